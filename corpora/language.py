@@ -1,0 +1,98 @@
+"""What is known of a language before any review is read: seeds, negators and small words."""
+
+import os
+import tomllib
+from dataclasses import dataclass, field
+from functools import cache, cached_property
+from importlib.resources import files
+from pathlib import Path
+
+from unidecode import unidecode
+
+from corpora.errors import InputError
+
+FOLDER = Path(__file__).parent / "languages"
+BUNDLED = ("en", "fr", "es", "de")
+PRAISING_EMOJI = "😀😃😄😁😊🙂☺😍🥰😘🤩😋🤤😎🥳😻👍👌👏🙌💯❤♥💕💖💗💙💚💛💜🧡"
+COMPLAINING_EMOJI = "🙁☹😞😔😟😕😣😖😫😩😢😠😡🤬😤😒🙄😑🤢🤮👎💩💔🤦"
+
+
+@dataclass(frozen=True)
+class Language:
+    """Each word list is one string of words, separated by white space."""
+
+    name: str
+    positive: str
+    negative: str
+    negators: str
+    contrast: str
+    connectives: str = ""
+    modals: str = ""
+    comparatives: str = ""
+    common: str = ""
+    lexicon: str = ""
+    contractions: dict[str, str] = field(default_factory=dict)
+
+    @cached_property
+    def small_words(self) -> frozenset[str]:
+        """Words that carry grammar rather than content."""
+        return words(self.common, self.negators, self.contrast, self.connectives, self.modals)
+
+    @cached_property
+    def seeds(self) -> dict[str, int]:
+        praise = dict.fromkeys(sorted(words(self.positive)), 1)
+        return praise | dict.fromkeys(sorted(words(self.negative)), -1)
+
+    @cached_property
+    def prior(self) -> dict[str, float]:
+        """Every word with a polarity known in advance, from -1 to 1."""
+        known = _vader() if self.lexicon == "vader" else {}
+        emoji = dict.fromkeys(PRAISING_EMOJI, 1.0) | dict.fromkeys(COMPLAINING_EMOJI, -1.0)
+        return {w: v for w, v in known.items() if w not in self.small_words} | emoji | self.seeds
+
+
+@cache
+def words(*lists: str) -> frozenset[str]:
+    """The words of some lists, folded as the tokeniser folds them."""
+    return frozenset(unidecode(" ".join(lists)).lower().split())
+
+
+def load_language(name: str | os.PathLike[str]) -> Language:
+    """A bundled language by its code or English name, or the user's own TOML file."""
+    for code, language in bundled().items():
+        if str(name).lower() in (code, language.name.lower()):
+            return language
+    if not Path(name).is_file():
+        raise InputError(
+            f"There is no language {str(name)!r}. Use {', '.join(BUNDLED)}, or a TOML file's path."
+        )
+    return _read(Path(name))
+
+
+@cache
+def bundled() -> dict[str, Language]:
+    return {code: _read(FOLDER / f"{code}.toml") for code in BUNDLED}
+
+
+def _read(path: Path) -> Language:
+    try:
+        entries = {"name": path.stem} | tomllib.loads(path.read_text("utf-8-sig"))
+        contractions = dict(entries.pop("contractions", {}))
+        lists = {k: v if isinstance(v, str) else " ".join(v) for k, v in entries.items()}
+        language = Language(**lists, contractions={k: str(v) for k, v in contractions.items()})
+    except (TypeError, ValueError) as error:
+        raise InputError(
+            f"{path} is not a language file ({error}). "
+            "It needs the word lists positive, negative, negators and contrast."
+        ) from error
+    if not words(language.positive) or not words(language.negative):
+        raise InputError(f"{path} needs at least one positive and one negative word.")
+    return language
+
+
+@cache
+def _vader() -> dict[str, float]:
+    lines = (files("vaderSentiment") / "vader_lexicon.txt").read_text("utf-8").splitlines()
+    rated = (line.split("\t")[:2] for line in lines)
+    # VADER rates from -4 to 4; its entries of under three letters are mostly emoticons.
+    return {w: float(v) / 4 for w, v in rated if w.isalpha() and w.islower() and len(w) > 2}

@@ -1,0 +1,8 @@
+"""The sizes past which input is refused. All lie well above what real exports hold."""
+
+REVIEW_CHARACTERS = 2_000_000
+LINE_CHARACTERS = 16_000_000
+QUERY_CHARACTERS = 2_000
+JSON_DEPTH = 100
+COLUMNS = 2_000
+WORKBOOK_BYTES = 1_000_000_000

@@ -1,0 +1,65 @@
+"""Ratings in any usual form, on a scale of 1 to 5."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from corpora.errors import InputError
+from corpora.sources import fold
+from corpora.values import as_text, is_missing, parse_numbers, refuse
+
+_WORDS = {
+    1: "one|not recommended|no|false|negative|thumbs down|terrible|bad",
+    2: "two|poor",
+    3: "three|neutral|average|mixed|fair",
+    4: "four|good|very good|great",
+    5: "five|recommended|yes|true|positive|thumbs up|excellent",
+}
+_STARS = {word: float(stars) for stars, words in _WORDS.items() for word in words.split("|")}
+_NUMBER = r"^(?:rated\s+)?(\d+(?:[.,]\d+)?)(?:\s*(?:/|out of|of|sur|von|de)\s*(\d+))?(?:\s*[^\d\s:/.-].*)?$"
+_ADVICE = "Correct it, or leave the ratings out with --column stars="
+
+
+@dataclass
+class RatingReader:
+    """Reads the chunks of one column. Its scale is known once all of them have been seen."""
+
+    rated: int = 0
+    above_five: int = 0
+    first_above: str = ""
+
+    def read(self, table: pd.DataFrame, column: str) -> pd.Series:
+        """Bare numbers as they stand. What states its own scale comes back negated, in stars."""
+        codes, distinct = as_text(table[column]).factorize()
+        text = pd.Series(distinct, dtype="str").str.lower()
+        parts = text.str.extract(_NUMBER).fillna("")
+        number, top = parse_numbers(parts[0]), parse_numbers(parts[1])
+        drawn = text.str.count("[★⭐]").where(lambda stars: stars > 0)
+        stated = text.str.replace(r"[ _]stars?$", "", regex=True).map(_STARS).astype(float)
+        stated = stated.fillna((5 * number / top).clip(lower=1)).fillna(drawn.mask(number.notna()))
+        if fold(column) in ("recommended", "recommendation", "votedup"):
+            stated = stated.fillna(number.map({0: 1.0, 1: 5.0}))
+        values = (-stated).fillna(number)
+        bad = (values.isna() & ~is_missing(text)) | ~values.fillna(0).between(-5, 10)
+        refuse(table, column, bad.take(codes), f"is not a rating up to 5 or 10. {_ADVICE}")
+        ratings = values.take(codes).set_axis(table.index)
+        if not self.first_above and (ratings > 5).any():
+            self.first_above = f"{table.attrs['source']}, line {(ratings > 5).idxmax()}"
+        self.rated += int((ratings >= 0).sum())
+        self.above_five += int((ratings > 5).sum())
+        return ratings
+
+    @property
+    def scale(self) -> int:
+        if 0 < self.above_five < self.rated / 20:
+            raise InputError(
+                f"{self.first_above}: the rating is above 5, and nearly all others are not. {_ADVICE}"
+            )
+        return 10 if self.above_five else 5
+
+
+def in_stars(ratings: pd.Series, scale: int) -> pd.Series:
+    """What `RatingReader.read` gave, from 1 to 5. Where 5 is the top, 0 means "not rated"."""
+    bare = ratings.replace(0, np.nan) if scale == 5 else ratings / 2
+    return bare.clip(lower=1).mask(ratings < 0, -ratings)

@@ -1,0 +1,163 @@
+"""Where tables come from: files, folders, patterns, fsspec URLs and standard input."""
+
+import io
+import os
+import shutil
+import sys
+import tempfile
+import zipfile
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path, PurePath
+from typing import IO, Any
+
+import fsspec
+from fsspec.compression import compr
+from fsspec.utils import infer_compression
+
+from corpora.errors import InputError
+from corpora.limits import LINE_CHARACTERS
+
+StrPath = str | os.PathLike[str]
+
+STDIN = "-"
+TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".json", ".jsonl", ".ndjson", ".parquet", ".xlsx")
+
+
+@dataclass(frozen=True)
+class Reading:
+    """What a file cannot say about itself."""
+
+    encoding: str = "utf-8"
+    date_order: str | None = None  # "dmy" or "mdy"
+
+
+@dataclass(frozen=True)
+class Opened:
+    """An uncompressed, seekable stream, and the suffix that hints at its format."""
+
+    stream: IO[bytes]
+    suffix: str
+    encoding: str
+
+    @contextmanager
+    def text(self) -> Iterator[IO[str]]:
+        """The stream as text, from its start."""
+        self.stream.seek(0)
+        encoding = "utf-8-sig" if self.encoding.lower() in ("utf-8", "utf8") else self.encoding
+        try:
+            wrapper = io.TextIOWrapper(self.stream, encoding)
+        except LookupError:
+            raise InputError(f"there is no encoding {self.encoding!r}.") from None
+        try:
+            yield wrapper
+        finally:
+            if not self.stream.closed:
+                wrapper.detach()
+
+    def lines(self) -> Iterator[str]:
+        with self.text() as text:
+            for number, line in enumerate(iter(partial(text.readline, LINE_CHARACTERS), ""), 1):
+                if len(line) == LINE_CHARACTERS:
+                    raise InputError(f"line {number} is over {LINE_CHARACTERS:,} characters long.")
+                yield line
+
+
+@contextmanager
+def open_source(source: StrPath, encoding: str) -> Iterator[Opened]:
+    name = os.fspath(source)
+    with ExitStack() as stack:
+        stream: IO[bytes]
+        if name != STDIN:
+            system, path = _locate(name)
+            # fsspec would answer a pipe's seek() with an error that names no cause.
+            stream = stack.enter_context(system.open(path) if "://" in name else open(name, "rb"))
+        else:
+            stream = sys.stdin.buffer
+        if name == STDIN or not stream.seekable():
+            copy = stack.enter_context(tempfile.TemporaryFile())
+            shutil.copyfileobj(stream, copy)
+            copy.seek(0)
+            stream = copy
+        compression = infer_compression(name)
+        if compression == "zip":
+            archive = stack.enter_context(zipfile.ZipFile(stream))
+            name = _only_member(archive)
+            stream = stack.enter_context(archive.open(name))
+        elif compression:
+            stream = stack.enter_context(compr[compression](stream, mode="rb"))
+        yield Opened(stream, split_name(name)[1], encoding)
+
+
+def expand(sources: Iterable[StrPath]) -> list[str]:
+    """The files that some paths stand for, once each: a folder or a pattern gives its tables."""
+    found = []
+    for name in map(os.fspath, sources):
+        system, path = _locate(name)
+        if name == STDIN or (system.exists(path) and not system.isdir(path)):
+            found.append(name)
+            continue
+        inside = system.find(path) if system.isdir(path) else system.glob(path)
+        tables = sorted(
+            file
+            for file in inside
+            if split_name(file)[1] in TABLE_SUFFIXES and PurePath(file).name[0] not in "._"
+        )
+        if not tables:
+            problem = "holds no table" if system.isdir(path) else "does not exist"
+            raise InputError(f"{name} {problem}.")
+        found += [system.unstrip_protocol(file) if "://" in name else file for file in tables]
+    return list(dict.fromkeys(found))
+
+
+def find_table(folder: StrPath, *stems: str) -> Path | None:
+    """The table of this name in a folder, in any format, compression or letter case."""
+    if not Path(folder).is_dir():
+        raise InputError(f"{os.fspath(folder)} is not a folder.")
+    wanted = {fold(stem) for stem in stems}
+    parts = {path: split_name(path.name) for path in sorted(Path(folder).iterdir())}
+    found = [
+        p for p, (stem, kind) in parts.items() if fold(stem) in wanted and kind in TABLE_SUFFIXES
+    ]
+    if len(found) > 1:
+        raise InputError(f"{found[0]} and {found[1].name} could both be meant. Keep one of them.")
+    return found[0] if found else None
+
+
+def require_table(folder: StrPath, *stems: str) -> Path:
+    found = find_table(folder, *stems)
+    if found is None:
+        raise InputError(f"{os.fspath(folder)} has no {stems[0]}.csv.")
+    return found
+
+
+def split_name(name: str) -> tuple[str, str]:
+    """A file's stem and lower-case suffix, leaving its compression aside."""
+    path = PurePath(name)
+    if infer_compression(name):
+        path = PurePath(path.stem)
+    return path.stem, path.suffix.lower()
+
+
+def fold(name: object) -> str:
+    """A column or file name without its case, spaces and punctuation."""
+    return "".join(filter(str.isalnum, str(name).casefold()))
+
+
+def _locate(name: str) -> tuple[Any, str]:
+    if "://" not in name:
+        return fsspec.filesystem("file"), name
+    try:
+        system, path = fsspec.core.url_to_fs(name)
+    except (ImportError, ValueError) as error:
+        raise InputError(f"Cannot reach {name}: {error}") from error
+    return system, path
+
+
+def _only_member(archive: zipfile.ZipFile) -> str:
+    members = [n for n in archive.namelist() if not n.endswith("/") and "__MACOSX" not in n]
+    if len(members) != 1:
+        raise InputError(f"it holds {len(members)} files. Unpack it, and name those to read.")
+    return members[0]

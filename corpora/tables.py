@@ -1,0 +1,184 @@
+"""The one table reader. A frame's index holds the line numbers that error messages quote."""
+
+import lzma
+import os
+import sys
+import zlib
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from pathlib import PurePath
+from typing import Any
+from urllib.parse import unquote
+from xml.etree.ElementTree import ParseError
+from zipfile import BadZipFile
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from corpora.errors import InputError
+from corpora.grids import Grid, Row, checked, read_delimited, read_workbook
+from corpora.records import holds_records, read_records
+from corpora.sources import STDIN, Opened, Reading, StrPath, fold, open_source
+from corpora.values import as_text
+
+if sys.version_info >= (3, 14):
+    from compression.zstd import ZstdError
+else:
+    from backports.zstd import ZstdError
+
+Source = StrPath | pd.DataFrame
+
+CHUNK_ROWS = 10_000
+CHUNK_CHARACTERS = 16_000_000
+_DAMAGE = (
+    EOFError,
+    BadZipFile,
+    ParseError,
+    ZstdError,
+    lzma.LZMAError,
+    zlib.error,
+    pa.ArrowException,
+)
+
+
+def read_chunks(source: Source, names: Iterable[str], reading: Reading) -> Iterator[pd.DataFrame]:
+    """A table in bounded chunks, with its own columns. `names` help to find the header row."""
+    name = source_name(source)
+    try:
+        for chunk in _chunks(source, frozenset(map(fold, names)), reading):
+            chunk.columns = pd.Index(_distinct(chunk.columns))
+            chunk.attrs["source"] = name
+            yield chunk
+    except InputError as error:
+        raise InputError(f"{name}: {error}") from error
+    except UnicodeError as error:
+        raise InputError(
+            f"{name} is not {reading.encoding} text. Name its encoding, "
+            "such as --encoding cp1252 (Excel's CSV) or --encoding utf-16 (Excel's Unicode text)."
+        ) from error
+    except FileNotFoundError as error:
+        raise InputError(f"{name} does not exist.") from error
+    except (OSError, *_DAMAGE) as error:
+        cause = getattr(error, "strerror", None) or f"it is damaged or cut short ({error})"
+        raise InputError(f"{name} cannot be read: {cause}.") from error
+
+
+def read_table(
+    source: Source,
+    columns: Mapping[str, Sequence[str]],
+    reading: Reading,
+    *,
+    optional: Collection[str] = (),
+) -> pd.DataFrame:
+    """Some columns of a table as trimmed text, "" where empty.
+
+    `columns` maps each wanted name to the other names it goes by. A column that is not `optional`
+    must be there, with a value in every row.
+    """
+    aliases = {name: (name, *others) for name, others in columns.items()}
+    parts = []
+    for chunk in read_chunks(source, [a for known in aliases.values() for a in known], reading):
+        part = pd.DataFrame(index=chunk.index)
+        for name, known in aliases.items():
+            found = find_columns(chunk.columns, known)
+            if not found and name not in optional:
+                raise InputError(
+                    f"{source_name(source)} has no {name!r} column. It has: {listed(chunk.columns)}."
+                )
+            part[name] = as_text(chunk[found[0]] if found else pd.Series("", chunk.index))
+        parts.append(part)
+    table = pd.concat(parts)
+    table.attrs["source"] = source_name(source)
+    for name in columns:
+        if name not in optional and (empty := table[name] == "").any():
+            raise InputError(f"{source_name(source)}, line {empty.idxmax()}: {name} is empty.")
+    return table
+
+
+def find_columns(columns: Iterable[str], names: Sequence[str]) -> list[str]:
+    """The columns that go by any of these names, in the order of the names."""
+    order = {key: rank for rank, key in reversed(list(enumerate(map(fold, names))))}
+    return sorted((c for c in columns if fold(c) in order), key=lambda c: order[fold(c)])
+
+
+def source_name(source: Source) -> str:
+    if isinstance(source, pd.DataFrame):
+        return "the table"
+    return "standard input" if os.fspath(source) == STDIN else os.fspath(source)
+
+
+def listed(columns: Iterable[str]) -> str:
+    return ", ".join(name[:40] for name in list(columns)[:40])
+
+
+def _chunks(source: Source, known: frozenset[str], reading: Reading) -> Iterator[pd.DataFrame]:
+    """At least one chunk, though it may have no rows."""
+    if isinstance(source, pd.DataFrame):
+        numbered = source.set_axis(pd.RangeIndex(1, len(source) + 1))
+        for start in range(0, max(len(source), 1), CHUNK_ROWS):
+            yield numbered.iloc[start : start + CHUNK_ROWS]
+        return
+    with open_source(source, reading.encoding) as opened:
+        if not (magic := opened.stream.read(4)):
+            raise InputError("it is empty. Export it again, with a header and some rows.")
+        if opened.suffix in (".xls", ".ods", ".numbers"):
+            raise InputError("this kind of workbook is not supported. Save it as .xlsx or CSV.")
+        if magic == b"PAR1" or opened.suffix == ".parquet":
+            yield from _parquet(opened, os.fspath(source))
+            return
+        if magic == b"PK\3\4" or opened.suffix == ".xlsx":
+            grids = _sheets(opened, known)
+        else:
+            grids = [
+                read_records(opened) if holds_records(opened) else read_delimited(opened, known)
+            ]
+        if not any(grid.header for grid in grids):
+            raise InputError("it is empty. Export it again, with a header and some rows.")
+        for grid in grids:
+            yield from _framed(grid)
+
+
+def _sheets(opened: Opened, known: frozenset[str]) -> list[Grid]:
+    try:
+        return list(read_workbook(opened, known))
+    except KeyError as error:
+        raise InputError("it is not an Excel workbook.") from error
+
+
+def _parquet(opened: Opened, path: str) -> Iterator[pd.DataFrame]:
+    file = pq.ParquetFile(opened.stream, buffer_size=1 << 20, pre_buffer=False)
+    # Partitioned data sets keep a column in their folders' names: category=Books/part-0.parquet.
+    folders = dict(part.split("=", 1) for part in PurePath(path).parent.parts if "=" in part)
+    batches = file.iter_batches(CHUNK_ROWS, use_threads=False)
+    row = 1
+    for batch in batches if file.metadata.num_rows else [file.schema_arrow.empty_table()]:
+        chunk = batch.to_pandas(ignore_metadata=True, integer_object_nulls=True)
+        chunk = chunk.assign(**{k: unquote(v) for k, v in folders.items() if k not in chunk})
+        yield chunk.set_axis(pd.RangeIndex(row, row := row + len(chunk)))
+
+
+def _framed(grid: Grid) -> Iterator[pd.DataFrame]:
+    def frame(rows: list[Row]) -> pd.DataFrame:
+        lines = pd.Index([line for line, _ in rows], dtype="int64")
+        return pd.DataFrame([cells for _, cells in rows], lines, list(grid.header), dtype=object)
+
+    rows: list[Row] = []
+    size = 0
+    for row in checked(grid):
+        if len(rows) == CHUNK_ROWS or size > CHUNK_CHARACTERS:
+            yield frame(rows)
+            rows, size = [], 0
+        rows.append(row)
+        size += sum([len(cell) for cell in row[1] if isinstance(cell, str)])
+    yield frame(rows)
+
+
+def _distinct(header: Iterable[Any]) -> list[str]:
+    """Column names as text. A repeated one gains an underscore, and so still folds the same."""
+    names: dict[str, None] = {}
+    for position, cell in enumerate(header, 1):
+        name = ("" if pd.isna(cell) else str(cell).strip()) or f"column_{position}"
+        while name in names:
+            name += "_"
+        names[name] = None
+    return list(names)

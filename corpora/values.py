@@ -1,0 +1,85 @@
+"""Cells as text and as numbers. What cannot be read is refused by its line."""
+
+import json
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from corpora.errors import InputError
+
+MISSING = ("", "na", "n/a", "#n/a", "nan", "nat", "none", "null", "-", "?", "\\n")
+_GROUPED = r"[-+]?[1-9]\d{0,2}(?:%s\d{3})+"
+
+
+def as_text(cells: pd.Series) -> pd.Series:
+    """Trimmed text, "" for an empty cell. A whole number is written without its ".0"."""
+    if pd.api.types.infer_dtype(cells) != "string":
+        cells = cells.astype(object).map(_spell, na_action="ignore")
+    try:
+        text = cells.astype("str")
+    except UnicodeError:  # JSON can hold half of an emoji, which is not Unicode
+        text = cells.str.encode("utf-8", "replace").str.decode("utf-8").astype("str")
+    return text.fillna("").str.strip(" \t\r\n\0\xa0\ufeff\u200b")
+
+
+def refuse(table: pd.DataFrame, column: str, bad: pd.Series, problem: str) -> None:
+    """Raise an error that names the first bad cell, if there is one."""
+    if bad.any():
+        at = int(np.argmax(bad.to_numpy()))
+        value = str(table[column].iloc[at])[:60]
+        source = table.attrs.get("source", "the table")
+        raise InputError(f"{source}, line {table.index[at]}: {column} {value!r} {problem}")
+
+
+def numbers(table: pd.DataFrame, column: str, *, counts: bool = False) -> pd.Series:
+    """A column as floats, NaN where empty. `counts` are whole, so 1,234 and 1.234 are thousands."""
+    text = as_text(table[column])
+    values = parse_numbers(text, counts=counts)
+    refuse(table, column, values.isna() & ~is_missing(text), "is not a number.")
+    if counts:
+        refuse(table, column, values < 0, "is negative.")
+    return values
+
+
+def parse_numbers(text: pd.Series, *, counts: bool = False) -> pd.Series:
+    codes, distinct = text.factorize()
+    spelled = pd.Series(distinct, dtype="str").str.normalize("NFKC").str.replace("−", "-")
+    spelled = spelled.str.replace(r"(\d)[ '’](\d{3})", r"\1\2", regex=True)
+    by_commas = spelled.str.fullmatch(_GROUPED % "," + r"\.\d+")
+    by_points = spelled.str.fullmatch(_GROUPED % r"\." + r",\d+")
+    if counts:
+        by_commas |= spelled.str.fullmatch(_GROUPED % ",")
+        by_points |= spelled.str.fullmatch(_GROUPED % r"\.")
+    spelled = spelled.mask(by_commas, spelled.str.replace(",", ""))
+    spelled = spelled.mask(by_points, spelled.str.replace(".", ""))
+    values = pd.to_numeric(spelled.str.replace(",", "."), errors="coerce").to_numpy(float)
+    return pd.Series(np.where(np.isfinite(values), values, np.nan)[codes], text.index)
+
+
+def flags(table: pd.DataFrame, column: str) -> pd.Series:
+    """A yes-or-no column as 1.0, 0.0 or NaN."""
+    text = as_text(table[column]).str.lower()
+    words = dict.fromkeys(("true", "t", "yes", "y"), 1) | dict.fromkeys(
+        ("false", "f", "no", "n"), 0
+    )
+    values = parse_numbers(text).fillna(text.map(words).astype(float))
+    refuse(table, column, ~values.isin([0, 1]) & ~is_missing(text), "is neither 1 nor 0.")
+    return values
+
+
+def is_missing(text: pd.Series) -> pd.Series:
+    return text.str.lower().isin(MISSING)
+
+
+def _spell(cell: Any) -> str:
+    if isinstance(cell, float) and cell.is_integer():
+        return str(int(cell))
+    if isinstance(cell, list | tuple | np.ndarray):
+        return json.dumps(list(cell), ensure_ascii=False, default=plain)
+    return cell.decode(errors="replace") if isinstance(cell, bytes) else str(cell)
+
+
+def plain(value: Any) -> Any:
+    """What JSON can hold of a value that it has no type for."""
+    return value.tolist() if isinstance(value, np.ndarray | np.generic) else str(value)

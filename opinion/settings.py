@@ -1,0 +1,54 @@
+"""What the user chooses about a model. It is saved with the model."""
+
+from dataclasses import asdict, dataclass, field
+from typing import Any, Literal, Self
+
+from corpora.errors import InputError
+from corpora.language import Language, load_language
+from opinion.tokens import split_words
+
+Method = Literal["default", "classic"]
+
+
+@dataclass(frozen=True)
+class Settings:
+    language: Language = field(default_factory=lambda: load_language("en"))
+    language_chosen: bool = False  # if so, train on whatever share of the reviews is readable
+    positive: tuple[str, ...] = ()
+    negative: tuple[str, ...] = ()
+    aspects: tuple[str, ...] = ()
+    method: Method = "default"
+    use_stars: bool = False
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        if self.method not in ("default", "classic"):
+            raise InputError(f"The method is default or classic, not {self.method!r}.")
+        if self.method == "classic" and (self.use_stars or self.positive or self.negative):
+            raise InputError("--method classic takes no --use-stars, --positive or --negative.")
+        if not 0 <= self.seed < 2**32:
+            raise InputError("--seed is a whole number from 0 to 4294967295.")
+        if both := set(map(self._word, self.positive)) & set(map(self._word, self.negative)):
+            raise InputError(f"{min(both)!r} is in both --positive and --negative.")
+
+    @property
+    def own_words(self) -> dict[str, int]:
+        """The user's words as the tokeniser spells them, with their signs."""
+        sides = ((self.positive, 1), (self.negative, -1))
+        return {self._word(entry): sign for entries, sign in sides for entry in entries}
+
+    def to_json(self) -> dict[str, Any]:
+        return asdict(self)
+
+    @classmethod
+    def from_json(cls, saved: dict[str, Any]) -> Self:
+        lists = {name: tuple(saved[name]) for name in ("positive", "negative", "aspects")}
+        return cls(**saved | lists | {"language": Language(**saved["language"])})
+
+    def _word(self, entry: str) -> str:
+        found = split_words(entry, self.language)
+        if len(found) != 1:
+            raise InputError(
+                f"--positive and --negative take single words between commas, not {entry!r}."
+            )
+        return found[0]
