@@ -1,12 +1,16 @@
 """Dates in any usual spelling, as UTC. Whether day or month comes first is never guessed."""
 
+import re
 import warnings
+from datetime import date
 
 import numpy as np
 import pandas as pd
 
 from corpora.errors import InputError
 from corpora.values import as_text, is_missing, parse_numbers, refuse
+
+Moment = str | date
 
 _NUMERIC = r"^(\d{1,2})[/.-] ?(\d{1,2})[/.-] ?(\d{4}|\d{2})\b,?(.*)$"
 # Without a year and a month, dateutil would fill in its own.
@@ -75,3 +79,19 @@ def _from_numbers(number: pd.Series) -> pd.Series:
     for spelling, low, high in (("%Y", 1900, 2100), ("%Y%m%d", 19e6, 21e6)):
         dates = dates.fillna(_parse(as_text(number.where(number.between(low, high))), spelling))
     return dates
+
+
+def read_moment(given: Moment, option: str, *, end: bool = False) -> pd.Timestamp:
+    """A date that the user typed. With `end`, the last instant of the day, month or year named."""
+    text = str(given).strip()
+    if re.fullmatch(r"\d{4}(-\d\d)?", text) and "1900" <= text < "2200" and text[5:] <= "12":
+        period = pd.Period(text.removesuffix("-00"))
+        return period.end_time.floor("us") if end else period.start_time
+    try:
+        moment = DateReader().read(pd.DataFrame({option: [text]}), option).iloc[0]
+    except InputError:
+        moment = pd.NaT
+    if pd.isna(moment):
+        raise InputError(f"{option} {text[:60]!r} is no clear date. Write it as 2024-03-31.")
+    whole_day = end and moment == moment.normalize() and ":" not in text
+    return moment + pd.Timedelta(days=1, microseconds=-1) if whole_day else moment

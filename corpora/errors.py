@@ -27,3 +27,15 @@ def check_query(text: str) -> str:
     if len(text) > QUERY_CHARACTERS:
         raise InputError(f"A query may have {QUERY_CHARACTERS:,} characters, not {len(text):,}.")
     return text
+
+
+def missing_extra(option: str, extra: str) -> InputError:
+    return InputError(
+        f'{option} needs the {extra} extra. In the project\'s folder, run: pip install ".[{extra}]"'
+    )
+
+
+def check_top(top: int) -> int:
+    if top < 1:
+        raise InputError(f"--top is 1 or more, not {top}.")
+    return top

@@ -29,6 +29,10 @@ class Language:
     connectives: str = ""
     modals: str = ""
     comparatives: str = ""
+    articles: str = ""
+    demonstratives: str = ""
+    copulas: str = ""
+    filler: str = ""
     common: str = ""
     lexicon: str = ""
     contractions: dict[str, str] = field(default_factory=dict)

@@ -91,9 +91,12 @@ def open_source(source: StrPath, encoding: str) -> Iterator[Opened]:
         yield Opened(stream, split_name(name)[1], encoding)
 
 
-def expand(sources: Iterable[StrPath]) -> list[str]:
-    """The files that some paths stand for, once each: a folder or a pattern gives its tables."""
-    found = []
+def expand(sources: Iterable[StrPath], but: StrPath) -> list[str]:
+    """The files that some paths stand for, once each: a folder or a pattern gives its tables.
+
+    What lies in the folder `but` is left out, so that a model kept beside its input isn't read.
+    """
+    found, skipped = [], Path(but).resolve()
     for name in map(os.fspath, sources):
         system, path = _locate(name)
         if name == STDIN or (system.exists(path) and not system.isdir(path)):
@@ -104,33 +107,13 @@ def expand(sources: Iterable[StrPath]) -> list[str]:
             file
             for file in inside
             if split_name(file)[1] in TABLE_SUFFIXES and PurePath(file).name[0] not in "._"
+            if "://" in name or not Path(file).resolve().is_relative_to(skipped)
         )
         if not tables:
             problem = "holds no table" if system.isdir(path) else "does not exist"
             raise InputError(f"{name} {problem}.")
         found += [system.unstrip_protocol(file) if "://" in name else file for file in tables]
-    return list(dict.fromkeys(found))
-
-
-def find_table(folder: StrPath, *stems: str) -> Path | None:
-    """The table of this name in a folder, in any format, compression or letter case."""
-    if not Path(folder).is_dir():
-        raise InputError(f"{os.fspath(folder)} is not a folder.")
-    wanted = {fold(stem) for stem in stems}
-    parts = {path: split_name(path.name) for path in sorted(Path(folder).iterdir())}
-    found = [
-        p for p, (stem, kind) in parts.items() if fold(stem) in wanted and kind in TABLE_SUFFIXES
-    ]
-    if len(found) > 1:
-        raise InputError(f"{found[0]} and {found[1].name} could both be meant. Keep one of them.")
-    return found[0] if found else None
-
-
-def require_table(folder: StrPath, *stems: str) -> Path:
-    found = find_table(folder, *stems)
-    if found is None:
-        raise InputError(f"{os.fspath(folder)} has no {stems[0]}.csv.")
-    return found
+    return list({n if "://" in n else Path(n).resolve(): n for n in found}.values())
 
 
 def split_name(name: str) -> tuple[str, str]:

@@ -69,29 +69,38 @@ def read_table(
     reading: Reading,
     *,
     optional: Collection[str] = (),
+    present: Collection[str] = (),
 ) -> pd.DataFrame:
-    """Some columns of a table as trimmed text, "" where empty.
+    """Some columns of a table, as `select` gives them."""
+    names = [name for key, others in columns.items() for name in (key, *others)]
+    return select(read_chunks(source, names, reading), columns, optional=optional, present=present)
 
-    `columns` maps each wanted name to the other names it goes by. A column that is not `optional`
-    must be there, with a value in every row.
+
+def select(
+    chunks: Iterable[pd.DataFrame],
+    columns: Mapping[str, Sequence[str]],
+    *,
+    optional: Collection[str] = (),
+    present: Collection[str] = (),
+) -> pd.DataFrame:
+    """Some columns as trimmed text, "" where empty.
+
+    `columns` maps each wanted name to the other names it goes by. A column needs a value in every
+    row unless it is `optional`. An optional one may be absent too, unless it must be `present`.
     """
-    aliases = {name: (name, *others) for name, others in columns.items()}
     parts = []
-    for chunk in read_chunks(source, [a for known in aliases.values() for a in known], reading):
-        part = pd.DataFrame(index=chunk.index)
-        for name, known in aliases.items():
-            found = find_columns(chunk.columns, known)
-            if not found and name not in optional:
-                raise InputError(
-                    f"{source_name(source)} has no {name!r} column. It has: {listed(chunk.columns)}."
-                )
+    for chunk in chunks:
+        source, part = chunk.attrs["source"], {}
+        for name, others in columns.items():
+            found = find_columns(chunk.columns, (name, *others))
+            if not found and (name not in optional or name in present):
+                raise InputError(f"{source} has no {name!r} column. It has: {listed(chunk.columns)}.")
             part[name] = as_text(chunk[found[0]] if found else pd.Series("", chunk.index))
-        parts.append(part)
+            if name not in optional and (empty := part[name] == "").any():
+                raise InputError(f"{source}, line {empty.idxmax()}: {name} is empty.")
+        parts.append(pd.DataFrame(part))
     table = pd.concat(parts)
-    table.attrs["source"] = source_name(source)
-    for name in columns:
-        if name not in optional and (empty := table[name] == "").any():
-            raise InputError(f"{source_name(source)}, line {empty.idxmax()}: {name} is empty.")
+    table.attrs["source"] = source
     return table
 
 
@@ -103,7 +112,7 @@ def find_columns(columns: Iterable[str], names: Sequence[str]) -> list[str]:
 
 def source_name(source: Source) -> str:
     if isinstance(source, pd.DataFrame):
-        return "the table"
+        return "table"
     return "standard input" if os.fspath(source) == STDIN else os.fspath(source)
 
 

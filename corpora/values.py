@@ -12,7 +12,7 @@ MISSING = ("", "na", "n/a", "#n/a", "nan", "nat", "none", "null", "-", "?", "\\n
 _GROUPED = r"[-+]?[1-9]\d{0,2}(?:%s\d{3})+"
 
 
-def as_text(cells: pd.Series) -> pd.Series:
+def as_text(cells: pd.Series, trim: bool = True) -> pd.Series:
     """Trimmed text, "" for an empty cell. A whole number is written without its ".0"."""
     if pd.api.types.infer_dtype(cells) != "string":
         cells = cells.astype(object).map(_spell, na_action="ignore")
@@ -20,7 +20,8 @@ def as_text(cells: pd.Series) -> pd.Series:
         text = cells.astype("str")
     except UnicodeError:  # JSON can hold half of an emoji, which is not Unicode
         text = cells.str.encode("utf-8", "replace").str.decode("utf-8").astype("str")
-    return text.fillna("").str.strip(" \t\r\n\0\xa0\ufeff\u200b")
+    text = text.fillna("")
+    return text.str.strip(" \t\r\n\0\xa0\ufeff\u200b") if trim else text
 
 
 def refuse(table: pd.DataFrame, column: str, bad: pd.Series, problem: str) -> None:
@@ -28,7 +29,7 @@ def refuse(table: pd.DataFrame, column: str, bad: pd.Series, problem: str) -> No
     if bad.any():
         at = int(np.argmax(bad.to_numpy()))
         value = str(table[column].iloc[at])[:60]
-        source = table.attrs.get("source", "the table")
+        source = table.attrs.get("source", "table")
         raise InputError(f"{source}, line {table.index[at]}: {column} {value!r} {problem}")
 
 
@@ -75,8 +76,8 @@ def is_missing(text: pd.Series) -> pd.Series:
 def _spell(cell: Any) -> str:
     if isinstance(cell, float) and cell.is_integer():
         return str(int(cell))
-    if isinstance(cell, list | tuple | np.ndarray):
-        return json.dumps(list(cell), ensure_ascii=False, default=plain)
+    if isinstance(cell, list | tuple | dict | np.ndarray):
+        return json.dumps(cell, ensure_ascii=False, default=plain)
     return cell.decode(errors="replace") if isinstance(cell, bytes) else str(cell)
 
 

@@ -1,7 +1,6 @@
 """From a sample of reviews to a scorer: Word2Vec, KMeans, prior knowledge, refinement."""
 
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -11,15 +10,17 @@ from corpora.errors import InputError
 from opinion import readability, refinement
 from opinion.embedding import Space, embed
 from opinion.features import Features, Vocabulary
+from opinion.lexicon import Lexicon
 from opinion.scorer import Scorer
 from opinion.settings import Settings
-from opinion.tags import Tags, tag_terms
+from opinion.tags import tag_terms
 from opinion.tokens import NUMBER, Array, Tokens, tokenise
 
 FEWEST_REVIEWS, FEWEST_WORDS = 20, 300
 CATEGORY_WORDS, MOST_CATEGORIES = 20_000, 12
-HALF_TRUST = 300  # uses of the rarer side's seeds at which the tags count half
+HALF_TRUST = 200  # uses of the rarer side's seeds at which the tags count half
 CATEGORY_HALF_TRUST = 1000
+DIFFERS = 1.0  # standard deviations: a category's smaller departures are taken for noise
 COMPLAINT = 2.0  # people praise out of politeness, and complain only when they mean it
 NOT_GOOD, NOT_BAD = -0.75, -0.4
 OWN_PULL = 4.0
@@ -27,15 +28,11 @@ UNREFINED = 0.3  # the share of a score that stays with the opinion words
 FEWEST_TEACHERS = 5
 
 
-@dataclass(frozen=True)
-class Learned:
-    scorer: Scorer
-    space: Space
-    tokens: Tokens  # the readable part of the sample
+def learn(sample: pd.DataFrame, settings: Settings) -> tuple[Lexicon, Tokens]:
+    """What was learned, and the tokens of the readable reviews that it was learned from.
 
-
-def learn(sample: pd.DataFrame, settings: Settings) -> Learned:
-    """`sample` has `text` and `category`, in random order. `stars` is read only if settings say."""
+    `sample` has `text` and `category`, in random order. Its `stars` are read only with `use_stars`.
+    """
     import gensim  # noqa: F401  # threadpool_limits reaches only the libraries that are loaded
     import sklearn.cluster  # noqa: F401
 
@@ -44,7 +41,7 @@ def learn(sample: pd.DataFrame, settings: Settings) -> Learned:
         return _learn(sample, settings)
 
 
-def _learn(sample: pd.DataFrame, settings: Settings) -> Learned:
+def _learn(sample: pd.DataFrame, settings: Settings) -> tuple[Lexicon, Tokens]:
     tokens = _native_tokens(sample["text"], settings)
     vocabulary = _vocabulary(tokens, settings)
     term = vocabulary.terms_of(tokens)
@@ -70,11 +67,12 @@ def _learn(sample: pd.DataFrame, settings: Settings) -> Learned:
     stars = sample["stars"].to_numpy(float) if settings.use_stars else None
     weights = _refine(features, opinions, columns, len(vocabulary), stars)
     weights[: vocabulary.terms] = _keep_signs(weights[: vocabulary.terms], own)
+    strengths, opinions, weights = (a.astype(np.float32) for a in (strengths, opinions, weights))
     foreign = readability.foreign_words(tokens, settings.language)
     scorer = Scorer(
         settings, vocabulary, categories, foreign, counts[0], tags, strengths, opinions, weights
     )
-    return Learned(scorer, spaces[0], tokens)
+    return Lexicon(scorer, spaces[0]), tokens
 
 
 def _native_tokens(texts: pd.Series, settings: Settings) -> Tokens:
@@ -122,19 +120,19 @@ def _polarities(
     tags = np.stack([one.tag for one in found], axis=1)
     signed = np.stack([one.tag * one.strength * content for one in found], axis=1)
     trust = (tags[:, 1:] != 0) * uses[1:] / (uses[1:] + CATEGORY_HALF_TRUST)
-    signed[:, 1:] = trust * signed[:, 1:] + (1 - trust) * signed[:, :1]
+    differs = signed[:, 1:] - signed[:, :1]
+    signed[:, 1:] = signed[:, :1] + trust * differs * (np.abs(differs) > DIFFERS)
     tags = np.where(signed != 0, np.sign(signed), np.where(tags != 0, tags, tags[:, :1]))
     tags = np.where(own[:, None] != 0, own[:, None], tags).astype(np.int8)
 
     prior = _by_term(vocabulary, language.prior)
     opinions = uses[0] / (uses[0] + HALF_TRUST) * signed / 3 + prior[:, None]
     opinions = np.where(own[:, None] != 0, 1.5 * own[:, None], opinions)
-    plain = opinions[0::2] if FLIP_ALL else np.repeat(prior[0::2, None], tags.shape[1], 1)
-    opinions[1::2] = NEG_OWN * opinions[1::2] + plain * np.where(plain > 0, NOT_GOOD, NOT_BAD)
+    plain = opinions[0::2]
+    opinions[1::2] = opinions[1::2] / 2 + plain * np.where(plain > 0, NOT_GOOD, NOT_BAD)
     return tags, np.abs(signed), np.where(opinions < 0, COMPLAINT * opinions, opinions)
 
 
-FLIP_ALL, NEG_OWN = True, 0.0
 
 
 def _refine(
@@ -155,12 +153,12 @@ def _refine(
     if stars is not None:
         rated = refinement.from_stars(features, stars, columns, weights.shape)
         weights = typical(weights + typical(rated))
-    return weights.round(5)
+    return weights
 
 
 def _keep_signs(weights: Array, own: Array) -> Array:
     """Give each own word its sign, as firmly as a strong opinion word has its own."""
-    firm = np.quantile(np.abs(weights[weights != 0]), 0.99).round(5)
+    firm = np.quantile(np.abs(weights[weights != 0]), 0.99)
     sign = (own - np.roll(own, 1))[:, None]  # a word's negated term follows it
     return np.where(sign != 0, sign * np.maximum(sign * weights, firm), weights)
 

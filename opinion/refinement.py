@@ -5,7 +5,7 @@ import numpy as np
 from opinion.features import Features
 from opinion.tokens import Array
 
-PENALTY = 5.0
+PENALTY = 50.0
 CATEGORY_FREEDOM = 0.5  # how far a category's weights may stray, relative to the shared ones
 SUREST = 1.5
 

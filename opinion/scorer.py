@@ -13,6 +13,7 @@ from opinion.settings import Settings
 from opinion.tokens import Array, Tokens, run_starts, tokenise
 
 BATCH_CHARACTERS = 2_000_000
+EVIDENCE = 0.2  # a review needs one opinion word of this weight to get a score
 
 
 @dataclass(frozen=True)
@@ -90,7 +91,8 @@ class Scorer:
 
     @cached_property
     def _evidence(self) -> Array:
-        return (self.opinions != 0).any(axis=1)
+        weighty = np.abs(self.weights[: self.vocabulary.terms]) >= EVIDENCE
+        return ((self.opinions != 0) & weighty).any(axis=1)
 
     def _features(self, tokens: Tokens, term: Array | None = None) -> Features:
         if self.settings.method != "classic":

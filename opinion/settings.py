@@ -1,13 +1,20 @@
 """What the user chooses about a model. It is saved with the model."""
 
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Any, Literal, Self
 
-from corpora.errors import InputError
+from corpora.errors import InputError, check_query
 from corpora.language import Language, load_language
 from opinion.tokens import split_words
 
 Method = Literal["default", "classic"]
+
+
+def word_list(given: str | Sequence[str]) -> tuple[str, ...]:
+    """Words or phrases, from a list or from text with commas between them."""
+    text = check_query(given) if isinstance(given, str) else ",".join(given)
+    return tuple(dict.fromkeys(filter(None, map(str.strip, text.replace(";", ",").split(",")))))
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,37 @@
+"""A set of named tables: the files of a folder, or DataFrames from Python."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+
+import pandas as pd
+
+from corpora.errors import InputError
+from corpora.sources import TABLE_SUFFIXES, StrPath, fold, split_name
+from corpora.tables import Source
+
+Folder = StrPath | Mapping[str, pd.DataFrame]
+
+SAMPLES = Path(__file__).parent / "samples"
+
+
+def find_table(folder: Folder, *stems: str) -> Source | None:
+    """The table of this name, in any format, compression or letter case."""
+    wanted = set(map(fold, stems))
+    if isinstance(folder, Mapping):
+        return next((table for name, table in folder.items() if fold(name) in wanted), None)
+    if not Path(folder).is_dir():
+        raise InputError(f"{os.fspath(folder)} is not a folder.")
+    names = {path: split_name(path.name) for path in sorted(Path(folder).iterdir())}
+    found = [p for p, (stem, kind) in names.items() if fold(stem) in wanted and kind in TABLE_SUFFIXES]
+    if len(found) > 1:
+        raise InputError(f"{found[0]} and {found[1].name} could both be meant. Keep one of them.")
+    return found[0] if found else None
+
+
+def require_table(folder: Folder, *stems: str) -> Source:
+    found = find_table(folder, *stems)
+    if found is None:
+        where = "The set of tables" if isinstance(folder, Mapping) else os.fspath(folder)
+        raise InputError(f"{where} has no {stems[0]}.csv.")
+    return found

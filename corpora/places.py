@@ -1,0 +1,56 @@
+"""Tables of passions: city counts, lists of names, and aliases."""
+
+from pathlib import Path
+
+import pandas as pd
+
+from corpora.errors import InputError
+from corpora.sources import Reading, fold
+from corpora.tables import Source, read_chunks, read_table, select
+from corpora.values import as_text, numbers, refuse
+
+_COUNTS = {
+    "city": ("destination", "place"),
+    "passion": ("interest", "activity"),
+    "count": ("counts", "endorsements"),
+    "user": ("user_id",),
+}
+
+
+def read_counts(source: Source, reading: Reading) -> pd.DataFrame:
+    """`city`, `passion`, `count` and `user`, from a table or from lines such as `Paris Wine 12`."""
+    names = [name for key, others in _COUNTS.items() for name in (key, *others)]
+    chunks = (_split(c) if list(c.columns) == ["text"] else c for c in read_chunks(source, names, reading))
+    table = select(chunks, _COUNTS, optional=["user"])
+    counts = numbers(table, "count", counts=True)
+    refuse(table, "count", counts.isna(), "is not a number.")
+    if table.empty:
+        raise InputError(f"{table.attrs['source']} has no rows. It needs city, passion and count.")
+    return table.assign(count=counts)
+
+
+def read_passions(source: Source, reading: Reading) -> list[str]:
+    """One name a line, or a table's `passion` column."""
+    table = read_table(source, {"passion": ("passions", "text")}, reading)
+    if table.empty:
+        raise InputError(f"{table.attrs['source']} lists no passions.")
+    return list(table["passion"].unique())
+
+
+def read_aliases(source: Source, reading: Reading) -> pd.DataFrame:
+    return read_table(source, {"alias": ("word", "query"), "passion": ()}, reading)
+
+
+def travel_aliases() -> pd.DataFrame:
+    """Travel words that WordNet lacks, or doesn't link to the passion."""
+    return pd.read_csv(Path(__file__).with_name("travel_aliases.csv"))
+
+
+def _split(chunk: pd.DataFrame) -> pd.DataFrame:
+    text = as_text(chunk["text"])
+    chunk, text = (part[text.map(fold) != "citypassioncount"] for part in (chunk, text))
+    tabbed = text.str.extract(r"^([^\t]+)\t+([^\t]+)\t+(\S+)$")
+    parts = tabbed.fillna(text.str.extract(r"^(.*\S)\s+(\S+)\s+(\S+)$"))
+    refuse(chunk, "text", parts[0].isna(), "is not a city, a passion and a count.")
+    parts.attrs = chunk.attrs
+    return parts.set_axis(["city", "passion", "count"], axis=1)

@@ -1,0 +1,61 @@
+"""Needs: what reviews say about any topic, and a product's score for it."""
+
+from functools import reduce
+
+import numpy as np
+import pandas as pd
+
+from opinion import tallies
+from opinion.parts import Parts
+from opinion.ranking import Z
+
+MOST_PRIOR = 60  # mentions that the overall score counts for, where products barely differ
+CAUTION = 4.0
+
+
+def evidence(parts: Parts, covers: list[list[int]], strictly: bool = False) -> pd.DataFrame:
+    """A tally for each review that speaks of a need, given the words that cover each of its words.
+
+    "Room service" is met by clauses with both words. If those are rare, as for "quiet bed", the
+    rarer word stands for the need, unless `strictly`.
+    """
+    mentions = parts.mentions(word for cover in covers for word in cover)
+    word = mentions["word"].to_numpy()
+    uses = sorted((np.isin(word, cover) for cover in covers), key=np.sum) or [word < 0]
+    keep = uses[0]
+    if len(uses) > 1:
+        clause = mentions["row"].to_numpy(np.int64) << 22 | mentions["place"].to_numpy()
+        together = keep & np.isin(clause, reduce(np.intersect1d, (clause[use] for use in uses)))
+        if strictly or together.sum() > keep.sum() / 10:
+            keep = together
+        if not strictly and not keep.any():
+            keep = next((use for use in uses if use.any()), keep)
+    central = np.isin(word[keep], [cover[0] for cover in covers if cover])
+    return tallies.by_review(mentions[keep], np.zeros(keep.sum(), int), central, parts.reviews)
+
+
+def estimate(tally: pd.DataFrame, overall: pd.Series) -> pd.DataFrame:
+    """`score`, `margin` and `mentions` for each product in `overall`, from one need's tallies.
+
+    A product starts at what its overall score predicts, and moves toward its own mentions: quickly
+    if products truly differ on this need, and slowly if the differences look like chance.
+    """
+    sums = tally.set_index("product")[["mentions", "verdicts", "squares"]]
+    sums = sums.reindex(overall.index, fill_value=0)
+    n = sums["mentions"]
+    mean = sums["verdicts"] / n.clip(lower=1)
+    noise = ((sums["squares"] - n * mean**2).sum() + 0.2) / ((n - 1).clip(lower=0).sum() + 2)
+
+    trust = n / (n + 10)
+    usual, lead = np.average(mean, weights=trust), overall - np.average(overall, weights=trust)
+    # With few products, the slope stays near one half.
+    slope = ((trust * lead * mean).sum() + 0.05) / ((trust * lead**2).sum() + 0.1)
+    expected = (usual + np.clip(slope, 0.05, 1) * lead).clip(-1, 1)
+    real = ((n * (mean - expected) ** 2).sum() - (n > 0).sum() * noise) / n.sum()
+    prior = np.clip(CAUTION * noise / max(real, 1e-9), 3, MOST_PRIOR)
+
+    score = (sums["verdicts"] + prior * expected) / (n + prior)
+    # Silence is never shown as a strength.
+    score = score.mask(n == 0, score.clip(upper=min(usual, 0)))
+    margin = Z * np.sqrt(noise / (n + prior / CAUTION))
+    return pd.DataFrame({"score": score, "margin": margin, "mentions": n})

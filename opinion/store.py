@@ -1,0 +1,167 @@
+"""The model folder. `model.json` names every file, so replacing it switches models at one stroke."""
+
+import hashlib
+import json
+import logging
+import os
+import re
+import shutil
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+
+from corpora.errors import InputError
+from corpora.sources import StrPath
+
+FORMAT = 1
+MANIFEST = "model.json"
+_LOCK, _DRAFT = ".opinion-lock", ".opinion-draft"
+_DATA = re.compile(r"data-[0-9a-f]{16}")
+
+Files = dict[str, dict[str, Any]]  # name: its bytes, crc32 and, once committed, its folder
+
+log = logging.getLogger(__name__)
+
+
+class Store:
+    """A snapshot. Its files are mapped into memory, so it outlives a retraining of the folder."""
+
+    def __init__(self, folder: StrPath) -> None:
+        self.folder = Path(folder)
+        self._checked: set[str] = set()
+        while True:
+            self.manifest = _read_manifest(self.folder)
+            try:
+                self._buffers = {name: self._map(name) for name in self.manifest["files"]}
+                break
+            except FileNotFoundError as error:
+                if self.manifest == _read_manifest(self.folder):  # else a writer has just finished
+                    raise _damaged(self.folder, "a file is missing") from error
+
+    def read(self, name: str) -> pa.Buffer:
+        if name not in self._checked:
+            if zlib.crc32(self._buffers[name]) != self.manifest["files"][name]["crc32"]:
+                raise _damaged(self.folder, f"{name} has changed")
+            self._checked.add(name)
+        return self._buffers[name]
+
+    def _map(self, name: str) -> pa.Buffer:
+        entry = self.manifest["files"][name]
+        with pa.memory_map(str(self.folder / entry["folder"] / name)) as file:
+            if file.size() != entry["bytes"]:
+                raise _damaged(self.folder, f"{name} has changed")
+            return file.read_buffer()
+
+
+def write(folder: Path, name: str, content: bytes | pa.Buffer) -> Files:
+    with (folder / name).open("wb") as file:
+        file.write(content)
+        file.flush()
+        os.fsync(file.fileno())
+    return {name: {"bytes": len(content), "crc32": zlib.crc32(content)}}
+
+
+@contextmanager
+def drafting(target: StrPath) -> Iterator[Path]:
+    """An empty folder inside the model's, for one writer at a time. `commit` publishes from it."""
+    from filelock import FileLock, Timeout
+
+    if "://" in os.fspath(target):
+        raise InputError("--model is a local or mounted folder, not a URL.")
+    folder = Path(target).absolute()
+    _check_replaceable(folder)
+    new = not folder.exists()
+    folder.mkdir(parents=True, exist_ok=True)
+    lock = FileLock(folder / _LOCK)
+    try:
+        lock.acquire(timeout=0)
+    except Timeout:
+        log.warning("Another run is writing to %s. Waiting for it to finish.", target)
+        lock.acquire()
+    draft = folder / _DRAFT
+    try:
+        shutil.rmtree(draft, ignore_errors=True)
+        draft.mkdir(parents=True)
+        yield draft
+    finally:
+        shutil.rmtree(draft, ignore_errors=True)
+        if new and {path.name for path in folder.iterdir()} <= {_LOCK}:
+            shutil.rmtree(folder, ignore_errors=True)
+        lock.release()
+
+
+def commit(draft: Path, contents: dict[str, Any], files: Files) -> None:
+    """Publish a model. Of `files`, those that name no folder yet are in the draft."""
+    folder = draft.parent
+    fresh = {name: entry for name, entry in files.items() if "folder" not in entry}
+    data = f"data-{_digest(fresh)}"
+    (folder / data).mkdir(exist_ok=True)
+    for name in fresh:
+        (draft / name).replace(folder / data / name)
+    files = {name: {"folder": data} | entry for name, entry in sorted(files.items())}
+    manifest = {"kind": "opinion model", "format": FORMAT, **contents, "files": files}
+    manifest["digest"] = _digest(manifest)
+    write(draft, MANIFEST, json.dumps(manifest, indent=1).encode())
+    (draft / MANIFEST).replace(folder / MANIFEST)
+
+    in_use = {folder / entry["folder"] / name for name, entry in files.items()}
+    for old in (path for path in folder.iterdir() if _DATA.fullmatch(path.name)):
+        with suppress(OSError):  # it is still in use, or Windows holds a reader's file
+            for file in set(old.iterdir()) - in_use:
+                file.unlink()
+            old.rmdir()
+
+
+def _check_replaceable(folder: Path) -> None:
+    if not folder.exists():
+        return
+    if folder.is_dir():
+        names = {path.name for path in folder.iterdir()}
+        ours = {name for name in names if name in (_LOCK, _DRAFT) or _DATA.fullmatch(name)}
+        newer = False
+        with suppress(OSError, ValueError, KeyError, TypeError):
+            newer = json.loads((folder / MANIFEST).read_bytes())["format"] > FORMAT
+        if newer and ours:
+            raise _newer(folder)
+        if names == ours or (MANIFEST in names and any(map(_DATA.fullmatch, ours))):
+            return
+    raise InputError(
+        f"{folder} exists and is not a model, so it was left alone. Give --model a new folder."
+    )
+
+
+def _read_manifest(folder: Path) -> dict[str, Any]:
+    not_a_model = InputError(
+        f"{folder} is not a model. Make one with: opinion train REVIEWS --model {folder}"
+    )
+    if not (folder / MANIFEST).is_file():
+        raise not_a_model
+    try:
+        manifest = json.loads((folder / MANIFEST).read_bytes())
+    except (ValueError, RecursionError) as error:
+        raise _damaged(folder, f"{MANIFEST} is not JSON") from error
+    if not isinstance(manifest, dict) or manifest.get("kind") != "opinion model":
+        raise not_a_model
+    if isinstance(manifest.get("format"), int) and manifest["format"] > FORMAT:
+        raise _newer(folder)
+    if manifest.pop("digest", None) != _digest(manifest):
+        raise _damaged(folder, f"{MANIFEST} has changed")
+    if not all(_DATA.fullmatch(e["folder"]) and Path(n).name == n for n, e in manifest["files"].items()):
+        raise _damaged(folder, f"{MANIFEST} points outside the folder")
+    return manifest
+
+
+def _digest(value: Any) -> str:
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:16]
+
+
+def _damaged(folder: Path, how: str) -> InputError:
+    return InputError(f"The model in {folder} is damaged: {how}. Restore it, or train it again.")
+
+
+def _newer(folder: Path) -> InputError:
+    return InputError(f"The model in {folder} has a newer format than {FORMAT}. Upgrade opinion.")

@@ -1,0 +1,62 @@
+"""Who runs the tasks: this machine's threads, or a Dask cluster."""
+
+import logging
+import os
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Executor, ThreadPoolExecutor
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from corpora.errors import InputError, missing_extra
+
+T = TypeVar("T")
+Progress = Callable[[str, int, int], None]  # a step's name, its finished tasks, and all of them
+
+MOST_THREADS = 4  # each holds a part in memory
+
+
+def no_progress(step: str, done: int, total: int) -> None:
+    """The default: say nothing."""
+
+
+@dataclass(frozen=True)
+class Workers:
+    executor: Executor
+    progress: Progress
+
+    def run(self, step: str, task: Callable[..., T], jobs: Iterable[tuple[Any, ...]]) -> Iterator[T]:
+        """Results come in the order of the jobs, whoever finishes first."""
+        waiting = [self.executor.submit(task, *job) for job in jobs][::-1]
+        total = len(waiting)
+        self.progress(step, 0, total)
+        while waiting:
+            yield waiting.pop().result()
+            self.progress(step, total - len(waiting), total)
+
+
+@contextmanager
+def workers(cluster: str | None, progress: Progress) -> Iterator[Workers]:
+    if cluster is None:
+        pool = ThreadPoolExecutor(min(os.cpu_count() or 1, MOST_THREADS))
+        try:
+            yield Workers(pool, progress)
+        finally:
+            pool.shutdown(wait=False, cancel_futures=True)  # Ctrl-C shouldn't wait for Word2Vec
+        return
+    try:
+        from distributed import Client, KilledWorker
+    except ImportError as error:
+        raise missing_extra("--cluster", "cluster") from error
+    local = {"dashboard_address": None, "threads_per_worker": 1, "silence_logs": logging.CRITICAL}
+    try:
+        client = Client(**local) if cluster == "local" else Client(cluster, timeout=10)
+    except (OSError, ValueError) as error:
+        raise InputError(f"No Dask scheduler answers at {cluster}.") from error
+    with client:
+        if not client.nthreads():
+            logging.getLogger(__name__).warning("The cluster has no workers yet. Waiting for one.")
+        try:
+            yield Workers(client.get_executor(pure=False), progress)
+        except KilledWorker as error:
+            raise InputError("Workers keep dying on one part. Give each 2 GB of memory.") from error

@@ -1,0 +1,56 @@
+"""What every recommender has: the verbs `fit`, `recommend` and `evaluate`, and one result shape."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar, Self
+
+import numpy as np
+import pandas as pd
+
+from corpora.errors import InputError, check_top
+from corpora.sources import Reading
+from opinion.tokens import Array
+
+
+class Recommender(ABC):
+    """Fit it once and share it between threads."""
+
+    item: ClassVar[str]  # the column that names what is recommended
+    methods: ClassVar[tuple[str, ...]] = ("default", "classic")
+
+    def __init__(self, method: str) -> None:
+        if method not in self.methods:
+            raise InputError(f"The method is one of {', '.join(self.methods)}, not {method!r}.")
+        self.method = method
+
+    @classmethod
+    @abstractmethod
+    def fit(cls, data: Any = None, *, method: str = "default", reading: Reading = Reading()) -> Self:
+        """Learn from files or DataFrames or, given none, from the bundled sample."""
+
+    @abstractmethod
+    def recommend(self, *query: Any, top: int = 10, **details: Any) -> pd.DataFrame:
+        """`rank`, the item, `score`, `why` and `fallback`. A short list is never padded."""
+
+    @abstractmethod
+    def evaluate(self) -> pd.DataFrame:
+        """One row per `method`, the default beside its baselines, on a split of the data."""
+
+    def _result(
+        self,
+        items: Any,
+        scores: Array,
+        why: Sequence[str],
+        fallback: bool | Sequence[bool],
+        details: Mapping[str, Any] | None = None,
+    ) -> pd.DataFrame:
+        columns = {"rank": np.arange(1, len(scores) + 1), self.item: pd.array(items, "str")}
+        reasons = {"why": pd.array(why, "str"), "fallback": np.broadcast_to(fallback, len(scores))}
+        return pd.DataFrame(columns | {"score": scores} | dict(details or {}) | reasons).astype({"fallback": bool})
+
+
+def best(scores: Array, top: int) -> Array:
+    """Positions of the highest scores. Ties go to the earlier; -inf marks what may not be shown."""
+    floor = np.partition(scores, -top)[-top] if check_top(top) < len(scores) else -np.inf
+    chosen = np.flatnonzero((scores >= floor) & (scores > -np.inf))
+    return chosen[np.argsort(-scores[chosen], kind="stable")][:top]

@@ -1,0 +1,217 @@
+"""Cities for passions: each scores the sum of the logs of its share of each passion."""
+
+import logging
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Self
+
+import numpy as np
+import pandas as pd
+
+from corpora.errors import InputError, check_top, unknown
+from corpora.places import read_counts
+from corpora.sources import Reading
+from corpora.tables import Source
+from opinion.kinship import sanitise
+from opinion.tokens import Array
+from opinion.wishes import literal_wishes
+from recsys import metrics
+from recsys.base import Recommender, best
+from recsys.passions import SAMPLE, Passions, alias_map
+
+if TYPE_CHECKING:
+    from recsys.travellers import Travellers
+
+SMOOTHING = 100  # endorsements that a city borrows from the overall shares
+CLASSIC_MIN_COUNT = 10
+
+log = logging.getLogger(__name__)
+
+
+class Cities(Recommender):
+    item = "city"
+
+    def __init__(
+        self, table: pd.DataFrame, method: str, min_count: float, aliases: Mapping[str, str], semantic: bool
+    ) -> None:
+        super().__init__(method)
+        city, self.cities = _numbered(table["city"])
+        passion, self.names = _numbered(table["passion"])
+        self.passions = Passions(self.names, aliases, semantic)
+        rows = table.assign(city=city, passion=passion)
+        self._users = rows[(rows["user"] != "") & (rows["count"] > 0)]
+        if method == "classic":
+            rows = rows[rows["count"] >= min_count].drop_duplicates(["user", "city", "passion"], keep="last")
+        counts = rows.groupby(["passion", "city"], as_index=False)["count"].sum()
+        counts = counts[(counts["count"] >= min_count) & (counts["count"] > 0)]
+        if counts.empty:
+            raise InputError(f"No count reaches {max(min_count, 1):g}. Lower --min-count.")
+        self._passion, self._city, self._count = (counts[name].to_numpy() for name in counts)
+        self.totals = np.bincount(self._city, self._count, len(self.cities))
+
+    @classmethod
+    def fit(
+        cls,
+        data: Source | None = None,
+        *,
+        method: str = "default",
+        reading: Reading = Reading(),
+        min_count: float | None = None,
+        aliases: Source | None = None,
+        semantic: bool = False,
+    ) -> Self:
+        """`data` has `city`, `passion`, `count` and, for collaborative filtering, `user`."""
+        table = read_counts(SAMPLE, Reading()) if data is None else read_counts(data, reading)
+        if min_count is None:
+            min_count = CLASSIC_MIN_COUNT if method == "classic" else 0
+        return cls(table, method, min_count, alias_map(aliases, reading), semantic)
+
+    def recommend(
+        self, text: str = "", *, top: int = 10, among: str | Sequence[str] = (), user: str | None = None
+    ) -> pd.DataFrame:
+        check_top(top)
+        wishes = self._understand(text) if text.strip() or user is None else {}
+        allowed = (self.totals > 0) & self._among(among)
+        score, has_some = self._by_passions(wishes)
+        shown = [name for name, wanted in wishes.items() if wanted]
+        appeal = None
+        if user is not None and self.method == "classic":
+            raise InputError("--method classic has no collaborative filtering. Leave --user out.")
+        if user is not None and user in self._travellers.users:
+            appeal, new, shared = self._for_user(user)
+            # What similar travellers share only tips the balance; stated passions decide.
+            hints = {name: True for name in shared if name not in wishes}
+            score = score + np.log(appeal) + 0.1 * self._by_passions(hints)[0]
+            allowed, shown = allowed & new, shown or shared
+        elif user is not None:
+            log.warning("User %r is not in the table, so this is the plain ranking.", user)
+        with_some, without = score[allowed & has_some], score[allowed & ~has_some]
+        if self.method != "classic" and len(with_some) and len(without):
+            score = score - ~has_some * max(without.max() - with_some.min() + 0.01, 0)
+
+        order = np.lexsort((np.arange(len(score)), -self.totals, -score.round(12)))
+        chosen = order[allowed[order]][:top]
+        counts = {name: self._counts(name)[chosen] for name in (*shown, *wishes)}
+        why = [self._why(c, {n: v[at] for n, v in counts.items()}, appeal) for at, c in enumerate(chosen)]
+        unknown_user = user is not None and appeal is None
+        why = [f"{reason} (unknown user: plain ranking)" if unknown_user else reason for reason in why]
+        totals = self.totals[chosen]
+        details = {"total": totals.astype(int) if (totals % 1 == 0).all() else totals}
+        return self._result(self.cities[chosen], score[chosen], why, unknown_user | ~has_some[chosen], details)
+
+    def evaluate(self) -> pd.DataFrame:
+        """Hit@10 for one left-out city per user, with no passions stated."""
+        rows = self._users_or_refuse()
+        pairs = rows[["user", "city"]].drop_duplicates().sort_values(["user", "city"])
+        pairs = pairs[pairs.duplicated("user", keep=False)]
+        if pairs.empty:
+            raise InputError("--evaluate needs users who have been to two cities or more.")
+        left_out = pairs.sample(frac=1, random_state=0).drop_duplicates("user").head(3000)
+        rest = rows[rows["city"] != rows["user"].map(left_out.set_index("user")["city"])]
+        named = rest.assign(city=self.cities[rest["city"]], passion=self.names[rest["passion"]])
+        fitted = Cities(named, "default", 0, {}, False)
+        hits: dict[str, list[float]] = {"default": [], "popularity": []}
+        for user, city in zip(left_out["user"], self.cities[left_out["city"]], strict=True):
+            hits["default"].append(city in fitted.recommend(user=user)["city"].to_numpy())
+            been = fitted._travellers.been[[fitted._travellers.users.get_loc(user)]].toarray()[0]
+            popular = best(np.where(been, -np.inf, fitted._travellers.popularity), metrics.K)
+            hits["popularity"].append(city in fitted.cities[popular])
+        results = [(name, *metrics.mean_and_error(hit), len(hit)) for name, hit in hits.items()]
+        return pd.DataFrame(results, columns=["method", "hit_at_10", "standard_error", "queries"])
+
+    def _understand(self, text: str) -> dict[str, bool]:
+        """Each passion, and whether it is wanted."""
+        classic = self.method == "classic"
+        wishes = literal_wishes(text, self.passions.matcher) if classic else self.passions.wishes(text)
+        if not any(wish.match or classic for wish in wishes):
+            nearest = self.passions.suggestions(wishes, text)
+            raise InputError(f"No passion was understood in {text!r}. Try: {nearest}.")
+        for wish in wishes:
+            if wish.match:
+                name = wish.match.name if wish.wanted else f"not {wish.match.name}"
+                log.info("%s → %s (%s, %.2f)", wish.text, name, wish.match.how, wish.match.confidence)
+            elif classic:
+                log.warning("%r is not in the table, so it is missing everywhere.", wish.text)
+        if not classic:
+            self.passions.name_the_unmatched(wishes)
+        return {wish.match.name if wish.match else wish.text: wish.wanted for wish in wishes}
+
+    def _by_passions(self, wishes: Mapping[str, bool]) -> tuple[Array, Array]:
+        """Each city's score, and whether it has any of the wanted passions."""
+        score = np.zeros(len(self.cities))
+        has_some = np.full(len(self.cities), not any(wishes.values()))
+        for name, wanted in wishes.items():
+            count = self._counts(name)
+            has_some |= wanted & (count > 0)
+            overall = count.sum() / self.totals.sum()
+            if self.method == "classic":
+                score += (1 if wanted else -1) * np.log(np.where(count > 0, count, 1) / (self.totals + 1))
+            elif not overall:
+                log.warning("No city has enough of %s, so it is left out.", name)
+            elif wanted:
+                score += np.log((count + SMOOTHING * overall) / (self.totals + SMOOTHING))
+            else:  # the mirror of the wanted score would reward big cities without bound
+                score -= np.log1p(count / (self.totals + SMOOTHING) / overall)
+        return score, has_some
+
+    def _counts(self, name: str) -> Array:
+        number = self.names.get_loc(name) if name in self.names else -1
+        start, end = self._passion.searchsorted([number, number + 1])
+        return np.bincount(self._city[start:end], self._count[start:end], len(self.cities))
+
+    def _for_user(self, user: str) -> tuple[Array, Array, list[str]]:
+        travellers = self._travellers
+        number = np.array([travellers.users.get_loc(user)])
+        similar = travellers.similar(number)
+        shared = [self.names[passion] for passion in travellers.shared_passions(similar)]
+        return travellers.appeal(similar)[0], travellers.been[number].toarray()[0] == 0, shared
+
+    def _why(self, city: int, counts: dict[str, float], appeal: Array | None) -> str:
+        own = self._city == city
+        said = {name: count for name, count in counts.items() if count}
+        strongest = np.argsort(-self._count[own], kind="stable")[:3]
+        also = [name for p in self._passion[own][strongest] if (name := self.names[p]) not in said]
+        reasons = [", ".join(f"{name} ({count:,.0f})" for name, count in said.items())]
+        if also:
+            reasons.append(f"{'also ' if said else ''}known for {', '.join(also[:2])}")
+        if appeal is not None:
+            reasons.append(f"{appeal[city]:.0%} of similar travellers went")
+        return "; ".join(filter(None, reasons))
+
+    def _among(self, among: str | Sequence[str]) -> Array | bool:
+        """A city may go without its country, and a name may hold commas."""
+        allowed = np.zeros(len(self.cities), bool)
+        for entry in [among] if isinstance(among, str) else among:
+            pieces = [piece for piece in entry.replace(";", ",").split(",") if piece.strip()]
+            while pieces:
+                for size in range(min(len(pieces), 4), 0, -1):
+                    if found := self._by_name.get(sanitise(" ".join(pieces[:size]))):
+                        break
+                else:
+                    raise unknown("city", pieces[0].strip(), self.cities)
+                allowed[found], pieces = True, pieces[size:]
+        return allowed if allowed.any() else True
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[int]]:
+        short: dict[str, list[int]] = {}
+        for number, name in enumerate(self.cities):
+            short.setdefault(sanitise(name.split(",")[0]), []).append(number)
+        return short | {sanitise(name): [number] for number, name in enumerate(self.cities)}
+
+    @cached_property
+    def _travellers(self) -> "Travellers":
+        from recsys.travellers import Travellers
+
+        return Travellers(self._users_or_refuse(), len(self.cities), len(self.names))
+
+    def _users_or_refuse(self) -> pd.DataFrame:
+        if self._users.empty:
+            raise InputError("--user and --evaluate need a table with a `user` column.")
+        return self._users
+
+
+def _numbered(names: pd.Series) -> tuple[Array, pd.Index]:
+    """Numbers by sanitised name, and for each number the first spelling."""
+    keys = names.map({name: sanitise(name) or name for name in names.unique()})
+    return keys.factorize(sort=True)[0], pd.Index(names.groupby(keys.to_numpy()).first(), object)

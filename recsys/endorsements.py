@@ -1,0 +1,28 @@
+"""Reviews feed the city engine: per city, how many reviews praise each passion."""
+
+from collections.abc import Iterable
+
+import numpy as np
+import pandas as pd
+
+from corpora.errors import InputError
+from opinion import needs
+from opinion.model import Model
+from recsys.passions import Passions
+
+
+def endorsements(model: Model, passions: Iterable[str] | None = None) -> pd.DataFrame:
+    """`city`, `passion` and `count`, ready for `Cities.fit`. The default passions are the sample's."""
+    model.require_clauses()
+    reviews = model.parts.scores(["product", "city"])
+    city = reviews["city"].mask(reviews["city"] == "", model.products["city"].to_numpy()[reviews["product"]])
+    if (city == "").all():
+        raise InputError("This model's reviews name no city. Train with --column city=NAME.")
+    found = []
+    for passion in Passions.load().names if passions is None else passions:
+        # No neighbours: "cheese" stands near "wine", but praising it endorses no vineyard.
+        said = needs.evidence(model.parts, model.lexicon.need(passion, neighbours=0), strictly=True)
+        praising = city.loc[said["praise_review"][said["praise"] > 0]]
+        found.append(pd.DataFrame({"city": praising[praising != ""], "passion": passion}))
+    table = pd.concat(found).value_counts().reset_index()
+    return table.iloc[np.lexsort((table["passion"], -table["count"], table["city"]))].reset_index(drop=True)

@@ -1,0 +1,44 @@
+"""How well a recommender does."""
+
+from collections.abc import Collection, Hashable, Sequence
+from zlib import crc32
+
+import numpy as np
+
+from opinion.tokens import Array
+
+K = 10
+
+
+def average_precision(ranked: Sequence[Hashable], answers: Collection[Hashable]) -> float:
+    hits = [place for place, item in enumerate(ranked[:K], 1) if item in answers]
+    return sum(found / place for found, place in enumerate(hits, 1)) / min(len(answers), K)
+
+
+def recall(ranked: Sequence[Hashable], answers: Collection[Hashable]) -> float:
+    return sum(item in answers for item in ranked[:K]) / len(answers)
+
+
+def mean_and_error(values: Sequence[float] | Array) -> tuple[float, float]:
+    """The mean over queries, and its standard error."""
+    return float(np.mean(values)), float(np.std(values) / np.sqrt(max(len(values) - 1, 1)))
+
+
+def precision_recall_f1(predicted: Array, truth: Array) -> tuple[float, float, float]:
+    hits, said, real = int((predicted & truth).sum()), int(predicted.sum()), int(truth.sum())
+    return hits / max(said, 1), hits / max(real, 1), 2 * hits / max(said + real, 1)
+
+
+def best_threshold(scores: Array, truth: Array, weights: Array | None = None) -> float:
+    """The score at and above which predicting "yes" gives the best F1."""
+    from sklearn.metrics import precision_recall_curve
+
+    precision, recalled, thresholds = precision_recall_curve(truth, scores, sample_weight=weights)
+    f1 = (2 * precision * recalled / np.maximum(precision + recalled, 1e-12))[:-1]
+    # The peak is flat and noisy, so take the middle of all that come close to it.
+    return float(np.quantile(thresholds[f1 >= 0.98 * f1.max()], 0.5, method="lower"))
+
+
+def folds(ids: Sequence[str], count: int) -> Array:
+    """A fold for each id, the same in any order of rows."""
+    return np.array([crc32(name.encode()) % count for name in ids], int)

@@ -1,0 +1,88 @@
+"""What some customers' orders say about each vendor at other people's locations."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy.sparse import csr_array
+from scipy.spatial import KDTree
+
+from corpora.orders import VENDOR_NUMBERS
+from opinion.tokens import Array
+from recsys.geography import distances
+
+NEIGHBOURS = (10, 30, 100, 300)
+LOCATION_TYPES = {"home": 0, "work": 1, "other": 2}
+
+
+@dataclass(frozen=True)
+class Places:
+    """Locations, with positions in which a straight line is a distance. NaN if there is none."""
+
+    table: pd.DataFrame
+    points: Array
+
+    def __getitem__(self, rows: Array) -> "Places":
+        return Places(self.table.iloc[rows], self.points[rows])
+
+    def __len__(self) -> int:
+        return len(self.points)
+
+
+class Evidence:
+    """Built from `known` places. To keep answers out of features, ask it about other customers."""
+
+    def __init__(self, known: Places, ordered: Array, vendors: Places) -> None:
+        self._vendors = vendors
+        self.popularity = (ordered.sum(axis=0) + 0.5) / (len(known) + 1)
+        placed = np.isfinite(known.points[:, 0])
+        self._tree, self._ordered = KDTree(known.points[placed]), ordered[placed].astype(np.float32)
+        gaps = pd.DataFrame(np.where(ordered, distances(known.points, vendors.points), np.nan))
+        self._reach = gaps.quantile([0.5, 0.9]).to_numpy()
+        tags = vendors.table["vendor_tag_name"].str.lower().str.replace(r"\s*,\s*", ",", regex=True)
+        tagged = tags.str.get_dummies(",").to_numpy(np.float32)
+        self._tags = tagged / np.maximum(np.linalg.norm(tagged, axis=1, keepdims=True), 1)
+
+    def nearby(self, places: Places) -> tuple[dict[int, Array], Array]:
+        """For each number of neighbours, the share of them that ordered; and how far the 30th is."""
+        placed = np.flatnonzero(np.isfinite(places.points[:, 0]))
+        shares = {k: np.full((len(places), len(self._vendors)), np.nan, np.float32) for k in NEIGHBOURS}
+        radius = np.full(len(places), np.nan)
+        if most := min(max(NEIGHBOURS), self._tree.n) * bool(len(placed)):
+            gaps, nearest = self._tree.query(places.points[placed], range(1, most + 1))
+            radius[placed] = gaps[:, min(30, most) - 1]
+            for k, share in shares.items():
+                used = nearest[:, :k]
+                starts = np.arange(len(placed) + 1) * used.shape[1]
+                mean = np.full(used.size, 1 / used.shape[1], np.float32)
+                share[placed] = csr_array((mean, used.ravel(), starts), (len(placed), self._tree.n)) @ self._ordered
+        return shares, radius
+
+    def features(self, places: Places) -> Array:
+        """Place × vendor × feature. All of a customer's places must be passed together."""
+        shares, radius = self.nearby(places)
+        gap = distances(places.points, self._vendors.points)
+        table, vendors = places.table, self._vendors.table
+        customer = table["customer_id"].to_numpy()
+        closest_own = pd.DataFrame(gap).groupby(customer).transform("min").to_numpy()
+        by_place = [
+            radius,
+            shares[100].sum(axis=1),
+            table.groupby("customer_id")["customer_id"].transform("size"),
+            pd.to_numeric(table["location_number"], errors="coerce"),
+            table["location_type"].map(LOCATION_TYPES),
+            table["verified"],
+            table["female"],
+        ]
+        columns = [
+            *shares.values(),
+            shares[100] @ self._tags @ self._tags.T / np.maximum((self._tags @ self._tags.T).sum(axis=0), 1),
+            gap,
+            pd.DataFrame(gap).rank(axis=1).to_numpy(),
+            gap - closest_own,
+            *(gap / (reach + 1e-6) for reach in self._reach),
+            self.popularity,
+            *(vendors[name].to_numpy(float) for name in VENDOR_NUMBERS),
+            *(np.asarray(values, float)[:, None] for values in by_place),
+        ]
+        return np.stack(np.broadcast_arrays(*columns), axis=-1, dtype=np.float32)

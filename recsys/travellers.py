@@ -1,0 +1,46 @@
+"""Collaborative filtering for cities: where similar travellers went, and what they did there."""
+
+import numpy as np
+import pandas as pd
+from scipy.sparse import csr_array, hstack
+from sklearn.neighbors import NearestNeighbors
+from sklearn.preprocessing import normalize
+
+from opinion.tokens import Array
+
+NEIGHBOURS = 100
+PASSION_WEIGHT = 0.3  # of the user × passion counts, beside the user × city counts
+
+
+class Travellers:
+    def __init__(self, rows: pd.DataFrame, cities: int, passions: int) -> None:
+        """`rows` has `user`, `count`, and `city` and `passion` as positions."""
+        user, self.users = rows["user"].factorize(sort=True)
+
+        def counts(column: str, size: int) -> csr_array:
+            return csr_array((rows["count"], (user, rows[column])), (len(self.users), size))
+
+        self.visits, self.passions = counts("city", cities), normalize(counts("passion", passions), "l1")
+        self.been = (self.visits > 0).astype(float)
+        self.popularity = self.been.sum(axis=0)
+        self._profiles = hstack([normalize(self.been), PASSION_WEIGHT * self.passions.sqrt()]).tocsr()
+        self._index = NearestNeighbors(metric="cosine").fit(self._profiles)
+
+    def similar(self, users: Array) -> csr_array:
+        """User × user weights, on each one's nearest others."""
+        count = min(NEIGHBOURS + 1, len(self.users))
+        gaps, others = self._index.kneighbors(self._profiles[users], count)
+        weights = (1 - gaps) ** 4 * (others != users[:, None])
+        starts = np.arange(len(users) + 1) * count
+        return csr_array((weights.ravel(), others.ravel(), starts), (len(users), len(self.users)))
+
+    def appeal(self, similar: csr_array) -> Array:
+        """User × city: the share of similar travellers who went there, backed by that of all."""
+        share = (normalize(similar, "l1") @ self.been).toarray()
+        return 0.8 * share + 0.2 * (self.popularity + 0.5) / (len(self.users) + 1)
+
+    def shared_passions(self, similar: csr_array, most: int = 2) -> list[int]:
+        """What one user's neighbours do often, and more often than others do."""
+        share, usual = (normalize(similar, "l1") @ self.passions).toarray()[0], self.passions.mean(axis=0)
+        force = share**2 / np.maximum(usual, 1e-9)
+        return [int(p) for p in np.argsort(-force, kind="stable")[:most] if share[p] >= usual[p] > 0]

@@ -1,0 +1,147 @@
+"""What speaks for a venue, given the venues that someone likes. No all-pairs matrix is built."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy.sparse import csr_array, diags_array
+from sklearn.preprocessing import normalize
+
+from opinion.kinship import sanitise
+from opinion.tokens import Array
+from recsys.geography import distances, in_space
+
+# A look at a venue, or a wish for another, is weaker evidence than choosing or rating it.
+GLANCES = ("browse", "view", "click", "cheaper", "nicer", "traditional", "creative", "livelier", "quieter", "cuisine")
+DISLIKE = 0.5  # how much a disliked venue's features count, against a liked one's
+SIMILAR = 20
+# Name: the weight that serves without visits, and the least that fitting may give.
+SIGNALS = {
+    "content": (6.0, 1.0),
+    "liked": (0.5, 0.0),
+    "visited": (0.0, -1.0),
+    "ever moved on to": (0.0, 0.0),
+    "visited together": (0.5, 0.0),
+    "liked next": (0.5, 0.0),
+    "visited next": (0.0, 0.0),
+    "liked after similar": (0.0, 0.0),
+    "same city": (3.0, 0.0),
+    "close": (0.5, 0.0),
+}
+COLUMN = {name: at for at, name in enumerate(SIGNALS)}
+
+
+@dataclass(frozen=True)
+class Taste:
+    """Positions of venues. A known `user`'s own visits are kept out of the evidence."""
+
+    liked: Sequence[int] = ()
+    disliked: Sequence[int] = ()
+    user: int = -1
+
+
+class Signals:
+    def __init__(self, venues: pd.DataFrame, visits: pd.DataFrame) -> None:
+        size = len(venues)
+        spelled = venues["features"].reset_index(drop=True).explode().dropna()
+        keys = spelled.map({name: sanitise(name) or name for name in spelled.unique()})
+        self.names = list(spelled.groupby(keys.to_numpy()).first())
+        self.features = _ones(spelled.index, keys.factorize(sort=True)[0], (size, len(self.names)))
+        self.rarity = np.log((1 + size) / (1 + self.features.sum(axis=0))) + 0.1
+        self._content = _unit(self.features @ diags_array(self.rarity))
+        self.city = venues["city"].str.casefold().replace("", None).factorize()[0]
+        self.price = venues["price"].to_numpy(float)
+        self.points = in_space(venues[["lat", "lon"]].to_numpy(float))
+
+        user, self.users = visits["user_id"].factorize(sort=True)
+        visits = visits.assign(user=user).sort_values(["user", "time"], kind="stable")
+        disliking = _dislikes(visits)
+        visits = visits.assign(
+            bad=disliking,
+            # Order tells where people go from a venue. Undated visits may have come in any order.
+            early=visits.duplicated("user", keep="last") | visits["time"].isna(),
+            late=visits.duplicated("user", keep="first") | visits["time"].isna(),
+        )
+        # Of a user's verdicts on one venue, the last stands.
+        verdicts = visits[disliking | ~visits["action"].isin(GLANCES)]
+        verdicts = verdicts.drop_duplicates(["user", "venue"], keep="last")
+        self.history = liking = verdicts[~verdicts["bad"]]
+
+        def matrix(rows: pd.DataFrame) -> csr_array:
+            return _ones(rows["user"], rows["venue"], (len(self.users), size))
+
+        self.seen, self.likes, self.dislikes = map(matrix, (visits, liking, verdicts[verdicts["bad"]]))
+        self.visitors, self.fans = self.seen.sum(axis=0), self.likes.sum(axis=0)
+        self._seen_late, self._liked_late = matrix(visits[visits["late"]]), matrix(liking[liking["late"]])
+        self._seen_by, self._liked_early_by = self.seen.T.tocsr(), matrix(liking[liking["early"]]).T.tocsr()
+        self._late_fans = self._liked_late.sum(axis=0)
+
+    def taste_of(self, user: int) -> Taste:
+        return Taste(self.likes[[user]].indices.tolist(), self.dislikes[[user]].indices.tolist(), user)
+
+    def of(self, tastes: Sequence[Taste]) -> Iterator[Array]:
+        """For each taste, a venue × signal matrix."""
+        step = max(1, 400_000 // len(self.city))
+        for start in range(0, len(tastes), step):
+            yield from self._block(tastes[start : start + step])
+
+    def _block(self, tastes: Sequence[Taste]) -> Array:
+        size = len(self.city)
+        liked = _rows([taste.liked for taste in tastes], size)
+        disliked = _rows([taste.disliked for taste in tastes], size)
+        own = _rows([[taste.user] * (taste.user >= 0) for taste in tastes], len(self.users))
+
+        def through(venues: csr_array, by: csr_array, to: csr_array) -> Array:
+            """The log of how often the other users of these venues went to each venue."""
+            others = venues @ by
+            others = others - others.multiply(own)
+            return np.log1p((others @ to).toarray())
+
+        profile = _unit(liked @ self._content) - DISLIKE * _unit(disliked @ self._content)
+        content = (self._content @ profile.toarray().T).T
+        nearest = np.argpartition(-content, min(SIMILAR, size - 1), axis=1)[:, :SIMILAR]
+        similar = _rows(nearest.tolist(), size).multiply(np.maximum(content, 0)).tocsr()
+        city, close = np.zeros((2, len(tastes), size))
+        for at, taste in enumerate(tastes):
+            places = list(taste.liked)[-20:]
+            city[at] = np.isin(self.city, self.city[places]) & (self.city >= 0)
+            points = self.points[places]
+            if len(points := points[np.isfinite(points[:, 0])]):
+                gaps = np.log1p(distances(points, self.points).min(axis=0))
+                close[at] = -np.where(np.isnan(gaps), np.nanmedian(gaps), gaps)
+        signals = {
+            "content": content,
+            "liked": np.log1p(self.fans - (own @ self.likes).toarray()),
+            "visited": np.log1p(self.visitors - (own @ self.seen).toarray()),
+            "ever moved on to": self._late_fans > (own @ self._liked_late).toarray(),
+            "visited together": through(liked, self._seen_by, self.seen),
+            "liked next": through(liked, self._liked_early_by, self._liked_late),
+            "visited next": through(liked, self._liked_early_by, self._seen_late),
+            "liked after similar": through(similar, self._liked_early_by, self._liked_late),
+            "same city": city,
+            "close": close,
+        }
+        return np.stack([signals[name] for name in SIGNALS], axis=-1, dtype=np.float32)
+
+
+def _dislikes(visits: pd.DataFrame) -> pd.Series:
+    """The bottom two fifths of the scale: 0 of 0 to 2, 1 and 2 of five stars."""
+    rating = visits["rating"]
+    top = 5 if 3 <= rating.max() < 5 else rating.max()
+    bottom = min(rating.min(), 0 if top <= 2 else 1)
+    return (rating < bottom + 0.4 * (top - bottom)) | visits["action"].isin(["dislike", "disliked"])
+
+
+def _ones(rows: Array, columns: Array, shape: tuple[int, int]) -> csr_array:
+    cells = np.asarray(rows, np.int32), np.asarray(columns, np.int32)
+    return csr_array((np.ones(len(rows), np.float32), cells), shape).sign()
+
+
+def _rows(lists: Sequence[Sequence[int]], width: int) -> csr_array:
+    rows = np.repeat(np.arange(len(lists)), [len(one) for one in lists])
+    return _ones(rows, np.array([at for one in lists for at in one]), (len(lists), width))
+
+
+def _unit(rows: csr_array) -> csr_array:
+    return normalize(rows) if rows.shape[1] else rows

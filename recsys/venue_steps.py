@@ -1,0 +1,83 @@
+"""Refinement: from one venue to similar ones that are cheaper, less known, nearer and so on."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from corpora.errors import InputError
+from opinion.tokens import Array
+from recsys.base import best
+from recsys.venue_signals import Signals
+from recsys.venue_wishes import Features
+
+WAYS = "cheaper, pricier, popular, hidden, nearer, more FEATURE or less FEATURE"
+MOST_STEPS = 6
+_TRIES = 4  # venues tried at each step before the chain is given up
+
+
+@dataclass(frozen=True)
+class Step:
+    """A venue moves this way if its `value` is higher."""
+
+    label: str
+    axis: str
+    value: Array
+
+
+def read_steps(ways: Sequence[str], signals: Signals, features: Features, km: Array | None) -> list[Step]:
+    known = {
+        "cheaper": Step("cheaper", "price", -signals.price),
+        "pricier": Step("pricier", "price", signals.price),
+        "popular": Step("more popular", "visits", signals.visitors),
+        "hidden": Step("less known", "visits", -signals.visitors),
+    }
+    if km is not None:
+        known["nearer"] = Step("nearer", "distance", -km)
+    if len(ways) > MOST_STEPS:
+        raise InputError(f"--refine takes up to {MOST_STEPS} steps.")
+    steps = []
+    for way in (way.lower().replace(":", " ") for way in ways):
+        way = {"more popular": "popular", "less known": "hidden", "less popular": "hidden"}.get(way, way)
+        amount, _, feature = way.partition(" ")
+        if way in known:
+            steps.append(known[way])
+        elif way == "nearer":
+            raise InputError("--refine nearer needs --near LAT,LON.")
+        elif amount in ("more", "less") and feature:
+            for wish in features.read(feature, "--refine"):
+                value = wish.met * (1.0 if amount == "more" else -1.0)
+                steps.append(Step(f"{amount} {wish.label}", wish.label, value))
+        else:
+            raise InputError(f"--refine takes {WAYS}, not {way!r}.")
+    return steps
+
+
+def walk(start: int, steps: Sequence[Step], allowed: Array, likeness: Callable[[int], Array]) -> tuple[int, Array]:
+    """The venue that the last step leaves from, and every venue's score (-inf unless it qualifies).
+
+    Each step leaves from the best result of the one before. It keeps the ground that earlier steps
+    gained, unless it turns back on one of them.
+    """
+
+    def onward(here: int, ahead: Sequence[Step], taken: list[tuple[Step, float]]) -> tuple[int, Array]:
+        if not ahead:
+            return here, np.where(allowed, likeness(here), -np.inf)
+        step = ahead[0]
+        turns = any(old.axis == step.axis and old.label != step.label for old, _ in taken)
+        bar = step.value[here] if turns else np.fmax(step.value[here], step.value[start])
+        taken = [*(t for t in taken if t[0].axis != step.axis), (step, bar)]
+        moved = np.logical_and.reduce([old.value > passed for old, passed in taken])
+        scores = np.where(allowed & moved, likeness(here), -np.inf)
+        if len(ahead) == 1:
+            return here, scores
+        # A venue that is already at the far end of the next step would be a dead end.
+        following = ahead[1].value
+        room = following < np.nanmax(following[scores > -np.inf], initial=-np.inf)
+        for venue in best(np.where(room | ~room.any(), scores, -np.inf), _TRIES):
+            last, found = onward(int(venue), ahead[1:], taken)
+            if (found > -np.inf).any():
+                return last, found
+        return here, np.full(len(scores), -np.inf)
+
+    return onward(start, steps, [])

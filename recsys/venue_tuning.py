@@ -1,0 +1,47 @@
+"""The blend's weights, fitted on past visits: hide one liked venue, and find it from the others."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from opinion.tokens import Array
+from recsys.base import best
+from recsys.choice import Choice, fit_weights
+from recsys.venue_signals import SIGNALS, Signals, Taste
+
+DEFAULT, LOWEST = np.array(list(SIGNALS.values())).T
+MOST_TRIALS = 2_000
+_CELLS = 30_000_000  # trials × venues
+_CANDIDATES = 150
+
+
+def trials(signals: Signals) -> list[tuple[Taste, int]]:
+    """Tastes, each with its hidden venue: a user's last if visits are dated, and else each in turn."""
+    history = signals.history[signals.history.duplicated("user", keep=False)]
+    hidden = history[history["time"].isna() | ~history.duplicated("user", keep="last")]
+    most = int(np.clip(_CELLS // len(signals.city), 300, MOST_TRIALS))
+    hidden = hidden.sort_values(["user", "venue"]).sample(min(most, len(hidden)), random_state=0)
+    likes, dislikes = (m[hidden["user"].to_numpy()].tolil().rows for m in (signals.likes, signals.dislikes))
+    return [
+        (Taste([v for v in liked if v != venue], disliked, user), venue)
+        for user, venue, liked, disliked in zip(hidden["user"], hidden["venue"], likes, dislikes, strict=True)
+    ]
+
+
+def choices(signals: Signals, tried: Sequence[tuple[Taste, int]]) -> list[Choice]:
+    """Each trial's likeliest candidates, and a sample that stands for all the others."""
+    random, found = np.random.default_rng(0), []
+    for (taste, hidden), matrix in zip(tried, signals.of([t for t, _ in tried]), strict=True):
+        scores = matrix @ DEFAULT
+        scores[[*taste.liked, *taste.disliked, hidden]] = -np.inf
+        scores[likely := best(scores, _CANDIDATES)] = -np.inf
+        rest = np.flatnonzero(scores > -np.inf)
+        drawn = random.choice(rest, min(_CANDIDATES, len(rest)), replace=False)
+        rows = np.concatenate([[hidden], likely, drawn])
+        stands_for = np.where(np.arange(len(rows)) > len(likely), len(rest) / max(len(drawn), 1), 1)
+        found.append(Choice(matrix[rows], rows == hidden, stands_for))
+    return found
+
+
+def weights_from(past: Sequence[Choice]) -> Array:
+    return fit_weights(past, DEFAULT, LOWEST)[0]

@@ -1,0 +1,106 @@
+"""Wishes in free text, matched to the features that venues have."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from corpora.errors import InputError
+from corpora.language import load_language, words
+from opinion import kinship
+from opinion.kinship import sanitise, stem
+from opinion.matcher import Matcher
+from opinion.tokens import Array
+from opinion.wishes import split_wishes, understand
+from recsys.venue_signals import Signals
+
+_DENIALS = frozenset(map(stem, words("no not none non without")))
+_PRICES = dict.fromkeys(("cheap", "inexpensive", "affordable", "budget"), np.nanmin)
+_PRICES |= dict.fromkeys(("expensive", "pricey", "upscale"), np.nanmax)
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Wanted:
+    """A wish, and the venues that meet it."""
+
+    label: str
+    features: list[int]  # those that meet it or, if `against`, that spoil it
+    against: bool
+    met: Array
+
+
+class Features:
+    def __init__(self, signals: Signals) -> None:
+        self._signals, self._names = signals, signals.names
+        self._matcher = Matcher(self._names)
+        self._words = [set(map(stem, sanitise(name).split())) for name in self._names]
+        self._praise = {stem(w) for w, sign in load_language("en").seeds.items() if sign > 0}
+
+    def read(self, texts: str | Sequence[str], option: str, *, avoid: bool = False) -> list[Wanted]:
+        """A filter that isn't understood is an error. A preference is named and left out."""
+        found = []
+        for text in [texts] if isinstance(texts, str) else texts:
+            wishes = split_wishes(text, self._matcher, keep=("good", "great"))
+            if text.strip() and not wishes:
+                raise InputError(f"{option} {text!r} names no feature.")
+            for wish in wishes:
+                wanted = self._wanted(wish.text, wish.wanted and not avoid)
+                if wanted:
+                    log.info("%s %s → %s", option, wish.text, wanted.label)
+                    found.append(wanted)
+                    continue
+                nearest = ", ".join(self._matcher.suggest(wish.text))
+                problem = f"{option} {wish.text!r} matches no feature. Nearest: {nearest or 'none'}."
+                if option not in ("--prefer", "--bonus"):
+                    raise InputError(problem)
+                log.warning("%s It is left out.", problem)
+        return found
+
+    def _wanted(self, phrase: str, wanted: bool) -> Wanted | None:
+        price = self._signals.price
+        holding = self._holding(phrase, widely=not wanted)
+        if not holding and phrase in _PRICES and np.isfinite(price).any():
+            met = price == _PRICES[phrase](price)
+            return Wanted(phrase if wanted else f"not {phrase}", [], not wanted, met == wanted)
+        holding = holding or self._guessed(phrase)
+        said = not _DENIALS.isdisjoint(phrase.split())
+        denying = [f for f in holding if not said and not _DENIALS.isdisjoint(self._words[f])]
+        # "No smoking" is met by a feature that says so or, failing that, by the lack of one.
+        against = not wanted and not denying
+        features = denying if not wanted and denying else [f for f in holding if f not in denying]
+        if not features:
+            return None
+        has = self._signals.features[:, features].sum(axis=1) > 0
+        names = " or ".join(self._names[f] for f in features[:3]) + " or the like" * (len(features) > 3)
+        return Wanted(f"not {names}" if against else names, features, against, has != against)
+
+    def _holding(self, phrase: str, widely: bool) -> list[int]:
+        """The features that hold all of a phrase's words. Any praise will do for "good"."""
+        said = set(map(stem, phrase.split()))
+        exact = self._matcher.literally(phrase)
+        if exact and not widely and "good" not in said:
+            return [f for f, name in enumerate(self._names) if name == exact.name or name.startswith(f"{exact.name} (")]
+        topic = said - self._praise
+        holding = [f for f, held in enumerate(self._words) if topic and topic <= held]
+        praised = [f for f in holding if said <= self._words[f] or ("good" in said and self._words[f] & self._praise)]
+        return praised or holding or ([self._names.index(exact.name)] if exact else [])
+
+    def _guessed(self, phrase: str) -> list[int]:
+        """Word by word through spelling and WordNet, and then the phrase as a whole."""
+        mended = []
+        for word in phrase.split():
+            forms = (self._by_word.literally(form) for form in (word, *kinship.lemmas(word)))
+            match = next(filter(None, forms), None) or self._by_word.surely(word)
+            mended.append(match.name if match else word)
+        if holding := self._holding(" ".join(mended), widely=False):
+            return holding
+        matches = [match for _, match in understand(phrase, self._matcher) if match]
+        return self._holding(sanitise(matches[-1].name), widely=False) if matches else []
+
+    @cached_property
+    def _by_word(self) -> Matcher:
+        return Matcher(sorted({word for name in self._names for word in sanitise(name).split()}))
