@@ -1,0 +1,113 @@
+"""The `opinion` command: the packages' commands assembled, and the one place that exits."""
+
+import io
+import logging
+import os
+import sys
+from typing import Annotated
+
+import typer
+
+import opinion.commands
+import recsys.commands
+from corpora.errors import InputError
+
+app = typer.Typer(
+    help="Turn what people wrote into what to choose. Start with: opinion demo",
+    no_args_is_help=True,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+log = logging.getLogger("opinion")
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"opinion {version('opinion')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    from corpora import wordnet
+
+    wordnet.lean_import = True
+
+
+@app.command()
+def demo(
+    model: Annotated[
+        str | None, typer.Option(metavar="DIR", help="Keep the model in this folder.")
+    ] = None,
+) -> None:
+    """Train on a bundled sample, and show what comes out.
+
+    Example: opinion demo --model shop
+    """
+    from tempfile import TemporaryDirectory
+
+    from corpora.folders import SAMPLES
+    from opinion import console, training
+
+    log.info("The sample is model-written: its products, reviews and ratings are invented.")
+    with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        folder = model or scratch
+        with console.progress() as progress:
+            training.train(SAMPLES / "reviews.csv", folder, progress=progress)
+        print("\n$ opinion query --category headphones --top 3", flush=True)
+        opinion.commands.query(folder, category="headphones", top=3)
+        print(
+            '\n$ opinion query --category hotels --for "quiet, good breakfast" --top 3', flush=True
+        )
+        opinion.commands.query(folder, category="hotels", needs=["quiet, good breakfast"], top=3)
+    passions = "old churches, musuems and vino, but no beaches"
+    print(f'\n$ opinion cities "{passions}" --top 3', flush=True)
+    recsys.commands.cities([passions], top=3)
+
+
+app.add_typer(opinion.commands.app)
+app.add_typer(recsys.commands.app)
+
+
+class _Messages(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        from corpora.output import printable
+
+        # sys.stderr is looked up each time, because a progress bar swaps it for its own.
+        print(printable(record.getMessage()), file=sys.stderr)
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
+    for package in ("corpora", "opinion", "recsys"):
+        logging.getLogger(package).setLevel(logging.INFO)
+        logging.getLogger(package).addHandler(_Messages())
+        logging.getLogger(package).propagate = False
+    try:
+        app(prog_name="opinion")
+    except InputError as error:
+        log.error("Error: %s", error)
+        sys.exit(1)
+    except OSError as error:
+        log.error(
+            "Error: %s%s.", f"{error.filename}: " if error.filename else "", error.strerror or error
+        )
+        sys.exit(1)
+    except (KeyboardInterrupt, SystemExit) as stop:
+        if isinstance(stop, KeyboardInterrupt) or stop.code == 130:
+            os._exit(130)  # an ordinary exit would wait for a thread that is still in Word2Vec
+        raise
+
+
+if __name__ == "__main__":
+    main()

@@ -35,7 +35,12 @@ class Log:
 
 def read_log(folder: Folder, reading: Reading) -> Log:
     ads = _ads(folder, reading)
-    names = {"event_time": ("time", "timestamp"), "user_id": (), "event": ("event_type",), "ad_id": ()}
+    names = {
+        "event_time": ("time", "timestamp"),
+        "user_id": (),
+        "event": ("event_type",),
+        "ad_id": (),
+    }
     table = read_table(require_table(folder, "user_data"), names, reading)
     if table.empty:
         raise InputError(f"{table.attrs['source']} has no events.")
@@ -70,7 +75,9 @@ def write_list(ids: Iterable[str]) -> str:
 def _ads(folder: Folder, reading: Reading) -> pd.DataFrame:
     names = {"ad_id": (), "category_id": (), "enabled": ()}
     source = require_table(folder, "ads_data")
-    table = read_table(source, names, reading, optional=["enabled", "category_id"], present=["category_id"])
+    table = read_table(
+        source, names, reading, optional=["enabled", "category_id"], present=["category_id"]
+    )
     table["enabled"] = flags(table, "enabled") != 0
     table["enabled"] &= ~table["ad_id"].isin(table["ad_id"][~table["enabled"]])
     table = table.drop_duplicates()
@@ -82,7 +89,9 @@ def _messages(folder: Folder, reading: Reading) -> pd.DataFrame:
     source = find_table(folder, "user_messages")
     if source is None:
         return pd.DataFrame({"user_id": [], "ad_id": []}, dtype="str")
-    table = read_table(source, {"user_id": (), "ads": ()}, reading, optional=["ads"], present=["ads"])
+    table = read_table(
+        source, {"user_id": (), "ads": ()}, reading, optional=["ads"], present=["ads"]
+    )
     refuse(table, "ads", ~table["ads"].str.fullmatch(_LIST), "is not a list such as [12, 34].")
     table = table.assign(ad_id=table["ads"].str.strip("[]").str.split(",")).explode("ad_id")
     table["ad_id"] = table["ad_id"].astype("str").str.strip(" \t\n\"'")

@@ -1,7 +1,7 @@
 """A set of named tables: the files of a folder, or DataFrames from Python."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 import pandas as pd
@@ -23,10 +23,18 @@ def find_table(folder: Folder, *stems: str) -> Source | None:
     if not Path(folder).is_dir():
         raise InputError(f"{os.fspath(folder)} is not a folder.")
     names = {path: split_name(path.name) for path in sorted(Path(folder).iterdir())}
-    found = [p for p, (stem, kind) in names.items() if fold(stem) in wanted and kind in TABLE_SUFFIXES]
+    found = [
+        p for p, (stem, kind) in names.items() if fold(stem) in wanted and kind in TABLE_SUFFIXES
+    ]
     if len(found) > 1:
         raise InputError(f"{found[0]} and {found[1].name} could both be meant. Keep one of them.")
     return found[0] if found else None
+
+
+def table_paths(folder: StrPath, stems: Iterable[str]) -> list[Path]:
+    """The files of these tables, and the names that would be mistaken for them."""
+    found = [path for stem in stems if isinstance(path := find_table(folder, stem), Path)]
+    return found + [path.with_name(split_name(path.name)[0] + ".csv") for path in found]
 
 
 def require_table(folder: Folder, *stems: str) -> Source:

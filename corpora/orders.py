@@ -85,7 +85,12 @@ def _vendors(folder: Folder, reading: Reading) -> pd.DataFrame:
 
 def _locations(folder: Folder, side: str, reading: Reading) -> pd.DataFrame:
     """Every location, also of a customer whom the customer file lacks."""
-    names = {"customer_id": ("akeed_customer_id",), "location_number": (), "location_type": (), **_POINT}
+    names = {
+        "customer_id": ("akeed_customer_id",),
+        "location_number": (),
+        "location_type": (),
+        **_POINT,
+    }
     source = require_table(folder, f"{side}_locations")
     table = read_table(source, names, reading, optional=list(names)[2:], present=_POINT)
     table = table.assign(
@@ -105,9 +110,13 @@ def _customers(folder: Folder, side: str, reading: Reading) -> pd.DataFrame:
     table = read_table(source, names, reading, optional=["verified", "gender"])
     female = table["gender"].str.lower().str[:1].map({"f": 1.0, "m": 0.0}).astype(float)
     table = table.assign(verified=flags(table, "verified"), female=female).drop(columns="gender")
-    kept = table.sort_values("verified", ascending=False, kind="stable").drop_duplicates("akeed_customer_id")
+    kept = table.sort_values("verified", ascending=False, kind="stable").drop_duplicates(
+        "akeed_customer_id"
+    )
     if len(kept) < len(table):
-        log.info("Repeated %s customers dropped, unverified first: %d.", side, len(table) - len(kept))
+        log.info(
+            "Repeated %s customers dropped, unverified first: %d.", side, len(table) - len(kept)
+        )
     return kept.set_index("akeed_customer_id")
 
 

@@ -38,7 +38,9 @@ def check_output(path: StrPath, inputs: Iterable[Path]) -> Path:
     if target.is_dir() or not target.parent.is_dir():
         raise InputError(f"Cannot write {os.fspath(path)}: give a file in a folder that exists.")
     for source in inputs:
-        if target == source.resolve() or (target.exists() and target.samefile(source)):
+        if target == source.resolve() or (
+            target.exists() and source.exists() and target.samefile(source)
+        ):
             raise InputError(f"{os.fspath(path)} is one of the inputs. Give --out another name.")
     return target
 

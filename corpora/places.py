@@ -20,7 +20,9 @@ _COUNTS = {
 def read_counts(source: Source, reading: Reading) -> pd.DataFrame:
     """`city`, `passion`, `count` and `user`, from a table or from lines such as `Paris Wine 12`."""
     names = [name for key, others in _COUNTS.items() for name in (key, *others)]
-    chunks = (_split(c) if list(c.columns) == ["text"] else c for c in read_chunks(source, names, reading))
+    chunks = (
+        _split(c) if list(c.columns) == ["text"] else c for c in read_chunks(source, names, reading)
+    )
     table = select(chunks, _COUNTS, optional=["user"])
     counts = numbers(table, "count", counts=True)
     refuse(table, "count", counts.isna(), "is not a number.")

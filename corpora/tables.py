@@ -94,7 +94,9 @@ def select(
         for name, others in columns.items():
             found = find_columns(chunk.columns, (name, *others))
             if not found and (name not in optional or name in present):
-                raise InputError(f"{source} has no {name!r} column. It has: {listed(chunk.columns)}.")
+                raise InputError(
+                    f"{source} has no {name!r} column. It has: {listed(chunk.columns)}."
+                )
             part[name] = as_text(chunk[found[0]] if found else pd.Series("", chunk.index))
             if name not in optional and (empty := part[name] == "").any():
                 raise InputError(f"{source}, line {empty.idxmax()}: {name} is empty.")

@@ -18,7 +18,13 @@ _VENUES = {
     "lat": ("latitude",),
     "lon": ("longitude", "lng"),
 }
-_VISITS = {"user_id": ("user",), "venue_id": (), "time": ("date", "timestamp"), "action": (), "rating": ()}
+_VISITS = {
+    "user_id": ("user",),
+    "venue_id": (),
+    "time": ("date", "timestamp"),
+    "action": (),
+    "rating": (),
+}
 
 
 def read_venues(source: Source, reading: Reading) -> pd.DataFrame:
@@ -36,7 +42,9 @@ def read_venues(source: Source, reading: Reading) -> pd.DataFrame:
     refuse(table, "lon", lon.abs() > 180, "is not a longitude.")
     name = table["name"].mask(table["name"] == "", table["venue_id"])
     features = table["features"].map(split_list).astype(object)
-    return table.assign(name=name, price=price, lat=lat, lon=lon, features=features).set_index("venue_id")
+    return table.assign(name=name, price=price, lat=lat, lon=lon, features=features).set_index(
+        "venue_id"
+    )
 
 
 def read_visits(source: Source, venues: pd.Index, reading: Reading) -> pd.DataFrame:

@@ -12,7 +12,10 @@ from opinion.lexicon import Lexicon
 from opinion.tokens import NUMBER, Array, Tokens, split_words
 
 PER_CATEGORY = 12
-JOINS, MERGES = 0.62, 0.7  # cosines for a word that is judged far less than the head, or nearly as much
+JOINS, MERGES = (
+    0.62,
+    0.7,
+)  # cosines for a word that is judged far less than the head, or nearly as much
 _CANDIDATES = 400
 _CATEGORY_REVIEWS = 15
 
@@ -27,14 +30,18 @@ class Aspects:
     def of(self, category: str) -> list[str]:
         return self.by_category.get(category, self.by_category[""])
 
-    def tally(self, vocabulary: Vocabulary, mentions: pd.DataFrame, reviews: pd.DataFrame) -> pd.DataFrame:
+    def tally(
+        self, vocabulary: Vocabulary, mentions: pd.DataFrame, reviews: pd.DataFrame
+    ) -> pd.DataFrame:
         """One tally per review and aspect. An aspect's position in `members` is its `topic`."""
         topic, central = np.full(len(vocabulary.words), -1), np.zeros(len(vocabulary.words), bool)
         for number, members in enumerate(self.members.values()):
             numbers = [vocabulary.number[word] for word in members]
             topic[numbers], central[numbers[:2]] = number, True
         mentions = mentions[topic[mentions["word"]] >= 0]
-        return tallies.by_review(mentions, topic[mentions["word"]], central[mentions["word"]], reviews)
+        return tallies.by_review(
+            mentions, topic[mentions["word"]], central[mentions["word"]], reviews
+        )
 
     def named(self, said: pd.DataFrame, categories: pd.Series) -> pd.DataFrame:
         """Tallies with their `aspect`, without those that the product's category doesn't have."""
@@ -73,7 +80,9 @@ def discover(lexicon: Lexicon, tokens: Tokens, sample: pd.DataFrame) -> Aspects:
         best = totals[totals["size"] >= 3].nlargest(PER_CATEGORY, "sum")
         by_category[category] = [titles[number] for number in best.index]
     chosen = {title for listed in by_category.values() for title in listed}
-    members = {t: [vocabulary[w] for w in g] for t, g in zip(titles, groups, strict=True) if t in chosen}
+    members = {
+        t: [vocabulary[w] for w in g] for t, g in zip(titles, groups, strict=True) if t in chosen
+    }
     return _with_own(Aspects(members, by_category), lexicon)
 
 
@@ -84,7 +93,9 @@ def _with_own(found: Aspects, lexicon: Lexicon) -> Aspects:
     for entry in lexicon.scorer.settings.aspects:
         name, _, listed = map(str.strip, entry.partition("="))
         if listed:
-            said = split_words(f"{name} {listed}" if " " not in name else listed, lexicon.scorer.settings.language)
+            said = split_words(
+                f"{name} {listed}" if " " not in name else listed, lexicon.scorer.settings.language
+            )
             covers = [lexicon.forms(word) for word in said]
         else:
             covers = sorted(lexicon.need(name), key=lambda cover: lexicon.counts[cover].sum())[:1]
@@ -96,7 +107,9 @@ def _with_own(found: Aspects, lexicon: Lexicon) -> Aspects:
         for name, members in found.members.items()
         if members[0] not in taken and name not in own
     }
-    by_category = {c: [*own, *(n for n in names if n in rest)] for c, names in found.by_category.items()}
+    by_category = {
+        c: [*own, *(n for n in names if n in rest)] for c, names in found.by_category.items()
+    }
     return Aspects(own | rest, by_category)
 
 
@@ -119,12 +132,16 @@ def _how_often_judged(lexicon: Lexicon, tokens: Tokens, word: Array) -> Array:
     if language.articles and language.copulas:
         the = introduced(language.articles)
         judged = count(the & np.roll(after(content) & tokens.among(words(language.copulas)), -1))
-        itself = count(introduced(language.demonstratives) & ends_phrase) > 0.45 * count(the & ends_phrase)
+        itself = count(introduced(language.demonstratives) & ends_phrase) > 0.45 * count(
+            the & ends_phrase
+        )
     else:  # a language file without grammar words: take what stands beside praise or complaint
         opinion = tokens.among(language.prior)
         judged = count(after(opinion) | np.roll(after(content) & opinion, -1))
         itself = np.zeros(len(vocabulary), bool)
-    barred = language.small_words | words(language.filler) | lexicon.scorer.settings.own_words.keys()
+    barred = (
+        language.small_words | words(language.filler) | lexicon.scorer.settings.own_words.keys()
+    )
     opinion_word = np.array([abs(language.prior.get(w, 0)) > 0.45 for w in vocabulary])
     unfit = np.array([w in barred or len(w) < 3 or not w.isalpha() for w in vocabulary])
     adjective = count(after(tokens.among(words(language.copulas)))) > np.maximum(judged / 2, 1)
@@ -139,7 +156,13 @@ def _product_names(
     label, labels = (sample["product_title"] + " " + sample["category"]).factorize()
     wanted = set(candidates)
     spelled = [split_words(text, language) for text in labels]
-    holds = {(at, w) for at, own in enumerate(spelled) for one in own for w in lexicon.forms(one) if w in wanted}
+    holds = {
+        (at, w)
+        for at, own in enumerate(spelled)
+        for one in own
+        for w in lexicon.forms(one)
+        if w in wanted
+    }
     at = np.flatnonzero(np.isin(word, candidates))
     own = pd.MultiIndex.from_arrays([label[tokens.review[at]], word[at]]).isin(list(holds))
     share = pd.Series(own).groupby(word[at]).mean()

@@ -31,7 +31,9 @@ def learn_classic(sample: pd.DataFrame, settings: Settings) -> Lexicon:
     found: dict[str, tuple[Space, np.ndarray]] = {}
     for category, own in coded.groupby(sample["category"].to_numpy()):
         with threadpool_limits(1):
-            terms, vectors = word2vec(list(own), settings.seed, sg=0, vector_size=300, window=12, epochs=30)
+            terms, vectors = word2vec(
+                list(own), settings.seed, sg=0, vector_size=300, window=12, epochs=30
+            )
             if len(terms) < 2:
                 continue
             cluster = KMeans(2, n_init=10, random_state=settings.seed).fit_predict(vectors)

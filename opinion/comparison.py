@@ -53,7 +53,9 @@ def aspects(
     for need in (need for at, need in enumerate(needs) if not (said["topic"] == at).any()):
         log.warning("Nobody mentions %r.", need)
     if rising:
-        start = start_of_lately(model.parts.reviews) if since is None else read_moment(since, "--since")
+        start = (
+            start_of_lately(model.parts.reviews) if since is None else read_moment(since, "--since")
+        )
         log.info("Comparing the reviews since %s with those before.", f"{start:%Y-%m-%d}")
         said = find_rising(said, regrouped(model.parts.reviews), start)
     else:
@@ -64,18 +66,26 @@ def aspects(
         said = model.aspect_words.named(said, units["category"])
     if not rising:
         talk = said.groupby("aspect")["mentions"].transform("sum")
-        keys = said.assign(talk=-talk, own=-said["mentions"], at=units.index.get_indexer(said["product"]))
+        keys = said.assign(
+            talk=-talk, own=-said["mentions"], at=units.index.get_indexer(said["product"])
+        )
         side_by_side = len(named) > 1 and not by_category
-        said = keys.sort_values(["talk", "aspect", "at"] if side_by_side else ["at", "own", "aspect"])
+        said = keys.sort_values(
+            ["talk", "aspect", "at"] if side_by_side else ["at", "own", "aspect"]
+        )
     return _rows(model, said.join(units, on="product").reset_index(drop=True), rising)
 
 
 def _rows(model: "Model", said: pd.DataFrame, rising: bool) -> pd.DataFrame:
     score = said["verdicts"] / said["mentions"]
     praised = (score >= 0) & (not rising)
-    pointers = (said[f"praise_{p}"].where(praised, said[f"complaint_{p}"]) for p in ("review", "place"))
+    pointers = (
+        said[f"praise_{p}"].where(praised, said[f"complaint_{p}"]) for p in ("review", "place")
+    )
     table = said[["product_id", "title", "category", "aspect"]].replace("", None)
-    table = table.assign(score=score, mentions=said["mentions"], praise=said["praise"], complaints=said["complaint"])
+    table = table.assign(
+        score=score, mentions=said["mentions"], praise=said["praise"], complaints=said["complaint"]
+    )
     if rising:
         table = table.join(said[["before", "lately", "chance"]])
     return table.join(quotes(model.parts, model.settings.language, *pointers))

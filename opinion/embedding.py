@@ -35,7 +35,8 @@ def embed(term: Array, review: Array, seed: int, effort: float = 1.0) -> Space:
         window=10,
         negative=3,
         alpha=0.05,
-        sample=1e-4,
+        # In a small corpus every word is frequent, and gensim would skip most of them.
+        sample=max(1e-4, 20 / max(len(term), 1)),
         min_count=5 if len(term) > 200_000 else 3,
         epochs=int(np.clip(round(effort * TOKENS_SEEN / max(len(term), 1)), 3, 20)),
     )

@@ -27,7 +27,9 @@ def part_name(kind: str, part: int) -> str:
     return f"{kind}-{part:05}.parquet"
 
 
-def write_table(folder: Path, name: str, table: pd.DataFrame, group_rows: int | None = None) -> Files:
+def write_table(
+    folder: Path, name: str, table: pd.DataFrame, group_rows: int | None = None
+) -> Files:
     """`group_rows` is the least that a reader has to unpack."""
     sink = pa.BufferOutputStream()
     arrow = pa.Table.from_pandas(table, preserve_index=False, nthreads=1).replace_schema_metadata()
@@ -77,7 +79,9 @@ def load_lexicon(read: Read, manifest: dict[str, Any]) -> Lexicon:
     def array(name: str) -> Any:
         return np.load(io.BytesIO(read(f"{name}.npy")), allow_pickle=False)
 
-    words = pd.read_csv(io.BytesIO(read("words.tsv")), sep="\t", na_filter=False, dtype={"word": object})
+    words = pd.read_csv(
+        io.BytesIO(read("words.tsv")), sep="\t", na_filter=False, dtype={"word": object}
+    )
     scorer = Scorer(
         Settings.from_json(manifest["settings"]),
         Vocabulary(words["word"][0::2].tolist(), array("pairs")),

@@ -81,7 +81,9 @@ def respell(word: str, known: Iterable[str]) -> tuple[str, float] | None:
     near = process.extractOne(word, known, scorer=OSA.distance, score_cutoff=slips)
     # Any English word that is nearer explains the typo better.
     within = max(near[1] - 1, 0) if near else 1
-    other = process.extractOne(word, single_words(word[0]), scorer=OSA.distance, score_cutoff=within)
+    other = process.extractOne(
+        word, single_words(word[0]), scorer=OSA.distance, score_cutoff=within
+    )
     best = other or near
     return (best[0], OSA.normalized_similarity(word, best[0])) if best else None
 

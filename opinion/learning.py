@@ -17,7 +17,7 @@ from opinion.tags import tag_terms
 from opinion.tokens import NUMBER, Array, Tokens, tokenise
 
 FEWEST_REVIEWS, FEWEST_WORDS = 20, 300
-CATEGORY_WORDS, MOST_CATEGORIES = 20_000, 12
+CATEGORY_WORDS, MOST_CATEGORIES = 10_000, 12
 HALF_TRUST = 200  # uses of the rarer side's seeds at which the tags count half
 CATEGORY_HALF_TRUST = 1000
 DIFFERS = 1.0  # standard deviations: a category's smaller departures are taken for noise
@@ -131,8 +131,6 @@ def _polarities(
     plain = opinions[0::2]
     opinions[1::2] = opinions[1::2] / 2 + plain * np.where(plain > 0, NOT_GOOD, NOT_BAD)
     return tags, np.abs(signed), np.where(opinions < 0, COMPLAINT * opinions, opinions)
-
-
 
 
 def _refine(

@@ -19,6 +19,7 @@ from opinion.tokens import NUMBER, Array, split_words
 NEIGHBOUR, RELATIVE = 0.55, 0.3  # the cosines that admit any word, and one that WordNet relates
 MOST_NEIGHBOURS = 25
 RARER = 100  # a neighbour may be this many times rarer than the need's own words
+VARIED = 2_000  # with fewer terms than this, all nouns share their contexts and look alike
 SETTLED = 30  # uses below which a vector is mostly noise
 
 
@@ -123,7 +124,9 @@ class Lexicon:
         order = np.argsort(-self.counts, kind="stable")
         common = (self.scorer.vocabulary.words[n] for n in order[self._content[order]])
         others = [other for other in common if other != word and len(word) > 3]
-        near = process.extractOne(word, others, scorer=OSA.distance, score_cutoff=1 + len(word) // 8)
+        near = process.extractOne(
+            word, others, scorer=OSA.distance, score_cutoff=1 + len(word) // 8
+        )
         return self.forms(near[0]) if near else []
 
     @property
@@ -147,7 +150,8 @@ class Lexicon:
         topics = np.zeros((len(self.counts), vectors.shape[1]), np.float32)
         plain = terms % 2 == 0
         topics[terms[plain] // 2] = unit(vectors - np.outer(vectors @ axis, axis))[plain]
-        return topics * (self._content & (self.counts >= SETTLED))[:, None]
+        settled = self._content & (self.counts >= SETTLED) & (len(terms) >= VARIED)
+        return topics * settled[:, None]
 
 
 def _relatives(word: str) -> tuple[list[str], list[str]]:

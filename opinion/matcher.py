@@ -81,7 +81,9 @@ class Matcher:
     def _mistyped(self, phrase: str) -> Match | None:
         """Only a word that WordNet lacks is corrected, unless it is one slip in a long name."""
         if len(phrase) >= 9:
-            near = process.extractOne(phrase, list(self._phrases), scorer=OSA.distance, score_cutoff=1)
+            near = process.extractOne(
+                phrase, list(self._phrases), scorer=OSA.distance, score_cutoff=1
+            )
             if near and (" " in phrase or not kinship.lemmas(near[0])):
                 return Match(self._phrases[near[0]], "spelling", 0.9)
         if kinship.lemmas(phrase):
@@ -122,9 +124,11 @@ class Matcher:
     def _index(self, keys: Callable[[str], Iterable[Any]]) -> dict[Any, str]:
         """Where two names share a key, it goes to the one that lists it earlier."""
         ranked = sorted(
-            ((phrase not in self.names, rank, name, key)
-            for phrase, name in self._phrases.items()
-            for rank, key in enumerate(keys(phrase))),
+            (
+                (phrase not in self.names, rank, name, key)
+                for phrase, name in self._phrases.items()
+                for rank, key in enumerate(keys(phrase))
+            ),
             reverse=True,
         )
         return {key: name for *_, name, key in ranked}

@@ -16,7 +16,8 @@ def verdicts(scorer: Scorer, tokens: Tokens, columns: Array) -> Array:
     at, pair = scorer.vocabulary.pairs_of(tokens, term)
     weight[at] += scorer.weights[pair, column[at]]
     clause = np.bincount(tokens.clause, weight)[tokens.clause]
-    rest = np.bincount(tokens.sentence, weight)[tokens.sentence] - clause
+    stretch = 2 * tokens.sentence + tokens.conceded  # a sentence, on one side of its "but"
+    rest = np.clip(np.bincount(stretch, weight)[stretch] - clause, -2, 2)
     # In "the bed and the pillows were great", the first clause has no verdict but its sentence's.
     return np.tanh((clause + rest * SENTENCE_SHARE * np.exp(-np.abs(clause))) / 2)
 

@@ -70,10 +70,14 @@ class Model:
         return table if index is None else table.set_axis(index)
 
     def score_chunks(
-        self, file: ReviewFile, category: str | None = None, explain: bool = False
+        self,
+        file: ReviewFile,
+        category: str | None = None,
+        explain: bool = False,
+        brief: bool = False,
     ) -> Iterator[pd.DataFrame]:
-        """`score` for a file that is too large to hold."""
-        return scoring.score_chunks(self, file, self.category(category), explain)
+        """`score` for a file that is too large to hold. `brief` keeps just the `review` beside it."""
+        return scoring.score_chunks(self, file, self.category(category), explain, brief)
 
     def explain(self, text: str, category: str | None = None) -> pd.DataFrame:
         """Every `word` and pair with its `contribution`. The score is tanh of their sum."""
@@ -98,7 +102,9 @@ class Model:
     ) -> pd.DataFrame:
         """Each product's or category's aspects or, with `rising`, its growing complaints."""
         named = [products] if isinstance(products, str) else list(products)
-        return comparison.aspects(self, named, category, word_list(needs), by_category, rising, since)
+        return comparison.aspects(
+            self, named, category, word_list(needs), by_category, rising, since
+        )
 
     def category(self, name: str | None) -> str | None:
         """A category as the model spells it, whatever the case, accents and punctuation."""
@@ -150,7 +156,9 @@ class Model:
 
     def require_clauses(self) -> None:
         if self.settings.method == "classic":
-            raise InputError("A classic model doesn't judge clauses. Train without --method classic.")
+            raise InputError(
+                "A classic model doesn't judge clauses. Train without --method classic."
+            )
 
     def _evidence(self, need: str) -> pd.DataFrame:
         """One tally per review that speaks of a need."""

@@ -45,11 +45,16 @@ class Parts:
         numbers = np.fromiter(reviews, np.int64)
         distinct = np.unique(numbers)
         part, row = np.divmod(distinct, 1 << _ROW_BITS)
-        found = [pa.table({name: pa.array([], pa.large_string()) for name in ("review_id", "text")})]
+        found = [
+            pa.table({name: pa.array([], pa.large_string()) for name in ("review_id", "text")})
+        ]
         for number in np.unique(part):
             file = files.open_table(self._read(files.part_name("texts", number)))
             group, at = np.divmod(row[part == number], TEXT_GROUP)
-            found += [file.read_row_group(g, use_threads=False).take(at[group == g]) for g in np.unique(group)]
+            found += [
+                file.read_row_group(g, use_threads=False).take(at[group == g])
+                for g in np.unique(group)
+            ]
         return pa.concat_tables(found).to_pandas().set_axis(distinct).loc[numbers]
 
     def mentions(self, words: Iterable[int]) -> pd.DataFrame:
@@ -59,7 +64,9 @@ class Parts:
         found = []
         for part, first in enumerate(firsts):
             file = files.open_table(self._read(files.part_name("mentions", part)))
-            spans = (file.metadata.row_group(g).column(0).statistics for g in range(file.num_row_groups))
+            spans = (
+                file.metadata.row_group(g).column(0).statistics for g in range(file.num_row_groups)
+            )
             groups = [
                 group
                 for group, span in enumerate(spans)

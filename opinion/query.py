@@ -64,14 +64,18 @@ def answer(model: "Model", question: Question) -> pd.DataFrame:
 
     said = model.tallies if window is None else within(model.aspect_evidence)
     said = said[said["product"].isin(table.index)]
-    said = model.aspect_words.named(said if window is None else tallies.merge(said), table["category"])
+    said = model.aspect_words.named(
+        said if window is None else tallies.merge(said), table["category"]
+    )
     table = table.join(_reasons(model, said, met, table.index))
     table.insert(0, "rank", np.arange(1, len(table) + 1))
     first = ["rank", "product_id", "title", "category", "score", "low", "high", "reviews"]
     table = table[first + [c for c in table.columns if c not in first]].reset_index(drop=True)
     if not model.products["city"].any():
         table = table.drop(columns="city")
-    return table.replace({name: {"": None} for name in ("title", "category", "city") if name in table})
+    return table.replace(
+        {name: {"": None} for name in ("title", "category", "city") if name in table}
+    )
 
 
 def find_category(categories: pd.Series, name: str) -> str:
@@ -91,7 +95,9 @@ def _window(model: "Model", question: Question) -> pd.DataFrame | None:
     if dates.isna().all():
         raise InputError("This model's reviews have no dates. Leave --since and --until out.")
     since = dates.min() if question.since is None else read_moment(question.since, "--since")
-    until = dates.max() if question.until is None else read_moment(question.until, "--until", end=True)
+    until = (
+        dates.max() if question.until is None else read_moment(question.until, "--until", end=True)
+    )
     if not (inside := dates.between(since, until)).any():
         raise InputError(
             f"No review falls between those dates. They run from {dates.min():%Y-%m-%d} "
@@ -110,7 +116,9 @@ def _candidates(model: "Model", question: Question, table: pd.DataFrame) -> pd.I
             log.warning("No product matches %r. To rank by a need, use --for.", question.words)
     chosen = table.index[fits[table.index] & (table["reviews"] >= question.min_reviews)]
     if fits.any() and not len(chosen):
-        log.warning("No such product has %d scored reviews. Lower --min-reviews.", question.min_reviews)
+        log.warning(
+            "No such product has %d scored reviews. Lower --min-reviews.", question.min_reviews
+        )
     return chosen
 
 
@@ -125,7 +133,9 @@ def _matching(model: "Model", text: str) -> Array:
         products["title"] != "", products["title"]
     )
     labels = labels.mask(products["title"] == "", labels + " " + products.index)
-    fits = labels.map(lambda label: wanted <= stems(label)).to_numpy(bool) | (products.index == text)
+    fits = labels.map(lambda label: wanted <= stems(label)).to_numpy(bool) | (
+        products.index == text
+    )
     untitled = (products["title"] == "").to_numpy()
     if untitled.any() and model.settings.method != "classic":
         language = model.settings.language
@@ -148,7 +158,9 @@ def _for_needs(
     silent = [need for need, tally in merged.items() if not tally["product"].isin(candidates).any()]
     named = ", ".join(map(repr, silent))
     if len(silent) == len(merged):
-        raise InputError(f"Nobody mentions {named}. `opinion aspects --by-category` lists what they do.")
+        raise InputError(
+            f"Nobody mentions {named}. `opinion aspects --by-category` lists what they do."
+        )
     if silent:
         log.warning("Nobody mentions %s, so it was left out.", named)
     merged = {need: tally for need, tally in merged.items() if need not in silent}
@@ -170,16 +182,21 @@ def _for_needs(
             for values, numbers in rows
         ],
     )
-    met = pd.concat((tally.assign(aspect=need) for need, tally in merged.items()), ignore_index=True)
+    met = pd.concat(
+        (tally.assign(aspect=need) for need, tally in merged.items()), ignore_index=True
+    )
     return table, met
 
 
-def _reasons(model: "Model", said: pd.DataFrame, met: pd.DataFrame | None, products: pd.Index) -> pd.DataFrame:
+def _reasons(
+    model: "Model", said: pd.DataFrame, met: pd.DataFrame | None, products: pd.Index
+) -> pd.DataFrame:
     """Pros and cons with counts, and a quote for each side: about a need, where there is one."""
     reasons = pd.DataFrame(index=products)
     sides = zip(("pro", "con"), tallies.SIDES, tallies.pros_and_cons(said), strict=True)
     for label, side, leading in sides:
-        listed = leading["aspect"] + " (" + leading[side].astype("str") + ")"
+        listed = leading["aspect"] + " (" + leading[side].astype("str") + " of "
+        listed += leading["mentions"].astype("str") + ")"
         reasons[f"{label}s"] = listed.groupby(leading["product"]).agg(", ".join)
         if met is not None:
             asked = met[met["product"].isin(products) & (met[side] > 0)]

@@ -38,7 +38,9 @@ def rank(sums: pd.DataFrame, category: pd.Series, settings: Settings) -> pd.Data
         score, margin = mean, Z * np.sqrt(spread) / weight
         low, high = score - margin, score + margin
     else:
-        score = (sums["sum"] + PRIOR_REVIEWS * _typical(mean, weight, category)) / (weight + PRIOR_REVIEWS)
+        score = (sums["sum"] + PRIOR_REVIEWS * _typical(mean, weight, category)) / (
+            weight + PRIOR_REVIEWS
+        )
         margin = Z * np.sqrt(spread + PRIOR_REVIEWS * variance) / (weight + PRIOR_REVIEWS)
         low, high = (score - margin).clip(lower=-1), (score + margin).clip(upper=1)
     bounds = pd.DataFrame({"score": score, "low": low, "high": high})

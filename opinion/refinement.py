@@ -6,7 +6,6 @@ from opinion.features import Features
 from opinion.tokens import Array
 
 PENALTY = 50.0
-CATEGORY_FREEDOM = 0.5  # how far a category's weights may stray, relative to the shared ones
 SUREST = 1.5
 
 
@@ -45,12 +44,12 @@ def _regress(
     cell[len(value) :] += columns[features.review[own]]
     matrix = csr_array(
         (
-            np.concatenate([value, CATEGORY_FREEDOM * value[own]]),
+            np.concatenate([value, value[own]]),
             (np.concatenate([features.review, features.review[own]]), cell),
         ),
         shape=(features.reviews, size * width),
     )
     ridge = Ridge(PENALTY, fit_intercept=False, solver="sparse_cg", tol=1e-3)
     weights = ridge.fit(matrix, target, weight).coef_.reshape(shape) * rarity[:, None]
-    weights[:, 1:] = weights[:, :1] + CATEGORY_FREEDOM * weights[:, 1:]
+    weights[:, 1:] += weights[:, :1]
     return weights

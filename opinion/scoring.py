@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from corpora.reviews import ReviewFile
+from corpora.roles import describe
 
 if TYPE_CHECKING:
     from opinion.model import Model
@@ -18,10 +19,12 @@ log = logging.getLogger(__name__)
 
 
 def score_chunks(
-    model: "Model", file: ReviewFile, category: str | None, explain: bool
+    model: "Model", file: ReviewFile, category: str | None, explain: bool, brief: bool
 ) -> Iterator[pd.DataFrame]:
     scorer = model.lexicon.scorer
-    for chunk in file.chunks():
+    for number, chunk in enumerate(file.chunks()):
+        if not number and not isinstance(file.source, pd.DataFrame):
+            log.info("%s", describe(file.name, file.roles))
         texts = file.texts(chunk)
         categories = categories_of(model, file.product_ids(chunk), file.categories(chunk))
         if category is not None:
@@ -30,9 +33,12 @@ def score_chunks(
         added = {"score": score, "polarity": np.sign(np.nan_to_num(score)).astype(int)}
         if explain:
             parts = scorer.explain(texts, categories).groupby("review").head(SHOWN)
-            said = parts["word"].astype("str") + parts["contribution"].map(" {:+.2f}".format).astype("str")
+            said = parts["word"].astype("str") + parts["contribution"].map(
+                " {:+.2f}".format
+            ).astype("str")
             why = said.groupby(parts["review"]).agg(", ".join)
             added["why"] = why.reindex(range(len(chunk))).fillna("no evidence").to_numpy()
+        chunk = texts.to_frame("review") if brief else chunk
         yield chunk.rename(columns=_clashes(list(chunk.columns), list(added))).assign(**added)
 
 

@@ -42,8 +42,12 @@ def stage(file: ReviewFile, prefix: Path, unnamed: str) -> Staged:
         if table.empty:
             continue
         if (emails := table["text"].str.contains("@", regex=False)).any():
-            table.loc[emails, "text"] = table["text"][emails].str.replace(_EMAIL, "***@***.***", regex=True)
-        staged.rows.append(_identify(table, named=bool({"product_id", "product_title"} & file.roles.keys())))
+            table.loc[emails, "text"] = table["text"][emails].str.replace(
+                _EMAIL, "***@***.***", regex=True
+            )
+        staged.rows.append(
+            _identify(table, named=bool({"product_id", "product_title"} & file.roles.keys()))
+        )
         groups = table.groupby(DETAILS)
         staged.rows[-1]["details"] = groups.ngroup().to_numpy(np.int32)
         staged.details.append(groups.size().reset_index(name="reviews"))
@@ -77,7 +81,9 @@ def fingerprints(texts: Iterable[str]) -> Array:
 def _identify(table: pd.DataFrame, named: bool) -> pd.DataFrame:
     """A review is its product, author, date and text. Never its stars, nor its file's name."""
     size = table["text"].str.len().to_numpy(np.int32)
-    author = table["user_id"].mask((table["user_id"] == "") & (size <= COINCIDENCE), table["review_id"])
+    author = table["user_id"].mask(
+        (table["user_id"] == "") & (size <= COINCIDENCE), table["review_id"]
+    )
     moment = pd.Series(table["date"].to_numpy().view("i8"), table.index).astype("str")
     whole = (table["product_id"] if named else "") + "\0" + author + "\0" + moment + "\0"
     key = fingerprints((whole + table["text"].str.replace("\r\n", "\n")).tolist())

@@ -42,6 +42,14 @@ class Store:
                 if self.manifest == _read_manifest(self.folder):  # else a writer has just finished
                     raise _damaged(self.folder, "a file is missing") from error
 
+    @property
+    def paths(self) -> list[Path]:
+        files = self.manifest["files"].items()
+        return [
+            self.folder / MANIFEST,
+            *(self.folder / entry["folder"] / name for name, entry in files),
+        ]
+
     def read(self, name: str) -> pa.Buffer:
         if name not in self._checked:
             if zlib.crc32(self._buffers[name]) != self.manifest["files"][name]["crc32"]:
@@ -150,7 +158,9 @@ def _read_manifest(folder: Path) -> dict[str, Any]:
         raise _newer(folder)
     if manifest.pop("digest", None) != _digest(manifest):
         raise _damaged(folder, f"{MANIFEST} has changed")
-    if not all(_DATA.fullmatch(e["folder"]) and Path(n).name == n for n, e in manifest["files"].items()):
+    if not all(
+        _DATA.fullmatch(e["folder"]) and Path(n).name == n for n, e in manifest["files"].items()
+    ):
         raise _damaged(folder, f"{MANIFEST} points outside the folder")
     return manifest
 

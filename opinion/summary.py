@@ -7,17 +7,13 @@ from collections.abc import Sequence
 import pandas as pd
 
 from corpora.errors import InputError
+from corpora.roles import describe
 from opinion.model import Model
 from opinion.staging import Staged
 
 DRIFT = 0.03  # of all words, beyond twice the share that was unknown in training
 
 log = logging.getLogger(__name__)
-
-
-def columns(name: str, roles: dict[str, str], scale: int = 5) -> str:
-    used = ", ".join(f"{role}={column}" for role, column in roles.items())
-    return f"Columns in {name}: {used}{' (ratings out of 10)' if scale == 10 else ''}"
 
 
 def dropped(reasons: Counter[str]) -> str:
@@ -28,10 +24,10 @@ def dropped(reasons: Counter[str]) -> str:
 def of_columns(staged: Sequence[Staged]) -> None:
     alike: dict[str, list[Staged]] = {}
     for file in staged:
-        alike.setdefault(columns("", file.roles, file.scale), []).append(file)
+        alike.setdefault(describe("", file.roles, file.scale), []).append(file)
     for first, *others in alike.values():
         name = first.name + (f" and {len(others):,} more" if others else "")
-        log.info("%s", columns(name, first.roles, first.scale))
+        log.info("%s", describe(name, first.roles, first.scale))
 
 
 def of_join(products: pd.DataFrame, listed: pd.DataFrame | None) -> None:
@@ -48,7 +44,9 @@ def of_join(products: pd.DataFrame, listed: pd.DataFrame | None) -> None:
 
 def of_training(model: Model, counts: Counter[str], reasons: Counter[str]) -> None:
     categories = model.products["category"][model.products["category"] != ""].nunique()
-    size = f"{counts['reviews']:,} reviews; products: {len(model.sums):,}; categories: {categories:,}"
+    size = (
+        f"{counts['reviews']:,} reviews; products: {len(model.sums):,}; categories: {categories:,}"
+    )
     log.info("Trained on %s. %s", size, dropped(reasons))
     _of_abstentions(counts)
     scorer = model.lexicon.scorer
@@ -58,13 +56,19 @@ def of_training(model: Model, counts: Counter[str], reasons: Counter[str]) -> No
     if absent := [word for word in scorer.settings.own_words if not used[word]]:
         log.warning("Own words that these reviews never use: %s.", ", ".join(absent))
     if absent := [word for word in scorer.settings.language.seeds if not used.get(word)]:
-        log.info("Seeds that these reviews never use: %s.", ", ".join(absent))
+        more = f" and {len(absent) - 12} more" * (len(absent) > 12)
+        log.info("Seeds that these reviews never use: %s%s.", ", ".join(absent[:12]), more)
     if absent := [name for name, words in model.aspect_words.members.items() if not words]:
         log.warning("Aspects that nobody mentions: %s.", ", ".join(absent))
 
 
 def of_update(model: Model, counts: Counter[str], reasons: Counter[str], products: int) -> None:
-    log.info("Added %s reviews; new products: %d. %s", f"{counts['reviews']:,}", products, dropped(reasons))
+    log.info(
+        "Added %s reviews; new products: %d. %s",
+        f"{counts['reviews']:,}",
+        products,
+        dropped(reasons),
+    )
     _of_abstentions(counts)
     trained, added = (Counter(model.store.manifest[key]) for key in ("trained", "added"))
     usual = trained["unknown_words"] / trained["words"]

@@ -15,7 +15,9 @@ SIDES = {"praise": 1, "complaint": -1}
 _COUNTS = ["mentions", "verdicts", "squares", "praise", "complaint"]
 
 
-def by_review(mentions: pd.DataFrame, topic: Array, central: Array, reviews: pd.DataFrame) -> pd.DataFrame:
+def by_review(
+    mentions: pd.DataFrame, topic: Array, central: Array, reviews: pd.DataFrame
+) -> pd.DataFrame:
     """One tally per review and topic. `central` marks mentions that use the topic's own name."""
     row, place = mentions["row"].to_numpy(np.int64), mentions["place"].to_numpy(np.int64)
     group = row << 12 | topic

@@ -73,7 +73,9 @@ def extract_sample(chosen: Chosen, use_stars: bool) -> Path:
     return path
 
 
-def learn_and_save(paths: Sequence[Path], settings: Settings, draft: Path) -> tuple[Files, dict[str, Any]]:
+def learn_and_save(
+    paths: Sequence[Path], settings: Settings, draft: Path
+) -> tuple[Files, dict[str, Any]]:
     sample = pd.concat(map(staging.load, paths)).sort_values("key", ignore_index=True)
     if settings.use_stars and min((sample["stars"] < 3).sum(), (sample["stars"] > 3).sum()) < 3:
         raise InputError(
@@ -105,7 +107,9 @@ def score_part(chosen: Chosen, saved: SavedScorer, part: int, draft: Path) -> Sc
     written |= files.write_table(draft, files.part_name("mentions", part), mentions, MENTION_GROUP)
     aspects = Aspects(**saved.manifest["aspects"])
     numbered = scores.set_axis(review_numbers(part, len(scores)))
-    return Scored(written, counts, tallies.merge(aspects.tally(scorer.vocabulary, mentions, numbered)))
+    return Scored(
+        written, counts, tallies.merge(aspects.tally(scorer.vocabulary, mentions, numbered))
+    )
 
 
 def _read(scorer: Scorer, table: pd.DataFrame) -> tuple[Any, pd.DataFrame, Counter[str]]:

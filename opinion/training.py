@@ -94,7 +94,11 @@ def update(
 
 
 def _exports(
-    reviews: Sources, columns: Mapping[str, str] | None, reading: Reading, model: StrPath, cluster: str | None
+    reviews: Sources,
+    columns: Mapping[str, str] | None,
+    reading: Reading,
+    model: StrPath,
+    cluster: str | None,
 ) -> list[ReviewFile]:
     given = [reviews] if isinstance(reviews, str | PathLike | pd.DataFrame) else list(reviews)
     frames = [source for source in given if isinstance(source, pd.DataFrame)]
@@ -160,7 +164,9 @@ class _Run:
         learned = [name for name in self.files if not name.endswith(".parquet")]
         for name in learned if self.old else ():
             self._read(name)  # workers don't check what they load
-        saved = tasks.SavedScorer({n: self._path(n) for n in learned}, dict(self.contents), uuid4().hex)
+        saved = tasks.SavedScorer(
+            {n: self._path(n) for n in learned}, dict(self.contents), uuid4().hex
+        )
         numbered = enumerate(self._by_part(self.rows), self.contents["parts"])
         jobs = [(chosen, saved, part, self.draft) for part, chosen in numbered]
         counts: Counter[str] = Counter()
@@ -212,4 +218,6 @@ class _Run:
 
     def _read(self, name: str) -> Any:
         committed = self.old is not None and "folder" in self.files[name]
-        return self.old.store.read(name) if self.old and committed else self._path(name).read_bytes()
+        return (
+            self.old.store.read(name) if self.old and committed else self._path(name).read_bytes()
+        )

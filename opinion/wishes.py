@@ -50,7 +50,9 @@ def literal_wishes(text: str, matcher: Matcher) -> list[Wish]:
             units = [unit for unit, _ in run]
             for phrase in units if named else [" ".join(units)]:
                 match = matcher.literally(phrase)
-                wishes.append(Wish(phrase, wish.wanted, match if match and match.how == "exact" else None))
+                wishes.append(
+                    Wish(phrase, wish.wanted, match if match and match.how == "exact" else None)
+                )
     return wishes
 
 

@@ -25,7 +25,9 @@ class Workers:
     executor: Executor
     progress: Progress
 
-    def run(self, step: str, task: Callable[..., T], jobs: Iterable[tuple[Any, ...]]) -> Iterator[T]:
+    def run(
+        self, step: str, task: Callable[..., T], jobs: Iterable[tuple[Any, ...]]
+    ) -> Iterator[T]:
         """Results come in the order of the jobs, whoever finishes first."""
         waiting = [self.executor.submit(task, *job) for job in jobs][::-1]
         total = len(waiting)

@@ -13,6 +13,7 @@ HALF_LIVES = np.array([1 / 16, 1 / 4, 1, 4, 16])  # in horizons
 SHORTLIST = 30  # candidates from each source
 # Bounds on the walk from a user's ads, through their viewers, to those viewers' ads.
 OWN_ADS, VIEWERS, THEIR_ADS = 20, 60, 40
+WALK_LIFE = 0.25  # half-life of the walk's last step, in horizons
 MESSAGE = 3.0  # in the walk, a message counts for this many views
 
 
@@ -36,7 +37,13 @@ class Snapshot:
     """`events` and `messages` as in `Log`. `category` is each ad's number, or -1 to never offer it."""
 
     def __init__(
-        self, events: pd.DataFrame, messages: pd.DataFrame, category: Array, enabled: Array, users: int, horizon: float
+        self,
+        events: pd.DataFrame,
+        messages: pd.DataFrame,
+        category: Array,
+        enabled: Array,
+        users: int,
+        horizon: float,
     ) -> None:
         self._category, self._offered = category, np.where(enabled, category, -1)
         self._shape = shape = (users, len(category))
@@ -46,7 +53,9 @@ class Snapshot:
         order = np.argsort(user, kind="stable")
         self._rows, self._starts = order, np.searchsorted(user[order], np.arange(users + 2))
         pairs = pd.concat([events.loc[sent, ["user", "ad"]], messages])
-        self._messaged = csr_array((np.ones(len(pairs)), (pairs["user"], pairs["ad"])), (users + 1, shape[1])).sign()
+        self._messaged = csr_array(
+            (np.ones(len(pairs)), (pairs["user"], pairs["ad"])), (users + 1, shape[1])
+        ).sign()
         self.messages = self._messaged.sum(axis=0)
         self._born = np.zeros(shape[1])
         np.maximum.at(self._born, ad, age)
@@ -78,7 +87,11 @@ class Snapshot:
         viewed, ages = viewed[here], ages[here]
         trending = self.leading("trending", category, most, messaged)
         most_messaged = self.leading("messages", category, most, messaged)
-        ads = np.unique(np.concatenate([viewed, trending, most_messaged, reached[np.argsort(-pull, kind="stable")[:most]]]))
+        ads = np.unique(
+            np.concatenate(
+                [viewed, trending, most_messaged, reached[np.argsort(-pull, kind="stable")[:most]]]
+            )
+        )
 
         at = ads.searchsorted(viewed)
         own = np.zeros((len(ads), len(HALF_LIVES)))
@@ -89,19 +102,36 @@ class Snapshot:
         views = np.bincount(at, minlength=len(ads))
         last_view = np.full(len(ads), np.inf)
         np.minimum.at(last_view, at, ages)
-        return Candidates(ads, views, last_view, own, self.trending[ads], self.messages[ads], together, source, self._born[ads], cold)
+        return Candidates(
+            ads,
+            views,
+            last_view,
+            own,
+            self.trending[ads],
+            self.messages[ads],
+            together,
+            source,
+            self._born[ads],
+            cold,
+        )
 
     @cached_property
     def trending(self) -> Array:
         """Ad × half-life: the decayed number of people who touched it."""
         ad, age = self._latest["ad"].to_numpy(), self._latest["age"].to_numpy()
-        return np.stack([np.bincount(ad, 0.5 ** (age / life), self._shape[1]) for life in HALF_LIVES], 1)
+        return np.stack(
+            [np.bincount(ad, 0.5 ** (age / life), self._shape[1]) for life in HALF_LIVES], 1
+        )
 
     @cached_property
     def _latest(self) -> pd.DataFrame:
         """Each user's last event on each ad, oldest first."""
-        repeated = pd.Series(self._user.astype(np.int64) * self._shape[1] + self._ad).duplicated(keep="last")
-        return pd.DataFrame({"user": self._user, "ad": self._ad, "age": self._age, "sent": self._sent})[~repeated]
+        repeated = pd.Series(self._user.astype(np.int64) * self._shape[1] + self._ad).duplicated(
+            keep="last"
+        )
+        return pd.DataFrame(
+            {"user": self._user, "ad": self._ad, "age": self._age, "sent": self._sent}
+        )[~repeated]
 
     @cached_property
     def _bounds(self) -> Array:
@@ -110,7 +140,10 @@ class Snapshot:
     @cached_property
     def _orders(self) -> dict[str, Array]:
         scores = {"messages": [self.messages], "trending": self.trending.T}
-        return {by: np.stack([np.lexsort((-s, self._offered)) for s in own]) for by, own in scores.items()}
+        return {
+            by: np.stack([np.lexsort((-s, self._offered)) for s in own])
+            for by, own in scores.items()
+        }
 
     @cached_property
     def _graph(self) -> tuple[csr_array, csr_array]:
@@ -120,7 +153,11 @@ class Snapshot:
         theirs = latest[latest.groupby("user").cumcount(ascending=False) < THEIR_ADS]
         share = 1 / np.bincount(viewers["ad"])[viewers["ad"]]
         sent = self._messaged[theirs["user"].to_numpy(), theirs["ad"].to_numpy()]
-        weight = np.where(sent, MESSAGE, 1) * 0.5 ** (theirs["age"] / WALK_LIFE) / np.sqrt(np.bincount(theirs["user"]))[theirs["user"]]
+        weight = (
+            np.where(sent, MESSAGE, 1)
+            * 0.5 ** (theirs["age"] / WALK_LIFE)
+            / np.sqrt(np.bincount(theirs["user"]))[theirs["user"]]
+        )
         return (
             csr_array((share, (viewers["ad"], viewers["user"])), (ads, users + 1)),
             csr_array((weight, (theirs["user"], theirs["ad"])), (users + 1, ads)),
@@ -141,9 +178,12 @@ class Snapshot:
         order = np.argsort(-weight, kind="stable")
         ads, first, which = np.unique(ad[order], return_index=True, return_inverse=True)
         fresh = ~np.isin(ads, messaged)
-        return ads[fresh], np.bincount(which, weight[order], len(ads))[fresh], via[order][first][fresh]
+        return (
+            ads[fresh],
+            np.bincount(which, weight[order], len(ads))[fresh],
+            via[order][first][fresh],
+        )
 
-WALK_LIFE = 1.0
 
 def _row(matrix: csr_array, row: int) -> tuple[Array, Array]:
     span = slice(matrix.indptr[row], matrix.indptr[row + 1])

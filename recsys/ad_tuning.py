@@ -19,7 +19,7 @@ SIGNALS = {
     "age": (0.0, -9.0),
 }
 DEFAULT, LOWEST = np.array(list(SIGNALS.values())).T
-EPS = 0.1
+
 
 @dataclass(frozen=True)
 class Blend:
@@ -31,7 +31,7 @@ class Blend:
         columns = (
             found.views > 0,
             np.log1p(found.own[:, self.own_life]),
-            np.log(found.trending[:, self.trending_life] + EPS),
+            np.log(found.trending[:, self.trending_life] + 0.02),
             np.log1p(found.together / 0.02),
             np.log1p(found.messaged),
             np.log(found.age + 0.1),
@@ -44,15 +44,24 @@ class Blend:
 
 def tune(past: Iterable[tuple[Candidates, set[int]]]) -> Blend:
     """The blend under which past messages were likeliest, one half-life at a time."""
-    decided = [(c, chosen) for c, answers in past if (chosen := np.isin(c.ads, list(answers))).any()]
+    decided = [
+        (c, chosen) for c, answers in past if (chosen := np.isin(c.ads, list(answers))).any()
+    ]
 
     def likeliest(blends: Sequence[Blend]) -> Blend:
         fits = [
-            fit_weights([Choice(b.signals(c), chosen, np.ones(len(chosen))) for c, chosen in decided], DEFAULT, LOWEST)
+            fit_weights(
+                [Choice(b.signals(c), chosen, np.ones(len(chosen))) for c, chosen in decided],
+                DEFAULT,
+                LOWEST,
+            )
             for b in blends
         ]
         # Leaving the middle half-life takes some evidence.
-        losses = [loss + (abs(b.own_life - 2) + abs(b.trending_life - 2)) / 2 for b, (_, loss) in zip(blends, fits, strict=True)]
+        losses = [
+            loss + (abs(b.own_life - 2) + abs(b.trending_life - 2)) / 2
+            for b, (_, loss) in zip(blends, fits, strict=True)
+        ]
         at = int(np.argmin(losses))
         return Blend(blends[at].own_life, blends[at].trending_life, tuple(fits[at][0]))
 

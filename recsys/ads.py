@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Self
 
 import numpy as np
@@ -27,20 +27,26 @@ EVALUATION_CUTS, EVALUATION_QUERIES = 3, 3_000
 class Ads(Recommender):
     item = "ad_id"
 
-    def __init__(self, events: Log, method: str) -> None:
+    def __init__(
+        self, events: Log, method: str, pairs: Callable[[], pd.DataFrame] = pd.DataFrame
+    ) -> None:
         super().__init__(method)
-        self._log = events
-        self._category, self._categories = events.ads["category_id"].replace("", None).factorize(sort=True)
+        self._log, self._pairs = events, pairs
+        self._category, self._categories = (
+            events.ads["category_id"].replace("", None).factorize(sort=True)
+        )
         self._ids = events.ads.index.to_numpy()
         # The unit of all half-lives, and the length of each window that is held out.
         span = max(events.events["time"].max(), 1e-6)
         self.horizon = float(np.clip(span / 10, min(1, span / 4), 14))
 
     @classmethod
-    def fit(cls, data: Folder | None = None, *, method: str = "default", reading: Reading = Reading()) -> Self:
+    def fit(
+        cls, data: Folder | None = None, *, method: str = "default", reading: Reading = Reading()
+    ) -> Self:
         """`data` holds the tables `user_data`, `ads_data` and, optionally, `user_messages`."""
         folder, reading = (SAMPLES / "ads", Reading()) if data is None else (data, reading)
-        return cls(read_log(folder, reading), method)
+        return cls(read_log(folder, reading), method, partial(read_pairs, folder, reading))
 
     def recommend(self, user: str, category: str, *, top: int = 10) -> pd.DataFrame:
         check_top(top)
@@ -54,13 +60,16 @@ class Ads(Recommender):
         why = [f"cold start: {reason}" if found.cold else reason for reason in why]
         return self._result(self._ids[found.ads[chosen]], scores[chosen], why, found.cold)
 
-    def submission(self, pairs: Folder, reading: Reading = Reading()) -> pd.DataFrame:
+    def submission(self, top: int = 10) -> pd.DataFrame:
         """`user_id`, `category_id` and `ads` for each row of the table `user_messages_test`."""
-        table = read_pairs(pairs, reading).reset_index(drop=True)
-        lists = []
-        for user, category in zip(table["user_id"], self._categories.get_indexer(table["category_id"]), strict=True):
-            ads = self._top(self._snapshot.candidates(self._user(user), category)) if category >= 0 else []
-            lists.append(write_list(self._ids[ads]))
+        table, lists = self._pairs().reset_index(drop=True), []
+        categories = self._categories.get_indexer(table["category_id"])
+        for user, category in zip(table["user_id"], categories, strict=True):
+            ads = []
+            if category >= 0:
+                found = self._snapshot.candidates(self._user(user), category, max(top, SHORTLIST))
+                ads = self._ids[found.ads[best(self._scores(found), top)]].tolist()
+            lists.append(write_list(ads))
         return table.assign(ads=lists)
 
     def evaluate(self) -> pd.DataFrame:
@@ -90,7 +99,17 @@ class Ads(Recommender):
             )
             for method, pairs in results.items()
         ]
-        return pd.DataFrame(rows, columns=["method", "map_at_10", "standard_error", "recall_at_10", "coverage", "queries"])
+        return pd.DataFrame(
+            rows,
+            columns=[
+                "method",
+                "map_at_10",
+                "standard_error",
+                "recall_at_10",
+                "coverage",
+                "queries",
+            ],
+        )
 
     @cached_property
     def blend(self) -> Blend:
@@ -103,7 +122,9 @@ class Ads(Recommender):
     @cached_property
     def _snapshot(self) -> Snapshot:
         events, enabled = self._log, self._log.ads["enabled"].to_numpy()
-        return Snapshot(events.events, events.messages, self._category, enabled, len(events.users), self.horizon)
+        return Snapshot(
+            events.events, events.messages, self._category, enabled, len(events.users), self.horizon
+        )
 
     def _cuts(self, most: int, enough: int) -> Iterator[tuple["Ads", Answers]]:
         """Going back a window at a time: the log before the window, and the messages within it."""
@@ -120,7 +141,10 @@ class Ads(Recommender):
             # user_messages.csv has no times, so it would give the answers away. Ads that are
             # disabled today were not then.
             past = replace(
-                self._log, events=events[:start], messages=self._log.messages[:0], ads=self._log.ads.assign(enabled=True)
+                self._log,
+                events=events[:start],
+                messages=self._log.messages[:0],
+                ads=self._log.ads.assign(enabled=True),
             )
             earlier = Ads(past, "default")
             earlier.horizon = self.horizon
@@ -129,9 +153,6 @@ class Ads(Recommender):
 
     def _scores(self, found: Candidates) -> Array:
         return _cascade(found) if self.method == "classic" else self.blend.scores(found)
-
-    def _top(self, found: Candidates) -> list[int]:
-        return found.ads[best(self._scores(found), metrics.K)].tolist()
 
     def _user(self, name: str) -> int:
         """Strangers share the one number that has no events."""

@@ -25,7 +25,9 @@ class Recommender(ABC):
 
     @classmethod
     @abstractmethod
-    def fit(cls, data: Any = None, *, method: str = "default", reading: Reading = Reading()) -> Self:
+    def fit(
+        cls, data: Any = None, *, method: str = "default", reading: Reading = Reading()
+    ) -> Self:
         """Learn from files or DataFrames or, given none, from the bundled sample."""
 
     @abstractmethod
@@ -46,7 +48,9 @@ class Recommender(ABC):
     ) -> pd.DataFrame:
         columns = {"rank": np.arange(1, len(scores) + 1), self.item: pd.array(items, "str")}
         reasons = {"why": pd.array(why, "str"), "fallback": np.broadcast_to(fallback, len(scores))}
-        return pd.DataFrame(columns | {"score": scores} | dict(details or {}) | reasons).astype({"fallback": bool})
+        return pd.DataFrame(columns | {"score": scores} | dict(details or {}) | reasons).astype(
+            {"fallback": bool}
+        )
 
 
 def best(scores: Array, top: int) -> Array:

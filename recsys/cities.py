@@ -32,7 +32,12 @@ class Cities(Recommender):
     item = "city"
 
     def __init__(
-        self, table: pd.DataFrame, method: str, min_count: float, aliases: Mapping[str, str], semantic: bool
+        self,
+        table: pd.DataFrame,
+        method: str,
+        min_count: float,
+        aliases: Mapping[str, str],
+        semantic: bool,
     ) -> None:
         super().__init__(method)
         city, self.cities = _numbered(table["city"])
@@ -41,7 +46,9 @@ class Cities(Recommender):
         rows = table.assign(city=city, passion=passion)
         self._users = rows[(rows["user"] != "") & (rows["count"] > 0)]
         if method == "classic":
-            rows = rows[rows["count"] >= min_count].drop_duplicates(["user", "city", "passion"], keep="last")
+            rows = rows[rows["count"] >= min_count].drop_duplicates(
+                ["user", "city", "passion"], keep="last"
+            )
         counts = rows.groupby(["passion", "city"], as_index=False)["count"].sum()
         counts = counts[(counts["count"] >= min_count) & (counts["count"] > 0)]
         if counts.empty:
@@ -67,7 +74,12 @@ class Cities(Recommender):
         return cls(table, method, min_count, alias_map(aliases, reading), semantic)
 
     def recommend(
-        self, text: str = "", *, top: int = 10, among: str | Sequence[str] = (), user: str | None = None
+        self,
+        text: str = "",
+        *,
+        top: int = 10,
+        among: str | Sequence[str] = (),
+        user: str | None = None,
     ) -> pd.DataFrame:
         check_top(top)
         wishes = self._understand(text) if text.strip() or user is None else {}
@@ -92,12 +104,19 @@ class Cities(Recommender):
         order = np.lexsort((np.arange(len(score)), -self.totals, -score.round(12)))
         chosen = order[allowed[order]][:top]
         counts = {name: self._counts(name)[chosen] for name in (*shown, *wishes)}
-        why = [self._why(c, {n: v[at] for n, v in counts.items()}, appeal) for at, c in enumerate(chosen)]
+        why = [
+            self._why(c, {n: v[at] for n, v in counts.items()}, appeal)
+            for at, c in enumerate(chosen)
+        ]
         unknown_user = user is not None and appeal is None
-        why = [f"{reason} (unknown user: plain ranking)" if unknown_user else reason for reason in why]
+        why = [
+            f"{reason} (unknown user: plain ranking)" if unknown_user else reason for reason in why
+        ]
         totals = self.totals[chosen]
         details = {"total": totals.astype(int) if (totals % 1 == 0).all() else totals}
-        return self._result(self.cities[chosen], score[chosen], why, unknown_user | ~has_some[chosen], details)
+        return self._result(
+            self.cities[chosen], score[chosen], why, unknown_user | ~has_some[chosen], details
+        )
 
     def evaluate(self) -> pd.DataFrame:
         """Hit@10 for one left-out city per user, with no passions stated."""
@@ -122,14 +141,18 @@ class Cities(Recommender):
     def _understand(self, text: str) -> dict[str, bool]:
         """Each passion, and whether it is wanted."""
         classic = self.method == "classic"
-        wishes = literal_wishes(text, self.passions.matcher) if classic else self.passions.wishes(text)
+        wishes = (
+            literal_wishes(text, self.passions.matcher) if classic else self.passions.wishes(text)
+        )
         if not any(wish.match or classic for wish in wishes):
             nearest = self.passions.suggestions(wishes, text)
             raise InputError(f"No passion was understood in {text!r}. Try: {nearest}.")
         for wish in wishes:
             if wish.match:
                 name = wish.match.name if wish.wanted else f"not {wish.match.name}"
-                log.info("%s → %s (%s, %.2f)", wish.text, name, wish.match.how, wish.match.confidence)
+                log.info(
+                    "%s → %s (%s, %.2f)", wish.text, name, wish.match.how, wish.match.confidence
+                )
             elif classic:
                 log.warning("%r is not in the table, so it is missing everywhere.", wish.text)
         if not classic:
@@ -145,7 +168,9 @@ class Cities(Recommender):
             has_some |= wanted & (count > 0)
             overall = count.sum() / self.totals.sum()
             if self.method == "classic":
-                score += (1 if wanted else -1) * np.log(np.where(count > 0, count, 1) / (self.totals + 1))
+                score += (1 if wanted else -1) * np.log(
+                    np.where(count > 0, count, 1) / (self.totals + 1)
+                )
             elif not overall:
                 log.warning("No city has enough of %s, so it is left out.", name)
             elif wanted:

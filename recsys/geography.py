@@ -13,7 +13,11 @@ EARTH_KM = 6371.0
 
 
 def read_point(given: str | Point, option: str, degrees: bool = True) -> Point:
-    parts = re.split(r"[\s,;]+", given.strip("()[] ").replace("−", "-")) if isinstance(given, str) else given
+    parts = (
+        re.split(r"[\s,;]+", given.strip("()[] ").replace("−", "-"))
+        if isinstance(given, str)
+        else given
+    )
     try:
         latitude, longitude = map(float, parts)
     except ValueError:
@@ -32,7 +36,9 @@ def in_space(points: Array) -> Array:
     """Degrees as positions in kilometres, so that straight lines between them are distances."""
     latitude, longitude = np.radians(points).T
     ring = np.cos(latitude)
-    return EARTH_KM * np.stack([ring * np.cos(longitude), ring * np.sin(longitude), np.sin(latitude)], -1)
+    return EARTH_KM * np.stack(
+        [ring * np.cos(longitude), ring * np.sin(longitude), np.sin(latitude)], -1
+    )
 
 
 def distances(origins: Array, targets: Array) -> Array:

@@ -46,7 +46,9 @@ class Evidence:
     def nearby(self, places: Places) -> tuple[dict[int, Array], Array]:
         """For each number of neighbours, the share of them that ordered; and how far the 30th is."""
         placed = np.flatnonzero(np.isfinite(places.points[:, 0]))
-        shares = {k: np.full((len(places), len(self._vendors)), np.nan, np.float32) for k in NEIGHBOURS}
+        shares = {
+            k: np.full((len(places), len(self._vendors)), np.nan, np.float32) for k in NEIGHBOURS
+        }
         radius = np.full(len(places), np.nan)
         if most := min(max(NEIGHBOURS), self._tree.n) * bool(len(placed)):
             gaps, nearest = self._tree.query(places.points[placed], range(1, most + 1))
@@ -55,7 +57,10 @@ class Evidence:
                 used = nearest[:, :k]
                 starts = np.arange(len(placed) + 1) * used.shape[1]
                 mean = np.full(used.size, 1 / used.shape[1], np.float32)
-                share[placed] = csr_array((mean, used.ravel(), starts), (len(placed), self._tree.n)) @ self._ordered
+                share[placed] = (
+                    csr_array((mean, used.ravel(), starts), (len(placed), self._tree.n))
+                    @ self._ordered
+                )
         return shares, radius
 
     def features(self, places: Places) -> Array:
@@ -76,7 +81,10 @@ class Evidence:
         ]
         columns = [
             *shares.values(),
-            shares[100] @ self._tags @ self._tags.T / np.maximum((self._tags @ self._tags.T).sum(axis=0), 1),
+            shares[100]
+            @ self._tags
+            @ self._tags.T
+            / np.maximum((self._tags @ self._tags.T).sum(axis=0), 1),
             gap,
             pd.DataFrame(gap).rank(axis=1).to_numpy(),
             gap - closest_own,

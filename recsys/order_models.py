@@ -41,7 +41,10 @@ class Ranker:
                 order.append(own[block])
         at = np.concatenate(order)
         self._x, self._y = np.concatenate(rows), ordered[at][used[at]]
-        self._fold, self._weight = np.repeat(fold[at], used[at].sum(axis=1)), np.where(self._y, 1, 1 / kept)
+        self._fold, self._weight = (
+            np.repeat(fold[at], used[at].sum(axis=1)),
+            np.where(self._y, 1, 1 / kept),
+        )
         self._x[:, np.isnan(self._x).all(axis=0)] = 0
         self._model = self._fit(np.full(len(self._y), True))
 
@@ -90,14 +93,18 @@ class Classic:
         from imblearn.over_sampling import SMOTE
 
         self._vendors = vendors
-        drawn = np.random.default_rng(0).permutation(len(places))[: max(CLASSIC_ROWS // len(vendors), 50)]
+        drawn = np.random.default_rng(0).permutation(len(places))[
+            : max(CLASSIC_ROWS // len(vendors), 50)
+        ]
         x, y = self._rows(places[drawn]), ordered[drawn].ravel()
         _require_orders(min(y.sum(), (~y).sum()) > 5)
         self._typical = x.median().fillna(0)
         scaler = StandardScaler().fit(x.fillna(self._typical))
         balanced = SMOTE(random_state=0).fit_resample(scaler.transform(x.fillna(self._typical)), y)
         # On unit vectors the cosine and a tree's Euclidean metric choose the same neighbours.
-        neighbours = make_pipeline(Normalizer(), KNeighborsClassifier(algorithm="kd_tree", n_jobs=-1))
+        neighbours = make_pipeline(
+            Normalizer(), KNeighborsClassifier(algorithm="kd_tree", n_jobs=-1)
+        )
         self._model = make_pipeline(scaler, neighbours.fit(*balanced))
 
     def chances(self, places: Places) -> Array:
@@ -113,7 +120,10 @@ class Classic:
         columns = np.broadcast_arrays(
             distances(places.points, self._vendors.points),
             *(values.to_numpy(float)[:, None] for values in own),
-            *(vendors[name].to_numpy(float) for name in ("latitude", "longitude", "vendor_rating", "delivery_charge")),
+            *(
+                vendors[name].to_numpy(float)
+                for name in ("latitude", "longitude", "vendor_rating", "delivery_charge")
+            ),
         )
         return pd.DataFrame(np.stack(columns, axis=-1).reshape(-1, len(columns)))
 

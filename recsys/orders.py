@@ -30,7 +30,9 @@ class Orders(Recommender):
         super().__init__(method)
         self._folder, self._reading = folder, reading
         self._data = data = read_deliveries(folder, reading)
-        everything = pd.concat([table[_POINT] for table in (data.vendors, data.train, data.test) if table is not None])
+        everything = pd.concat(
+            [table[_POINT] for table in (data.vendors, data.train, data.test) if table is not None]
+        )
         # Masked coordinates keep near things near, and nothing else. They are taken as a plane.
         self.degrees = are_degrees(everything.to_numpy(float))
         self._vendors = self._places(data.vendors)
@@ -38,78 +40,119 @@ class Orders(Recommender):
         self._ordered = self._orders_at(self._train.table, PLACE) > 0
         known = pd.MultiIndex.from_frame(pd.concat([data.train, data.test])[PLACE])
         if lost := int((~pd.MultiIndex.from_frame(data.orders[PLACE]).isin(known)).sum()):
-            log.warning("Orders at unlisted locations, used only as their customers' history: %d.", lost)
+            log.warning(
+                "Orders at unlisted locations, used only as their customers' history: %d.", lost
+            )
 
     @classmethod
-    def fit(cls, data: Folder | None = None, *, method: str = "default", reading: Reading = Reading()) -> Self:
+    def fit(
+        cls, data: Folder | None = None, *, method: str = "default", reading: Reading = Reading()
+    ) -> Self:
         """`data` holds the challenge's tables: vendors, orders, customers and locations."""
-        return cls(SAMPLES / "orders", method, Reading()) if data is None else cls(data, method, reading)
+        return (
+            cls(SAMPLES / "orders", method, Reading())
+            if data is None
+            else cls(data, method, reading)
+        )
 
-    def recommend(self, at: str | Point, *, top: int = 10, customer: str | None = None) -> pd.DataFrame:
+    def recommend(self, at: str | Point, *, top: int = 10, user: str | None = None) -> pd.DataFrame:
         """The likeliest vendors for one point. `score` is the chance of an order."""
         check_top(top)
         point = dict(zip(_POINT, read_point(at, "--at", self.degrees), strict=True))
-        row = point | {"customer_id": customer or "", "location_number": "0", "location_type": ""}
+        row = point | {"customer_id": user or "", "location_number": "0", "location_type": ""}
         place = self._places(pd.DataFrame([row]).assign(verified=1.0, female=np.nan))
         gap = distances(place.points, self._vendors.points)[0]
         past = self._orders_at(place.table, ["customer_id"])[0]
-        if customer is not None and not past.any():
-            log.warning("Customer %r has no orders, so this is the list for anyone there.", customer)
+        if user is not None and not past.any():
+            log.warning("Customer %r has no orders, so this is the list for anyone there.", user)
         chances = self._with_history(self._model.chances(place)[0], past)
         chosen = best(chances, top)
         share = self._evidence.nearby(place)[0][30][0]
         why = []
         for vendor in chosen:
             reasons = [f"ordered before ({past[vendor]})"] * bool(past[vendor])
-            reasons += [f"{share[vendor]:.0%} of nearby addresses order here"] * bool(share[vendor] > 0)
+            reasons += [f"{share[vendor]:.0%} of nearby addresses order here"] * bool(
+                share[vendor] > 0
+            )
             if np.isfinite(gap[vendor]):
-                reasons.append(f"{gap[vendor]:.1f} km away" if self.degrees else f"number {(gap < gap[vendor]).sum() + 1} by distance")
+                reasons.append(
+                    f"{gap[vendor]:.1f} km away"
+                    if self.degrees
+                    else f"number {(gap < gap[vendor]).sum() + 1} by distance"
+                )
             why.append("; ".join(reasons) or "popular overall")
         vendors = self._vendors.table.iloc[chosen]
-        details = {"name": vendors["name"].to_numpy(), "tags": vendors["vendor_tag_name"].to_numpy()}
-        fallback = (~(share > 0) & (past == 0) | (customer is not None and not past.any()))[chosen]
+        details = {
+            "name": vendors["name"].to_numpy(),
+            "tags": vendors["vendor_tag_name"].to_numpy(),
+        }
+        fallback = (~(share > 0) & (past == 0) | (user is not None and not past.any()))[chosen]
         return self._result(vendors.index, chances[chosen], why, fallback.tolist(), details)
 
     def submission(self) -> pd.DataFrame:
         """A 0 or 1 `target` for each of the sample's keys or, without one, for each possible key."""
         require_table(self._folder, "test_locations")
-        keys, test, vendors = read_keys(self._folder, self._reading), self._data.test, self._vendors.table
+        keys, test, vendors = (
+            read_keys(self._folder, self._reading),
+            self._data.test,
+            self._vendors.table,
+        )
         assert test is not None
         if keys is None:
             keys = test[PLACE].merge(vendors.index.to_series(name="vendor_id"), how="cross")
-            keys[KEY] = keys["customer_id"] + " X " + keys["location_number"] + " X " + keys["vendor_id"]
+            keys[KEY] = (
+                keys["customer_id"] + " X " + keys["location_number"] + " X " + keys["vendor_id"]
+            )
         listed = pd.concat([test, self._train.table]).drop_duplicates(PLACE)
         asked = keys[PLACE].drop_duplicates().merge(listed, how="left", indicator=True)
         vendor = vendors.index.get_indexer(keys["vendor_id"])
-        if lost := int((asked["_merge"] == "left_only").sum() + keys["vendor_id"][vendor < 0].nunique()):
+        if lost := int(
+            (asked["_merge"] == "left_only").sum() + keys["vendor_id"][vendor < 0].nunique()
+        ):
             log.warning("Locations and vendors that only the sample submission names: %d.", lost)
         chances = self._model.chances(self._places(asked))
         chances = self._with_history(chances, self._orders_at(asked, ["customer_id"]))
         yes = (chances >= self._model.threshold) | (self._orders_at(asked, PLACE) > 0)
         place = keys.groupby(PLACE, sort=False).ngroup()
-        return pd.DataFrame({KEY: keys[KEY].array, "target": (yes[place, vendor] & (vendor >= 0)).astype(int)})
+        return pd.DataFrame(
+            {KEY: keys[KEY].array, "target": (yes[place, vendor] & (vendor >= 0)).astype(int)}
+        )
 
     def evaluate(self) -> pd.DataFrame:
         """Precision, recall and F1 on a fifth of the customers, with everything fitted on the rest."""
-        held = metrics.folds([f"held out {name}" for name in self._train.table["customer_id"]], 5) == 0
+        held = (
+            metrics.folds([f"held out {name}" for name in self._train.table["customer_id"]], 5) == 0
+        )
         if not self._ordered[held].any():
             raise InputError("There are too few customers with orders to hold any out.")
         test, truth = self._train[np.flatnonzero(held)], self._ordered[held]
         fit, ordered = self._train[np.flatnonzero(~held)], self._ordered[~held]
-        models = {"default": Ranker(fit, ordered, self._vendors), "classic": Classic(fit, ordered, self._vendors)}
+        models = {
+            "default": Ranker(fit, ordered, self._vendors),
+            "classic": Classic(fit, ordered, self._vendors),
+        }
         said = {name: model.chances(test) >= model.threshold for name, model in models.items()}
 
         # The baselines' thresholds are tuned on held-out customers too.
         inner = metrics.folds(fit.table["customer_id"].tolist(), 3) == 0
-        tuning = self._baselines(fit[np.flatnonzero(~inner)], ordered[~inner], fit[np.flatnonzero(inner)])
+        tuning = self._baselines(
+            fit[np.flatnonzero(~inner)], ordered[~inner], fit[np.flatnonzero(inner)]
+        )
         for name, scores in self._baselines(fit, ordered, test).items():
-            said[name] = scores >= metrics.best_threshold(tuning[name].ravel(), ordered[inner].ravel())
-        rows = [(name, *metrics.precision_recall_f1(yes, truth), int(truth.sum())) for name, yes in said.items()]
+            said[name] = scores >= metrics.best_threshold(
+                tuning[name].ravel(), ordered[inner].ravel()
+            )
+        rows = [
+            (name, *metrics.precision_recall_f1(yes, truth), int(truth.sum()))
+            for name, yes in said.items()
+        ]
         return pd.DataFrame(rows, columns=["method", "precision", "recall", "f1", "true_keys"])
 
     @cached_property
     def _model(self) -> Ranker | Classic:
-        return (Classic if self.method == "classic" else Ranker)(self._train, self._ordered, self._vendors)
+        return (Classic if self.method == "classic" else Ranker)(
+            self._train, self._ordered, self._vendors
+        )
 
     @cached_property
     def _evidence(self) -> Evidence:
@@ -130,7 +173,9 @@ class Orders(Recommender):
     def _baselines(self, known: Places, ordered: Array, places: Places) -> dict[str, Array]:
         evidence = Evidence(known, ordered, self._vendors)
         gap = pd.DataFrame(distances(places.points, self._vendors.points))
-        popularity = -pd.Series(evidence.popularity).rank(ascending=False, method="first").to_numpy()
+        popularity = (
+            -pd.Series(evidence.popularity).rank(ascending=False, method="first").to_numpy()
+        )
         return {
             "popularity": np.broadcast_to(popularity, gap.shape),
             "nearest": -gap.rank(axis=1, method="first").fillna(gap.shape[1] + 1).to_numpy(),

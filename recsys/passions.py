@@ -70,13 +70,17 @@ class Passions:
                 self.name_the_unmatched(wishes)
             else:
                 wanted = all(wish.wanted for wish in wishes)
-                rows.append((text, None, "no match", 0.0, wanted, None, self.suggestions(wishes, text)))
+                rows.append(
+                    (text, None, "no match", 0.0, wanted, None, self.suggestions(wishes, text))
+                )
         columns = ["query", "passion", "how", "confidence", "wanted", "phrase", "suggestions"]
         return pd.DataFrame(rows, columns=columns)
 
     def suggestions(self, wishes: Sequence[Wish], text: str) -> str:
         phrases = [wish.text for wish in wishes[:3]] or [sanitise(text)]
-        return ", ".join(dict.fromkeys(n for phrase in phrases for n in self.matcher.suggest(phrase)))
+        return ", ".join(
+            dict.fromkeys(n for phrase in phrases for n in self.matcher.suggest(phrase))
+        )
 
     def name_the_unmatched(self, wishes: Sequence[Wish]) -> None:
         for wish in (wish for wish in wishes if not wish.match):

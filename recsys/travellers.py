@@ -20,10 +20,15 @@ class Travellers:
         def counts(column: str, size: int) -> csr_array:
             return csr_array((rows["count"], (user, rows[column])), (len(self.users), size))
 
-        self.visits, self.passions = counts("city", cities), normalize(counts("passion", passions), "l1")
+        self.visits, self.passions = (
+            counts("city", cities),
+            normalize(counts("passion", passions), "l1"),
+        )
         self.been = (self.visits > 0).astype(float)
         self.popularity = self.been.sum(axis=0)
-        self._profiles = hstack([normalize(self.been), PASSION_WEIGHT * self.passions.sqrt()]).tocsr()
+        self._profiles = hstack(
+            [normalize(self.been), PASSION_WEIGHT * self.passions.sqrt()]
+        ).tocsr()
         self._index = NearestNeighbors(metric="cosine").fit(self._profiles)
 
     def similar(self, users: Array) -> csr_array:
@@ -41,6 +46,11 @@ class Travellers:
 
     def shared_passions(self, similar: csr_array, most: int = 2) -> list[int]:
         """What one user's neighbours do often, and more often than others do."""
-        share, usual = (normalize(similar, "l1") @ self.passions).toarray()[0], self.passions.mean(axis=0)
+        share, usual = (
+            (normalize(similar, "l1") @ self.passions).toarray()[0],
+            self.passions.mean(axis=0),
+        )
         force = share**2 / np.maximum(usual, 1e-9)
-        return [int(p) for p in np.argsort(-force, kind="stable")[:most] if share[p] >= usual[p] > 0]
+        return [
+            int(p) for p in np.argsort(-force, kind="stable")[:most] if share[p] >= usual[p] > 0
+        ]

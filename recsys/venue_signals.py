@@ -13,7 +13,18 @@ from opinion.tokens import Array
 from recsys.geography import distances, in_space
 
 # A look at a venue, or a wish for another, is weaker evidence than choosing or rating it.
-GLANCES = ("browse", "view", "click", "cheaper", "nicer", "traditional", "creative", "livelier", "quieter", "cuisine")
+GLANCES = (
+    "browse",
+    "view",
+    "click",
+    "cheaper",
+    "nicer",
+    "traditional",
+    "creative",
+    "livelier",
+    "quieter",
+    "cuisine",
+)
 DISLIKE = 0.5  # how much a disliked venue's features count, against a liked one's
 SIMILAR = 20
 # Name: the weight that serves without visits, and the least that fitting may give.
@@ -71,14 +82,24 @@ class Signals:
         def matrix(rows: pd.DataFrame) -> csr_array:
             return _ones(rows["user"], rows["venue"], (len(self.users), size))
 
-        self.seen, self.likes, self.dislikes = map(matrix, (visits, liking, verdicts[verdicts["bad"]]))
+        self.seen, self.likes, self.dislikes = map(
+            matrix, (visits, liking, verdicts[verdicts["bad"]])
+        )
         self.visitors, self.fans = self.seen.sum(axis=0), self.likes.sum(axis=0)
-        self._seen_late, self._liked_late = matrix(visits[visits["late"]]), matrix(liking[liking["late"]])
-        self._seen_by, self._liked_early_by = self.seen.T.tocsr(), matrix(liking[liking["early"]]).T.tocsr()
+        self._seen_late, self._liked_late = (
+            matrix(visits[visits["late"]]),
+            matrix(liking[liking["late"]]),
+        )
+        self._seen_by, self._liked_early_by = (
+            self.seen.T.tocsr(),
+            matrix(liking[liking["early"]]).T.tocsr(),
+        )
         self._late_fans = self._liked_late.sum(axis=0)
 
     def taste_of(self, user: int) -> Taste:
-        return Taste(self.likes[[user]].indices.tolist(), self.dislikes[[user]].indices.tolist(), user)
+        return Taste(
+            self.likes[[user]].indices.tolist(), self.dislikes[[user]].indices.tolist(), user
+        )
 
     def of(self, tastes: Sequence[Taste]) -> Iterator[Array]:
         """For each taste, a venue × signal matrix."""

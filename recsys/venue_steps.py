@@ -25,7 +25,9 @@ class Step:
     value: Array
 
 
-def read_steps(ways: Sequence[str], signals: Signals, features: Features, km: Array | None) -> list[Step]:
+def read_steps(
+    ways: Sequence[str], signals: Signals, features: Features, km: Array | None
+) -> list[Step]:
     known = {
         "cheaper": Step("cheaper", "price", -signals.price),
         "pricier": Step("pricier", "price", signals.price),
@@ -38,7 +40,9 @@ def read_steps(ways: Sequence[str], signals: Signals, features: Features, km: Ar
         raise InputError(f"--refine takes up to {MOST_STEPS} steps.")
     steps = []
     for way in (way.lower().replace(":", " ") for way in ways):
-        way = {"more popular": "popular", "less known": "hidden", "less popular": "hidden"}.get(way, way)
+        way = {"more popular": "popular", "less known": "hidden", "less popular": "hidden"}.get(
+            way, way
+        )
         amount, _, feature = way.partition(" ")
         if way in known:
             steps.append(known[way])
@@ -53,14 +57,18 @@ def read_steps(ways: Sequence[str], signals: Signals, features: Features, km: Ar
     return steps
 
 
-def walk(start: int, steps: Sequence[Step], allowed: Array, likeness: Callable[[int], Array]) -> tuple[int, Array]:
+def walk(
+    start: int, steps: Sequence[Step], allowed: Array, likeness: Callable[[int], Array]
+) -> tuple[int, Array]:
     """The venue that the last step leaves from, and every venue's score (-inf unless it qualifies).
 
     Each step leaves from the best result of the one before. It keeps the ground that earlier steps
     gained, unless it turns back on one of them.
     """
 
-    def onward(here: int, ahead: Sequence[Step], taken: list[tuple[Step, float]]) -> tuple[int, Array]:
+    def onward(
+        here: int, ahead: Sequence[Step], taken: list[tuple[Step, float]]
+    ) -> tuple[int, Array]:
         if not ahead:
             return here, np.where(allowed, likeness(here), -np.inf)
         step = ahead[0]

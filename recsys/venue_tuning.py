@@ -21,10 +21,14 @@ def trials(signals: Signals) -> list[tuple[Taste, int]]:
     hidden = history[history["time"].isna() | ~history.duplicated("user", keep="last")]
     most = int(np.clip(_CELLS // len(signals.city), 300, MOST_TRIALS))
     hidden = hidden.sort_values(["user", "venue"]).sample(min(most, len(hidden)), random_state=0)
-    likes, dislikes = (m[hidden["user"].to_numpy()].tolil().rows for m in (signals.likes, signals.dislikes))
+    likes, dislikes = (
+        m[hidden["user"].to_numpy()].tolil().rows for m in (signals.likes, signals.dislikes)
+    )
     return [
         (Taste([v for v in liked if v != venue], disliked, user), venue)
-        for user, venue, liked, disliked in zip(hidden["user"], hidden["venue"], likes, dislikes, strict=True)
+        for user, venue, liked, disliked in zip(
+            hidden["user"], hidden["venue"], likes, dislikes, strict=True
+        )
     ]
 
 

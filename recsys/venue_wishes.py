@@ -54,7 +54,9 @@ class Features:
                     found.append(wanted)
                     continue
                 nearest = ", ".join(self._matcher.suggest(wish.text))
-                problem = f"{option} {wish.text!r} matches no feature. Nearest: {nearest or 'none'}."
+                problem = (
+                    f"{option} {wish.text!r} matches no feature. Nearest: {nearest or 'none'}."
+                )
                 if option not in ("--prefer", "--bonus"):
                     raise InputError(problem)
                 log.warning("%s It is left out.", problem)
@@ -75,7 +77,9 @@ class Features:
         if not features:
             return None
         has = self._signals.features[:, features].sum(axis=1) > 0
-        names = " or ".join(self._names[f] for f in features[:3]) + " or the like" * (len(features) > 3)
+        names = " or ".join(self._names[f] for f in features[:3]) + " or the like" * (
+            len(features) > 3
+        )
         return Wanted(f"not {names}" if against else names, features, against, has != against)
 
     def _holding(self, phrase: str, widely: bool) -> list[int]:
@@ -83,10 +87,18 @@ class Features:
         said = set(map(stem, phrase.split()))
         exact = self._matcher.literally(phrase)
         if exact and not widely and "good" not in said:
-            return [f for f, name in enumerate(self._names) if name == exact.name or name.startswith(f"{exact.name} (")]
+            return [
+                f
+                for f, name in enumerate(self._names)
+                if name == exact.name or name.startswith(f"{exact.name} (")
+            ]
         topic = said - self._praise
         holding = [f for f, held in enumerate(self._words) if topic and topic <= held]
-        praised = [f for f in holding if said <= self._words[f] or ("good" in said and self._words[f] & self._praise)]
+        praised = [
+            f
+            for f in holding
+            if said <= self._words[f] or ("good" in said and self._words[f] & self._praise)
+        ]
         return praised or holding or ([self._names.index(exact.name)] if exact else [])
 
     def _guessed(self, phrase: str) -> list[int]:

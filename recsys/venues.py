@@ -43,7 +43,9 @@ class Venues(Recommender):
         self._name, self._city = venues["name"].to_numpy(), venues["city"].to_numpy()
 
     @classmethod
-    def fit(cls, data: Folder | None = None, *, method: str = "default", reading: Reading = Reading()) -> Self:
+    def fit(
+        cls, data: Folder | None = None, *, method: str = "default", reading: Reading = Reading()
+    ) -> Self:
         """`data` holds the tables `venues` and, optionally, `visits`."""
         folder, reading = (SAMPLES / "venues", Reading()) if data is None else (data, reading)
         venues = read_venues(require_table(folder, "venues"), reading)
@@ -55,7 +57,9 @@ class Venues(Recommender):
     @cached_property
     def weights(self) -> Array:
         """The blend, in the order of `SIGNALS`."""
-        return venue_tuning.weights_from(venue_tuning.choices(self.signals, venue_tuning.trials(self.signals)))
+        return venue_tuning.weights_from(
+            venue_tuning.choices(self.signals, venue_tuning.trials(self.signals))
+        )
 
     def recommend(
         self,
@@ -84,8 +88,12 @@ class Venues(Recommender):
         km = None if near is None else self._kilometres(near)
         if queries is not None:
             if like or dislike or user or start or refine:
-                raise InputError("--queries brings its own users and likes. It goes with wishes only.")
-            return self._batch(read_queries(queries, self.venues.index, reading), wishes, allowed, km, top)
+                raise InputError(
+                    "--queries brings its own users and likes. It goes with wishes only."
+                )
+            return self._batch(
+                read_queries(queries, self.venues.index, reading), wishes, allowed, km, top
+            )
         if refine and start is None:
             raise InputError("--refine needs a venue to start from: --from ID.")
         if user is not None and user not in self.signals.users:
@@ -101,12 +109,19 @@ class Venues(Recommender):
         """Hit@10 for one hidden venue per trial. No user's trials help to fit their own weights."""
         tried = venue_tuning.trials(self.signals)
         if not tried:
-            raise InputError("--evaluate needs a visits.csv with users who like two venues or more.")
+            raise InputError(
+                "--evaluate needs a visits.csv with users who like two venues or more."
+            )
         past = venue_tuning.choices(self.signals, tried)
         fold = metrics.folds([self.signals.users[taste.user] for taste, _ in tried], 5)
-        weights = [venue_tuning.weights_from([past[at] for at in np.flatnonzero(fold != f)]) for f in range(5)]
+        weights = [
+            venue_tuning.weights_from([past[at] for at in np.flatnonzero(fold != f)])
+            for f in range(5)
+        ]
         hits: dict[str, list[float]] = {}
-        for (taste, hidden), matrix, own in zip(tried, self.signals.of([t for t, _ in tried]), fold, strict=True):
+        for (taste, hidden), matrix, own in zip(
+            tried, self.signals.of([t for t, _ in tried]), fold, strict=True
+        ):
             cosine = self._cosine(taste, [])
             ranked = {
                 "default": matrix @ weights[own],
@@ -121,11 +136,18 @@ class Venues(Recommender):
         return pd.DataFrame(rows, columns=["method", "hit_at_10", "standard_error", "queries"])
 
     def _batch(
-        self, table: pd.DataFrame, wishes: list[tuple[float, Wanted]], allowed: Array, km: Array | None, top: int
+        self,
+        table: pd.DataFrame,
+        wishes: list[tuple[float, Wanted]],
+        allowed: Array,
+        km: Array | None,
+        top: int,
     ) -> pd.DataFrame:
         tastes = [self._taste(self._positions(liked), [], user) for user, liked in table.to_numpy()]
         lists = [
-            self._rows(np.where(allowed, self._scores(t, m, wishes, km), -np.inf), t, m, wishes, km, top)
+            self._rows(
+                np.where(allowed, self._scores(t, m, wishes, km), -np.inf), t, m, wishes, km, top
+            )
             for t, m in zip(tastes, self.signals.of(tastes), strict=True)
         ]
         result = self._frame([row for rows in lists for row in rows])
@@ -134,10 +156,22 @@ class Venues(Recommender):
         return result
 
     def _refined(
-        self, start: str, refine: Texts, taste: Taste, wishes: list[tuple[float, Wanted]], allowed: Array, km: Array | None, top: int, stay: bool
+        self,
+        start: str,
+        refine: Texts,
+        taste: Taste,
+        wishes: list[tuple[float, Wanted]],
+        allowed: Array,
+        km: Array | None,
+        top: int,
+        stay: bool,
     ) -> pd.DataFrame:
         (origin,) = self._positions([start], split=False)
-        ways = [way for entry in ([refine] if isinstance(refine, str) else refine) for way in word_list(entry)]
+        ways = [
+            way
+            for entry in ([refine] if isinstance(refine, str) else refine)
+            for way in word_list(entry)
+        ]
         steps = read_steps(ways, self.signals, self.features, km)
         allowed = allowed.copy()
         allowed[[origin, *taste.liked, *taste.disliked]] = False
@@ -153,19 +187,27 @@ class Venues(Recommender):
         last, scores = walk(origin, steps, allowed, likeness)
         moved = ", ".join(dict.fromkeys(step.label for step in steps))
         if not (scores > -np.inf).any():
-            log.warning("No other venue is %s than %s.", moved or "more like it", self._name[origin])
+            log.warning(
+                "No other venue is %s than %s.", moved or "more like it", self._name[origin]
+            )
         like_it = Taste([last])
         rows = self._rows(scores, like_it, next(self.signals.of([like_it])), wishes, km, top)
-        return self._frame([(v, s, f"{moved}; {why}" if moved else why, False) for v, s, why, _ in rows])
+        return self._frame(
+            [(v, s, f"{moved}; {why}" if moved else why, False) for v, s, why, _ in rows]
+        )
 
-    def _scores(self, taste: Taste, matrix: Array, wishes: list[tuple[float, Wanted]], km: Array | None) -> Array:
+    def _scores(
+        self, taste: Taste, matrix: Array, wishes: list[tuple[float, Wanted]], km: Array | None
+    ) -> Array:
         if self.method == "default":
             # With no liked venue there is only popularity to weigh, and nothing to fit.
             scores = matrix @ (self.weights if taste.liked else venue_tuning.DEFAULT) / _LOGITS
             scores = scores + sum(level * wish.met for level, wish in wishes if level != MUST)
         elif taste.liked or wishes:
             scores = self._cosine(taste, wishes)
-            scores = scores * (1 + np.log1p(self.signals.visitors)) if self.method == "dot" else scores
+            scores = (
+                scores * (1 + np.log1p(self.signals.visitors)) if self.method == "dot" else scores
+            )
         else:
             scores = np.log1p(self.signals.fans) / _LOGITS
         return scores if km is None else scores - NEAR * np.log1p(np.nan_to_num(km, nan=20_000))
@@ -179,7 +221,13 @@ class Venues(Recommender):
         return (features @ profile / np.maximum(lengths, 1e-9)).round(12)
 
     def _rows(
-        self, scores: Array, taste: Taste, matrix: Array, wishes: list[tuple[float, Wanted]], km: Array | None, top: int
+        self,
+        scores: Array,
+        taste: Taste,
+        matrix: Array,
+        wishes: list[tuple[float, Wanted]],
+        km: Array | None,
+        top: int,
     ) -> list[tuple[int, float, str, bool]]:
         """Position, score, reasons and fallback flag of the best venues."""
         scores[[*taste.liked, *taste.disliked]] = -np.inf
@@ -188,7 +236,9 @@ class Venues(Recommender):
         together = np.expm1(matrix[:, COLUMN["liked next"]]).round()
         for venue in best(scores, top):
             reasons = [wish.label for _, wish in wishes if wish.met[venue]]
-            if shared := sorted(liked.intersection(self._features_of(venue)), key=lambda f: -signals.rarity[f]):
+            if shared := sorted(
+                liked.intersection(self._features_of(venue)), key=lambda f: -signals.rarity[f]
+            ):
                 reasons.append("shares " + ", ".join(signals.names[f] for f in shared[:3]))
             if together[venue] and self.method == "default":
                 reasons.append(f"liked by those with this taste ({together[venue]:.0f})")
@@ -202,8 +252,14 @@ class Venues(Recommender):
 
     def _frame(self, rows: list[tuple[int, float, str, bool]]) -> pd.DataFrame:
         venue, score, why, fallback = ([row[at] for row in rows] for at in range(4))
-        details = {"name": self._name[venue], "city": self._city[venue], "price": self.signals.price[venue]}
-        return self._result(self.venues.index[venue], np.array(score, float), why, fallback, details)
+        details = {
+            "name": self._name[venue],
+            "city": self._city[venue],
+            "price": self.signals.price[venue],
+        }
+        return self._result(
+            self.venues.index[venue], np.array(score, float), why, fallback, details
+        )
 
     def _features_of(self, venue: int) -> list[int]:
         features = self.signals.features
@@ -218,7 +274,9 @@ class Venues(Recommender):
     def _positions(self, ids: Texts, split: bool = True) -> list[int]:
         index, found = self.venues.index, []
         for entry in [ids] if isinstance(ids, str) else ids:
-            for name in word_list(entry.replace("|", ",")) if split and entry not in index else [entry]:
+            for name in (
+                word_list(entry.replace("|", ",")) if split and entry not in index else [entry]
+            ):
                 if name not in index:
                     raise unknown("venue id", name, index)
                 found.append(index.get_loc(name))
@@ -230,7 +288,11 @@ class Venues(Recommender):
         place = np.ones(len(self.venues), bool)
         if city is not None:
             names = self.venues["city"].unique()
-            place = self.venues["city"].isin([n for n in names if sanitise(n) == sanitise(city)]).to_numpy()
+            place = (
+                self.venues["city"]
+                .isin([n for n in names if sanitise(n) == sanitise(city)])
+                .to_numpy()
+            )
             if not place.any():
                 raise unknown("city", city, filter(None, names))
 
@@ -238,10 +300,16 @@ class Venues(Recommender):
             return np.logical_and.reduce([place, *(met for n, met in filters.items() if n != but)])
 
         if not passing().any():
-            drop = max(filters, key=lambda name: (passing(name).sum(), -(filters[name] & place).sum()))
+            drop = max(
+                filters, key=lambda name: (passing(name).sum(), -(filters[name] & place).sum())
+            )
             left = passing(drop).sum()
-            outcome = f"Drop {drop}, and {left:,} do." if left else f"Drop {drop} and at least one more."
-            raise InputError(f"No venue{f' in {city}' if city else ''} meets all of these wishes. {outcome}")
+            outcome = (
+                f"Drop {drop}, and {left:,} do." if left else f"Drop {drop} and at least one more."
+            )
+            raise InputError(
+                f"No venue{f' in {city}' if city else ''} meets all of these wishes. {outcome}"
+            )
         return passing()
 
     def _kilometres(self, near: str | Point) -> Array:

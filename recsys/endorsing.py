@@ -15,7 +15,9 @@ def endorsements(model: Model, passions: Iterable[str] | None = None) -> pd.Data
     """`city`, `passion` and `count`, ready for `Cities.fit`. The default passions are the sample's."""
     model.require_clauses()
     reviews = model.parts.scores(["product", "city"])
-    city = reviews["city"].mask(reviews["city"] == "", model.products["city"].to_numpy()[reviews["product"]])
+    city = reviews["city"].mask(
+        reviews["city"] == "", model.products["city"].to_numpy()[reviews["product"]]
+    )
     if (city == "").all():
         raise InputError("This model's reviews name no city. Train with --column city=NAME.")
     found = []
@@ -25,4 +27,6 @@ def endorsements(model: Model, passions: Iterable[str] | None = None) -> pd.Data
         praising = city.loc[said["praise_review"][said["praise"] > 0]]
         found.append(pd.DataFrame({"city": praising[praising != ""], "passion": passion}))
     table = pd.concat(found).value_counts().reset_index()
-    return table.iloc[np.lexsort((table["passion"], -table["count"], table["city"]))].reset_index(drop=True)
+    return table.iloc[np.lexsort((table["passion"], -table["count"], table["city"]))].reset_index(
+        drop=True
+    )

@@ -1,0 +1,110 @@
+"""The passion mapper and the four recommenders on their test sets. Only this file reads answers.
+
+python -m benchmarks.recommenders DATA [--semantic]
+"""
+
+import json
+import logging
+from itertools import combinations
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import typer
+
+from benchmarks.common import show
+from corpora.orders import KEY
+from recsys import Ads, Cities, Orders, Passions, Venues, metrics
+
+
+def main(data: Path, semantic: bool = False) -> None:
+    logging.disable(logging.WARNING)
+    show("Passions", pd.DataFrame([passions(data / "passions", s) for s in {False, semantic}]))
+    show(
+        "Two-passion queries whose top city has neither", empty_handed(data / "cities/michelin.csv")
+    )
+    show(
+        "One left-out city per user", Cities.fit(data / "cities/foursquare_users.csv.gz").evaluate()
+    )
+    show(
+        "Venues",
+        pd.concat([venues(data / "venues/entree", "Chicago"), venues(data / "venues/mexico")]),
+    )
+    show("Orders, test", orders(data / "orders/foursquare"))
+    show("Orders, held-out training customers", Orders.fit(data / "orders/foursquare").evaluate())
+    for name in ("taobao", "deskdrop"):
+        show(f"Ads, {name}, test", ads(data / "events" / name))
+        show(f"Ads, {name}, earlier cuts", Ads.fit(data / "events" / name).evaluate())
+
+
+def passions(folder: Path, semantic: bool) -> dict[str, object]:
+    dev = pd.read_csv(folder / "dev.csv", keep_default_na=False)
+    mapper = Passions.load(passions=folder / "passions.txt", semantic=semantic)
+    found = pd.Series([mapper.normalize(query)["passion"][0] for query in dev["query"]]).fillna("")
+    right = np.array([one in e.split("|") for one, e in zip(found, dev["expected"], strict=True)])
+    mean, error = metrics.mean_and_error(right)
+    return {
+        "semantic": semantic,
+        "right": mean,
+        "error": error,
+        "wrong": (~right & (found != "")).mean(),
+    }
+
+
+def empty_handed(path: Path) -> pd.DataFrame:
+    table = pd.read_csv(path)
+    held, rows = set(zip(table["city"], table["passion"], strict=True)), []
+    for method in ("default", "classic"):
+        engine = Cities.fit(path, method=method, min_count=1)
+        pairs = list(combinations(table["passion"].unique(), 2))
+        tops = (engine.recommend("; ".join(pair), top=1)["city"][0] for pair in pairs)
+        misses = [not held & {(top, a), (top, b)} for top, (a, b) in zip(tops, pairs, strict=True)]
+        rows.append({"method": method, "share": np.mean(misses), "queries": len(pairs)})
+    return pd.DataFrame(rows)
+
+
+def venues(folder: Path, city: str | None = None) -> pd.DataFrame:
+    test, rows = pd.read_csv(folder / "test.csv", dtype=str), []
+    for method in Venues.methods:
+        found = Venues.fit(folder, method=method).recommend(
+            queries=test[["user_id", "liked"]], city=city
+        )
+        listed = set(zip(found["user_id"], found["venue_id"], strict=True))
+        hits = [pair in listed for pair in zip(test["user_id"], test["target"], strict=True)]
+        rows.append((folder.name, method, *metrics.mean_and_error(hits)))
+    return pd.DataFrame(rows, columns=["set", "method", "hit_at_10", "error"])
+
+
+def orders(folder: Path) -> pd.DataFrame:
+    answers, rows = pd.read_csv(folder / "answers.csv")[KEY], []
+    for method in Orders.methods:
+        table = Orders.fit(folder, method=method).submission()
+        said, real = table["target"] == 1, table[KEY].isin(answers)
+        counts = pd.DataFrame({"hits": said & real, "both": 1 * said + real})
+        by_customer = counts.groupby(table[KEY].str.split(" X ").str[0]).sum().to_numpy()
+        draws = np.random.default_rng(0).choice(by_customer, (500, len(by_customer))).sum(axis=1)
+        error = np.std(2 * draws[:, 0] / draws[:, 1])
+        rows.append((method, *metrics.precision_recall_f1(said.to_numpy(), real.to_numpy()), error))
+    return pd.DataFrame(rows, columns=["method", "precision", "recall", "f1", "error"])
+
+
+def ads(folder: Path) -> pd.DataFrame:
+    answers, rows = pd.read_csv(folder / "answers.csv", dtype=str), []
+    for method in Ads.methods:
+        both = (
+            Ads.fit(folder, method=method)
+            .submission()
+            .merge(answers, on=["user_id", "category_id"])
+        )
+        lists = zip(map(json.loads, both["ads_x"]), map(json.loads, both["ads_y"]), strict=True)
+        rows.append(
+            (
+                method,
+                *metrics.mean_and_error([metrics.average_precision(a, set(b)) for a, b in lists]),
+            )
+        )
+    return pd.DataFrame(rows, columns=["method", "map_at_10", "error"])
+
+
+if __name__ == "__main__":
+    typer.run(main)

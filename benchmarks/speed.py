@@ -1,0 +1,166 @@
+"""Time and memory, beside VADER and classic, on Linux. Run it on an otherwise idle machine.
+
+python -m benchmarks.speed DATA [--only scoring,training,million,recommenders]
+"""
+
+import logging
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import pandas as pd
+import typer
+
+import opinion
+from benchmarks import generate
+from benchmarks.common import Cost, hardware, reviews, run
+from opinion.evaluation import vader_scores
+from recsys import Cities
+
+Lines = Iterator[tuple[str, str]]
+
+
+def main(data: Path, only: str = "scoring,training,million,recommenders") -> None:
+    logging.disable(logging.WARNING)
+    print(hardware())
+    parts = {
+        "scoring": scoring,
+        "training": training,
+        "million": million,
+        "recommenders": recommenders,
+    }
+    with TemporaryDirectory() as scratch:
+        for name in only.split(","):
+            for label, figure in parts[name](data, Path(scratch)):
+                print(f"{label:<62}{figure}", flush=True)
+
+
+def scoring(data: Path, scratch: Path) -> Lines:
+    for name in ("ice_cream", "hotels"):
+        table = reviews(data, name)
+        scorer, texts = opinion.train(table, scratch / name).lexicon.scorer, table["text"].tolist()
+        ours, vader = len(texts) / seconds(scorer.score, texts), vader_rate(table["text"])
+        yield (
+            f"In memory, {name}",
+            f"{ours:,.0f} a second; VADER {vader:,.0f}; {ours / vader:.1f} times",
+        )
+    words = round(table["text"].str.split().str.len().mean())
+    large = pd.concat(generate.recombined(table["text"], 200_000, words))
+    large.to_csv(scratch / "large.csv", index=False)
+    cost = run(
+        "score",
+        scratch / "large.csv",
+        "--model",
+        scratch / "hotels",
+        "--format",
+        "csv",
+        one_core=True,
+    )
+    times = len(large) / vader_rate(large["text"]) / cost.seconds
+    yield (
+        "score, 200,000 hotel-length reviews, CSV to CSV, one core",
+        f"{spell(cost)}; {times:.1f} times VADER",
+    )
+
+
+def training(data: Path, scratch: Path) -> Lines:
+    for name in ("ice_cream", "hotels"):
+        for method in ("classic", "default"):
+            cost = run(
+                "train",
+                data / f"reviews/{name}.parquet",
+                "--model",
+                scratch / name,
+                "--method",
+                method,
+            )
+            yield f"train, {name}, {method}", spell(cost)
+    yield (
+        "query --for, hotels",
+        fastest("query", "--for", "quiet, good breakfast", "--model", scratch / "hotels"),
+    )
+    model = opinion.Model(scratch / "hotels")
+    yield "Model.query, once loaded", f"{1000 * seconds(model.query):.0f} ms"
+    yield (
+        "Model.score of one text, once loaded",
+        f"{1000 * seconds(model.score, ['A lovely room']):.0f} ms",
+    )
+    yield "--help", fastest("--help")
+
+
+def million(data: Path, scratch: Path) -> Lines:
+    texts, model = reviews(data, "hotels")["text"], scratch / "million"
+    more = next(generate.recombined(reviews(data, "cars")["text"], 10_000, 100))
+    more.to_parquet(scratch / "more.parquet")
+    for count in (100_000, 1_000_000):
+        file = generate.write_reviews(scratch / "reviews.parquet", texts, count, 100)
+        yield f"train, {count:,} reviews of 100 words", spell(run("train", file, "--model", model))
+        yield "  query", fastest("query", "--model", model)
+        yield "  query --for", fastest("query", "--for", "quiet, good breakfast", "--model", model)
+        yield (
+            "  size of the model",
+            f"{sum(f.stat().st_size for f in model.rglob('*')) / 1e6:,.0f} MB",
+        )
+        yield (
+            "  update with 10,000 more",
+            spell(run("update", scratch / "more.parquet", "--model", model)),
+        )
+    rate = vader_rate(next(generate.recombined(texts, 10_000, 100))["text"])
+    yield "VADER, scoring the million (from its rate on 2,000)", f"{1_000_000 / rate:,.0f} s"
+
+
+def recommenders(data: Path, scratch: Path) -> Lines:
+    yield "cities, exact names", fastest("cities", "Museums, Wine")
+    yield (
+        "cities, through WordNet",
+        fastest("cities", "old churches, musuems and vino, but no beaches"),
+    )
+    cities = Cities.fit(data / "cities/michelin.csv")
+    yield (
+        "Cities.recommend, once loaded",
+        f"{1000 * seconds(cities.recommend, 'sushi and sea food'):.1f} ms",
+    )
+    entree = data / "venues/entree"
+    cost = run(
+        "venues", entree, "--queries", entree / "test.csv", "--city", "Chicago", "--format", "csv"
+    )
+    yield "venues, Entree's 1,661 queries", spell(cost)
+    yield (
+        "venues, a million visits to 100,000",
+        spell(run("venues", generate.write_venues(scratch / "v"), "--like", "7")),
+    )
+    yield (
+        "orders, at Akeed's size",
+        spell(run("orders", generate.write_orders(scratch / "o"), "--out", scratch / "o.csv")),
+    )
+    yield (
+        "ads, five million events",
+        spell(run("ads", generate.write_events(scratch / "a"), "--out", scratch / "a.csv")),
+    )
+
+
+def vader_rate(texts: pd.Series) -> float:
+    return 2_000 / seconds(vader_scores, texts.head(2_000))
+
+
+def seconds(work: Callable[..., object], *arguments: object) -> float:
+    """The best of three runs."""
+    times = []
+    for _ in range(3):
+        start = time.perf_counter()
+        work(*arguments)
+        times.append(time.perf_counter() - start)
+    return min(times)
+
+
+def fastest(*arguments: object) -> str:
+    return f"{min(run(*arguments).seconds for _ in range(3)):.2f} s"
+
+
+def spell(cost: Cost) -> str:
+    return f"{cost.seconds:.1f} s, {cost.megabytes:,.0f} MB"
+
+
+if __name__ == "__main__":
+    typer.run(main)

@@ -1,0 +1,79 @@
+"""The options that commands share, declared once so that each means the same everywhere."""
+
+from enum import StrEnum, auto
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+from corpora.errors import InputError
+
+if TYPE_CHECKING:
+    from corpora.sources import Reading
+
+
+class Format(StrEnum):
+    table = auto()
+    json = auto()
+    csv = auto()
+
+
+class Method(StrEnum):
+    default = auto()
+    classic = auto()
+
+
+class DateOrder(StrEnum):
+    dmy = auto()
+    mdy = auto()
+
+
+def text(flag: str, metavar: str, help: str) -> object:
+    return Option(flag, metavar=metavar, help=help, show_default=False)
+
+
+AsFormat = Annotated[Format, Option("--format", case_sensitive=False, help="How to print rows.")]
+AsMethod = Annotated[
+    Method, Option("--method", case_sensitive=False, help="classic is the published recipe.")
+]
+AsDateOrder = Annotated[
+    DateOrder | None,
+    Option("--date-order", case_sensitive=False, help="For files whose dates could be either."),
+]
+Encoding = Annotated[
+    str, Option("--encoding", metavar="NAME", help="Of the input, such as cp1252.")
+]
+Top = Annotated[int, Option("--top", metavar="N", help="How many to list.")]
+ModelFolder = Annotated[str, text("--model", "DIR", "The model's folder.")]
+Category = Annotated[str | None, text("--category", "NAME", "Keep to this category.")]
+Needs = Annotated[list[str] | None, text("--for", "NEEDS", 'Such as "quiet, good breakfast".')]
+Columns = Annotated[
+    list[str] | None,
+    text("--column", "ROLE=NAME", "Name a column, such as text=Body. ROLE= leaves one out."),
+]
+Products = Annotated[str | None, text("--products", "FILE", "Titles and categories by product id.")]
+Cluster = Annotated[str | None, text("--cluster", "ADDRESS", "A Dask scheduler, or local.")]
+Out = Annotated[str | None, text("--out", "FILE", "The file to write.")]
+User = Annotated[str | None, text("--user", "ID", "Use this user's history.")]
+Evaluate = Annotated[bool, Option("--evaluate", help="Measure the methods on a split of the data.")]
+
+
+def reading(encoding: str, date_order: DateOrder | None = None) -> "Reading":
+    from corpora.sources import Reading
+
+    return Reading(encoding, date_order and date_order.value)
+
+
+def roles(columns: list[str] | None) -> dict[str, str]:
+    chosen = {}
+    for entry in columns or ():
+        role, equals, name = entry.partition("=")
+        if not equals:
+            raise InputError(f"--column takes ROLE=NAME, such as text=Body, not {entry!r}.")
+        chosen[role.strip().lower()] = name.strip()
+    return chosen
+
+
+def only_one(**given: object) -> None:
+    """Refuse options that exclude each other."""
+    if len(used := [f"--{name}" for name, value in given.items() if value]) > 1:
+        raise InputError(f"{' and '.join(used)} don't go together. Choose one.")
