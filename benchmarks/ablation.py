@@ -41,7 +41,7 @@ ALTERNATIVES = {
     "refinement.PENALTY": (15.0, 150.0),
     "tags.OPINION_DISTANCE": (0.5, 1.0),
     "features.OPENING": (1.0, 3.0),
-    "features.CONCEDED": (0.2, 1.0),
+    "features.CONCEDED": (0.6, 1.0),
 }
 
 

@@ -11,13 +11,18 @@ import pyarrow.parquet as pq
 
 
 def recombined(texts: pd.Series, count: int, words: int) -> Iterator[pd.DataFrame]:
-    """Distinct reviews of about this many words, made of real sentences drawn at random."""
+    """Reviews of this many words on average, from real sentences, in real lengths."""
     sentences = texts.str.split(r"(?<=[.!?])\s+", regex=True).explode().astype("str")
-    each = round(words / sentences.str.split().str.len().mean())
+    lengths = (
+        sentences.groupby(level=0).size().to_numpy() * words / texts.str.split().str.len().mean()
+    )
     pool, random = pa.array(sentences.tolist(), pa.large_string()), np.random.default_rng(0)
     for start in range(0, count, 50_000):
         size = min(50_000, count - start)
-        drawn = [pool.take(random.integers(len(pool), size=size)) for _ in range(each)]
+        ends = np.maximum(random.choice(lengths, size).round(), 2).cumsum().astype(np.int32)
+        drawn = pa.ListArray.from_arrays(
+            np.append(np.int32(0), ends), pool.take(random.integers(len(pool), size=ends[-1]))
+        )
         product = random.integers(count // 100, size=size)
         yield pd.DataFrame(
             {
@@ -25,9 +30,7 @@ def recombined(texts: pd.Series, count: int, words: int) -> Iterator[pd.DataFram
                 "category": np.char.add("kind ", (product % 20).astype(str)),
                 "date": pd.Timestamp("2015")
                 + pd.to_timedelta(random.integers(3000, size=size), "D"),
-                "text": pc.binary_join_element_wise(
-                    *drawn, pa.scalar(" ", pa.large_string())
-                ).to_pandas(),
+                "text": pc.binary_join(drawn, pa.scalar(" ", pa.large_string())).to_pandas(),
             }
         )
 

@@ -107,7 +107,7 @@ def million(data: Path, scratch: Path) -> Lines:
             spell(run("update", scratch / "more.parquet", "--model", model)),
         )
     rate = vader_rate(next(generate.recombined(texts, 10_000, 100))["text"])
-    yield "VADER, scoring the million (from its rate on 2,000)", f"{1_000_000 / rate:,.0f} s"
+    yield "VADER, scoring the million (from its rate on 4,000)", f"{1_000_000 / rate:,.0f} s"
 
 
 def recommenders(data: Path, scratch: Path) -> Lines:
@@ -141,7 +141,7 @@ def recommenders(data: Path, scratch: Path) -> Lines:
 
 
 def vader_rate(texts: pd.Series) -> float:
-    return 2_000 / seconds(vader_scores, texts.head(2_000))
+    return 4_000 / seconds(vader_scores, texts.head(4_000))
 
 
 def seconds(work: Callable[..., object], *arguments: object) -> float:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import cache, cached_property
 from importlib.resources import files
 from pathlib import Path
+from typing import Any
 
 from unidecode import unidecode
 
@@ -26,6 +27,7 @@ class Language:
     negative: str
     negators: str
     contrast: str
+    faults: str = ""
     connectives: str = ""
     modals: str = ""
     comparatives: str = ""
@@ -48,9 +50,14 @@ class Language:
         return praise | dict.fromkeys(sorted(words(self.negative)), -1)
 
     @cached_property
+    def complaints(self) -> frozenset[str]:
+        return frozenset(word for word, polarity in self.prior.items() if polarity < -0.25)
+
+    @cached_property
     def prior(self) -> dict[str, float]:
         """Every word with a polarity known in advance, from -1 to 1."""
         known = _vader() if self.lexicon == "vader" else {}
+        known = dict.fromkeys(sorted(words(self.faults)), -0.4) | known
         emoji = dict.fromkeys(PRAISING_EMOJI, 1.0) | dict.fromkeys(COMPLAINING_EMOJI, -1.0)
         return {w: v for w, v in known.items() if w not in self.small_words} | emoji | self.seeds
 
@@ -80,7 +87,7 @@ def bundled() -> dict[str, Language]:
 
 def _read(path: Path) -> Language:
     try:
-        entries = {"name": path.stem} | tomllib.loads(path.read_text("utf-8-sig"))
+        entries: dict[str, Any] = {"name": path.stem} | tomllib.loads(path.read_text("utf-8-sig"))
         contractions = dict(entries.pop("contractions", {}))
         lists = {k: v if isinstance(v, str) else " ".join(v) for k, v in entries.items()}
         language = Language(**lists, contractions={k: str(v) for k, v in contractions.items()})

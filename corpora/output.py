@@ -1,5 +1,7 @@
 """Data out: text that stays text in a terminal or a spreadsheet, and files written whole."""
 
+import csv
+import io
 import os
 import re
 from collections.abc import Iterable
@@ -7,6 +9,8 @@ from pathlib import Path
 from uuid import uuid4
 
 import pandas as pd
+import pyarrow as pa
+from pyarrow.csv import WriteOptions, write_csv
 
 from corpora.errors import InputError
 from corpora.sources import StrPath
@@ -14,7 +18,7 @@ from corpora.values import as_text
 
 # Control characters, and those that reorder the text around them.
 _CONTROLS = re.compile("[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]+")
-_FORMULA = r"^\s*[=+\-@＝＋－＠]|^\t"
+_FORMULA = r"^(?:\s*[=+\-@＝＋－＠]|[\t\r])"
 _NUMBER = r"[-+]?\d+(?:[.,]\d+)?(?:[eE][-+]?\d+)?"
 
 
@@ -24,12 +28,20 @@ def printable(text: str) -> str:
 
 def to_csv(table: pd.DataFrame, header: bool = True) -> str:
     """A cell that a spreadsheet would run as a formula gains a leading apostrophe."""
-    texts = table.select_dtypes(["object", "string", "category"]).columns
-    safe = table.copy(deep=False)
-    for name in texts:
-        safe[name] = _inert(as_text(table[name], trim=False))
-    names = _inert(pd.Series(table.columns, dtype="str")).tolist()
-    return safe.to_csv(index=False, header=header and names, lineterminator="\n")
+    columns = [
+        pa.array(
+            _inert(as_text(cells, trim=False)) if cells.dtype.kind in "Om" else cells,
+            from_pandas=True,
+        )
+        for _, cells in table.items()
+    ]
+    rows = _rows(pa.table(columns, list(map(str, table.columns))))
+    if not header:
+        return rows
+    csv.writer(names := io.StringIO()).writerow(
+        _inert(pd.Series(table.columns, dtype="str")).fillna("")
+    )
+    return f"{names.getvalue()[:-2]}\n{rows}"
 
 
 def check_output(path: StrPath, inputs: Iterable[Path]) -> Path:
@@ -63,8 +75,17 @@ def write_whole(path: StrPath, text: str) -> None:
         draft.unlink(missing_ok=True)
 
 
+def _rows(table: pa.Table) -> str:
+    """Arrow quotes all text or none, and refuses none if any cell needs it."""
+    try:
+        write_csv(
+            table, sink := io.BytesIO(), WriteOptions(include_header=False, quoting_style="none")
+        )
+    except pa.ArrowInvalid:
+        write_csv(table, sink := io.BytesIO(), WriteOptions(include_header=False))
+    return sink.getvalue().decode()
+
+
 def _inert(text: pd.Series) -> pd.Series:
-    # The csv module leaves a lone carriage return unquoted, and it would start a new row.
-    text = text.str.replace("\r\n", "\n").str.replace("\r", "\n")
     live = text.str.contains(_FORMULA) & ~text.str.fullmatch(_NUMBER)
-    return text.mask(live, "'" + text) if live.any() else text
+    return (text.mask(live, "'" + text) if live.any() else text).mask(text == "")

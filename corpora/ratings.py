@@ -17,7 +17,8 @@ _WORDS = {
     5: "five|recommended|yes|true|positive|thumbs up|excellent",
 }
 _STARS = {word: float(stars) for stars, words in _WORDS.items() for word in words.split("|")}
-_NUMBER = r"^(?:rated\s+)?(\d+(?:[.,]\d+)?)(?:\s*(?:/|out of|of|sur|von|de)\s*(\d+))?(?:\s*[^\d\s:/.-].*)?$"
+_OUT_OF = r"(?:\s*(?:/|out of|of|sur|von|de)\s*(\d+))?"
+_NUMBER = rf"^(?:rated\s+)?(\d+(?:[.,]\d+)?){_OUT_OF}(?:\s*[^\d\s:/.-].*)?$"
 _ADVICE = "Correct it, or leave the ratings out with --column stars="
 
 
@@ -54,7 +55,7 @@ class RatingReader:
     def scale(self) -> int:
         if 0 < self.above_five < self.rated / 20:
             raise InputError(
-                f"{self.first_above}: the rating is above 5, and nearly all others are not. {_ADVICE}"
+                f"{self.first_above}: the rating is above 5, unlike nearly all others. {_ADVICE}"
             )
         return 10 if self.above_five else 5
 

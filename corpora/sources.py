@@ -13,10 +13,6 @@ from functools import partial
 from pathlib import Path, PurePath
 from typing import IO, Any
 
-import fsspec
-from fsspec.compression import compr
-from fsspec.utils import infer_compression
-
 from corpora.errors import InputError
 from corpora.limits import LINE_CHARACTERS
 
@@ -67,13 +63,17 @@ class Opened:
 
 @contextmanager
 def open_source(source: StrPath, encoding: str) -> Iterator[Opened]:
+    from fsspec.compression import compr
+    from fsspec.utils import infer_compression
+
     name = os.fspath(source)
     with ExitStack() as stack:
         stream: IO[bytes]
-        if name != STDIN:
+        if "://" in name:
             system, path = _locate(name)
-            # fsspec would answer a pipe's seek() with an error that names no cause.
-            stream = stack.enter_context(system.open(path) if "://" in name else open(name, "rb"))
+            stream = stack.enter_context(system.open(path))
+        elif name != STDIN:
+            stream = stack.enter_context(Path(name).open("rb"))
         else:
             stream = sys.stdin.buffer
         if name == STDIN or not stream.seekable():
@@ -97,7 +97,7 @@ def expand(sources: Iterable[StrPath], but: StrPath) -> list[str]:
     What lies in the folder `but` is left out, so that a model kept beside its input isn't read.
     """
     found, skipped = [], Path(but).resolve()
-    for name in map(os.fspath, sources):
+    for name in (os.fspath(source) for source in sources):
         system, path = _locate(name)
         if name == STDIN or (system.exists(path) and not system.isdir(path)):
             found.append(name)
@@ -118,6 +118,8 @@ def expand(sources: Iterable[StrPath], but: StrPath) -> list[str]:
 
 def split_name(name: str) -> tuple[str, str]:
     """A file's stem and lower-case suffix, leaving its compression aside."""
+    from fsspec.utils import infer_compression
+
     path = PurePath(name)
     if infer_compression(name):
         path = PurePath(path.stem)
@@ -130,6 +132,8 @@ def fold(name: object) -> str:
 
 
 def _locate(name: str) -> tuple[Any, str]:
+    import fsspec  # here, as elsewhere in this file, because queries read no files
+
     if "://" not in name:
         return fsspec.filesystem("file"), name
     try:

@@ -6,7 +6,7 @@ import sys
 import zlib
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from pathlib import PurePath
-from typing import Any
+from typing import Any, TypeAlias
 from urllib.parse import unquote
 from xml.etree.ElementTree import ParseError
 from zipfile import BadZipFile
@@ -26,7 +26,7 @@ if sys.version_info >= (3, 14):
 else:
     from backports.zstd import ZstdError
 
-Source = StrPath | pd.DataFrame
+Source: TypeAlias = StrPath | pd.DataFrame
 
 CHUNK_ROWS = 10_000
 CHUNK_CHARACTERS = 16_000_000

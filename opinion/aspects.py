@@ -58,7 +58,6 @@ def discover(lexicon: Lexicon, tokens: Tokens, sample: pd.DataFrame) -> Aspects:
     ranked = [w for w in np.argsort(-judged, kind="stable")[:_CANDIDATES] if judged[w] >= 2]
     names = _product_names(lexicon, tokens, word, ranked, sample)
     groups = _group(lexicon, [w for w in ranked if w not in names], judged)
-    titles = [_title(lexicon, tokens, word, group[0]) for group in groups]
 
     # A category's aspects: how often it uses each word, times how often that word is judged.
     aspect_of = np.full(len(vocabulary) + 1, -1)
@@ -78,12 +77,12 @@ def discover(lexicon: Lexicon, tokens: Tokens, sample: pd.DataFrame) -> Aspects:
     for category, used in (scopes | {"": uses}).items():
         totals = used.groupby("aspect")["weight"].agg(["sum", "size"])
         best = totals[totals["size"] >= 3].nlargest(PER_CATEGORY, "sum")
-        by_category[category] = [titles[number] for number in best.index]
-    chosen = {title for listed in by_category.values() for title in listed}
-    members = {
-        t: [vocabulary[w] for w in g] for t, g in zip(titles, groups, strict=True) if t in chosen
-    }
-    return _with_own(Aspects(members, by_category), lexicon)
+        by_category[category] = list(best.index)
+    chosen = sorted({number for listed in by_category.values() for number in listed})
+    titles = {number: _title(lexicon, word, groups[number][0]) for number in chosen}
+    members = {titles[number]: [vocabulary[w] for w in groups[number]] for number in chosen}
+    named = {category: [titles[n] for n in listed] for category, listed in by_category.items()}
+    return _with_own(Aspects(members, named), lexicon)
 
 
 def _with_own(found: Aspects, lexicon: Lexicon) -> Aspects:
@@ -114,7 +113,7 @@ def _with_own(found: Aspects, lexicon: Lexicon) -> Aspects:
 
 
 def _how_often_judged(lexicon: Lexicon, tokens: Tokens, word: Array) -> Array:
-    """For each word, its uses as in "the X is" or "the front X is"; 0 unless it could be an aspect."""
+    """Each word's uses as in "the X is" or "the front X is"; 0 if it can't be an aspect."""
     language, vocabulary = lexicon.scorer.settings.language, lexicon.scorer.vocabulary.words
 
     def count(where: Array) -> Array:
@@ -188,7 +187,7 @@ def _group(lexicon: Lexicon, ranked: list[int], judged: Array) -> list[list[int]
     return groups
 
 
-def _title(lexicon: Lexicon, tokens: Tokens, word: Array, head: int) -> str:
+def _title(lexicon: Lexicon, word: Array, head: int) -> str:
     """The head word, with its commonest modifier if it seldom stands alone: "front desk"."""
     language, vocabulary = lexicon.scorer.settings.language, lexicon.scorer.vocabulary.words
     before = word[np.flatnonzero(word[1:] == head)]

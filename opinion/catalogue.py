@@ -9,7 +9,7 @@ from opinion.staging import Staged
 from opinion.tokens import Array
 
 FIELDS = ["title", "category", "city"]
-SAMPLE_CHARACTERS = 30_000_000
+SAMPLE_CHARACTERS = 20_000_000
 LONGEST_SAMPLED = 200_000
 
 

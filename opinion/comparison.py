@@ -11,6 +11,7 @@ from corpora.errors import InputError
 from opinion import tallies
 from opinion.quotes import quotes
 from opinion.rising import find_rising, start_of_lately
+from opinion.search import find_product
 
 if TYPE_CHECKING:
     from opinion.model import Model
@@ -32,7 +33,7 @@ def aspects(
         raise InputError("--since says where `lately` starts, so it goes with --rising.")
     units = model.products.reset_index()
     if named:
-        units = units.loc[list(dict.fromkeys(map(model.product, named)))]
+        units = units.loc[list(dict.fromkeys(find_product(model.products, name) for name in named))]
     if (category := model.category(category)) is not None:
         units = units[units["category"] == category]
     # By category, each product counts for the first of its category, which stands for them all.

@@ -105,7 +105,7 @@ def agreement(scores: Array, reviews: pd.DataFrame) -> dict[str, float]:
 
 
 def confusion(reviews: pd.DataFrame) -> pd.DataFrame:
-    """For each number of stars, how many reviews were read as complaint, as praise or not at all."""
+    """By stars, how many reviews were read as complaint, as praise or not at all."""
     score = reviews["score"]
     read = pd.DataFrame({"complaint": score <= 0, "praise": score > 0, "no_score": score.isna()})
     return read.groupby(np.floor(reviews["stars"] + 0.5).astype(int)).sum().reset_index()

@@ -2,14 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import repeat
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from opinion.tokens import Array, Tokens, run_starts
+from opinion.tokens import Array, Tokens
 
 # What follows a "but" overrules what precedes it, and a review's opening sums it up.
-CONCEDED = 0.4
+CONCEDED = 0.3
 OPENING = 2.0
 PAIR_COUNT = 5
 NEGATED = "not_"
@@ -19,19 +21,27 @@ NEGATED = "not_"
 class Features:
     """A sparse review × feature matrix. A feature counts once, however often it is repeated."""
 
-    reviews: int
-    review: Array
+    bounds: Array  # where each review's entries start, and where the last one's end
     feature: Array
     value: Array
 
-    def total(self, weights: Array, columns: Array | None = None) -> Array:
-        return np.bincount(self.review, self.parts(weights, columns), minlength=self.reviews)
+    @property
+    def reviews(self) -> int:
+        return len(self.bounds) - 1
 
-    def parts(self, weights: Array, columns: Array | None = None) -> Array:
+    @property
+    def review(self) -> Array:
+        return np.repeat(np.arange(self.reviews), np.diff(self.bounds))
+
+    def total(self, weights: Array, columns: Array) -> Array:
+        return _sums(self.parts(weights, columns), self.bounds)
+
+    def parts(self, weights: Array, columns: Array) -> Array:
         """Each entry's contribution. `columns` picks a column of `weights` for each review."""
-        if columns is None:
-            return self.value * weights[self.feature]
-        return self.value * weights.ravel()[self.feature * weights.shape[1] + columns[self.review]]
+        cell = self.feature * weights.shape[1]
+        if columns.any():
+            cell += np.repeat(columns.astype(cell.dtype), np.diff(self.bounds))
+        return self.value * weights.take(cell)
 
 
 class Vocabulary:
@@ -53,9 +63,12 @@ class Vocabulary:
         return NEGATED * int(feature % 2) + self.words[feature // 2]
 
     def terms_of(self, tokens: Tokens) -> Array:
-        """Each token's term; negative if the word is unknown."""
-        known = np.array([2 * self.number.get(word, -1) for word in tokens.vocabulary], np.int32)
-        return known[tokens.word] + tokens.negated
+        """Each token's term; negative if the word is unknown or is not to count."""
+        numbers = map(self.number.get, tokens.vocabulary, repeat(-1))
+        term = (2 * np.fromiter(numbers, np.int32, len(tokens.vocabulary))).take(tokens.word)
+        # Negators mostly stand in complaints, and their weight would drown "no problems".
+        term[tokens.excusing] = -2
+        return term + tokens.negated
 
     def with_pairs(self, tokens: Tokens, allowed: Array) -> "Vocabulary":
         """Add the pairs of allowed words that are common in these tokens."""
@@ -69,30 +82,40 @@ class Vocabulary:
         at, keys = self._pair_keys(tokens, term)
         pair = self.pairs.get_indexer(pd.Index(keys, copy=False))
         found = np.flatnonzero(pair >= 0)
-        return at[found], pair[found] + self.terms
+        return at.take(found), pair.take(found) + self.terms
 
     def features(self, tokens: Tokens, term: Array | None = None) -> Features:
         term = self.terms_of(tokens) if term is None else term
-        starts = run_starts(tokens.review)
-        opening = np.zeros(tokens.reviews, np.int32)
-        opening[tokens.review[starts]] = tokens.sentence[starts]
-        level = 2 * ~tokens.conceded + (tokens.sentence == opening[tokens.review])
+        lengths = np.diff(tokens.bounds)
+        firsts, lengths = tokens.bounds[:-1][lengths > 0], lengths[lengths > 0]
+        opening = tokens.sentence == np.repeat(tokens.sentence[firsts], lengths)
+        level = (~tokens.conceded).view(np.int8) * np.int8(2) + opening
         emphasis = np.array([CONCEDED, CONCEDED * OPENING, 1, OPENING])
 
         # One sort groups each review's features, with the most emphatic use of each one last.
         bits = len(self).bit_length() + 2
-        place = tokens.review.astype(np.int64) << bits | level
+        kind: Any = np.int32 if tokens.reviews << bits < 2**31 else np.int64
+        place = tokens.review.astype(kind) << bits | level
         at, pair = self.pairs_of(tokens, term)
-        keys = np.concatenate([(place | term << 2)[term >= 0], place[at] | pair << 2])
-        keys.sort()
-        keys = keys[np.diff(keys >> 2, append=-1) != 0]
-        review, value = keys >> bits, emphasis[keys & 3]
-        length = np.sqrt(np.bincount(review, value**2, minlength=tokens.reviews))
-        return Features(
-            tokens.reviews, review, (keys & (1 << bits) - 1) >> 2, value / length[review]
+        keys = np.concatenate(
+            [(place | term << 2)[term >= 0], place.take(at) | pair.astype(kind) << 2]
         )
+        keys.sort()
+        last = np.ones(len(keys), bool)
+        last[:-1] = keys[1:] ^ keys[:-1] > 3
+        keys = keys.compress(last)
+        bounds = keys.searchsorted(np.arange(tokens.reviews + 1, dtype=kind) << bits)
+        value = emphasis.take(keys & 3)
+        value /= np.repeat(np.sqrt(_sums(value * value, bounds)), np.diff(bounds))
+        return Features(bounds, (keys & (1 << bits) - 1) >> 2, value)
 
     def _pair_keys(self, tokens: Tokens, term: Array) -> tuple[Array, Array]:
         known = term >= 0
         at = np.flatnonzero(known[:-1] & known[1:] & (tokens.clause[:-1] == tokens.clause[1:]))
-        return at, term[at].astype(np.int64) * self.terms + term[at + 1]
+        return at, term.take(at).astype(np.int64) * self.terms + term[1:].take(at)
+
+
+def _sums(values: Array, bounds: Array) -> Array:
+    sums, filled = np.zeros(len(bounds) - 1), np.diff(bounds) > 0
+    sums[filled] = np.add.reduceat(values, bounds[:-1][filled])
+    return sums

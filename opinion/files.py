@@ -33,7 +33,7 @@ def write_table(
     """`group_rows` is the least that a reader has to unpack."""
     sink = pa.BufferOutputStream()
     arrow = pa.Table.from_pandas(table, preserve_index=False, nthreads=1).replace_schema_metadata()
-    pq.write_table(arrow, sink, group_rows, compression="zstd")
+    pq.write_table(arrow, sink, group_rows, compression="zstd", use_dictionary=False)
     return store.write(folder, name, sink.getvalue())
 
 

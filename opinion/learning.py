@@ -22,9 +22,10 @@ HALF_TRUST = 200  # uses of the rarer side's seeds at which the tags count half
 CATEGORY_HALF_TRUST = 1000
 DIFFERS = 1.0  # standard deviations: a category's smaller departures are taken for noise
 COMPLAINT = 2.0  # people praise out of politeness, and complain only when they mean it
-NOT_GOOD, NOT_BAD = -0.75, -0.4
+NOT_GOOD, NOT_BAD = -0.75, -0.5
 OWN_PULL = 4.0
-UNREFINED = 0.3  # the share of a score that stays with the opinion words
+UNREFINED = 0.2  # the share of a score that stays with the opinion words
+RARE = 5  # reviews
 FEWEST_TEACHERS = 5
 
 
@@ -147,7 +148,10 @@ def _refine(
     scores = features.total(weights, columns)
     if min((scores > 0).sum(), (scores < 0).sum()) >= FEWEST_TEACHERS:
         refined = refinement.from_scores(features, scores, columns, weights.shape)
-        weights = typical(UNREFINED * weights + (1 - UNREFINED) * typical(refined))
+        # Refinement knows little of a rare word, so the word keeps more of its first weight.
+        holders = np.bincount(features.feature, minlength=size)[:, None]
+        kept = UNREFINED + (1 - UNREFINED) * RARE / (RARE + holders)
+        weights = typical(kept * weights + (1 - UNREFINED) * typical(refined))
     if stars is not None:
         rated = refinement.from_stars(features, stars, columns, weights.shape)
         weights = typical(weights + typical(rated))

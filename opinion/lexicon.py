@@ -52,12 +52,13 @@ class Lexicon:
         core, synonyms = self.forms(word), []
         if self._english:
             if not kinship.lemmas(word) and self.counts[core].sum() < SETTLED:
-                core += self._respelled(word)
+                word = self._respelled(word)
+                core += self.forms(word)
             family, alike = _relatives(word)
             core += [n for one in family for n in self._inflected(one)]
             synonyms = [n for one in alike for n in self.forms(one)]
         elif not core:
-            core = self._respelled(word)
+            core = self.forms(self._respelled(word))
         core = list(dict.fromkeys(core))
         centre = unit(np.log1p(self.counts[core]) @ self._topics[core])
         if not centre.any():  # the text is too thin to confirm synonyms or to offer neighbours
@@ -120,14 +121,14 @@ class Lexicon:
         stem = word.removesuffix("e")
         return [*self.forms(word), *(self.forms(stem + "ed") if kinship.lemmas(word, "v") else ())]
 
-    def _respelled(self, word: str) -> list[int]:
+    def _respelled(self, word: str) -> str:
         order = np.argsort(-self.counts, kind="stable")
         common = (self.scorer.vocabulary.words[n] for n in order[self._content[order]])
         others = [other for other in common if other != word and len(word) > 3]
         near = process.extractOne(
             word, others, scorer=OSA.distance, score_cutoff=1 + len(word) // 8
         )
-        return self.forms(near[0]) if near else []
+        return near[0] if near else word
 
     @property
     def _english(self) -> bool:
@@ -162,7 +163,7 @@ def _relatives(word: str) -> tuple[list[str], list[str]]:
     with wordnet():
         entries = [e for form in forms for s in kinship.senses(form, 2, "nar") for e in s.lemmas()]
         own = [entry for entry in entries if kinship.spell(entry) in forms]
-        own += [e for e in kinship.derived(word, 2, "na") if e.name()[:3] == word[:3]]
+        own += [e for e in kinship.derived(word, 6, "na") if e.name()[:3] == word[:3]]
         opposites = [other for entry in own for other in entry.antonyms()]
         kin = (r for entry in opposites for r in entry.derivationally_related_forms())
         own += opposites + [entry for entry in kin if entry.synset().pos() == "n"]

@@ -12,7 +12,7 @@ from rapidfuzz.distance import OSA
 from opinion import kinship
 from opinion.kinship import sanitise
 
-PHRASE_SENSES, NAME_SENSES = 3, 5
+SENSES, RARER_SENSES = 4, 5  # of a name, the rarer serve only as the end of a walk
 LONGEST_WALK = 3  # steps from a narrower term up to a name
 
 
@@ -102,7 +102,7 @@ class Matcher:
         return found and replace(found, how=f"spelling, {found.how}", confidence=0.55)
 
     def _related(self, phrase: str) -> Match | None:
-        meanings = list(_senses(phrase, PHRASE_SENSES))
+        meanings = list(_senses(phrase, SENSES))
         if name := _first(self._by_sense, meanings):
             return Match(name, "synonym", 0.85)
         own = kinship.senses(phrase, 1, "n" if kinship.lemmas(phrase, "n") else "va")
@@ -110,7 +110,7 @@ class Matcher:
             return Match(name, "derived form", 0.75)
         for steps in range(1, LONGEST_WALK + 1):
             meanings = kinship.broader(meanings)
-            if name := _first(self._by_sense, meanings):
+            if name := _first(self._by_any_sense, meanings):
                 return Match(name, "narrower term", round(0.85 - 0.07 * steps, 2))
         # Definitions mislead, unless the word has one meaning and names one thing in it.
         if self._encoder is None and len(kinship.senses(phrase, 9)) == 1:
@@ -119,7 +119,8 @@ class Matcher:
         return None
 
     def _defined(self, phrase: str) -> list[str]:
-        return [m.name for word in kinship.definition(phrase) if (m := self._inflected(word))]
+        nouns = (_first(self._by_form, _forms(word, "n")) for word in kinship.definition(phrase))
+        return list(filter(None, nouns))
 
     def _index(self, keys: Callable[[str], Iterable[Any]]) -> dict[Any, str]:
         """Where two names share a key, it goes to the one that lists it earlier."""
@@ -143,7 +144,11 @@ class Matcher:
 
     @cached_property
     def _by_sense(self) -> dict[Any, str]:
-        return self._index(lambda p: _senses(p, NAME_SENSES if p in self.names else 1))
+        return self._index(lambda p: _senses(p, SENSES if p in self.names else 1))
+
+    @cached_property
+    def _by_any_sense(self) -> dict[Any, str]:
+        return self._index(lambda p: _senses(p, RARER_SENSES if p in self.names else 1))
 
     @cached_property
     def _spellings(self) -> list[str]:

@@ -4,15 +4,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
 from os import PathLike
 
-import numpy as np
 import pandas as pd
 
 from corpora.dates import Moment
-from corpora.errors import InputError, unknown
+from corpora.errors import InputError
 from corpora.reviews import ReviewFile
 from corpora.sources import Reading, StrPath
 from corpora.tables import Source
-from opinion import comparison, files, needs, query, ranking, scoring
+from opinion import comparison, files, needs, query, ranking, scoring, search
 from opinion.aspects import Aspects
 from opinion.lexicon import Lexicon
 from opinion.parts import Parts
@@ -76,7 +75,7 @@ class Model:
         explain: bool = False,
         brief: bool = False,
     ) -> Iterator[pd.DataFrame]:
-        """`score` for a file that is too large to hold. `brief` keeps just the `review` beside it."""
+        """`score`, a chunk at a time. `brief` keeps just the `review` of the file's columns."""
         return scoring.score_chunks(self, file, self.category(category), explain, brief)
 
     def explain(self, text: str, category: str | None = None) -> pd.DataFrame:
@@ -108,21 +107,7 @@ class Model:
 
     def category(self, name: str | None) -> str | None:
         """A category as the model spells it, whatever the case, accents and punctuation."""
-        return None if name is None else query.find_category(self.products["category"], name)
-
-    def product(self, name: str) -> int:
-        """A product's number, from its id or its title."""
-        products = self.products.reset_index()
-        if name in self.products.index:
-            return self.products.index.get_loc(name)
-        for column in ("product_id", "title"):
-            found = np.flatnonzero(products[column].str.casefold() == name.strip().casefold())
-            if len(found) == 1:
-                return int(found[0])
-            if len(found) and name.strip():
-                ids = ", ".join(products["product_id"].iloc[found[:10]])
-                raise InputError(f"Several products are called {name!r}. Give an id: {ids}.")
-        raise unknown("product", name, [*products["product_id"], *filter(None, products["title"])])
+        return None if name is None else search.find_category(self.products["category"], name)
 
     @cached_property
     def lexicon(self) -> Lexicon:

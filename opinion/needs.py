@@ -1,16 +1,20 @@
 """Needs: what reviews say about any topic, and a product's score for it."""
 
+import logging
 from functools import reduce
 
 import numpy as np
 import pandas as pd
 
+from corpora.errors import InputError
 from opinion import tallies
 from opinion.parts import Parts
 from opinion.ranking import Z
 
 MOST_PRIOR = 60  # mentions that the overall score counts for, where products barely differ
-CAUTION = 4.0
+CAUTION = 4.0  # clause verdicts also differ for reasons that are not the product's
+
+log = logging.getLogger(__name__)
 
 
 def evidence(parts: Parts, covers: list[list[int]], strictly: bool = False) -> pd.DataFrame:
@@ -59,3 +63,41 @@ def estimate(tally: pd.DataFrame, overall: pd.Series) -> pd.DataFrame:
     score = score.mask(n == 0, score.clip(upper=min(usual, 0)))
     margin = Z * np.sqrt(noise / (n + prior / CAUTION))
     return pd.DataFrame({"score": score, "margin": margin, "mentions": n})
+
+
+def rank_by_needs(
+    table: pd.DataFrame, candidates: pd.Index, evidence: dict[str, pd.DataFrame]
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The table scored by the mean over the needs, and the needs' tallies."""
+    merged = {need: tallies.merge(said) for need, said in evidence.items()}
+    silent = [need for need, tally in merged.items() if not tally["product"].isin(candidates).any()]
+    named = ", ".join(map(repr, silent))
+    if len(silent) == len(merged):
+        raise InputError(
+            f"Nobody mentions {named}. `opinion aspects --by-category` lists what they do."
+        )
+    if silent:
+        log.warning("Nobody mentions %s, so it was left out.", named)
+    merged = {need: tally for need, tally in merged.items() if need not in silent}
+    each = pd.concat({n: estimate(t, table["score"]) for n, t in merged.items()}, axis=1)
+    scores, margins, counts = (each.xs(c, axis=1, level=1) for c in ("score", "margin", "mentions"))
+    score, margin = scores.mean(axis=1), np.sqrt((margins**2).sum(axis=1)) / len(merged)
+    rows = zip(scores.to_numpy(), counts.to_numpy(), strict=True)
+    table = table.assign(
+        score=score,
+        low=(score - margin).clip(lower=-1),
+        high=(score + margin).clip(upper=1),
+        overall=table["score"],
+        mentions=counts.sum(axis=1),
+        needs=[
+            ", ".join(
+                f"{need} {value:+.2f} ({count})" if count else f"{need}: not discussed"
+                for need, value, count in zip(merged, values, numbers, strict=True)
+            )
+            for values, numbers in rows
+        ],
+    )
+    met = pd.concat(
+        (tally.assign(aspect=need) for need, tally in merged.items()), ignore_index=True
+    )
+    return table, met

@@ -1,16 +1,18 @@
 """Reading the stored reviews. A review's number is its part in the high bits, and its row."""
 
 from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from opinion import files
 from opinion.tokens import Array
 
-TEXT_GROUP, MENTION_GROUP = 500, 16_384
+TEXT_GROUP, MENTION_GROUP = 500, 8_192
 _ROW_BITS = 20
 
 
@@ -61,18 +63,16 @@ class Parts:
         """The mentions of these words. Here `row` is a position in `reviews`."""
         wanted = np.unique(np.fromiter(words, np.int32))
         firsts = self.reviews.index.searchsorted(np.arange(self._count) << _ROW_BITS)
-        found = []
-        for part, first in enumerate(firsts):
+
+        def read(part: int) -> pa.Table:
             file = files.open_table(self._read(files.part_name("mentions", part)))
-            spans = (
-                file.metadata.row_group(g).column(0).statistics for g in range(file.num_row_groups)
-            )
-            groups = [
-                group
-                for group, span in enumerate(spans)
-                if span and wanted.searchsorted(span.min) < wanted.searchsorted(span.max, "right")
-            ]
-            table = file.read_row_groups(groups, use_threads=False)
-            table = table.filter(np.isin(table["word"].to_numpy(), wanted))
-            found.append(table.set_column(1, "row", pa.array(table["row"].to_numpy() + first)))
-        return pa.concat_tables(found).to_pandas()
+            groups = map(file.metadata.row_group, range(file.num_row_groups))
+            spans = [(s.min, s.max) for group in groups if (s := group.column(0).statistics)]
+            low, high = np.reshape(spans, (-1, 2)).T
+            holding = np.flatnonzero(wanted.searchsorted(low) < wanted.searchsorted(high, "right"))
+            table = file.read_row_groups(holding.tolist(), use_threads=False)
+            table = table.filter(pc.is_in(table["word"], pa.array(wanted)))
+            return table.set_column(1, "row", pa.array(table["row"].to_numpy() + firsts[part]))
+
+        with ThreadPoolExecutor(4) as pool:
+            return pa.concat_tables(pool.map(read, range(self._count))).to_pandas()

@@ -8,16 +8,13 @@ import numpy as np
 import pandas as pd
 
 from corpora.dates import Moment, read_moment
-from corpora.errors import InputError, check_query, check_top, unknown
+from corpora.errors import InputError, check_query, check_top
 from opinion import needs, ranking, tallies
-from opinion.kinship import sanitise, stem
 from opinion.quotes import quotes
-from opinion.tokens import Array, split_words
+from opinion.search import matching_products
 
 if TYPE_CHECKING:
     from opinion.model import Model
-
-NAMING_SHARE = 0.15  # of an untitled product's reviews must use the product words
 
 log = logging.getLogger(__name__)
 
@@ -56,7 +53,7 @@ def answer(model: "Model", question: Question) -> pd.DataFrame:
     met = None
     if question.needs and len(candidates):
         evidence = {need: within(model.evidence(need)) for need in question.needs}
-        table, met = _for_needs(table, candidates, evidence)
+        table, met = needs.rank_by_needs(table, candidates, evidence)
     table = table.join(model.products.reset_index()).loc[candidates]
     table["score"] = table["score"].round(9)
     order = table.sort_values(["score", "reviews", "product_id"], ascending=[False, False, True])
@@ -76,16 +73,6 @@ def answer(model: "Model", question: Question) -> pd.DataFrame:
     return table.replace(
         {name: {"": None} for name in ("title", "category", "city") if name in table}
     )
-
-
-def find_category(categories: pd.Series, name: str) -> str:
-    known = [category for category in categories.unique() if category]
-    if not known:
-        raise InputError("This model has no categories. Leave --category out.")
-    for fold in (str.casefold, sanitise):
-        if found := [c for c in known if fold(c) == fold(name.strip()) != ""]:
-            return found[0]
-    raise unknown("category", name, known)
 
 
 def _window(model: "Model", question: Question) -> pd.DataFrame | None:
@@ -111,7 +98,7 @@ def _candidates(model: "Model", question: Question, table: pd.DataFrame) -> pd.I
     if (category := model.category(question.category)) is not None:
         fits &= (model.products["category"] == category).to_numpy()
     if question.words.strip():
-        fits &= _matching(model, question.words)
+        fits &= matching_products(model, question.words)
         if not fits.any():
             log.warning("No product matches %r. To rank by a need, use --for.", question.words)
     chosen = table.index[fits[table.index] & (table["reviews"] >= question.min_reviews)]
@@ -120,72 +107,6 @@ def _candidates(model: "Model", question: Question, table: pd.DataFrame) -> pd.I
             "No such product has %d scored reviews. Lower --min-reviews.", question.min_reviews
         )
     return chosen
-
-
-def _matching(model: "Model", text: str) -> Array:
-    """Products whose title has all the words or, without a title, whose reviews often do."""
-
-    def stems(words: str) -> set[str]:
-        return set(map(stem, (sanitise(words) or words).split()))
-
-    products, wanted = model.products, stems(text)
-    labels = (products["title"] + " " + products["category"] + " " + products["city"]).mask(
-        products["title"] != "", products["title"]
-    )
-    labels = labels.mask(products["title"] == "", labels + " " + products.index)
-    fits = labels.map(lambda label: wanted <= stems(label)).to_numpy(bool) | (
-        products.index == text
-    )
-    untitled = (products["title"] == "").to_numpy()
-    if untitled.any() and model.settings.method != "classic":
-        language = model.settings.language
-        content = [w for w in split_words(text, language) if w not in language.small_words]
-        using = np.full(len(model.parts.reviews), bool(content))
-        for word in content:
-            rows = model.parts.mentions(model.lexicon.forms(word))["row"]
-            using &= np.bincount(rows, minlength=len(using)) > 0
-        share = pd.Series(using).groupby(model.parts.reviews["product"].to_numpy()).mean()
-        share = share.reindex(range(len(products)), fill_value=0).to_numpy()
-        fits |= untitled & (share > 0) & (share >= min(NAMING_SHARE, np.quantile(share, 0.9)))
-    return fits
-
-
-def _for_needs(
-    table: pd.DataFrame, candidates: pd.Index, evidence: dict[str, pd.DataFrame]
-) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """The table scored by the mean over the needs, and the needs' tallies."""
-    merged = {need: tallies.merge(said) for need, said in evidence.items()}
-    silent = [need for need, tally in merged.items() if not tally["product"].isin(candidates).any()]
-    named = ", ".join(map(repr, silent))
-    if len(silent) == len(merged):
-        raise InputError(
-            f"Nobody mentions {named}. `opinion aspects --by-category` lists what they do."
-        )
-    if silent:
-        log.warning("Nobody mentions %s, so it was left out.", named)
-    merged = {need: tally for need, tally in merged.items() if need not in silent}
-    each = pd.concat({n: needs.estimate(t, table["score"]) for n, t in merged.items()}, axis=1)
-    scores, margins, counts = (each.xs(c, axis=1, level=1) for c in ("score", "margin", "mentions"))
-    score, margin = scores.mean(axis=1), np.sqrt((margins**2).sum(axis=1)) / len(merged)
-    rows = zip(scores.to_numpy(), counts.to_numpy(), strict=True)
-    table = table.assign(
-        score=score,
-        low=(score - margin).clip(lower=-1),
-        high=(score + margin).clip(upper=1),
-        overall=table["score"],
-        mentions=counts.sum(axis=1),
-        needs=[
-            ", ".join(
-                f"{need} {value:+.2f} ({count})" if count else f"{need}: not discussed"
-                for need, value, count in zip(merged, values, numbers, strict=True)
-            )
-            for values, numbers in rows
-        ],
-    )
-    met = pd.concat(
-        (tally.assign(aspect=need) for need, tally in merged.items()), ignore_index=True
-    )
-    return table, met
 
 
 def _reasons(

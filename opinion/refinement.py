@@ -15,7 +15,7 @@ def from_scores(features: Features, scores: Array, columns: Array, shape: tuple[
     for side in (scores > 0, scores < 0):
         if side.any():
             sure = np.minimum(scores[side] / scores[side].mean(), SUREST) ** 2
-            sureness[side] = sure / sure.sum() * len(scores) / 2
+            sureness[side] = sure / sure.sum() * np.count_nonzero(scores) / 2
     return _regress(features, np.sign(scores), sureness, columns, shape)
 
 
@@ -37,18 +37,15 @@ def _regress(
 
     size, width = shape
     holders = np.bincount(features.feature, minlength=size)
-    rarity = np.log((1 + features.reviews) / (1 + holders)) * (holders > 1)
-    value = features.value * rarity[features.feature]
-    own = np.flatnonzero(columns[features.review] > 0)
-    cell = np.concatenate([features.feature, features.feature[own]]) * width
-    cell[len(value) :] += columns[features.review[own]]
-    matrix = csr_array(
-        (
-            np.concatenate([value, value[own]]),
-            (np.concatenate([features.review, features.review[own]]), cell),
-        ),
-        shape=(features.reviews, size * width),
+    rarity = np.log((1 + np.count_nonzero(np.diff(features.bounds))) / (1 + holders)) * (
+        holders > 1
     )
+    value = features.value * rarity[features.feature]
+    column = np.repeat(columns.astype(np.int32), np.diff(features.bounds))
+    cell, bounds = features.feature.astype(np.int32) * width, features.bounds.astype(np.int32)
+    matrix = csr_array((value, cell, bounds), (features.reviews, size * width))
+    if width > 1:
+        matrix += csr_array((value * (column > 0), cell + column, bounds), matrix.shape)
     ridge = Ridge(PENALTY, fit_intercept=False, solver="sparse_cg", tol=1e-3)
     weights = ridge.fit(matrix, target, weight).coef_.reshape(shape) * rarity[:, None]
     weights[:, 1:] += weights[:, :1]

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,10 +11,10 @@ import pandas as pd
 from opinion.features import Features, Vocabulary
 from opinion.readability import readable
 from opinion.settings import Settings
-from opinion.tokens import Array, Tokens, run_starts, tokenise
+from opinion.tokens import NUMBER, Array, Tokens, run_starts, tokenise
 
-BATCH_CHARACTERS = 2_000_000
-EVIDENCE = 0.2  # a review needs one opinion word of this weight to get a score
+BATCH_CHARACTERS = 3_000_000
+EVIDENCE = 0.2  # a review needs a word of the lexicon, or one of this weight, to get a score
 
 
 @dataclass(frozen=True)
@@ -66,7 +67,7 @@ class Scorer:
         """Each review's score, and whether it is readable."""
         term = self.vocabulary.terms_of(tokens)
         total = self._features(tokens, term).total(self.weights, columns)
-        evident = tokens.per_review(self._evidence[term] & (term >= 0)) > 0
+        evident = tokens.per_review(self._evidence.take(term) & (term >= 0)) > 0
         if self.settings.method == "classic":
             return np.where(evident, total, np.nan), np.ones(tokens.reviews, bool)
         legible = readable(tokens, term >= 0, self.foreign)
@@ -75,7 +76,7 @@ class Scorer:
     def explain(
         self, texts: Sequence[str], categories: Iterable[str] | None = None
     ) -> pd.DataFrame:
-        """`review`, `word` and `contribution`, largest first. tanh of a review's sum is its score."""
+        """`review`, `word` and `contribution`, largest first. A score is tanh of their sum."""
         found, first = [], 0
         for tokens, columns in self.batches(texts, categories):
             features = self._features(tokens)
@@ -91,12 +92,15 @@ class Scorer:
 
     @cached_property
     def _evidence(self) -> Array:
-        weighty = np.abs(self.weights[: self.vocabulary.terms]) >= EVIDENCE
-        return ((self.opinions != 0) & weighty).any(axis=1)
+        language, words = self.settings.language, self.vocabulary.words
+        known = np.repeat([abs(language.prior.get(word, 0)) > 0.3 for word in words], 2)
+        content = np.repeat([w not in language.small_words and w != NUMBER for w in words], 2)
+        weighty: Any = (np.abs(self.weights[: self.vocabulary.terms]) >= EVIDENCE).any(axis=1)
+        return weighty if self.settings.method == "classic" else known | (content & weighty)
 
     def _features(self, tokens: Tokens, term: Array | None = None) -> Features:
         if self.settings.method != "classic":
             return self.vocabulary.features(tokens, term)
         term = self.vocabulary.terms_of(tokens) if term is None else term
         known = term >= 0
-        return Features(tokens.reviews, tokens.review[known], term[known], np.ones(known.sum()))
+        return Features(tokens.where(known).bounds, term[known], np.ones(known.sum()))

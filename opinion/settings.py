@@ -50,7 +50,8 @@ class Settings:
     @classmethod
     def from_json(cls, saved: dict[str, Any]) -> Self:
         lists = {name: tuple(saved[name]) for name in ("positive", "negative", "aspects")}
-        return cls(**saved | lists | {"language": Language(**saved["language"])})
+        fields: dict[str, Any] = {**saved, **lists, "language": Language(**saved["language"])}
+        return cls(**fields)
 
     def _word(self, entry: str) -> str:
         found = split_words(entry, self.language)

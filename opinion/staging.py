@@ -21,7 +21,7 @@ _EMAIL = r"[\w.%+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){0,5}\.[A-Za-z]{2,24}"
 
 @dataclass
 class Staged:
-    """One export. `rows` has the `key`, `size`, `unsigned` flag and `details` row of each review."""
+    """One export. `rows` has each review's `key`, `size`, `unsigned` flag and `details` row."""
 
     name: str
     roles: dict[str, str] = field(default_factory=dict)

@@ -1,4 +1,4 @@
-"""The model folder. `model.json` names every file, so replacing it switches models at one stroke."""
+"""The model folder. `model.json` names every file, so replacing it switches models at once."""
 
 import hashlib
 import json

@@ -1,54 +1,47 @@
 """Text to tokens: a batch of reviews becomes flat arrays of words, clauses and negations.
 
-Arrow splits the batch at white space, Python cleans each *distinct* piece once, and NumPy does
-the rest, so no Python code runs per token.
+Each *distinct* piece of the batch is cleaned once, and NumPy does the rest, so no Python code
+runs per token.
 """
 
-import html
-import re
-import unicodedata
-from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, fields, replace
-from itertools import chain, count
+from functools import cached_property
+from itertools import chain
 from typing import Any, Self
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from numpy.typing import NDArray
-from unidecode import unidecode
 
 from corpora.language import Language, words
+from opinion import cleaning
+from opinion.cleaning import NUMBER, PAUSE, STOP, Array
 
-Array = NDArray[Any]
+__all__ = ["NUMBER", "Array", "Tokens", "locate", "run_starts", "split_words", "tokenise"]
 
 NEGATION_REACH = 3
-NUMBER = "#"
-STOP, PAUSE = ".", ","
-
-# Bounded, so that Python's backtracking engine takes linear time on it, as Arrow's does.
-_BREAK = r"(?:<|&lt;)/?(?:[bB][rR]|[pP]|div|li|ul|ol|h[1-6])(?:[ /][^<>&]{0,200})?(?:>|&gt;)|\n"
-_MARKUP = r"</?[a-zA-Z][a-zA-Z0-9]{0,9}(?: [^<>]{0,20}=[^<>]{0,400})? ?/?>|\[/?[a-z1-6]{1,7}\]"
-_TOKEN = re.compile(r"[a-z]+(?:'t\b)?|\d+(?:[.,:]\d+)*|[.!?]+|[,;:()]|--+|^-$")
-_SYMBOL = re.compile("([\u2600-\u27bf\U0001f300-\U0001f3fa\U0001f400-\U0001faff])")
-_EMOTICON = re.compile(r"(?<![\d(])[:;=]-?(?:(\)+|d$)|\(+(?!\w))")
-_MARKS = dict.fromkeys(".!?", STOP) | dict.fromkeys(",;:()-", PAUSE)
 
 
 @dataclass(frozen=True)
 class Tokens:
     """One entry per word of a batch, in reading order. Punctuation only numbers the clauses."""
 
-    vocabulary: list[str]
+    vocabulary: dict[str, int]
     reviews: int
-    word: Array  # position in `vocabulary`
+    word: Array  # its number in `vocabulary`
     review: Array
     sentence: Array  # sentences and clauses are numbered through the batch, with gaps
     clause: Array
     piece: Array  # which white-space-separated piece of the batch the word came from
     negated: Array
+    excusing: Array  # a negator before a complaint, as in "no problems"
     conceded: Array  # stands before a "but" in its sentence
+
+    @cached_property
+    def bounds(self) -> Array:
+        """Where each review's tokens start, and where the last one's end."""
+        return self.review.searchsorted(np.arange(self.reviews + 1, dtype=self.review.dtype))
 
     def where(self, keep: Array) -> Self:
         per_word = [field.name for field in fields(self)[2:]]
@@ -57,10 +50,13 @@ class Tokens:
 
     def among(self, chosen: Iterable[str]) -> Array:
         """For each token, whether it is one of the chosen words."""
-        return _member(self.vocabulary, frozenset(chosen))[self.word]
+        return _member(self.vocabulary, chosen).take(self.word)
 
-    def per_review(self, values: Array | None = None) -> Array:
-        return np.bincount(self.review, values, minlength=self.reviews)
+    def per_review(self, marked: Array | None = None) -> Array:
+        """How many tokens each review has, or how many marked ones."""
+        return np.diff(
+            self.bounds if marked is None else np.flatnonzero(marked).searchsorted(self.bounds)
+        )
 
     def without_repeats(self) -> Self:
         """Keep only the first of the sentences that a review repeats word for word."""
@@ -69,9 +65,14 @@ class Tokens:
         starts = run_starts(self.sentence)
         lengths = np.diff(starts, append=len(self.word))
         place = np.arange(len(self.word)) - np.repeat(starts, lengths)
-        noise = np.random.default_rng(0).integers(2**62, size=len(self.vocabulary) + 1)
-        mixed = noise[self.word] * (2 * place + 1)
-        prints = np.add.reduceat(mixed, starts) + self.review[starts] * noise[-1]
+        random = np.random.default_rng(0)
+        noise, places = (
+            random.integers(2**62, size=n + 1) for n in (len(self.vocabulary), lengths.max())
+        )
+        prints = (
+            np.add.reduceat(noise[self.word] * places[place], starts)
+            + self.review[starts] * noise[-1]
+        )
         first = np.zeros(len(starts), bool)
         first[np.unique(prints, return_index=True)[1]] = True
         return self.where(np.repeat(first, lengths))
@@ -81,130 +82,116 @@ def tokenise(texts: Iterable[str | None], language: Language) -> Tokens:
     column = pc.fill_null(pa.array(texts, pa.large_string()), "")
     if isinstance(column, pa.ChunkedArray):
         column = column.combine_chunks()
-    column = pc.replace_substring_regex(column, _BREAK, f" {STOP} ")
-    column = pc.replace_substring_regex(column, _MARKUP, " ")
-    return _from_pieces(pc.ascii_split_whitespace(pc.ascii_lower(column)), language)
+    return _from_pieces(cleaning.split_pieces(column), language)
 
 
 def locate(text: str, language: Language) -> tuple[Tokens, Array]:
     """One text's tokens, and the start and end in that text of the piece that holds each."""
-    masked = re.sub(_BREAK, lambda found: "\0".ljust(len(found[0])), text.replace("\0", "\1"))
-    masked = re.sub(_MARKUP, lambda found: " " * len(found[0]), masked)
-    found = list(re.finditer(r"\0|[^\0 \t\n\r\f\v]+", masked))
-    pieces = [STOP if piece[0] == "\0" else piece[0].lower() for piece in found]
+    pieces, spans = cleaning.locate_pieces(text)
     tokens = _from_pieces(pa.array([pieces], pa.list_(pa.string())), language)
-    return tokens, np.array([piece.span() for piece in found], int).reshape(-1, 2)[tokens.piece]
+    return tokens, spans[tokens.piece]
 
 
 def split_words(text: str, language: Language) -> list[str]:
     """The words of a short text, such as a query, as the tokeniser spells them."""
-    found = chain.from_iterable(_clean(piece, language) for piece in text.lower().split())
+    found = chain.from_iterable(cleaning.clean(piece, language) for piece in text.lower().split())
     return [word for word in found if word not in (STOP, PAUSE)]
 
 
 def run_starts(numbers: Array) -> Array:
     """Where each run of equal numbers starts."""
-    return np.flatnonzero(np.diff(numbers, prepend=numbers[:1] - 1))
-
-
-def _clean(piece: str, language: Language) -> list[str]:
-    """The tokens in one lower-case piece of text."""
-    if piece.isascii():
-        if piece.isalpha():
-            return language.contractions.get(piece, piece).split()
-        if "&" not in piece and not _EMOTICON.search(piece):
-            return _clean_ascii(piece, language)
-    piece = unicodedata.normalize("NFC", html.unescape(piece) if len(piece) < 999 else piece)
-    piece = _EMOTICON.sub(lambda face: "🙂" if face[1] else "🙁", piece)
-    # unidecode deletes emoji, so they are set aside first.
-    parts = _SYMBOL.split(piece.replace("`", "'").replace("´", "'"))
-    return [
-        token
-        for position, part in enumerate(parts)
-        for token in ([part] if position % 2 else _clean_ascii(unidecode(part).lower(), language))
-    ]
-
-
-def _clean_ascii(piece: str, language: Language) -> list[str]:
-    if piece.startswith(("http://", "https://", "www.")) or ("@" in piece[1:] and "." in piece):
-        return []
-    tokens = []
-    for token in _TOKEN.findall(piece.replace("`", "'")):
-        if token[0].isalpha():
-            word = token.replace("'", "")
-            tokens += language.contractions.get(word, word).split()
-        else:
-            tokens.append(_MARKS.get(token[0], NUMBER))
-    return tokens
+    return np.flatnonzero(np.append(np.ones(len(numbers[:1]), bool), numbers[1:] != numbers[:-1]))
 
 
 def _from_pieces(pieces: pa.Array, language: Language) -> Tokens:
     encoded = pc.dictionary_encode(pieces.flatten())
-    cleaned = [_clean(piece, language) for piece in encoded.dictionary.to_pylist()]
-    number: dict[str, int] = defaultdict(count(2).__next__, {STOP: 0, PAUSE: 1})
-    spelled = np.fromiter(map(number.__getitem__, chain.from_iterable(cleaned)), np.int32)
-    sizes = np.fromiter(map(len, cleaned), np.int32, len(cleaned))
+    spellings, cleaned, sizes = cleaning.clean_all(encoded.dictionary, language)
+    vocabulary = dict(zip(spellings.to_pylist(), range(len(spellings)), strict=True))
 
     kind = encoded.indices.to_numpy()
-    size = sizes[kind]
+    size = sizes.take(kind)
+    ends = _running(size)
     piece = np.repeat(np.arange(len(kind), dtype=np.int32), size)
-    shift = (_running(sizes) - sizes)[kind] - (_running(size) - size)
-    word = spelled[np.arange(len(piece), dtype=np.int32) + shift[piece]]
-    review = pc.list_parent_indices(pieces).to_numpy().astype(np.int32)[piece]
+    shift = _running(sizes).take(kind) - ends
+    word = cleaned.take(np.arange(len(piece), dtype=np.int32) + shift.take(piece))
+    bounds = np.append(np.int32(0), ends)[pieces.offsets.to_numpy()]
 
-    vocabulary = list(number)
-    contrast = _member(vocabulary, words(language.contrast))[word]
-    opens_sentence = (word == 0) | (np.diff(review, prepend=-1) != 0)
-    opens_clause = opens_sentence | contrast
-    opens_clause |= _member(vocabulary, words(language.connectives) | {PAUSE})[word]
-    sentence, clause = _running(opens_sentence), _running(opens_clause)
-    keep = np.flatnonzero(word > 1)
-    word, sentence, clause = word[keep], sentence[keep], clause[keep]
+    contrast = _member(vocabulary, words(language.contrast))
+    opens_sentence = word == vocabulary[STOP]
+    opens_sentence[bounds[bounds < len(word)]] = True
+    opens_clause = (contrast | _member(vocabulary, [*words(language.connectives), PAUSE])).take(
+        word
+    )
+    keep = np.flatnonzero(word > vocabulary[PAUSE])
+    sentence, clause = (
+        _running(opens).take(keep) for opens in (opens_sentence, opens_sentence | opens_clause)
+    )
+    word = word.take(keep)
+    review = np.repeat(np.arange(len(pieces), dtype=np.int32), np.diff(keep.searchsorted(bounds)))
 
-    last_contrast = np.full(len(opens_sentence) + 1, -1, np.int32)
-    turns = np.flatnonzero(contrast[keep])
-    np.maximum.at(last_contrast, sentence[turns], turns.astype(np.int32))
-    conceded = np.arange(len(word), dtype=np.int32) < last_contrast[sentence]
-    negated = _negated(vocabulary, word, clause, language)
+    # From the start of each sentence with a "but", up to that word.
+    turns = np.flatnonzero(contrast.take(word))
+    turns = turns[np.diff(sentence[turns], append=-1) != 0]
+    edges = np.zeros(len(word), np.int8)
+    edges[sentence.searchsorted(sentence[turns])] = 1
+    edges[turns] -= 1
+    conceded = edges.cumsum(dtype=np.int8).view(bool)
+    negated, excusing = _negated(vocabulary, spellings, word, clause, language)
     return Tokens(
         vocabulary,
         len(pieces),
         word,
-        review[keep],
+        review,
         sentence,
         clause,
-        piece[keep],
+        piece.take(keep),
         negated,
+        excusing,
         conceded,
     )
 
 
-def _negated(vocabulary: list[str], word: Array, clause: Array, language: Language) -> Array:
-    """Mark the words that a negator reaches: a few, and never past its clause."""
+def _negated(
+    vocabulary: dict[str, int], spellings: pa.Array, word: Array, clause: Array, language: Language
+) -> tuple[Array, Array]:
+    """The words that negators reach (a few, within the clause), and the excusing negators."""
     is_negator = _member(vocabulary, words(language.negators))
-    negators = np.flatnonzero(is_negator[word])
+    negators = np.flatnonzero(is_negator.take(word))
 
     def reach(steps: int) -> tuple[Array, Array]:
         ahead = negators[:, None] + np.arange(1, steps + 1)
         within = np.minimum(ahead, len(word) - 1)
         return within, (ahead == within) & (clause[within] == clause[negators, None])
 
-    listed = words(language.comparatives)
-    endings = tuple(entry[1:] for entry in listed if entry.startswith("*"))
-    comparative = np.array([w in listed or w.endswith(endings) for w in vocabulary])
+    # A negated modal before a comparative is emphasis: "could not be happier".
+    comparative = _member(vocabulary, words(language.comparatives))
+    for ending in (entry[1:] for entry in words(language.comparatives) if entry.startswith("*")):
+        comparative |= pc.ends_with(spellings, ending).to_numpy(zero_copy_only=False)
     modal = _member(vocabulary, words(language.modals))
     ahead, inside = reach(NEGATION_REACH + 2)
-    beside = modal[word[np.maximum(negators - 1, 0)]] | modal[word[ahead[:, 0]]]
+    before = np.maximum(negators - 1, 0)
+    beside = (modal[word[before]] & (clause[before] == clause[negators])) | modal[word[ahead[:, 0]]]
     negators = negators[~(beside & (comparative[word[ahead]] & inside).any(axis=1))]
 
     ahead, inside = reach(NEGATION_REACH)
+    # An excusing negator is spent on its complaint: "no problems at all".
+    faults = _member(vocabulary, language.complaints)[word[ahead]] & inside
+    excusing = np.zeros(len(word), bool)
+    excusing[negators] = faults.any(axis=1)
+    up_to_fault = faults[:, ::-1].cumsum(axis=1)[:, ::-1] > 0
+    reached = ahead[np.where(excusing[negators, None], up_to_fault, inside)]
+    negatable = ~is_negator & pc.string_is_ascii(spellings).to_numpy(
+        zero_copy_only=False
+    )  # no emoji
     negated = np.zeros(len(word), bool)
-    negated[ahead[inside]] = True
-    return negated & (~is_negator & np.array([w.isascii() for w in vocabulary]))[word]
+    negated[reached] = negatable[word[reached]]
+    return negated, excusing
 
 
-def _member(vocabulary: list[str], chosen: frozenset[str]) -> Array:
-    return np.fromiter(map(chosen.__contains__, vocabulary), bool, len(vocabulary))
+def _member(vocabulary: dict[str, int], chosen: Iterable[str]) -> Array:
+    member = np.zeros(len(vocabulary), bool)
+    member[[vocabulary[word] for word in chosen if word in vocabulary]] = True
+    return member
 
 
 def _running(values: Array) -> Array:

@@ -34,7 +34,7 @@ class Candidates:
 
 
 class Snapshot:
-    """`events` and `messages` as in `Log`. `category` is each ad's number, or -1 to never offer it."""
+    """`events` and `messages` as in `Log`. `category` has a number for each ad, or -1."""
 
     def __init__(
         self,
@@ -139,7 +139,7 @@ class Snapshot:
 
     @cached_property
     def _orders(self) -> dict[str, Array]:
-        scores = {"messages": [self.messages], "trending": self.trending.T}
+        scores = {"messages": self.messages[None], "trending": self.trending.T}
         return {
             by: np.stack([np.lexsort((-s, self._offered)) for s in own])
             for by, own in scores.items()

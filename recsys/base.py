@@ -31,8 +31,8 @@ class Recommender(ABC):
         """Learn from files or DataFrames or, given none, from the bundled sample."""
 
     @abstractmethod
-    def recommend(self, *query: Any, top: int = 10, **details: Any) -> pd.DataFrame:
-        """`rank`, the item, `score`, `why` and `fallback`. A short list is never padded."""
+    def recommend(self, *query: Any, **details: Any) -> pd.DataFrame:
+        """The `top` rows of `rank`, the item, `score`, `why` and `fallback`. Never padded."""
 
     @abstractmethod
     def evaluate(self) -> pd.DataFrame:
@@ -43,7 +43,7 @@ class Recommender(ABC):
         items: Any,
         scores: Array,
         why: Sequence[str],
-        fallback: bool | Sequence[bool],
+        fallback: Any,
         details: Mapping[str, Any] | None = None,
     ) -> pd.DataFrame:
         columns = {"rank": np.arange(1, len(scores) + 1), self.item: pd.array(items, "str")}

@@ -135,8 +135,7 @@ class Cities(Recommender):
             been = fitted._travellers.been[[fitted._travellers.users.get_loc(user)]].toarray()[0]
             popular = best(np.where(been, -np.inf, fitted._travellers.popularity), metrics.K)
             hits["popularity"].append(city in fitted.cities[popular])
-        results = [(name, *metrics.mean_and_error(hit), len(hit)) for name, hit in hits.items()]
-        return pd.DataFrame(results, columns=["method", "hit_at_10", "standard_error", "queries"])
+        return metrics.hit_table(hits)
 
     def _understand(self, text: str) -> dict[str, bool]:
         """Each passion, and whether it is wanted."""

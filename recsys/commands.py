@@ -99,9 +99,7 @@ def cities(
         words = ["museums and wine"]
         _example('cities "museums and wine"')
     if table is None:
-        log.info(
-            "This is the bundled sample, model-written: its counts are invented. Give yours with --table."
-        )
+        log.info("This is a model-written sample: its counts are invented. Use --table for yours.")
     engine = Cities.fit(
         table,
         method=method,

@@ -12,7 +12,7 @@ from recsys.passions import Passions
 
 
 def endorsements(model: Model, passions: Iterable[str] | None = None) -> pd.DataFrame:
-    """`city`, `passion` and `count`, ready for `Cities.fit`. The default passions are the sample's."""
+    """`city`, `passion` and `count`, for `Cities.fit`. By default, the sample's passions."""
     model.require_clauses()
     reviews = model.parts.scores(["product", "city"])
     city = reviews["city"].mask(

@@ -4,6 +4,7 @@ from collections.abc import Collection, Hashable, Sequence
 from zlib import crc32
 
 import numpy as np
+import pandas as pd
 
 from opinion.tokens import Array
 
@@ -22,6 +23,11 @@ def recall(ranked: Sequence[Hashable], answers: Collection[Hashable]) -> float:
 def mean_and_error(values: Sequence[float] | Array) -> tuple[float, float]:
     """The mean over queries, and its standard error."""
     return float(np.mean(values)), float(np.std(values) / np.sqrt(max(len(values) - 1, 1)))
+
+
+def hit_table(hits: dict[str, list[float]]) -> pd.DataFrame:
+    rows = [(method, *mean_and_error(hit), len(hit)) for method, hit in hits.items()]
+    return pd.DataFrame(rows, columns=["method", "hit_at_10", "standard_error", "queries"])
 
 
 def precision_recall_f1(predicted: Array, truth: Array) -> tuple[float, float, float]:

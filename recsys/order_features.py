@@ -44,7 +44,7 @@ class Evidence:
         self._tags = tagged / np.maximum(np.linalg.norm(tagged, axis=1, keepdims=True), 1)
 
     def nearby(self, places: Places) -> tuple[dict[int, Array], Array]:
-        """For each number of neighbours, the share of them that ordered; and how far the 30th is."""
+        """By number of neighbours, the share of them that ordered; and how far the 30th is."""
         placed = np.flatnonzero(np.isfinite(places.points[:, 0]))
         shares = {
             k: np.full((len(places), len(self._vendors)), np.nan, np.float32) for k in NEIGHBOURS

@@ -90,7 +90,7 @@ class Orders(Recommender):
         return self._result(vendors.index, chances[chosen], why, fallback.tolist(), details)
 
     def submission(self) -> pd.DataFrame:
-        """A 0 or 1 `target` for each of the sample's keys or, without one, for each possible key."""
+        """A 0 or 1 `target` for each of the sample's keys or, without one, for all keys."""
         require_table(self._folder, "test_locations")
         keys, test, vendors = (
             read_keys(self._folder, self._reading),
@@ -119,7 +119,7 @@ class Orders(Recommender):
         )
 
     def evaluate(self) -> pd.DataFrame:
-        """Precision, recall and F1 on a fifth of the customers, with everything fitted on the rest."""
+        """Precision, recall and F1 on a fifth of the customers, all fitted on the rest."""
         held = (
             metrics.folds([f"held out {name}" for name in self._train.table["customer_id"]], 5) == 0
         )
@@ -127,7 +127,7 @@ class Orders(Recommender):
             raise InputError("There are too few customers with orders to hold any out.")
         test, truth = self._train[np.flatnonzero(held)], self._ordered[held]
         fit, ordered = self._train[np.flatnonzero(~held)], self._ordered[~held]
-        models = {
+        models: dict[str, Ranker | Classic] = {
             "default": Ranker(fit, ordered, self._vendors),
             "classic": Classic(fit, ordered, self._vendors),
         }

@@ -61,7 +61,7 @@ class Passions:
 
     def normalize(self, texts: str | Sequence[str]) -> pd.DataFrame:
         """A row for each passion found or, for a text with none, one with a null `passion`."""
-        rows = []
+        rows: list[tuple[object, ...]] = []
         for text in [texts] if isinstance(texts, str) else texts:
             wishes = self.wishes(text)
             found = [(wish, wish.match) for wish in wishes if wish.match]

@@ -96,6 +96,10 @@ class Signals:
         )
         self._late_fans = self._liked_late.sum(axis=0)
 
+    def features_of(self, venue: int) -> list[int]:
+        start, end = self.features.indptr[venue : venue + 2]
+        return self.features.indices[start:end].tolist()
+
     def taste_of(self, user: int) -> Taste:
         return Taste(
             self.likes[[user]].indices.tolist(), self.dislikes[[user]].indices.tolist(), user

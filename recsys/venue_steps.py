@@ -8,7 +8,8 @@ import numpy as np
 from corpora.errors import InputError
 from opinion.tokens import Array
 from recsys.base import best
-from recsys.venue_signals import Signals
+from recsys.venue_lists import Request, Row
+from recsys.venue_signals import COLUMN, Signals, Taste
 from recsys.venue_wishes import Features
 
 WAYS = "cheaper, pricier, popular, hidden, nearer, more FEATURE or less FEATURE"
@@ -26,7 +27,7 @@ class Step:
 
 
 def read_steps(
-    ways: Sequence[str], signals: Signals, features: Features, km: Array | None
+    refine: str | Sequence[str], signals: Signals, features: Features, km: Array | None
 ) -> list[Step]:
     known = {
         "cheaper": Step("cheaper", "price", -signals.price),
@@ -36,6 +37,8 @@ def read_steps(
     }
     if km is not None:
         known["nearer"] = Step("nearer", "distance", -km)
+    listed = refine if isinstance(refine, str) else ",".join(refine)
+    ways = list(filter(None, map(str.strip, listed.split(","))))
     if len(ways) > MOST_STEPS:
         raise InputError(f"--refine takes up to {MOST_STEPS} steps.")
     steps = []
@@ -57,7 +60,22 @@ def read_steps(
     return steps
 
 
-def walk(
+def refined(
+    request: Request, origin: int, steps: Sequence[Step], allowed: Array, top: int
+) -> list[Row]:
+    def likeness(venue: int) -> Array:
+        matrix = next(request.signals.of([Taste([venue])]))
+        scores = request.scores(Taste([venue]), matrix)
+        # The blend asks where people go next. Here the venues are to be alike.
+        return scores + 2 * matrix[:, COLUMN["content"]] * (request.method == "default")
+
+    last, scores = _walk(origin, steps, allowed, likeness)
+    rows = request.rows(scores, Taste([last]), next(request.signals.of([Taste([last])])), top)
+    moved = ", ".join(dict.fromkeys(step.label for step in steps))
+    return [row._replace(why=f"{moved}; {row.why}") for row in rows] if moved else rows
+
+
+def _walk(
     start: int, steps: Sequence[Step], allowed: Array, likeness: Callable[[int], Array]
 ) -> tuple[int, Array]:
     """The venue that the last step leaves from, and every venue's score (-inf unless it qualifies).

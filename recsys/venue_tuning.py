@@ -1,13 +1,16 @@
 """The blend's weights, fitted on past visits: hide one liked venue, and find it from the others."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
+import pandas as pd
 
+from corpora.errors import InputError
 from opinion.tokens import Array
+from recsys import metrics
 from recsys.base import best
 from recsys.choice import Choice, fit_weights
-from recsys.venue_signals import SIGNALS, Signals, Taste
+from recsys.venue_signals import COLUMN, SIGNALS, Signals, Taste
 
 DEFAULT, LOWEST = np.array(list(SIGNALS.values())).T
 MOST_TRIALS = 2_000
@@ -16,7 +19,7 @@ _CANDIDATES = 150
 
 
 def trials(signals: Signals) -> list[tuple[Taste, int]]:
-    """Tastes, each with its hidden venue: a user's last if visits are dated, and else each in turn."""
+    """Tastes, each with its hidden venue: the user's last or, undated, each in turn."""
     history = signals.history[signals.history.duplicated("user", keep=False)]
     hidden = history[history["time"].isna() | ~history.duplicated("user", keep="last")]
     most = int(np.clip(_CELLS // len(signals.city), 300, MOST_TRIALS))
@@ -49,3 +52,26 @@ def choices(signals: Signals, tried: Sequence[tuple[Taste, int]]) -> list[Choice
 
 def weights_from(past: Sequence[Choice]) -> Array:
     return fit_weights(past, DEFAULT, LOWEST)[0]
+
+
+def evaluate(signals: Signals, cosines: Callable[[Taste], Array]) -> pd.DataFrame:
+    tried = trials(signals)
+    if not tried:
+        raise InputError("--evaluate needs a visits.csv with users who like two venues or more.")
+    past = choices(signals, tried)
+    fold = metrics.folds([signals.users[taste.user] for taste, _ in tried], 5)
+    weights = [weights_from([past[at] for at in np.flatnonzero(fold != f)]) for f in range(5)]
+    hits: dict[str, list[float]] = {}
+    for (taste, hidden), matrix, own in zip(
+        tried, signals.of([t for t, _ in tried]), fold, strict=True
+    ):
+        ranked = {
+            "default": matrix @ weights[own],
+            "classic": cosines(taste),
+            "dot": cosines(taste) * (1 + matrix[:, COLUMN["visited"]]),
+            "popularity": matrix[:, COLUMN["liked"]].copy(),
+        }
+        for method, scores in ranked.items():
+            scores[[*taste.liked, *taste.disliked]] = -np.inf
+            hits.setdefault(method, []).append(hidden in best(scores, metrics.K))
+    return metrics.hit_table(hits)

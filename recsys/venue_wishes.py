@@ -116,3 +116,19 @@ class Features:
     @cached_property
     def _by_word(self) -> Matcher:
         return Matcher(sorted({word for name in self._names for word in sanitise(name).split()}))
+
+
+def meeting(musts: list[Wanted], avoids: list[Wanted], among: Array) -> Array:
+    """The venues that pass every filter. If none does, the error says which to drop."""
+    filters = {f"--must {wish.label!r}": wish.met for wish in musts}
+    filters |= {f"--avoid {wish.label.removeprefix('not ')!r}": wish.met for wish in avoids}
+
+    def passing(but: str = "") -> Array:
+        return np.logical_and.reduce([among, *(met for n, met in filters.items() if n != but)])
+
+    if not passing().any():
+        drop = max(filters, key=lambda name: (passing(name).sum(), -(filters[name] & among).sum()))
+        left = passing(drop).sum()
+        outcome = f", and {left:,} do" if left else " and at least one more"
+        raise InputError(f"No venue meets all of these wishes. Drop {drop}{outcome}.")
+    return passing()

@@ -39,12 +39,12 @@ def corpus(shares=(0.95, 0.7, 0.4, 0.1), each=150, seed=0):
 
 
 def aspect_corpus(seed=0):
-    """`loud` is best but noisy, `calm` is quiet, and nobody mentions noise at `mute`.
+    """`loud` is good but noisy, `calm` is quiet, and nobody mentions noise at `mute`, the best.
 
     At `loud` the shower, once fine, is complained about in the last fifth of the time.
     """
     rng, rows = random.Random(seed), []
-    chances = {"loud": (0.95, 0.05), "calm": (0.6, 0.95), "mute": (0.9, None), "grim": (0.1, 0.4)}
+    chances = {"loud": (0.95, 0.05), "calm": (0.45, 0.95), "mute": (0.9, None), "grim": (0.1, 0.4)}
     for hotel, (others, quiet) in chances.items():
         for at in range(120):
             good = {noun: rng.random() < others for noun in ("bed", "breakfast", "shower", "pool")}

@@ -1,0 +1,112 @@
+"""Cleaning: markup out, and each piece of text between spaces into plain words and marks."""
+
+import html
+import re
+import unicodedata
+from itertools import chain
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+from unidecode import unidecode
+
+from corpora.language import Language
+
+Array = NDArray[Any]
+
+NUMBER = "#"
+STOP, PAUSE = ".", ","
+
+# Bounded, so that Python's backtracking engine takes linear time on them, as Arrow's does.
+_BREAK = r"(?:<|&lt;)/?(?:[bB][rR]|[pP]|div|li|ul|ol|h[1-6])(?:[ /][^<>&]{0,200})?(?:>|&gt;)"
+_MARKUP = r"</?[a-zA-Z][a-zA-Z0-9]{0,9}(?: [^<>]{0,20}=[^<>]{0,400})? ?/?>|\[/?[a-z1-6]{1,7}\]"
+_TOKEN = re.compile(r"[a-z]+(?:'t\b)?|\d+(?:[.,:]\d+)*|[.!?]+|[,;:()]|--+|^-$")
+_SYMBOL = re.compile("([\u2600-\u27bf\U0001f300-\U0001f3fa\U0001f400-\U0001faff])")
+_EMOTICON = re.compile(r"(?<![\d(])[:;=]-?(?:(\)+|d$)|\(+(?!\w))")
+_UNUSUAL = re.compile(r"[^ -~]|[&:;=`]")
+_MARKS = dict.fromkeys(".!?", STOP) | dict.fromkeys(",;:()-", PAUSE)
+_MARKS |= dict.fromkeys("0123456789", NUMBER)
+
+
+def split_pieces(texts: pa.Array) -> pa.Array:
+    """Each text as a list of lower-case pieces. A line break or a paragraph tag is a full stop."""
+    texts = pc.ascii_lower(texts)
+    # Few texts hold markup, and finding those few is far quicker than a regex over all.
+    letters, offsets = _buffers(texts)
+    openers = np.flatnonzero((letters == ord("<")) | (letters == ord("[")) | (letters == ord("&")))
+    marked = np.isin(np.arange(len(texts)), offsets.searchsorted(openers, "right") - 1)
+    plain = pc.replace_substring_regex(texts.filter(marked), _BREAK, "\n")
+    texts = pc.replace_with_mask(texts, marked, pc.replace_substring_regex(plain, _MARKUP, " "))
+
+    # One bytes.replace over the batch takes a fifth of the time of Arrow's replace_substring.
+    letters, offsets = _buffers(texts)
+    offsets = offsets + 2 * np.flatnonzero(letters == ord("\n")).searchsorted(offsets)
+    buffers = map(pa.py_buffer, (offsets, letters.tobytes().replace(b"\n", b" . ")))
+    return pc.ascii_split_whitespace(pa.LargeStringArray.from_buffers(len(texts), *buffers))
+
+
+def locate_pieces(text: str) -> tuple[list[str], Array]:
+    """`split_pieces` for one text, with each piece's start and end in it."""
+    masked = text.encode().lower().decode()  # only ASCII letters, so that no length changes
+    masked = re.sub(_BREAK, lambda found: "\n".ljust(len(found[0])), masked)
+    masked = re.sub(_MARKUP, lambda found: " " * len(found[0]), masked)
+    found = list(re.finditer(r"\n|[^ \t\n\r\f\v]+", masked))
+    spans = np.array([piece.span() for piece in found], int).reshape(-1, 2)
+    return [STOP if piece[0] == "\n" else piece[0] for piece in found], spans
+
+
+def clean_all(pieces: pa.Array, language: Language) -> tuple[pa.Array, Array, Array]:
+    """A vocabulary that starts with the two marks, all tokens in it, and each piece's count."""
+    # Most pieces are a word and perhaps a mark, which Arrow can part. Python takes the rest.
+    bare = pc.ascii_rtrim(pieces, ".!?,")
+    contracted = pc.is_in(bare, pa.array(list(language.contractions), pieces.type))
+    simple = pc.and_not(pc.ascii_is_alpha(bare), contracted).to_numpy(zero_copy_only=False)
+    others = [clean(piece, language) for piece in pieces.filter(~simple).to_pylist()]
+    marks, rest = (
+        pa.array(a, pieces.type) for a in ([STOP, PAUSE], list(chain.from_iterable(others)))
+    )
+    encoded = pc.dictionary_encode(pa.concat_arrays([marks, bare.filter(simple), rest]))
+    number = encoded.indices.to_numpy()[2:]
+
+    word, paused, whole = (
+        pc.binary_length(a).to_numpy() for a in (bare, pc.ascii_rtrim(pieces, ","), pieces)
+    )
+    sizes = (1 + (whole > word)).astype(np.int32)
+    sizes[~simple] = np.fromiter(map(len, others), np.int32, len(others))
+    tokens = np.repeat(paused == word, sizes).astype(np.int32)  # a mark's number, where it stays
+    tokens[(sizes.cumsum() - sizes)[simple]] = number[: simple.sum()]
+    tokens[np.repeat(~simple, sizes)] = number[simple.sum() :]
+    return encoded.dictionary, tokens, sizes
+
+
+def clean(piece: str, language: Language) -> list[str]:
+    """The tokens in one lower-case piece."""
+    if not _UNUSUAL.search(piece):
+        return _clean_ascii(piece, language)
+    piece = unicodedata.normalize("NFC", html.unescape(piece)) if len(piece) < 999 else piece
+    piece = _EMOTICON.sub(lambda face: "🙂" if face[1] else "🙁", piece)
+    # unidecode deletes emoji, so they are set aside first.
+    parts = _SYMBOL.split(piece.replace("`", "'").replace("´", "'"))
+    return [
+        token
+        for position, part in enumerate(parts)
+        for token in ([part] if position % 2 else _clean_ascii(unidecode(part).lower(), language))
+    ]
+
+
+def _buffers(texts: pa.Array) -> tuple[Array, Array]:
+    """The bytes of a large-string array, and where each text starts in them."""
+    _, offsets, content = texts.buffers()
+    starts = np.frombuffer(offsets, np.int64, len(texts) + 1, 8 * texts.offset)
+    return np.frombuffer(content or b"", np.uint8), starts
+
+
+def _clean_ascii(piece: str, language: Language) -> list[str]:
+    if piece.startswith(("http://", "https://", "www.")) or ("@" in piece[1:] and "." in piece):
+        return []
+    tokens = [_MARKS.get(token[0]) or token.replace("'", "") for token in _TOKEN.findall(piece)]
+    if language.contractions.keys().isdisjoint(tokens):
+        return tokens
+    return " ".join(language.contractions.get(token, token) for token in tokens).split()

@@ -1,0 +1,146 @@
+import json
+
+import pandas as pd
+import pytest
+
+from corpora import InputError, Reading, ReviewFile, limits
+from corpora.dates import read_moment
+from corpora.reviews import read_products
+
+
+def read(source, columns=None, **reading):
+    return pd.concat(ReviewFile(source, columns or {}, Reading(**reading)).reviews())
+
+
+@pytest.mark.parametrize(
+    ("header", "expected"),
+    [
+        (
+            "marketplace customer_id review_id product_id product_parent product_title "
+            "product_category star_rating helpful_votes total_votes vine verified_purchase "
+            "review_headline review_body review_date",
+            "text=review_body title=review_headline stars=star_rating user_id=customer_id",
+        ),
+        ("rating title text asin parent_asin timestamp", "product_id=parent_asin date=timestamp"),
+        ("review_id user_id business_id stars useful text date", "product_id=business_id"),
+        ("Id ProductId UserId Score Time Summary Text", "stars=Score title=Summary text=Text"),
+        ("reviewId userName content score thumbsUpCount at", "text=content date=at"),
+        ("title body rating reviewer_email product_handle", "product_id=product_handle"),
+    ],
+)
+def test_columns_are_recognised(header, expected):
+    export = ReviewFile(pd.DataFrame(columns=header.split()))
+    list(export.chunks())
+    assert export.roles.items() >= dict(pair.split("=") for pair in expected.split()).items()
+
+
+def test_two_possible_texts_are_asked_about():
+    table = pd.DataFrame({"review": ["mine"], "comment": ["the shop's"]})
+    with pytest.raises(InputError, match="--column"):
+        read(table)
+    assert read(table, {"text": "Comment"})["text"].tolist() == ["the shop's"]
+
+
+@pytest.mark.parametrize(
+    ("titles", "products"), [(["Rust Belt", "Moon"], 2), (["Great", "Five Stars"], 1)]
+)
+def test_a_title_that_repeats_without_an_opinion_names_the_product(titles, products):
+    assert (
+        read(pd.DataFrame({"title": titles * 10, "review": "fun"}))["product_id"].nunique()
+        == products
+    )
+
+
+def test_a_text_file_is_one_product_with_a_review_a_line(file):
+    table = read(file("kettle.txt", 'Good, "really" good\n\nNA\n'))
+    assert table[["product_id", "text"]].to_numpy().tolist() == [
+        ["kettle", 'Good, "really" good'],
+        ["kettle", "NA"],
+    ]
+
+
+@pytest.mark.parametrize(
+    ("written", "stars"),
+    [
+        (["1", "4,5", "5.0"], [1, 4.5, 5]),
+        (["2", "9", "10"], [1, 4.5, 5]),
+        (["1 star: Bad", "4.5 out of 5 stars", "10/10"], [1, 4.5, 5]),
+        (["Not Recommended", "★★★", "Recommended"], [1, 3, 5]),
+    ],
+)
+def test_ratings_come_out_in_stars(written, stars):
+    assert (
+        ReviewFile(pd.DataFrame({"text": "x", "rating": written})).rated()["stars"].tolist()
+        == stars
+    )
+
+
+@pytest.mark.parametrize("odd", ["7", "superb", "-1", "55"])
+def test_a_stray_rating_is_refused_by_line(odd):
+    with pytest.raises(InputError, match="line 31"):
+        ReviewFile(pd.DataFrame({"text": "x", "rating": ["5"] * 30 + [odd]})).rated()
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        "2018-06-17",
+        "2018-06-17T02:00:00+02:00",
+        1529193600,
+        1529193600000,
+        "06 17, 2018",
+        "17/06/2018",
+        "6/17/18",
+        "17.06.2018",
+        "17 June 2018",
+        "Jun 17, 2018",
+        "2018/06/17",
+        20180617,
+        43268,
+    ],
+)
+def test_dates(written):
+    assert read(pd.DataFrame({"text": ["x"], "date": [written]}))["date"].tolist() == [
+        pd.Timestamp("2018-06-17")
+    ]
+
+
+def test_day_and_month_are_never_guessed():
+    table = pd.DataFrame({"text": "x", "date": ["01/02/2024", "03/04/2024"]})
+    with pytest.raises(InputError, match="--date-order"):
+        read(table)
+    assert read(table, date_order="dmy")["date"].dt.month.tolist() == [2, 4]
+    assert read(table.replace("03/04/2024", "04/23/2024"))["date"].dt.month.tolist() == [1, 4]
+
+
+@pytest.mark.parametrize(
+    ("typed", "last_day"),
+    [("2023", "2023-12-31"), ("2024-02", "2024-02-29"), ("3 May 2024", "2024-05-03")],
+)
+def test_until_includes_the_whole_period(typed, last_day):
+    assert str(read_moment(typed, "--until", end=True)) == f"{last_day} 23:59:59.999999"
+
+
+@pytest.mark.parametrize(
+    "votes",
+    [{"helpful": [[6, 7]]}, {"helpful": ["6/7"]}, {"helpful_yes": [6.0], "helpful_no": [1.0]}],
+)
+def test_votes(votes):
+    table = read(pd.DataFrame({"text": ["x"], **votes}))
+    assert table[["helpful_votes", "total_votes"]].to_numpy().tolist() == [[6, 7]]
+
+
+def test_products_from_older_amazon_metadata(file):
+    path = file(
+        "meta.json", repr({"asin": "007", "title": "Capo", "categories": [["Music", "Capos"]]})
+    )
+    assert read_products(path, Reading()).loc["007"].tolist() == ["Capo", "Capos", ""]
+
+
+def test_half_an_emoji_does_not_stop_a_file(file):
+    assert read(file("a.jsonl", json.dumps({"text": "good \ud83d"})))["text"].tolist() == ["good ?"]
+
+
+def test_a_review_past_the_limit_is_refused():
+    with pytest.raises(InputError, match="line 2"):
+        read(pd.DataFrame({"text": ["x", "y" * (limits.REVIEW_CHARACTERS + 1)]}))

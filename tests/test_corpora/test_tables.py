@@ -1,0 +1,162 @@
+import bz2
+import csv
+import gzip
+import io
+import json
+import lzma
+import zipfile
+
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from openpyxl import Workbook
+
+from corpora import InputError, Reading, grids, limits
+from corpora.output import to_csv, write_whole
+from corpora.tables import read_table
+from corpora.values import numbers
+
+COLUMNS = {"id": (), "text": (), "price": ()}
+CLEAN = 'id,text,price\n0042,"Fine, très ""bon""",1.5\nNA,None,20\n'
+RECORDS = [
+    {"id": "0042", "text": 'Fine, très "bon"', "price": 1.5},
+    {"id": "NA", "text": "None", "price": 20},
+]
+
+
+def read(path, **reading):
+    table = read_table(path, COLUMNS, Reading(**reading))
+    return table.assign(price=numbers(table, "price")).to_dict("records")
+
+
+def zipped(text):
+    with zipfile.ZipFile(content := io.BytesIO(), "w") as archive:
+        archive.writestr("inner.csv", text)
+    return content.getvalue()
+
+
+def workbook(*rows):
+    book = Workbook()
+    book.active.append(["Notes"])
+    for row in rows:
+        (book["Data"] if "Data" in book else book.create_sheet("Data")).append(row)
+    book.save(content := io.BytesIO())
+    return content.getvalue()
+
+
+FORMS = {
+    "clean.csv": CLEAN,
+    "windows.CSV": "\ufeff" + CLEAN.replace("\n", "\r\n"),
+    "old-mac.csv": CLEAN.replace("\n", "\r"),
+    "semicolons.csv": 'id;text;price\n0042;"Fine, très ""bon""";1,5\nNA;None;20\n',
+    "titled.csv": "Export of 3 May, 2024\n\n" + CLEAN,
+    "blank-rows.csv": CLEAN.replace("\n", "\n,,\n\n"),
+    "header.csv": CLEAN.replace("id,text,price", " ID , Text ,PRICE"),
+    "trailing.csv": CLEAN.replace("\n", ",\n"),
+    "stray-quotes.tsv": 'id\ttext\tprice\n0042\tFine, très "bon"\t1.5\nNA\tNone\t20\n',
+    "lines.jsonl": "\n".join(map(json.dumps, RECORDS)),
+    "array.json": json.dumps(RECORDS, indent=2),
+    "python.json": "\n".join(map(repr, RECORDS)),
+    "a.csv.gz": gzip.compress(CLEAN.encode()),
+    "a.csv.bz2": bz2.compress(CLEAN.encode()),
+    "a.csv.xz": lzma.compress(CLEAN.encode()),
+    "a.zip": zipped(CLEAN),
+    "a.parquet": pd.DataFrame(RECORDS).to_parquet(),
+    "a.xlsx": workbook(["My export"], [], list(COLUMNS), *(list(r.values()) for r in RECORDS)),
+}
+
+
+@pytest.mark.parametrize("name", FORMS)
+def test_every_way_to_save_a_table_reads_the_same(file, name):
+    assert read(file(name, FORMS[name])) == RECORDS
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
+def test_another_encoding_is_named_never_guessed(file, encoding):
+    path = file("a.csv", CLEAN, encoding)
+    with pytest.raises(InputError, match="--encoding"):
+        read(path)
+    assert read(path, encoding=encoding) == RECORDS
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "a.csv.gz",
+        "a.csv.xz",
+        "a.zip",
+        "a.parquet",
+        "a.xlsx",
+        "array.json",
+        "lines.jsonl",
+        "clean.csv",
+    ],
+)
+def test_a_file_cut_short_is_an_error(file, name):
+    with pytest.raises(InputError, match="cut short"):
+        read(file(name, FORMS[name][:-9]))
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("a.csv", "", "empty"),
+        ("a.csv", "id,text\n1,x\n", "no 'price' column"),
+        ("a.csv", CLEAN + "3,too,many,cells\n", "line 4 has 4 fields"),
+        ("a.csv", CLEAN + '3,"never closed,4\n', "line 4"),
+        ("a.csv", CLEAN + "3,x,dear\n", "line 4: price 'dear' is not a number"),
+        ("a.json", '{"id": ' + "[" * 200 + "]" * 200 + "}", "nested"),
+        ("a.json", '{"id": ' + "[" * 200_000, "nested"),
+        ("a.txt", "x" * (limits.LINE_CHARACTERS + 1), "characters long"),
+    ],
+    ids=range(8),
+)
+def test_bad_input_names_its_cause(file, name, content, message):
+    with pytest.raises(InputError, match=message):
+        read(file(name, content))
+
+
+def test_python_lines_are_never_evaluated(file, tmp_path):
+    line = f"{{'id': open({str(tmp_path / 'made')!r}, 'w'), 'text': 'x', 'price': 1}}"
+    with pytest.raises(InputError, match="line 1"):
+        read(file("a.json", line))
+    assert not (tmp_path / "made").exists()
+
+
+def test_a_workbook_past_the_limit_is_refused(file, monkeypatch):
+    monkeypatch.setattr(grids, "WORKBOOK_BYTES", 1000)
+    with pytest.raises(InputError, match="unpacks"):
+        read(file("a.xlsx", FORMS["a.xlsx"]))
+
+
+cell = st.text(st.sampled_from("ab1é😀 ,;|'\"\n"), max_size=12).map(lambda text: f"<{text}>")
+
+
+@given(st.lists(st.tuples(cell, cell), min_size=1, max_size=5), st.sampled_from(",;|\t"))
+def test_what_the_csv_module_writes_comes_back(tmp_path_factory, rows, separator):
+    path = tmp_path_factory.mktemp("trip") / "a.csv"
+    with path.open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file, delimiter=separator).writerows([("id", "text"), *rows])
+    table = read_table(path, {"id": (), "text": ()}, Reading())
+    assert list(table.itertuples(index=False, name=None)) == rows
+
+
+def test_csv_holds_no_live_formula():
+    table = pd.DataFrame({"=name": ["=1+1", " @SUM(A1)", "-2+3", "-4.5", "a\r=b"], "n": -1})
+    assert list(csv.reader(io.StringIO(to_csv(table)))) == [
+        ["'=name", "n"],
+        *([text, "-1"] for text in ("'=1+1", "' @SUM(A1)", "'-2+3", "-4.5", "a\r=b")),
+    ]
+
+
+def test_a_failed_write_leaves_the_old_file(file, monkeypatch):
+    path = file("out.csv", "old")
+
+    def full(_):
+        raise OSError(28, "No space left on device")
+
+    monkeypatch.setattr("os.fsync", full)
+    with pytest.raises(OSError, match="space"):
+        write_whole(path, "new")
+    assert [(p.name, p.read_text()) for p in path.parent.iterdir()] == [("out.csv", "old")]

@@ -1,0 +1,51 @@
+import os
+import signal
+
+import pandas as pd
+import planted
+import pytest
+import user
+from distributed import Client, LocalCluster
+
+import opinion
+from corpora import InputError
+
+
+@pytest.fixture
+def partitioned(tmp_path):
+    table = planted.corpus()
+    table.assign(shard=table.index % 6).to_parquet(
+        tmp_path / "parts", partition_cols=["category", "shard"]
+    )
+    return tmp_path / "parts"
+
+
+def answer(model):
+    return model.query(needs="battery").filter(regex="^(?!.*review_id)")
+
+
+def test_a_cluster_that_loses_a_worker_gives_the_same_ranking(gadgets, partitioned, tmp_path):
+    options = {
+        "n_workers": 2,
+        "threads_per_worker": 1,
+        "dashboard_address": None,
+        "host": "127.0.0.1",
+    }
+    with LocalCluster(**options) as cluster, Client(cluster) as client:
+        workers = list(client.run(os.getpid).values())
+
+        def kill_one_midway(step, done, total):
+            if (step, done) == ("Scoring", 1):
+                os.kill(workers.pop(), signal.SIGKILL)
+
+        url, address = f"file://{partitioned}", cluster.scheduler_address
+        model = opinion.train(url, tmp_path / "m", cluster=address, progress=kill_one_midway)
+        assert len(workers) == 1
+        with pytest.raises(InputError, match="review text"):
+            opinion.update(pd.DataFrame({"price": [1]}), tmp_path / "m", cluster=address)
+    pd.testing.assert_frame_equal(answer(model), answer(gadgets))
+
+
+def test_cluster_local_from_the_command(gadgets, partitioned, tmp_path):
+    user.output("train", partitioned, "--model", tmp_path / "m", "--cluster", "local")
+    pd.testing.assert_frame_equal(answer(opinion.Model(tmp_path / "m")), answer(gadgets))

@@ -1,0 +1,92 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from corpora.language import load_language
+from opinion.cleaning import clean
+from opinion.tokens import locate, tokenise
+
+ENGLISH = load_language("en")
+
+
+def spelled(tokens):
+    words = list(tokens.vocabulary)
+    reviews = [[] for _ in range(tokens.reviews)]
+    for word, review, negated in zip(tokens.word, tokens.review, tokens.negated, strict=True):
+        reviews[review].append("not_" * int(negated) + words[word])
+    return [" ".join(review) for review in reviews]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("I don’t love it", "i do not not_love not_it"),
+        ("I DON'T love it", "i do not not_love not_it"),
+        ("i dont love it", "i do not not_love not_it"),
+        ("Not heavy, great grip", "not not_heavy great grip"),
+        ("not cheap but good", "not not_cheap but good"),
+        ("never one two three four", "never not_one not_two not_three four"),
+        ("couldn't be happier", "could not be happier"),
+        ("not bad<BR />Good &amp; <b>cheap</b>", "not not_bad good cheap"),
+        ("great😍price, no👎", "great 😍 price no 👎"),
+        ("Crème brûlée for 4.50 :)", "creme brulee for # 🙂"),
+        ("see www.example.com or me@example.com", "see or"),
+    ],
+)
+def test_cleaning(text, expected):
+    assert spelled(tokenise([text], ENGLISH)) == [expected]
+
+
+def test_french_negation():
+    assert spelled(tokenise(["Ce n'est pas bon"], load_language("fr")))[0].endswith("not_bon")
+
+
+def test_only_what_precedes_but_in_its_sentence_is_conceded():
+    tokens = tokenise(["Arrived. Looks nice but broke. Sad", "But why"], ENGLISH)
+    assert tokens.conceded.tolist() == [False, True, True] + [False] * 5
+
+
+def test_a_repeated_sentence_is_learned_once():
+    tokens = tokenise(["Too hot. " * 40 + "Hot too", "Too hot"], ENGLISH).without_repeats()
+    assert spelled(tokens) == ["too hot hot too", "too hot"]
+
+
+pieces = [
+    "not",
+    "good",
+    "but",
+    "can't",
+    "É",
+    "İ",
+    "😀",
+    "<br>",
+    "<b>",
+    "&amp;",
+    "[",
+    "1,5",
+    ":(",
+    *" \n.,!'<-\0",
+]
+texts = st.lists(st.sampled_from(pieces) | st.text(max_size=3), max_size=20).map("".join)
+
+
+@given(st.lists(texts, max_size=5))
+def test_a_text_reads_the_same_alone_and_in_a_batch(batch):
+    assert spelled(tokenise(batch, ENGLISH)) == [spelled(tokenise([t], ENGLISH))[0] for t in batch]
+
+
+@given(texts)
+def test_locating_finds_the_same_words_where_they_stand(text):
+    tokens, spans = locate(text, ENGLISH)
+    assert spelled(tokens) == spelled(tokenise([text], ENGLISH))
+    words = list(tokens.vocabulary)
+    for word, (start, end) in zip(tokens.word, spans, strict=True):
+        assert words[word] in clean(text[start:end].encode().lower().decode(), ENGLISH)
+
+
+@pytest.mark.parametrize("unit", ["<", "!", "<a ", "&", ":(", "a@", "\u0301"])
+def test_a_megabyte_of_one_thing_keeps_the_words_around_it(unit):
+    text = f"great {unit * (1_000_000 // len(unit))} value"
+    for tokens in (tokenise([text], ENGLISH), locate(text, ENGLISH)[0]):
+        words = spelled(tokens)[0]
+        assert words.startswith("great") and words.endswith("value")

@@ -1,0 +1,93 @@
+"""What holds for every recommender."""
+
+from concurrent.futures import ThreadPoolExecutor
+
+import pandas as pd
+import pytest
+
+from corpora import SAMPLES, InputError
+from recsys import Ads, Cities, Orders, Venues
+
+# Engine: a query, its sample, and a query by someone whom the sample doesn't know.
+CASES = {
+    Cities: ({"text": "wine"}, "cities.csv", {"text": "wine", "user": "stranger"}),
+    Venues: ({"like": "V1"}, "venues", {"user": "stranger"}),
+    Orders: ({"at": (45.05, 7.05)}, "orders", {"at": (45.05, 7.05), "user": "stranger"}),
+    Ads: ({"user": "7", "category": "bikes"}, "ads", {"user": "stranger", "category": "bikes"}),
+}
+
+
+def frames(kind):
+    path = SAMPLES / CASES[kind][1]
+    if path.is_dir():
+        return {file.stem: pd.read_csv(file) for file in path.iterdir()}
+    table = pd.read_csv(path)
+    return table.assign(user=table.index % 40)
+
+
+@pytest.fixture(
+    scope="module",
+    params=[(k, m) for k in CASES for m in k.methods],
+    ids=lambda p: f"{p[0].__name__}-{p[1]}",
+)
+def engine(request):
+    kind, method = request.param
+    return kind.fit(method=method)
+
+
+def ask(engine, **options):
+    return engine.recommend(**CASES[type(engine)][0], **options)
+
+
+def test_one_result_shape(engine):
+    table = ask(engine, top=3)
+    assert list(table.columns[:3]) == ["rank", engine.item, "score"]
+    assert list(table.columns[-2:]) == ["why", "fallback"]
+    assert table["rank"].tolist() == [1, 2, 3]
+    assert all(isinstance(item, str) for item in table[engine.item])
+    assert table["why"].str.len().min() > 0 and table["fallback"].dtype == bool
+
+
+def test_a_long_list_is_sorted_and_never_padded(engine):
+    table = ask(engine, top=10_000)
+    assert 3 < len(table) < 30
+    assert table[engine.item].is_unique and table["score"].round(9).is_monotonic_decreasing
+    assert table.head(3).equals(ask(engine, top=3))
+
+
+def test_dataframes_in_any_order_give_what_files_give(engine):
+    tables = frames(type(engine))
+    if isinstance(tables, dict):  # venues and vendors keep their order, because it breaks ties
+        tables = {name: t if name.startswith("ven") else t[::-1] for name, t in tables.items()}
+    pd.testing.assert_frame_equal(
+        ask(type(engine).fit(tables, method=engine.method)), ask(engine), atol=1e-4
+    )
+
+
+def test_threads_get_the_same_answer(engine):
+    with ThreadPoolExecutor(4) as pool:
+        assert all(table.equals(ask(engine)) for table in pool.map(lambda _: ask(engine), range(8)))
+
+
+def test_mistakes_are_input_errors(engine, tmp_path):
+    kind = type(engine)
+    for mistake in (
+        lambda: ask(engine, top=0),
+        lambda: kind.fit(method="magic"),
+        lambda: kind.fit(tmp_path / "no"),
+    ):
+        with pytest.raises(InputError):
+            mistake()
+
+
+@pytest.mark.parametrize("kind", CASES)
+def test_a_stranger_gets_a_marked_fallback(kind):
+    table = kind.fit(frames(kind)).recommend(**CASES[kind][2], top=3)
+    assert table["fallback"].tolist() == [True] * 3
+
+
+@pytest.mark.parametrize("kind", CASES)
+def test_evaluate_sets_the_default_beside_baselines(kind):
+    table = kind.fit(frames(kind)).evaluate()
+    assert table["method"][0] == "default" and len(table) > 1
+    assert table.iloc[:, 1].between(0, 1).all()

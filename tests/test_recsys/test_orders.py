@@ -1,0 +1,147 @@
+import numpy as np
+import pandas as pd
+import pytest
+import user
+
+from corpora import InputError, Reading
+from corpora.orders import KEY, read_deliveries
+from recsys import Orders
+
+SPOTS = np.array([[0.0, 0.0], [1.0, 0.0], [0.0, 1.0], [1.0, 1.0]])
+
+
+def town(customers=160):
+    """People at spot n order from vendor n + 1, which is not their nearest."""
+    random = np.random.default_rng(0)
+    ids, spot = [f"C{n}" for n in range(customers)], np.arange(customers) % 4
+    points = SPOTS[spot] + random.normal(0, 0.05, (customers, 2))
+    places = pd.DataFrame(
+        {
+            "customer_id": ids,
+            "location_number": 0,
+            "latitude": points[:, 0],
+            "longitude": points[:, 1],
+        }
+    )
+    people = pd.DataFrame({"akeed_customer_id": ids, "verified": 1})
+    return {
+        "vendors": pd.DataFrame(
+            {"id": range(4), "latitude": SPOTS[:, 0], "longitude": SPOTS[:, 1]}
+        ),
+        "train_customers": people[8:],
+        "test_customers": people[:8],
+        "train_locations": places[8:],
+        "test_locations": places[:8],
+        "orders": pd.DataFrame(
+            {"customer_id": ids, "LOCATION_NUMBER": 0, "vendor_id": (spot + 1) % 4}
+        )[8:],
+    }
+
+
+EXPECTED = {f"C{n} X 0 X {(n + 1) % 4}" for n in range(8)}
+
+
+def chosen(tables, **options):
+    table = Orders.fit(tables, **options).submission()
+    return set(table[KEY][table["target"] == 1])
+
+
+def save(tables, folder):
+    for name, table in tables.items():
+        table.to_csv(folder / f"{name}.csv", index=False)
+    return folder
+
+
+@pytest.mark.parametrize("method", Orders.methods)
+def test_the_planted_habit_is_learned(method):
+    assert chosen(town(), method=method) == EXPECTED
+
+
+def test_masked_and_missing_coordinates():
+    tables = town()
+    for name in ("train_locations", "test_locations"):
+        tables[name] = tables[name].assign(
+            latitude=lambda t: t["latitude"] * 400 - 1038,
+            longitude=lambda t: t["longitude"] * 400 - 78,
+        )
+    tables["vendors"].loc[0, "latitude"] = 205
+    tables["train_locations"].loc[8:10, "latitude"] = np.nan
+    tables["test_locations"].loc[7, ["latitude", "longitude"]] = np.nan
+    assert {key for key in chosen(tables) if not key.startswith("C7")} == EXPECTED - {"C7 X 0 X 0"}
+    row = Orders.fit(tables).recommend("-1038,-78").iloc[0]
+    assert row["vendor_id"] == "1" and "km" not in row["why"]
+
+
+def test_the_quirks_of_the_real_files(tmp_path, caplog):
+    tables = town()
+    tables = {
+        name: table.replace({"C0": "0012345", "C1": "12E4567"}) for name, table in tables.items()
+    }
+    people = tables["train_customers"][5:].assign(
+        gender=["male ", "Female", "", "MALE", "?"] * 29 + ["", ""], dob=[1, None, 2562] * 49
+    )
+    repeats = people[:3].assign(verified=0, gender="female")
+    tables["train_customers"] = pd.concat([repeats, people]).assign(created_at="2/7/2023 19:16")
+    tables["test_customers"] = tables["test_customers"].rename(
+        columns={"akeed_customer_id": "customer_id"}
+    )
+    tables["train_locations"] = tables["train_locations"].assign(
+        location_type=["Home", "Work", "Other", "NA"] * 38
+    )
+    tables["vendors"] = tables["vendors"].assign(
+        id=lambda t: t["id"].astype(float),
+        vendor_tag_name=["Pizza,Pasta", None, "Pasta", "Cafe, Cakes"],
+        primary_tags='{"primary_tags":"4"}',
+        prepration_time=15.0,
+    )
+    stray = pd.DataFrame({"customer_id": ["GHOST"], "LOCATION_NUMBER": 2, "vendor_id": 1})
+    tables["orders"] = pd.concat([tables["orders"][8:], tables["orders"][20:30], stray]).assign(
+        akeed_order_id=None, vendor_rating=None
+    )
+    folder = save(tables, tmp_path)
+
+    assert chosen(folder) == {
+        key.replace("C0", "0012345").replace("C1", "12E4567") for key in EXPECTED
+    }
+    train = read_deliveries(folder, Reading()).train.set_index("customer_id")
+    assert len(train) == 152  # customers whom their file lacks keep their locations
+    assert train.loc["C13", ["verified", "female"]].tolist() == [1, 0]
+    assert "unverified first: 3" in caplog.text and "history: 1" in caplog.text
+
+
+def test_features_never_see_a_customers_own_answers():
+    tables = town(600)
+    tables["orders"]["vendor_id"] = np.random.default_rng(1).integers(4, size=592)
+    tables["train_locations"] = pd.concat(
+        [tables["train_locations"].assign(location_number=n) for n in range(6)]
+    )
+    tables["orders"] = pd.concat([tables["orders"].assign(LOCATION_NUMBER=n) for n in range(6)])
+    ranker = Orders.fit(tables)._model
+    # Orders are pure chance here, so a feature that predicts them has seen them.
+    varied = ranker._x[:, ranker._x.std(axis=0) > 0]
+    assert np.abs(np.corrcoef(varied.T, ranker._y)[-1, :-1]).max() < 0.12
+
+
+def test_a_known_customers_past_orders_come_back():
+    engine = Orders.fit(town())
+    table = engine.recommend((1, 1), user="C8")
+    assert table["vendor_id"].tolist()[:2] == ["0", "1"]
+    assert table["why"][1].startswith("ordered before (1)")
+
+
+def test_the_submission_has_exactly_the_samples_keys(tmp_path):
+    keys = ["C3 X 0 X 0", "NEW X 1 X 2", "C0 X 0 X 1", "C0 X 0 X 99", "C0 X 0 X 3"]
+    folder = save(town() | {"SampleSubmission": pd.DataFrame({KEY: keys, "target": 0})}, tmp_path)
+    user.output("orders", folder, "--out", tmp_path / "out.csv")
+    table = pd.read_csv(tmp_path / "out.csv")
+    assert table[KEY].tolist() == keys and table["target"].drop(1).tolist() == [1, 1, 0, 0]
+    assert "one of the inputs" in user.error("orders", folder, "--out", folder / "orders.csv")
+    (folder / "vendors.csv").unlink()
+    assert "vendors.csv" in user.error("orders", folder, "--out", tmp_path / "second.csv")
+    assert not (tmp_path / "second.csv").exists()
+
+
+def test_a_missing_column_is_named():
+    tables = town()
+    with pytest.raises(InputError, match="'latitude' column"):
+        Orders.fit(tables | {"train_locations": tables["train_locations"].drop(columns="latitude")})

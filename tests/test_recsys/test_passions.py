@@ -1,0 +1,92 @@
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from corpora.places import travel_aliases
+from opinion import semantic
+from recsys import Passions
+
+NAMES = "Wine,Food,Museums,Churches,Beaches,Nightlife,Cafés,City_Walks,Parks,"
+NAMES += "Cycling,Arts and Crafts,Street Food"
+MAPPER = Passions(NAMES.split(","))
+ANSWERS = [
+    ("WINE", "Wine", "exact"),
+    ("cafes", "Cafés", "exact"),
+    ("city walks", "City_Walks", "exact"),
+    ("church", "Churches", "inflection"),
+    ("musuems", "Museums", "spelling"),
+    ("vino", "Wine", "synonym"),
+    ("sushi", "Food", "narrower term"),
+    ("cyclist", "Cycling", "derived form"),
+    ("going clubbing", "Nightlife", "alias"),
+    ("I love old churches", "Churches", "exact"),
+    ("wine tasting", "Wine", "definition"),
+]
+
+
+@pytest.mark.parametrize(("text", "passion", "how"), ANSWERS)
+def test_each_way_to_reach_a_passion(text, passion, how):
+    (row,) = MAPPER.normalize(text).to_dict("records")
+    assert (row["query"], row["passion"], row["how"], row["wanted"]) == (text, passion, how, True)
+
+
+@pytest.mark.parametrize("text", ["wind", "tax return", "car park", "parking", "", "!!!"])
+def test_nothing_close_is_refused_with_suggestions(text):
+    (row,) = MAPPER.normalize(text).to_dict("records")
+    assert pd.isna(row["passion"]) and row["suggestions"]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("old churches, musuems and vino, but no beaches", "Churches Museums Wine -Beaches"),
+        ("street food and arts & crafts", "Street Food Arts and Crafts"),
+        ("museums wine parks", "Museums Wine Parks"),
+        ("no beaches, museums", "-Beaches Museums"),
+        ("no beaches, parks or wine. Food!", "-Beaches -Parks -Wine Food"),
+        ("I'm not into wine but I enjoy food", "-Wine Food"),
+        ("I hate beaches and love wine", "-Beaches Wine"),
+        ("I hate beaches, parks and wine", "-Beaches -Parks -Wine"),
+        ("I don’t like museums", "-Museums"),
+        ("wine; beaches are not my thing", "Wine -Beaches"),
+        ("not only wine but also food", "Wine Food"),
+        ("can't get enough of wine", "Wine"),
+        ("anything but beaches", "-Beaches"),
+        ("wine without beaches", "Wine -Beaches"),
+    ],
+)
+def test_lists_and_negation(text, expected):
+    table = MAPPER.normalize(text)
+    assert (
+        " ".join("-" * (not w) + p for p, w in zip(table["passion"], table["wanted"], strict=True))
+        == expected
+    )
+
+
+def test_an_alias_file_outranks_everything_but_a_name(file, caplog):
+    aliases = file("aliases.csv", "alias,passion\nvino,food\nplonk o'clock,Wine\nx,Nowhere\n")
+    mapper = Passions.load(passions=file("list.txt", "Wine\nFood\n"), aliases=aliases)
+    assert mapper.normalize(["vino", "Plonk O'Clock"])["passion"].tolist() == ["Food", "Wine"]
+    assert "Nowhere" in caplog.text
+    assert len(travel_aliases()) <= 60
+
+
+def test_threads():
+    mapper = Passions(NAMES.split(","))
+    with ThreadPoolExecutor(8) as pool:
+        found = pool.map(lambda answer: mapper.normalize(answer[0])["passion"][0], ANSWERS * 4)
+    assert list(found) == [passion for _, passion, _ in ANSWERS * 4]
+
+
+def test_the_semantic_step_comes_last_and_can_veto(monkeypatch):
+    def encode(text):
+        topic = (
+            0 if text.lower().startswith(("wine", "rioja", "vino")) else 1 if text == "Food" else 2
+        )
+        return np.eye(3)[topic]
+
+    monkeypatch.setattr(semantic, "_encode", encode)
+    table = Passions(["Wine", "Food"], semantic=True).normalize(["vino", "riojaland", "sushi"])
+    assert table["how"].tolist() == ["synonym", "semantic", "no match"]
