@@ -9,7 +9,7 @@ from corpora.errors import InputError
 from corpora.folders import Folder, find_table, require_table
 from corpora.sources import Reading
 from corpora.tables import read_table
-from corpora.values import flags, numbers, refuse
+from corpora.values import flags, numbers, refuse, whole
 
 KEY = "CID X LOC_NUM X VENDOR"
 PLACE = ["customer_id", "location_number"]
@@ -49,8 +49,7 @@ def read_deliveries(folder: Folder, reading: Reading) -> Deliveries:
     tested = find_table(folder, "test_locations") is not None
     names = {"customer_id": ("akeed_customer_id",), "location_number": (), "vendor_id": ()}
     orders = read_table(require_table(folder, "orders"), names, reading)
-    orders["location_number"] = _whole(orders["location_number"])
-    orders["vendor"] = vendors.index.get_indexer(_whole(orders.pop("vendor_id")))
+    orders["vendor"] = vendors.index.get_indexer(orders.pop("vendor_id"))
     if unlisted := int((orders["vendor"] < 0).sum()):
         log.warning("Orders left out because vendors.csv lacks their vendor: %d.", unlisted)
     test = _locations(folder, "test", reading) if tested else None
@@ -65,7 +64,7 @@ def read_keys(folder: Folder, reading: Reading) -> pd.DataFrame | None:
     refuse(table, KEY, table[KEY].str.count(" X ") != 2, "is not a key such as A7B8IGM X 0 X 105.")
     for at, name in enumerate([*PLACE, "vendor_id"], 1):
         part = table[KEY].str.replace(r"^(.*) X (.*) X (.*)$", rf"\{at}", regex=True)
-        table[name] = part if at == 1 else _whole(part)
+        table[name] = part if at == 1 else whole(part)
     return table
 
 
@@ -74,7 +73,6 @@ def _vendors(folder: Folder, reading: Reading) -> pd.DataFrame:
     names |= dict.fromkeys(VENDOR_NUMBERS, ()) | {"prepration_time": ("preparation_time",)}
     source = require_table(folder, "vendors")
     table = read_table(source, names, reading, optional=list(names)[1:], present=_POINT)
-    table["id"] = _whole(table["id"])
     table = table[~table.duplicated()]
     refuse(table, "id", table["id"].duplicated(), "is listed twice, differently.")
     if table.empty:
@@ -94,7 +92,6 @@ def _locations(folder: Folder, side: str, reading: Reading) -> pd.DataFrame:
     source = require_table(folder, f"{side}_locations")
     table = read_table(source, names, reading, optional=list(names)[2:], present=_POINT)
     table = table.assign(
-        location_number=_whole(table["location_number"]),
         location_type=table["location_type"].str.lower(),
         **{name: numbers(table, name) for name in _POINT},
     )
@@ -118,8 +115,3 @@ def _customers(folder: Folder, side: str, reading: Reading) -> pd.DataFrame:
             "Repeated %s customers dropped, unverified first: %d.", side, len(table) - len(kept)
         )
     return kept.set_index("akeed_customer_id")
-
-
-def _whole(ids: pd.Series) -> pd.Series:
-    """Vendors and locations are numbered, and the numbers are often written as 1.0."""
-    return ids.str.replace(r"^(\d+)[.,]0+$", r"\1", regex=True)

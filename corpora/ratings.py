@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from corpora.errors import InputError
 from corpora.sources import fold
 from corpora.values import as_text, is_missing, parse_numbers, refuse
 
@@ -28,7 +27,6 @@ class RatingReader:
 
     rated: int = 0
     above_five: int = 0
-    first_above: str = ""
 
     def read(self, table: pd.DataFrame, column: str) -> pd.Series:
         """Bare numbers as they stand. What states its own scale comes back negated, in stars."""
@@ -45,22 +43,23 @@ class RatingReader:
         bad = (values.isna() & ~is_missing(text)) | ~values.fillna(0).between(-5, 10)
         refuse(table, column, bad.take(codes), f"is not a rating up to 5 or 10. {_ADVICE}")
         ratings = values.take(codes).set_axis(table.index)
-        if not self.first_above and (ratings > 5).any():
-            self.first_above = f"{table.attrs['source']}, line {(ratings > 5).idxmax()}"
         self.rated += int((ratings >= 0).sum())
         self.above_five += int((ratings > 5).sum())
         return ratings
 
     @property
     def scale(self) -> int:
-        if 0 < self.above_five < self.rated / 20:
-            raise InputError(
-                f"{self.first_above}: the rating is above 5, unlike nearly all others. {_ADVICE}"
-            )
-        return 10 if self.above_five else 5
+        """A few ratings above 5 don't make a scale of 10: some sites changed theirs midway."""
+        return 10 if self.above_five > self.rated / 20 else 5
+
+    @property
+    def note(self) -> str:
+        if self.scale == 10:
+            return "ratings out of 10"
+        return f"ratings out of 5, but {self.above_five} out of 10" if self.above_five else ""
 
 
 def in_stars(ratings: pd.Series, scale: int) -> pd.Series:
     """What `RatingReader.read` gave, from 1 to 5. Where 5 is the top, 0 means "not rated"."""
-    bare = ratings.replace(0, np.nan) if scale == 5 else ratings / 2
+    bare = ratings / 2 if scale == 10 else ratings.replace(0, np.nan).mask(ratings > 5, ratings / 2)
     return bare.clip(lower=1).mask(ratings < 0, -ratings)

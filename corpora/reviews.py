@@ -27,7 +27,7 @@ _PRODUCT_NAMES = {
 
 @dataclass
 class ReviewFile:
-    """One export. `roles` and `scale` are known once it has been read."""
+    """One export. `roles`, `mapping` and `scale` are known once it has been read."""
 
     source: Source
     columns: Mapping[str, str] = field(default_factory=dict)
@@ -42,6 +42,12 @@ class ReviewFile:
     @property
     def scale(self) -> int:
         return self._ratings.scale
+
+    @property
+    def mapping(self) -> str:
+        """The columns that were used, for the user to check."""
+        used = ", ".join(r if r == column else f"{r}={column}" for r, column in self.roles.items())
+        return f"{used} ({self._ratings.note})" if self._ratings.note else used
 
     def chunks(self) -> Iterator[pd.DataFrame]:
         """The rows with their own columns."""

@@ -79,13 +79,6 @@ def recognise(table: pd.DataFrame, chosen: Mapping[str, str]) -> dict[str, str]:
     return {role: roles[role] for role in NAMES if role in roles}
 
 
-def describe(source: str, roles: Mapping[str, str], scale: int = 5) -> str:
-    used = ", ".join(
-        role if role == column else f"{role}={column}" for role, column in roles.items()
-    )
-    return f"Columns in {source}: {used}{' (ratings out of 10)' if scale == 10 else ''}"
-
-
 def _names_products(titles: pd.Series) -> bool:
     """Headlines vary and hold opinions. Products' names repeat and don't."""
     if len(titles) < 5 or (titles == "").any() or titles.nunique() > len(titles) / 4:

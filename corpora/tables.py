@@ -19,7 +19,7 @@ from corpora.errors import InputError
 from corpora.grids import Grid, Row, checked, read_delimited, read_workbook
 from corpora.records import holds_records, read_records
 from corpora.sources import STDIN, Opened, Reading, StrPath, fold, open_source
-from corpora.values import as_text
+from corpora.values import as_text, whole
 
 if sys.version_info >= (3, 14):
     from compression.zstd import ZstdError
@@ -28,6 +28,7 @@ else:
 
 Source: TypeAlias = StrPath | pd.DataFrame
 
+_NUMBERED = ("id", "user_id", "venue_id", "vendor_id", "ad_id", "category_id", "location_number")
 CHUNK_ROWS = 10_000
 CHUNK_CHARACTERS = 16_000_000
 _DAMAGE = (
@@ -98,6 +99,8 @@ def select(
                     f"{source} has no {name!r} column. It has: {listed(chunk.columns)}."
                 )
             part[name] = as_text(chunk[found[0]] if found else pd.Series("", chunk.index))
+            if name in _NUMBERED:
+                part[name] = whole(part[name])
             if name not in optional and (empty := part[name] == "").any():
                 raise InputError(f"{source}, line {empty.idxmax()}: {name} is empty.")
         parts.append(pd.DataFrame(part))

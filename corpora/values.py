@@ -69,6 +69,11 @@ def flags(table: pd.DataFrame, column: str) -> pd.Series:
     return values
 
 
+def whole(ids: pd.Series) -> pd.Series:
+    """Numbered ids that pandas or a spreadsheet has written as 12.0, so that they still join."""
+    return ids.str.replace(r"^(\d+)[.,]0+$", r"\1", regex=True)
+
+
 def is_missing(text: pd.Series) -> pd.Series:
     return text.str.lower().isin(MISSING)
 

@@ -7,7 +7,7 @@ from corpora.dates import DateReader
 from corpora.errors import InputError
 from corpora.sources import Reading
 from corpora.tables import Source, read_table
-from corpora.values import is_missing, numbers, parse_numbers, refuse
+from corpora.values import is_missing, numbers, parse_numbers, refuse, whole
 
 _VENUES = {
     "venue_id": ("id",),
@@ -64,7 +64,7 @@ def read_queries(source: Source, venues: pd.Index, reading: Reading) -> pd.DataF
     """`user_id` and `liked`, a list of venue ids. No other column is looked at."""
     names = {"user_id": ("user",), "liked": ()}
     table = read_table(source, names, reading, optional=["liked"], present=["liked"])
-    table["liked"] = table["liked"].map(split_list).astype(object)
+    table["liked"] = whole(table["liked"]).map(split_list).astype(object)
     each = table.explode("liked").dropna()
     refuse(each, "liked", ~each["liked"].isin(venues), "is not among the venues.")
     return table

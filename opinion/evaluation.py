@@ -9,7 +9,6 @@ import pandas as pd
 
 from corpora.errors import InputError
 from corpora.reviews import ReviewFile
-from corpora.roles import describe
 from corpora.sources import Reading
 from corpora.tables import Source
 from opinion import classic
@@ -150,7 +149,7 @@ def classic_scores(reviews: pd.DataFrame, settings: Settings) -> Array:
 
 def _other_reviews(model: Model, file: ReviewFile) -> pd.DataFrame:
     table = file.rated()
-    log.info("%s", describe(file.name, file.roles, file.scale))
+    log.info("Columns in %s: %s", file.name, file.mapping)
     usable = table["stars"].notna() & (table["text"] != "")
     if not usable.all():
         log.info("Left out: %d rows without text or a rating.", (~usable).sum())

@@ -81,7 +81,8 @@ def _native_tokens(texts: pd.Series, settings: Settings) -> Tokens:
     native = readability.plainly_native(tokens, settings.language)
     lengths = np.minimum(tokens.per_review(), 100)
     enough = native.sum() >= FEWEST_REVIEWS
-    if lengths[native].sum() < lengths[~native].sum() and not (settings.language_chosen and enough):
+    mostly_foreign = native.mean() <= 0.5 and lengths[native].sum() < lengths[~native].sum()
+    if mostly_foreign and not (settings.language_chosen and enough):
         likely = readability.likely_language(tokens)
         raise InputError(
             f"Most of these reviews don't read as {settings.language.name}. "
@@ -124,13 +125,15 @@ def _polarities(
     differs = signed[:, 1:] - signed[:, :1]
     signed[:, 1:] = signed[:, :1] + trust * differs * (np.abs(differs) > DIFFERS)
     tags = np.where(signed != 0, np.sign(signed), np.where(tags != 0, tags, tags[:, :1]))
-    tags = np.where(own[:, None] != 0, own[:, None], tags).astype(np.int8)
+    tags = np.where(own[:, None] != 0, own[:, None], tags)
 
     prior = _by_term(vocabulary, language.prior)
     opinions = uses[0] / (uses[0] + HALF_TRUST) * signed / 3 + prior[:, None]
     opinions = np.where(own[:, None] != 0, 1.5 * own[:, None], opinions)
     plain = opinions[0::2]
     opinions[1::2] = opinions[1::2] / 2 + plain * np.where(plain > 0, NOT_GOOD, NOT_BAD)
+    # A word that is too rare for a vector has the tag of what was known of it before.
+    tags = np.where(tags != 0, tags, np.sign(opinions)).astype(np.int8)
     return tags, np.abs(signed), np.where(opinions < 0, COMPLAINT * opinions, opinions)
 
 

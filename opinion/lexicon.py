@@ -55,6 +55,9 @@ class Lexicon:
                 word = self._respelled(word)
                 core += self.forms(word)
             family, alike = _relatives(word)
+            # WordNet leads from noisy to noise, but not back.
+            if (adjective := word.removesuffix("e") + "y") in self.scorer.vocabulary.number:
+                family += kin if word in (kin := _relatives(adjective)[0]) else []
             core += [n for one in family for n in self._inflected(one)]
             synonyms = [n for one in alike for n in self.forms(one)]
         elif not core:
@@ -163,7 +166,7 @@ def _relatives(word: str) -> tuple[list[str], list[str]]:
     with wordnet():
         entries = [e for form in forms for s in kinship.senses(form, 2, "nar") for e in s.lemmas()]
         own = [entry for entry in entries if kinship.spell(entry) in forms]
-        own += [e for e in kinship.derived(word, 6, "na") if e.name()[:3] == word[:3]]
+        own += [e for e in kinship.derived(word, 2, "na") if e.name()[:3] == word[:3]]
         opposites = [other for entry in own for other in entry.antonyms()]
         kin = (r for entry in opposites for r in entry.derivationally_related_forms())
         own += opposites + [entry for entry in kin if entry.synset().pos() == "n"]

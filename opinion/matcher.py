@@ -12,7 +12,7 @@ from rapidfuzz.distance import OSA
 from opinion import kinship
 from opinion.kinship import sanitise
 
-SENSES, RARER_SENSES = 4, 5  # of a name, the rarer serve only as the end of a walk
+SENSES, RARER_SENSES = 3, 5  # of a name, the rarer are too unsure to have synonyms
 LONGEST_WALK = 3  # steps from a narrower term up to a name
 
 
@@ -106,7 +106,7 @@ class Matcher:
         if name := _first(self._by_sense, meanings):
             return Match(name, "synonym", 0.85)
         own = kinship.senses(phrase, 1, "n" if kinship.lemmas(phrase, "n") else "va")
-        if name := _first(self._by_sense, _family(phrase)) or _first(self._by_family, own):
+        if name := _first(self._by_any_sense, _family(phrase)) or _first(self._by_family, own):
             return Match(name, "derived form", 0.75)
         for steps in range(1, LONGEST_WALK + 1):
             meanings = kinship.broader(meanings)

@@ -14,7 +14,7 @@ from opinion.settings import Settings
 from opinion.tokens import NUMBER, Array, Tokens, run_starts, tokenise
 
 BATCH_CHARACTERS = 3_000_000
-EVIDENCE = 0.2  # a review needs a word of the lexicon, or one of this weight, to get a score
+EVIDENCE = 0.15  # a review needs a word of the lexicon, or one of this weight, to get a score
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,6 @@ import numpy as np
 import pandas as pd
 
 from corpora.reviews import ReviewFile
-from corpora.roles import describe
 
 if TYPE_CHECKING:
     from opinion.model import Model
@@ -24,7 +23,7 @@ def score_chunks(
     scorer = model.lexicon.scorer
     for number, chunk in enumerate(file.chunks()):
         if not number and not isinstance(file.source, pd.DataFrame):
-            log.info("%s", describe(file.name, file.roles))
+            log.info("Columns in %s: %s", file.name, file.mapping)
         texts = file.texts(chunk)
         categories = categories_of(model, file.product_ids(chunk), file.categories(chunk))
         if category is not None:

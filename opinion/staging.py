@@ -24,7 +24,7 @@ class Staged:
     """One export. `rows` has each review's `key`, `size`, `unsigned` flag and `details` row."""
 
     name: str
-    roles: dict[str, str] = field(default_factory=dict)
+    mapping: str = ""
     scale: int = 5
     dropped: Counter[str] = field(default_factory=Counter)
     paths: list[Path] = field(default_factory=list)
@@ -56,7 +56,7 @@ def stage(file: ReviewFile, prefix: Path, unnamed: str) -> Staged:
         table["review_id"] = table["review_id"].mask(table["review_id"] == "", line)
         staged.paths.append(prefix.with_name(f"{prefix.name}-{number}.arrow"))
         save(table.drop(columns=["user_id", *DETAILS[:-1]]), staged.paths[-1])
-    staged.roles, staged.scale = file.roles, file.scale
+    staged.mapping, staged.scale = file.mapping, file.scale
     return staged
 
 

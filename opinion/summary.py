@@ -7,7 +7,6 @@ from collections.abc import Sequence
 import pandas as pd
 
 from corpora.errors import InputError
-from corpora.roles import describe
 from opinion.model import Model
 from opinion.staging import Staged
 
@@ -24,10 +23,10 @@ def dropped(reasons: Counter[str]) -> str:
 def of_columns(staged: Sequence[Staged]) -> None:
     alike: dict[str, list[Staged]] = {}
     for file in staged:
-        alike.setdefault(describe("", file.roles, file.scale), []).append(file)
+        alike.setdefault(file.mapping, []).append(file)
     for first, *others in alike.values():
         name = first.name + (f" and {len(others):,} more" if others else "")
-        log.info("%s", describe(name, first.roles, first.scale))
+        log.info("Columns in %s: %s", name, first.mapping)
 
 
 def of_join(products: pd.DataFrame, listed: pd.DataFrame | None) -> None:

@@ -34,11 +34,8 @@ def tag_terms(space: Space, seeds: Array) -> Tags:
     spread = np.cov(vectors.T)
     spread += SHRINKAGE * np.trace(spread) / len(spread) * np.eye(len(spread))
     axis = unit(np.linalg.solve(spread, poles[0] - poles[1]))
-    along = vectors @ axis
-    distance = np.abs(along) / along.std()
-    # In a tiny vocabulary the seeds themselves may lie closer in than the usual bar.
-    near_pole = np.abs(along) > 0.7 * np.abs(poles @ axis)[(along < 0).astype(int)]
-    opinionated = (distance > OPINION_DISTANCE) | near_pole | (pull != 0)
+    distance = np.abs(vectors @ axis) / (vectors @ axis).std()
+    opinionated = (distance > OPINION_DISTANCE) | (pull != 0)
 
     # Over all words, or with no stretch along the axis, KMeans finds two topics instead.
     stretch = np.eye(len(axis)) + STRETCH * np.outer(axis, axis)

@@ -75,7 +75,13 @@ def test_ratings_come_out_in_stars(written, stars):
     )
 
 
-@pytest.mark.parametrize("odd", ["7", "superb", "-1", "55"])
+def test_a_few_ratings_above_five_do_not_halve_the_others():
+    export = ReviewFile(pd.DataFrame({"text": "x", "rating": [5] * 30 + [8]}))
+    assert export.rated()["stars"].tolist() == [5] * 30 + [4]
+    assert "but 1 out of 10" in export.mapping
+
+
+@pytest.mark.parametrize("odd", ["superb", "-1", "55"])
 def test_a_stray_rating_is_refused_by_line(odd):
     with pytest.raises(InputError, match="line 31"):
         ReviewFile(pd.DataFrame({"text": "x", "rating": ["5"] * 30 + [odd]})).rated()

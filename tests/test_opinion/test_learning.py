@@ -177,7 +177,7 @@ def test_a_language_of_ones_own(tmp_path, file):
     words = 'positive = "goed prima"\nnegative = ["slecht", "vies"]\n'
     words += 'negators = "niet"\ncontrast = "maar"'
     frame = "Het eten bleek {} gisteren, de kamer leek ons {} en het uitzicht was heel {}"
-    table = foreign(frame, ["goed", "prima", "lekker"], ["slecht", "vies", "koud"])
+    table = foreign(frame, ["goed", "prima", "lekker", "fijn"], ["slecht", "vies", "koud", "taai"])
     model = opinion.train(table, tmp_path / "m", language=file("dutch.toml", words))
     assert np.sign(scores(model, "lekker", "koud", "niet goed")).tolist() == [1, -1, -1]
 

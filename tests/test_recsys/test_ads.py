@@ -74,6 +74,13 @@ def test_bad_times_and_lists_are_refused_by_line():
         Ads.fit(SMALL | {"user_messages": SMALL["user_messages"].assign(ads="[exit()]")})
 
 
+def test_ids_written_as_floats_still_join():
+    floats = SMALL | {
+        "user_data": SMALL["user_data"].assign(ad_id=lambda t: t["ad_id"].map("{}.0".format))
+    }
+    assert Ads.fit(floats).submission().equals(Ads.fit(SMALL).submission())
+
+
 def test_average_precision():
     assert metrics.average_precision([1, 2, 3], {1, 3, 9}) == pytest.approx((1 + 2 / 3) / 3)
     assert metrics.average_precision(range(10), set(range(50))) == 1
