@@ -73,10 +73,12 @@ def discover(lexicon: Lexicon, tokens: Tokens, sample: pd.DataFrame) -> Aspects:
     )
     sizes = sample["category"].value_counts()
     scopes = {c: u for c, u in uses.groupby("category") if sizes[c] >= _CATEGORY_REVIEWS}
-    by_category = {}
+    everywhere, by_category = uses["aspect"].value_counts(), {}
     for category, used in (scopes | {"": uses}).items():
         totals = used.groupby("aspect")["weight"].agg(["sum", "size"])
-        best = totals[totals["size"] >= 3].nlargest(PER_CATEGORY, "sum")
+        # A word that belongs to another category turns up here now and then by chance.
+        expected = everywhere[totals.index] * (sizes[category] / len(sample) if category else 1)
+        best = totals[totals["size"] >= np.maximum(expected / 5, 3)].nlargest(PER_CATEGORY, "sum")
         by_category[category] = list(best.index)
     chosen = sorted({number for listed in by_category.values() for number in listed})
     titles = {number: _title(lexicon, word, groups[number][0]) for number in chosen}

@@ -166,7 +166,10 @@ def _relatives(word: str) -> tuple[list[str], list[str]]:
     with wordnet():
         entries = [e for form in forms for s in kinship.senses(form, 2, "nar") for e in s.lemmas()]
         own = [entry for entry in entries if kinship.spell(entry) in forms]
-        own += [e for e in kinship.derived(word, 2, "na") if e.name()[:3] == word[:3]]
+        qualities = [e for s in kinship.senses(word, 2) for a in s.attributes() for e in a.lemmas()]
+        own += [
+            e for e in (*kinship.derived(word, 2, "na"), *qualities) if e.name()[:3] == word[:3]
+        ]
         opposites = [other for entry in own for other in entry.antonyms()]
         kin = (r for entry in opposites for r in entry.derivationally_related_forms())
         own += opposites + [entry for entry in kin if entry.synset().pos() == "n"]

@@ -53,7 +53,7 @@ def clause_at(text: str, place: int, language: Language) -> str:
         end -= len(last) - mark.end()
     if chosen[0] and spans[chosen[0] - 1, 0] == start and (mark := _MARK.search(first)):
         start += mark.end() if start + mark.end() < end else 0
-    return text[start:end].strip(",;:-").lstrip(".!?")
+    return text[start:end].rstrip(",;:-(").lstrip(",;:-.!?)")
 
 
 def highlighted(quote: str, scorer: Scorer, category: str) -> list[tuple[str, int]]:

@@ -15,7 +15,7 @@ from recsys import Cities, endorsements
 def test_aspects_are_the_planted_nouns_and_no_opinion_or_product_word(hotels, shop):
     assert set(hotels.aspects()["aspect"]) == {"bed", "breakfast", "shower", "pool"}
     found = shop.aspects(category="headphones", by_category=True)["aspect"]
-    assert set(found[:5]) == {"sound", "battery", "fit", "connection", "hinges"}
+    assert set(found) == {"sound", "battery", "fit", "connection", "hinges"}
 
 
 def test_one_sentence_can_hold_two_verdicts(tmp_path):
@@ -54,6 +54,7 @@ def covered(lexicon, word):
 
 def test_a_need_reaches_the_corpus_through_wordnet_and_spelling(shop):
     assert covered(shop.lexicon, "cleanliness") >= {"clean", "dirty"}
+    assert covered(shop.lexicon, "comfort") >= {"comfortable", "uncomfortable"}
     assert covered(shop.lexicon, "batery") == {"battery"}
 
 
