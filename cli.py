@@ -1,5 +1,7 @@
 """The `opinion` command: the packages' commands assembled, and the one place that exits."""
 
+import atexit
+import gc
 import io
 import logging
 import os
@@ -86,6 +88,9 @@ class _Messages(logging.Handler):
 
 
 def main() -> None:
+    # Importing pandas makes many objects and no garbage. Sweeping them costs a tenth of a query.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")

@@ -78,7 +78,7 @@ def discover(lexicon: Lexicon, tokens: Tokens, sample: pd.DataFrame) -> Aspects:
         totals = used.groupby("aspect")["weight"].agg(["sum", "size"])
         # A word that belongs to another category turns up here now and then by chance.
         expected = everywhere[totals.index] * (sizes[category] / len(sample) if category else 1)
-        best = totals[totals["size"] >= np.maximum(expected / 5, 3)].nlargest(PER_CATEGORY, "sum")
+        best = totals[totals["size"] >= np.maximum(expected / 3, 3)].nlargest(PER_CATEGORY, "sum")
         by_category[category] = list(best.index)
     chosen = sorted({number for listed in by_category.values() for number in listed})
     titles = {number: _title(lexicon, word, groups[number][0]) for number in chosen}

@@ -125,5 +125,6 @@ def _reasons(
         best = leading.drop_duplicates("product")
         pointers = best[f"{side}_review"], best[f"{side}_place"]
         cut = quotes(model.parts, model.settings.language, *pointers).set_axis(best["product"])
+        reasons[f"{label}_aspect"] = best.set_index("product")["aspect"]
         reasons[f"{label}_quote"], reasons[f"{label}_review_id"] = cut["quote"], cut["review_id"]
     return reasons

@@ -15,7 +15,8 @@ def _reasons(row: Any) -> Iterator[str]:
         quote = quoted(getattr(row, f"{side}_quote"), getattr(row, f"{side}_review_id"))
         if isinstance(listed, str):
             yield f"{sign} {listed}"
-        yield quote and f"{' ' if isinstance(listed, str) else sign} {quote}"
+        about = getattr(row, f"{side}_aspect")
+        yield quote and f"{' ' if isinstance(listed, str) else sign} {about}: {quote}"
 
 
 def _quote(row: Any) -> list[str]:
