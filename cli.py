@@ -103,6 +103,9 @@ def main() -> None:
     except InputError as error:
         log.error("Error: %s", error)
         sys.exit(1)
+    except UnicodeEncodeError:
+        log.error("Error: an argument or a value is not valid text. Check the terminal's encoding.")
+        sys.exit(1)
     except OSError as error:
         log.error(
             "Error: %s%s.", f"{error.filename}: " if error.filename else "", error.strerror or error

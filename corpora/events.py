@@ -14,7 +14,7 @@ from corpora.errors import InputError
 from corpora.folders import Folder, find_table, require_table
 from corpora.sources import Reading
 from corpora.tables import read_table
-from corpora.values import flags, refuse
+from corpora.values import flags, refuse, whole
 
 TABLES = ("user_data", "ads_data", "user_messages", "user_messages_test")
 _ITEM = r"""(?:[\w.:-]+|"[^",]*"|'[^',]*')"""
@@ -94,5 +94,5 @@ def _messages(folder: Folder, reading: Reading) -> pd.DataFrame:
     )
     refuse(table, "ads", ~table["ads"].str.fullmatch(_LIST), "is not a list such as [12, 34].")
     table = table.assign(ad_id=table["ads"].str.strip("[]").str.split(",")).explode("ad_id")
-    table["ad_id"] = table["ad_id"].astype("str").str.strip(" \t\n\"'")
+    table["ad_id"] = whole(table["ad_id"].astype("str").str.strip(" \t\n\"'"))
     return table[table["ad_id"] != ""]

@@ -1,6 +1,7 @@
 """Rows of cells under a header: delimited text and workbooks."""
 
 import csv
+import logging
 import re
 import zipfile
 from collections.abc import Iterable, Iterator, Sequence
@@ -18,6 +19,8 @@ HEADER_SEARCH = 50  # rows in which a header may stand, below titles and export 
 _ONE_COLUMN = "\x1f"  # a separator that text doesn't hold
 _QUOTED = re.compile(r'"((?:[^"]|"")*+)"')
 _UNCLOSED = re.compile(r'"(?:[^"]|"")*+')
+
+log = logging.getLogger(__name__)
 
 Row = tuple[int, Sequence[Any]]
 
@@ -40,11 +43,12 @@ def read_delimited(opened: Opened, known: frozenset[str]) -> Grid:
     ]
     at, named = _find_header(cells, known)
     lines = opened.lines()
-    titled = any(map(str.strip, top[:at]))
-    if opened.suffix not in (".csv", ".tsv") and named < 1 + titled:
+    if opened.suffix not in (".csv", ".tsv") and not (top and _is_table(cells, at, named)):
         return Grid(["text"], ((n, [line.rstrip("\n")]) for n, line in enumerate(lines, 1)))
     if not top:
         return Grid([], iter(()))
+    if skipped := sum(map(any, cells[:at])):
+        log.info("Lines above the header, skipped: %d.", skipped)
     csv.field_size_limit(max(csv.field_size_limit(), LINE_CHARACTERS))
     body = islice(lines, at + 1, None)
     if separators[at] == "\t":
@@ -68,11 +72,13 @@ def read_workbook(opened: Opened, known: frozenset[str]) -> Iterator[Grid]:
         top = list(islice(rows, HEADER_SEARCH))
         if top:
             at, named = _find_header([cells for _, cells in top], known)
-            sheets.append((named, top[at][1], chain(top[at + 1 :], rows)))
+            sheets.append((named, top[at][1], chain(top[at + 1 :], rows), sheet.title))
     best = max(sheets, key=lambda sheet: sheet[0], default=None)
-    for named, header, body in sheets:
+    for named, header, body, title in sheets:
         if best and named == best[0] and (named or header == best[1]):
             yield Grid(header, _padded(body, len(header)))
+        else:
+            log.warning("The sheet %r is not read, because its columns differ.", title)
 
 
 def checked(grid: Grid) -> Iterator[Row]:
@@ -111,15 +117,32 @@ def _separator(line: str) -> str:
 
 
 def _find_header(rows: Sequence[Sequence[Any]], known: frozenset[str]) -> tuple[int, int]:
-    """The position of the row that names most known columns, and how many it names."""
+    """The header's position below any title rows, and how many known columns it names."""
+    names = [[fold(cell) for cell in row if _filled(cell)] for row in rows]
+    named = [len(known.intersection(row)) for row in names]
 
     def merit(at: int) -> tuple[int, int]:
-        names = [fold(cell) for cell in rows[at] if _filled(cell)]
-        named = len(known.intersection(names))
-        return named, len(names) if named else min(len(names), 2)
+        return named[at], len(names[at]) if named[at] else min(len(names[at]), 2)
 
-    at = max(range(len(rows)), key=merit, default=0)
-    return at, merit(at)[0] if rows else 0
+    if not rows:
+        return 0, 0
+    best = max(range(len(rows)), key=merit)
+    # Values such as "review" and "app" can make a row of data look like a better header.
+    for at in range(best):
+        as_full = len(rows[at]) == len(rows[best]) and len(names[at]) >= max(
+            len(names[best]) - 1, 2
+        )
+        if as_full and names[at + 1] and (named[at] or named[best] == 1):
+            return at, named[at]
+    return best, named[best]
+
+
+def _is_table(cells: Sequence[Sequence[str]], at: int, named: int) -> bool:
+    """Whether a plain text file's likeliest header is one, and not a line such as "Good, recommended"."""
+    below = [len(row) for row in cells[at + 1 :] if row]
+    aligned = len(cells[at]) > 1 and below.count(len(cells[at])) > len(below) / 2
+    titled = any(map(any, cells[:at]))
+    return named > titled and (aligned or (named == len(cells[at]) and not titled))
 
 
 def _quoted_rows(lines: Iterable[str], first: int, separator: str) -> Iterator[Row]:
@@ -145,6 +168,8 @@ def _tab_rows(source: Iterable[str], first: int, width: int) -> Iterator[Row]:
             yield number, cells
             continue
         following = lines.peek((0, ""))[1]
+        if following == "\n":
+            following = next((text for _, text in lines[:20] if text != "\n"), "")
         row_ends = following.count("\t") == width - 1 or (not following and line.endswith("\n"))
         if len(cells) == width and (row_ends or not _UNCLOSED.fullmatch(cells[-1])):
             yield number, [_unquoted(cell) for cell in cells]

@@ -64,7 +64,7 @@ def read_keys(folder: Folder, reading: Reading) -> pd.DataFrame | None:
     refuse(table, KEY, table[KEY].str.count(" X ") != 2, "is not a key such as A7B8IGM X 0 X 105.")
     for at, name in enumerate([*PLACE, "vendor_id"], 1):
         part = table[KEY].str.replace(r"^(.*) X (.*) X (.*)$", rf"\{at}", regex=True)
-        table[name] = part if at == 1 else whole(part)
+        table[name] = whole(part)
     return table
 
 

@@ -151,4 +151,8 @@ def _leaves(categories: pd.Series) -> pd.Series:
         return str(path[-1]) if path else ""
 
     paths = categories[categories.str.startswith("[")].unique()
-    return categories.replace({path: leaf(path) for path in paths}) if len(paths) else categories
+    return (
+        categories.map({path: leaf(path) for path in paths}).fillna(categories)
+        if len(paths)
+        else categories
+    )

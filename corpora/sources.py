@@ -1,6 +1,7 @@
 """Where tables come from: files, folders, patterns, fsspec URLs and standard input."""
 
 import io
+import logging
 import os
 import shutil
 import sys
@@ -17,6 +18,8 @@ from corpora.errors import InputError
 from corpora.limits import LINE_CHARACTERS
 
 StrPath = str | os.PathLike[str]
+
+log = logging.getLogger(__name__)
 
 STDIN = "-"
 TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".json", ".jsonl", ".ndjson", ".parquet", ".xlsx")
@@ -103,12 +106,20 @@ def expand(sources: Iterable[StrPath], but: StrPath) -> list[str]:
             found.append(name)
             continue
         inside = system.find(path) if system.isdir(path) else system.glob(path)
-        tables = sorted(
+        visible = sorted(
             file
             for file in inside
-            if split_name(file)[1] in TABLE_SUFFIXES and PurePath(file).name[0] not in "._"
+            if PurePath(file).name[0] not in "._" and system.isfile(file)
             if "://" in name or not Path(file).resolve().is_relative_to(skipped)
         )
+        # A name such as feb.gz says nothing against its being a table.
+        tables = [
+            f for f in visible if split_name(f)[1] in (*TABLE_SUFFIXES, "") and PurePath(f).suffix
+        ]
+        if tables and (others := sorted(set(visible) - set(tables))):
+            log.warning(
+                "Files in %s that are not read: %d, such as %s.", name, len(others), others[0]
+            )
         if not tables:
             problem = "holds no table" if system.isdir(path) else "does not exist"
             raise InputError(f"{name} {problem}.")

@@ -28,7 +28,6 @@ else:
 
 Source: TypeAlias = StrPath | pd.DataFrame
 
-_NUMBERED = ("id", "user_id", "venue_id", "vendor_id", "ad_id", "category_id", "location_number")
 CHUNK_ROWS = 10_000
 CHUNK_CHARACTERS = 16_000_000
 _DAMAGE = (
@@ -99,7 +98,7 @@ def select(
                     f"{source} has no {name!r} column. It has: {listed(chunk.columns)}."
                 )
             part[name] = as_text(chunk[found[0]] if found else pd.Series("", chunk.index))
-            if name in _NUMBERED:
+            if name != "product_id" and name.endswith(("id", "_number")):
                 part[name] = whole(part[name])
             if name not in optional and (empty := part[name] == "").any():
                 raise InputError(f"{source}, line {empty.idxmax()}: {name} is empty.")

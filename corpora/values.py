@@ -1,6 +1,7 @@
 """Cells as text and as numbers. What cannot be read is refused by its line."""
 
 import json
+import re
 from typing import Any
 
 import numpy as np
@@ -71,7 +72,12 @@ def flags(table: pd.DataFrame, column: str) -> pd.Series:
 
 def whole(ids: pd.Series) -> pd.Series:
     """Numbered ids that pandas or a spreadsheet has written as 12.0, so that they still join."""
-    return ids.str.replace(r"^(\d+)[.,]0+$", r"\1", regex=True)
+    return ids.str.replace(r"^(\d+)[.,]00?$", r"\1", regex=True)
+
+
+def as_id(given: object) -> str:
+    """An id in a query, as the readers spell it."""
+    return re.sub(r"^(\d+)\.00?$", r"\1", str(given).strip())
 
 
 def is_missing(text: pd.Series) -> pd.Series:

@@ -78,7 +78,7 @@ def aspects(
 
 
 def _rows(model: "Model", said: pd.DataFrame, rising: bool) -> pd.DataFrame:
-    score = said["verdicts"] / said["mentions"]
+    score = said["verdicts"] / said["weight"]
     praised = (score >= 0) & (not rising)
     pointers = (
         said[f"praise_{p}"].where(praised, said[f"complaint_{p}"]) for p in ("review", "place")

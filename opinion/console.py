@@ -12,6 +12,7 @@ from typing import Any
 import pandas as pd
 from rich.cells import cell_len, set_cell_size
 
+from corpora.errors import InputError
 from corpora.output import printable, to_csv
 from corpora.values import plain
 from opinion.options import Format
@@ -35,7 +36,7 @@ def emit(rows: pd.DataFrame | Iterable[pd.DataFrame], form: Format, view: View =
     if form is Format.json:
         texts = _json(chunks)
     elif form is Format.csv:
-        texts = (to_csv(chunk, header=not at) for at, chunk in enumerate(chunks))
+        texts = _csv(chunks)
         if sys.stdout.isatty():
             texts = ("\n".join(map(printable, text.split("\n"))) for text in texts)
     else:
@@ -89,15 +90,30 @@ def working(step: str) -> Iterator[None]:
         yield
 
 
+def _csv(chunks: Iterable[pd.DataFrame]) -> Iterator[str]:
+    header = None
+    for chunk in chunks:
+        if header is not None and len(new := chunk.columns.difference(header)):
+            raise InputError(f"Only some rows have the column {new[0]!r}. Use --format json.")
+        yield to_csv(chunk if header is None else chunk.reindex(columns=header), header is None)
+        header = chunk.columns if header is None else header
+
+
 def _json(chunks: Iterable[pd.DataFrame]) -> Iterator[str]:
     opener = "["
-    for chunk in (chunk for chunk in chunks if len(chunk)):
+    for chunk in (chunk.copy() for chunk in chunks if len(chunk)):
+        for name in chunk.columns[chunk.dtypes == "object"]:  # JSON input can hold half an emoji
+            chunk[name] = pd.Series(list(map(_encodable, chunk[name])), chunk.index, object)
         text = chunk.to_json(
             orient="records", date_format="iso", double_precision=12, default_handler=plain
         )
         yield opener + text[1:-1]
         opener = ",\n"
     yield "[]\n" if opener == "[" else "]\n"
+
+
+def _encodable(cell: Any) -> Any:
+    return cell.encode(errors="replace").decode() if isinstance(cell, str) else cell
 
 
 def _table(chunks: Iterable[pd.DataFrame], view: View) -> Iterator[str]:

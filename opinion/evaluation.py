@@ -15,7 +15,7 @@ from opinion import classic
 from opinion.model import Model
 from opinion.scoring import categories_of
 from opinion.settings import Settings
-from opinion.staging import fingerprints
+from opinion.staging import text_keys
 from opinion.tasks import HELD_OUT
 from opinion.tokens import Array
 from opinion.workers import Progress, no_progress
@@ -153,7 +153,7 @@ def _other_reviews(model: Model, file: ReviewFile) -> pd.DataFrame:
     usable = table["stars"].notna() & (table["text"] != "")
     if not usable.all():
         log.info("Left out: %d rows without text or a rating.", (~usable).sum())
-    table = table[usable].assign(key=fingerprints(table["text"][usable].tolist()))
+    table = table[usable].assign(key=text_keys(table["text"][usable]))
     if model.settings.use_stars:
         seen = table["key"].isin(model.parts.scores(["text_key"])["text_key"])
         taught = seen & (table["key"] % HELD_OUT != 0)

@@ -11,7 +11,7 @@ from opinion import tallies
 from opinion.parts import Parts
 from opinion.ranking import Z
 
-MOST_PRIOR = 60  # mentions that the overall score counts for, where products barely differ
+MOST_PRIOR = 70  # mentions that the overall score counts for, where products barely differ
 CAUTION = 4.0  # clause verdicts also differ for reasons that are not the product's
 
 log = logging.getLogger(__name__)
@@ -32,8 +32,6 @@ def evidence(parts: Parts, covers: list[list[int]], strictly: bool = False) -> p
         together = keep & np.isin(clause, reduce(np.intersect1d, (clause[use] for use in uses)))
         if strictly or together.sum() > keep.sum() / 10:
             keep = together
-        if not strictly and not keep.any():
-            keep = next((use for use in uses if use.any()), keep)
     central = np.isin(word[keep], [cover[0] for cover in covers if cover])
     return tallies.by_review(mentions[keep], np.zeros(keep.sum(), int), central, parts.reviews)
 
@@ -44,10 +42,10 @@ def estimate(tally: pd.DataFrame, overall: pd.Series) -> pd.DataFrame:
     A product starts at what its overall score predicts, and moves toward its own mentions: quickly
     if products truly differ on this need, and slowly if the differences look like chance.
     """
-    sums = tally.set_index("product")[["mentions", "verdicts", "squares"]]
+    sums = tally.set_index("product")[["mentions", "weight", "verdicts", "squares"]]
     sums = sums.reindex(overall.index, fill_value=0)
-    n = sums["mentions"]
-    mean = sums["verdicts"] / n.clip(lower=1)
+    n = sums["weight"]
+    mean = sums["verdicts"] / n.clip(lower=1e-9)
     noise = ((sums["squares"] - n * mean**2).sum() + 0.2) / ((n - 1).clip(lower=0).sum() + 2)
 
     trust = n / (n + 10)
@@ -62,7 +60,7 @@ def estimate(tally: pd.DataFrame, overall: pd.Series) -> pd.DataFrame:
     # Silence is never shown as a strength.
     score = score.mask(n == 0, score.clip(upper=min(usual, 0)))
     margin = Z * np.sqrt(noise / (n + prior / CAUTION))
-    return pd.DataFrame({"score": score, "margin": margin, "mentions": n})
+    return pd.DataFrame({"score": score, "margin": margin, "mentions": sums["mentions"]})
 
 
 def rank_by_needs(

@@ -55,8 +55,7 @@ def answer(model: "Model", question: Question) -> pd.DataFrame:
         evidence = {need: within(model.evidence(need)) for need in question.needs}
         table, met = needs.rank_by_needs(table, candidates, evidence)
     table = table.join(model.products.reset_index()).loc[candidates]
-    table["score"] = table["score"].round(9)
-    order = table.sort_values(["score", "reviews", "product_id"], ascending=[False, False, True])
+    order = ranking.best_first(table)
     table = (order[::-1] if question.worst else order).head(question.top)
 
     said = model.tallies if window is None else within(model.aspect_evidence)

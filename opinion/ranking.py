@@ -47,6 +47,12 @@ def rank(sums: pd.DataFrame, category: pd.Series, settings: Settings) -> pd.Data
     return bounds.join(sums[["reviews", "counted", "stars"]])
 
 
+def best_first(table: pd.DataFrame) -> pd.DataFrame:
+    """Ties go to the product with more reviews."""
+    table = table.assign(score=table["score"].round(9))
+    return table.sort_values(["score", "reviews", "product_id"], ascending=[False, False, True])
+
+
 def _typical(mean: pd.Series, weight: pd.Series, category: pd.Series) -> pd.Series:
     """Each product's category's mean. A small category leans on all, and a small corpus on zero.
 

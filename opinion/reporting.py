@@ -24,7 +24,7 @@ def report(model: Model, out: StrPath) -> None:
         raise InputError(f"{out} exists and is not a page, so it was left alone. Use a .html name.")
     table = model.ranked.join(model.products.reset_index())
     table = table[table["reviews"] >= min(ranking.FEWEST_REVIEWS, table["reviews"].max())]
-    table = table.sort_values(["score", "reviews", "product_id"], ascending=[False, False, True])
+    table = ranking.best_first(table)
     table["rank"] = table.groupby("category").cumcount() + 1
     from_an_end = np.minimum(
         table["rank"], 3 * (table.groupby("category").cumcount(ascending=False) + 1)

@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from corpora.reviews import ReviewFile
+from corpora.sources import split_name
 from opinion import catalogue, classic, files, ranking, store, summary, tallies, tasks
 from opinion.model import Model
 from opinion.parts import Parts
@@ -42,7 +43,10 @@ class Run:
         known = self.old.products if self.old else None
         # Tomorrow's export of one product is the same product, whatever the file is called.
         unnamed = known.index[0] if known is not None and len(known) == 1 else ""
-        jobs = [(file, self.draft / f"staged-{n}", unnamed) for n, file in enumerate(exports)]
+        stems = Counter(split_name(file.name)[0] for file in exports)
+        # Otherwise kettle/reviews.csv and toaster/reviews.csv would be one product.
+        names = [unnamed or file.name * (stems[split_name(file.name)[0]] > 1) for file in exports]
+        jobs = [(file, self.draft / f"staged-{n}", names[n]) for n, file in enumerate(exports)]
         self.staged = list(self.pool.run("Reading", stage, jobs))
         summary.of_columns(self.staged)
         self.dropped = sum((file.dropped for file in self.staged), Counter())

@@ -26,7 +26,7 @@ class Scorer:
     categories: list[str]
     foreign: frozenset[str]
     counts: Array  # by term, in the sample
-    tags: Array  # term × column: ±1 from KMeans, 0 without a vector
+    tags: Array  # term × column: ±1 from KMeans or, without a vector, from the prior
     strengths: Array  # term × column: distance along the axis, 0 unless an opinion word
     opinions: Array  # term × column: tags and prior knowledge together, before refinement
     weights: Array  # feature × column

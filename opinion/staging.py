@@ -41,10 +41,7 @@ def stage(file: ReviewFile, prefix: Path, unnamed: str) -> Staged:
             table = table[~empty]
         if table.empty:
             continue
-        if (emails := table["text"].str.contains("@", regex=False)).any():
-            table.loc[emails, "text"] = table["text"][emails].str.replace(
-                _EMAIL, "***@***.***", regex=True
-            )
+        table = table.assign(text=without_emails(table["text"]))
         staged.rows.append(
             _identify(table, named=bool({"product_id", "product_title"} & file.roles.keys()))
         )
@@ -70,6 +67,17 @@ def save(table: pd.DataFrame, path: Path) -> None:
 def load(path: Path) -> pd.DataFrame:
     with pa.OSFile(str(path)) as file:
         return pa.ipc.open_file(file).read_pandas(use_threads=False)
+
+
+def without_emails(texts: pd.Series) -> pd.Series:
+    if not (some := texts.str.contains("@", regex=False)).any():
+        return texts
+    return texts.mask(some, texts[some].str.replace(_EMAIL, "***@***.***", regex=True))
+
+
+def text_keys(texts: pd.Series) -> Array:
+    """By its last line, a text is known again with or without its headline."""
+    return fingerprints(text.rpartition("\n")[2] for text in without_emails(texts).tolist())
 
 
 def fingerprints(texts: Iterable[str]) -> Array:

@@ -11,8 +11,9 @@ import pandas as pd
 from opinion.tokens import Array, run_starts
 
 DECIDED = 0.2  # a verdict nearer to zero than this is neither praise nor complaint
+SHORT = 8  # words
 SIDES = {"praise": 1, "complaint": -1}
-_COUNTS = ["mentions", "verdicts", "squares", "praise", "complaint"]
+_COUNTS = ["mentions", "weight", "verdicts", "squares", "praise", "complaint"]
 
 
 def by_review(
@@ -26,16 +27,20 @@ def by_review(
     starts = run_starts(group[order])
     sizes = np.diff(starts, append=len(order))
     said = mentions["verdict"].to_numpy()[order] / 100
-    verdict = np.add.reduceat(said, starts) / sizes
+    # The longer a clause, the less its verdict is about any one word in it.
+    length = mentions["length"].to_numpy()[order]
+    sureness = np.minimum(SHORT / length, 1) ** 2
+    verdict = np.add.reduceat(said * sureness, starts) / np.add.reduceat(sureness, starts)
+    weight = np.maximum.reduceat(sureness, starts)
     first = order[starts]
 
     # A good quote is decided, short, on the topic by name, and in keeping with its review.
-    length = mentions["length"].to_numpy()[order]
     merit = said * np.repeat(np.sign(verdict), sizes) * np.where(central[order], 1, 0.6)
     merit *= np.where((length >= 3) & (length <= 12), 1, np.where(length <= 20, 0.6, 0.3))
     best = np.lexsort((-merit, group[order]))[starts]
     merit = merit[best] * np.where(reviews["score"].to_numpy()[row[first]] * verdict > 0, 1, 0.7)
-    tally = {"topic": topic[first], "mentions": 1, "verdicts": verdict, "squares": verdict**2}
+    tally = {"topic": topic[first], "mentions": 1, "weight": weight}
+    tally |= {"verdicts": weight * verdict, "squares": weight * verdict**2}
     for side, sign in SIDES.items():
         tally[side] = (sign * verdict >= DECIDED).astype(int)
         # The review's key breaks ties, so that the order of the input doesn't.

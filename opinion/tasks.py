@@ -61,7 +61,7 @@ class Scored:
 
 
 def held_out(texts: pd.Series) -> Any:
-    return staging.fingerprints(texts.tolist()) % HELD_OUT == 0
+    return staging.text_keys(texts) % HELD_OUT == 0
 
 
 def extract_sample(chosen: Chosen, use_stars: bool) -> Path:
@@ -98,7 +98,7 @@ def score_part(chosen: Chosen, saved: SavedScorer, part: int, draft: Path) -> Sc
     # Unvoted reviews weigh 1. It takes many votes to move a review far from that.
     helpful = table["helpful_votes"].fillna(0).clip(upper=table["total_votes"])
     table["weight"] = (2 * (helpful + 4) / (table["total_votes"] + 8)).fillna(1.0)
-    table["text_key"] = staging.fingerprints(table["text"].tolist())
+    table["text_key"] = staging.text_keys(table["text"])
 
     scores = table[["key", "text_key", "product", "date", "city", "stars", "weight", "score"]]
     written = files.write_table(draft, files.part_name("scores", part), scores)

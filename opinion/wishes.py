@@ -31,6 +31,7 @@ class Wish:
     text: str
     wanted: bool
     match: Match | None = None
+    joiner: str = ""  # the word or mark before it, such as "or"
 
 
 def read_wishes(text: str, matcher: Matcher) -> list[Wish]:
@@ -63,7 +64,7 @@ def split_wishes(text: str, matcher: Matcher, keep: Iterable[str] = ()) -> list[
     wishes: list[Wish] = []
     phrase: list[str] = []
     denied = pending = False  # pending: a negation that has not yet met its phrase
-    listing, sentence = False, 0
+    listing, sentence, joiner = False, 0, ""
 
     for at, (unit, named) in enumerate([*units, (".", False)]):
         grammar = not named and unit in _ENDS | _JOINS | _DENIALS | _DISLIKES | _LIKES
@@ -74,8 +75,9 @@ def split_wishes(text: str, matcher: Matcher, keep: Iterable[str] = ()) -> list[
                 phrase.append(unit)
             continue
         if phrase:
-            wishes.append(Wish(" ".join(phrase), not denied))
+            wishes.append(Wish(" ".join(phrase), not denied, joiner=joiner))
             phrase, pending = [], False
+        joiner = unit
         before = units[at - 1][0] if at else ""
         if unit in _DENIALS | _DISLIKES or (unit == "but" and before in ("anything", "everything")):
             denied = not (pending and denied and before != "no")

@@ -12,6 +12,7 @@ from corpora.errors import InputError, check_top, unknown
 from corpora.events import Log, read_log, read_pairs, write_list
 from corpora.folders import SAMPLES, Folder
 from corpora.sources import Reading
+from corpora.values import as_id
 from opinion.tokens import Array
 from recsys import metrics
 from recsys.ad_signals import SHORTLIST, Candidates, Snapshot
@@ -50,6 +51,7 @@ class Ads(Recommender):
 
     def recommend(self, user: str, category: str, *, top: int = 10) -> pd.DataFrame:
         check_top(top)
+        user, category = as_id(user), as_id(category)
         if category not in self._categories:
             raise unknown("category", category, self._categories)
         who, where = self._user(user), self._categories.get_loc(category)
@@ -88,7 +90,7 @@ class Ads(Recommender):
                     results.setdefault(method, []).append((ranked, messaged))
         if not results:
             raise InputError("The last days of this log hold no first_message events to predict.")
-        offered = max(((self._category >= 0) & self._log.ads["enabled"]).sum(), 1)
+        offered = max((self._category >= 0).sum(), 1)
         rows = [
             (
                 method,

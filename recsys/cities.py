@@ -1,6 +1,7 @@
 """Cities for passions: each scores the sum of the logs of its share of each passion."""
 
 import logging
+import re
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Self
@@ -12,6 +13,7 @@ from corpora.errors import InputError, check_top, unknown
 from corpora.places import read_counts
 from corpora.sources import Reading
 from corpora.tables import Source
+from corpora.values import as_id
 from opinion.kinship import sanitise
 from opinion.tokens import Array
 from opinion.wishes import literal_wishes
@@ -82,6 +84,7 @@ class Cities(Recommender):
         user: str | None = None,
     ) -> pd.DataFrame:
         check_top(top)
+        user = None if user is None else as_id(user)
         wishes = self._understand(text) if text.strip() or user is None else {}
         allowed = (self.totals > 0) & self._among(among)
         score, has_some = self._by_passions(wishes)
@@ -237,5 +240,9 @@ class Cities(Recommender):
 
 def _numbered(names: pd.Series) -> tuple[Array, pd.Index]:
     """Numbers by sanitised name, and for each number the first spelling."""
-    keys = names.map({name: sanitise(name) or name for name in names.unique()})
+    # In other scripts, two names can be transliterated alike.
+    latin = {name: re.search("[a-zA-Z]", name) for name in names.unique()}
+    keys = names.map(
+        {name: sanitise(name) if is_latin else name.casefold() for name, is_latin in latin.items()}
+    )
     return keys.factorize(sort=True)[0], pd.Index(names.groupby(keys.to_numpy()).first(), object)

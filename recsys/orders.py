@@ -11,6 +11,7 @@ from corpora.errors import InputError, check_top
 from corpora.folders import SAMPLES, Folder, require_table
 from corpora.orders import KEY, PLACE, read_deliveries, read_keys
 from corpora.sources import Reading
+from corpora.values import as_id
 from opinion.tokens import Array
 from recsys import metrics
 from recsys.base import Recommender, best
@@ -58,6 +59,7 @@ class Orders(Recommender):
     def recommend(self, at: str | Point, *, top: int = 10, user: str | None = None) -> pd.DataFrame:
         """The likeliest vendors for one point. `score` is the chance of an order."""
         check_top(top)
+        user = None if user is None else as_id(user)
         point = dict(zip(_POINT, read_point(at, "--at", self.degrees), strict=True))
         row = point | {"customer_id": user or "", "location_number": "0", "location_type": ""}
         place = self._places(pd.DataFrame([row]).assign(verified=1.0, female=np.nan))

@@ -153,7 +153,7 @@ class Signals:
 def _dislikes(visits: pd.DataFrame) -> pd.Series:
     """The bottom two fifths of the scale: 0 of 0 to 2, 1 and 2 of five stars."""
     rating = visits["rating"]
-    top = 5 if 3 <= rating.max() < 5 else rating.max()
+    top = 5 if 3 < rating.max() < 5 else rating.max()
     bottom = min(rating.min(), 0 if top <= 2 else 1)
     return (rating < bottom + 0.4 * (top - bottom)) | visits["action"].isin(["dislike", "disliked"])
 

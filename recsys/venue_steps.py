@@ -61,10 +61,10 @@ def read_steps(
 
 
 def refined(
-    request: Request, origin: int, steps: Sequence[Step], allowed: Array, top: int
+    request: Request, origin: int, taste: Taste, steps: Sequence[Step], allowed: Array, top: int
 ) -> list[Row]:
     def likeness(venue: int) -> Array:
-        matrix = next(request.signals.of([Taste([venue])]))
+        matrix = next(request.signals.of([Taste([venue], taste.disliked)]))
         scores = request.scores(Taste([venue]), matrix)
         # The blend asks where people go next. Here the venues are to be alike.
         return scores + 2 * matrix[:, COLUMN["content"]] * (request.method == "default")

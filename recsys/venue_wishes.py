@@ -13,7 +13,7 @@ from opinion import kinship
 from opinion.kinship import sanitise, stem
 from opinion.matcher import Matcher
 from opinion.tokens import Array
-from opinion.wishes import split_wishes, understand
+from opinion.wishes import Wish, split_wishes, understand
 from recsys.venue_signals import Signals
 
 _DENIALS = frozenset(map(stem, words("no not none non without")))
@@ -47,22 +47,27 @@ class Features:
             wishes = split_wishes(text, self._matcher, keep=("good", "great"))
             if text.strip() and not wishes:
                 raise InputError(f"{option} {text!r} names no feature.")
-            for wish in wishes:
-                wanted = self._wanted(wish.text, wish.wanted and not avoid)
-                if wanted:
-                    log.info("%s %s → %s", option, wish.text, wanted.label)
-                    found.append(wanted)
-                    continue
-                nearest = ", ".join(self._matcher.suggest(wish.text))
-                problem = (
-                    f"{option} {wish.text!r} matches no feature. Nearest: {nearest or 'none'}."
-                )
-                if option not in ("--prefer", "--bonus"):
-                    raise InputError(problem)
-                log.warning("%s It is left out.", problem)
+            for group in _alternatives(wishes) if not avoid else ([wish] for wish in wishes):
+                read = (self._read_one(wish, option, avoid) for wish in group)
+                if options := [wanted for wanted in read if wanted]:
+                    label = " or ".join(wanted.label for wanted in options)
+                    features = [f for wanted in options for f in wanted.features]
+                    met = np.logical_or.reduce([wanted.met for wanted in options])
+                    found.append(Wanted(label, features, options[0].against, met))
         return found
 
-    def _wanted(self, phrase: str, wanted: bool) -> Wanted | None:
+    def _read_one(self, wish: Wish, option: str, avoid: bool) -> Wanted | None:
+        if wanted := self._wanted(wish.text, wish.wanted and not avoid, avoid):
+            log.info("%s %s → %s", option, wish.text, wanted.label)
+            return wanted
+        nearest = ", ".join(self._matcher.suggest(wish.text))
+        problem = f"{option} {wish.text!r} matches no feature. Nearest: {nearest or 'none'}."
+        if option not in ("--prefer", "--bonus"):
+            raise InputError(problem)
+        log.warning("%s It is left out.", problem)
+        return None
+
+    def _wanted(self, phrase: str, wanted: bool, avoid: bool) -> Wanted | None:
         price = self._signals.price
         holding = self._holding(phrase, widely=not wanted)
         if not holding and phrase in _PRICES and np.isfinite(price).any():
@@ -72,8 +77,9 @@ class Features:
         said = not _DENIALS.isdisjoint(phrase.split())
         denying = [f for f in holding if not said and not _DENIALS.isdisjoint(self._words[f])]
         # "No smoking" is met by a feature that says so or, failing that, by the lack of one.
-        against = not wanted and not denying
-        features = denying if not wanted and denying else [f for f in holding if f not in denying]
+        having = [f for f in holding if f not in denying]
+        against = not wanted and (not denying or (avoid and bool(having)))
+        features = having if wanted or against else denying
         if not features:
             return None
         has = self._signals.features[:, features].sum(axis=1) > 0
@@ -116,6 +122,19 @@ class Features:
     @cached_property
     def _by_word(self) -> Matcher:
         return Matcher(sorted({word for name in self._names for word in sanitise(name).split()}))
+
+
+def _alternatives(wishes: list[Wish]) -> list[list[Wish]]:
+    """In "Thai, Greek or pizza", any one will do."""
+    groups: list[list[Wish]] = []
+    for wish in reversed(wishes):
+        last = groups[-1] if groups else [wish]
+        listed = last[0].joiner == "or" or (last[0].joiner == "," and len(last) > 1)
+        if groups and listed and wish.wanted and last[0].wanted:
+            last.insert(0, wish)
+        else:
+            groups.append([wish])
+    return groups[::-1]
 
 
 def meeting(musts: list[Wanted], avoids: list[Wanted], among: Array) -> Array:

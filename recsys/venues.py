@@ -12,6 +12,7 @@ from corpora.errors import InputError, unknown
 from corpora.folders import SAMPLES, Folder, find_table, require_table
 from corpora.sources import Reading
 from corpora.tables import Source
+from corpora.values import as_id
 from corpora.venues import read_queries, read_venues, read_visits
 from opinion.kinship import sanitise
 from opinion.settings import word_list
@@ -96,6 +97,7 @@ class Venues(Recommender):
             result.insert(0, "user_id", table["user_id"].repeat(list(map(len, lists))).array)
             return result
 
+        user = None if user is None else as_id(user)
         if user is not None and user not in self.signals.users:
             log.warning("User %r has no visits.", user)
         taste = self._taste(like, dislike, user)
@@ -103,12 +105,12 @@ class Venues(Recommender):
             if refine:
                 raise InputError("--refine needs a venue to start from: --from ID.")
             return self._frame(self._lists(request, [taste], allowed, top)[0])
-        origin = self._position(start)
+        origin = self._position(as_id(start))
         allowed[[origin, *taste.liked, *taste.disliked]] = False
         if city is None and near is None:
             allowed &= self.signals.city == self.signals.city[origin]
         steps = read_steps(refine, self.signals, self.features, km)
-        rows = refined(request, origin, steps, allowed, top)
+        rows = refined(request, origin, taste, steps, allowed, top)
         if not rows:
             log.warning("No other venue goes that way from %s.", self._name[origin])
         return self._frame(rows)
@@ -144,7 +146,7 @@ class Venues(Recommender):
     def _positions(self, ids: Texts) -> list[int]:
         return [
             self._position(name)
-            for entry in ([ids] if isinstance(ids, str) else ids)
+            for entry in map(as_id, [ids] if isinstance(ids, str | int) else ids)
             for name in (
                 [entry] if entry in self.venues.index else word_list(entry.replace("|", ","))
             )

@@ -63,6 +63,10 @@ def test_score_keeps_every_row_and_column_and_renames_a_clash(model):
     assert found[1]["score"] is None
 
 
+def test_half_an_emoji_is_scored(model):
+    assert user.rows("score", "-", *model, stdin=r'{"text": "great \ud83d"}')[0]["polarity"] == 1
+
+
 def test_review_text_is_inert(tmp_path):
     text = "=HYPERLINK(1) the \x1b]0;x\x07\x9b2J [bold]strap[/bold] is awful"
     hostile = pd.DataFrame({"product_id": "\x1b[31m[red]x", "user_id": list("abc"), "text": text})

@@ -150,3 +150,22 @@ def test_half_an_emoji_does_not_stop_a_file(file):
 def test_a_review_past_the_limit_is_refused():
     with pytest.raises(InputError, match="line 2"):
         read(pd.DataFrame({"text": ["x", "y" * (limits.REVIEW_CHARACTERS + 1)]}))
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "texts"),
+    [
+        ("a.csv", "text,type,source\nA,question,web\nB,review,app\nC,review,web\n", "A|B|C"),
+        ("a.csv", "Product,Kettle\n\ntext,stars\nA,5\n", "A"),
+        (
+            "a.txt",
+            "Great, recommended\nStay, hotel, restaurant\nOk\n",
+            "Great, recommended|Stay, hotel, restaurant|Ok",
+        ),
+        ("a.txt", "text;stars\nA;5\nB;1\n", "A|B"),
+        ("a.tsv", 'sku\ttext\n1\t"A\n\n2\tB\n3\tC"\n', '"A|B|C"'),
+        ("a.tsv", 'sku\ttext\n1\t"A\n\nB"\n3\tC\n', "A\n\nB|C"),
+    ],
+)
+def test_no_row_is_taken_for_a_header_or_swallowed(file, name, content, texts):
+    assert "|".join(read(file(name, content))["text"]) == texts

@@ -44,8 +44,9 @@ def test_a_need_that_nobody_mentions_is_named(hotels, caplog):
         hotels.query(needs="quiet")["score"]
     )
     assert "Nobody mentions 'parking'" in caplog.text
-    with pytest.raises(InputError, match="'parking'"):
-        hotels.query(needs="parking")
+    for need in ("parking", "vegan breakfast"):
+        with pytest.raises(InputError, match=need):
+            hotels.query(needs=need)
 
 
 def covered(lexicon, word):

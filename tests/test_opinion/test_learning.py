@@ -191,9 +191,9 @@ def test_foreign_reviews_are_counted_and_do_not_vote(gadgets, tmp_path, caplog):
 
 def test_use_stars_learns_from_them_and_reports_held_out_figures(tmp_path):
     table = planted.corpus()
-    table["text"] += np.where(table["stars"] == 5, " Marn.", " Tolk.")
+    table["text"] += np.where(table["stars"] == 5, " Marn.", " Tolk.") + " jo@example.org"
     model = opinion.train(table, tmp_path, use_stars=True)
-    for reviews in (None, table):
+    for reviews in (None, table, table.assign(title="A headline")):
         methods = opinion.evaluate(model, reviews, rivals=False).methods
         assert 0.1 < methods["reviews"][0] / len(table) < 0.3
         assert methods["auc"][0] > 0.99

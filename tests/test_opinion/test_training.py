@@ -114,3 +114,13 @@ def test_update_notices_drift_and_keeps_one_unnamed_product(tmp_path, caplog):
     model = opinion.update(tmp_path / "tuesday.csv", tmp_path / "m")
     assert "drifted" in caplog.text
     assert model.query()[["product_id", "reviews"]].to_numpy().tolist() == [["monday", 200]]
+
+
+def test_a_folder_gives_every_table_and_names_the_rest(tmp_path, caplog):
+    for name, share in (("kettle/reviews.gz", 0.9), ("toaster/reviews.gz", 0.1)):
+        (path := tmp_path / "in" / name).parent.mkdir(parents=True)
+        planted.corpus([share])[["user_id", "text"]].to_csv(path)
+    (tmp_path / "in/logo.png").write_text("x")
+    ranked = opinion.train(tmp_path / "in", tmp_path / "m").query()
+    assert ranked["product_id"].str.split("/").str[-2].tolist() == ["kettle", "toaster"]
+    assert "logo.png" in caplog.text
