@@ -138,7 +138,7 @@ def _find_header(rows: Sequence[Sequence[Any]], known: frozenset[str]) -> tuple[
 
 
 def _is_table(cells: Sequence[Sequence[str]], at: int, named: int) -> bool:
-    """Whether a plain text file's likeliest header is one, and not a line such as "Good, recommended"."""
+    """Whether a text file's likeliest header is one, and not a review: "Good, recommended"."""
     below = [len(row) for row in cells[at + 1 :] if row]
     aligned = len(cells[at]) > 1 and below.count(len(cells[at])) > len(below) / 2
     titled = any(map(any, cells[:at]))

@@ -47,7 +47,10 @@ class ReviewFile:
     def mapping(self) -> str:
         """The columns that were used, for the user to check."""
         used = ", ".join(r if r == column else f"{r}={column}" for r, column in self.roles.items())
-        return f"{used} ({self._ratings.note})" if self._ratings.note else used
+        notes = [self._ratings.note] * bool(self._ratings.note)
+        if not {"product_id", "product_title"} & self.roles.keys():
+            notes.append("one product, unless you add --column product_id=NAME")
+        return f"{used} ({'; '.join(notes)})" if notes else used
 
     def chunks(self) -> Iterator[pd.DataFrame]:
         """The rows with their own columns."""

@@ -18,7 +18,7 @@ _NAMES = {
         subject titre título titel""",
     "product_id": """product_id parent_asin asin business_id item_id sku product_handle product
         clothing_id listing_id hotel_id restaurant_id app_id place_id movie_id book_id key item
-        airline_name hotel restaurant app produit producto produkt""",
+        airline_name hotel restaurant app model game movie book produit producto produkt""",
     "product_title": """product_title product_name item_name business_name hotel_name
         restaurant_name app_name place_name movie_title book_title""",
     "category": """category product_category main_category category_name class_name product_type

@@ -17,7 +17,7 @@ app = Typer()
 log = logging.getLogger(__name__)
 
 Files = Annotated[
-    list[str], Argument(metavar="FILE...", help="Review exports, folders of them, or - for stdin.")
+    list[str], Argument(metavar="FILE", help="Review exports, folders of them, or - for stdin.")
 ]
 Words = list[str] | None
 
@@ -100,7 +100,7 @@ def update(
 @app.command()
 def query(
     model: o.ModelFolder,
-    words: Annotated[Words, Argument(metavar="[PRODUCT WORDS]", help="Words of the title.")] = None,
+    words: Annotated[Words, Argument(metavar="WORDS", help="Words of the title.")] = None,
     category: o.Category = None,
     needs: o.Needs = None,
     top: o.Top = 10,
@@ -129,13 +129,17 @@ def query(
         since=since,
         until=until,
     )
-    console.emit(views.with_product(table) if form is Format.table else table, form, views.RANKING)
+    console.emit(
+        views.with_product(table) if form is Format.table else table,
+        form,
+        views.WORST if worst else views.RANKING,
+    )
 
 
 @app.command()
 def score(
     model: o.ModelFolder,
-    file: Annotated[str | None, Argument(metavar="[FILE]", help="Reviews, or - for stdin.")] = None,
+    file: Annotated[str | None, Argument(metavar="FILE", help="Reviews, or - for stdin.")] = None,
     texts: Annotated[Words, text("--text", "TEXT", "A review to score. Can be repeated.")] = None,
     explain: Annotated[
         bool, Option("--explain", help="Show the words that made each score.")
@@ -168,7 +172,7 @@ def score(
 @app.command()
 def words(
     model: o.ModelFolder,
-    chosen: Annotated[Words, Argument(metavar="[WORD]...", help="Words to look up.")] = None,
+    chosen: Annotated[Words, Argument(metavar="WORD", help="Words to look up.")] = None,
     category: Annotated[
         str | None, text("--category", "NAME", "Use this category's words.")
     ] = None,
@@ -188,7 +192,7 @@ def words(
 @app.command()
 def aspects(
     model: o.ModelFolder,
-    products: Annotated[Words, Argument(metavar="[PRODUCT]...", help="Ids or titles.")] = None,
+    products: Annotated[Words, Argument(metavar="PRODUCT", help="Ids or titles.")] = None,
     category: o.Category = None,
     needs: o.Needs = None,
     by_category: Annotated[
@@ -225,7 +229,7 @@ def aspects(
 def evaluate(
     model: o.ModelFolder,
     file: Annotated[
-        str | None, Argument(metavar="[FILE]", help="By default, the model's own reviews.")
+        str | None, Argument(metavar="FILE", help="By default, the model's own reviews.")
     ] = None,
     rivals: Annotated[
         bool, Option(help="Also run VADER and classic, which takes a minute.")

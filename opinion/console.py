@@ -120,7 +120,7 @@ def _table(chunks: Iterable[pd.DataFrame], view: View) -> Iterator[str]:
     """Plain text, laid out by the first chunk, so that a long table streams and has no markup."""
     width = max(shutil.get_terminal_size((100, 24)).columns, 40)
     shown: list[str] = []
-    for chunk in chunks:
+    for chunk in (chunk for chunk in chunks if len(chunk)):
         if first := not shown:
             wanted = [name for name in view.columns or chunk.columns if name in chunk]
             shown = [

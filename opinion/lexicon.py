@@ -8,7 +8,7 @@ import pandas as pd
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from corpora.errors import check_query, check_top
+from corpora.errors import InputError, check_query, check_top
 from corpora.language import words
 from corpora.wordnet import wordnet
 from opinion import kinship
@@ -91,7 +91,7 @@ class Lexicon:
             terms = [self._term(word) for word in chosen]
         else:
             opinionated = (scorer.opinions[:, column] != 0) & (scorer.counts > 0)
-            force = weight * (np.log1p(scorer.counts) if scorer.settings.method == "classic" else 1)
+            force = weight * scorer.counts / (scorer.counts + SETTLED)  # rare words say little
             order = np.argsort(-np.abs(force), kind="stable")
             sides = (order[(opinionated & (tag == s) & (weight * s > 0))[order]] for s in (1, -1))
             terms = [term for side in sides for term in side[: check_top(top)]]
@@ -109,7 +109,9 @@ class Lexicon:
         language = self.scorer.settings.language
         said = split_words(text.replace("_", " "), language)
         negated = len(said) == 2 and said[0] in words(language.negators, "not")
-        if len(said) != 1 + negated:
+        if len(said) > 1 + negated:
+            raise InputError(f"{text!r} is a phrase. See its parts with: opinion score --explain")
+        if not said:
             return -1
         return 2 * self.scorer.vocabulary.number.get(said[-1], -1) + negated
 

@@ -15,7 +15,7 @@ from opinion import comparison, files, needs, query, ranking, scoring, search
 from opinion.aspects import Aspects
 from opinion.lexicon import Lexicon
 from opinion.parts import Parts
-from opinion.settings import Settings, word_list
+from opinion.settings import Settings, need_list, word_list
 from opinion.store import Store
 
 
@@ -47,7 +47,7 @@ class Model:
     ) -> pd.DataFrame:
         """The top products, each with an interval, its pros and cons, and quotes."""
         question = query.Question(
-            words, category, word_list(needs), top, worst, recent, min_reviews, since, until
+            words, category, need_list(needs), top, worst, recent, min_reviews, since, until
         )
         return query.answer(self, question)
 
@@ -102,7 +102,7 @@ class Model:
         """Each product's or category's aspects or, with `rising`, its growing complaints."""
         named = [products] if isinstance(products, str) else list(products)
         return comparison.aspects(
-            self, named, category, word_list(needs), by_category, rising, since
+            self, named, category, need_list(needs), by_category, rising, since
         )
 
     def category(self, name: str | None) -> str | None:

@@ -1,5 +1,6 @@
 """What the user chooses about a model. It is saved with the model."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Any, Literal, Self
@@ -15,6 +16,13 @@ def word_list(given: str | Sequence[str]) -> tuple[str, ...]:
     """Words or phrases, from a list or from text with commas between them."""
     text = check_query(given) if isinstance(given, str) else ",".join(given)
     return tuple(dict.fromkeys(filter(None, map(str.strip, text.replace(";", ",").split(",")))))
+
+
+def need_list(given: str | Sequence[str]) -> tuple[str, ...]:
+    """As `word_list`, and "mileage and comfort" is two needs."""
+    return word_list(
+        [re.sub(r"(?i)\s(?:and|or|but|with|&|\+)\s", ",", f" {n} ") for n in word_list(given)]
+    )
 
 
 @dataclass(frozen=True)

@@ -35,7 +35,7 @@ def by_review(
     first = order[starts]
 
     # A good quote is decided, short, on the topic by name, and in keeping with its review.
-    merit = said * np.repeat(np.sign(verdict), sizes) * np.where(central[order], 1, 0.6)
+    merit = said * np.repeat(np.sign(verdict), sizes) * np.where(central[order], 1, 0.4)
     merit *= np.where((length >= 3) & (length <= 12), 1, np.where(length <= 20, 0.6, 0.3))
     best = np.lexsort((-merit, group[order]))[starts]
     merit = merit[best] * np.where(reviews["score"].to_numpy()[row[first]] * verdict > 0, 1, 0.7)
@@ -73,5 +73,5 @@ def pros_and_cons(tallies: pd.DataFrame, most: int = 3) -> tuple[pd.DataFrame, p
         ranked = rows.loc[force[force > 0].sort_values(ascending=False, kind="stable").index]
         return ranked.groupby("product").head(most)
 
-    pros = leading(tallies[tallies["praise"] > tallies["complaint"]], "praise")
+    pros = leading(tallies[tallies["praise"] > 2.5 * tallies["complaint"]], "praise")
     return pros, leading(tallies.drop(pros.index), "complaint")

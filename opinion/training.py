@@ -98,6 +98,8 @@ def _exports(
     model: StrPath,
     cluster: str | None,
 ) -> list[ReviewFile]:
+    if isinstance(reviews, pd.Series):
+        reviews = reviews.to_frame("text")
     given = [reviews] if isinstance(reviews, str | PathLike | pd.DataFrame) else list(reviews)
     frames = [source for source in given if isinstance(source, pd.DataFrame)]
     names = expand((s for s in given if not isinstance(s, pd.DataFrame)), but=model)

@@ -6,11 +6,11 @@ from typing import Any
 from opinion.console import View, quoted
 
 
-def _reasons(row: Any) -> Iterator[str]:
+def _reasons(row: Any, step: int = 1) -> Iterator[str]:
     names = [getattr(row, name, None) for name in ("product_id", "category", "city")]
     yield " · ".join(n for n in names[not isinstance(row.title, str) :] if isinstance(n, str))
     yield getattr(row, "needs", "")
-    for sign, side in (("+", "pro"), ("-", "con")):
+    for sign, side in (("+", "pro"), ("-", "con"))[::step]:
         listed = getattr(row, f"{side}s")
         quote = quoted(getattr(row, f"{side}_quote"), getattr(row, f"{side}_review_id"))
         if isinstance(listed, str):
@@ -20,10 +20,12 @@ def _reasons(row: Any) -> Iterator[str]:
 
 
 def _quote(row: Any) -> list[str]:
-    return [quoted(row.quote, row.review_id)]
+    titled = isinstance(row.title, str)
+    return [f"{row.product_id}: " * titled + quoted(row.quote, row.review_id)]
 
 
 RANKING = View(["rank", "product", "score", "low", "high", "reviews", "stars"], _reasons)
+WORST = View(RANKING.columns, lambda row: _reasons(row, -1))
 ASPECTS = View(
     ["aspect", "product", "score", "mentions", "praise", "complaints", "before", "lately"], _quote
 )

@@ -16,9 +16,14 @@ from opinion.matcher import Match, Matcher
 _ENDS = words(". ; : ! ? but however though although yet just")
 _JOINS = words(", and or nor with plus")
 _DENIALS = words("no not never without neither except excluding minus nothing none")
-_DISLIKES = words("hate hates hated dislike dislikes detest loathe avoid avoiding skip tired sick")
+_DISLIKES = words(
+    """hate hates hated dislike dislikes detest loathe avoid avoiding skip tired sick boring bore
+    bores dull overrated awful terrible"""
+)
 _LIKES = words("love loves like likes enjoy enjoys want wants prefer adore need lots plenty")
-_UNDO = words("only mind miss enough wait")  # after a denial: "not only", "don't mind"
+_UNDO = words(
+    "only mind miss enough wait beats beat been tried"
+)  # after a denial: "not only", "don't mind"
 _FILLER = words(
     """interested keen fan fond big huge please thanks ideally maybe perhaps looking see seeing
     visit visiting explore exploring try trying stand care somewhere place places trip holiday
@@ -71,7 +76,9 @@ def split_wishes(text: str, matcher: Matcher, keep: Iterable[str] = ()) -> list[
         if not grammar:
             if pending and not named and unit in _UNDO:
                 denied = pending = False
-            elif named or unit not in padding:
+            elif named or not (
+                unit in padding or (pending and unit == "live")
+            ):  # "can't live without"
                 phrase.append(unit)
             continue
         if phrase:
@@ -97,6 +104,7 @@ def split_wishes(text: str, matcher: Matcher, keep: Iterable[str] = ()) -> list[
 def _units(text: str, matcher: Matcher) -> Iterator[tuple[str, bool]]:
     """Words and marks, with each exact name kept whole and flagged, whatever words it holds."""
     text = unidecode(text).lower().replace("'", "").replace("\n", ";")
+    text = re.sub(r"\b(rather than|instead of|other than|apart from)\b", ", except", text)
     tokens = re.findall(r"[a-z0-9]+|[.,;:!?]", re.sub(r"[&/+|]", " and ", text))
     contractions = load_language("en").contractions
     at = 0

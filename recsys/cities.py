@@ -159,7 +159,11 @@ class Cities(Recommender):
                 log.warning("%r is not in the table, so it is missing everywhere.", wish.text)
         if not classic:
             self.passions.name_the_unmatched(wishes)
-        return {wish.match.name if wish.match else wish.text: wish.wanted for wish in wishes}
+        return {
+            wish.match.name if wish.match else wish.text: wish.wanted
+            for wish in wishes
+            if wish.match or classic
+        }
 
     def _by_passions(self, wishes: Mapping[str, bool]) -> tuple[Array, Array]:
         """Each city's score, and whether it has any of the wanted passions."""
@@ -223,7 +227,12 @@ class Cities(Recommender):
     def _by_name(self) -> dict[str, list[int]]:
         short: dict[str, list[int]] = {}
         for number, name in enumerate(self.cities):
-            short.setdefault(sanitise(name.split(",")[0]), []).append(number)
+            said = sanitise(name).split()
+            # "Paris" stands for "Paris, France" or, with no commas to go by, "Paris Ile de France".
+            for size in (
+                [len(sanitise(name.split(",")[0]).split())] if "," in name else range(1, len(said))
+            ):
+                short.setdefault(" ".join(said[:size]), []).append(number)
         return short | {sanitise(name): [number] for number, name in enumerate(self.cities)}
 
     @cached_property

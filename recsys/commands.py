@@ -30,7 +30,7 @@ class VenueMethod(StrEnum):
 
 Many = list[str] | None
 Folder = Annotated[
-    str | None, Argument(metavar="[DIR]", help="Without one, a bundled sample serves.")
+    str | None, Argument(metavar="DIR", help="Without one, a bundled sample serves.")
 ]
 Table = Annotated[str | None, text("--table", "FILE", "Rows of city, passion and count.")]
 PassionList = Annotated[str | None, text("--passions", "FILE", "Passions, one a line.")]
@@ -40,7 +40,7 @@ Semantic = Annotated[bool, Option("--semantic", help="Ask MiniLM when WordNet ha
 
 @app.command()
 def normalize(
-    texts: Annotated[list[str], Argument(metavar="TEXT...", help="Free text.")],
+    texts: Annotated[list[str], Argument(metavar="TEXT", help="Free text.")],
     table: Table = None,
     passions: PassionList = None,
     aliases: Aliases = None,
@@ -170,6 +170,7 @@ def venues(
         VenueMethod,
         Option(case_sensitive=False, help="classic is the cosine; dot lets visits count."),
     ] = VenueMethod.default,
+    features: Annotated[bool, Option("--features", help="List what can be wished for.")] = False,
     evaluate: o.Evaluate = False,
     encoding: o.Encoding = "utf-8",
     date_order: o.AsDateOrder = None,
@@ -182,26 +183,12 @@ def venues(
     from opinion import console
     from recsys.venues import Venues
 
-    o.only_one(queries=queries, evaluate=evaluate)
+    asked = (like, dislike, user, must, prefer, bonus, avoid, city, near, start, refine, queries)
+    if any(asked) and (evaluate or features):
+        raise InputError("--evaluate and --features take no wishes, likes or places.")
     if folder is None:
         _sample()
-        if not any(
-            (
-                like,
-                dislike,
-                user,
-                must,
-                prefer,
-                bonus,
-                avoid,
-                city,
-                near,
-                start,
-                refine,
-                queries,
-                evaluate,
-            )
-        ):
+        if not (any(asked) or evaluate or features):
             must, prefer = ["Italian"], ["quiet, good wine list"]
             _example('venues --must Italian --prefer "quiet, good wine list"')
     reading = o.reading(encoding, date_order)
@@ -209,6 +196,8 @@ def venues(
         engine = Venues.fit(folder, method=method, reading=reading)
     if evaluate:
         return _evaluate(engine, form)
+    if features:
+        return console.emit(engine.features.counts(), form)
     with console.working("Ranking"):
         rows = engine.recommend(
             like or (),

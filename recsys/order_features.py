@@ -63,6 +63,13 @@ class Evidence:
                 )
         return shares, radius
 
+    def is_remote(self, point: Array) -> bool:
+        """Whether a point is further from every known place than nearly any is from its 10th."""
+        if not self._tree.n:
+            return True
+        spacing = self._tree.query(self._tree.data[:2_000], [min(10, self._tree.n)])[0]
+        return bool(self._tree.query(point)[0] > 3 * np.quantile(spacing, 0.99))
+
     def features(self, places: Places) -> Array:
         """Place × vendor × feature. All of a customer's places must be passed together."""
         shares, radius = self.nearby(places)

@@ -70,6 +70,9 @@ class Orders(Recommender):
         chances = self._with_history(self._model.chances(place)[0], past)
         chosen = best(chances, top)
         share = self._evidence.nearby(place)[0][30][0]
+        if self._evidence.is_remote(place.points[0]):
+            log.warning("No known address is near that point. Is it latitude, then longitude?")
+            share = np.zeros(len(share))
         why = []
         for vendor in chosen:
             reasons = [f"ordered before ({past[vendor]})"] * bool(past[vendor])

@@ -53,7 +53,7 @@ class Request:
         signals, rows = self.signals, []
         liked = {feature for venue in taste.liked for feature in signals.features_of(venue)}
         for venue in best(scores, top):
-            reasons = [wish.label for _, wish in self.wishes if wish.met[venue]]
+            reasons = [self._how(wish, venue) for _, wish in self.wishes if wish.met[venue]]
             shared = [feature for feature in signals.features_of(venue) if feature in liked]
             if rarest := sorted(shared, key=lambda feature: -signals.rarity[feature])[:3]:
                 reasons.append("shares " + ", ".join(signals.names[f] for f in rarest))
@@ -69,6 +69,13 @@ class Request:
                 Row(venue, scores[venue], "; ".join(reasons) or "nothing to go by", fallback)
             )
         return rows
+
+    def _how(self, wish: Wanted, venue: int) -> str:
+        """The venue's own features that meet a wish."""
+        own = [
+            f for f in self.signals.features_of(venue) if f in wish.features and not wish.against
+        ]
+        return ", ".join(self.signals.names[f] for f in own) or wish.label
 
 
 def cosines(signals: Signals, taste: Taste, wishes: list[tuple[float, Wanted]]) -> Array:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+import pandas as pd
 
 from corpora.errors import InputError
 from corpora.language import load_language, words
@@ -17,8 +18,7 @@ from opinion.wishes import Wish, split_wishes, understand
 from recsys.venue_signals import Signals
 
 _DENIALS = frozenset(map(stem, words("no not none non without")))
-_PRICES = dict.fromkeys(("cheap", "inexpensive", "affordable", "budget"), np.nanmin)
-_PRICES |= dict.fromkeys(("expensive", "pricey", "upscale"), np.nanmax)
+_CHEAP, _DEAR = words("cheap inexpensive affordable budget"), words("expensive pricey upscale")
 
 log = logging.getLogger(__name__)
 
@@ -40,6 +40,11 @@ class Features:
         self._words = [set(map(stem, sanitise(name).split())) for name in self._names]
         self._praise = {stem(w) for w, sign in load_language("en").seeds.items() if sign > 0}
 
+    def counts(self) -> pd.DataFrame:
+        """Each `feature`, and how many `venues` have it."""
+        table = pd.DataFrame({"feature": self._names, "venues": self._signals.features.sum(axis=0)})
+        return table.astype({"venues": int}).sort_values("venues", ascending=False, kind="stable")
+
     def read(self, texts: str | Sequence[str], option: str, *, avoid: bool = False) -> list[Wanted]:
         """A filter that isn't understood is an error. A preference is named and left out."""
         found = []
@@ -58,10 +63,11 @@ class Features:
 
     def _read_one(self, wish: Wish, option: str, avoid: bool) -> Wanted | None:
         if wanted := self._wanted(wish.text, wish.wanted and not avoid, avoid):
-            log.info("%s %s → %s", option, wish.text, wanted.label)
+            log.info("%s %s → %s", option, "no " * (not wish.wanted) + wish.text, wanted.label)
             return wanted
         nearest = ", ".join(self._matcher.suggest(wish.text))
         problem = f"{option} {wish.text!r} matches no feature. Nearest: {nearest or 'none'}."
+        problem += " --features lists them all."
         if option not in ("--prefer", "--bonus"):
             raise InputError(problem)
         log.warning("%s It is left out.", problem)
@@ -70,10 +76,15 @@ class Features:
     def _wanted(self, phrase: str, wanted: bool, avoid: bool) -> Wanted | None:
         price = self._signals.price
         holding = self._holding(phrase, widely=not wanted)
-        if not holding and phrase in _PRICES and np.isfinite(price).any():
-            met = price == _PRICES[phrase](price)
+        if not holding and phrase in _CHEAP | _DEAR and np.isfinite(price).any():
+            low, high = np.nanmin(price), np.nanmax(price)
+            met = price == low if phrase in _CHEAP else price > (low + high) / 2
             return Wanted(phrase if wanted else f"not {phrase}", [], not wanted, met == wanted)
-        holding = holding or self._guessed(phrase)
+        holding = holding or self._respelled(phrase)
+        if not holding and (together := self._in_parts(phrase, wanted)):
+            return together
+        if not holding and (matches := [m for _, m in understand(phrase, self._matcher) if m]):
+            holding = self._holding(sanitise(matches[-1].name), widely=False)
         said = not _DENIALS.isdisjoint(phrase.split())
         denying = [f for f in holding if not said and not _DENIALS.isdisjoint(self._words[f])]
         # "No smoking" is met by a feature that says so or, failing that, by the lack of one.
@@ -87,6 +98,19 @@ class Features:
             len(features) > 3
         )
         return Wanted(f"not {names}" if against else names, features, against, has != against)
+
+    def _in_parts(self, phrase: str, wanted: bool) -> Wanted | None:
+        """ "Cheap Italian" is no feature, but it is two wishes in one."""
+        said = phrase.split()
+        for cut in range(1, len(said)) if len(said) <= 5 else ():
+            first, rest = (self._wanted(" ".join(p), True, False) for p in (said[:cut], said[cut:]))
+            if first and rest:
+                label, met = f"{first.label} and {rest.label}", first.met & rest.met
+                features = first.features + rest.features
+                return Wanted(
+                    label if wanted else f"not {label}", features, not wanted, met == wanted
+                )
+        return None
 
     def _holding(self, phrase: str, widely: bool) -> list[int]:
         """The features that hold all of a phrase's words. Any praise will do for "good"."""
@@ -107,17 +131,14 @@ class Features:
         ]
         return praised or holding or ([self._names.index(exact.name)] if exact else [])
 
-    def _guessed(self, phrase: str) -> list[int]:
-        """Word by word through spelling and WordNet, and then the phrase as a whole."""
+    def _respelled(self, phrase: str) -> list[int]:
+        """The features that hold a phrase's words in another form or spelling."""
         mended = []
         for word in phrase.split():
             forms = (self._by_word.literally(form) for form in (word, *kinship.lemmas(word)))
             match = next(filter(None, forms), None) or self._by_word.surely(word)
             mended.append(match.name if match else word)
-        if holding := self._holding(" ".join(mended), widely=False):
-            return holding
-        matches = [match for _, match in understand(phrase, self._matcher) if match]
-        return self._holding(sanitise(matches[-1].name), widely=False) if matches else []
+        return self._holding(" ".join(mended), widely=False)
 
     @cached_property
     def _by_word(self) -> Matcher:

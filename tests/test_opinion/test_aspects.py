@@ -39,6 +39,12 @@ def test_a_need_overrules_the_overall_order(hotels, need):
     assert table.loc["mute", "needs"] == f"{need}: not discussed"
 
 
+def test_and_parts_needs(hotels):
+    assert hotels.query(needs="quiet and good breakfast").equals(
+        hotels.query(needs="quiet, good breakfast")
+    )
+
+
 def test_a_need_that_nobody_mentions_is_named(hotels, caplog):
     assert hotels.query(needs="quiet, parking")["score"].equals(
         hotels.query(needs="quiet")["score"]

@@ -81,6 +81,11 @@ def test_ids_written_as_floats_still_join():
     assert Ads.fit(floats).submission().equals(Ads.fit(SMALL).submission())
 
 
+def test_ids_may_be_given_as_numbers():
+    engine = Ads.fit()
+    assert engine.recommend(7, "bikes").equals(engine.recommend("7", "bikes"))
+
+
 def test_average_precision():
     assert metrics.average_precision([1, 2, 3], {1, 3, 9}) == pytest.approx((1 + 2 / 3) / 3)
     assert metrics.average_precision(range(10), set(range(50))) == 1

@@ -70,6 +70,9 @@ def test_among_takes_names_with_commas_and_without_countries():
     names = ["Paris, France", "Paris, Texas", "Évora, Portugal", "Rome, Italy"]
     engine = fit([(name, "Wine", 9 - at) for at, name in enumerate(names)])
     assert order(engine, "wine", among="paris, france, evora") == [names[0], names[2]]
+    assert order(fit([("Rome Lazio", "Wine", 1), ("Oslo", "Wine", 2)]), "wine", among="rome") == [
+        "Rome Lazio"
+    ]
     with pytest.raises(InputError, match="no city 'Oslo'"):
         engine.recommend("wine", among="Oslo")
 
@@ -78,6 +81,7 @@ def test_what_is_not_understood_is_named(caplog):
     engine = Cities.fit()
     assert order(engine, "wine and tax returns") == order(engine, "wine")
     assert "'tax returns' was not understood" in caplog.text
+    assert caplog.text.count("tax returns") == 1
     with pytest.raises(InputError, match="Try: .*Wine"):
         engine.recommend("wind")
 

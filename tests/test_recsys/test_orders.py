@@ -129,6 +129,11 @@ def test_a_known_customers_past_orders_come_back():
     assert table["why"][1].startswith("ordered before (1)")
 
 
+def test_a_point_far_from_everything_is_a_fallback():
+    table = Orders.fit(town()).recommend((60, 100))
+    assert table["fallback"].all() and not table["why"].str.contains("nearby").any()
+
+
 def test_the_submission_has_exactly_the_samples_keys(tmp_path):
     keys = ["C3 X 0 X 0", "NEW X 1 X 2", "C0 X 0 X 1", "C0 X 0 X 99", "C0 X 0 X 3"]
     folder = save(town() | {"SampleSubmission": pd.DataFrame({KEY: keys, "target": 0})}, tmp_path)

@@ -45,6 +45,7 @@ def test_wishes_at_three_levels():
     assert sorted(order(avoid="italian")) == ["4", "5"]
     assert sorted(order(must="french, lively or pizza")) == ["3", "4", "5", "6"]
     assert sorted(order(avoid="smoking")) == ["1", "2", "4", "5", "6"]
+    assert (order(must="cheap italian"), sorted(order(must="not expensive, quiet"))) == ("3", ["2"])
     assert order(must="no smoking") == "4"
     assert order(must="smoking") == "3"
     assert sorted(order(must="cheap")) == ["3", "5"]
