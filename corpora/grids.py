@@ -41,7 +41,10 @@ def read_delimited(opened: Opened, known: frozenset[str]) -> Grid:
         next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
         for line, separator in zip(top, separators, strict=True)
     ]
-    at, named = _find_header(cells, known)
+    # Once a header has been followed by a value of several lines, lines are no longer rows.
+    unclosed = (n for n, line in enumerate(top) if line.count('"') % 2)
+    end = next((n for n in unclosed if _find_header(cells[:n], known)[1]), len(top))
+    at, named = _find_header(cells[:end], known)
     lines = opened.lines()
     if opened.suffix not in (".csv", ".tsv") and not (top and _is_table(cells, at, named)):
         return Grid(["text"], ((n, [line.rstrip("\n")]) for n, line in enumerate(lines, 1)))

@@ -162,6 +162,7 @@ def test_a_review_past_the_limit_is_refused():
             "Great, recommended\nStay, hotel, restaurant\nOk\n",
             "Great, recommended|Stay, hotel, restaurant|Ok",
         ),
+        ("a.csv", 'text\n"A\nhotel, app, B"\nC\n', "A\nhotel, app, B|C"),
         ("a.txt", "text;stars\nA;5\nB;1\n", "A|B"),
         ("a.tsv", 'sku\ttext\n1\t"A\n\n2\tB\n3\tC"\n', '"A|B|C"'),
         ("a.tsv", 'sku\ttext\n1\t"A\n\nB"\n3\tC\n', "A\n\nB|C"),
