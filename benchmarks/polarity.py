@@ -64,6 +64,7 @@ def main(
             grid = results.pivot(index="method", columns="set", values=figure)[ENGLISH]
             show(figure, grid.assign(mean=grid.mean(axis=1)).dropna(how="all"))
         show("Other corpora", other_corpora(data, folder))
+        show("Ice cream: `query` against mean stars, Spearman", helpful_votes(data, folder))
 
 
 def other_corpora(data: Path, folder: str) -> pd.DataFrame:
@@ -89,6 +90,15 @@ def other_corpora(data: Path, folder: str) -> pd.DataFrame:
         )
         rows[name] = figures(scores, tested) | {"no_score": np.isnan(scores).mean()}
     return pd.DataFrame(rows).T
+
+
+def helpful_votes(data: Path, folder: str) -> pd.DataFrame:
+    rows = {}
+    for name, columns in (("votes weigh", {}), ("no votes", {"total_votes": ""})):
+        model = opinion.train(reviews(data, "ice_cream"), folder, columns=columns)
+        ranked = model.query(top=1_000, min_reviews=50)
+        rows[name] = [ranked["score"].corr(ranked["stars"], method="spearman")]
+    return pd.DataFrame(rows)
 
 
 def score(model: opinion.Model, table: pd.DataFrame) -> Any:
