@@ -112,7 +112,10 @@ class Venues(Recommender):
         steps = read_steps(refine, self.signals, self.features, km)
         rows = refined(request, origin, taste, steps, allowed, top)
         if not rows:
-            log.warning("No other venue goes that way from %s.", self._name[origin])
+            ways = ", ".join(step.label for step in steps) or "similar"
+            tier = self.signals.price[origin]
+            name = self._name[origin] + (f" (price tier {tier:g})" if np.isfinite(tier) else "")
+            log.warning("From %s, no venue there is: %s.", name, ways)
         return self._frame(rows)
 
     def evaluate(self) -> pd.DataFrame:
