@@ -48,7 +48,7 @@ def mams(model: opinion.Model, path: Path) -> float:
     scorer, scores, praised = model.lexicon.scorer, [], []
     for sentence in ElementTree.parse(path).getroot():
         tokens, spans = locate(sentence.findtext("text", ""), model.settings.language)
-        said = verdicts(scorer, tokens, np.zeros(1, int))
+        said = verdicts(scorer, tokens, scorer.vocabulary.terms_of(tokens), np.zeros(1, int))
         for term in (term.attrib for term in sentence.iter("aspectTerm")):
             inside = (spans[:, 1] > int(term["from"])) & (spans[:, 0] < int(term["to"]))
             if term["polarity"] != "neutral":

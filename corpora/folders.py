@@ -15,16 +15,16 @@ Folder = StrPath | Mapping[str, pd.DataFrame]
 SAMPLES = Path(__file__).parent / "samples"
 
 
-def find_table(folder: Folder, *stems: str) -> Source | None:
+def find_table(folder: Folder, stem: str) -> Source | None:
     """The table of this name, in any format, compression or letter case."""
-    wanted = set(map(fold, stems))
+    wanted = fold(stem)
     if isinstance(folder, Mapping):
-        return next((table for name, table in folder.items() if fold(name) in wanted), None)
+        return next((table for name, table in folder.items() if fold(name) == wanted), None)
     if not Path(folder).is_dir():
         raise InputError(f"{os.fspath(folder)} is not a folder.")
     names = {path: split_name(path.name) for path in sorted(Path(folder).iterdir())}
     found = [
-        p for p, (stem, kind) in names.items() if fold(stem) in wanted and kind in TABLE_SUFFIXES
+        p for p, (name, kind) in names.items() if fold(name) == wanted and kind in TABLE_SUFFIXES
     ]
     if len(found) > 1:
         raise InputError(f"{found[0]} and {found[1].name} could both be meant. Keep one of them.")
@@ -37,9 +37,9 @@ def table_paths(folder: StrPath, stems: Iterable[str]) -> list[Path]:
     return found + [path.with_name(split_name(path.name)[0] + ".csv") for path in found]
 
 
-def require_table(folder: Folder, *stems: str) -> Source:
-    found = find_table(folder, *stems)
+def require_table(folder: Folder, stem: str) -> Source:
+    found = find_table(folder, stem)
     if found is None:
         where = "The set of tables" if isinstance(folder, Mapping) else os.fspath(folder)
-        raise InputError(f"{where} has no {stems[0]}.csv.")
+        raise InputError(f"{where} has no {stem}.csv.")
     return found

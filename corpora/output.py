@@ -44,7 +44,7 @@ def to_csv(table: pd.DataFrame, header: bool = True) -> str:
     return f"{names.getvalue()[:-2]}\n{rows}"
 
 
-def check_output(path: StrPath, inputs: Iterable[Path]) -> Path:
+def check_output(path: StrPath, inputs: Iterable[Path]) -> None:
     """Refuse, before any work is done, a path that can't be written or is one of the inputs."""
     target = Path(path).resolve()
     if target.is_dir() or not target.parent.is_dir():
@@ -54,7 +54,6 @@ def check_output(path: StrPath, inputs: Iterable[Path]) -> Path:
             target.exists() and source.exists() and target.samefile(source)
         ):
             raise InputError(f"{os.fspath(path)} is one of the inputs. Give --out another name.")
-    return target
 
 
 def write_whole(path: StrPath, text: str) -> None:
@@ -66,13 +65,18 @@ def write_whole(path: StrPath, text: str) -> None:
     target = given.resolve()
     draft = target.with_name(f".{target.name}.{uuid4().hex}")
     try:
-        with draft.open("wb") as file:
-            file.write(text.encode())
-            file.flush()
-            os.fsync(file.fileno())
+        write_synced(draft, text.encode())
         draft.replace(target)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def write_synced(path: Path, content: bytes | pa.Buffer) -> None:
+    """On disk when this returns, so that a rename after it never publishes half a file."""
+    with path.open("wb") as file:
+        file.write(content)
+        file.flush()
+        os.fsync(file.fileno())
 
 
 def _rows(table: pa.Table) -> str:

@@ -44,11 +44,15 @@ class ReviewFile:
         return self._ratings.scale
 
     @property
+    def names_products(self) -> bool:
+        return "product_id" in self.roles or "product_title" in self.roles
+
+    @property
     def mapping(self) -> str:
         """The columns that were used, for the user to check."""
         used = ", ".join(r if r == column else f"{r}={column}" for r, column in self.roles.items())
         notes = [self._ratings.note] * bool(self._ratings.note)
-        if not {"product_id", "product_title"} & self.roles.keys():
+        if not self.names_products:
             notes.append("one product, unless you add --column product_id=NAME")
         return f"{used} ({'; '.join(notes)})" if notes else used
 
@@ -76,7 +80,7 @@ class ReviewFile:
 
     def product_ids(self, chunk: pd.DataFrame, unnamed: str = "") -> pd.Series:
         """A file with no product column is one product, called `unnamed` or after the file."""
-        if "product_id" in self.roles or "product_title" in self.roles:
+        if self.names_products:
             return self.cells(
                 chunk, "product_id" if "product_id" in self.roles else "product_title"
             )

@@ -9,13 +9,11 @@ from corpora.language import words
 from opinion import tallies
 from opinion.features import Vocabulary
 from opinion.lexicon import Lexicon
-from opinion.tokens import NUMBER, Array, Tokens, split_words
+from opinion.tokens import Array, Tokens, contentless, split_words
 
 PER_CATEGORY = 12
-JOINS, MERGES = (
-    0.62,
-    0.7,
-)  # cosines for a word that is judged far less than the head, or nearly as much
+JOINS = 0.62  # the cosine at which a word that is judged far less than an aspect's head joins it
+MERGES = 0.7  # the same for a word that is judged nearly as much
 _CANDIDATES = 400
 _CATEGORY_REVIEWS = 15
 
@@ -128,7 +126,7 @@ def _how_often_judged(lexicon: Lexicon, tokens: Tokens, word: Array) -> Array:
         directly = after(tokens.among(words(listed)))
         return directly | after(directly & content)
 
-    content = ~tokens.among([*language.small_words, NUMBER])
+    content = ~tokens.among(contentless(language))
     ends_phrase = np.roll(~after(content) | ~content, -1)
     if language.articles and language.copulas:
         the = introduced(language.articles)
@@ -194,7 +192,7 @@ def _title(lexicon: Lexicon, word: Array, head: int) -> str:
     language, vocabulary = lexicon.scorer.settings.language, lexicon.scorer.vocabulary.words
     before = word[np.flatnonzero(word[1:] == head)]
     counts = np.bincount(before[before >= 0], minlength=1)
-    plain = language.small_words | language.prior.keys() | {NUMBER}
+    plain = contentless(language) | language.prior.keys()
     counts[[w for w in np.flatnonzero(counts) if vocabulary[w] in plain]] = 0
     together = counts.sum() > 0.6 * len(before) and counts.max() > max(len(before) / 7, 5)
     return f"{vocabulary[counts.argmax()]} {vocabulary[head]}" if together else vocabulary[head]

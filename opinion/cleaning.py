@@ -39,12 +39,7 @@ def split_pieces(texts: pa.Array) -> pa.Array:
     marked = np.isin(np.arange(len(texts)), offsets.searchsorted(openers, "right") - 1)
     plain = pc.replace_substring_regex(texts.filter(marked), _BREAK, "\n")
     texts = pc.replace_with_mask(texts, marked, pc.replace_substring_regex(plain, _MARKUP, " "))
-
-    # One bytes.replace over the batch takes a fifth of the time of Arrow's replace_substring.
-    letters, offsets = _buffers(texts)
-    offsets = offsets + 2 * np.flatnonzero(letters == ord("\n")).searchsorted(offsets)
-    buffers = map(pa.py_buffer, (offsets, letters.tobytes().replace(b"\n", b" . ")))
-    return pc.ascii_split_whitespace(pa.LargeStringArray.from_buffers(len(texts), *buffers))
+    return pc.ascii_split_whitespace(pc.replace_substring(texts, "\n", f" {STOP} "))
 
 
 def locate_pieces(text: str) -> tuple[list[str], Array]:

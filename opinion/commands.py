@@ -20,6 +20,7 @@ Files = Annotated[
     list[str], Argument(metavar="FILE", help="Review exports, folders of them, or - for stdin.")
 ]
 Words = list[str] | None
+CategoryWords = Annotated[str | None, text("--category", "NAME", "Use this category's words.")]
 
 
 @app.command()
@@ -144,9 +145,7 @@ def score(
     explain: Annotated[
         bool, Option("--explain", help="Show the words that made each score.")
     ] = False,
-    category: Annotated[
-        str | None, text("--category", "NAME", "Use this category's words.")
-    ] = None,
+    category: CategoryWords = None,
     column: o.Columns = None,
     encoding: o.Encoding = "utf-8",
     form: o.AsFormat = Format.table,
@@ -173,9 +172,7 @@ def score(
 def words(
     model: o.ModelFolder,
     chosen: Annotated[Words, Argument(metavar="WORD", help="Words to look up.")] = None,
-    category: Annotated[
-        str | None, text("--category", "NAME", "Use this category's words.")
-    ] = None,
+    category: CategoryWords = None,
     top: o.Top = 15,
     form: o.AsFormat = Format.table,
 ) -> None:

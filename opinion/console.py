@@ -18,7 +18,7 @@ from corpora.values import plain
 from opinion.options import Format
 from opinion.workers import Progress
 
-_SIGNED = ("score", "weight", "low", "high", "overall", "polarity", "tag", "contribution")
+_SIGNED = ("score", "weight", "low", "high", "polarity", "tag")
 _SHARES = ("before", "lately")
 _GAP = "  "
 

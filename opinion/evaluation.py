@@ -16,7 +16,7 @@ from opinion.model import Model
 from opinion.scoring import categories_of
 from opinion.settings import Settings
 from opinion.staging import text_keys
-from opinion.tasks import HELD_OUT
+from opinion.tasks import held_out
 from opinion.tokens import Array
 from opinion.workers import Progress, no_progress
 
@@ -117,7 +117,7 @@ def has_both_sides(reviews: pd.DataFrame) -> bool:
 def fair_reviews(model: Model) -> pd.DataFrame:
     """The stored reviews that have stars which training never saw."""
     table = model.parts.scores(["key", "text_key", "product", "stars", "score"])
-    unseen = (table["text_key"] % HELD_OUT == 0) | (not model.settings.use_stars)
+    unseen = held_out(table["text_key"]) | (not model.settings.use_stars)
     return table[table["stars"].notna() & unseen]
 
 
@@ -156,7 +156,7 @@ def _other_reviews(model: Model, file: ReviewFile) -> pd.DataFrame:
     table = table[usable].assign(key=text_keys(table["text"][usable]))
     if model.settings.use_stars:
         seen = table["key"].isin(model.parts.scores(["text_key"])["text_key"])
-        taught = seen & (table["key"] % HELD_OUT != 0)
+        taught = seen & ~held_out(table["key"])
         log.info(
             "Held-out reviews only. Left out, as training may have seen their stars: %d.",
             taught.sum(),

@@ -84,8 +84,7 @@ class Vocabulary:
         found = np.flatnonzero(pair >= 0)
         return at.take(found), pair.take(found) + self.terms
 
-    def features(self, tokens: Tokens, term: Array | None = None) -> Features:
-        term = self.terms_of(tokens) if term is None else term
+    def features(self, tokens: Tokens, term: Array) -> Features:
         lengths = np.diff(tokens.bounds)
         firsts, lengths = tokens.bounds[:-1][lengths > 0], lengths[lengths > 0]
         opening = tokens.sentence == np.repeat(tokens.sentence[firsts], lengths)

@@ -14,7 +14,7 @@ from opinion.lexicon import Lexicon
 from opinion.scorer import Scorer
 from opinion.settings import Settings
 from opinion.tags import tag_terms
-from opinion.tokens import NUMBER, Array, Tokens, tokenise
+from opinion.tokens import Array, Tokens, contentless, tokenise
 
 FEWEST_REVIEWS, FEWEST_WORDS = 20, 300
 CATEGORY_WORDS, MOST_CATEGORIES = 10_000, 12
@@ -115,7 +115,7 @@ def _polarities(
     language = settings.language
     own = _by_term(vocabulary, settings.own_words)
     seeds = np.where(own != 0, OWN_PULL * own, _by_term(vocabulary, language.seeds))
-    content = np.repeat(~np.isin(vocabulary.words, [*language.small_words, NUMBER]), 2)
+    content = np.repeat(~np.isin(vocabulary.words, list(contentless(language))), 2)
     found = [tag_terms(space, seeds) for space in spaces]
     uses = np.array([min(count[seeds > 0].sum(), count[seeds < 0].sum()) for count in counts])
 

@@ -14,7 +14,7 @@ from corpora.wordnet import wordnet
 from opinion import kinship
 from opinion.embedding import Space, unit
 from opinion.scorer import Scorer
-from opinion.tokens import NUMBER, Array, split_words
+from opinion.tokens import Array, contentless, split_words
 
 NEIGHBOUR, RELATIVE = 0.55, 0.3  # the cosines that admit any word, and one that WordNet relates
 MOST_NEIGHBOURS = 25
@@ -79,7 +79,7 @@ class Lexicon:
         """For each word of a need that names a topic, the words that cover it."""
         language = self.scorer.settings.language
         said = split_words(check_query(phrase), language)
-        content = [word for word in said if word not in language.small_words and word != NUMBER]
+        content = [word for word in said if word not in contentless(language)]
         topics = [word for word in content if word not in language.seeds] or content
         return [self.covering(word, neighbours) for word in dict.fromkeys(topics)]
 
@@ -96,14 +96,14 @@ class Lexicon:
             sides = (order[(opinionated & (tag == s) & (weight * s > 0))[order]] for s in (1, -1))
             terms = [term for side in sides for term in side[: check_top(top)]]
         rows = [
-            (scorer.vocabulary.name(t), tag[t] or None, weight[t], scorer.counts[t], self._near(t))
+            (scorer.vocabulary.name(t), tag[t] or None, weight[t], scorer.counts[t])
             if t >= 0
-            else (chosen[at], None, 0.0, 0, "")
+            else (chosen[at], None, 0.0, 0)
             for at, t in enumerate(terms)
         ]
-        table = pd.DataFrame(rows, columns=["word", "tag", "weight", "count", "neighbours"])
+        table = pd.DataFrame(rows, columns=["word", "tag", "weight", "count"])
         table = table.astype({"tag": "Int64", "weight": float, "count": int})
-        return table if chosen else table.drop(columns="neighbours")
+        return table.assign(neighbours=list(map(self._near, terms))) if chosen else table
 
     def _term(self, text: str) -> int:
         language = self.scorer.settings.language
@@ -141,7 +141,7 @@ class Lexicon:
 
     @cached_property
     def _content(self) -> Array:
-        small = [*self.scorer.settings.language.small_words, NUMBER]
+        small = list(contentless(self.scorer.settings.language))
         return ~np.isin(self.scorer.vocabulary.words, small) & (self.counts > 0)
 
     @cached_property

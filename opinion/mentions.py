@@ -4,14 +4,14 @@ import numpy as np
 import pandas as pd
 
 from opinion.scorer import Scorer
-from opinion.tokens import NUMBER, Array, Tokens, run_starts
+from opinion.tokens import Array, Tokens, contentless, run_starts
 
 SENTENCE_SHARE = 0.25  # the most that the rest of its sentence adds to a clause
 
 
-def verdicts(scorer: Scorer, tokens: Tokens, columns: Array) -> Array:
+def verdicts(scorer: Scorer, tokens: Tokens, term: Array, columns: Array) -> Array:
     """For each token, the verdict of its clause, from -1 to 1."""
-    term, column = scorer.vocabulary.terms_of(tokens), columns[tokens.review]
+    column = columns[tokens.review]
     weight = scorer.weights[term, column] * (term >= 0)
     at, pair = scorer.vocabulary.pairs_of(tokens, term)
     weight[at] += scorer.weights[pair, column[at]]
@@ -22,10 +22,11 @@ def verdicts(scorer: Scorer, tokens: Tokens, columns: Array) -> Array:
     return np.tanh((clause + rest * SENTENCE_SHARE * np.exp(-np.abs(clause))) / 2)
 
 
-def find_mentions(scorer: Scorer, tokens: Tokens, columns: Array, scored: Array) -> pd.DataFrame:
+def find_mentions(
+    scorer: Scorer, tokens: Tokens, term: Array, columns: Array, scored: Array
+) -> pd.DataFrame:
     """`word`, `row`, `verdict` (±100), and the `place` and `length` of the clause, in words."""
-    term = scorer.vocabulary.terms_of(tokens)
-    small = tokens.among([*scorer.settings.language.small_words, NUMBER])
+    small = tokens.among(contentless(scorer.settings.language))
     keep = np.flatnonzero((term >= 0) & ~small & scored[tokens.review])
     clauses, reviews = run_starts(tokens.clause), run_starts(tokens.review)
     lengths = np.diff(clauses, append=len(term))
@@ -35,7 +36,9 @@ def find_mentions(scorer: Scorer, tokens: Tokens, columns: Array, scored: Array)
         {
             "word": term[keep] // 2,
             "row": tokens.review[keep],
-            "verdict": np.round(100 * verdicts(scorer, tokens, columns)[keep]).astype(np.int8),
+            "verdict": np.round(100 * verdicts(scorer, tokens, term, columns)[keep]).astype(
+                np.int8
+            ),
             "place": places[clause].astype(np.int32),
             "length": np.minimum(lengths, 100)[clause].astype(np.int8),
         }

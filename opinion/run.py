@@ -130,7 +130,6 @@ class Run:
         return self.draft.parent / self.files[name].get("folder", self.draft.name) / name
 
     def _read(self, name: str) -> Any:
-        committed = self.old is not None and "folder" in self.files[name]
-        return (
-            self.old.store.read(name) if self.old and committed else self._path(name).read_bytes()
-        )
+        if self.old and "folder" in self.files[name]:
+            return self.old.store.read(name)
+        return self._path(name).read_bytes()

@@ -11,7 +11,7 @@ import pandas as pd
 from opinion.features import Features, Vocabulary
 from opinion.readability import readable
 from opinion.settings import Settings
-from opinion.tokens import NUMBER, Array, Tokens, run_starts, tokenise
+from opinion.tokens import Array, Tokens, contentless, run_starts, tokenise
 
 BATCH_CHARACTERS = 3_000_000
 EVIDENCE = 0.15  # a review needs a word of the lexicon, or one of this weight, to get a score
@@ -44,13 +44,14 @@ class Scorer:
 
     def batches(
         self, texts: Sequence[str], categories: Iterable[str] | None = None
-    ) -> Iterator[tuple[Tokens, Array]]:
-        """Tokens and columns, a few megabytes at a time."""
+    ) -> Iterator[tuple[Tokens, Array, Array]]:
+        """Tokens, their terms and the reviews' columns, a few megabytes at a time."""
         text = pd.Series(texts, dtype="str").fillna("")
         columns = np.zeros(len(text), int) if categories is None else self.columns(categories)
         starts = run_starts(text.str.len().to_numpy(int).cumsum() // BATCH_CHARACTERS)
         for start, end in zip(starts, [*starts[1:], len(text)], strict=False):
-            yield tokenise(text.iloc[start:end], self.settings.language), columns[start:end]
+            tokens = tokenise(text.iloc[start:end], self.settings.language)
+            yield tokens, self.vocabulary.terms_of(tokens), columns[start:end]
 
     def score(self, texts: Sequence[str], categories: Iterable[str] | None = None) -> Array:
         """From -1 to 1; NaN for a text that is unreadable or holds no opinion word."""
@@ -61,11 +62,12 @@ class Scorer:
         weights = np.zeros_like(self.weights)
         weights[: self.vocabulary.terms] = self.tags * self.strengths
         batches = self.batches(texts, categories)
-        return np.concatenate([[], *(self._features(t).total(weights, c) for t, c in batches)])
+        return np.concatenate(
+            [[], *(self._features(tokens, term).total(weights, at) for tokens, term, at in batches)]
+        )
 
-    def judge(self, tokens: Tokens, columns: Array) -> tuple[Array, Array]:
+    def judge(self, tokens: Tokens, term: Array, columns: Array) -> tuple[Array, Array]:
         """Each review's score, and whether it is readable."""
-        term = self.vocabulary.terms_of(tokens)
         total = self._features(tokens, term).total(self.weights, columns)
         evident = tokens.per_review(self._evidence.take(term) & (term >= 0)) > 0
         if self.settings.method == "classic":
@@ -78,10 +80,10 @@ class Scorer:
     ) -> pd.DataFrame:
         """`review`, `word` and `contribution`, largest first. A score is tanh of their sum."""
         found, first = [], 0
-        for tokens, columns in self.batches(texts, categories):
-            features = self._features(tokens)
+        for tokens, term, columns in self.batches(texts, categories):
+            features = self._features(tokens, term)
             part = features.parts(self.weights, columns)
-            keep = (part != 0) & ~np.isnan(self.judge(tokens, columns)[0])[features.review]
+            keep = (part != 0) & ~np.isnan(self.judge(tokens, term, columns)[0])[features.review]
             found.append(np.stack([features.review + first, features.feature, part])[:, keep])
             first += tokens.reviews
         review, feature, part = np.concatenate([np.zeros((3, 0)), *found], axis=1)
@@ -94,13 +96,12 @@ class Scorer:
     def _evidence(self) -> Array:
         language, words = self.settings.language, self.vocabulary.words
         known = np.repeat([abs(language.prior.get(word, 0)) > 0.3 for word in words], 2)
-        content = np.repeat([w not in language.small_words and w != NUMBER for w in words], 2)
+        content = np.repeat(~np.isin(words, list(contentless(language))), 2)
         weighty: Any = (np.abs(self.weights[: self.vocabulary.terms]) >= EVIDENCE).any(axis=1)
         return weighty if self.settings.method == "classic" else known | (content & weighty)
 
-    def _features(self, tokens: Tokens, term: Array | None = None) -> Features:
+    def _features(self, tokens: Tokens, term: Array) -> Features:
         if self.settings.method != "classic":
             return self.vocabulary.features(tokens, term)
-        term = self.vocabulary.terms_of(tokens) if term is None else term
         known = term >= 0
         return Features(tokens.where(known).bounds, term[known], np.ones(known.sum()))

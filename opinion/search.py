@@ -46,14 +46,12 @@ def matching_products(model: "Model", text: str) -> Array:
         return set(map(stem, (sanitise(words) or words).split()))
 
     products, wanted = model.products, stems(text)
-    labels = (products["title"] + " " + products["category"] + " " + products["city"]).mask(
-        products["title"] != "", products["title"]
-    )
-    labels = labels.mask(products["title"] == "", labels + " " + products.index)
+    untitled = (products["title"] == "").to_numpy()
+    others = products["category"] + " " + products["city"] + " " + products.index
+    labels = products["title"].mask(untitled, others)
     fits = labels.map(lambda label: wanted <= stems(label)).to_numpy(bool) | (
         products.index == text
     )
-    untitled = (products["title"] == "").to_numpy()
     if untitled.any() and model.settings.method != "classic":
         language = model.settings.language
         content = [w for w in split_words(text, language) if w not in language.small_words]

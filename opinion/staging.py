@@ -42,9 +42,7 @@ def stage(file: ReviewFile, prefix: Path, unnamed: str) -> Staged:
         if table.empty:
             continue
         table = table.assign(text=without_emails(table["text"]))
-        staged.rows.append(
-            _identify(table, named=bool({"product_id", "product_title"} & file.roles.keys()))
-        )
+        staged.rows.append(_identify(table, named=file.names_products))
         groups = table.groupby(DETAILS)
         staged.rows[-1]["details"] = groups.ngroup().to_numpy(np.int32)
         staged.details.append(groups.size().reset_index(name="reviews"))

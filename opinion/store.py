@@ -15,6 +15,7 @@ from typing import Any
 import pyarrow as pa
 
 from corpora.errors import InputError
+from corpora.output import write_synced
 from corpora.sources import StrPath
 
 FORMAT = 1
@@ -66,10 +67,7 @@ class Store:
 
 
 def write(folder: Path, name: str, content: bytes | pa.Buffer) -> Files:
-    with (folder / name).open("wb") as file:
-        file.write(content)
-        file.flush()
-        os.fsync(file.fileno())
+    write_synced(folder / name, content)
     return {name: {"bytes": len(content), "crc32": zlib.crc32(content)}}
 
 

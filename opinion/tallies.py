@@ -3,8 +3,6 @@
 A tally of one review and a tally of many have the same columns, so parts merge in any grouping.
 """
 
-from collections.abc import Sequence
-
 import numpy as np
 import pandas as pd
 
@@ -51,9 +49,9 @@ def by_review(
     return pd.DataFrame({"product": reviews["product"].to_numpy()[row[first]]} | tally)
 
 
-def merge(tallies: pd.DataFrame, by: Sequence[str] = ("product", "topic")) -> pd.DataFrame:
+def merge(tallies: pd.DataFrame) -> pd.DataFrame:
     tallies = tallies.reset_index(drop=True)
-    groups = tallies.groupby(list(by))
+    groups = tallies.groupby(["product", "topic"])
     merged = groups[_COUNTS].sum().round(9)
     for side in SIDES:
         quote = [f"{side}_{part}" for part in ("merit", "review", "place")]

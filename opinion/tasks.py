@@ -60,13 +60,13 @@ class Scored:
     tallies: pd.DataFrame
 
 
-def held_out(texts: pd.Series) -> Any:
-    return staging.text_keys(texts) % HELD_OUT == 0
+def held_out(text_keys: Any) -> Any:
+    return text_keys % HELD_OUT == 0
 
 
 def extract_sample(chosen: Chosen, use_stars: bool) -> Path:
     table = chosen.load()
-    stars = table["stars"].mask(held_out(table["text"])) if use_stars else np.nan
+    stars = table["stars"].mask(held_out(staging.text_keys(table["text"]))) if use_stars else np.nan
     sample = table[["key", "category", "product_title"]]
     path = chosen.path.with_suffix(".sample")
     staging.save(sample.assign(text=table["text"].str[:LONGEST_SAMPLED], stars=stars), path)
@@ -115,10 +115,10 @@ def score_part(chosen: Chosen, saved: SavedScorer, part: int, draft: Path) -> Sc
 def _read(scorer: Scorer, table: pd.DataFrame) -> tuple[Any, pd.DataFrame, Counter[str]]:
     scores, found, counts = [], [], Counter(reviews=len(table))
     first = 0
-    for tokens, columns in scorer.batches(table["text"], table["category"]):
-        score, legible = scorer.judge(tokens, columns)
+    for tokens, term, columns in scorer.batches(table["text"], table["category"]):
+        score, legible = scorer.judge(tokens, term, columns)
         indexed = ~np.isnan(score) & (scorer.settings.method != "classic")
-        mentions = find_mentions(scorer, tokens, columns, indexed)
+        mentions = find_mentions(scorer, tokens, term, columns, indexed)
         found.append(mentions.assign(row=mentions["row"] + first))
         scores.append(score)
         first += tokens.reviews
@@ -126,7 +126,7 @@ def _read(scorer: Scorer, table: pd.DataFrame) -> tuple[Any, pd.DataFrame, Count
             unreadable=int((~legible).sum()),
             without_opinion=int((legible & np.isnan(score)).sum()),
             words=len(tokens.word),
-            unknown_words=int((scorer.vocabulary.terms_of(tokens) < 0).sum()),
+            unknown_words=int((term < 0).sum()),
         )
     mentions = pd.concat(found, ignore_index=True)
     # Sorted by word, a reader can skip to the row groups that hold the words it wants.

@@ -18,7 +18,16 @@ from corpora.language import Language, words
 from opinion import cleaning
 from opinion.cleaning import NUMBER, PAUSE, STOP, Array
 
-__all__ = ["NUMBER", "Array", "Tokens", "locate", "run_starts", "split_words", "tokenise"]
+__all__ = [
+    "NUMBER",
+    "Array",
+    "Tokens",
+    "contentless",
+    "locate",
+    "run_starts",
+    "split_words",
+    "tokenise",
+]
 
 NEGATION_REACH = 3
 
@@ -96,6 +105,11 @@ def split_words(text: str, language: Language) -> list[str]:
     """The words of a short text, such as a query, as the tokeniser spells them."""
     found = chain.from_iterable(cleaning.clean(piece, language) for piece in text.lower().split())
     return [word for word in found if word not in (STOP, PAUSE)]
+
+
+def contentless(language: Language) -> frozenset[str]:
+    """The tokens that can be neither an opinion nor a topic."""
+    return language.small_words | {NUMBER}
 
 
 def run_starts(numbers: Array) -> Array:

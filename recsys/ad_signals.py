@@ -64,7 +64,8 @@ class Snapshot:
         """A user's viewed ads with their ages, oldest first, and the ads that they messaged."""
         rows = self._rows[self._starts[user] : self._starts[user + 1]]
         rows = rows[~self._sent[rows]]
-        return self._ad[rows], self._age[rows], _row(self._messaged, user)[0]
+        start, end = self._messaged.indptr[user : user + 2]
+        return self._ad[rows], self._age[rows], self._messaged.indices[start:end]
 
     def in_category(self, ads: Array, category: int) -> Array:
         return self._category[ads] == category
@@ -129,9 +130,7 @@ class Snapshot:
         repeated = pd.Series(self._user.astype(np.int64) * self._shape[1] + self._ad).duplicated(
             keep="last"
         )
-        return pd.DataFrame(
-            {"user": self._user, "ad": self._ad, "age": self._age, "sent": self._sent}
-        )[~repeated]
+        return pd.DataFrame({"user": self._user, "ad": self._ad, "age": self._age})[~repeated]
 
     @cached_property
     def _bounds(self) -> Array:
@@ -147,7 +146,7 @@ class Snapshot:
 
     @cached_property
     def _graph(self) -> tuple[csr_array, csr_array]:
-        """Ad → its latest viewers, and user → their latest ads. Each row sums to at most 1."""
+        """Ad → its latest viewers, and user → their latest ads."""
         latest, (users, ads) = self._latest, self._shape
         viewers = latest[latest.groupby("ad").cumcount(ascending=False) < VIEWERS]
         theirs = latest[latest.groupby("user").cumcount(ascending=False) < THEIR_ADS]
@@ -183,11 +182,6 @@ class Snapshot:
             np.bincount(which, weight[order], len(ads))[fresh],
             via[order][first][fresh],
         )
-
-
-def _row(matrix: csr_array, row: int) -> tuple[Array, Array]:
-    span = slice(matrix.indptr[row], matrix.indptr[row + 1])
-    return matrix.indices[span], matrix.data[span]
 
 
 def _spread(matrix: csr_array, rows: Array) -> tuple[Array, Array, Array]:

@@ -1,6 +1,7 @@
 """What some customers' orders say about each vendor at other people's locations."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -65,10 +66,12 @@ class Evidence:
 
     def is_remote(self, point: Array) -> bool:
         """Whether a point is further from every known place than nearly any is from its 10th."""
-        if not self._tree.n:
-            return True
-        spacing = self._tree.query(self._tree.data[:2_000], [min(10, self._tree.n)])[0]
-        return bool(self._tree.query(point)[0] > 3 * np.quantile(spacing, 0.99))
+        return not self._tree.n or bool(self._tree.query(point)[0] > 3 * self._spacing)
+
+    @cached_property
+    def _spacing(self) -> float:
+        gaps = self._tree.query(self._tree.data[:2_000], [min(10, self._tree.n)])[0]
+        return float(np.quantile(gaps, 0.99))
 
     def features(self, places: Places) -> Array:
         """Place × vendor × feature. All of a customer's places must be passed together."""

@@ -1,6 +1,6 @@
 """Who will order where: the learned ranker, and the published solution beside it."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import Any
 
@@ -49,12 +49,11 @@ class Ranker:
         self._model = self._fit(np.full(len(self._y), True))
 
     def chances(self, places: Places) -> Array:
-        chances = np.zeros((len(places), self._vendors))
-        for block in _blocks(places, self._vendors):
-            features = self.evidence.features(places[block])
-            flat = self._model.predict_proba(features.reshape(-1, features.shape[-1]))
-            chances[block] = flat[:, 1].reshape(len(block), -1)
-        return chances
+        def rows(block: Places) -> Array:
+            features = self.evidence.features(block)
+            return features.reshape(-1, features.shape[-1])
+
+        return _predict(self._model, rows, places, self._vendors)
 
     @cached_property
     def threshold(self) -> float:
@@ -108,11 +107,10 @@ class Classic:
         self._model = make_pipeline(scaler, neighbours.fit(*balanced))
 
     def chances(self, places: Places) -> Array:
-        chances = np.zeros((len(places), len(self._vendors)))
-        for block in _blocks(places, len(self._vendors)):
-            flat = self._model.predict_proba(self._rows(places[block]).fillna(self._typical))
-            chances[block] = flat[:, 1].reshape(len(block), -1)
-        return chances
+        def rows(block: Places) -> pd.DataFrame:
+            return self._rows(block).fillna(self._typical)
+
+        return _predict(self._model, rows, places, len(self._vendors))
 
     def _rows(self, places: Places) -> pd.DataFrame:
         table, vendors = places.table, self._vendors.table
@@ -126,6 +124,14 @@ class Classic:
             ),
         )
         return pd.DataFrame(np.stack(columns, axis=-1).reshape(-1, len(columns)))
+
+
+def _predict(model: Any, rows: Callable[[Places], Any], places: Places, vendors: int) -> Array:
+    """Place × vendor chances. `rows` gives the model's input for each vendor at some places."""
+    chances = np.zeros((len(places), vendors))
+    for block in _blocks(places, vendors):
+        chances[block] = model.predict_proba(rows(places[block]))[:, 1].reshape(len(block), -1)
+    return chances
 
 
 def _blocks(places: Places, vendors: int) -> Iterator[Array]:

@@ -161,6 +161,8 @@ class Orders(Recommender):
 
     @cached_property
     def _evidence(self) -> Evidence:
+        if isinstance(self._model, Ranker):
+            return self._model.evidence
         return Evidence(self._train, self._ordered, self._vendors)
 
     @cached_property

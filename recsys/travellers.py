@@ -20,11 +20,8 @@ class Travellers:
         def counts(column: str, size: int) -> csr_array:
             return csr_array((rows["count"], (user, rows[column])), (len(self.users), size))
 
-        self.visits, self.passions = (
-            counts("city", cities),
-            normalize(counts("passion", passions), "l1"),
-        )
-        self.been = (self.visits > 0).astype(float)
+        self.been = (counts("city", cities) > 0).astype(float)
+        self.passions = normalize(counts("passion", passions), "l1")
         self.popularity = self.been.sum(axis=0)
         self._profiles = hstack(
             [normalize(self.been), PASSION_WEIGHT * self.passions.sqrt()]

@@ -65,10 +65,11 @@ def evaluate(signals: Signals, cosines: Callable[[Taste], Array]) -> pd.DataFram
     for (taste, hidden), matrix, own in zip(
         tried, signals.of([t for t, _ in tried]), fold, strict=True
     ):
+        cosine = cosines(taste)
         ranked = {
             "default": matrix @ weights[own],
-            "classic": cosines(taste),
-            "dot": cosines(taste) * (1 + matrix[:, COLUMN["visited"]]),
+            "classic": cosine,
+            "dot": cosine * (1 + matrix[:, COLUMN["visited"]]),
             "popularity": matrix[:, COLUMN["liked"]].copy(),
         }
         for method, scores in ranked.items():
