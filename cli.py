@@ -56,7 +56,7 @@ def demo(
     """
     from tempfile import TemporaryDirectory
 
-    from corpora.folders import SAMPLES
+    from corpora.reading.folders import SAMPLES
     from opinion import console, training
 
     log.info("The sample is model-written: its products, reviews and ratings are invented.")

@@ -1,4 +1,4 @@
 from .errors import InputError as InputError
-from .folders import SAMPLES as SAMPLES
-from .reviews import ReviewFile as ReviewFile
-from .sources import Reading as Reading
+from .reading.folders import SAMPLES as SAMPLES
+from .reading.sources import Reading as Reading
+from .schemas.reviews import ReviewFile as ReviewFile

@@ -156,7 +156,7 @@ def score(
     """
     import pandas as pd
 
-    from corpora.reviews import ReviewFile
+    from corpora.schemas.reviews import ReviewFile
     from opinion import console, views
     from opinion.model import Model
 

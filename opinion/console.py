@@ -12,9 +12,9 @@ from typing import Any
 import pandas as pd
 from rich.cells import cell_len, set_cell_size
 
+from corpora.cells.values import plain
 from corpora.errors import InputError
 from corpora.output import printable, to_csv
-from corpora.values import plain
 from opinion.options import Format
 from opinion.workers import Progress
 

@@ -8,9 +8,9 @@ import pandas as pd
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
+from corpora.cells.values import as_text
 from corpora.errors import InputError
 from corpora.language import load_language
-from corpora.values import as_text
 from opinion.catalogue import LONGEST_SAMPLED, choose_sample
 from opinion.learning import learn
 from opinion.settings import Settings, word_list

@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 
 from corpora.errors import InputError
-from corpora.reviews import ReviewFile
-from corpora.sources import Reading
-from corpora.tables import Source
+from corpora.reading.sources import Reading
+from corpora.reading.tables import Source
+from corpora.schemas.reviews import ReviewFile
 from opinion import classic
 from opinion.model import Model
 from opinion.scoring import categories_of

@@ -6,11 +6,11 @@ from os import PathLike
 
 import pandas as pd
 
-from corpora.dates import Moment
+from corpora.cells.dates import Moment
 from corpora.errors import InputError
-from corpora.reviews import ReviewFile
-from corpora.sources import Reading, StrPath
-from corpora.tables import Source
+from corpora.reading.sources import Reading, StrPath
+from corpora.reading.tables import Source
+from corpora.schemas.reviews import ReviewFile
 from opinion import comparison, files, needs, query, ranking, scoring, search
 from opinion.aspects import Aspects
 from opinion.lexicon import Lexicon

@@ -8,7 +8,7 @@ from typer import Option
 from corpora.errors import InputError
 
 if TYPE_CHECKING:
-    from corpora.sources import Reading
+    from corpora.reading.sources import Reading
 
 
 class Format(StrEnum):
@@ -58,7 +58,7 @@ Evaluate = Annotated[bool, Option("--evaluate", help="Measure the methods on a s
 
 
 def reading(encoding: str, date_order: DateOrder | None = None) -> "Reading":
-    from corpora.sources import Reading
+    from corpora.reading.sources import Reading
 
     return Reading(encoding, date_order and date_order.value)
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from corpora.dates import Moment, read_moment
+from corpora.cells.dates import Moment, read_moment
 from corpora.errors import InputError, check_query, check_top
 from opinion import needs, ranking, tallies
 from opinion.quotes import quotes

@@ -9,7 +9,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from corpora.errors import InputError
 from corpora.output import check_output, write_whole
-from corpora.sources import StrPath
+from corpora.reading.sources import StrPath
 from opinion import charts, evaluation, needs, ranking, tallies
 from opinion.model import Model
 from opinion.quotes import highlighted, quotes

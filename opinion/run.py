@@ -10,8 +10,8 @@ from uuid import uuid4
 import numpy as np
 import pandas as pd
 
-from corpora.reviews import ReviewFile
-from corpora.sources import split_name
+from corpora.reading.sources import split_name
+from corpora.schemas.reviews import ReviewFile
 from opinion import catalogue, classic, files, ranking, store, summary, tallies, tasks
 from opinion.model import Model
 from opinion.parts import Parts

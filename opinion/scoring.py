@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from corpora.reviews import ReviewFile
+from corpora.schemas.reviews import ReviewFile
 
 if TYPE_CHECKING:
     from opinion.model import Model

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from corpora.reviews import ReviewFile
+from corpora.schemas.reviews import ReviewFile
 from opinion.tokens import Array
 
 # Anonymous reviews this short may well come from different buyers.

@@ -16,7 +16,7 @@ import pyarrow as pa
 
 from corpora.errors import InputError
 from corpora.output import write_synced
-from corpora.sources import StrPath
+from corpora.reading.sources import StrPath
 
 FORMAT = 1
 MANIFEST = "model.json"

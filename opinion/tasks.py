@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from corpora.cells.ratings import in_stars
 from corpora.errors import InputError
-from corpora.ratings import in_stars
 from opinion import files, staging, tallies
 from opinion.aspects import Aspects, discover
 from opinion.catalogue import LONGEST_SAMPLED

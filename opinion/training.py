@@ -10,9 +10,9 @@ import pandas as pd
 
 from corpora.errors import InputError
 from corpora.language import load_language
-from corpora.reviews import ReviewFile, read_products
-from corpora.sources import STDIN, Reading, StrPath, expand
-from corpora.tables import Source
+from corpora.reading.sources import STDIN, Reading, StrPath, expand
+from corpora.reading.tables import Source
+from corpora.schemas.reviews import ReviewFile, read_products
 from opinion import store, summary
 from opinion.model import Model
 from opinion.run import Run

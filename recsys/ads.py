@@ -8,11 +8,11 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
+from corpora.cells.values import as_id
 from corpora.errors import InputError, check_top, unknown
-from corpora.events import Log, read_log, read_pairs, write_list
-from corpora.folders import SAMPLES, Folder
-from corpora.sources import Reading
-from corpora.values import as_id
+from corpora.reading.folders import SAMPLES, Folder
+from corpora.reading.sources import Reading
+from corpora.schemas.events import Log, read_log, read_pairs, write_list
 from opinion.tokens import Array
 from recsys import metrics
 from recsys.ad_signals import SHORTLIST, Candidates, Snapshot

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from corpora.errors import InputError, check_top
-from corpora.sources import Reading
+from corpora.reading.sources import Reading
 from opinion.tokens import Array
 
 

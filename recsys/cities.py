@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, Self
 import numpy as np
 import pandas as pd
 
+from corpora.cells.values import as_id
 from corpora.errors import InputError, check_top, unknown
-from corpora.places import read_counts
-from corpora.sources import Reading
-from corpora.tables import Source
-from corpora.values import as_id
+from corpora.reading.sources import Reading
+from corpora.reading.tables import Source
+from corpora.schemas.cities import read_counts
 from opinion.kinship import sanitise
 from opinion.tokens import Array
 from opinion.wishes import literal_wishes

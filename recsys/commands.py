@@ -132,7 +132,7 @@ def endorsements(
     """
     import sys
 
-    from corpora.places import read_passions
+    from corpora.schemas.cities import read_passions
     from opinion import console
     from opinion.model import Model
     from recsys.endorsing import endorsements
@@ -236,7 +236,7 @@ def orders(
 
     Example: opinion orders --at 45.02,7.01
     """
-    from corpora.orders import TABLES
+    from corpora.schemas.orders import TABLES
     from opinion import console
     from recsys.orders import Orders
 
@@ -277,7 +277,7 @@ def ads(
 
     Example: opinion ads --user 7 --category bikes
     """
-    from corpora.events import TABLES
+    from corpora.schemas.events import TABLES
     from opinion import console
     from recsys.ads import Ads
 
@@ -328,8 +328,8 @@ def _evaluate(engine: "Recommender", form: Format) -> None:
 
 
 def _check_out(out: str | None, folder: str | None, tables: tuple[str, ...]) -> None:
-    from corpora.folders import table_paths
     from corpora.output import check_output
+    from corpora.reading.folders import table_paths
 
     if out is not None:
         check_output(out, [] if folder is None else table_paths(folder, tables))

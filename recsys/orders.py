@@ -7,11 +7,11 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
+from corpora.cells.values import as_id
 from corpora.errors import InputError, check_top
-from corpora.folders import SAMPLES, Folder, require_table
-from corpora.orders import KEY, PLACE, read_deliveries, read_keys
-from corpora.sources import Reading
-from corpora.values import as_id
+from corpora.reading.folders import SAMPLES, Folder, require_table
+from corpora.reading.sources import Reading
+from corpora.schemas.orders import KEY, PLACE, read_deliveries, read_keys
 from opinion.tokens import Array
 from recsys import metrics
 from recsys.base import Recommender, best

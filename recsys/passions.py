@@ -6,10 +6,10 @@ from typing import Self
 
 import pandas as pd
 
-from corpora.folders import SAMPLES
-from corpora.places import read_aliases, read_counts, read_passions, travel_aliases
-from corpora.sources import Reading
-from corpora.tables import Source
+from corpora.reading.folders import SAMPLES
+from corpora.reading.sources import Reading
+from corpora.reading.tables import Source
+from corpora.schemas.cities import read_aliases, read_counts, read_passions, travel_aliases
 from opinion.kinship import sanitise
 from opinion.matcher import Matcher
 from opinion.wishes import Wish, read_wishes

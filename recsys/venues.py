@@ -8,12 +8,12 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
+from corpora.cells.values import as_id
 from corpora.errors import InputError, unknown
-from corpora.folders import SAMPLES, Folder, find_table, require_table
-from corpora.sources import Reading
-from corpora.tables import Source
-from corpora.values import as_id
-from corpora.venues import read_queries, read_venues, read_visits
+from corpora.reading.folders import SAMPLES, Folder, find_table, require_table
+from corpora.reading.sources import Reading
+from corpora.reading.tables import Source
+from corpora.schemas.venues import read_queries, read_venues, read_visits
 from opinion.kinship import sanitise
 from opinion.settings import word_list
 from opinion.tokens import Array

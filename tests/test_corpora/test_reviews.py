@@ -4,8 +4,8 @@ import pandas as pd
 import pytest
 
 from corpora import InputError, Reading, ReviewFile, limits
-from corpora.dates import read_moment
-from corpora.reviews import read_products
+from corpora.cells.dates import read_moment
+from corpora.schemas.reviews import read_products
 
 
 def read(source, columns=None, **reading):

@@ -12,10 +12,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from openpyxl import Workbook
 
-from corpora import InputError, Reading, grids, limits
+from corpora import InputError, Reading, limits
+from corpora.cells.values import numbers
 from corpora.output import to_csv, write_whole
-from corpora.tables import read_table
-from corpora.values import numbers
+from corpora.reading import delimited as grids
+from corpora.reading.tables import read_table
 
 COLUMNS = {"id": (), "text": (), "price": ()}
 CLEAN = 'id,text,price\n0042,"Fine, très ""bon""",1.5\nNA,None,20\n'

@@ -5,7 +5,8 @@ import pytest
 import user
 
 import opinion
-from corpora import InputError, tables
+from corpora import InputError
+from corpora.reading import tables
 from opinion import catalogue, workers
 
 

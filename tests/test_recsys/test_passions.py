@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from corpora.places import travel_aliases
+from corpora.schemas.cities import travel_aliases
 from opinion import semantic
 from recsys import Passions
 

@@ -4,10 +4,10 @@ from collections.abc import Mapping
 
 import pandas as pd
 
+from corpora.cells.values import as_text
 from corpora.errors import InputError, unknown
 from corpora.language import bundled
-from corpora.tables import find_columns, listed
-from corpora.values import as_text
+from corpora.reading.tables import find_columns, listed
 
 # Earlier names win. Case, spaces and punctuation don't count.
 _NAMES = {

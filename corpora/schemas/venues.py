@@ -3,11 +3,11 @@
 import numpy as np
 import pandas as pd
 
-from corpora.dates import DateReader
+from corpora.cells.dates import DateReader
+from corpora.cells.values import is_missing, numbers, parse_numbers, refuse, whole
 from corpora.errors import InputError
-from corpora.sources import Reading
-from corpora.tables import Source, read_table
-from corpora.values import is_missing, numbers, parse_numbers, refuse, whole
+from corpora.reading.sources import Reading
+from corpora.reading.tables import Source, read_table
 
 _VENUES = {
     "venue_id": ("id",),

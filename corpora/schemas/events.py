@@ -9,12 +9,12 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from corpora.dates import DateReader
+from corpora.cells.dates import DateReader
+from corpora.cells.values import flags, refuse, whole
 from corpora.errors import InputError
-from corpora.folders import Folder, find_table, require_table
-from corpora.sources import Reading
-from corpora.tables import read_table
-from corpora.values import flags, refuse, whole
+from corpora.reading.folders import Folder, find_table, require_table
+from corpora.reading.sources import Reading
+from corpora.reading.tables import read_table
 
 TABLES = ("user_data", "ads_data", "user_messages", "user_messages_test")
 _ITEM = r"""(?:[\w.:-]+|"[^",]*"|'[^',]*')"""

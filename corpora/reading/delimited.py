@@ -13,7 +13,7 @@ from more_itertools import peekable
 
 from corpora.errors import InputError
 from corpora.limits import COLUMNS, LINE_CHARACTERS, WORKBOOK_BYTES
-from corpora.sources import Opened, fold
+from corpora.reading.sources import Opened, fold
 
 HEADER_SEARCH = 50  # rows in which a header may stand, below titles and export details
 _ONE_COLUMN = "\x1f"  # a separator that text doesn't hold

@@ -7,8 +7,8 @@ from datetime import date
 import numpy as np
 import pandas as pd
 
+from corpora.cells.values import as_text, is_missing, parse_numbers, refuse
 from corpora.errors import InputError
-from corpora.values import as_text, is_missing, parse_numbers, refuse
 
 Moment = str | date
 

@@ -8,9 +8,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from corpora.errors import InputError
-from corpora.grids import Grid
 from corpora.limits import COLUMNS, JSON_DEPTH, LINE_CHARACTERS, REVIEW_CHARACTERS
-from corpora.sources import Opened
+from corpora.reading.delimited import Grid
+from corpora.reading.sources import Opened
 
 _OPENS = re.compile(r"""\s*(\[\s*)?\{\s*["'][^"']*["']\s*:""")
 _BETWEEN = re.compile(r"[\s,]*")

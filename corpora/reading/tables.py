@@ -15,11 +15,11 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from corpora.cells.values import as_text, whole
 from corpora.errors import InputError
-from corpora.grids import Grid, Row, checked, read_delimited, read_workbook
-from corpora.records import holds_records, read_records
-from corpora.sources import STDIN, Opened, Reading, StrPath, fold, open_source
-from corpora.values import as_text, whole
+from corpora.reading.delimited import Grid, Row, checked, read_delimited, read_workbook
+from corpora.reading.json_records import holds_records, read_records
+from corpora.reading.sources import STDIN, Opened, Reading, StrPath, fold, open_source
 
 if sys.version_info >= (3, 14):
     from compression.zstd import ZstdError

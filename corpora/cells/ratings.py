@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from corpora.sources import fold
-from corpora.values import as_text, is_missing, parse_numbers, refuse
+from corpora.cells.values import as_text, is_missing, parse_numbers, refuse
+from corpora.reading.sources import fold
 
 _WORDS = {
     1: "one|not recommended|no|false|negative|thumbs down|terrible|bad",

@@ -7,12 +7,12 @@ from pathlib import Path
 import pandas as pd
 
 from corpora.errors import InputError
-from corpora.sources import TABLE_SUFFIXES, StrPath, fold, split_name
-from corpora.tables import Source
+from corpora.reading.sources import TABLE_SUFFIXES, StrPath, fold, split_name
+from corpora.reading.tables import Source
 
 Folder = StrPath | Mapping[str, pd.DataFrame]
 
-SAMPLES = Path(__file__).parent / "samples"
+SAMPLES = Path(__file__).parents[1] / "samples"
 
 
 def find_table(folder: Folder, stem: str) -> Source | None:

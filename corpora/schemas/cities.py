@@ -4,10 +4,10 @@ from pathlib import Path
 
 import pandas as pd
 
+from corpora.cells.values import as_text, numbers, refuse
 from corpora.errors import InputError
-from corpora.sources import Reading, fold
-from corpora.tables import Source, read_chunks, read_table, select
-from corpora.values import as_text, numbers, refuse
+from corpora.reading.sources import Reading, fold
+from corpora.reading.tables import Source, read_chunks, read_table, select
 
 _COUNTS = {
     "city": ("destination", "place"),
@@ -45,7 +45,7 @@ def read_aliases(source: Source, reading: Reading) -> pd.DataFrame:
 
 def travel_aliases() -> pd.DataFrame:
     """Travel words that WordNet lacks, or doesn't link to the passion."""
-    return pd.read_csv(Path(__file__).with_name("travel_aliases.csv"))
+    return pd.read_csv(Path(__file__).parents[1] / "travel_aliases.csv")
 
 
 def _split(chunk: pd.DataFrame) -> pd.DataFrame:

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import pandas as pd
 
+from corpora.cells.values import flags, numbers, refuse, whole
 from corpora.errors import InputError
-from corpora.folders import Folder, find_table, require_table
-from corpora.sources import Reading
-from corpora.tables import read_table
-from corpora.values import flags, numbers, refuse, whole
+from corpora.reading.folders import Folder, find_table, require_table
+from corpora.reading.sources import Reading
+from corpora.reading.tables import read_table
 
 KEY = "CID X LOC_NUM X VENDOR"
 PLACE = ["customer_id", "location_number"]

@@ -7,14 +7,14 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 
-from corpora.dates import DateReader
+from corpora.cells.dates import DateReader
+from corpora.cells.ratings import RatingReader, in_stars
+from corpora.cells.values import as_text, numbers, refuse
 from corpora.errors import InputError
 from corpora.limits import REVIEW_CHARACTERS
-from corpora.ratings import RatingReader, in_stars
-from corpora.roles import ALL_NAMES, NAMES, recognise
-from corpora.sources import Reading, split_name
-from corpora.tables import Source, read_chunks, read_table, source_name
-from corpora.values import as_text, numbers, refuse
+from corpora.reading.sources import Reading, split_name
+from corpora.reading.tables import Source, read_chunks, read_table, source_name
+from corpora.schemas.review_columns import ALL_NAMES, NAMES, recognise
 
 _PAIR = r"^[\[(]\s*(\d+)\s*,\s*(\d+)\s*[\])]$|^(\d+)\s*(?:/|of)\s*(\d+)$"
 _PRODUCT_NAMES = {

@@ -1,0 +1,1 @@
+"""Bytes to chunks of rows: sources, delimited text, workbooks, JSON and Parquet."""

@@ -1,0 +1,1 @@
+"""The columns of each kind of table: reviews, cities, venues, orders and events."""
