@@ -10,7 +10,7 @@ from typing import Annotated
 
 import typer
 
-import opinion.commands
+import opinion.terminal.commands
 import recsys.commands
 from corpora.errors import InputError
 
@@ -57,7 +57,8 @@ def demo(
     from tempfile import TemporaryDirectory
 
     from corpora.reading.folders import SAMPLES
-    from opinion import console, training
+    from opinion.pipeline import training
+    from opinion.terminal import printing as console
 
     log.info("The sample is model-written: its products, reviews and ratings are invented.")
     with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
@@ -65,17 +66,19 @@ def demo(
         with console.progress() as progress:
             training.train(SAMPLES / "reviews.csv", folder, progress=progress)
         print("\n$ opinion query --category headphones --top 3", flush=True)
-        opinion.commands.query(folder, category="headphones", top=3)
+        opinion.terminal.commands.query(folder, category="headphones", top=3)
         print(
             '\n$ opinion query --category hotels --for "quiet, good breakfast" --top 3', flush=True
         )
-        opinion.commands.query(folder, category="hotels", needs=["quiet, good breakfast"], top=3)
+        opinion.terminal.commands.query(
+            folder, category="hotels", needs=["quiet, good breakfast"], top=3
+        )
     passions = "old churches, musuems and vino, but no beaches"
     print(f'\n$ opinion cities "{passions}" --top 3', flush=True)
     recsys.commands.cities([passions], top=3)
 
 
-app.add_typer(opinion.commands.app)
+app.add_typer(opinion.terminal.commands.app)
 app.add_typer(recsys.commands.app)
 
 

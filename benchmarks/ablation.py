@@ -16,19 +16,22 @@ import typer
 
 from benchmarks.common import ENGLISH, reviews, show
 from benchmarks.polarity import FIGURES, figures
-from opinion import learning
-from opinion.embedding import Space, embed
+from opinion.polarity import learning
+from opinion.polarity.word2vec import Space, embed
 from opinion.settings import Settings
 
-PLAIN = {"features.OPENING": 1.0, "features.CONCEDED": 1.0}
-UNREFINED = {"learning.FEWEST_TEACHERS": 10**9}
-NO_PAIRS, NO_CATEGORIES = {"features.PAIR_COUNT": 10**9}, {"learning.MOST_CATEGORIES": 0}
+PLAIN = {"polarity.features.OPENING": 1.0, "polarity.features.CONCEDED": 1.0}
+UNREFINED = {"polarity.learning.FEWEST_TEACHERS": 10**9}
+NO_PAIRS, NO_CATEGORIES = (
+    {"polarity.features.PAIR_COUNT": 10**9},
+    {"polarity.learning.MOST_CATEGORIES": 0},
+)
 STEPS: dict[str, dict[str, Any]] = {
     "+ seeds, lexicon and negation": PLAIN
     | UNREFINED
     | NO_PAIRS
     | NO_CATEGORIES
-    | {"learning.COMPLAINT": 1.0},
+    | {"polarity.learning.COMPLAINT": 1.0},
     "+ complaints count double": PLAIN | UNREFINED | NO_PAIRS | NO_CATEGORIES,
     "+ opening and contrast": UNREFINED | NO_PAIRS | NO_CATEGORIES,
     "+ refinement": NO_PAIRS | NO_CATEGORIES,
@@ -36,12 +39,12 @@ STEPS: dict[str, dict[str, Any]] = {
     "+ categories (the default)": {},
 }
 ALTERNATIVES = {
-    "learning.COMPLAINT": (1.5, 2.5),
-    "learning.UNREFINED": (0.1, 0.5),
-    "refinement.PENALTY": (15.0, 150.0),
-    "tags.OPINION_DISTANCE": (0.5, 1.0),
-    "features.OPENING": (1.0, 3.0),
-    "features.CONCEDED": (0.6, 1.0),
+    "polarity.learning.COMPLAINT": (1.5, 2.5),
+    "polarity.learning.UNREFINED": (0.1, 0.5),
+    "polarity.ridge.PENALTY": (15.0, 150.0),
+    "polarity.kmeans.OPINION_DISTANCE": (0.5, 1.0),
+    "polarity.features.OPENING": (1.0, 3.0),
+    "polarity.features.CONCEDED": (0.6, 1.0),
 }
 
 
@@ -104,7 +107,7 @@ def remembered_vectors() -> Iterator[None]:
             spaces[key] = embed(term, *others)
         return spaces[key]
 
-    with patch("opinion.learning.embed", remembered):
+    with patch("opinion.polarity.learning.embed", remembered):
         yield
 
 

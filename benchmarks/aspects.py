@@ -14,8 +14,8 @@ from sklearn.metrics import roc_auc_score
 
 import opinion
 from benchmarks.common import show
-from opinion.mentions import verdicts
-from opinion.tokens import locate
+from opinion.reasons.mentions import verdicts
+from opinion.text.tokens import locate
 
 NEEDS = ["location", "cleanliness", "service", "room", "value"]
 

@@ -2,6 +2,6 @@ from .estimator import OpinionClassifier as OpinionClassifier
 from .evaluation import Evaluation as Evaluation
 from .evaluation import evaluate as evaluate
 from .model import Model as Model
-from .reporting import report as report
-from .training import train as train
-from .training import update as update
+from .pipeline.training import train as train
+from .pipeline.training import update as update
+from .web.report import report as report

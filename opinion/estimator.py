@@ -11,11 +11,11 @@ from sklearn.utils.validation import check_is_fitted
 from corpora.cells.values import as_text
 from corpora.errors import InputError
 from corpora.language import load_language
-from opinion.catalogue import LONGEST_SAMPLED, choose_sample
-from opinion.learning import learn
+from opinion.pipeline.products import LONGEST_SAMPLED, choose_sample
+from opinion.pipeline.staging import fingerprints
+from opinion.polarity.learning import learn
 from opinion.settings import Settings, word_list
-from opinion.staging import fingerprints
-from opinion.tokens import Array
+from opinion.text.tokens import Array
 
 
 class OpinionClassifier(ClassifierMixin, BaseEstimator):

@@ -11,14 +11,14 @@ from corpora.errors import InputError
 from corpora.reading.sources import Reading
 from corpora.reading.tables import Source
 from corpora.schemas.reviews import ReviewFile
-from opinion import classic
+from opinion.answers.review_scores import categories_of
 from opinion.model import Model
-from opinion.scoring import categories_of
+from opinion.pipeline.executors import Progress, no_progress
+from opinion.pipeline.scoring_pass import held_out
+from opinion.pipeline.staging import text_keys
+from opinion.polarity import classic
 from opinion.settings import Settings
-from opinion.staging import text_keys
-from opinion.tasks import held_out
-from opinion.tokens import Array
-from opinion.workers import Progress, no_progress
+from opinion.text.tokens import Array
 
 MOST_REVIEWS = 25_000
 PRODUCT_REVIEWS = 50  # that a product needs to count in the rank agreement, where enough have

@@ -11,12 +11,16 @@ from corpora.errors import InputError
 from corpora.reading.sources import Reading, StrPath
 from corpora.reading.tables import Source
 from corpora.schemas.reviews import ReviewFile
-from opinion import comparison, files, needs, query, ranking, scoring, search
-from opinion.aspects import Aspects
-from opinion.lexicon import Lexicon
-from opinion.parts import Parts
+from opinion.answers import comparison, query, ranking
+from opinion.answers import product_lookup as search
+from opinion.answers import review_scores as scoring
+from opinion.meaning.lexicon import Lexicon
+from opinion.reasons import needs
+from opinion.reasons.aspect_discovery import Aspects
 from opinion.settings import Settings, need_list, word_list
-from opinion.store import Store
+from opinion.storage import lexicon_files as files
+from opinion.storage.model_folder import Store
+from opinion.storage.review_store import Parts
 
 
 class Model:

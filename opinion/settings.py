@@ -7,7 +7,7 @@ from typing import Any, Literal, Self
 
 from corpora.errors import InputError, check_query
 from corpora.language import Language, load_language
-from opinion.tokens import split_words
+from opinion.text.tokens import split_words
 
 Method = Literal["default", "classic"]
 

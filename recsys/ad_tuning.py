@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from opinion.tokens import Array
+from opinion.text.tokens import Array
 from recsys.ad_signals import HALF_LIVES, Candidates
 from recsys.choice import Choice, fit_weights
 

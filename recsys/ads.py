@@ -13,7 +13,7 @@ from corpora.errors import InputError, check_top, unknown
 from corpora.reading.folders import SAMPLES, Folder
 from corpora.reading.sources import Reading
 from corpora.schemas.events import Log, read_log, read_pairs, write_list
-from opinion.tokens import Array
+from opinion.text.tokens import Array
 from recsys import metrics
 from recsys.ad_signals import SHORTLIST, Candidates, Snapshot
 from recsys.ad_tuning import Blend, tune

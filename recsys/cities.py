@@ -14,9 +14,9 @@ from corpora.errors import InputError, check_top, unknown
 from corpora.reading.sources import Reading
 from corpora.reading.tables import Source
 from corpora.schemas.cities import read_counts
-from opinion.kinship import sanitise
-from opinion.tokens import Array
-from opinion.wishes import literal_wishes
+from opinion.meaning.wishes import literal_wishes
+from opinion.meaning.word_relations import sanitise
+from opinion.text.tokens import Array
 from recsys import metrics
 from recsys.base import Recommender, best
 from recsys.passions import SAMPLE, Passions, alias_map

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option, Typer
 
 from corpora.errors import InputError
-from opinion import options as o
-from opinion.options import Format, Method, text
+from opinion.terminal import options as o
+from opinion.terminal.options import Format, Method, text
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -52,7 +52,7 @@ def normalize(
 
     Example: opinion normalize "musuems and vino, but no beaches"
     """
-    from opinion import console
+    from opinion.terminal import printing as console
     from recsys.passions import Passions
 
     o.only_one(table=table, passions=passions)
@@ -133,8 +133,8 @@ def endorsements(
     import sys
 
     from corpora.schemas.cities import read_passions
-    from opinion import console
     from opinion.model import Model
+    from opinion.terminal import printing as console
     from recsys.endorsing import endorsements
 
     names = None if passions is None else read_passions(passions, o.reading(encoding))
@@ -180,7 +180,7 @@ def venues(
 
     Example: opinion venues --must Italian --prefer "quiet, good wine list"
     """
-    from opinion import console
+    from opinion.terminal import printing as console
     from recsys.venues import Venues
 
     asked = (like, dislike, user, must, prefer, bonus, avoid, city, near, start, refine, queries)
@@ -237,7 +237,7 @@ def orders(
     Example: opinion orders --at 45.02,7.01
     """
     from corpora.schemas.orders import TABLES
-    from opinion import console
+    from opinion.terminal import printing as console
     from recsys.orders import Orders
 
     o.only_one(out=out, at=at, evaluate=evaluate)
@@ -278,7 +278,7 @@ def ads(
     Example: opinion ads --user 7 --category bikes
     """
     from corpora.schemas.events import TABLES
-    from opinion import console
+    from opinion.terminal import printing as console
     from recsys.ads import Ads
 
     o.only_one(out=out, user=user or category, evaluate=evaluate)
@@ -312,7 +312,7 @@ def _example(command: str) -> None:
 
 
 def _show(rows: "pd.DataFrame", form: Format, *columns: str) -> None:
-    from opinion import console
+    from opinion.terminal import printing as console
 
     shown = ["rank", *(name for name in columns if name in rows and (rows[name] != "").any())]
     view = console.View(shown, lambda row: [f"fallback: {row.why}" if row.fallback else row.why])
@@ -320,7 +320,7 @@ def _show(rows: "pd.DataFrame", form: Format, *columns: str) -> None:
 
 
 def _evaluate(engine: "Recommender", form: Format) -> None:
-    from opinion import console
+    from opinion.terminal import printing as console
 
     with console.working("Evaluating"):
         table = engine.evaluate()

@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from corpora.errors import InputError
-from opinion import needs
 from opinion.model import Model
+from opinion.reasons import needs
 from recsys.passions import Passions
 
 

@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from corpora.errors import InputError
-from opinion.tokens import Array
+from opinion.text.tokens import Array
 
 Point = tuple[float, float]
 

@@ -10,9 +10,9 @@ from corpora.reading.folders import SAMPLES
 from corpora.reading.sources import Reading
 from corpora.reading.tables import Source
 from corpora.schemas.cities import read_aliases, read_counts, read_passions, travel_aliases
-from opinion.kinship import sanitise
-from opinion.matcher import Matcher
-from opinion.wishes import Wish, read_wishes
+from opinion.meaning.matcher import Matcher
+from opinion.meaning.wishes import Wish, read_wishes
+from opinion.meaning.word_relations import sanitise
 
 SAMPLE = SAMPLES / "cities.csv"
 

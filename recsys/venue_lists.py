@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from opinion.tokens import Array
+from opinion.text.tokens import Array
 from recsys.base import best
 from recsys.venue_signals import COLUMN, Signals, Taste
 from recsys.venue_tuning import DEFAULT

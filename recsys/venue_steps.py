@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from corpora.errors import InputError
-from opinion.tokens import Array
+from opinion.text.tokens import Array
 from recsys.base import best
 from recsys.venue_lists import Request, Row
 from recsys.venue_signals import COLUMN, Signals, Taste

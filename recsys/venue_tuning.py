@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from corpora.errors import InputError
-from opinion.tokens import Array
+from opinion.text.tokens import Array
 from recsys import metrics
 from recsys.base import best
 from recsys.choice import Choice, fit_weights

@@ -10,11 +10,11 @@ import pandas as pd
 
 from corpora.errors import InputError
 from corpora.language import load_language, words
-from opinion import kinship
-from opinion.kinship import sanitise, stem
-from opinion.matcher import Matcher
-from opinion.tokens import Array
-from opinion.wishes import Wish, split_wishes, understand
+from opinion.meaning import word_relations as kinship
+from opinion.meaning.matcher import Matcher
+from opinion.meaning.wishes import Wish, split_wishes, understand
+from opinion.meaning.word_relations import sanitise, stem
+from opinion.text.tokens import Array
 from recsys.venue_signals import Signals
 
 _DENIALS = frozenset(map(stem, words("no not none non without")))

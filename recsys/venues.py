@@ -14,9 +14,9 @@ from corpora.reading.folders import SAMPLES, Folder, find_table, require_table
 from corpora.reading.sources import Reading
 from corpora.reading.tables import Source
 from corpora.schemas.venues import read_queries, read_venues, read_visits
-from opinion.kinship import sanitise
+from opinion.meaning.word_relations import sanitise
 from opinion.settings import word_list
-from opinion.tokens import Array
+from opinion.text.tokens import Array
 from recsys import venue_tuning
 from recsys.base import Recommender
 from recsys.geography import Point, distances, in_space, read_point

@@ -6,9 +6,9 @@ import pytest
 import opinion
 from corpora import SAMPLES, InputError
 from corpora.language import load_language
-from opinion.embedding import Space, unit
-from opinion.lexicon import Lexicon
-from opinion.quotes import clause_at
+from opinion.meaning.lexicon import Lexicon
+from opinion.polarity.word2vec import Space, unit
+from opinion.reasons.quotes import clause_at
 from recsys import Cities, endorsements
 
 

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 import opinion
 from corpora import InputError
-from opinion.ranking import rank, summarise
+from opinion.answers.ranking import rank, summarise
 from opinion.settings import Settings
 
 

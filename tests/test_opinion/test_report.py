@@ -7,7 +7,7 @@ from playwright.sync_api import sync_playwright
 
 import opinion
 from corpora import InputError
-from opinion import reporting
+from opinion.web import report as reporting
 
 CHROMIUM = next(
     filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None

@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from corpora.language import load_language
-from opinion.cleaning import clean
-from opinion.tokens import locate, tokenise
+from opinion.text.cleaning import clean
+from opinion.text.tokens import locate, tokenise
 
 ENGLISH = load_language("en")
 

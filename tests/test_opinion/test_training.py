@@ -7,7 +7,8 @@ import user
 import opinion
 from corpora import InputError
 from corpora.reading import tables
-from opinion import catalogue, workers
+from opinion.pipeline import executors as workers
+from opinion.pipeline import products as catalogue
 
 
 def test_only_true_duplicates_are_dropped_and_every_drop_is_counted(tmp_path, caplog):

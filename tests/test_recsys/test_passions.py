@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from corpora.schemas.cities import travel_aliases
-from opinion import semantic
+from opinion.meaning import minilm as semantic
 from recsys import Passions
 
 NAMES = "Wine,Food,Museums,Churches,Beaches,Nightlife,Cafés,City_Walks,Parks,"

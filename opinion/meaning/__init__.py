@@ -1,0 +1,1 @@
+"""What words mean: the lexicon, WordNet's relations, the matcher and wishes."""

@@ -1,0 +1,178 @@
+"""The model's words: their forms, their neighbours, and the words that a need covers."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from corpora.errors import InputError, check_query, check_top
+from corpora.language import words
+from corpora.wordnet import wordnet
+from opinion.meaning import word_relations as kinship
+from opinion.polarity.scorer import Scorer
+from opinion.polarity.word2vec import Space, unit
+from opinion.text.tokens import Array, contentless, split_words
+
+NEIGHBOUR, RELATIVE = 0.55, 0.3  # the cosines that admit any word, and one that WordNet relates
+MOST_NEIGHBOURS = 25
+RARER = 100  # a neighbour may be this many times rarer than the need's own words
+VARIED = 2_000  # with fewer terms than this, all nouns share their contexts and look alike
+SETTLED = 30  # uses below which a vector is mostly noise
+
+
+@dataclass(frozen=True)
+class Lexicon:
+    scorer: Scorer
+    space: Space
+
+    @cached_property
+    def counts(self) -> Array:
+        """By word, negated or not."""
+        return self.scorer.counts.reshape(-1, 2).sum(axis=1)
+
+    def forms(self, word: str) -> list[int]:
+        """A word's number, then those of its plural or singular, as far as the corpus uses them."""
+        spellings = [word, word + "s", word.removesuffix("s") if len(word) > 3 else word]
+        if word.endswith(("s", "x", "ch", "sh", "ses", "xes", "ches", "shes")):
+            spellings.append(word[:-2] if word.endswith("es") else word + "es")
+        if word.endswith(("y", "ies")):
+            spellings.append(word[:-1] + "ies" if word[-1] == "y" else word[:-3] + "y")
+        found = (self.scorer.vocabulary.number.get(one) for one in dict.fromkeys(spellings))
+        return [number for number in found if number is not None and self._content[number]]
+
+    def likeness(self, word: int) -> Array:
+        """Each word's cosine to this one, polarity aside, so that "quiet" is like "noisy"."""
+        return self._topics @ self._topics[word]
+
+    def covering(self, word: str, neighbours: int = MOST_NEIGHBOURS) -> list[int]:
+        """The words in which this corpus talks about what `word` names."""
+        core, synonyms = self.forms(word), []
+        if self._english:
+            if not kinship.lemmas(word) and self.counts[core].sum() < SETTLED:
+                word = self._respelled(word)
+                core += self.forms(word)
+            family, alike = _relatives(word)
+            # WordNet leads from noisy to noise, but not back.
+            if (adjective := word.removesuffix("e") + "y") in self.scorer.vocabulary.number:
+                family += kin if word in (kin := _relatives(adjective)[0]) else []
+            core += [n for one in family for n in self._inflected(one)]
+            synonyms = [n for one in alike for n in self.forms(one)]
+        elif not core:
+            core = self.forms(self._respelled(word))
+        core = list(dict.fromkeys(core))
+        centre = unit(np.log1p(self.counts[core]) @ self._topics[core])
+        if not centre.any():  # the text is too thin to confirm synonyms or to offer neighbours
+            return list(dict.fromkeys(core + synonyms))
+        likeness = self._topics @ centre
+        # A much commoner word would drown the need, and a rare one's vector is unsure.
+        uses = self.counts[core].sum()
+        fit = ~self._verdict_only & (self.counts < 2 * uses) & (self.counts > uses / RARER)
+        near = np.argsort(-likeness * fit, kind="stable")[:neighbours]
+        found = [n for n in synonyms if likeness[n] >= RELATIVE and fit[n]]
+        found += [int(n) for n in near if likeness[n] >= NEIGHBOUR and fit[n]]
+        return list(dict.fromkeys(core + found))
+
+    def need(self, phrase: str, neighbours: int = MOST_NEIGHBOURS) -> list[list[int]]:
+        """For each word of a need that names a topic, the words that cover it."""
+        language = self.scorer.settings.language
+        said = split_words(check_query(phrase), language)
+        content = [word for word in said if word not in contentless(language)]
+        topics = [word for word in content if word not in language.seeds] or content
+        return [self.covering(word, neighbours) for word in dict.fromkeys(topics)]
+
+    def table(self, chosen: list[str], category: str | None, top: int) -> pd.DataFrame:
+        """Given words with their neighbours or, given none, the strongest of each side."""
+        scorer, column = self.scorer, self.scorer.column(category)
+        tag, weight = scorer.tags[:, column], scorer.weights[: scorer.vocabulary.terms, column]
+        if chosen:
+            terms = [self._term(word) for word in chosen]
+        else:
+            opinionated = (scorer.opinions[:, column] != 0) & (scorer.counts > 0)
+            force = weight * scorer.counts / (scorer.counts + SETTLED)  # rare words say little
+            order = np.argsort(-np.abs(force), kind="stable")
+            sides = (order[(opinionated & (tag == s) & (weight * s > 0))[order]] for s in (1, -1))
+            terms = [term for side in sides for term in side[: check_top(top)]]
+        rows = [
+            (scorer.vocabulary.name(t), tag[t] or None, weight[t], scorer.counts[t])
+            if t >= 0
+            else (chosen[at], None, 0.0, 0)
+            for at, t in enumerate(terms)
+        ]
+        table = pd.DataFrame(rows, columns=["word", "tag", "weight", "count"])
+        table = table.astype({"tag": "Int64", "weight": float, "count": int})
+        return table.assign(neighbours=list(map(self._near, terms))) if chosen else table
+
+    def _term(self, text: str) -> int:
+        language = self.scorer.settings.language
+        said = split_words(text.replace("_", " "), language)
+        negated = len(said) == 2 and said[0] in words(language.negators, "not")
+        if len(said) > 1 + negated:
+            raise InputError(f"{text!r} is a phrase. See its parts with: opinion score --explain")
+        if not said:
+            return -1
+        return 2 * self.scorer.vocabulary.number.get(said[-1], -1) + negated
+
+    def _near(self, term: int) -> str:
+        terms, vectors = self.space.terms, self.space.vectors
+        if term not in terms:
+            return ""
+        nearest = np.argsort(-(vectors @ vectors[np.searchsorted(terms, term)]), kind="stable")
+        return ", ".join(self.scorer.vocabulary.name(t) for t in terms[nearest[1:7]])
+
+    def _inflected(self, word: str) -> list[int]:
+        stem = word.removesuffix("e")
+        return [*self.forms(word), *(self.forms(stem + "ed") if kinship.lemmas(word, "v") else ())]
+
+    def _respelled(self, word: str) -> str:
+        order = np.argsort(-self.counts, kind="stable")
+        common = (self.scorer.vocabulary.words[n] for n in order[self._content[order]])
+        others = [other for other in common if other != word and len(word) > 3]
+        near = process.extractOne(
+            word, others, scorer=OSA.distance, score_cutoff=1 + len(word) // 8
+        )
+        return near[0] if near else word
+
+    @property
+    def _english(self) -> bool:
+        return self.scorer.settings.language.name == "English"
+
+    @cached_property
+    def _content(self) -> Array:
+        small = list(contentless(self.scorer.settings.language))
+        return ~np.isin(self.scorer.vocabulary.words, small) & (self.counts > 0)
+
+    @cached_property
+    def _verdict_only(self) -> Array:
+        """Seeds praise anything, so they say nothing about which need is meant."""
+        return np.isin(self.scorer.vocabulary.words, list(self.scorer.settings.language.seeds))
+
+    @cached_property
+    def _topics(self) -> Array:
+        terms, vectors = self.space.terms, self.space.vectors
+        axis = unit((self.scorer.tags * self.scorer.strengths)[terms, 0] @ vectors)
+        topics = np.zeros((len(self.counts), vectors.shape[1]), np.float32)
+        plain = terms % 2 == 0
+        topics[terms[plain] // 2] = unit(vectors - np.outer(vectors @ axis, axis))[plain]
+        settled = self._content & (self.counts >= SETTLED) & (len(terms) >= VARIED)
+        return topics * settled[:, None]
+
+
+def _relatives(word: str) -> tuple[list[str], list[str]]:
+    """A word's family with its opposites (clean, dirty), and its synonyms, which are less sure."""
+    forms = kinship.lemmas(word)
+    if word.endswith("liness"):  # WordNet leads from cleanliness to cleanly, and stops there
+        forms += kinship.lemmas(word.removesuffix("liness"), "a")
+    with wordnet():
+        entries = [e for form in forms for s in kinship.senses(form, 2, "nar") for e in s.lemmas()]
+        own = [entry for entry in entries if kinship.spell(entry) in forms]
+        qualities = [e for s in kinship.senses(word, 2) for a in s.attributes() for e in a.lemmas()]
+        own += [
+            e for e in (*kinship.derived(word, 2, "na"), *qualities) if e.name()[:3] == word[:3]
+        ]
+        opposites = [other for entry in own for other in entry.antonyms()]
+        kin = (r for entry in opposites for r in entry.derivationally_related_forms())
+        own += opposites + [entry for entry in kin if entry.synset().pos() == "n"]
+        return [*forms, *map(kinship.spell, own)], list(map(kinship.spell, entries))

@@ -1,0 +1,1 @@
+"""The passes of `train` and `update`: reading, learning and scoring."""

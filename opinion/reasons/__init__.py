@@ -1,0 +1,1 @@
+"""Why a product scores as it does: aspects, needs, quotes and trends."""

@@ -1,0 +1,101 @@
+"""Needs: what reviews say about any topic, and a product's score for it."""
+
+import logging
+from functools import reduce
+
+import numpy as np
+import pandas as pd
+
+from corpora.errors import InputError
+from opinion.answers.ranking import Z
+from opinion.reasons import tallies
+from opinion.storage.review_store import Parts
+
+MOST_PRIOR = 70  # mentions that the overall score counts for, where products barely differ
+CAUTION = 4.0  # clause verdicts also differ for reasons that are not the product's
+
+log = logging.getLogger(__name__)
+
+
+def evidence(parts: Parts, covers: list[list[int]], strictly: bool = False) -> pd.DataFrame:
+    """A tally for each review that speaks of a need, given the words that cover each of its words.
+
+    "Room service" is met by clauses with both words. If those are rare, as for "quiet bed", the
+    rarer word stands for the need, unless `strictly`.
+    """
+    mentions = parts.mentions(word for cover in covers for word in cover)
+    word = mentions["word"].to_numpy()
+    uses = sorted((np.isin(word, cover) for cover in covers), key=np.sum) or [word < 0]
+    keep = uses[0]
+    if len(uses) > 1:
+        clause = mentions["row"].to_numpy(np.int64) << 22 | mentions["place"].to_numpy()
+        together = keep & np.isin(clause, reduce(np.intersect1d, (clause[use] for use in uses)))
+        if strictly or together.sum() > keep.sum() / 10:
+            keep = together
+    central = np.isin(word[keep], [cover[0] for cover in covers if cover])
+    return tallies.by_review(mentions[keep], np.zeros(keep.sum(), int), central, parts.reviews)
+
+
+def estimate(tally: pd.DataFrame, overall: pd.Series) -> pd.DataFrame:
+    """`score`, `margin` and `mentions` for each product in `overall`, from one need's tallies.
+
+    A product starts at what its overall score predicts, and moves toward its own mentions: quickly
+    if products truly differ on this need, and slowly if the differences look like chance.
+    """
+    sums = tally.set_index("product")[["mentions", "weight", "verdicts", "squares"]]
+    sums = sums.reindex(overall.index, fill_value=0)
+    n = sums["weight"]
+    mean = sums["verdicts"] / n.clip(lower=1e-9)
+    noise = ((sums["squares"] - n * mean**2).sum() + 0.2) / ((n - 1).clip(lower=0).sum() + 2)
+
+    trust = n / (n + 10)
+    usual, lead = np.average(mean, weights=trust), overall - np.average(overall, weights=trust)
+    # With few products, the slope stays near one half.
+    slope = ((trust * lead * mean).sum() + 0.05) / ((trust * lead**2).sum() + 0.1)
+    expected = (usual + np.clip(slope, 0.05, 1) * lead).clip(-1, 1)
+    real = ((n * (mean - expected) ** 2).sum() - (n > 0).sum() * noise) / n.sum()
+    prior = np.clip(CAUTION * noise / max(real, 1e-9), 3, MOST_PRIOR)
+
+    score = (sums["verdicts"] + prior * expected) / (n + prior)
+    # Silence is never shown as a strength.
+    score = score.mask(n == 0, score.clip(upper=min(usual, 0)))
+    margin = Z * np.sqrt(noise / (n + prior / CAUTION))
+    return pd.DataFrame({"score": score, "margin": margin, "mentions": sums["mentions"]})
+
+
+def rank_by_needs(
+    table: pd.DataFrame, candidates: pd.Index, evidence: dict[str, pd.DataFrame]
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The table scored by the mean over the needs, and the needs' tallies."""
+    merged = {need: tallies.merge(said) for need, said in evidence.items()}
+    silent = [need for need, tally in merged.items() if not tally["product"].isin(candidates).any()]
+    named = ", ".join(map(repr, silent))
+    if len(silent) == len(merged):
+        raise InputError(
+            f"Nobody mentions {named}. `opinion aspects --by-category` lists what they do."
+        )
+    if silent:
+        log.warning("Nobody mentions %s, so it was left out.", named)
+    merged = {need: tally for need, tally in merged.items() if need not in silent}
+    each = pd.concat({n: estimate(t, table["score"]) for n, t in merged.items()}, axis=1)
+    scores, margins, counts = (each.xs(c, axis=1, level=1) for c in ("score", "margin", "mentions"))
+    score, margin = scores.mean(axis=1), np.sqrt((margins**2).sum(axis=1)) / len(merged)
+    rows = zip(scores.to_numpy(), counts.to_numpy(), strict=True)
+    table = table.assign(
+        score=score,
+        low=(score - margin).clip(lower=-1),
+        high=(score + margin).clip(upper=1),
+        overall=table["score"],
+        mentions=counts.sum(axis=1),
+        needs=[
+            ", ".join(
+                f"{need} {value:+.2f} ({count})" if count else f"{need}: not discussed"
+                for need, value, count in zip(merged, values, numbers, strict=True)
+            )
+            for values, numbers in rows
+        ],
+    )
+    met = pd.concat(
+        (tally.assign(aspect=need) for need, tally in merged.items()), ignore_index=True
+    )
+    return table, met

@@ -1,0 +1,46 @@
+"""Complaints that have grown lately by more than chance explains."""
+
+import pandas as pd
+
+from corpora.errors import InputError
+from opinion.reasons import tallies
+
+LATELY = 0.2  # the newest share of all dated reviews
+FALSE_DISCOVERIES = 0.05
+
+
+def start_of_lately(reviews: pd.DataFrame) -> pd.Timestamp:
+    if reviews["date"].nunique() < 2:
+        raise InputError("--rising needs reviews with dates. Train with --column date=NAME.")
+    later = reviews["date"][reviews["date"] > reviews["date"].min()]
+    return max(reviews["date"].quantile(1 - LATELY, "lower"), later.min())
+
+
+def find_rising(said: pd.DataFrame, reviews: pd.DataFrame, since: pd.Timestamp) -> pd.DataFrame:
+    """Tallies of the time `since`, with `before` and `lately`: the share of reviews that complain.
+
+    `said` has one tally per review and topic. Fisher's exact test compares the two periods, and
+    Benjamini and Hochberg's rule allows for the number of tests.
+    """
+    from scipy.stats import false_discovery_control, hypergeom
+
+    dated = reviews[reviews["date"].notna() & reviews["score"].notna()]
+    new = dated["date"] >= since
+    said = said[said["complaint_review"].isin(dated.index)]
+    recent = new.loc[said["complaint_review"]].to_numpy()
+    table = tallies.merge(said[recent])
+    earlier = said[~recent].groupby(["product", "topic"])["complaint"].sum().rename("earlier")
+    table = table.join(earlier, on=["product", "topic"]).fillna({"earlier": 0})
+    sizes = new.groupby(dated["product"]).agg(new="sum", all="size")
+    table = table.join(sizes, on="product")
+    # Fewer complaints than this could not pass, and would only raise the bar for the others.
+    table = table[(table["complaint"] + table["earlier"] >= 4) & (table["new"] < table["all"])]
+    complaints = table["complaint"] + table["earlier"]
+    chance = hypergeom.sf(table["complaint"] - 1, table["all"], complaints, table["new"])
+    table = table.assign(
+        before=table["earlier"] / (table["all"] - table["new"]),
+        lately=table["complaint"] / table["new"],
+        chance=false_discovery_control(chance.clip(0, 1)) if len(table) else chance,
+    )
+    table = table[table["chance"] <= FALSE_DISCOVERIES]
+    return table.loc[(table["before"] - table["lately"]).sort_values(kind="stable").index]

@@ -1,0 +1,1 @@
+"""The model folder: its files, safe writes and migrations."""

@@ -1,0 +1,1 @@
+"""Answers in a terminal: commands, options and printing."""

@@ -1,0 +1,285 @@
+"""The opinion engine's commands. Each parses, calls the library and prints.
+
+The library is imported inside each command, so that `--help` doesn't wait for it.
+"""
+
+import logging
+import shlex
+from typing import Annotated
+
+from typer import Argument, Option, Typer
+
+from corpora.errors import InputError
+from opinion.terminal import options as o
+from opinion.terminal.options import Format, Method, text
+
+app = Typer()
+log = logging.getLogger(__name__)
+
+Files = Annotated[
+    list[str], Argument(metavar="FILE", help="Review exports, folders of them, or - for stdin.")
+]
+Words = list[str] | None
+CategoryWords = Annotated[str | None, text("--category", "NAME", "Use this category's words.")]
+
+
+@app.command()
+def train(
+    files: Files,
+    model: o.ModelFolder,
+    products: o.Products = None,
+    column: o.Columns = None,
+    language: Annotated[
+        str | None, text("--language", "CODE", "en, fr, es, de or a TOML file.")
+    ] = None,
+    positive: Annotated[Words, text("--positive", "WORDS", "Your own words of praise.")] = None,
+    negative: Annotated[Words, text("--negative", "WORDS", "Your own words of complaint.")] = None,
+    aspect: Annotated[
+        Words, text("--aspect", "NAMES", 'Your own aspects: "wifi, noise=loud quiet".')
+    ] = None,
+    use_stars: Annotated[bool, Option("--use-stars", help="Learn from the ratings too.")] = False,
+    method: o.AsMethod = Method.default,
+    seed: Annotated[int, Option(metavar="N", help="The same seed gives the same model.")] = 0,
+    cluster: o.Cluster = None,
+    encoding: o.Encoding = "utf-8",
+    date_order: o.AsDateOrder = None,
+) -> None:
+    """Learn from reviews, with no labels, and save a model.
+
+    Example: opinion train reviews.csv --model shop
+    """
+    from opinion.pipeline import training
+    from opinion.terminal import printing as console
+
+    with console.progress() as progress:
+        training.train(
+            files,
+            model,
+            products=products,
+            columns=o.roles(column),
+            language=language,
+            positive=positive or (),
+            negative=negative or (),
+            aspects=aspect or (),
+            use_stars=use_stars,
+            method="classic" if method is Method.classic else "default",
+            seed=seed,
+            cluster=cluster,
+            reading=o.reading(encoding, date_order),
+            progress=progress,
+        )
+    log.info("Next: opinion query --model %s", shlex.quote(model))
+
+
+@app.command()
+def update(
+    files: Files,
+    model: o.ModelFolder,
+    products: o.Products = None,
+    column: o.Columns = None,
+    cluster: o.Cluster = None,
+    encoding: o.Encoding = "utf-8",
+    date_order: o.AsDateOrder = None,
+) -> None:
+    """Add new reviews to a model, without retraining.
+
+    Example: opinion update today.csv --model shop
+    """
+    from opinion.pipeline import training
+    from opinion.terminal import printing as console
+
+    with console.progress() as progress:
+        training.update(
+            files,
+            model,
+            products=products,
+            columns=o.roles(column),
+            cluster=cluster,
+            reading=o.reading(encoding, date_order),
+            progress=progress,
+        )
+
+
+@app.command()
+def query(
+    model: o.ModelFolder,
+    words: Annotated[Words, Argument(metavar="WORDS", help="Words of the title.")] = None,
+    category: o.Category = None,
+    needs: o.Needs = None,
+    top: o.Top = 10,
+    worst: Annotated[bool, Option("--worst", help="List the worst first.")] = False,
+    recent: Annotated[int, Option(metavar="N", help="Count a product's N newest reviews.")] = 200,
+    min_reviews: Annotated[int, Option(metavar="M", help="Skip products with fewer.")] = 3,
+    since: Annotated[str | None, text("--since", "DATE", "The first day, month or year.")] = None,
+    until: Annotated[str | None, text("--until", "DATE", "The last day, month or year.")] = None,
+    form: o.AsFormat = Format.table,
+) -> None:
+    """Rank products, with pros, cons and quotes.
+
+    Example: opinion query --category headphones --for "battery, comfort" --model shop
+    """
+    from opinion.model import Model
+    from opinion.terminal import layouts as views
+    from opinion.terminal import printing as console
+
+    table = Model(model).query(
+        " ".join(words or ()),
+        category=category,
+        needs=needs or (),
+        top=top,
+        worst=worst,
+        recent=recent,
+        min_reviews=min_reviews,
+        since=since,
+        until=until,
+    )
+    console.emit(
+        views.with_product(table) if form is Format.table else table,
+        form,
+        views.WORST if worst else views.RANKING,
+    )
+
+
+@app.command()
+def score(
+    model: o.ModelFolder,
+    file: Annotated[str | None, Argument(metavar="FILE", help="Reviews, or - for stdin.")] = None,
+    texts: Annotated[Words, text("--text", "TEXT", "A review to score. Can be repeated.")] = None,
+    explain: Annotated[
+        bool, Option("--explain", help="Show the words that made each score.")
+    ] = False,
+    category: CategoryWords = None,
+    column: o.Columns = None,
+    encoding: o.Encoding = "utf-8",
+    form: o.AsFormat = Format.table,
+) -> None:
+    """Score each review from -1 to 1.
+
+    Example: opinion score --text "Looks nice but broke in a day" --explain --model shop
+    """
+    import pandas as pd
+
+    from corpora.schemas.reviews import ReviewFile
+    from opinion.model import Model
+    from opinion.terminal import layouts as views
+    from opinion.terminal import printing as console
+
+    if (file is None) == (texts is None):
+        raise InputError("Give either a FILE or --text TEXT.")
+    source = pd.DataFrame({"text": texts}, dtype=object) if file is None else file
+    export = ReviewFile(source, o.roles(column), o.reading(encoding))
+    chunks = Model(model).score_chunks(export, category, explain, brief=form is Format.table)
+    console.emit(chunks, form, views.SCORES)
+
+
+@app.command()
+def words(
+    model: o.ModelFolder,
+    chosen: Annotated[Words, Argument(metavar="WORD", help="Words to look up.")] = None,
+    category: CategoryWords = None,
+    top: o.Top = 15,
+    form: o.AsFormat = Format.table,
+) -> None:
+    """Show the strongest words of each side, or look some up.
+
+    Example: opinion words flimsy "not good" --model shop
+    """
+    from opinion.model import Model
+    from opinion.terminal import printing as console
+
+    console.emit(Model(model).words(chosen or (), category=category, top=top), form)
+
+
+@app.command()
+def aspects(
+    model: o.ModelFolder,
+    products: Annotated[Words, Argument(metavar="PRODUCT", help="Ids or titles.")] = None,
+    category: o.Category = None,
+    needs: o.Needs = None,
+    by_category: Annotated[
+        bool, Option("--by-category", help="Add each category's products up.")
+    ] = False,
+    rising: Annotated[bool, Option("--rising", help="List complaints that grew lately.")] = False,
+    since: Annotated[
+        str | None, text("--since", "DATE", "With --rising: when lately starts.")
+    ] = None,
+    form: o.AsFormat = Format.table,
+) -> None:
+    """Set products side by side, aspect by aspect.
+
+    Example: opinion aspects H1 H2 --model shop
+    """
+    from opinion.model import Model
+    from opinion.terminal import layouts as views
+    from opinion.terminal import printing as console
+
+    with console.working("Finding quotes"):
+        table = Model(model).aspects(
+            products or (),
+            category=category,
+            needs=needs or (),
+            by_category=by_category,
+            rising=rising,
+            since=since,
+        )
+    if rising and table.empty:
+        log.info("No complaint has grown by more than chance explains.")
+    console.emit(views.with_product(table) if form is Format.table else table, form, views.ASPECTS)
+
+
+@app.command()
+def evaluate(
+    model: o.ModelFolder,
+    file: Annotated[
+        str | None, Argument(metavar="FILE", help="By default, the model's own reviews.")
+    ] = None,
+    rivals: Annotated[
+        bool, Option(help="Also run VADER and classic, which takes a minute.")
+    ] = True,
+    column: o.Columns = None,
+    encoding: o.Encoding = "utf-8",
+    form: o.AsFormat = Format.table,
+) -> None:
+    """Compare scores with stars, beside VADER and classic.
+
+    Example: opinion evaluate --model shop
+    """
+    from opinion import evaluation
+    from opinion.model import Model
+    from opinion.terminal import layouts as views
+    from opinion.terminal import printing as console
+
+    with console.progress() as progress:
+        result = evaluation.evaluate(
+            Model(model),
+            file,
+            rivals=rivals,
+            columns=o.roles(column),
+            reading=o.reading(encoding),
+            progress=progress,
+        )
+    console.emit(result.methods, form, views.METHODS)
+    if form is Format.table:
+        for title, table in (
+            ("Confusion", result.confusion),
+            ("Worst disagreements", result.disagreements),
+        ):
+            print(f"\n{title}")
+            console.emit(table, form)
+
+
+@app.command()
+def report(
+    model: o.ModelFolder, out: Annotated[str, text("--out", "FILE", "The file to write.")]
+) -> None:
+    """Write one HTML page that works offline.
+
+    Example: opinion report --model shop --out shop.html
+    """
+    from opinion.model import Model
+    from opinion.terminal import printing as console
+    from opinion.web.report import report
+
+    with console.working("Writing the page"):
+        report(Model(model), out)
+    log.info("Wrote %s. Open it in a browser.", out)

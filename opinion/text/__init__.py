@@ -1,0 +1,1 @@
+"""Text to tokens: cleaning, clauses, negation, passages and language detection."""

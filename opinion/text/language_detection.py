@@ -1,0 +1,48 @@
+"""Which reviews are in the model's language. The others get no score and teach nothing."""
+
+from collections import Counter
+
+import numpy as np
+
+from corpora.language import Language, bundled
+from opinion.text.tokens import NUMBER, Array, Tokens
+
+_ADOPTED = 1 / 2_000  # a marker this common in native reviews is a native word too, as "car" is
+
+
+def markers(language: Language) -> frozenset[str]:
+    """Small words and seeds that the other bundled languages have, and this one lacks."""
+    if not language.common:
+        return frozenset()
+    others = (other.small_words | other.seeds.keys() for other in bundled().values())
+    return frozenset().union(*others) - language.small_words - language.prior.keys()
+
+
+def plainly_native(tokens: Tokens, language: Language) -> Array:
+    """Judged before any vocabulary is known, so only by the words that come with the language."""
+    if not language.common:  # without its small words, nothing can be told
+        return tokens.per_review() > 0
+    own = tokens.per_review(tokens.among(language.small_words | language.prior.keys()))
+    foreign = tokens.per_review(tokens.among(markers(language)))
+    return (own > 1.5 * foreign) & (own >= 0.12 * tokens.per_review())
+
+
+def foreign_words(native: Tokens, language: Language) -> frozenset[str]:
+    counts = np.bincount(native.word, minlength=len(native.vocabulary))
+    used = {word: counts[at] for word, at in native.vocabulary.items()}
+    return frozenset(w for w in markers(language) if used.get(w, 0) <= _ADOPTED * len(native.word))
+
+
+def readable(tokens: Tokens, known: Array, foreign: frozenset[str]) -> Array:
+    """Whether each review is mostly known words. A short one may hold a few new names."""
+    marked, number = tokens.among(foreign), tokens.among([NUMBER])
+    others, alien = tokens.per_review((~known | marked) & ~number), tokens.per_review(marked)
+    native = tokens.per_review() - tokens.per_review(number) - others
+    return (native > 2 * alien) & ((native >= others) | (others - alien < 4))
+
+
+def likely_language(tokens: Tokens) -> str | None:
+    """The bundled language in which most of these reviews are written, if there is one."""
+    native = Counter({c: int(plainly_native(tokens, one).sum()) for c, one in bundled().items()})
+    code, reviews = native.most_common(1)[0]
+    return code if reviews > tokens.reviews / 2 else None

@@ -1,0 +1,1 @@
+"""Answers as pages: the report, its templates and its charts."""

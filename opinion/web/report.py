@@ -1,0 +1,103 @@
+"""One self-contained HTML page: rankings, reasons, words, and agreement with stars."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from corpora.errors import InputError
+from corpora.output import check_output, write_whole
+from corpora.reading.sources import StrPath
+from opinion import evaluation
+from opinion.answers import ranking
+from opinion.model import Model
+from opinion.reasons import needs, tallies
+from opinion.reasons.quotes import highlighted, quotes
+from opinion.web import charts
+
+MOST_PRODUCTS = 500  # keeps the page under 5 MB
+
+
+def report(model: Model, out: StrPath) -> None:
+    """Write the page to `out`, whole or not at all."""
+    check_output(out, model.store.paths)
+    if Path(out).suffix.lower() not in (".html", ".htm") and Path(out).is_file():
+        raise InputError(f"{out} exists and is not a page, so it was left alone. Use a .html name.")
+    table = model.ranked.join(model.products.reset_index())
+    table = table[table["reviews"] >= min(ranking.FEWEST_REVIEWS, table["reviews"].max())]
+    table = ranking.best_first(table)
+    table["rank"] = table.groupby("category").cumcount() + 1
+    from_an_end = np.minimum(
+        table["rank"], 3 * (table.groupby("category").cumcount(ascending=False) + 1)
+    )
+    shown = table[from_an_end.rank(method="first") <= MOST_PRODUCTS]
+
+    said = model.aspect_words.named(
+        model.tallies, model.products["category"].reset_index(drop=True)
+    )
+    products = _products(model, shown, said)
+    environment = Environment(
+        loader=FileSystemLoader(Path(__file__).parent / "templates"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    page = environment.get_template("report.html").render(
+        reviews=len(model.parts.reviews),
+        ranked=len(table),
+        shown=len(shown),
+        reach=max(float(table[["low", "high"]].abs().max(axis=None)), 1),
+        categories={
+            name: [products[n] for n in own.index] for name, own in shown.groupby("category")
+        },
+        needs=list(
+            said[said["product"].isin(shown.index)]
+            .groupby("aspect")["mentions"]
+            .sum()
+            .nlargest(60)
+            .index
+        ),
+        words=charts.word_map(model.lexicon),
+        size=(charts.MAP_WIDTH, charts.MAP_HEIGHT),
+        agreement=_agreement(model),
+    )
+    write_whole(out, page)
+
+
+def _products(model: Model, shown: pd.DataFrame, said: pd.DataFrame) -> dict[int, dict[str, Any]]:
+    trends = charts.trends(model.parts.reviews[model.parts.reviews["product"].isin(shown.index)])
+    products = {
+        number: row
+        | {"aspects": [], "needs": {}, "praise": [], "complaint": [], "trend": trends.get(number)}
+        for number, row in shown.to_dict("index").items()
+    }
+    for aspect, tally in said.groupby("aspect"):
+        estimates = needs.estimate(tally, model.ranked["score"])
+        for row in tally[tally["product"].isin(shown.index)].to_dict("records"):
+            products[row["product"]]["aspects"].append(row)
+            products[row["product"]]["needs"][aspect] = round(estimates["score"][row["product"]], 3)
+
+    sides = tallies.pros_and_cons(said[said["product"].isin(shown.index)])
+    for side, leading in zip(tallies.SIDES, sides, strict=True):
+        pointers = leading[f"{side}_review"], leading[f"{side}_place"]
+        cut = quotes(model.parts, model.settings.language, *pointers)
+        for product, aspect, quote, review in zip(
+            leading["product"], leading["aspect"], cut["quote"], cut["review_id"], strict=True
+        ):
+            pieces = highlighted(quote, model.lexicon.scorer, products[product]["category"])
+            products[product][side].append({"aspect": aspect, "pieces": pieces, "review": review})
+    return products
+
+
+def _agreement(model: Model) -> dict[str, Any] | None:
+    rated = evaluation.fair_reviews(model).rename(columns={"product": "product_id"})
+    if not evaluation.has_both_sides(rated):
+        return None
+    figures = evaluation.agreement(rated["score"].to_numpy(), rated)
+    return figures | {
+        "confusion": evaluation.confusion(rated).to_dict("records"),
+        "held_out": model.settings.use_stars,
+    }
