@@ -53,7 +53,7 @@ def normalize(
     Example: opinion normalize "musuems and vino, but no beaches"
     """
     from opinion.terminal import printing as console
-    from recsys.passions import Passions
+    from recsys.cities.passions import Passions
 
     o.only_one(table=table, passions=passions)
     mapper = Passions.load(
@@ -91,7 +91,7 @@ def cities(
 
     Example: opinion cities "old churches, musuems and vino, but no beaches"
     """
-    from recsys.cities import Cities
+    from recsys.cities.recommender import Cities
 
     if not (words or user or evaluate):
         if table is not None:
@@ -135,7 +135,7 @@ def endorsements(
     from corpora.schemas.cities import read_passions
     from opinion.model import Model
     from opinion.terminal import printing as console
-    from recsys.endorsing import endorsements
+    from recsys.cities.endorsements import endorsements
 
     names = None if passions is None else read_passions(passions, o.reading(encoding))
     with console.working("Counting praise"):
@@ -181,7 +181,7 @@ def venues(
     Example: opinion venues --must Italian --prefer "quiet, good wine list"
     """
     from opinion.terminal import printing as console
-    from recsys.venues import Venues
+    from recsys.venues.recommender import Venues
 
     asked = (like, dislike, user, must, prefer, bonus, avoid, city, near, start, refine, queries)
     if any(asked) and (evaluate or features):
@@ -238,7 +238,7 @@ def orders(
     """
     from corpora.schemas.orders import TABLES
     from opinion.terminal import printing as console
-    from recsys.orders import Orders
+    from recsys.orders.recommender import Orders
 
     o.only_one(out=out, at=at, evaluate=evaluate)
     if folder is None:
@@ -279,7 +279,7 @@ def ads(
     """
     from corpora.schemas.events import TABLES
     from opinion.terminal import printing as console
-    from recsys.ads import Ads
+    from recsys.events.ads import Ads
 
     o.only_one(out=out, user=user or category, evaluate=evaluate)
     if folder is None:

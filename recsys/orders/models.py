@@ -15,7 +15,7 @@ from corpora.errors import InputError
 from opinion.text.tokens import Array
 from recsys import metrics
 from recsys.geography import distances
-from recsys.order_features import LOCATION_TYPES, Evidence, Places
+from recsys.orders.features import LOCATION_TYPES, Evidence, Places
 
 FOLDS = 5
 MOST_NEGATIVES = 300_000

@@ -8,9 +8,9 @@ import numpy as np
 from corpora.errors import InputError
 from opinion.text.tokens import Array
 from recsys.base import best
-from recsys.venue_lists import Request, Row
-from recsys.venue_signals import COLUMN, Signals, Taste
-from recsys.venue_wishes import Features
+from recsys.venues.ranking import Request, Row
+from recsys.venues.signals import COLUMN, Signals, Taste
+from recsys.venues.wishes import Features
 
 WAYS = "cheaper, pricier, popular, hidden, nearer, more FEATURE or less FEATURE"
 MOST_STEPS = 6

@@ -8,7 +8,7 @@ import pandas as pd
 from corpora.errors import InputError
 from opinion.model import Model
 from opinion.reasons import needs
-from recsys.passions import Passions
+from recsys.cities.passions import Passions
 
 
 def endorsements(model: Model, passions: Iterable[str] | None = None) -> pd.DataFrame:

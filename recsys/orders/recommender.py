@@ -16,8 +16,8 @@ from opinion.text.tokens import Array
 from recsys import metrics
 from recsys.base import Recommender, best
 from recsys.geography import Point, are_degrees, distances, in_space, read_point
-from recsys.order_features import Evidence, Places
-from recsys.order_models import Classic, Ranker
+from recsys.orders.features import Evidence, Places
+from recsys.orders.models import Classic, Ranker
 
 _POINT = ["latitude", "longitude"]
 

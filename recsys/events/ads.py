@@ -15,9 +15,9 @@ from corpora.reading.sources import Reading
 from corpora.schemas.events import Log, read_log, read_pairs, write_list
 from opinion.text.tokens import Array
 from recsys import metrics
-from recsys.ad_signals import SHORTLIST, Candidates, Snapshot
-from recsys.ad_tuning import Blend, tune
 from recsys.base import Recommender, best
+from recsys.events.signals import SHORTLIST, Candidates, Snapshot
+from recsys.events.tuning import Blend, tune
 
 Answers = dict[tuple[int, int], set[int]]  # by user and category
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from opinion.text.tokens import Array
-from recsys.ad_signals import HALF_LIVES, Candidates
-from recsys.choice import Choice, fit_weights
+from recsys.conditional_logit import Choice, fit_weights
+from recsys.events.signals import HALF_LIVES, Candidates
 
 # Name: the weight that serves without evidence, and the least that fitting may give.
 SIGNALS = {

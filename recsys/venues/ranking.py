@@ -8,9 +8,9 @@ import numpy as np
 
 from opinion.text.tokens import Array
 from recsys.base import best
-from recsys.venue_signals import COLUMN, Signals, Taste
-from recsys.venue_tuning import DEFAULT
-from recsys.venue_wishes import Wanted
+from recsys.venues.signals import COLUMN, Signals, Taste
+from recsys.venues.tuning import DEFAULT
+from recsys.venues.wishes import Wanted
 
 MUST, PREFER, BONUS = 3.0, 2.0, 0.75
 NEAR = 0.5  # the cost of each e-fold of kilometres

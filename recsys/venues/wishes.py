@@ -15,7 +15,7 @@ from opinion.meaning.matcher import Matcher
 from opinion.meaning.wishes import Wish, split_wishes, understand
 from opinion.meaning.word_relations import sanitise, stem
 from opinion.text.tokens import Array
-from recsys.venue_signals import Signals
+from recsys.venues.signals import Signals
 
 _DENIALS = frozenset(map(stem, words("no not none non without")))
 _CHEAP, _DEAR = words("cheap inexpensive affordable budget"), words("expensive pricey upscale")

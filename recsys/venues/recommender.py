@@ -17,13 +17,13 @@ from corpora.schemas.venues import read_queries, read_venues, read_visits
 from opinion.meaning.word_relations import sanitise
 from opinion.settings import word_list
 from opinion.text.tokens import Array
-from recsys import venue_tuning
 from recsys.base import Recommender
 from recsys.geography import Point, distances, in_space, read_point
-from recsys.venue_lists import BONUS, MUST, PREFER, Request, Row, cosines
-from recsys.venue_signals import Signals, Taste
-from recsys.venue_steps import read_steps, refined
-from recsys.venue_wishes import Features, meeting
+from recsys.venues import tuning as venue_tuning
+from recsys.venues.ranking import BONUS, MUST, PREFER, Request, Row, cosines
+from recsys.venues.refinement import read_steps, refined
+from recsys.venues.signals import Signals, Taste
+from recsys.venues.wishes import Features, meeting
 
 Texts = str | Sequence[str]
 

@@ -19,10 +19,10 @@ from opinion.meaning.word_relations import sanitise
 from opinion.text.tokens import Array
 from recsys import metrics
 from recsys.base import Recommender, best
-from recsys.passions import SAMPLE, Passions, alias_map
+from recsys.cities.passions import SAMPLE, Passions, alias_map
 
 if TYPE_CHECKING:
-    from recsys.travellers import Travellers
+    from recsys.cities.similar_travellers import Travellers
 
 SMOOTHING = 100  # endorsements that a city borrows from the overall shares
 CLASSIC_MIN_COUNT = 10
@@ -237,7 +237,7 @@ class Cities(Recommender):
 
     @cached_property
     def _travellers(self) -> "Travellers":
-        from recsys.travellers import Travellers
+        from recsys.cities.similar_travellers import Travellers
 
         return Travellers(self._users_or_refuse(), len(self.cities), len(self.names))
 

@@ -9,8 +9,8 @@ from corpora.errors import InputError
 from opinion.text.tokens import Array
 from recsys import metrics
 from recsys.base import best
-from recsys.choice import Choice, fit_weights
-from recsys.venue_signals import COLUMN, SIGNALS, Signals, Taste
+from recsys.conditional_logit import Choice, fit_weights
+from recsys.venues.signals import COLUMN, SIGNALS, Signals, Taste
 
 DEFAULT, LOWEST = np.array(list(SIGNALS.values())).T
 MOST_TRIALS = 2_000

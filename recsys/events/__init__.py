@@ -1,0 +1,1 @@
+"""Classified ads for a browsing history."""

@@ -1,0 +1,1 @@
+"""Restaurants for a delivery address."""

@@ -1,0 +1,1 @@
+"""Venues for a taste."""
