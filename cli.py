@@ -15,7 +15,6 @@ import recsys.commands
 from corpora.errors import InputError
 
 app = typer.Typer(
-    help="Turn what people wrote into what to choose. Start with: opinion demo",
     no_args_is_help=True,
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
@@ -39,9 +38,7 @@ def _options(
         typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version."),
     ] = False,
 ) -> None:
-    from corpora import wordnet
-
-    wordnet.lean_import = True
+    """Turn what people wrote into what to choose. Start with: opinion demo"""
 
 
 @app.command()

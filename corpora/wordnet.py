@@ -1,103 +1,95 @@
-"""WordNet 3.0 from the zip inside this package, through nltk's reader."""
+"""WordNet 3.0, from the SQLite file that the build exports. Any thread may call anything here.
 
-import shutil
-import sys
-import tempfile
+Entries are lower case, with underscores for spaces. A `part` of speech is n, v, a or r (adverb).
+"""
+
+import sqlite3
 import threading
-import warnings
-from bisect import bisect_left
-from collections.abc import Iterator
-from contextlib import contextmanager
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Any
 
-_ARCHIVE = Path(__file__).with_name("wordnet.zip")
-_LOCK = threading.RLock()
-
-# nltk takes 1.5 s to import SciPy and scikit-learn, which its reader never uses. A program that
-# needs nothing else of nltk, as the command line doesn't, can set this to go without them.
-lean_import = False
+_DATABASE = Path(__file__).with_name("wordnet.sqlite")
+_LOCK = threading.Lock()
 
 
-@contextmanager
-def wordnet() -> Iterator[Any]:
-    """The reader, for one thread at a time: even a synset's methods move its file pointers."""
-    with _LOCK:
-        yield _reader()
+@dataclass(frozen=True, order=True)
+class Synset:
+    """One meaning. Synsets sort by their names, such as `dog.n.01`."""
+
+    id: int
+    name: str
+    part: str
+    field: str  # the lexicographer's file, such as noun.food
+    definition: str
+
+    def lemmas(self) -> list["Lemma"]:
+        found = _select("place, name, uses FROM lemmas WHERE synset = ? ORDER BY place", self.id)
+        return [Lemma(self, *row) for row in found]
+
+    def related(self, relation: str) -> list["Synset"]:
+        """Its `hypernyms`, `instance_hypernyms` or `attributes`."""
+        query = "target FROM synset_links WHERE synset = ? AND relation = ? ORDER BY target"
+        return [_synset(target) for (target,) in _select(query, self.id, relation)]
+
+
+@dataclass(frozen=True)
+class Lemma:
+    """One word in one meaning."""
+
+    synset: Synset
+    place: int
+    name: str
+    uses: int  # in the texts that WordNet's makers tagged
+
+    def related(self, relation: str) -> list["Lemma"]:
+        """Its `antonyms`, `derivationally_related_forms` or `pertainyms`."""
+        query = """target, target_place FROM lemma_links
+            WHERE synset = ? AND place = ? AND relation = ? ORDER BY rank"""
+        return [_lemma(*row) for row in _select(query, self.synset.id, self.place, relation)]
+
+
+def senses(entry: str, part: str) -> list[Lemma]:
+    """An entry's meanings as that part of speech, the commonest first."""
+    query = "synset, place FROM senses WHERE entry = ? AND part = ? ORDER BY rank"
+    return [_lemma(*row) for row in _select(query, entry, part)]
+
+
+def base_forms(form: str, part: str) -> list[str]:
+    """The entries that a form may be, as it stands or inflected: WordNet's Morphy."""
+    irregular = _select("bases FROM irregular WHERE form = ? AND part = ?", form, part)
+    regular = [form.removesuffix(end) + base for end, base in _endings(part) if form.endswith(end)]
+    guesses = dict.fromkeys([form, *(irregular[0][0].split() if irregular else regular)])
+    return [g for g in guesses if _select("1 FROM senses WHERE entry = ? AND part = ?", g, part)]
 
 
 @cache
 def single_words(initial: str) -> list[str]:
-    """WordNet's one-word entries that begin with this letter."""
-    with wordnet() as reader:
-        return sorted(reader._lemma_pos_offset_map.starting(initial))
-
-
-class _Index(dict[str, dict[str, list[int]]]):
-    """Parses an index line when it is asked for. nltk would parse all 155,000 at the start."""
-
-    def __init__(self, lines: dict[str, list[str]]) -> None:
-        self.lines = lines
-
-    def __contains__(self, lemma: object) -> bool:
-        return bool(self[str(lemma)])
-
-    def __missing__(self, lemma: str) -> dict[str, list[int]]:
-        entry = {}
-        for part, lines in self.lines.items():
-            at = bisect_left(lines, f"{lemma} ")
-            if at < len(lines) and (fields := lines[at].split())[0] == lemma:
-                entry[part] = [int(offset) for offset in fields[-int(fields[2]) :]]
-        if "a" in entry:
-            entry["s"] = entry["a"]  # satellites share the adjectives' index
-        if entry:
-            self[lemma] = entry
-        return entry
-
-    def starting(self, initial: str) -> set[str]:
-        return {
-            word
-            for lines in self.lines.values()
-            for line in lines[bisect_left(lines, initial) : bisect_left(lines, initial + "~")]
-            if (word := line.partition(" ")[0]).isalpha()
-        }
+    """The one-word entries that begin with this letter."""
+    query = "DISTINCT entry FROM senses WHERE entry BETWEEN ? AND ? ORDER BY entry"
+    return [entry for (entry,) in _select(query, initial, initial + "~") if entry.isalpha()]
 
 
 @cache
-def _reader() -> Any:
-    alone = lean_import and threading.active_count() == 1
-    hidden = [name for name in ("scipy", "sklearn") if alone and name not in sys.modules]
-    sys.modules.update(dict.fromkeys(hidden))  # type: ignore[arg-type]
-    try:
-        import nltk
-        from nltk.corpus.reader.wordnet import WordNetCorpusReader
-    finally:
-        for name in hidden:
-            del sys.modules[name]
+def _synset(number: int) -> Synset:
+    return Synset(*_select("* FROM synsets WHERE id = ?", number)[0])
 
-    class Reader(WordNetCorpusReader):
-        def map_wn(self, version: str = "wordnet") -> None:
-            """Only other languages need the map, and it would look for a download."""
 
-        def _scan_satellites(self) -> None:
-            """Only the eager index needs them."""
+def _lemma(synset: int, place: int) -> Lemma:
+    return _synset(synset).lemmas()[place]
 
-        def _load_lemma_pos_offset_map(self) -> None:
-            lines = {}
-            for part, name in self._FILEMAP.items():
-                with self.open(f"index.{name}") as file:
-                    lines[part] = [line for line in file.read().splitlines() if line[0] != " "]
-            self._lemma_pos_offset_map = _Index(lines)
 
-    # nltk refuses hard-linked and group-writable files, which uv and some umasks make.
-    with tempfile.TemporaryDirectory() as private, warnings.catch_warnings(action="ignore"):
-        copy = Path(shutil.copyfile(_ARCHIVE, Path(private, _ARCHIVE.name)))
-        copy.chmod(0o600)
-        nltk.data.path.append(private)
-        reader = Reader(nltk.data.ZipFilePathPointer(str(copy)), omw_reader=None)
-        # A first look-up in each file reads it into memory, after which the copy can go.
-        for part in "nvar":
-            reader.lemmas("well", part)[0].count()
-        nltk.data.path.remove(private)
-    return reader
+@cache
+def _endings(part: str) -> list[tuple[str, str]]:
+    return _select("inflected, base FROM endings WHERE part = ? ORDER BY rowid", part)
+
+
+def _select(query: str, *values: object) -> list[Any]:
+    with _LOCK:
+        return _connection().execute(f"SELECT {query}", values).fetchall()
+
+
+@cache
+def _connection() -> sqlite3.Connection:
+    return sqlite3.connect(f"{_DATABASE.as_uri()}?immutable=1", uri=True, check_same_thread=False)

@@ -10,8 +10,7 @@ from rapidfuzz.distance import OSA
 
 from corpora.errors import InputError, check_query, check_top
 from corpora.language import words
-from corpora.wordnet import wordnet
-from opinion.meaning import word_relations as kinship
+from opinion.meaning import word_relations
 from opinion.polarity.scorer import Scorer
 from opinion.polarity.word2vec import Space, unit
 from opinion.text.tokens import Array, contentless, split_words
@@ -51,13 +50,13 @@ class Lexicon:
         """The words in which this corpus talks about what `word` names."""
         core, synonyms = self.forms(word), []
         if self._english:
-            if not kinship.lemmas(word) and self.counts[core].sum() < SETTLED:
+            if not word_relations.lemmas(word) and self.counts[core].sum() < SETTLED:
                 word = self._respelled(word)
                 core += self.forms(word)
-            family, alike = _relatives(word)
+            family, alike = word_relations.relatives(word)
             # WordNet leads from noisy to noise, but not back.
             if (adjective := word.removesuffix("e") + "y") in self.scorer.vocabulary.number:
-                family += kin if word in (kin := _relatives(adjective)[0]) else []
+                family += kin if word in (kin := word_relations.relatives(adjective)[0]) else []
             core += [n for one in family for n in self._inflected(one)]
             synonyms = [n for one in alike for n in self.forms(one)]
         elif not core:
@@ -124,7 +123,10 @@ class Lexicon:
 
     def _inflected(self, word: str) -> list[int]:
         stem = word.removesuffix("e")
-        return [*self.forms(word), *(self.forms(stem + "ed") if kinship.lemmas(word, "v") else ())]
+        return [
+            *self.forms(word),
+            *(self.forms(stem + "ed") if word_relations.lemmas(word, "v") else ()),
+        ]
 
     def _respelled(self, word: str) -> str:
         order = np.argsort(-self.counts, kind="stable")
@@ -158,21 +160,3 @@ class Lexicon:
         topics[terms[plain] // 2] = unit(vectors - np.outer(vectors @ axis, axis))[plain]
         settled = self._content & (self.counts >= SETTLED) & (len(terms) >= VARIED)
         return topics * settled[:, None]
-
-
-def _relatives(word: str) -> tuple[list[str], list[str]]:
-    """A word's family with its opposites (clean, dirty), and its synonyms, which are less sure."""
-    forms = kinship.lemmas(word)
-    if word.endswith("liness"):  # WordNet leads from cleanliness to cleanly, and stops there
-        forms += kinship.lemmas(word.removesuffix("liness"), "a")
-    with wordnet():
-        entries = [e for form in forms for s in kinship.senses(form, 2, "nar") for e in s.lemmas()]
-        own = [entry for entry in entries if kinship.spell(entry) in forms]
-        qualities = [e for s in kinship.senses(word, 2) for a in s.attributes() for e in a.lemmas()]
-        own += [
-            e for e in (*kinship.derived(word, 2, "na"), *qualities) if e.name()[:3] == word[:3]
-        ]
-        opposites = [other for entry in own for other in entry.antonyms()]
-        kin = (r for entry in opposites for r in entry.derivationally_related_forms())
-        own += opposites + [entry for entry in kin if entry.synset().pos() == "n"]
-        return [*forms, *map(kinship.spell, own)], list(map(kinship.spell, entries))

@@ -9,7 +9,7 @@ from typing import Any
 from rapidfuzz import fuzz, process
 from rapidfuzz.distance import OSA
 
-from opinion.meaning import word_relations as kinship
+from opinion.meaning import word_relations
 from opinion.meaning.word_relations import sanitise
 
 SENSES, RARER_SENSES = 3, 5  # of a name, the rarer are too unsure to have synonyms
@@ -75,7 +75,9 @@ class Matcher:
 
     def _inflected(self, phrase: str) -> Match | None:
         # "Parking" is a noun in its own right, and no form of "parks".
-        name = _first(self._by_form, _forms(phrase, "n" if kinship.lemmas(phrase, "n") else "nv"))
+        name = _first(
+            self._by_form, _forms(phrase, "n" if word_relations.lemmas(phrase, "n") else "nv")
+        )
         return Match(name, "inflection", 0.95) if name else None
 
     def _mistyped(self, phrase: str) -> Match | None:
@@ -84,12 +86,13 @@ class Matcher:
             near = process.extractOne(
                 phrase, list(self._phrases), scorer=OSA.distance, score_cutoff=1
             )
-            if near and (" " in phrase or not kinship.lemmas(near[0])):
+            if near and (" " in phrase or not word_relations.lemmas(near[0])):
                 return Match(self._phrases[near[0]], "spelling", 0.9)
-        if kinship.lemmas(phrase):
+        if word_relations.lemmas(phrase):
             return None
         guesses = [
-            (not kinship.lemmas(word) and kinship.respell(word, self._spellings)) or (word, 1.0)
+            (not word_relations.lemmas(word) and word_relations.respell(word, self._spellings))
+            or (word, 1.0)
             for word in phrase.split()
         ]
         mended = " ".join(word for word, _ in guesses)
@@ -105,21 +108,23 @@ class Matcher:
         meanings = list(_senses(phrase, SENSES))
         if name := _first(self._by_sense, meanings):
             return Match(name, "synonym", 0.85)
-        own = kinship.senses(phrase, 1, "n" if kinship.lemmas(phrase, "n") else "va")
+        own = word_relations.senses(phrase, 1, "n" if word_relations.lemmas(phrase, "n") else "va")
         if name := _first(self._by_any_sense, _family(phrase)) or _first(self._by_family, own):
             return Match(name, "derived form", 0.75)
         for steps in range(1, LONGEST_WALK + 1):
-            meanings = kinship.broader(meanings)
+            meanings = word_relations.broader(meanings)
             if name := _first(self._by_any_sense, meanings):
                 return Match(name, "narrower term", round(0.85 - 0.07 * steps, 2))
         # Definitions mislead, unless the word has one meaning and names one thing in it.
-        if self._encoder is None and len(kinship.senses(phrase, 9)) == 1:
+        if self._encoder is None and len(word_relations.senses(phrase, 9)) == 1:
             defined = set(self._defined(phrase))
             return Match(defined.pop(), "definition", 0.5) if len(defined) == 1 else None
         return None
 
     def _defined(self, phrase: str) -> list[str]:
-        nouns = (_first(self._by_form, _forms(word, "n")) for word in kinship.definition(phrase))
+        nouns = (
+            _first(self._by_form, _forms(word, "n")) for word in word_relations.definition(phrase)
+        )
         return list(filter(None, nouns))
 
     def _index(self, keys: Callable[[str], Iterable[Any]]) -> dict[Any, str]:
@@ -158,16 +163,16 @@ class Matcher:
 
 def _senses(phrase: str, most: int) -> tuple[Any, ...]:
     """Senses as a noun and, for an activity such as "cycling", as a verb."""
-    return kinship.senses(phrase, most, "nv" if phrase.endswith("ing") else "n")
+    return word_relations.senses(phrase, most, "nv" if phrase.endswith("ing") else "n")
 
 
 def _family(phrase: str) -> list[Any]:
-    parts = "n" if kinship.lemmas(phrase, "n") else "va"
-    return [entry.synset() for entry in kinship.derived(phrase, 1, parts)]
+    parts = "n" if word_relations.lemmas(phrase, "n") else "va"
+    return [entry.synset for entry in word_relations.derived(phrase, 1, parts)]
 
 
 def _forms(phrase: str, parts: str) -> list[str]:
-    choices = ((word, *kinship.lemmas(word, parts)) for word in phrase.split())
+    choices = ((word, *word_relations.lemmas(word, parts)) for word in phrase.split())
     return ["".join(words) for words in islice(product(*choices), 64)]
 
 

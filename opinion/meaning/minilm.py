@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from corpora.errors import InputError, missing_extra
-from opinion.meaning import word_relations as kinship
+from opinion.meaning import word_relations
 from opinion.polarity.word2vec import unit
 from opinion.text.tokens import Array
 
@@ -34,7 +34,7 @@ class Encoder:
 
 def _meaning(phrase: str) -> Array:
     """A rare word says little to MiniLM by itself, and more with WordNet's definition."""
-    gloss = " ".join(kinship.definition(phrase))
+    gloss = " ".join(word_relations.definition(phrase))
     return unit(_encode(phrase) + _encode(f"{phrase}: {gloss}" if gloss else phrase))
 
 

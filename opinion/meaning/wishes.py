@@ -10,7 +10,7 @@ from unidecode import unidecode
 
 from corpora.errors import check_query
 from corpora.language import load_language, words
-from opinion.meaning import word_relations as kinship
+from opinion.meaning import word_relations
 from opinion.meaning.matcher import Match, Matcher
 
 _ENDS = words(". ; : ! ? but however though although yet just")
@@ -155,9 +155,10 @@ def understand(phrase: str, matcher: Matcher) -> list[tuple[str, Match | None]]:
 
 def _keeps_meaning(part: str, phrase: str) -> bool:
     """Wine tasting is about wine, as its definition shows. A car park is no park."""
-    if not kinship.lemmas(phrase) or kinship.lemmas(phrase.split()[0], "a"):
+    if not word_relations.lemmas(phrase) or word_relations.lemmas(phrase.split()[0], "a"):
         return True
-    about = [*kinship.definition(phrase)]
-    about += [n for up in kinship.broader(kinship.senses(phrase, 1)) for n in up.lemma_names()]
-    forms = set(kinship.lemmas(part, "n"))
-    return any(not forms.isdisjoint(kinship.lemmas(word, "n")) for word in about)
+    about = [*word_relations.definition(phrase)]
+    broader = word_relations.broader(word_relations.senses(phrase, 1))
+    about += [lemma.name for meaning in broader for lemma in meaning.lemmas()]
+    forms = set(word_relations.lemmas(part, "n"))
+    return any(not forms.isdisjoint(word_relations.lemmas(word, "n")) for word in about)

@@ -3,15 +3,17 @@
 import re
 from collections.abc import Iterable
 from functools import lru_cache
-from typing import Any
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 from unidecode import unidecode
 
-from corpora.wordnet import single_words, wordnet
+from corpora import wordnet
+from corpora.wordnet import Lemma, Synset
 
 RARE = 0.1  # of the first sense's uses
+COMMON_SENSES = 2  # a word's later senses lead to strangers
+SHARED_ROOT = 3  # letters that a relative must begin with: quietness and quiet, but not loud
 
 _remember = lru_cache(maxsize=50_000)
 
@@ -29,48 +31,63 @@ def stem(word: str) -> str:
 @_remember
 def lemmas(phrase: str, parts: str = "nvar") -> tuple[str, ...]:
     """A phrase's dictionary forms. There are none if WordNet doesn't know it."""
-    with wordnet() as reader:
-        found = (form for part in parts for form in reader._morphy(_entry(phrase), part))
-        return tuple(dict.fromkeys(form.replace("_", " ") for form in found))
+    found = (form for part in parts for form in wordnet.base_forms(_entry(phrase), part))
+    return tuple(dict.fromkeys(form.replace("_", " ") for form in found))
 
 
 @_remember
-def senses(phrase: str, most: int, parts: str = "n") -> tuple[Any, ...]:
+def senses(phrase: str, most: int, parts: str = "n") -> tuple[Synset, ...]:
     """Up to `most` senses of each dictionary form, leaving out names and the plainly rare."""
-    with wordnet() as reader:
-        found = []
-        for part in parts:
-            for form in lemmas(phrase, part):
-                entries = [e for e in reader.lemmas(_entry(form), part) if not _is_name(e)]
-                # WordNet's order means something only among senses that its corpus met.
-                usual = entries[0].count() * RARE if entries else 0
-                field = entries[0].synset().lexname() if entries else ""
-                found += [
-                    entry.synset()
-                    for entry in entries[:most]
-                    if entry.count() + 1 > usual or entry.synset().lexname() == field
-                ]
-        return tuple(dict.fromkeys(found))
+    found = []
+    for part in parts:
+        for form in lemmas(phrase, part):
+            entries = [e for e in wordnet.senses(_entry(form), part) if not _is_name(e.synset)]
+            # WordNet's order means something only among senses that its corpus met.
+            found += [
+                entry.synset
+                for entry in entries[:most]
+                if entry.uses + 1 > entries[0].uses * RARE
+                or entry.synset.field == entries[0].synset.field
+            ]
+    return tuple(dict.fromkeys(found))
 
 
 @_remember
-def derived(phrase: str, most: int, parts: str) -> tuple[Any, ...]:
+def derived(phrase: str, most: int, parts: str) -> tuple[Lemma, ...]:
     """The entries of the same family as a phrase's commonest senses: cyclist for cycling."""
     forms = lemmas(phrase)
-    with wordnet():
-        own = [m for s in senses(phrase, most, parts) for m in s.lemmas() if spell(m) in forms]
-        found = (r for m in own for r in m.derivationally_related_forms() + m.pertainyms())
-        return tuple(sorted(found, key=repr))
+    own = [m for s in senses(phrase, most, parts) for m in s.lemmas() if spell(m) in forms]
+    relations = ("derivationally_related_forms", "pertainyms")
+    found = (other for m in own for relation in relations for other in m.related(relation))
+    return tuple(sorted(found, key=lambda entry: (entry.synset, entry.name)))
+
+
+def relatives(word: str) -> tuple[list[str], list[str]]:
+    """A word's family with its opposites (clean, dirty), and its synonyms, which are less sure."""
+    forms = lemmas(word)
+    if word.endswith("liness"):  # WordNet leads from cleanliness to cleanly, and stops there
+        forms += lemmas(word.removesuffix("liness"), "a")
+    synonyms = [e for form in forms for s in senses(form, COMMON_SENSES, "nar") for e in s.lemmas()]
+    qualities = [a for s in senses(word, COMMON_SENSES) for a in s.related("attributes")]
+    akin = [*derived(word, COMMON_SENSES, "na"), *(e for a in qualities for e in a.lemmas())]
+    family = [entry for entry in synonyms if spell(entry) in forms]
+    family += [entry for entry in akin if entry.name[:SHARED_ROOT] == word[:SHARED_ROOT]]
+    opposites = [other for entry in family for other in entry.related("antonyms")]
+    their_kin = (k for entry in opposites for k in entry.related("derivationally_related_forms"))
+    family += opposites + [entry for entry in their_kin if entry.synset.part == "n"]
+    return [*forms, *map(spell, family)], list(map(spell, synonyms))
 
 
 def definition(phrase: str) -> list[str]:
     """The words that define a phrase's first sense."""
-    return sanitise(" ".join(meaning.definition() for meaning in senses(phrase, 1))).split()
+    return sanitise(" ".join(meaning.definition for meaning in senses(phrase, 1))).split()
 
 
-def broader(meanings: Iterable[Any]) -> list[Any]:
-    with wordnet():
-        return sorted({up for one in meanings for up in one.hypernyms() + one.instance_hypernyms()})
+def broader(meanings: Iterable[Synset]) -> list[Synset]:
+    relations = ("hypernyms", "instance_hypernyms")
+    return sorted(
+        {up for one in meanings for relation in relations for up in one.related(relation)}
+    )
 
 
 def respell(word: str, known: Iterable[str]) -> tuple[str, float] | None:
@@ -82,19 +99,19 @@ def respell(word: str, known: Iterable[str]) -> tuple[str, float] | None:
     # Any English word that is nearer explains the typo better.
     within = max(near[1] - 1, 0) if near else 1
     other = process.extractOne(
-        word, single_words(word[0]), scorer=OSA.distance, score_cutoff=within
+        word, wordnet.single_words(word[0]), scorer=OSA.distance, score_cutoff=within
     )
     best = other or near
     return (best[0], OSA.normalized_similarity(word, best[0])) if best else None
 
 
-def spell(lemma: Any) -> str:
-    return sanitise(lemma.name())
+def spell(lemma: Lemma) -> str:
+    return sanitise(lemma.name)
 
 
 def _entry(phrase: str) -> str:
     return phrase.replace(" ", "_")
 
 
-def _is_name(entry: Any) -> bool:
-    return entry.synset().lexname() == "noun.person" and bool(entry.synset().instance_hypernyms())
+def _is_name(meaning: Synset) -> bool:
+    return meaning.field == "noun.person" and bool(meaning.related("instance_hypernyms"))

@@ -6,7 +6,7 @@ from threadpoolctl import threadpool_limits
 from unidecode import unidecode
 
 from corpora.errors import InputError
-from opinion.meaning import word_relations as kinship
+from opinion.meaning import word_relations
 from opinion.meaning.lexicon import Lexicon
 from opinion.polarity.features import Vocabulary
 from opinion.polarity.scorer import Scorer
@@ -23,7 +23,7 @@ def learn_classic(sample: pd.DataFrame, settings: Settings) -> Lexicon:
 
     texts = [simple_preprocess(unidecode(text)) for text in sample["text"]]
     used = {word for text in texts for word in text} - STOPWORDS
-    vocabulary = Vocabulary(sorted(word for word in used if kinship.lemmas(word)))
+    vocabulary = Vocabulary(sorted(word for word in used if word_relations.lemmas(word)))
     number = vocabulary.number
     coded = pd.Series([np.array([2 * number[w] for w in t if w in number], int) for t in texts])
     seeds = np.repeat([settings.language.seeds.get(word, 0) for word in vocabulary.words], 2)

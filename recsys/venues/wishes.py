@@ -10,7 +10,7 @@ import pandas as pd
 
 from corpora.errors import InputError
 from corpora.language import load_language, words
-from opinion.meaning import word_relations as kinship
+from opinion.meaning import word_relations
 from opinion.meaning.matcher import Matcher
 from opinion.meaning.wishes import Wish, split_wishes, understand
 from opinion.meaning.word_relations import sanitise, stem
@@ -135,7 +135,7 @@ class Features:
         """The features that hold a phrase's words in another form or spelling."""
         mended = []
         for word in phrase.split():
-            forms = (self._by_word.literally(form) for form in (word, *kinship.lemmas(word)))
+            forms = (self._by_word.literally(form) for form in (word, *word_relations.lemmas(word)))
             match = next(filter(None, forms), None) or self._by_word.surely(word)
             mended.append(match.name if match else word)
         return self._holding(" ".join(mended), widely=False)
