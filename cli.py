@@ -13,6 +13,7 @@ import typer
 import opinion.terminal.commands
 import recsys.commands
 from corpora.errors import InputError
+from corpora.messages import Message
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -81,10 +82,11 @@ app.add_typer(recsys.commands.app)
 
 class _Messages(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
-        from corpora.output import printable
+        from opinion.terminal.wording import worded
 
+        message = record.msg if isinstance(record.msg, Message) else record.getMessage()
         # sys.stderr is looked up each time, because a progress bar swaps it for its own.
-        print(printable(record.getMessage()), file=sys.stderr)
+        print(worded(message), file=sys.stderr)
 
 
 def main() -> None:
@@ -101,7 +103,7 @@ def main() -> None:
     try:
         app(prog_name="opinion")
     except InputError as error:
-        log.error("Error: %s", error)
+        log.error(Message("Error: {}", error.message))
         sys.exit(1)
     except UnicodeEncodeError:
         log.error("Error: an argument or a value is not valid text. Check the terminal's encoding.")

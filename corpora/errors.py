@@ -4,10 +4,18 @@ from collections.abc import Iterable
 from difflib import get_close_matches
 
 from corpora.limits import QUERY_CHARACTERS
+from corpora.messages import Message, Parameter
 
 
 class InputError(ValueError):
-    """A mistake that the user can put right. Commands print it without a traceback."""
+    """A mistake that the user can put right. Commands print it without a traceback.
+
+    It takes what a `Message` takes. `message.parameters` has the arguments that it concerns.
+    """
+
+    def __init__(self, template: str, /, *values: object) -> None:
+        self.message = Message(template, *values)
+        super().__init__(str(self.message))
 
 
 def unknown(kind: str, name: str, known: Iterable[str]) -> InputError:
@@ -29,13 +37,16 @@ def check_query(text: str) -> str:
     return text
 
 
-def missing_extra(option: str, extra: str) -> InputError:
+def missing_extra(extra: str) -> InputError:
+    """The error for an absent extra. Each is named after the parameter that needs it."""
     return InputError(
-        f'{option} needs the {extra} extra. In the project\'s folder, run: pip install ".[{extra}]"'
+        '{0} needs the {1} extra. In the project\'s folder, run: pip install ".[{1}]"',
+        Parameter(extra),
+        extra,
     )
 
 
 def check_top(top: int) -> int:
     if top < 1:
-        raise InputError(f"--top is 1 or more, not {top}.")
+        raise InputError("{} is 1 or more, not {}.", Parameter("top"), top)
     return top

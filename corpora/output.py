@@ -14,6 +14,7 @@ from pyarrow.csv import WriteOptions, write_csv
 
 from corpora.cells.values import as_text
 from corpora.errors import InputError
+from corpora.messages import Parameter
 from corpora.reading.sources import StrPath
 
 # Control characters, and those that reorder the text around them.
@@ -53,7 +54,9 @@ def check_output(path: StrPath, inputs: Iterable[Path]) -> None:
         if target == source.resolve() or (
             target.exists() and source.exists() and target.samefile(source)
         ):
-            raise InputError(f"{os.fspath(path)} is one of the inputs. Give --out another name.")
+            raise InputError(
+                "{} is one of the inputs. Give {} another name.", path, Parameter("out")
+            )
 
 
 def write_whole(path: StrPath, text: str) -> None:

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from corpora.errors import InputError
+from corpora.messages import Notice, column_for
 from corpora.reading.sources import Reading
 from corpora.reading.tables import Source
 from corpora.schemas.reviews import ReviewFile
@@ -51,7 +52,8 @@ def evaluate(
     if not has_both_sides(table):
         raise InputError(
             "Evaluation needs reviews with good ratings and with bad ones. "
-            "Give a FILE that has them, and name the column with --column stars=NAME."
+            "Give a file that has them, and name the column with {}.",
+            column_for("stars"),
         )
     scorer, given = model.lexicon.scorer, (table["text"], table["category"])
     runs: dict[str, Callable[[], Array]] = {
@@ -68,7 +70,9 @@ def evaluate(
         try:
             scores[name] = run()
         except InputError as error:
-            log.info("No row for %s: %s", name, error)
+            Notice("method_left_out", "No row for {method}: {}", error.message, method=name).log(
+                log
+            )
         progress(f"Scoring: {name}", 1, 1)
     methods = pd.DataFrame([{"method": name} | agreement(s, table) for name, s in scores.items()])
     table = table.assign(score=scores[model.settings.method])
@@ -149,7 +153,7 @@ def classic_scores(reviews: pd.DataFrame, settings: Settings) -> Array:
 
 def _other_reviews(model: Model, file: ReviewFile) -> pd.DataFrame:
     table = file.rated()
-    log.info("Columns in %s: %s", file.name, file.mapping)
+    file.mapping.notice(file.name).log(log)
     usable = table["stars"].notna() & (table["text"] != "")
     if not usable.all():
         log.info("Left out: %d rows without text or a rating.", (~usable).sum())

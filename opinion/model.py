@@ -8,6 +8,7 @@ import pandas as pd
 
 from corpora.cells.dates import Moment
 from corpora.errors import InputError
+from corpora.messages import Parameter
 from corpora.reading.sources import Reading, StrPath
 from corpora.reading.tables import Source
 from corpora.schemas.reviews import ReviewFile
@@ -146,7 +147,8 @@ class Model:
     def require_clauses(self) -> None:
         if self.settings.method == "classic":
             raise InputError(
-                "A classic model doesn't judge clauses. Train without --method classic."
+                "A classic model doesn't judge clauses. Train without {}.",
+                Parameter("method", "classic"),
             )
 
     def _evidence(self, need: str) -> pd.DataFrame:

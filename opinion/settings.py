@@ -7,9 +7,12 @@ from typing import Any, Literal, Self
 
 from corpora.errors import InputError, check_query
 from corpora.language import Language, load_language
+from corpora.messages import Parameter
 from opinion.text.tokens import split_words
 
 Method = Literal["default", "classic"]
+
+_SIDES = Parameter("positive"), Parameter("negative")
 
 
 def word_list(given: str | Sequence[str]) -> tuple[str, ...]:
@@ -40,11 +43,15 @@ class Settings:
         if self.method not in ("default", "classic"):
             raise InputError(f"The method is default or classic, not {self.method!r}.")
         if self.method == "classic" and (self.use_stars or self.positive or self.negative):
-            raise InputError("--method classic takes no --use-stars, --positive or --negative.")
+            raise InputError(
+                "{} takes no {}, {} or {}.",
+                Parameter("method", "classic"),
+                *map(Parameter, ("use_stars", "positive", "negative")),
+            )
         if not 0 <= self.seed < 2**32:
-            raise InputError("--seed is a whole number from 0 to 4294967295.")
+            raise InputError("{} is a whole number from 0 to 4294967295.", Parameter("seed"))
         if both := set(map(self._word, self.positive)) & set(map(self._word, self.negative)):
-            raise InputError(f"{min(both)!r} is in both --positive and --negative.")
+            raise InputError("{!r} is in both {} and {}.", min(both), *_SIDES)
 
     @property
     def own_words(self) -> dict[str, int]:
@@ -65,6 +72,6 @@ class Settings:
         found = split_words(entry, self.language)
         if len(found) != 1:
             raise InputError(
-                f"--positive and --negative take single words between commas, not {entry!r}."
+                "{} and {} take single words between commas, not {!r}.", *_SIDES, entry
             )
         return found[0]

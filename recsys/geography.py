@@ -5,6 +5,7 @@ import re
 import numpy as np
 
 from corpora.errors import InputError
+from corpora.messages import Parameter
 from opinion.text.tokens import Array
 
 Point = tuple[float, float]
@@ -12,7 +13,7 @@ Point = tuple[float, float]
 EARTH_KM = 6371.0
 
 
-def read_point(given: str | Point, option: str, degrees: bool = True) -> Point:
+def read_point(given: str | Point, parameter: str, degrees: bool = True) -> Point:
     parts = (
         re.split(r"[\s,;]+", given.strip("()[] ").replace("−", "-"))
         if isinstance(given, str)
@@ -24,7 +25,9 @@ def read_point(given: str | Point, option: str, degrees: bool = True) -> Point:
         latitude = longitude = np.nan
     point = np.array([[latitude, longitude]])
     if not np.isfinite(point).all() or (degrees and not are_degrees(point)):
-        raise InputError(f"{option} takes a latitude and a longitude, as in 34.05,-118.24.")
+        raise InputError(
+            "{} takes a latitude and a longitude, as in 34.05,-118.24.", Parameter(parameter)
+        )
     return latitude, longitude
 
 

@@ -9,6 +9,7 @@ import pandas as pd
 
 from corpora.cells.values import as_text, is_missing, parse_numbers, refuse
 from corpora.errors import InputError
+from corpora.messages import Message, Parameter
 
 Moment = str | date
 
@@ -16,6 +17,9 @@ _NUMERIC = r"^(\d{1,2})[/.-] ?(\d{1,2})[/.-] ?(\d{4}|\d{2})\b,?(.*)$"
 # Without a year and a month, dateutil would fill in its own.
 _COMPLETE = r"(?i)\d{4}\D+\d|[\da-z]\W+\d{4}|\d[ -][a-z]{3}[ -]\d\d"
 _TYPE = "datetime64[us]"
+_EITHER_ORDER = Message(
+    "could have the day or the month first. Add {} or mdy.", Parameter("date_order", "dmy")
+)
 
 
 class DateReader:
@@ -23,10 +27,10 @@ class DateReader:
 
     def __init__(self, order: str | None = None) -> None:
         if order not in (None, "dmy", "mdy"):
-            raise InputError(f"--date-order is dmy or mdy, not {order!r}.")
+            raise InputError("{} is dmy or mdy, not {!r}.", Parameter("date_order"), order)
         self.order = order
 
-    def read(self, table: pd.DataFrame, column: str, advice: str = "") -> pd.Series:
+    def read(self, table: pd.DataFrame, column: str, advice: Message | str = "") -> pd.Series:
         if pd.api.types.is_datetime64_any_dtype(table[column]):
             return pd.to_datetime(table[column], utc=True).dt.tz_localize(None).astype(_TYPE)
         text = as_text(table[column])
@@ -34,7 +38,7 @@ class DateReader:
         rest = (dates.isna() & ~is_missing(text)).to_numpy()
         if rest.any():
             dates[rest] = self._other(table[rest], column, text[rest]).to_numpy()
-        refuse(table, column, dates.isna() & rest, f"is not a date or a time.{advice}")
+        refuse(table, column, dates.isna() & rest, Message("is not a date or a time.{}", advice))
         return dates
 
     def _other(self, table: pd.DataFrame, column: str, text: pd.Series) -> pd.Series:
@@ -50,7 +54,7 @@ class DateReader:
                     table.loc[parts.index],
                     column,
                     first != second,
-                    "could have the day or the month first. Add --date-order dmy or mdy.",
+                    _EITHER_ORDER,
                 )
             day, month = (parts[0], parts[1]) if self.order == "dmy" else (parts[1], parts[0])
             century = pd.Series(np.where(parts[2] < "69", "20", "19"), parts.index, "str")
@@ -81,17 +85,19 @@ def _from_numbers(number: pd.Series) -> pd.Series:
     return dates
 
 
-def read_moment(given: Moment, option: str, *, end: bool = False) -> pd.Timestamp:
+def read_moment(given: Moment, parameter: str, *, end: bool = False) -> pd.Timestamp:
     """A date that the user typed. With `end`, the last instant of the day, month or year named."""
     text = str(given).strip()
     if re.fullmatch(r"\d{4}(-\d\d)?", text) and "1900" <= text < "2200" and text[5:] <= "12":
         period = pd.Period(text.removesuffix("-00"))
         return period.end_time.floor("us") if end else period.start_time
     try:
-        moment = DateReader().read(pd.DataFrame({option: [text]}), option).iloc[0]
+        moment = DateReader().read(pd.DataFrame({parameter: [text]}), parameter).iloc[0]
     except InputError:
         moment = pd.NaT
     if pd.isna(moment):
-        raise InputError(f"{option} {text[:60]!r} is no clear date. Write it as 2024-03-31.")
+        raise InputError(
+            "{} {!r} is no clear date. Write it as 2024-03-31.", Parameter(parameter), text[:60]
+        )
     whole_day = end and moment == moment.normalize() and ":" not in text
     return moment + pd.Timedelta(days=1, microseconds=-1) if whole_day else moment

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from corpora.cells.values import as_text, is_missing, parse_numbers, refuse
+from corpora.messages import Message, column_for
 from corpora.reading.sources import fold
 
 _WORDS = {
@@ -18,7 +19,10 @@ _WORDS = {
 _STARS = {word: float(stars) for stars, words in _WORDS.items() for word in words.split("|")}
 _OUT_OF = r"(?:\s*(?:/|out of|of|sur|von|de)\s*(\d+))?"
 _NUMBER = rf"^(?:rated\s+)?(\d+(?:[.,]\d+)?){_OUT_OF}(?:\s*[^\d\s:/.-].*)?$"
-_ADVICE = "Correct it, or leave the ratings out with --column stars="
+_NO_RATING = Message(
+    "is not a rating up to 5 or 10. Correct it, or leave the ratings out with {}",
+    column_for("stars", ""),
+)
 
 
 @dataclass
@@ -41,7 +45,7 @@ class RatingReader:
             stated = stated.fillna(number.map({0: 1.0, 1: 5.0}))
         values = (-stated).fillna(number)
         bad = (values.isna() & ~is_missing(text)) | ~values.fillna(0).between(-5, 10)
-        refuse(table, column, bad.take(codes), f"is not a rating up to 5 or 10. {_ADVICE}")
+        refuse(table, column, bad.take(codes), _NO_RATING)
         ratings = values.take(codes).set_axis(table.index)
         self.rated += int((ratings >= 0).sum())
         self.above_five += int((ratings > 5).sum())

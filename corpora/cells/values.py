@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from corpora.errors import InputError
+from corpora.messages import Message
 
 MISSING = ("", "na", "n/a", "#n/a", "nan", "nat", "none", "null", "-", "?", "\\n")
 _GROUPED = r"[-+]?[1-9]\d{0,2}(?:%s\d{3})+"
@@ -25,13 +26,13 @@ def as_text(cells: pd.Series, trim: bool = True) -> pd.Series:
     return text.str.strip(" \t\r\n\0\xa0\ufeff\u200b") if trim else text
 
 
-def refuse(table: pd.DataFrame, column: str, bad: pd.Series, problem: str) -> None:
+def refuse(table: pd.DataFrame, column: str, bad: pd.Series, problem: Message | str) -> None:
     """Raise an error that names the first bad cell, if there is one."""
     if bad.any():
         at = int(np.argmax(bad.to_numpy()))
         value = str(table[column].iloc[at])[:60]
         source = table.attrs.get("source", "table")
-        raise InputError(f"{source}, line {table.index[at]}: {column} {value!r} {problem}")
+        raise InputError("{}, line {}: {} {!r} {}", source, table.index[at], column, value, problem)
 
 
 def numbers(table: pd.DataFrame, column: str, *, counts: bool = False) -> pd.Series:

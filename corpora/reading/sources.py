@@ -27,7 +27,7 @@ TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".json", ".jsonl", ".ndjson", ".parque
 
 @dataclass(frozen=True)
 class Reading:
-    """What a file cannot say about itself."""
+    """Encoding and date order, as the user gave them."""
 
     encoding: str = "utf-8"
     date_order: str | None = None  # "dmy" or "mdy"

@@ -17,6 +17,7 @@ import pyarrow.parquet as pq
 
 from corpora.cells.values import as_text, whole
 from corpora.errors import InputError
+from corpora.messages import Parameter
 from corpora.reading.delimited import Grid, Row, checked, read_delimited, read_workbook
 from corpora.reading.json_records import holds_records, read_records
 from corpora.reading.sources import STDIN, Opened, Reading, StrPath, fold, open_source
@@ -50,11 +51,15 @@ def read_chunks(source: Source, names: Iterable[str], reading: Reading) -> Itera
             chunk.attrs["source"] = name
             yield chunk
     except InputError as error:
-        raise InputError(f"{name}: {error}") from error
+        raise InputError("{}: {}", name, error.message) from error
     except UnicodeError as error:
         raise InputError(
-            f"{name} is not {reading.encoding} text. Name its encoding, "
-            "such as --encoding cp1252 (Excel's CSV) or --encoding utf-16 (Excel's Unicode text)."
+            "{} is not {} text. Name its encoding, "
+            "such as {} (Excel's CSV) or {} (Excel's Unicode text).",
+            name,
+            reading.encoding,
+            Parameter("encoding", "cp1252"),
+            Parameter("encoding", "utf-16"),
         ) from error
     except FileNotFoundError as error:
         raise InputError(f"{name} does not exist.") from error

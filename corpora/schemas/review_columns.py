@@ -7,6 +7,7 @@ import pandas as pd
 from corpora.cells.values import as_text
 from corpora.errors import InputError, unknown
 from corpora.language import bundled
+from corpora.messages import column_for
 from corpora.reading.tables import find_columns, listed
 
 # Earlier names win. Case, spaces and punctuation don't count.
@@ -64,14 +65,19 @@ def recognise(table: pd.DataFrame, chosen: Mapping[str, str]) -> dict[str, str]:
             continue
         if role == "text" and len(found) > 1:
             raise InputError(
-                f"{source}: {found[0]!r} and {found[1]!r} could both hold the review. "
-                f'Choose one, as in --column "text={found[0]}".'
+                "{}: {!r} and {!r} could both hold the review. Choose one, as in {}.",
+                source,
+                found[0],
+                found[1],
+                column_for("text", found[0]),
             )
         roles[role] = found[0]
     if "text" not in roles:
         raise InputError(
-            f"{source} has no column that looks like review text. "
-            f"Name it with --column text=NAME. It has: {listed(table.columns)}."
+            "{} has no column that looks like review text. Name it with {}. It has: {}.",
+            source,
+            column_for("text"),
+            listed(table.columns),
         )
     unnamed = not {"product_id", "product_title"} & {*roles, *chosen} and "title" not in chosen
     if unnamed and "title" in roles and _names_products(as_text(table[roles["title"]])):

@@ -12,6 +12,7 @@ from corpora.cells.ratings import RatingReader, in_stars
 from corpora.cells.values import as_text, numbers, refuse
 from corpora.errors import InputError
 from corpora.limits import REVIEW_CHARACTERS
+from corpora.messages import Message, Notice, column_for
 from corpora.reading.sources import Reading, split_name
 from corpora.reading.tables import Source, read_chunks, read_table, source_name
 from corpora.schemas.review_columns import ALL_NAMES, NAMES, recognise
@@ -23,6 +24,24 @@ _PRODUCT_NAMES = {
     "category": NAMES["category"],
     "city": NAMES["city"],
 }
+
+
+@dataclass(frozen=True)
+class ColumnMapping:
+    """The columns that were used, for the user to check."""
+
+    roles: tuple[tuple[str, str], ...]
+    scale_note: str
+    names_products: bool
+
+    def notice(self, source: str) -> Notice:
+        used = [role if role == name else f"{role}={name}" for role, name in self.roles]
+        notes = [self.scale_note] if self.scale_note else []
+        if not self.names_products:
+            notes.append("one product, unless you add {1}")
+        template = "Columns in {source}: {0}" + (f" ({'; '.join(notes)})" if notes else "")
+        facts = {"source": source, "columns": dict(self.roles)}
+        return Notice("columns", template, used, column_for("product_id"), **facts)
 
 
 @dataclass
@@ -48,13 +67,8 @@ class ReviewFile:
         return "product_id" in self.roles or "product_title" in self.roles
 
     @property
-    def mapping(self) -> str:
-        """The columns that were used, for the user to check."""
-        used = ", ".join(r if r == column else f"{r}={column}" for r, column in self.roles.items())
-        notes = [self._ratings.note] * bool(self._ratings.note)
-        if not self.names_products:
-            notes.append("one product, unless you add --column product_id=NAME")
-        return f"{used} ({'; '.join(notes)})" if notes else used
+    def mapping(self) -> ColumnMapping:
+        return ColumnMapping(tuple(self.roles.items()), self._ratings.note, self.names_products)
 
     def chunks(self) -> Iterator[pd.DataFrame]:
         """The rows with their own columns."""
@@ -100,7 +114,9 @@ class ReviewFile:
             table["text"] = self.texts(chunk)
             table["date"] = pd.Series(pd.NaT, chunk.index, "datetime64[us]")
             if "date" in self.roles:
-                advice = " Correct it, or leave the dates out with --column date="
+                advice = Message(
+                    " Correct it, or leave the dates out with {}", column_for("date", "")
+                )
                 table["date"] = dates.read(chunk, self.roles["date"], advice)
             table["stars"] = self._stars(chunk)
             table["helpful_votes"], table["total_votes"] = self._votes(chunk)

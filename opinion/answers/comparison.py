@@ -8,6 +8,7 @@ import pandas as pd
 
 from corpora.cells.dates import Moment, read_moment
 from corpora.errors import InputError
+from corpora.messages import Parameter
 from opinion.answers.product_lookup import find_product
 from opinion.reasons import tallies
 from opinion.reasons.quotes import quotes
@@ -30,7 +31,11 @@ def aspects(
 ) -> pd.DataFrame:
     model.require_clauses()
     if since is not None and not rising:
-        raise InputError("--since says where `lately` starts, so it goes with --rising.")
+        raise InputError(
+            "{} says where `lately` starts, so it goes with {}.",
+            Parameter("since"),
+            Parameter("rising"),
+        )
     units = model.products.reset_index()
     if named:
         units = units.loc[list(dict.fromkeys(find_product(model.products, name) for name in named))]
@@ -55,7 +60,7 @@ def aspects(
         log.warning("Nobody mentions %r.", need)
     if rising:
         start = (
-            start_of_lately(model.parts.reviews) if since is None else read_moment(since, "--since")
+            start_of_lately(model.parts.reviews) if since is None else read_moment(since, "since")
         )
         log.info("Comparing the reviews since %s with those before.", f"{start:%Y-%m-%d}")
         said = find_rising(said, regrouped(model.parts.reviews), start)

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from corpora.errors import InputError, unknown
+from corpora.messages import Parameter
 from opinion.meaning.word_relations import sanitise, stem
 from opinion.text.tokens import Array, split_words
 
@@ -18,7 +19,7 @@ NAMING_SHARE = 0.15  # of an untitled product's reviews must use the product wor
 def find_category(categories: pd.Series, name: str) -> str:
     known = [category for category in categories.unique() if category]
     if not known:
-        raise InputError("This model has no categories. Leave --category out.")
+        raise InputError("This model has no categories. Leave {} out.", Parameter("category"))
     for fold in (str.casefold, sanitise):
         if found := [c for c in known if fold(c) == fold(name.strip()) != ""]:
             return found[0]

@@ -9,6 +9,7 @@ import pandas as pd
 
 from corpora.cells.dates import Moment, read_moment
 from corpora.errors import InputError, check_query, check_top
+from corpora.messages import Caution, Parameter
 from opinion.answers import ranking
 from opinion.answers.product_lookup import matching_products
 from opinion.reasons import needs, tallies
@@ -36,7 +37,7 @@ class Question:
         check_top(self.top)
         check_query(self.words)
         if self.recent < 1:
-            raise InputError(f"--recent is 1 or more, not {self.recent}.")
+            raise InputError("{} is 1 or more, not {}.", Parameter("recent"), self.recent)
 
 
 def answer(model: "Model", question: Question) -> pd.DataFrame:
@@ -80,10 +81,14 @@ def _window(model: "Model", question: Question) -> pd.DataFrame | None:
         return None
     dates = model.parts.reviews["date"]
     if dates.isna().all():
-        raise InputError("This model's reviews have no dates. Leave --since and --until out.")
-    since = dates.min() if question.since is None else read_moment(question.since, "--since")
+        raise InputError(
+            "This model's reviews have no dates. Leave {} and {} out.",
+            Parameter("since"),
+            Parameter("until"),
+        )
+    since = dates.min() if question.since is None else read_moment(question.since, "since")
     until = (
-        dates.max() if question.until is None else read_moment(question.until, "--until", end=True)
+        dates.max() if question.until is None else read_moment(question.until, "until", end=True)
     )
     if not (inside := dates.between(since, until)).any():
         raise InputError(
@@ -100,12 +105,20 @@ def _candidates(model: "Model", question: Question, table: pd.DataFrame) -> pd.I
     if question.words.strip():
         fits &= matching_products(model, question.words)
         if not fits.any():
-            log.warning("No product matches %r. To rank by a need, use --for.", question.words)
+            Caution(
+                "no_match",
+                "No product matches {words!r}. To rank by a need, use {}.",
+                Parameter("needs"),
+                words=question.words,
+            ).log(log)
     chosen = table.index[fits[table.index] & (table["reviews"] >= question.min_reviews)]
     if fits.any() and not len(chosen):
-        log.warning(
-            "No such product has %d scored reviews. Lower --min-reviews.", question.min_reviews
-        )
+        Caution(
+            "too_few_reviews",
+            "No such product has {needed} scored reviews. Lower {}.",
+            Parameter("min_reviews"),
+            needed=question.min_reviews,
+        ).log(log)
     return chosen
 
 

@@ -23,7 +23,7 @@ def score_chunks(
     scorer = model.lexicon.scorer
     for number, chunk in enumerate(file.chunks()):
         if not number and not isinstance(file.source, pd.DataFrame):
-            log.info("Columns in %s: %s", file.name, file.mapping)
+            file.mapping.notice(file.name).log(log)
         texts = file.texts(chunk)
         categories = categories_of(model, file.product_ids(chunk), file.categories(chunk))
         if category is not None:

@@ -10,6 +10,7 @@ from rapidfuzz.distance import OSA
 
 from corpora.errors import InputError, check_query, check_top
 from corpora.language import words
+from corpora.messages import Command, Parameter
 from opinion.meaning import word_relations
 from opinion.polarity.scorer import Scorer
 from opinion.polarity.word2vec import Space, unit
@@ -109,7 +110,11 @@ class Lexicon:
         said = split_words(text.replace("_", " "), language)
         negated = len(said) == 2 and said[0] in words(language.negators, "not")
         if len(said) > 1 + negated:
-            raise InputError(f"{text!r} is a phrase. See its parts with: opinion score --explain")
+            raise InputError(
+                "{!r} is a phrase. See its parts with {}.",
+                text,
+                Command("score", (Parameter("explain", True),)),
+            )
         if not said:
             return -1
         return 2 * self.scorer.vocabulary.number.get(said[-1], -1) + negated

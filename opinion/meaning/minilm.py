@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from corpora.errors import InputError, missing_extra
+from corpora.messages import Parameter
 from opinion.meaning import word_relations
 from opinion.polarity.word2vec import unit
 from opinion.text.tokens import Array
@@ -53,15 +54,19 @@ def _load() -> tuple[Any, Any]:
         from onnxruntime import InferenceSession
         from tokenizers import Tokenizer
     except ImportError as error:
-        raise missing_extra("--semantic", "semantic") from error
+        raise missing_extra("semantic") from error
     folder = os.environ.get("OPINION_MINILM")
     try:
         paths = [str(Path(folder, f)) if folder else hf_hub_download(MODEL, f) for f in _FILES]
         session, tokenizer = InferenceSession(paths[0]), Tokenizer.from_file(paths[1])
     except Exception as error:  # the three libraries' errors share no other base
         raise InputError(
-            f"--semantic could not load {folder or MODEL} ({type(error).__name__}). Go online "
-            f"once, or set OPINION_MINILM to a folder that holds {' and '.join(_FILES)}."
+            "{} could not load {} ({}). Go online once, or set OPINION_MINILM to a folder that "
+            "holds {} and {}.",
+            Parameter("semantic"),
+            folder or MODEL,
+            type(error).__name__,
+            *_FILES,
         ) from error
     tokenizer.padding = None
     return session, tokenizer.compile()

@@ -49,7 +49,7 @@ def workers(cluster: str | None, progress: Progress) -> Iterator[Workers]:
     try:
         from distributed import Client, KilledWorker
     except ImportError as error:
-        raise missing_extra("--cluster", "cluster") from error
+        raise missing_extra("cluster") from error
     local = {"dashboard_address": None, "threads_per_worker": 1, "silence_logs": logging.CRITICAL}
     try:
         client = Client(**local) if cluster == "local" else Client(cluster, timeout=10)

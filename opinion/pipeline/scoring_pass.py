@@ -12,6 +12,7 @@ import pandas as pd
 
 from corpora.cells.ratings import in_stars
 from corpora.errors import InputError
+from corpora.messages import Parameter, column_for
 from opinion.meaning.lexicon import Lexicon
 from opinion.pipeline import staging
 from opinion.pipeline.products import LONGEST_SAMPLED
@@ -26,7 +27,7 @@ from opinion.storage import lexicon_files as files
 from opinion.storage.model_folder import Files
 from opinion.storage.review_store import MENTION_GROUP, TEXT_GROUP, review_numbers
 
-HELD_OUT = 5  # with --use-stars, one text in this many keeps its stars for `evaluate`
+HELD_OUT = 5  # with `use_stars`, one text in this many keeps its stars for `evaluate`
 
 
 @dataclass(frozen=True)
@@ -81,8 +82,10 @@ def learn_and_save(
     sample = pd.concat(map(staging.load, paths)).sort_values("key", ignore_index=True)
     if settings.use_stars and min((sample["stars"] < 3).sum(), (sample["stars"] > 3).sum()) < 3:
         raise InputError(
-            "--use-stars needs reviews with good ratings and with bad ones. "
-            "Name the column with --column stars=NAME, or train without --use-stars."
+            "{0} needs reviews with good ratings and with bad ones. "
+            "Name the column with {1}, or train without {0}.",
+            Parameter("use_stars"),
+            column_for("stars"),
         )
     if settings.method == "classic":
         lexicon, aspects = learn_classic(sample, settings), Aspects({}, {"": []})

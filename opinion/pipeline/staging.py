@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from corpora.schemas.reviews import ReviewFile
+from corpora.schemas.reviews import ColumnMapping, ReviewFile
 from opinion.text.tokens import Array
 
 # Anonymous reviews this short may well come from different buyers.
@@ -24,7 +24,7 @@ class Staged:
     """One export. `rows` has each review's `key`, `size`, `unsigned` flag and `details` row."""
 
     name: str
-    mapping: str = ""
+    mapping: ColumnMapping | None = None
     scale: int = 5
     dropped: Counter[str] = field(default_factory=Counter)
     paths: list[Path] = field(default_factory=list)

@@ -7,6 +7,8 @@ from collections.abc import Sequence
 import pandas as pd
 
 from corpora.errors import InputError
+from corpora.messages import Caution, Command, column_for
+from corpora.schemas.reviews import ColumnMapping
 from opinion.model import Model
 from opinion.pipeline.staging import Staged
 
@@ -21,12 +23,13 @@ def dropped(reasons: Counter[str]) -> str:
 
 
 def of_columns(staged: Sequence[Staged]) -> None:
-    alike: dict[str, list[Staged]] = {}
+    alike: dict[ColumnMapping | None, list[Staged]] = {}
     for file in staged:
         alike.setdefault(file.mapping, []).append(file)
     for first, *others in alike.values():
         name = first.name + (f" and {len(others):,} more" if others else "")
-        log.info("Columns in %s: %s", name, first.mapping)
+        assert first.mapping
+        first.mapping.notice(name).log(log)
 
 
 def of_join(products: pd.DataFrame, listed: pd.DataFrame | None) -> None:
@@ -34,8 +37,10 @@ def of_join(products: pd.DataFrame, listed: pd.DataFrame | None) -> None:
         missing = products.index.difference(listed.index)
         if len(missing) == len(products):
             raise InputError(
-                f"No product id in the reviews, such as {missing[0]!r}, is in the products file. "
-                "Name the reviews' column with --column product_id=NAME."
+                "No product id in the reviews, such as {!r}, is in the products file. "
+                "Name the reviews' column with {}.",
+                missing[0],
+                column_for("product_id"),
             )
         if len(missing):
             log.warning("Not in the products file: %d, such as %r.", len(missing), missing[0])
@@ -73,12 +78,14 @@ def of_update(model: Model, counts: Counter[str], reasons: Counter[str], product
     usual = trained["unknown_words"] / trained["words"]
     lately = max(c["unknown_words"] / (c["words"] + 100) for c in (counts, added))
     if counts and lately > 2 * usual + DRIFT:
-        log.warning(
-            "The vocabulary has drifted: %s of the added words are unknown, against %s in "
-            "training. Retrain on all the reviews with `opinion train`.",
-            f"{lately:.1%}",
-            f"{usual:.1%}",
-        )
+        Caution(
+            "drift",
+            "The vocabulary has drifted: {unknown:.1%} of the added words are unknown, against "
+            "{usual:.1%} in training. Retrain on all the reviews with {}.",
+            Command("train"),
+            unknown=lately,
+            usual=usual,
+        ).log(log)
 
 
 def _of_abstentions(counts: Counter[str]) -> None:

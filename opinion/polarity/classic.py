@@ -6,6 +6,7 @@ from threadpoolctl import threadpool_limits
 from unidecode import unidecode
 
 from corpora.errors import InputError
+from corpora.messages import Parameter
 from opinion.meaning import word_relations
 from opinion.meaning.lexicon import Lexicon
 from opinion.polarity.features import Vocabulary
@@ -40,7 +41,9 @@ def learn_classic(sample: pd.DataFrame, settings: Settings) -> Lexicon:
         praising = np.argmax(np.bincount(cluster, seeds[terms], minlength=2))
         found[category] = Space(terms, unit(vectors)), np.where(cluster == praising, 1, -1)
     if not found:
-        raise InputError("There is too little text to learn from with --method classic.")
+        raise InputError(
+            "There is too little text to learn from with {}.", Parameter("method", "classic")
+        )
 
     tags = np.zeros((vocabulary.terms, 1 + len(found)), np.int8)
     for column, (space, signs) in enumerate(found.values(), 1):

@@ -7,6 +7,8 @@ import pandas as pd
 from threadpoolctl import threadpool_limits
 
 from corpora.errors import InputError
+from corpora.language import BUNDLED
+from corpora.messages import Message, Parameter
 from opinion.meaning.lexicon import Lexicon
 from opinion.polarity import ridge as refinement
 from opinion.polarity.features import Features, Vocabulary
@@ -85,10 +87,15 @@ def _native_tokens(texts: pd.Series, settings: Settings) -> Tokens:
     mostly_foreign = native.mean() <= 0.5 and lengths[native].sum() < lengths[~native].sum()
     if mostly_foreign and not (settings.language_chosen and enough):
         likely = readability.likely_language(tokens)
+        advice = (
+            Message("They look like {}.", Parameter("language", likely))
+            if likely
+            else Message(
+                "Give {} {}, or a language file of your own.", Parameter("language"), list(BUNDLED)
+            )
+        )
         raise InputError(
-            f"Most of these reviews don't read as {settings.language.name}. "
-            + (f"They look like --language {likely}." if likely else "")
-            + ("" if likely else "Give --language en, fr, es, de, or a language file of your own.")
+            "Most of these reviews don't read as {}. {}", settings.language.name, advice
         )
     tokens = tokens.where(native[tokens.review]).without_repeats()
     if not enough or len(tokens.word) < FEWEST_WORDS:

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from corpora.errors import InputError
+from corpora.messages import Command, Parameter
 from opinion.answers.ranking import Z
 from opinion.reasons import tallies
 from opinion.storage.review_store import Parts
@@ -72,7 +73,9 @@ def rank_by_needs(
     named = ", ".join(map(repr, silent))
     if len(silent) == len(merged):
         raise InputError(
-            f"Nobody mentions {named}. `opinion aspects --by-category` lists what they do."
+            "Nobody mentions {}. {} lists what they do.",
+            named,
+            Command("aspects", (Parameter("by_category", True),)),
         )
     if silent:
         log.warning("Nobody mentions %s, so it was left out.", named)

@@ -3,6 +3,7 @@
 import pandas as pd
 
 from corpora.errors import InputError
+from corpora.messages import Parameter, column_for
 from opinion.reasons import tallies
 
 LATELY = 0.2  # the newest share of all dated reviews
@@ -11,7 +12,9 @@ FALSE_DISCOVERIES = 0.05
 
 def start_of_lately(reviews: pd.DataFrame) -> pd.Timestamp:
     if reviews["date"].nunique() < 2:
-        raise InputError("--rising needs reviews with dates. Train with --column date=NAME.")
+        raise InputError(
+            "{} needs reviews with dates. Train with {}.", Parameter("rising"), column_for("date")
+        )
     later = reviews["date"][reviews["date"] > reviews["date"].min()]
     return max(reviews["date"].quantile(1 - LATELY, "lower"), later.min())
 

@@ -15,6 +15,7 @@ from typing import Any
 import pyarrow as pa
 
 from corpora.errors import InputError
+from corpora.messages import Command, Parameter
 from corpora.output import write_synced
 from corpora.reading.sources import StrPath
 
@@ -77,7 +78,7 @@ def drafting(target: StrPath) -> Iterator[Path]:
     from filelock import FileLock, Timeout
 
     if "://" in os.fspath(target):
-        raise InputError("--model is a local or mounted folder, not a URL.")
+        raise InputError("{} is a local or mounted folder, not a URL.", Parameter("model"))
     folder = Path(target).absolute()
     _check_replaceable(folder)
     new = not folder.exists()
@@ -136,14 +137,15 @@ def _check_replaceable(folder: Path) -> None:
         if names == ours or (MANIFEST in names and any(map(_DATA.fullmatch, ours))):
             return
     raise InputError(
-        f"{folder} exists and is not a model, so it was left alone. Give --model a new folder."
+        "{} exists and is not a model, so it was left alone. Give {} a new folder.",
+        folder,
+        Parameter("model"),
     )
 
 
 def _read_manifest(folder: Path) -> dict[str, Any]:
-    not_a_model = InputError(
-        f"{folder} is not a model. Make one with: opinion train REVIEWS --model {folder}"
-    )
+    train = Command("train", (Parameter("reviews", "REVIEWS"), Parameter("model", str(folder))))
+    not_a_model = InputError("{} is not a model. Make one with {}.", folder, train)
     if not (folder / MANIFEST).is_file():
         raise not_a_model
     try:

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from corpora.errors import InputError
+from corpora.messages import column_for
 from opinion.model import Model
 from opinion.reasons import needs
 from recsys.cities.passions import Passions
@@ -19,7 +20,7 @@ def endorsements(model: Model, passions: Iterable[str] | None = None) -> pd.Data
         reviews["city"] == "", model.products["city"].to_numpy()[reviews["product"]]
     )
     if (city == "").all():
-        raise InputError("This model's reviews name no city. Train with --column city=NAME.")
+        raise InputError("This model's reviews name no city. Train with {}.", column_for("city"))
     found = []
     for passion in Passions.load().names if passions is None else passions:
         # No neighbours: "cheese" stands near "wine", but praising it endorses no vineyard.

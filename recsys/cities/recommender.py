@@ -11,6 +11,7 @@ import pandas as pd
 
 from corpora.cells.values import as_id
 from corpora.errors import InputError, check_top, unknown
+from corpora.messages import Parameter
 from corpora.reading.sources import Reading
 from corpora.reading.tables import Source
 from corpora.schemas.cities import read_counts
@@ -54,7 +55,9 @@ class Cities(Recommender):
         counts = rows.groupby(["passion", "city"], as_index=False)["count"].sum()
         counts = counts[(counts["count"] >= min_count) & (counts["count"] > 0)]
         if counts.empty:
-            raise InputError(f"No count reaches {max(min_count, 1):g}. Lower --min-count.")
+            raise InputError(
+                "No count reaches {:g}. Lower {}.", max(min_count, 1), Parameter("min_count")
+            )
         self._passion, self._city, self._count = (counts[name].to_numpy() for name in counts)
         self.totals = np.bincount(self._city, self._count, len(self.cities))
 
@@ -91,7 +94,11 @@ class Cities(Recommender):
         shown = [name for name, wanted in wishes.items() if wanted]
         appeal = None
         if user is not None and self.method == "classic":
-            raise InputError("--method classic has no collaborative filtering. Leave --user out.")
+            raise InputError(
+                "{} has no collaborative filtering. Leave {} out.",
+                Parameter("method", "classic"),
+                Parameter("user"),
+            )
         if user is not None and user in self._travellers.users:
             appeal, new, shared = self._for_user(user)
             # What similar travellers share only tips the balance; stated passions decide.
@@ -127,7 +134,9 @@ class Cities(Recommender):
         pairs = rows[["user", "city"]].drop_duplicates().sort_values(["user", "city"])
         pairs = pairs[pairs.duplicated("user", keep=False)]
         if pairs.empty:
-            raise InputError("--evaluate needs users who have been to two cities or more.")
+            raise InputError(
+                "{} needs users who have been to two cities or more.", Parameter("evaluate")
+            )
         left_out = pairs.sample(frac=1, random_state=0).drop_duplicates("user").head(3000)
         rest = rows[rows["city"] != rows["user"].map(left_out.set_index("user")["city"])]
         named = rest.assign(city=self.cities[rest["city"]], passion=self.names[rest["passion"]])
@@ -243,7 +252,11 @@ class Cities(Recommender):
 
     def _users_or_refuse(self) -> pd.DataFrame:
         if self._users.empty:
-            raise InputError("--user and --evaluate need a table with a `user` column.")
+            raise InputError(
+                "{} and {} need a table with a `user` column.",
+                Parameter("user"),
+                Parameter("evaluate"),
+            )
         return self._users
 
 

@@ -60,7 +60,7 @@ class Orders(Recommender):
         """The likeliest vendors for one point. `score` is the chance of an order."""
         check_top(top)
         user = None if user is None else as_id(user)
-        point = dict(zip(_POINT, read_point(at, "--at", self.degrees), strict=True))
+        point = dict(zip(_POINT, read_point(at, "at", self.degrees), strict=True))
         row = point | {"customer_id": user or "", "location_number": "0", "location_type": ""}
         place = self._places(pd.DataFrame([row]).assign(verified=1.0, female=np.nan))
         gap = distances(place.points, self._vendors.points)[0]

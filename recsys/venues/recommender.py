@@ -10,6 +10,7 @@ import pandas as pd
 
 from corpora.cells.values import as_id
 from corpora.errors import InputError, unknown
+from corpora.messages import Parameter
 from corpora.reading.folders import SAMPLES, Folder, find_table, require_table
 from corpora.reading.sources import Reading
 from corpora.reading.tables import Source
@@ -78,17 +79,19 @@ class Venues(Recommender):
         reading: Reading = Reading(),
     ) -> pd.DataFrame:
         """With `queries` (`user_id`, `liked`), a list for each row, under the same wishes."""
-        musts = self.features.read(must, "--must")
+        musts = self.features.read(must, "must")
         wishes = [(MUST, wish) for wish in musts]
-        wishes += [(PREFER, wish) for wish in self.features.read(prefer, "--prefer")]
-        wishes += [(BONUS, wish) for wish in self.features.read(bonus, "--bonus")]
-        avoids = self.features.read(avoid, "--avoid", avoid=True)
+        wishes += [(PREFER, wish) for wish in self.features.read(prefer, "prefer")]
+        wishes += [(BONUS, wish) for wish in self.features.read(bonus, "bonus")]
+        avoids = self.features.read(avoid, "avoid", avoid=True)
         allowed = meeting(musts, avoids, self._in_city(city))
         km = None if near is None else self._kilometres(near)
         request = Request(self.signals, self.method, lambda: self.weights, wishes, km)
         if queries is not None:
             if like or dislike or user or start or refine:
-                raise InputError("--queries brings its own likes. It goes with wishes only.")
+                raise InputError(
+                    "{} brings its own likes. It goes with wishes only.", Parameter("queries")
+                )
             table = read_queries(queries, self.venues.index, reading)
             tastes = [self._taste(liked, [], name) for name, liked in table.to_numpy()]
             lists = self._lists(request, tastes, allowed, top)
@@ -103,7 +106,11 @@ class Venues(Recommender):
         taste = self._taste(like, dislike, user)
         if start is None:
             if refine:
-                raise InputError("--refine needs a venue to start from: --from ID.")
+                raise InputError(
+                    "{} needs a venue to start from: {}.",
+                    Parameter("refine"),
+                    Parameter("start", "ID"),
+                )
             return self._frame(self._lists(request, [taste], allowed, top)[0])
         origin = self._position(as_id(start))
         allowed[[origin, *taste.liked, *taste.disliked]] = False
@@ -170,5 +177,7 @@ class Venues(Recommender):
 
     def _kilometres(self, near: str | Point) -> Array:
         if np.isnan(self.signals.points[:, 0]).all():
-            raise InputError("--near needs venues with lat and lon, and these have none.")
-        return distances(in_space(np.array([read_point(near, "--near")])), self.signals.points)[0]
+            raise InputError(
+                "{} needs venues with lat and lon, and these have none.", Parameter("near")
+            )
+        return distances(in_space(np.array([read_point(near, "near")])), self.signals.points)[0]

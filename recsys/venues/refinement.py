@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from corpora.errors import InputError
+from corpora.messages import Parameter
 from opinion.text.tokens import Array
 from recsys.base import best
 from recsys.venues.ranking import Request, Row
@@ -40,7 +41,7 @@ def read_steps(
     listed = refine if isinstance(refine, str) else ",".join(refine)
     ways = list(filter(None, map(str.strip, listed.split(","))))
     if len(ways) > MOST_STEPS:
-        raise InputError(f"--refine takes up to {MOST_STEPS} steps.")
+        raise InputError("{} takes up to {} steps.", Parameter("refine"), MOST_STEPS)
     steps = []
     for way in (way.lower().replace(":", " ") for way in ways):
         way = {"more popular": "popular", "less known": "hidden", "less popular": "hidden"}.get(
@@ -50,13 +51,15 @@ def read_steps(
         if way in known:
             steps.append(known[way])
         elif way == "nearer":
-            raise InputError("--refine nearer needs --near LAT,LON.")
+            raise InputError(
+                "{} needs {}.", Parameter("refine", "nearer"), Parameter("near", "LAT,LON")
+            )
         elif amount in ("more", "less") and feature:
-            for wish in features.read(feature, "--refine"):
+            for wish in features.read(feature, "refine"):
                 value = wish.met * (1.0 if amount == "more" else -1.0)
                 steps.append(Step(f"{amount} {wish.label}", wish.label, value))
         else:
-            raise InputError(f"--refine takes {WAYS}, not {way!r}.")
+            raise InputError("{} takes {}, not {!r}.", Parameter("refine"), WAYS, way)
     return steps
 
 

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from corpora.errors import InputError
+from corpora.messages import Parameter
 from opinion.text.tokens import Array
 from recsys import metrics
 from recsys.base import best
@@ -57,7 +58,9 @@ def weights_from(past: Sequence[Choice]) -> Array:
 def evaluate(signals: Signals, cosines: Callable[[Taste], Array]) -> pd.DataFrame:
     tried = trials(signals)
     if not tried:
-        raise InputError("--evaluate needs a visits.csv with users who like two venues or more.")
+        raise InputError(
+            "{} needs a visits.csv with users who like two venues or more.", Parameter("evaluate")
+        )
     past = choices(signals, tried)
     fold = metrics.folds([signals.users[taste.user] for taste, _ in tried], 5)
     weights = [weights_from([past[at] for at in np.flatnonzero(fold != f)]) for f in range(5)]

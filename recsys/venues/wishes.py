@@ -10,6 +10,7 @@ import pandas as pd
 
 from corpora.errors import InputError
 from corpora.language import load_language, words
+from corpora.messages import Caution, Message, Notice, Parameter
 from opinion.meaning import word_relations
 from opinion.meaning.matcher import Matcher
 from opinion.meaning.wishes import Wish, split_wishes, understand
@@ -45,15 +46,17 @@ class Features:
         table = pd.DataFrame({"feature": self._names, "venues": self._signals.features.sum(axis=0)})
         return table.astype({"venues": int}).sort_values("venues", ascending=False, kind="stable")
 
-    def read(self, texts: str | Sequence[str], option: str, *, avoid: bool = False) -> list[Wanted]:
+    def read(
+        self, texts: str | Sequence[str], parameter: str, *, avoid: bool = False
+    ) -> list[Wanted]:
         """A filter that isn't understood is an error. A preference is named and left out."""
         found = []
         for text in [texts] if isinstance(texts, str) else texts:
             wishes = split_wishes(text, self._matcher, keep=("good", "great"))
             if text.strip() and not wishes:
-                raise InputError(f"{option} {text!r} names no feature.")
+                raise InputError("{} {!r} names no feature.", Parameter(parameter), text)
             for group in _alternatives(wishes) if not avoid else ([wish] for wish in wishes):
-                read = (self._read_one(wish, option, avoid) for wish in group)
+                read = (self._read_one(wish, parameter, avoid) for wish in group)
                 if options := [wanted for wanted in read if wanted]:
                     label = " or ".join(wanted.label for wanted in options)
                     features = [f for wanted in options for f in wanted.features]
@@ -61,16 +64,30 @@ class Features:
                     found.append(Wanted(label, features, options[0].against, met))
         return found
 
-    def _read_one(self, wish: Wish, option: str, avoid: bool) -> Wanted | None:
+    def _read_one(self, wish: Wish, parameter: str, avoid: bool) -> Wanted | None:
         if wanted := self._wanted(wish.text, wish.wanted and not avoid, avoid):
-            log.info("%s %s → %s", option, "no " * (not wish.wanted) + wish.text, wanted.label)
+            said = "no " * (not wish.wanted) + wish.text
+            Notice(
+                "understood",
+                "{} {text} → {meaning}",
+                Parameter(parameter),
+                text=said,
+                meaning=wanted.label,
+            ).log(log)
             return wanted
-        nearest = ", ".join(self._matcher.suggest(wish.text))
-        problem = f"{option} {wish.text!r} matches no feature. Nearest: {nearest or 'none'}."
-        problem += " --features lists them all."
-        if option not in ("--prefer", "--bonus"):
-            raise InputError(problem)
-        log.warning("%s It is left out.", problem)
+        nearest = self._matcher.suggest(wish.text)
+        problem = Message(
+            "{} {!r} matches no feature. Nearest: {}. {} lists them all.",
+            Parameter(parameter),
+            wish.text,
+            nearest or "none",
+            Parameter("features"),
+        )
+        if parameter not in ("prefer", "bonus"):
+            raise InputError("{}", problem)
+        Caution(
+            "not_understood", "{} It is left out.", problem, text=wish.text, nearest=nearest
+        ).log(log)
         return None
 
     def _wanted(self, phrase: str, wanted: bool, avoid: bool) -> Wanted | None:
@@ -160,15 +177,15 @@ def _alternatives(wishes: list[Wish]) -> list[list[Wish]]:
 
 def meeting(musts: list[Wanted], avoids: list[Wanted], among: Array) -> Array:
     """The venues that pass every filter. If none does, the error says which to drop."""
-    filters = {f"--must {wish.label!r}": wish.met for wish in musts}
-    filters |= {f"--avoid {wish.label.removeprefix('not ')!r}": wish.met for wish in avoids}
+    filters = {Parameter("must", wish.label): wish.met for wish in musts}
+    filters |= {Parameter("avoid", wish.label.removeprefix("not ")): wish.met for wish in avoids}
 
-    def passing(but: str = "") -> Array:
+    def passing(but: Parameter | None = None) -> Array:
         return np.logical_and.reduce([among, *(met for n, met in filters.items() if n != but)])
 
     if not passing().any():
         drop = max(filters, key=lambda name: (passing(name).sum(), -(filters[name] & among).sum()))
         left = passing(drop).sum()
         outcome = f", and {left:,} do" if left else " and at least one more"
-        raise InputError(f"No venue meets all of these wishes. Drop {drop}{outcome}.")
+        raise InputError("No venue meets all of these wishes. Drop {}{}.", drop, outcome)
     return passing()

@@ -36,7 +36,7 @@ def test_columns_are_recognised(header, expected):
 
 def test_two_possible_texts_are_asked_about():
     table = pd.DataFrame({"review": ["mine"], "comment": ["the shop's"]})
-    with pytest.raises(InputError, match="--column"):
+    with pytest.raises(InputError, match="columns="):
         read(table)
     assert read(table, {"text": "Comment"})["text"].tolist() == ["the shop's"]
 
@@ -78,7 +78,7 @@ def test_ratings_come_out_in_stars(written, stars):
 def test_a_few_ratings_above_five_do_not_halve_the_others():
     export = ReviewFile(pd.DataFrame({"text": "x", "rating": [5] * 30 + [8]}))
     assert export.rated()["stars"].tolist() == [5] * 30 + [4]
-    assert "but 1 out of 10" in export.mapping
+    assert "but 1 out of 10" in export.mapping.scale_note
 
 
 @pytest.mark.parametrize("odd", ["superb", "-1", "55"])
@@ -113,7 +113,7 @@ def test_dates(written):
 
 def test_day_and_month_are_never_guessed():
     table = pd.DataFrame({"text": "x", "date": ["01/02/2024", "03/04/2024"]})
-    with pytest.raises(InputError, match="--date-order"):
+    with pytest.raises(InputError, match="date_order"):
         read(table)
     assert read(table, date_order="dmy")["date"].dt.month.tolist() == [2, 4]
     assert read(table.replace("03/04/2024", "04/23/2024"))["date"].dt.month.tolist() == [1, 4]
@@ -124,7 +124,7 @@ def test_day_and_month_are_never_guessed():
     [("2023", "2023-12-31"), ("2024-02", "2024-02-29"), ("3 May 2024", "2024-05-03")],
 )
 def test_until_includes_the_whole_period(typed, last_day):
-    assert str(read_moment(typed, "--until", end=True)) == f"{last_day} 23:59:59.999999"
+    assert str(read_moment(typed, "until", end=True)) == f"{last_day} 23:59:59.999999"
 
 
 @pytest.mark.parametrize(

@@ -76,7 +76,7 @@ def test_every_way_to_save_a_table_reads_the_same(file, name):
 @pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
 def test_another_encoding_is_named_never_guessed(file, encoding):
     path = file("a.csv", CLEAN, encoding)
-    with pytest.raises(InputError, match="--encoding"):
+    with pytest.raises(InputError, match="encoding='cp1252'"):
         read(path)
     assert read(path, encoding=encoding) == RECORDS
 

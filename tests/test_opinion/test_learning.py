@@ -167,7 +167,7 @@ def foreign(frame, good, bad):
 )
 def test_languages(tmp_path, code, frame, good, bad, denial):
     table = foreign(frame, good.split(), bad.split())
-    with pytest.raises(InputError, match=f"--language {code}"):
+    with pytest.raises(InputError, match=f"language='{code}'"):
         opinion.train(table, tmp_path / "m")
     model = opinion.train(table, tmp_path / "m", language=code)
     assert np.sign(scores(model, "zorpy", "grack", denial)).tolist() == [1, -1, -1]
@@ -197,7 +197,7 @@ def test_use_stars_learns_from_them_and_reports_held_out_figures(tmp_path):
         methods = opinion.evaluate(model, reviews, rivals=False).methods
         assert 0.1 < methods["reviews"][0] / len(table) < 0.3
         assert methods["auc"][0] > 0.99
-    with pytest.raises(InputError, match="--use-stars needs"):
+    with pytest.raises(InputError, match="`use_stars` needs"):
         opinion.train(table.drop(columns="stars"), tmp_path, use_stars=True)
 
 

@@ -77,7 +77,7 @@ def test_without_titles_product_words_are_sought_in_the_reviews(hotels):
         ({"category": "Wathces"}, "Did you mean 'Watches'"),
         ({"since": "2030"}, "They run from 2023-01-01"),
         ({"since": "01/02/2023"}, "no clear date"),
-        ({"top": 0}, "--top"),
+        ({"top": 0}, "`top` is 1"),
         ({"needs": "x" * 2001}, "2,000 characters"),
     ],
 )

@@ -52,7 +52,7 @@ def test_wishes_at_three_levels():
 
 
 def test_musts_that_nothing_meets_say_which_to_drop():
-    with pytest.raises(InputError, match="Drop --must 'French', and 2 do"):
+    with pytest.raises(InputError, match="Drop `must='French'`, and 2 do"):
         order(must="italian, quiet, french")
     with pytest.raises(InputError, match="matches no feature"):
         order(must="helipad")
