@@ -9,6 +9,8 @@ from corpora.cells.values import as_text, is_missing, parse_numbers, refuse
 from corpora.messages import Message, column_for
 from corpora.reading.sources import fold
 
+STRAY_SHARE = 0.05  # of a column's ratings may pass 5 before its scale is taken for 10
+
 _WORDS = {
     1: "one|not recommended|no|false|negative|thumbs down|terrible|bad",
     2: "two|poor",
@@ -32,29 +34,29 @@ class RatingReader:
     rated: int = 0
     above_five: int = 0
 
-    def read(self, table: pd.DataFrame, column: str) -> pd.Series:
-        """Bare numbers as they stand. What states its own scale comes back negated, in stars."""
+    def read(self, table: pd.DataFrame, column: str) -> pd.DataFrame:
+        """`stars` where a cell states its own scale, as "4/5" does, and else its `bare_rating`."""
         codes, distinct = as_text(table[column]).factorize()
         text = pd.Series(distinct, dtype="str").str.lower()
         parts = text.str.extract(_NUMBER).fillna("")
         number, top = parse_numbers(parts[0]), parse_numbers(parts[1])
         drawn = text.str.count("[★⭐]").where(lambda stars: stars > 0)
-        stated = text.str.replace(r"[ _]stars?$", "", regex=True).map(_STARS).astype(float)
-        stated = stated.fillna((5 * number / top).clip(lower=1)).fillna(drawn.mask(number.notna()))
+        stars = text.str.replace(r"[ _]stars?$", "", regex=True).map(_STARS).astype(float)
+        stars = stars.fillna((5 * number / top).clip(lower=1)).fillna(drawn.mask(number.notna()))
         if fold(column) in ("recommended", "recommendation", "votedup"):
-            stated = stated.fillna(number.map({0: 1.0, 1: 5.0}))
-        values = (-stated).fillna(number)
-        bad = (values.isna() & ~is_missing(text)) | ~values.fillna(0).between(-5, 10)
-        refuse(table, column, bad.take(codes), _NO_RATING)
-        ratings = values.take(codes).set_axis(table.index)
-        self.rated += int((ratings >= 0).sum())
-        self.above_five += int((ratings > 5).sum())
-        return ratings
+            stars = stars.fillna(number.map({0: 1.0, 1: 5.0}))
+        bare = number.where(stars.isna())
+        unread = stars.isna() & bare.isna() & ~is_missing(text)
+        refuse(table, column, (unread | (stars > 5) | (bare > 10)).take(codes), _NO_RATING)
+        ratings = pd.DataFrame({"stars": stars, "bare_rating": bare}).take(codes)
+        self.rated += int(ratings["bare_rating"].count())
+        self.above_five += int((ratings["bare_rating"] > 5).sum())
+        return ratings.set_axis(table.index)
 
     @property
     def scale(self) -> int:
         """A few ratings above 5 don't make a scale of 10: some sites changed theirs midway."""
-        return 10 if self.above_five > self.rated / 20 else 5
+        return 10 if self.above_five > self.rated * STRAY_SHARE else 5
 
     @property
     def note(self) -> str:
@@ -63,7 +65,8 @@ class RatingReader:
         return f"ratings out of 5, but {self.above_five} out of 10" if self.above_five else ""
 
 
-def in_stars(ratings: pd.Series, scale: int) -> pd.Series:
+def in_stars(ratings: pd.DataFrame, scale: int) -> pd.Series:
     """What `RatingReader.read` gave, from 1 to 5. Where 5 is the top, 0 means "not rated"."""
-    bare = ratings / 2 if scale == 10 else ratings.replace(0, np.nan).mask(ratings > 5, ratings / 2)
-    return bare.clip(lower=1).mask(ratings < 0, -ratings)
+    bare = ratings["bare_rating"]
+    scaled = bare / 2 if scale == 10 else bare.replace(0, np.nan).mask(bare > 5, bare / 2)
+    return ratings["stars"].fillna(scaled.clip(lower=1))

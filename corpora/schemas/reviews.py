@@ -104,7 +104,7 @@ class ReviewFile:
         return _leaves(self.cells(chunk, "category"))
 
     def reviews(self, unnamed: str = "") -> Iterator[pd.DataFrame]:
-        """The rows under their roles' names. `in_stars` finishes the `stars` column."""
+        """The rows under their roles' names. `in_stars` needs the whole file's `scale`."""
         dates = DateReader(self.reading.date_order)
         for chunk in self.chunks():
             plain = ("product_title", "city", "user_id", "review_id")
@@ -118,25 +118,22 @@ class ReviewFile:
                     " Correct it, or leave the dates out with {}", column_for("date", "")
                 )
                 table["date"] = dates.read(chunk, self.roles["date"], advice)
-            table["stars"] = self._stars(chunk)
             table["helpful_votes"], table["total_votes"] = self._votes(chunk)
-            yield table
+            yield table.assign(**self._ratings_of(chunk))
 
     def rated(self) -> pd.DataFrame:
         """The whole file's `text`, `product_id`, `category` and `stars`."""
-        readers = {
-            "text": self.texts,
-            "product_id": self.product_ids,
-            "category": self.categories,
-            "stars": self._stars,
-        }
-        parts = [pd.DataFrame({k: read(c) for k, read in readers.items()}) for c in self.chunks()]
+        readers = {"text": self.texts, "product_id": self.product_ids, "category": self.categories}
+        parts = [
+            self._ratings_of(chunk).assign(**{role: read(chunk) for role, read in readers.items()})
+            for chunk in self.chunks()
+        ]
         table = pd.concat(parts, ignore_index=True)
-        return table.assign(stars=in_stars(table["stars"], self.scale))
+        return table[list(readers)].assign(stars=in_stars(table, self.scale))
 
-    def _stars(self, chunk: pd.DataFrame) -> pd.Series:
+    def _ratings_of(self, chunk: pd.DataFrame) -> pd.DataFrame:
         if "stars" not in self.roles:
-            return pd.Series(np.nan, chunk.index)
+            return pd.DataFrame({"stars": np.nan, "bare_rating": np.nan}, chunk.index)
         return self._ratings.read(chunk, self.roles["stars"])
 
     def _votes(self, chunk: pd.DataFrame) -> tuple[pd.Series, pd.Series]:

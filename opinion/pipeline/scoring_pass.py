@@ -40,7 +40,7 @@ class Chosen:
 
     def load(self) -> pd.DataFrame:
         table = staging.load(self.path).iloc[self.rows.index]
-        table = table.assign(stars=in_stars(table["stars"], self.scale), **dict(self.rows.items()))
+        table = table.assign(stars=in_stars(table, self.scale), **dict(self.rows.items()))
         return table.reset_index(drop=True)
 
 
