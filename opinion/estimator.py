@@ -11,11 +11,12 @@ from sklearn.utils.validation import check_is_fitted
 from corpora.cells.values import as_text
 from corpora.errors import InputError
 from corpora.language import load_language
+from opinion.arrays import Array
 from opinion.pipeline.products import LONGEST_SAMPLED, choose_sample
 from opinion.pipeline.staging import fingerprints
 from opinion.polarity.learning import learn
-from opinion.settings import Settings, word_list
-from opinion.text.tokens import Array
+from opinion.settings import Settings
+from opinion.text.names import word_list
 
 
 class OpinionClassifier(ClassifierMixin, BaseEstimator):

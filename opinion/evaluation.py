@@ -13,13 +13,13 @@ from corpora.reading.sources import Reading
 from corpora.reading.tables import Source
 from corpora.schemas.reviews import ReviewFile
 from opinion.answers.review_scores import categories_of
+from opinion.arrays import Array
 from opinion.model import Model
 from opinion.pipeline.executors import Progress, no_progress
 from opinion.pipeline.scoring_pass import held_out
 from opinion.pipeline.staging import text_keys
 from opinion.polarity import classic
 from opinion.settings import Settings
-from opinion.text.tokens import Array
 
 MOST_REVIEWS = 25_000
 PRODUCT_REVIEWS = 50  # that a product needs to count in the rank agreement, where enough have

@@ -17,11 +17,12 @@ from opinion.answers import product_lookup as search
 from opinion.answers import review_scores as scoring
 from opinion.meaning.lexicon import Lexicon
 from opinion.reasons import needs
-from opinion.reasons.aspect_discovery import Aspects
-from opinion.settings import Settings, need_list, word_list
+from opinion.reasons.aspects import Aspects
+from opinion.settings import Settings
 from opinion.storage import lexicon_files as files
 from opinion.storage.model_folder import Store
 from opinion.storage.review_store import Parts
+from opinion.text.names import need_list, word_list
 
 
 class Model:

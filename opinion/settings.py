@@ -1,11 +1,9 @@
 """What the user chooses about a model. It is saved with the model."""
 
-import re
-from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Any, Literal, Self
 
-from corpora.errors import InputError, check_query
+from corpora.errors import InputError
 from corpora.language import Language, load_language
 from corpora.messages import Parameter
 from opinion.text.tokens import split_words
@@ -13,19 +11,6 @@ from opinion.text.tokens import split_words
 Method = Literal["default", "classic"]
 
 _SIDES = Parameter("positive"), Parameter("negative")
-
-
-def word_list(given: str | Sequence[str]) -> tuple[str, ...]:
-    """Words or phrases, from a list or from text with commas between them."""
-    text = check_query(given) if isinstance(given, str) else ",".join(given)
-    return tuple(dict.fromkeys(filter(None, map(str.strip, text.replace(";", ",").split(",")))))
-
-
-def need_list(given: str | Sequence[str]) -> tuple[str, ...]:
-    """As `word_list`, and "mileage and comfort" is two needs."""
-    return word_list(
-        [re.sub(r"(?i)\s(?:and|or|but|with|&|\+)\s", ",", f" {n} ") for n in word_list(given)]
-    )
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ import pandas as pd
 
 from corpora.errors import InputError, check_top
 from corpora.reading.sources import Reading
-from opinion.text.tokens import Array
+from opinion.arrays import Array
 
 
 class Recommender(ABC):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from opinion.text.tokens import Array
+from opinion.arrays import Array
 
 
 @dataclass(frozen=True)

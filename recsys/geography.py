@@ -6,7 +6,7 @@ import numpy as np
 
 from corpora.errors import InputError
 from corpora.messages import Parameter
-from opinion.text.tokens import Array
+from opinion.arrays import Array
 
 Point = tuple[float, float]
 

@@ -6,7 +6,7 @@ from zlib import crc32
 import numpy as np
 import pandas as pd
 
-from opinion.text.tokens import Array
+from opinion.arrays import Array
 
 K = 10
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from corpora.errors import InputError
 from corpora.limits import COLUMNS, JSON_DEPTH, LINE_CHARACTERS, REVIEW_CHARACTERS
-from corpora.reading.delimited import Grid
+from corpora.reading.grids import Grid
 from corpora.reading.sources import Opened
 
 _OPENS = re.compile(r"""\s*(\[\s*)?\{\s*["'][^"']*["']\s*:""")

@@ -18,9 +18,11 @@ import pyarrow.parquet as pq
 from corpora.cells.values import as_text, whole
 from corpora.errors import InputError
 from corpora.messages import Parameter
-from corpora.reading.delimited import Grid, Row, checked, read_delimited, read_workbook
+from corpora.reading.delimited import read_delimited
+from corpora.reading.grids import Grid, Row, checked
 from corpora.reading.json_records import holds_records, read_records
 from corpora.reading.sources import STDIN, Opened, Reading, StrPath, fold, open_source
+from corpora.reading.workbooks import read_workbook
 
 if sys.version_info >= (3, 14):
     from compression.zstd import ZstdError

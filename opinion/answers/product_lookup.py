@@ -7,8 +7,9 @@ import pandas as pd
 
 from corpora.errors import InputError, unknown
 from corpora.messages import Parameter
-from opinion.meaning.word_relations import sanitise, stem
-from opinion.text.tokens import Array, split_words
+from opinion.arrays import Array
+from opinion.text.names import sanitise, stem
+from opinion.text.tokens import split_words
 
 if TYPE_CHECKING:
     from opinion.model import Model

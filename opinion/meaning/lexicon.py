@@ -11,10 +11,11 @@ from rapidfuzz.distance import OSA
 from corpora.errors import InputError, check_query, check_top
 from corpora.language import words
 from corpora.messages import Command, Parameter
+from opinion.arrays import Array, unit
 from opinion.meaning import word_relations
 from opinion.polarity.scorer import Scorer
-from opinion.polarity.word2vec import Space, unit
-from opinion.text.tokens import Array, contentless, split_words
+from opinion.polarity.word2vec import Space
+from opinion.text.tokens import contentless, split_words
 
 NEIGHBOUR, RELATIVE = 0.55, 0.3  # the cosines that admit any word, and one that WordNet relates
 MOST_NEIGHBOURS = 25

@@ -10,7 +10,7 @@ from rapidfuzz import fuzz, process
 from rapidfuzz.distance import OSA
 
 from opinion.meaning import word_relations
-from opinion.meaning.word_relations import sanitise
+from opinion.text.names import sanitise
 
 SENSES, RARER_SENSES = 3, 5  # of a name, the rarer are too unsure to have synonyms
 LONGEST_WALK = 3  # steps from a narrower term up to a name

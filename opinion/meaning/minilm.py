@@ -9,9 +9,8 @@ import numpy as np
 
 from corpora.errors import InputError, missing_extra
 from corpora.messages import Parameter
+from opinion.arrays import Array, unit
 from opinion.meaning import word_relations
-from opinion.polarity.word2vec import unit
-from opinion.text.tokens import Array
 
 MODEL = "Xenova/all-MiniLM-L6-v2"
 VETO, ACCEPT, OVERRULE = 0.3, 0.6, 0.75  # cosines

@@ -1,31 +1,20 @@
 """How words are related, by spelling and by WordNet. Phrases are lower case, with spaces."""
 
-import re
 from collections.abc import Iterable
 from functools import lru_cache
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
-from unidecode import unidecode
 
 from corpora import wordnet
 from corpora.wordnet import Lemma, Synset
+from opinion.text.names import sanitise
 
 RARE = 0.1  # of the first sense's uses
 COMMON_SENSES = 2  # a word's later senses lead to strangers
 SHARED_ROOT = 3  # letters that a relative must begin with: quietness and quiet, but not loud
 
 _remember = lru_cache(maxsize=50_000)
-
-
-def sanitise(name: str) -> str:
-    """A name as it is matched: no case, accents or punctuation."""
-    return " ".join(re.findall(r"[a-z0-9]+", unidecode(name).lower().replace("'", "")))
-
-
-def stem(word: str) -> str:
-    """What a singular and its plural share, without WordNet: "berr" for berry and berries."""
-    return re.sub(r"(?<=...)(?:ies|ie|y|es|e|(?<!s)s)$", "", word)
 
 
 @_remember

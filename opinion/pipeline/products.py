@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
+from opinion.arrays import Array
 from opinion.pipeline.staging import Staged
-from opinion.text.tokens import Array
 
 FIELDS = ["title", "category", "city"]
 SAMPLE_CHARACTERS = 20_000_000

@@ -20,7 +20,8 @@ from opinion.polarity.classic import learn_classic
 from opinion.polarity.learning import learn
 from opinion.polarity.scorer import Scorer
 from opinion.reasons import tallies
-from opinion.reasons.aspect_discovery import Aspects, discover
+from opinion.reasons.aspect_discovery import discover
+from opinion.reasons.aspects import Aspects
 from opinion.reasons.mentions import find_mentions
 from opinion.settings import Settings
 from opinion.storage import lexicon_files as files

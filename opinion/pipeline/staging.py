@@ -11,7 +11,7 @@ import pandas as pd
 import pyarrow as pa
 
 from corpora.schemas.reviews import ColumnMapping, ReviewFile
-from opinion.text.tokens import Array
+from opinion.arrays import Array
 
 # Anonymous reviews this short may well come from different buyers.
 COINCIDENCE = 80

@@ -17,8 +17,9 @@ from opinion.model import Model
 from opinion.pipeline import summary
 from opinion.pipeline.executors import Progress, no_progress, workers
 from opinion.pipeline.reading_pass import Run
-from opinion.settings import Method, Settings, word_list
+from opinion.settings import Method, Settings
 from opinion.storage import model_folder as store
+from opinion.text.names import word_list
 
 Sources: TypeAlias = Source | Sequence[Source]
 

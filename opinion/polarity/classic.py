@@ -7,11 +7,12 @@ from unidecode import unidecode
 
 from corpora.errors import InputError
 from corpora.messages import Parameter
+from opinion.arrays import unit
 from opinion.meaning import word_relations
 from opinion.meaning.lexicon import Lexicon
 from opinion.polarity.features import Vocabulary
 from opinion.polarity.scorer import Scorer
-from opinion.polarity.word2vec import Space, unit, word2vec
+from opinion.polarity.word2vec import Space, word2vec
 from opinion.settings import Settings
 
 FEWEST_REVIEWS = 100  # of a product

@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from opinion.text.tokens import Array, Tokens
+from opinion.arrays import Array
+from opinion.text.tokens import Tokens
 
 # What follows a "but" overrules what precedes it, and a review's opening sums it up.
 CONCEDED = 0.3

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from opinion.polarity.word2vec import Space, unit
-from opinion.text.tokens import Array
+from opinion.arrays import Array, unit
+from opinion.polarity.word2vec import Space
 
 OPINION_DISTANCE = 0.75  # standard deviations along the axis
 SHRINKAGE = 1.5

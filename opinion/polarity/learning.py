@@ -9,6 +9,7 @@ from threadpoolctl import threadpool_limits
 from corpora.errors import InputError
 from corpora.language import BUNDLED
 from corpora.messages import Message, Parameter
+from opinion.arrays import Array
 from opinion.meaning.lexicon import Lexicon
 from opinion.polarity import ridge as refinement
 from opinion.polarity.features import Features, Vocabulary
@@ -17,7 +18,7 @@ from opinion.polarity.scorer import Scorer
 from opinion.polarity.word2vec import Space, embed
 from opinion.settings import Settings
 from opinion.text import language_detection as readability
-from opinion.text.tokens import Array, Tokens, contentless, tokenise
+from opinion.text.tokens import Tokens, contentless, tokenise
 
 FEWEST_REVIEWS, FEWEST_WORDS = 20, 300
 CATEGORY_WORDS, MOST_CATEGORIES = 10_000, 12

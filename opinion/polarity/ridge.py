@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from opinion.arrays import Array
 from opinion.polarity.features import Features
-from opinion.text.tokens import Array
 
 PENALTY = 50.0
 SUREST = 1.5

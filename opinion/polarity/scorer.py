@@ -8,10 +8,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from opinion.arrays import Array, run_starts
 from opinion.polarity.features import Features, Vocabulary
 from opinion.settings import Settings
 from opinion.text.language_detection import readable
-from opinion.text.tokens import Array, Tokens, contentless, run_starts, tokenise
+from opinion.text.tokens import Tokens, contentless, tokenise
 
 BATCH_CHARACTERS = 3_000_000
 EVIDENCE = 0.15  # a review needs a word of the lexicon, or one of this weight, to get a score

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from opinion.text.tokens import Array, run_starts
+from opinion.arrays import Array, run_starts, unit
 
 DIMENSIONS = 64
 MOST_TOKENS = 2_000_000
@@ -63,7 +63,3 @@ def word2vec(texts: Sequence[Array], seed: int, **settings: Any) -> tuple[Array,
     terms = np.array(model.wv.index_to_key, int)
     order = np.argsort(terms)
     return terms[order], model.wv.vectors[order]
-
-
-def unit(vectors: Array) -> Array:
-    return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-9)

@@ -1,51 +1,19 @@
-"""Aspects: the nouns that reviewers pass judgement on, grouped by their vectors."""
-
-from dataclasses import dataclass
+"""Finding aspects: the nouns that reviewers pass judgement on, grouped by their vectors."""
 
 import numpy as np
 import pandas as pd
 
 from corpora.language import words
+from opinion.arrays import Array
 from opinion.meaning.lexicon import Lexicon
-from opinion.polarity.features import Vocabulary
-from opinion.reasons import tallies
-from opinion.text.tokens import Array, Tokens, contentless, split_words
+from opinion.reasons.aspects import Aspects
+from opinion.text.tokens import Tokens, contentless, split_words
 
 PER_CATEGORY = 12
 JOINS = 0.62  # the cosine at which a word that is judged far less than an aspect's head joins it
 MERGES = 0.7  # the same for a word that is judged nearly as much
 _CANDIDATES = 400
 _CATEGORY_REVIEWS = 15
-
-
-@dataclass(frozen=True)
-class Aspects:
-    """`members` maps an aspect's name to its words. The category "" stands for all others."""
-
-    members: dict[str, list[str]]
-    by_category: dict[str, list[str]]
-
-    def of(self, category: str) -> list[str]:
-        return self.by_category.get(category, self.by_category[""])
-
-    def tally(
-        self, vocabulary: Vocabulary, mentions: pd.DataFrame, reviews: pd.DataFrame
-    ) -> pd.DataFrame:
-        """One tally per review and aspect. An aspect's position in `members` is its `topic`."""
-        topic, central = np.full(len(vocabulary.words), -1), np.zeros(len(vocabulary.words), bool)
-        for number, members in enumerate(self.members.values()):
-            numbers = [vocabulary.number[word] for word in members]
-            topic[numbers], central[numbers[:2]] = number, True
-        mentions = mentions[topic[mentions["word"]] >= 0]
-        return tallies.by_review(
-            mentions, topic[mentions["word"]], central[mentions["word"]], reviews
-        )
-
-    def named(self, said: pd.DataFrame, categories: pd.Series) -> pd.DataFrame:
-        """Tallies with their `aspect`, without those that the product's category doesn't have."""
-        names = pd.Series(list(self.members), dtype="str").take(said["topic"]).set_axis(said.index)
-        own = zip(names, categories.loc[said["product"]], strict=True)
-        return said.assign(aspect=names)[np.array([a in self.of(c) for a, c in own], bool)]
 
 
 def discover(lexicon: Lexicon, tokens: Tokens, sample: pd.DataFrame) -> Aspects:

@@ -3,8 +3,9 @@
 import numpy as np
 import pandas as pd
 
+from opinion.arrays import Array, run_starts
 from opinion.polarity.scorer import Scorer
-from opinion.text.tokens import Array, Tokens, contentless, run_starts
+from opinion.text.tokens import Tokens, contentless
 
 SENTENCE_SHARE = 0.25  # the most that the rest of its sentence adds to a clause
 

@@ -6,7 +6,7 @@ A tally of one review and a tally of many have the same columns, so parts merge 
 import numpy as np
 import pandas as pd
 
-from opinion.text.tokens import Array, run_starts
+from opinion.arrays import Array, run_starts
 
 DECIDED = 0.2  # a verdict nearer to zero than this is neither praise nor complaint
 SHORT = 8  # words

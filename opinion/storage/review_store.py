@@ -9,8 +9,8 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from opinion.arrays import Array
 from opinion.storage import lexicon_files as files
-from opinion.text.tokens import Array
 
 TEXT_GROUP, MENTION_GROUP = 500, 8_192
 _ROW_BITS = 20

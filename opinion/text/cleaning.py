@@ -4,17 +4,14 @@ import html
 import re
 import unicodedata
 from itertools import chain
-from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from numpy.typing import NDArray
 from unidecode import unidecode
 
 from corpora.language import Language
-
-Array = NDArray[Any]
+from opinion.arrays import Array
 
 NUMBER = "#"
 STOP, PAUSE = ".", ","

@@ -5,7 +5,9 @@ from collections import Counter
 import numpy as np
 
 from corpora.language import Language, bundled
-from opinion.text.tokens import NUMBER, Array, Tokens
+from opinion.arrays import Array
+from opinion.text.cleaning import NUMBER
+from opinion.text.tokens import Tokens
 
 _ADOPTED = 1 / 2_000  # a marker this common in native reviews is a native word too, as "car" is
 

@@ -15,19 +15,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from corpora.language import Language, words
+from opinion.arrays import Array, run_starts
 from opinion.text import cleaning
-from opinion.text.cleaning import NUMBER, PAUSE, STOP, Array
-
-__all__ = [
-    "NUMBER",
-    "Array",
-    "Tokens",
-    "contentless",
-    "locate",
-    "run_starts",
-    "split_words",
-    "tokenise",
-]
+from opinion.text.cleaning import NUMBER, PAUSE, STOP
 
 NEGATION_REACH = 3
 
@@ -110,11 +100,6 @@ def split_words(text: str, language: Language) -> list[str]:
 def contentless(language: Language) -> frozenset[str]:
     """The tokens that can be neither an opinion nor a topic."""
     return language.small_words | {NUMBER}
-
-
-def run_starts(numbers: Array) -> Array:
-    """Where each run of equal numbers starts."""
-    return np.flatnonzero(np.append(np.ones(len(numbers[:1]), bool), numbers[1:] != numbers[:-1]))
 
 
 def _from_pieces(pieces: pa.Array, language: Language) -> Tokens:

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from opinion.arrays import unit
 from opinion.meaning.lexicon import Lexicon
-from opinion.polarity.word2vec import unit
 
 MAP_WIDTH, MAP_HEIGHT = 360, 440
 PERIODS = 10

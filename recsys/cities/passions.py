@@ -12,7 +12,7 @@ from corpora.reading.tables import Source
 from corpora.schemas.cities import read_aliases, read_counts, read_passions, travel_aliases
 from opinion.meaning.matcher import Matcher
 from opinion.meaning.wishes import Wish, read_wishes
-from opinion.meaning.word_relations import sanitise
+from opinion.text.names import sanitise
 
 SAMPLE = SAMPLES / "cities.csv"
 

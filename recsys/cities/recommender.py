@@ -15,9 +15,9 @@ from corpora.messages import Parameter
 from corpora.reading.sources import Reading
 from corpora.reading.tables import Source
 from corpora.schemas.cities import read_counts
+from opinion.arrays import Array
 from opinion.meaning.wishes import literal_wishes
-from opinion.meaning.word_relations import sanitise
-from opinion.text.tokens import Array
+from opinion.text.names import sanitise
 from recsys import metrics
 from recsys.base import Recommender, best
 from recsys.cities.passions import SAMPLE, Passions, alias_map

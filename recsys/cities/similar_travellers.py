@@ -6,7 +6,7 @@ from scipy.sparse import csr_array, hstack
 from sklearn.neighbors import NearestNeighbors
 from sklearn.preprocessing import normalize
 
-from opinion.text.tokens import Array
+from opinion.arrays import Array
 
 NEIGHBOURS = 100
 PASSION_WEIGHT = 0.3  # of the user × passion counts, beside the user × city counts

@@ -13,7 +13,7 @@ from corpora.errors import InputError, check_top, unknown
 from corpora.reading.folders import SAMPLES, Folder
 from corpora.reading.sources import Reading
 from corpora.schemas.events import Log, read_log, read_pairs, write_list
-from opinion.text.tokens import Array
+from opinion.arrays import Array
 from recsys import metrics
 from recsys.base import Recommender, best
 from recsys.events.signals import SHORTLIST, Candidates, Snapshot

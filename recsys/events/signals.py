@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
-from opinion.text.tokens import Array
+from opinion.arrays import Array
 
 HALF_LIVES = np.array([1 / 16, 1 / 4, 1, 4, 16])  # in horizons
 SHORTLIST = 30  # candidates from each source

@@ -9,7 +9,7 @@ from scipy.sparse import csr_array
 from scipy.spatial import KDTree
 
 from corpora.schemas.orders import VENDOR_NUMBERS
-from opinion.text.tokens import Array
+from opinion.arrays import Array
 from recsys.geography import distances
 
 NEIGHBOURS = (10, 30, 100, 300)

@@ -12,7 +12,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import Normalizer, StandardScaler
 
 from corpora.errors import InputError
-from opinion.text.tokens import Array
+from opinion.arrays import Array
 from recsys import metrics
 from recsys.geography import distances
 from recsys.orders.features import LOCATION_TYPES, Evidence, Places

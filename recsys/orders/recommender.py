@@ -12,7 +12,7 @@ from corpora.errors import InputError, check_top
 from corpora.reading.folders import SAMPLES, Folder, require_table
 from corpora.reading.sources import Reading
 from corpora.schemas.orders import KEY, PLACE, read_deliveries, read_keys
-from opinion.text.tokens import Array
+from opinion.arrays import Array
 from recsys import metrics
 from recsys.base import Recommender, best
 from recsys.geography import Point, are_degrees, distances, in_space, read_point

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from opinion.text.tokens import Array
+from opinion.arrays import Array
 from recsys.base import best
 from recsys.venues.signals import COLUMN, Signals, Taste
 from recsys.venues.tuning import DEFAULT

@@ -15,9 +15,8 @@ from corpora.reading.folders import SAMPLES, Folder, find_table, require_table
 from corpora.reading.sources import Reading
 from corpora.reading.tables import Source
 from corpora.schemas.venues import read_queries, read_venues, read_visits
-from opinion.meaning.word_relations import sanitise
-from opinion.settings import word_list
-from opinion.text.tokens import Array
+from opinion.arrays import Array
+from opinion.text.names import sanitise, word_list
 from recsys.base import Recommender
 from recsys.geography import Point, distances, in_space, read_point
 from recsys.venues import tuning as venue_tuning

@@ -7,7 +7,7 @@ import numpy as np
 
 from corpora.errors import InputError
 from corpora.messages import Parameter
-from opinion.text.tokens import Array
+from opinion.arrays import Array
 from recsys.base import best
 from recsys.venues.ranking import Request, Row
 from recsys.venues.signals import COLUMN, Signals, Taste

@@ -8,8 +8,8 @@ import pandas as pd
 from scipy.sparse import csr_array, diags_array
 from sklearn.preprocessing import normalize
 
-from opinion.meaning.word_relations import sanitise
-from opinion.text.tokens import Array
+from opinion.arrays import Array
+from opinion.text.names import sanitise
 from recsys.geography import distances, in_space
 
 # A look at a venue, or a wish for another, is weaker evidence than choosing or rating it.

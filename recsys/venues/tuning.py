@@ -7,7 +7,7 @@ import pandas as pd
 
 from corpora.errors import InputError
 from corpora.messages import Parameter
-from opinion.text.tokens import Array
+from opinion.arrays import Array
 from recsys import metrics
 from recsys.base import best
 from recsys.conditional_logit import Choice, fit_weights

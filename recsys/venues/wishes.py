@@ -11,11 +11,11 @@ import pandas as pd
 from corpora.errors import InputError
 from corpora.language import load_language, words
 from corpora.messages import Caution, Message, Notice, Parameter
+from opinion.arrays import Array
 from opinion.meaning import word_relations
 from opinion.meaning.matcher import Matcher
 from opinion.meaning.wishes import Wish, split_wishes, understand
-from opinion.meaning.word_relations import sanitise, stem
-from opinion.text.tokens import Array
+from opinion.text.names import sanitise, stem
 from recsys.venues.signals import Signals
 
 _DENIALS = frozenset(map(stem, words("no not none non without")))

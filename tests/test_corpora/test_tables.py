@@ -15,7 +15,7 @@ from openpyxl import Workbook
 from corpora import InputError, Reading, limits
 from corpora.cells.values import numbers
 from corpora.output import to_csv, write_whole
-from corpora.reading import delimited as grids
+from corpora.reading import workbooks
 from corpora.reading.tables import read_table
 
 COLUMNS = {"id": (), "text": (), "price": ()}
@@ -126,7 +126,7 @@ def test_python_lines_are_never_evaluated(file, tmp_path):
 
 
 def test_a_workbook_past_the_limit_is_refused(file, monkeypatch):
-    monkeypatch.setattr(grids, "WORKBOOK_BYTES", 1000)
+    monkeypatch.setattr(workbooks, "WORKBOOK_BYTES", 1000)
     with pytest.raises(InputError, match="unpacks"):
         read(file("a.xlsx", FORMS["a.xlsx"]))
 

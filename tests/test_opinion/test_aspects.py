@@ -6,8 +6,9 @@ import pytest
 import opinion
 from corpora import SAMPLES, InputError
 from corpora.language import load_language
+from opinion.arrays import unit
 from opinion.meaning.lexicon import Lexicon
-from opinion.polarity.word2vec import Space, unit
+from opinion.polarity.word2vec import Space
 from opinion.reasons.quotes import clause_at
 from recsys import Cities, endorsements
 
