@@ -5,110 +5,142 @@
 Settings were chosen on the even rows. The steps are measured on the odd ones.
 """
 
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any
-from unittest.mock import patch
 
+import numpy as np
 import pandas as pd
 import typer
 
 from benchmarks.common import ENGLISH, reviews, show
 from benchmarks.polarity import FIGURES, figures
-from opinion.polarity import learning
-from opinion.polarity.word2vec import Space, embed
+from corpora.language import load_language
+from opinion.arrays import Array
+from opinion.polarity import kmeans, learning
+from opinion.polarity.corpus import read_corpus
+from opinion.polarity.kmeans import Tags, tag_terms
+from opinion.polarity.scorer import Scorer
+from opinion.polarity.word2vec import Space
 from opinion.settings import Settings
+from opinion.tuning import Tuning
 
-PLAIN = {"polarity.features.OPENING": 1.0, "polarity.features.CONCEDED": 1.0}
-UNREFINED = {"polarity.learning.FEWEST_TEACHERS": 10**9}
-NO_PAIRS, NO_CATEGORIES = (
-    {"polarity.features.PAIR_COUNT": 10**9},
-    {"polarity.learning.MOST_CATEGORIES": 0},
-)
-STEPS: dict[str, dict[str, Any]] = {
-    "+ seeds, lexicon and negation": PLAIN
-    | UNREFINED
-    | NO_PAIRS
-    | NO_CATEGORIES
-    | {"polarity.learning.COMPLAINT": 1.0},
-    "+ complaints count double": PLAIN | UNREFINED | NO_PAIRS | NO_CATEGORIES,
-    "+ opening and contrast": UNREFINED | NO_PAIRS | NO_CATEGORIES,
-    "+ refinement": NO_PAIRS | NO_CATEGORIES,
-    "+ word pairs": NO_CATEGORIES,
-    "+ categories (the default)": {},
+Tagger = Callable[[Space, Array, Tuning], Tags]
+
+NEVER = 10**9
+EVEN, ODD = slice(0, None, 2), slice(1, None, 2)
+PLAIN = {"opening": 1.0, "conceded": 1.0}
+NO_CATEGORIES = {"most_categories": 0}
+NO_PAIRS = NO_CATEGORIES | {"fewest_pair_uses": NEVER}
+UNREFINED = NO_PAIRS | {"fewest_teachers": NEVER}
+STEPS = {
+    "+ seeds, lexicon and negation": Tuning(**PLAIN, **UNREFINED, complaint_weight=1.0),
+    "+ complaints count double": Tuning(**PLAIN, **UNREFINED),
+    "+ opening and contrast": Tuning(**UNREFINED),
+    "+ refinement": Tuning(**NO_PAIRS),
+    "+ word pairs": Tuning(**NO_CATEGORIES),
+    "+ categories (the default)": Tuning(),
 }
 ALTERNATIVES = {
-    "polarity.learning.COMPLAINT": (1.5, 2.5),
-    "polarity.learning.UNREFINED": (0.1, 0.5),
-    "polarity.ridge.PENALTY": (15.0, 150.0),
-    "polarity.kmeans.OPINION_DISTANCE": (0.5, 1.0),
-    "polarity.features.OPENING": (1.0, 3.0),
-    "polarity.features.CONCEDED": (0.6, 1.0),
+    "complaint_weight": (1.5, 2.5),
+    "unrefined_share": (0.1, 0.5),
+    "penalty": (15.0, 150.0),
+    "opinion_distance": (0.5, 1.0),
+    "opening": (1.0, 3.0),
+    "conceded": (0.6, 1.0),
 }
+
+
+class Trial:
+    """One set of reviews. No change that is tried touches Word2Vec, so it runs once."""
+
+    def __init__(self, table: pd.DataFrame) -> None:
+        self.table, self.language = table, load_language("en")
+        self.corpus = read_corpus(table, self.language, Settings())
+        self.spaces = learning.embed_columns(self.corpus, Settings())
+
+    def scorer(self, tuning: Tuning, tagger: Tagger = tag_terms) -> Scorer:
+        corpus = read_corpus(self.table, self.language, Settings(tuning=tuning))
+        spaces = self.spaces[: 1 + len(corpus.categories)]
+        tags = [tagger(space, corpus.prior.pull, tuning) for space in spaces]
+        return learning.fit_scorer(corpus, tags, tuning)
+
+    def measure(self, score: Callable[..., Array], half: slice) -> dict[str, float]:
+        scores = score(self.table["text"], self.table["category"])
+        of_products = figures(scores, self.table)["product_spearman"]
+        return figures(scores[half], self.table[half]) | {"product_spearman": of_products}
+
+    def steps(self) -> dict[str, dict[str, float]]:
+        scores = {
+            "KMeans tags alone": self.scorer(Tuning(**PLAIN, **NO_CATEGORIES)).score_by_tags,
+            **{step: self.scorer(tuning).score for step, tuning in STEPS.items()},
+            "the default, with the sign along the axis for KMeans": self.scorer(
+                Tuning(), by_sign
+            ).score,
+            "the default, without Word2Vec or KMeans": self.scorer(Tuning(), untagged).score,
+        }
+        return {step: self.measure(score, ODD) for step, score in scores.items()}
+
+    def alternatives(self) -> dict[tuple[str, str], dict[str, float]]:
+        shipped, found = self.measure(self.scorer(Tuning()).score, EVEN), {}
+        for setting, values in ALTERNATIVES.items():
+            for value in values:
+                found[setting, str(value)] = self.measure(
+                    self.scorer(Tuning(**{setting: value})).score, EVEN
+                )
+            found[setting, "shipped"] = shipped
+        return found
+
+    def changed_tags(self) -> dict[str, int]:
+        """Among the opinion words of all reviews, how many the sign along the axis tags anew."""
+        given = self.spaces[0], self.corpus.prior.pull, Tuning()
+        clustered, signed = tag_terms(*given), by_sign(*given)
+        changed = (clustered.tag != signed.tag)[clustered.strength > 0]
+        return {"opinion words": len(changed), "changed": changed.sum()}
+
+
+def by_sign(space: Space, pull: Array, tuning: Tuning) -> Tags:
+    """In place of KMeans, each word's side of zero along the seed axis."""
+    tags, vectors = tag_terms(space, pull, tuning), space.vectors.astype(float)
+    if tags.tag.any():
+        poles = kmeans.seed_poles(vectors, pull[space.terms])
+        tags.tag[space.terms] = np.sign(
+            vectors @ kmeans.seed_axis(vectors, poles, tuning.shrinkage)
+        )
+    return tags
+
+
+def untagged(space: Space, pull: Array, tuning: Tuning) -> Tags:
+    """Nothing from the vectors: the prior alone teaches the ridge regression."""
+    return Tags(np.zeros(len(pull), np.int8), np.zeros(len(pull)))
 
 
 def main(data: Path) -> None:
-    steps, trials = [], []
+    steps, tried, changed = [], [], {}
     for name in ENGLISH:
-        table = reviews(data, name)
-        with remembered_vectors():
-            first = measure(table, PLAIN | UNREFINED | NO_CATEGORIES, 1, tags_alone=True)
-            steps.append({"step": "KMeans tags alone"} | first)
-            steps += [
-                {"step": step} | measure(table, changes, 1) for step, changes in STEPS.items()
+        with learning.repeatable_sums():
+            trial = Trial(reviews(data, name))
+            steps += [{"step": step} | found for step, found in trial.steps().items()]
+            tried += [
+                {"setting": setting, "value": value, "set": name} | found
+                for (setting, value), found in trial.alternatives().items()
             ]
-            shipped = measure(table, {}, 0)
-            for setting, values in ALTERNATIVES.items():
-                tried = {str(v): measure(table, {setting: v}, 0) for v in values} | {
-                    "shipped": shipped
-                }
-                trials += [
-                    {"setting": setting, "value": v, "set": name} | f for v, f in tried.items()
-                ]
+            changed[name] = trial.changed_tags()
     show("Steps, mean of the sets", pd.DataFrame(steps).groupby("step", sort=False)[FIGURES].mean())
-
-    rows = {}
-    for setting, own in pd.DataFrame(trials).groupby("setting"):
-        merit = own.assign(merit=own["auc"] + own["balanced_accuracy"]).pivot(
-            index="value", columns="set", values="merit"
-        )
-        chosen = [(merit.drop(columns=name).mean(axis=1).idxmax(), name) for name in ENGLISH]
-        unseen = own.set_index(["value", "set"]).loc[chosen, FIGURES].mean()
-        rows[setting] = unseen - own[own["value"] == "shipped"][FIGURES].mean()
+    show("Tags that change with the sign along the axis for KMeans", pd.DataFrame(changed))
     show(
-        "Each setting chosen without the set it is tested on, less the shipped one",
-        pd.DataFrame(rows).T * 1000,
+        "Each setting chosen without the set it is tested on, less the shipped one, in thousandths",
+        1000
+        * pd.DataFrame({s: regret(own) for s, own in pd.DataFrame(tried).groupby("setting")}).T,
     )
-    print("(in thousandths)")
 
 
-def measure(
-    table: pd.DataFrame, changes: dict[str, Any], parity: int, tags_alone: bool = False
-) -> dict[str, float]:
-    with ExitStack() as stack:
-        for name, value in changes.items():
-            stack.enter_context(patch(f"opinion.{name}", value))
-        scorer = learning.learn(table, Settings())[0].scorer
-        scores = (scorer.score_by_tags if tags_alone else scorer.score)(
-            table["text"], table["category"]
-        )
-    half = figures(scores[parity::2], table[parity::2])
-    return half | {"product_spearman": figures(scores, table)["product_spearman"]}
-
-
-@contextmanager
-def remembered_vectors() -> Iterator[None]:
-    """None of the changes touches Word2Vec, so it runs once for each text."""
-    spaces: dict[int, Space] = {}
-
-    def remembered(term: Any, *others: Any) -> Space:
-        if (key := hash(term.tobytes())) not in spaces:
-            spaces[key] = embed(term, *others)
-        return spaces[key]
-
-    with patch("opinion.polarity.learning.embed", remembered):
-        yield
+def regret(tried: pd.DataFrame) -> pd.Series:
+    """One setting's figures when each set takes the other sets' best value, less the shipped."""
+    merit = tried.assign(merit=tried["auc"] + tried["balanced_accuracy"])
+    merit = merit.pivot(index="value", columns="set", values="merit")
+    chosen = [(merit.drop(columns=name).mean(axis=1).idxmax(), name) for name in ENGLISH]
+    unseen = tried.set_index(["value", "set"]).loc[chosen, FIGURES].mean()
+    return unseen - tried[tried["value"] == "shipped"][FIGURES].mean()
 
 
 if __name__ == "__main__":

@@ -15,7 +15,6 @@ from sklearn.metrics import roc_auc_score
 import opinion
 from benchmarks.common import show
 from opinion.reasons.mentions import verdicts
-from opinion.text.tokens import locate
 
 NEEDS = ["location", "cleanliness", "service", "room", "value"]
 
@@ -47,7 +46,7 @@ def main(data: Path) -> None:
 def mams(model: opinion.Model, path: Path) -> float:
     scorer, scores, praised = model.lexicon.scorer, [], []
     for sentence in ElementTree.parse(path).getroot():
-        tokens, spans = locate(sentence.findtext("text", ""), model.settings.language)
+        tokens, spans = scorer.tokeniser.locate(sentence.findtext("text", ""))
         said = verdicts(scorer, tokens, scorer.vocabulary.terms_of(tokens), np.zeros(1, int))
         for term in (term.attrib for term in sentence.iter("aspectTerm")):
             inside = (spans[:, 1] > int(term["from"])) & (spans[:, 0] < int(term["to"]))

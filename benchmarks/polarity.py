@@ -15,7 +15,6 @@ import opinion
 from benchmarks.common import ENGLISH, reviews, show
 from corpora import InputError
 from opinion.evaluation import agreement, classic_scores, vader_scores
-from opinion.settings import Settings
 
 FIGURES = ["auc", "balanced_accuracy", "product_spearman"]
 
@@ -39,7 +38,7 @@ def main(
                 "VADER": vader_scores(table["text"]),
             }
             try:
-                scores["classic"] = classic_scores(table, Settings())
+                scores["classic"] = classic_scores(table, model.lexicon.language)
             except InputError as error:
                 print(f"No classic row for {name}: {error}")
             rows += [{"method": m, "set": name} | figures(s, table) for m, s in scores.items()]

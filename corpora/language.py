@@ -2,7 +2,7 @@
 
 import os
 import tomllib
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from importlib.resources import files
 from pathlib import Path
@@ -14,6 +14,7 @@ from corpora.errors import InputError
 
 FOLDER = Path(__file__).parent / "languages"
 BUNDLED = ("en", "fr", "es", "de")
+FAULT = -0.4  # the prior of a mild complaint, such as "issue"
 PRAISING_EMOJI = "😀😃😄😁😊🙂☺😍🥰😘🤩😋🤤😎🥳😻👍👌👏🙌💯❤♥💕💖💗💙💚💛💜🧡"
 COMPLAINING_EMOJI = "🙁☹😞😔😟😕😣😖😫😩😢😠😡🤬😤😒🙄😑🤢🤮👎💩💔🤦"
 
@@ -38,6 +39,7 @@ class Language:
     common: str = ""
     lexicon: str = ""
     contractions: dict[str, str] = field(default_factory=dict)
+    prior: dict[str, float] = field(default_factory=dict)  # polarities known in advance, up to ±1
 
     @cached_property
     def small_words(self) -> frozenset[str]:
@@ -48,18 +50,6 @@ class Language:
     def seeds(self) -> dict[str, int]:
         praise = dict.fromkeys(sorted(words(self.positive)), 1)
         return praise | dict.fromkeys(sorted(words(self.negative)), -1)
-
-    @cached_property
-    def complaints(self) -> frozenset[str]:
-        return frozenset(word for word, polarity in self.prior.items() if polarity < -0.25)
-
-    @cached_property
-    def prior(self) -> dict[str, float]:
-        """Every word with a polarity known in advance, from -1 to 1."""
-        known = _vader() if self.lexicon == "vader" else {}
-        known = dict.fromkeys(sorted(words(self.faults)), -0.4) | known
-        emoji = dict.fromkeys(PRAISING_EMOJI, 1.0) | dict.fromkeys(COMPLAINING_EMOJI, -1.0)
-        return {w: v for w, v in known.items() if w not in self.small_words} | emoji | self.seeds
 
 
 @cache
@@ -85,12 +75,22 @@ def bundled() -> dict[str, Language]:
     return {code: _read(FOLDER / f"{code}.toml") for code in BUNDLED}
 
 
+def with_prior(language: Language) -> Language:
+    """The language with the polarities of its lexicon, its faults, the emoji and its seeds."""
+    lexicon = _vader() if language.lexicon == "vader" else {}
+    known = dict.fromkeys(sorted(words(language.faults)), FAULT) | lexicon
+    content = {word: value for word, value in known.items() if word not in language.small_words}
+    emoji = dict.fromkeys(PRAISING_EMOJI, 1.0) | dict.fromkeys(COMPLAINING_EMOJI, -1.0)
+    return replace(language, prior=content | emoji | language.seeds)
+
+
 def _read(path: Path) -> Language:
     try:
         entries: dict[str, Any] = {"name": path.stem} | tomllib.loads(path.read_text("utf-8-sig"))
         contractions = dict(entries.pop("contractions", {}))
         lists = {k: v if isinstance(v, str) else " ".join(v) for k, v in entries.items()}
-        language = Language(**lists, contractions={k: str(v) for k, v in contractions.items()})
+        spelled_out = {short: str(long) for short, long in contractions.items()}
+        language = Language(**lists, contractions=spelled_out, prior={})
     except (TypeError, ValueError) as error:
         raise InputError(
             f"{path} is not a language file ({error}). "
@@ -98,7 +98,7 @@ def _read(path: Path) -> Language:
         ) from error
     if not words(language.positive) or not words(language.negative):
         raise InputError(f"{path} needs at least one positive and one negative word.")
-    return language
+    return with_prior(language)
 
 
 @cache

@@ -64,6 +64,10 @@ def base_forms(form: str, part: str) -> list[str]:
     return [g for g in guesses if _select("1 FROM senses WHERE entry = ? AND part = ?", g, part)]
 
 
+def has(form: str) -> bool:
+    return any(base_forms(form, part) for part in "nvar")
+
+
 @cache
 def single_words(initial: str) -> list[str]:
     """The one-word entries that begin with this letter."""

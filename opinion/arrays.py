@@ -15,3 +15,18 @@ def run_starts(numbers: Array) -> Array:
 
 def unit(vectors: Array) -> Array:
     return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-9)
+
+
+def run_sums(values: Array, bounds: Array) -> Array:
+    """The sum between each bound and the next. An empty run sums to zero."""
+    sums, filled = np.zeros(len(bounds) - 1), np.diff(bounds) > 0
+    sums[filled] = np.add.reduceat(values, bounds[:-1][filled])
+    return sums
+
+
+def sort_key(*columns: Array) -> Array:
+    """One number for each row of these natural numbers, which sorts and compares as the row does.
+
+    Sorting one array is several times quicker than sorting by each column in turn.
+    """
+    return np.ravel_multi_index(columns, [int(column.max(initial=0)) + 1 for column in columns])

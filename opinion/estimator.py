@@ -39,8 +39,8 @@ class OpinionClassifier(ClassifierMixin, BaseEstimator):
         self.random_state = random_state
 
     def fit(self, X: Any, y: Any = None) -> Self:
+        language = load_language(self.language or "en")
         settings = Settings(
-            load_language(self.language or "en"),
             self.language is not None,
             word_list(self.positive),
             word_list(self.negative),
@@ -50,7 +50,7 @@ class OpinionClassifier(ClassifierMixin, BaseEstimator):
         rows = pd.DataFrame({"key": fingerprints(texts), "size": texts.str.len(), "category": ""})
         rows["text"] = texts.str[:LONGEST_SAMPLED]
         sample = rows.iloc[choose_sample(rows, np.zeros(len(rows)))].sort_values("key")
-        self.scorer_ = learn(sample, settings)[0].scorer
+        self.scorer_ = learn(sample, language, settings).scorer
         labels = np.unique([] if y is None else y)
         self.classes_ = labels if len(labels) == 2 else np.array([-1, 1])
         return self

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from corpora.errors import InputError
+from corpora.language import Language
 from corpora.messages import Notice, column_for
 from corpora.reading.sources import Reading
 from corpora.reading.tables import Source
@@ -62,8 +63,7 @@ def evaluate(
     }
     if rivals:
         runs["VADER"] = lambda: vader_scores(table["text"])
-        if model.settings.method != "classic":
-            runs["classic"] = lambda: classic_scores(table, model.settings)
+        runs.setdefault("classic", lambda: classic_scores(table, scorer.language))
     scores = {}
     for name, run in runs.items():
         progress(f"Scoring: {name}", 0, 1)
@@ -142,13 +142,15 @@ def vader_scores(texts: pd.Series) -> Array:
     return np.array([analyser.polarity_scores(text[:20_000])["compound"] for text in texts])
 
 
-def classic_scores(reviews: pd.DataFrame, settings: Settings) -> Array:
+def classic_scores(reviews: pd.DataFrame, language: Language) -> Array:
     """Train the published recipe on these reviews, and score them with it."""
-    enough = reviews.groupby("product_id")["text"].transform("size") >= classic.FEWEST_REVIEWS
+    fewest = classic.TUNING.fewest_product_reviews
+    enough = reviews.groupby("product_id")["text"].transform("size") >= fewest
     if not enough.any():
-        raise InputError(f"it needs a product with {classic.FEWEST_REVIEWS} reviews.")
-    lexicon = classic.learn_classic(reviews[enough], Settings(settings.language, method="classic"))
-    return lexicon.scorer.score(reviews["text"], reviews["category"])
+        raise InputError(f"it needs a product with {fewest} reviews.")
+    settings = Settings(method="classic", tuning=classic.TUNING)
+    scorer = classic.learn(reviews[enough], language, settings).scorer
+    return scorer.score(reviews["text"], reviews["category"])
 
 
 def _other_reviews(model: Model, file: ReviewFile) -> pd.DataFrame:

@@ -16,13 +16,14 @@ from opinion.answers import comparison, query, ranking
 from opinion.answers import product_lookup as search
 from opinion.answers import review_scores as scoring
 from opinion.meaning.lexicon import Lexicon
+from opinion.polarity.methods import METHODS
 from opinion.reasons import needs
 from opinion.reasons.aspects import Aspects
-from opinion.settings import Settings
 from opinion.storage import lexicon_files as files
 from opinion.storage.model_folder import Store
 from opinion.storage.review_store import Parts
 from opinion.text.names import need_list, word_list
+from opinion.text.tokens import Tokeniser
 
 
 class Model:
@@ -30,7 +31,8 @@ class Model:
 
     def __init__(self, folder: StrPath) -> None:
         self.store = Store(folder)
-        self.settings = Settings.from_json(self.store.manifest["settings"])
+        language, self.settings = files.load_settings(self.store.manifest)
+        self.tokeniser = Tokeniser(language, self.settings.tuning)
         self.aspect_words = Aspects(**self.store.manifest["aspects"])
         self.parts = Parts(self.store.read, self.store.manifest["parts"])
         self.evidence = lru_cache(maxsize=32)(self._evidence)
@@ -143,10 +145,10 @@ class Model:
         vocabulary = self.lexicon.scorer.vocabulary
         words = [word for members in self.aspect_words.members.values() for word in members]
         mentions = self.parts.mentions(vocabulary.number[word] for word in words)
-        return self.aspect_words.tally(vocabulary, mentions, self.parts.reviews)
+        return self.aspect_words.tally(self.lexicon.scorer, mentions, self.parts.reviews)
 
     def require_clauses(self) -> None:
-        if self.settings.method == "classic":
+        if not METHODS[self.settings.method].scorer.judges_clauses:
             raise InputError(
                 "A classic model doesn't judge clauses. Train without {}.",
                 Parameter("method", "classic"),
@@ -155,4 +157,4 @@ class Model:
     def _evidence(self, need: str) -> pd.DataFrame:
         """One tally per review that speaks of a need."""
         self.require_clauses()
-        return needs.evidence(self.parts, self.lexicon.need(need))
+        return needs.evidence(self.parts, self.lexicon.need(need), self.settings.tuning)

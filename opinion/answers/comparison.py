@@ -94,4 +94,4 @@ def _rows(model: "Model", said: pd.DataFrame, rising: bool) -> pd.DataFrame:
     )
     if rising:
         table = table.join(said[["before", "lately", "chance"]])
-    return table.join(quotes(model.parts, model.settings.language, *pointers))
+    return table.join(quotes(model.parts, model.tokeniser, *pointers))

@@ -54,8 +54,8 @@ def matching_products(model: "Model", text: str) -> Array:
     fits = labels.map(lambda label: wanted <= stems(label)).to_numpy(bool) | (
         products.index == text
     )
-    if untitled.any() and model.settings.method != "classic":
-        language = model.settings.language
+    if untitled.any():
+        language = model.lexicon.language
         content = [w for w in split_words(text, language) if w not in language.small_words]
         using = np.full(len(model.parts.reviews), bool(content))
         for word in content:

@@ -43,7 +43,7 @@ class Question:
 def answer(model: "Model", question: Question) -> pd.DataFrame:
     window = _window(model, question)
     table = model.ranked
-    if window is not None or question.recent != ranking.RECENT:
+    if window is not None or question.recent != model.settings.tuning.recent_reviews:
         reviews = model.parts.reviews if window is None else window
         sums = ranking.summarise(reviews, model.settings, question.recent)
         table = ranking.rank(sums, model.products["category"], model.settings)
@@ -137,7 +137,7 @@ def _reasons(
             leading = pd.concat([asked.sort_values(side, ascending=False, kind="stable"), leading])
         best = leading.drop_duplicates("product")
         pointers = best[f"{side}_review"], best[f"{side}_place"]
-        cut = quotes(model.parts, model.settings.language, *pointers).set_axis(best["product"])
+        cut = quotes(model.parts, model.tokeniser, *pointers).set_axis(best["product"])
         reasons[f"{label}_aspect"] = best.set_index("product")["aspect"]
         reasons[f"{label}_quote"], reasons[f"{label}_review_id"] = cut["quote"], cut["review_id"]
     return reasons

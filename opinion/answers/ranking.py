@@ -3,15 +3,20 @@
 import numpy as np
 import pandas as pd
 
+from opinion.polarity.methods import METHODS
+from opinion.polarity.ridge import stars_as_score
 from opinion.settings import Settings
+from opinion.tuning import Tuning
 
-RECENT = 200
+RECENT = Tuning.recent_reviews
 FEWEST_REVIEWS = 3
-PRIOR_REVIEWS = 20  # how many reviews the category's mean counts for
-Z = 1.96
+Z = 1.96  # standard errors in half of a 95% interval
+# One imagined review, so that a corpus whose reviews all agree still has intervals.
+PRIOR_SQUARES = 0.5
+PRIOR_PRODUCTS = 2  # imagined products that score zero, for a small corpus to lean on
 
 
-def summarise(reviews: pd.DataFrame, settings: Settings, recent: int = RECENT) -> pd.DataFrame:
+def summarise(reviews: pd.DataFrame, settings: Settings, recent: int) -> pd.DataFrame:
     """By product number, the sums that `rank` needs. A review without a score doesn't vote."""
     stars = reviews.groupby("product")["stars"].mean()
     voting = reviews[reviews["score"].notna()]
@@ -22,8 +27,8 @@ def summarise(reviews: pd.DataFrame, settings: Settings, recent: int = RECENT) -
     counted = (by_product.cumcount() < recent) | (by_product["date"].transform("count") == 0)
     value, weight = voting["score"], voting["weight"]
     if settings.use_stars:
-        value = ((value + (voting["stars"] - 3) / 2) / 2).fillna(value)
-    weight = counted * (1.0 if settings.method == "classic" else weight)
+        value = ((value + stars_as_score(voting["stars"])) / 2).fillna(value)
+    weight = counted * weight**settings.tuning.vote_influence
     terms = {"reviews": 1, "counted": counted, "weight": weight, "sum": weight * value}
     sums = pd.DataFrame(terms | {"squares": weight * value**2}).groupby(voting["product"]).sum()
     return sums.assign(stars=stars)
@@ -33,16 +38,11 @@ def rank(sums: pd.DataFrame, category: pd.Series, settings: Settings) -> pd.Data
     """`score`, `low`, `high`, `reviews`, `counted` and `stars`, by product number."""
     weight, mean = sums["weight"], sums["sum"] / sums["weight"]
     spread = (sums["squares"] - weight * mean**2).clip(lower=0)
-    variance = (spread.sum() + 0.5) / ((weight - 1).clip(lower=0).sum() + 1)
-    if settings.method == "classic":
-        score, margin = mean, Z * np.sqrt(spread) / weight
-        low, high = score - margin, score + margin
-    else:
-        score = (sums["sum"] + PRIOR_REVIEWS * _typical(mean, weight, category)) / (
-            weight + PRIOR_REVIEWS
-        )
-        margin = Z * np.sqrt(spread + PRIOR_REVIEWS * variance) / (weight + PRIOR_REVIEWS)
-        low, high = (score - margin).clip(lower=-1), (score + margin).clip(upper=1)
+    variance = (spread.sum() + PRIOR_SQUARES) / ((weight - 1).clip(lower=0).sum() + 1)
+    prior, limit = settings.tuning.prior_reviews, METHODS[settings.method].scorer.limit
+    score = (sums["sum"] + prior * _typical(mean, weight, category, prior)) / (weight + prior)
+    margin = Z * np.sqrt(spread + prior * variance) / (weight + prior)
+    low, high = (score - margin).clip(lower=-limit), (score + margin).clip(upper=limit)
     bounds = pd.DataFrame({"score": score, "low": low, "high": high})
     return bounds.join(sums[["reviews", "counted", "stars"]])
 
@@ -53,13 +53,13 @@ def best_first(table: pd.DataFrame) -> pd.DataFrame:
     return table.sort_values(["score", "reviews", "product_id"], ascending=[False, False, True])
 
 
-def _typical(mean: pd.Series, weight: pd.Series, category: pd.Series) -> pd.Series:
+def _typical(mean: pd.Series, weight: pd.Series, category: pd.Series, prior: int) -> pd.Series:
     """Each product's category's mean. A small category leans on all, and a small corpus on zero.
 
     Otherwise a product with 300 reviews would be its category's mean, and lose to any newcomer.
     """
-    trust = weight / (weight + PRIOR_REVIEWS)
-    overall = (trust * mean).sum() / (trust.sum() + 2)
+    trust = weight / (weight + prior)
+    overall = (trust * mean).sum() / (trust.sum() + PRIOR_PRODUCTS)
     both = pd.DataFrame({"sum": trust * mean, "trust": trust})
     within = both.groupby(category.to_numpy()[mean.index]).transform("sum")
     return (within["sum"] + overall) / (within["trust"] + 1)

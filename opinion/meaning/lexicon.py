@@ -9,17 +9,19 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from corpora.errors import InputError, check_query, check_top
-from corpora.language import words
+from corpora.language import Language, words
 from corpora.messages import Command, Parameter
 from opinion.arrays import Array, unit
 from opinion.meaning import word_relations
+from opinion.polarity.features import Vocabulary
 from opinion.polarity.scorer import Scorer
+from opinion.polarity.terms import NO_WORD, is_negated, per_word, term_of, word_of
 from opinion.polarity.word2vec import Space
 from opinion.text.tokens import contentless, split_words
 
 NEIGHBOUR, RELATIVE = 0.55, 0.3  # the cosines that admit any word, and one that WordNet relates
 MOST_NEIGHBOURS = 25
-RARER = 100  # a neighbour may be this many times rarer than the need's own words
+RARER, COMMONER = 100, 2  # how many times rarer or commoner than a need its neighbours may be
 VARIED = 2_000  # with fewer terms than this, all nouns share their contexts and look alike
 SETTLED = 30  # uses below which a vector is mostly noise
 
@@ -29,10 +31,18 @@ class Lexicon:
     scorer: Scorer
     space: Space
 
+    @property
+    def language(self) -> Language:
+        return self.scorer.language
+
+    @property
+    def vocabulary(self) -> Vocabulary:
+        return self.scorer.vocabulary
+
     @cached_property
     def counts(self) -> Array:
         """By word, negated or not."""
-        return self.scorer.counts.reshape(-1, 2).sum(axis=1)
+        return per_word(self.scorer.counts)
 
     def forms(self, word: str) -> list[int]:
         """A word's number, then those of its plural or singular, as far as the corpus uses them."""
@@ -41,7 +51,7 @@ class Lexicon:
             spellings.append(word[:-2] if word.endswith("es") else word + "es")
         if word.endswith(("y", "ies")):
             spellings.append(word[:-1] + "ies" if word[-1] == "y" else word[:-3] + "y")
-        found = (self.scorer.vocabulary.number.get(one) for one in dict.fromkeys(spellings))
+        found = (self.vocabulary.number.get(one) for one in dict.fromkeys(spellings))
         return [number for number in found if number is not None and self._content[number]]
 
     def likeness(self, word: int) -> Array:
@@ -57,7 +67,7 @@ class Lexicon:
                 core += self.forms(word)
             family, alike = word_relations.relatives(word)
             # WordNet leads from noisy to noise, but not back.
-            if (adjective := word.removesuffix("e") + "y") in self.scorer.vocabulary.number:
+            if (adjective := word.removesuffix("e") + "y") in self.vocabulary.number:
                 family += kin if word in (kin := word_relations.relatives(adjective)[0]) else []
             core += [n for one in family for n in self._inflected(one)]
             synonyms = [n for one in alike for n in self.forms(one)]
@@ -70,7 +80,7 @@ class Lexicon:
         likeness = self._topics @ centre
         # A much commoner word would drown the need, and a rare one's vector is unsure.
         uses = self.counts[core].sum()
-        fit = ~self._verdict_only & (self.counts < 2 * uses) & (self.counts > uses / RARER)
+        fit = ~self._verdict_only & (self.counts < COMMONER * uses) & (self.counts > uses / RARER)
         near = np.argsort(-likeness * fit, kind="stable")[:neighbours]
         found = [n for n in synonyms if likeness[n] >= RELATIVE and fit[n]]
         found += [int(n) for n in near if likeness[n] >= NEIGHBOUR and fit[n]]
@@ -78,7 +88,7 @@ class Lexicon:
 
     def need(self, phrase: str, neighbours: int = MOST_NEIGHBOURS) -> list[list[int]]:
         """For each word of a need that names a topic, the words that cover it."""
-        language = self.scorer.settings.language
+        language = self.language
         said = split_words(check_query(phrase), language)
         content = [word for word in said if word not in contentless(language)]
         topics = [word for word in content if word not in language.seeds] or content
@@ -107,7 +117,7 @@ class Lexicon:
         return table.assign(neighbours=list(map(self._near, terms))) if chosen else table
 
     def _term(self, text: str) -> int:
-        language = self.scorer.settings.language
+        language = self.language
         said = split_words(text.replace("_", " "), language)
         negated = len(said) == 2 and said[0] in words(language.negators, "not")
         if len(said) > 1 + negated:
@@ -117,15 +127,15 @@ class Lexicon:
                 Command("score", (Parameter("explain", True),)),
             )
         if not said:
-            return -1
-        return 2 * self.scorer.vocabulary.number.get(said[-1], -1) + negated
+            return NO_WORD
+        return term_of(self.vocabulary.number.get(said[-1], NO_WORD), negated)
 
     def _near(self, term: int) -> str:
         terms, vectors = self.space.terms, self.space.vectors
         if term not in terms:
             return ""
         nearest = np.argsort(-(vectors @ vectors[np.searchsorted(terms, term)]), kind="stable")
-        return ", ".join(self.scorer.vocabulary.name(t) for t in terms[nearest[1:7]])
+        return ", ".join(self.vocabulary.name(t) for t in terms[nearest[1:7]])
 
     def _inflected(self, word: str) -> list[int]:
         stem = word.removesuffix("e")
@@ -136,7 +146,7 @@ class Lexicon:
 
     def _respelled(self, word: str) -> str:
         order = np.argsort(-self.counts, kind="stable")
-        common = (self.scorer.vocabulary.words[n] for n in order[self._content[order]])
+        common = (self.vocabulary.words[n] for n in order[self._content[order]])
         others = [other for other in common if other != word and len(word) > 3]
         near = process.extractOne(
             word, others, scorer=OSA.distance, score_cutoff=1 + len(word) // 8
@@ -145,24 +155,23 @@ class Lexicon:
 
     @property
     def _english(self) -> bool:
-        return self.scorer.settings.language.name == "English"
+        return self.language.name == "English"
 
     @cached_property
     def _content(self) -> Array:
-        small = list(contentless(self.scorer.settings.language))
-        return ~np.isin(self.scorer.vocabulary.words, small) & (self.counts > 0)
+        return ~self.vocabulary.among(contentless(self.language)) & (self.counts > 0)
 
     @cached_property
     def _verdict_only(self) -> Array:
         """Seeds praise anything, so they say nothing about which need is meant."""
-        return np.isin(self.scorer.vocabulary.words, list(self.scorer.settings.language.seeds))
+        return self.vocabulary.among(self.language.seeds)
 
     @cached_property
     def _topics(self) -> Array:
         terms, vectors = self.space.terms, self.space.vectors
         axis = unit((self.scorer.tags * self.scorer.strengths)[terms, 0] @ vectors)
         topics = np.zeros((len(self.counts), vectors.shape[1]), np.float32)
-        plain = terms % 2 == 0
-        topics[terms[plain] // 2] = unit(vectors - np.outer(vectors @ axis, axis))[plain]
+        plain = ~is_negated(terms)
+        topics[word_of(terms[plain])] = unit(vectors - np.outer(vectors @ axis, axis))[plain]
         settled = self._content & (self.counts >= SETTLED) & (len(terms) >= VARIED)
         return topics * settled[:, None]

@@ -10,6 +10,7 @@ from uuid import uuid4
 import numpy as np
 import pandas as pd
 
+from corpora.language import Language
 from corpora.reading.sources import split_name
 from corpora.schemas.reviews import ReviewFile
 from opinion.answers import ranking
@@ -19,7 +20,6 @@ from opinion.pipeline import scoring_pass as tasks
 from opinion.pipeline import summary
 from opinion.pipeline.executors import Workers
 from opinion.pipeline.staging import Staged, stage
-from opinion.polarity import classic
 from opinion.reasons import tallies
 from opinion.settings import Settings
 from opinion.storage import lexicon_files as files
@@ -67,16 +67,17 @@ class Run:
             keys = pd.Index(self.rows["key"])
             held = self.old.parts.scores(["key"], lambda part: keys.get_indexer(part["key"]) >= 0)
             self._drop("already in the model", self.rows["key"].isin(held["key"]))
-        elif self.settings.method == "classic":
-            few = self.rows.groupby("product")["key"].transform("size") < classic.FEWEST_REVIEWS
-            self._drop(f"of products with under {classic.FEWEST_REVIEWS} reviews (classic)", few)
+        else:
+            fewest = self.settings.tuning.fewest_product_reviews
+            few = self.rows.groupby("product")["key"].transform("size") < fewest
+            self._drop(f"of products with under {fewest} reviews ({self.settings.method})", few)
 
-    def learn(self) -> None:
+    def learn(self, language: Language) -> None:
         category = self.products["category"].factorize()[0][self.rows["product"]]
         sample = self.rows.iloc[np.sort(catalogue.choose_sample(self.rows, category))]
         jobs = [(chosen, self.settings.use_stars) for chosen in self._by_part(sample)]
         paths = list(self.pool.run("Sampling", tasks.extract_sample, jobs))
-        job = (paths, self.settings, self.draft)
+        job = (paths, language, self.settings, self.draft)
         ((self.files, learned),) = self.pool.run("Learning words", tasks.learn_and_save, [job])
         self.contents |= learned
 
@@ -101,7 +102,7 @@ class Run:
         touched = np.bincount(self.rows["product"], minlength=len(self.products)) > 0
         parts = Parts(self._read, self.contents["parts"])
         reviews = parts.scores(parts.RANKED, lambda part: touched[part["product"]])
-        sums = ranking.summarise(reviews, self.settings)
+        sums = ranking.summarise(reviews, self.settings, self.settings.tuning.recent_reviews)
         if self.sums is not None:
             sums = pd.concat([self.sums.drop(sums.index, errors="ignore"), sums]).sort_index()
         self.sums = sums

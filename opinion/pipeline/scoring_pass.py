@@ -12,12 +12,12 @@ import pandas as pd
 
 from corpora.cells.ratings import in_stars
 from corpora.errors import InputError
+from corpora.language import Language
 from corpora.messages import Parameter, column_for
 from opinion.meaning.lexicon import Lexicon
 from opinion.pipeline import staging
 from opinion.pipeline.products import LONGEST_SAMPLED
-from opinion.polarity.classic import learn_classic
-from opinion.polarity.learning import learn
+from opinion.polarity.methods import METHODS
 from opinion.polarity.scorer import Scorer
 from opinion.reasons import tallies
 from opinion.reasons.aspect_discovery import discover
@@ -78,7 +78,7 @@ def extract_sample(chosen: Chosen, use_stars: bool) -> Path:
 
 
 def learn_and_save(
-    paths: Sequence[Path], settings: Settings, draft: Path
+    paths: Sequence[Path], language: Language, settings: Settings, draft: Path
 ) -> tuple[Files, dict[str, Any]]:
     sample = pd.concat(map(staging.load, paths)).sort_values("key", ignore_index=True)
     if settings.use_stars and min((sample["stars"] < 3).sum(), (sample["stars"] > 3).sum()) < 3:
@@ -88,12 +88,11 @@ def learn_and_save(
             Parameter("use_stars"),
             column_for("stars"),
         )
-    if settings.method == "classic":
-        lexicon, aspects = learn_classic(sample, settings), Aspects({}, {"": []})
-    else:
-        lexicon, tokens = learn(sample, settings)
-        aspects = discover(lexicon, tokens, sample)
-    contents = files.describe_lexicon(lexicon) | {"aspects": asdict(aspects)}
+    learned = METHODS[settings.method].learn(sample, language, settings)
+    lexicon, aspects = Lexicon(learned.scorer, learned.space), Aspects({}, {"": []})
+    if learned.clauses is not None:
+        aspects = discover(lexicon, learned.clauses, sample, settings)
+    contents = files.describe_lexicon(lexicon, settings) | {"aspects": asdict(aspects)}
     return files.save_lexicon(draft, lexicon), contents
 
 
@@ -102,8 +101,9 @@ def score_part(chosen: Chosen, saved: SavedScorer, part: int, draft: Path) -> Sc
     table = chosen.load()
     table["score"], mentions, counts = _read(scorer, table)
     # Unvoted reviews weigh 1. It takes many votes to move a review far from that.
+    prior = scorer.tuning.prior_votes
     helpful = table["helpful_votes"].fillna(0).clip(upper=table["total_votes"])
-    table["weight"] = (2 * (helpful + 4) / (table["total_votes"] + 8)).fillna(1.0)
+    table["weight"] = ((2 * helpful + prior) / (table["total_votes"] + prior)).fillna(1.0)
     table["text_key"] = staging.text_keys(table["text"])
 
     scores = table[["key", "text_key", "product", "date", "city", "stars", "weight", "score"]]
@@ -113,9 +113,7 @@ def score_part(chosen: Chosen, saved: SavedScorer, part: int, draft: Path) -> Sc
     written |= files.write_table(draft, files.part_name("mentions", part), mentions, MENTION_GROUP)
     aspects = Aspects(**saved.manifest["aspects"])
     numbered = scores.set_axis(review_numbers(part, len(scores)))
-    return Scored(
-        written, counts, tallies.merge(aspects.tally(scorer.vocabulary, mentions, numbered))
-    )
+    return Scored(written, counts, tallies.merge(aspects.tally(scorer, mentions, numbered)))
 
 
 def _read(scorer: Scorer, table: pd.DataFrame) -> tuple[Any, pd.DataFrame, Counter[str]]:
@@ -123,7 +121,7 @@ def _read(scorer: Scorer, table: pd.DataFrame) -> tuple[Any, pd.DataFrame, Count
     first = 0
     for tokens, term, columns in scorer.batches(table["text"], table["category"]):
         score, legible = scorer.judge(tokens, term, columns)
-        indexed = ~np.isnan(score) & (scorer.settings.method != "classic")
+        indexed = ~np.isnan(score) & scorer.judges_clauses
         mentions = find_mentions(scorer, tokens, term, columns, indexed)
         found.append(mentions.assign(row=mentions["row"] + first))
         scores.append(score)

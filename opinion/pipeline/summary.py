@@ -11,6 +11,7 @@ from corpora.messages import Caution, Command, column_for
 from corpora.schemas.reviews import ColumnMapping
 from opinion.model import Model
 from opinion.pipeline.staging import Staged
+from opinion.polarity.prior import own_words
 
 DRIFT = 0.03  # of all words, beyond twice the share that was unknown in training
 
@@ -57,9 +58,9 @@ def of_training(model: Model, counts: Counter[str], reasons: Counter[str]) -> No
     for side, words in model.words(top=6).groupby("tag", sort=False)["word"]:
         log.info("%s: %s", "Praise" if side > 0 else "Complaint", ", ".join(words))
     used = dict(zip(scorer.vocabulary.words, model.lexicon.counts, strict=True))
-    if absent := [word for word in scorer.settings.own_words if not used[word]]:
+    if absent := [word for word in own_words(scorer.language, model.settings) if not used[word]]:
         log.warning("Own words that these reviews never use: %s.", ", ".join(absent))
-    if absent := [word for word in scorer.settings.language.seeds if not used.get(word)]:
+    if absent := [word for word in scorer.language.seeds if not used.get(word)]:
         more = f" and {len(absent) - 12} more" * (len(absent) > 12)
         log.info("Seeds that these reviews never use: %s%s.", ", ".join(absent[:12]), more)
     if absent := [name for name, words in model.aspect_words.members.items() if not words]:

@@ -17,7 +17,9 @@ from opinion.model import Model
 from opinion.pipeline import summary
 from opinion.pipeline.executors import Progress, no_progress, workers
 from opinion.pipeline.reading_pass import Run
-from opinion.settings import Method, Settings
+from opinion.polarity.methods import method_named
+from opinion.polarity.prior import own_words
+from opinion.settings import MethodName, Settings
 from opinion.storage import model_folder as store
 from opinion.text.names import word_list
 
@@ -35,15 +37,15 @@ def train(
     negative: str | Sequence[str] = (),
     aspects: str | Sequence[str] = (),
     use_stars: bool = False,
-    method: Method = "default",
+    method: MethodName = "default",
     seed: int = 0,
     cluster: str | None = None,
     reading: Reading = Reading(),
     progress: Progress = no_progress,
 ) -> Model:
     """Learn from reviews (files, folders or DataFrames), and save the model in a folder."""
+    spoken = load_language(language or "en")
     settings = Settings(
-        load_language(language or "en"),
         language is not None,
         word_list(positive),
         word_list(negative),
@@ -51,7 +53,9 @@ def train(
         method=method,
         use_stars=use_stars,
         seed=seed,
+        tuning=method_named(method).tuning,
     )
+    own_words(spoken, settings)  # refuse a mistake in them before the long read
     exports = _exports(reviews, columns, reading, model, cluster)
     listed = None if products is None else read_products(products, reading)
     with store.drafting(model) as draft, workers(cluster, progress) as pool:
@@ -59,7 +63,7 @@ def train(
         run.read(exports, listed)
         if not len(run.rows):
             raise InputError(f"There are no reviews to learn from. {summary.dropped(run.dropped)}")
-        run.learn()
+        run.learn(spoken)
         counts = run.score()
         run.commit({"trained": dict(counts), "added": {}})
         trained = Model(model)

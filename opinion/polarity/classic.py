@@ -1,58 +1,106 @@
 """The published recipe, kept as a baseline: KMeans over all words, and a plain sum of ±1."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import pandas as pd
-from threadpoolctl import threadpool_limits
 from unidecode import unidecode
 
+from corpora import wordnet
 from corpora.errors import InputError
+from corpora.language import Language
 from corpora.messages import Parameter
-from opinion.arrays import unit
-from opinion.meaning import word_relations
-from opinion.meaning.lexicon import Lexicon
-from opinion.polarity.features import Vocabulary
-from opinion.polarity.scorer import Scorer
+from opinion.arrays import Array, unit
+from opinion.polarity.features import Features, Vocabulary
+from opinion.polarity.kmeans import signed_by_seeds
+from opinion.polarity.learning import Learned, repeatable_sums
+from opinion.polarity.scorer import Judged, Scorer
+from opinion.polarity.terms import NEGATED, PLAIN, term_of
 from opinion.polarity.word2vec import Space, word2vec
 from opinion.settings import Settings
+from opinion.text.tokens import Tokens
+from opinion.tuning import Tuning
 
-FEWEST_REVIEWS = 100  # of a product
+# The recipe's own figures. A product is the plain mean of its reviews.
+TUNING = Tuning(
+    dimensions=300, window=12, fewest_product_reviews=100, prior_reviews=0, vote_influence=0
+)
+EPOCHS = 30
 
 
-def learn_classic(sample: pd.DataFrame, settings: Settings) -> Lexicon:
-    from gensim.parsing.preprocessing import STOPWORDS
-    from gensim.utils import simple_preprocess
-    from sklearn.cluster import KMeans
+class ClassicScorer(Scorer):
+    """Every tagged word counts each time, whatever the language, the clause or the negation."""
 
-    texts = [simple_preprocess(unidecode(text)) for text in sample["text"]]
-    used = {word for text in texts for word in text} - STOPWORDS
-    vocabulary = Vocabulary(sorted(word for word in used if word_relations.lemmas(word)))
-    number = vocabulary.number
-    coded = pd.Series([np.array([2 * number[w] for w in t if w in number], int) for t in texts])
-    seeds = np.repeat([settings.language.seeds.get(word, 0) for word in vocabulary.words], 2)
+    limit = np.inf
+    judges_clauses = False
 
-    found: dict[str, tuple[Space, np.ndarray]] = {}
-    for category, own in coded.groupby(sample["category"].to_numpy()):
-        with threadpool_limits(1):
-            terms, vectors = word2vec(
-                list(own), settings.seed, sg=0, vector_size=300, window=12, epochs=30
-            )
-            if len(terms) < 2:
-                continue
-            cluster = KMeans(2, n_init=10, random_state=settings.seed).fit_predict(vectors)
-        praising = np.argmax(np.bincount(cluster, seeds[terms], minlength=2))
-        found[category] = Space(terms, unit(vectors)), np.where(cluster == praising, 1, -1)
+    def judge(self, tokens: Tokens, term: Array, columns: Array) -> Judged:
+        features = self.features(tokens, term)
+        tagged = self.weights.any(axis=1).take(term) & (term >= 0)
+        scores = np.where(tokens.per_review(tagged), features.total(self.weights, columns), np.nan)
+        return Judged(scores, np.ones(tokens.reviews, bool))
+
+    def features(self, tokens: Tokens, term: Array) -> Features:
+        known = term >= 0
+        return Features(tokens.where(known).bounds, term[known], np.ones(known.sum()))
+
+
+def learn(sample: pd.DataFrame, language: Language, settings: Settings) -> Learned:
+    vocabulary, texts = _dictionary_words(sample["text"])
+    seeds = vocabulary.by_term(language.seeds)
+    with repeatable_sums():
+        found = {
+            category: clustered
+            for category, own in texts.groupby(sample["category"].to_numpy())
+            if (clustered := _cluster(list(own), seeds, settings))
+        }
     if not found:
-        raise InputError(
-            "There is too little text to learn from with {}.", Parameter("method", "classic")
-        )
+        classic = Parameter("method", "classic")
+        raise InputError("There is too little text to learn from with {}.", classic)
 
     tags = np.zeros((vocabulary.terms, 1 + len(found)), np.int8)
     for column, (space, signs) in enumerate(found.values(), 1):
-        tags[space.terms, column] = tags[space.terms + 1, column] = signs  # it knows no negation
+        tags[space.terms, column] = signs
+    tags[NEGATED] = tags[PLAIN]
     tags[:, 0] = np.sign(tags.sum(axis=1))
-    counts = np.bincount(np.concatenate(list(coded)), minlength=vocabulary.terms)
     weights = tags.astype(np.float32)
-    scorer = Scorer(
-        settings, vocabulary, list(found), frozenset(), counts, tags, abs(weights), weights, weights
+    scorer = ClassicScorer(
+        language,
+        settings.tuning,
+        vocabulary,
+        categories=list(found),
+        foreign=frozenset(),
+        counts=np.bincount(np.concatenate(list(texts)), minlength=vocabulary.terms),
+        tags=tags,
+        strengths=abs(weights),
+        opinions=weights,
+        weights=weights,
     )
-    return Lexicon(scorer, max((space for space, _ in found.values()), key=lambda s: len(s.terms)))
+    largest = max((space for space, _ in found.values()), key=lambda space: len(space.terms))
+    return Learned(scorer, largest, clauses=None)
+
+
+def _dictionary_words(texts: pd.Series) -> tuple[Vocabulary, pd.Series]:
+    """The words that are in WordNet but not in gensim's stop list, and each text as their terms."""
+    from gensim.parsing.preprocessing import STOPWORDS
+    from gensim.utils import simple_preprocess
+
+    split = [simple_preprocess(unidecode(text)) for text in texts]
+    used = {word for text in split for word in text} - STOPWORDS
+    vocabulary = Vocabulary(sorted(filter(wordnet.has, used)))
+    number = vocabulary.number
+    coded = [term_of(np.array([number[w] for w in text if w in number], int)) for text in split]
+    return vocabulary, pd.Series(coded)
+
+
+def _cluster(
+    texts: Sequence[Array], seeds: Array, settings: Settings
+) -> tuple[Space, Array] | None:
+    """One category's vectors and their signs, unless it has too few words to part."""
+    from sklearn.cluster import KMeans
+
+    terms, vectors = word2vec(texts, settings.seed, settings.tuning, sg=0, epochs=EPOCHS)
+    if len(terms) < 2:
+        return None
+    cluster = KMeans(2, n_init=10, random_state=settings.seed).fit_predict(vectors)
+    return Space(terms, unit(vectors)), signed_by_seeds(cluster, seeds[terms])

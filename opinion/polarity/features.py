@@ -1,6 +1,6 @@
 """Tokens to features: the words, negated words and word pairs that a review holds."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import repeat
 from typing import Any
@@ -8,14 +8,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from opinion.arrays import Array
+from opinion.arrays import Array, run_sums
+from opinion.polarity.terms import NO_WORD, PLAIN, is_negated, term_of, word_of
 from opinion.text.tokens import Tokens
+from opinion.tuning import Tuning
 
-# What follows a "but" overrules what precedes it, and a review's opening sums it up.
-CONCEDED = 0.3
-OPENING = 2.0
-PAIR_COUNT = 5
-NEGATED = "not_"
+NEGATED_PREFIX = "not_"
+_LEVEL_BITS = 2  # for the four levels of emphasis
 
 
 @dataclass(frozen=True)
@@ -35,7 +34,7 @@ class Features:
         return np.repeat(np.arange(self.reviews), np.diff(self.bounds))
 
     def total(self, weights: Array, columns: Array) -> Array:
-        return _sums(self.parts(weights, columns), self.bounds)
+        return run_sums(self.parts(weights, columns), self.bounds)
 
     def parts(self, weights: Array, columns: Array) -> Array:
         """Each entry's contribution. `columns` picks a column of `weights` for each review."""
@@ -46,12 +45,12 @@ class Features:
 
 
 class Vocabulary:
-    """Word number w gives two *terms*: 2w as it stands, and 2w + 1 negated. Pairs follow them."""
+    """Numbers the features: first every word's two terms, then the pairs of terms."""
 
     def __init__(self, words: Sequence[str], pairs: Array | None = None) -> None:
         self.words = list(words)
         self.number = {word: at for at, word in enumerate(self.words)}
-        self.terms = 2 * len(self.words)
+        self.terms = term_of(len(self.words))
         self.pairs = pd.Index([] if pairs is None else pairs, "int64")
         self.pairs.get_indexer(pd.Index([0]))  # builds its hash table before threads share it
 
@@ -61,22 +60,34 @@ class Vocabulary:
     def name(self, feature: int) -> str:
         if feature >= self.terms:
             return " ".join(map(self.name, divmod(self.pairs[feature - self.terms], self.terms)))
-        return NEGATED * int(feature % 2) + self.words[feature // 2]
+        return NEGATED_PREFIX * bool(is_negated(feature)) + self.words[word_of(feature)]
+
+    def among(self, chosen: Iterable[str]) -> Array:
+        """For each word, whether it is one of the chosen."""
+        member = np.zeros(len(self.words), bool)
+        member[[self.number[word] for word in chosen if word in self.number]] = True
+        return member
+
+    def by_term(self, values: Mapping[str, float]) -> Array:
+        """Each word's value at its plain term, and zero everywhere else."""
+        by_term = np.zeros(self.terms)
+        by_term[PLAIN] = [values.get(word, 0) for word in self.words]
+        return by_term
 
     def terms_of(self, tokens: Tokens) -> Array:
         """Each token's term; negative if the word is unknown or is not to count."""
-        numbers = map(self.number.get, tokens.vocabulary, repeat(-1))
-        term = (2 * np.fromiter(numbers, np.int32, len(tokens.vocabulary))).take(tokens.word)
+        numbers = map(self.number.get, tokens.vocabulary, repeat(NO_WORD))
+        word = np.fromiter(numbers, np.int32, len(tokens.vocabulary)).take(tokens.word)
         # Negators mostly stand in complaints, and their weight would drown "no problems".
-        term[tokens.excusing] = -2
-        return term + tokens.negated
+        word[tokens.excusing] = NO_WORD
+        return term_of(word, tokens.negated)
 
-    def with_pairs(self, tokens: Tokens, allowed: Array) -> "Vocabulary":
+    def with_pairs(self, tokens: Tokens, allowed: Array, fewest_uses: int) -> "Vocabulary":
         """Add the pairs of allowed words that are common in these tokens."""
         term = self.terms_of(tokens)
-        keys = self._pair_keys(tokens, np.where(allowed[term // 2], term, -1))[1]
+        keys = self._pair_keys(tokens, np.where(allowed[word_of(term)], term, NO_WORD))[1]
         pairs, counts = np.unique(keys, return_counts=True)
-        return Vocabulary(self.words, pairs[counts >= PAIR_COUNT])
+        return Vocabulary(self.words, pairs[counts >= fewest_uses])
 
     def pairs_of(self, tokens: Tokens, term: Array) -> tuple[Array, Array]:
         """Where each known pair starts, and its feature."""
@@ -85,29 +96,15 @@ class Vocabulary:
         found = np.flatnonzero(pair >= 0)
         return at.take(found), pair.take(found) + self.terms
 
-    def features(self, tokens: Tokens, term: Array) -> Features:
-        lengths = np.diff(tokens.bounds)
-        firsts, lengths = tokens.bounds[:-1][lengths > 0], lengths[lengths > 0]
-        opening = tokens.sentence == np.repeat(tokens.sentence[firsts], lengths)
-        level = (~tokens.conceded).view(np.int8) * np.int8(2) + opening
-        emphasis = np.array([CONCEDED, CONCEDED * OPENING, 1, OPENING])
-
-        # One sort groups each review's features, with the most emphatic use of each one last.
-        bits = len(self).bit_length() + 2
-        kind: Any = np.int32 if tokens.reviews << bits < 2**31 else np.int64
-        place = tokens.review.astype(kind) << bits | level
-        at, pair = self.pairs_of(tokens, term)
-        keys = np.concatenate(
-            [(place | term << 2)[term >= 0], place.take(at) | pair.astype(kind) << 2]
-        )
-        keys.sort()
-        last = np.ones(len(keys), bool)
-        last[:-1] = keys[1:] ^ keys[:-1] > 3
-        keys = keys.compress(last)
-        bounds = keys.searchsorted(np.arange(tokens.reviews + 1, dtype=kind) << bits)
-        value = emphasis.take(keys & 3)
-        value /= np.repeat(np.sqrt(_sums(value * value, bounds)), np.diff(bounds))
-        return Features(bounds, (keys & (1 << bits) - 1) >> 2, value)
+    def features(self, tokens: Tokens, term: Array, tuning: Tuning) -> Features:
+        """Each feature at its most emphatic use, with every review scaled to length 1."""
+        emphasis = np.array([tuning.conceded, tuning.conceded * tuning.opening, 1, tuning.opening])
+        level = 2 * (~tokens.conceded).view(np.int8) + _in_first_sentence(tokens)
+        uses = _Uses(tokens.review, level, tokens.reviews, len(self))
+        bounds, feature, level = uses.strongest(term, *self.pairs_of(tokens, term))
+        value = emphasis.take(level)
+        value /= np.repeat(np.sqrt(run_sums(value * value, bounds)), np.diff(bounds))
+        return Features(bounds, feature, value)
 
     def _pair_keys(self, tokens: Tokens, term: Array) -> tuple[Array, Array]:
         known = term >= 0
@@ -115,7 +112,38 @@ class Vocabulary:
         return at, term.take(at).astype(np.int64) * self.terms + term[1:].take(at)
 
 
-def _sums(values: Array, bounds: Array) -> Array:
-    sums, filled = np.zeros(len(bounds) - 1), np.diff(bounds) > 0
-    sums[filled] = np.add.reduceat(values, bounds[:-1][filled])
-    return sums
+class _Uses:
+    """Review, feature and level of emphasis, packed into one integer from the high bits down.
+
+    Scoring spends much of its time here, and one sort of small integers is the quickest way.
+    """
+
+    def __init__(self, review: Array, level: Array, reviews: int, features: int) -> None:
+        self._reviews = reviews
+        self._review_shift = features.bit_length() + _LEVEL_BITS
+        self._type: Any = np.int32 if reviews << self._review_shift < 2**31 else np.int64
+        self._tokens: Array = review.astype(self._type) << self._review_shift | level
+
+    def strongest(self, term: Array, pair_at: Array, pair: Array) -> tuple[Array, Array, Array]:
+        """The bounds of each review's distinct features, those features, and their top levels."""
+        terms = (self._tokens | term << _LEVEL_BITS)[term >= 0]
+        pairs = self._tokens.take(pair_at) | pair.astype(self._type) << _LEVEL_BITS
+        keys = np.concatenate([terms, pairs])
+        keys.sort()
+        last = np.ones(len(keys), bool)
+        last[:-1] = keys[1:] ^ keys[:-1] >= 1 << _LEVEL_BITS  # the next differs above the level
+        keys = keys.compress(last)
+        reviews: Array = np.arange(self._reviews + 1, dtype=self._type)
+        firsts = reviews << self._review_shift
+        feature = _low_bits(keys, self._review_shift) >> _LEVEL_BITS
+        return keys.searchsorted(firsts), feature, _low_bits(keys, _LEVEL_BITS)
+
+
+def _low_bits(keys: Array, count: int) -> Array:
+    return keys & (1 << count) - 1
+
+
+def _in_first_sentence(tokens: Tokens) -> Array:
+    lengths = np.diff(tokens.bounds)
+    firsts, lengths = tokens.bounds[:-1][lengths > 0], lengths[lengths > 0]
+    return tokens.sentence == np.repeat(tokens.sentence[firsts], lengths)

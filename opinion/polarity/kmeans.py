@@ -6,10 +6,7 @@ import numpy as np
 
 from opinion.arrays import Array, unit
 from opinion.polarity.word2vec import Space
-
-OPINION_DISTANCE = 0.75  # standard deviations along the axis
-SHRINKAGE = 1.5
-STRETCH = 3.0
+from opinion.tuning import Tuning
 
 
 @dataclass(frozen=True)
@@ -17,31 +14,46 @@ class Tags:
     """By term. Both are 0 for a term without a vector, and `strength` for one without opinion."""
 
     tag: Array
-    strength: Array
+    strength: Array  # standard deviations along the seed axis
 
 
-def tag_terms(space: Space, seeds: Array) -> Tags:
-    """`seeds` holds a signed pull for each term. Without seeds on both sides, nothing is tagged."""
+def tag_terms(space: Space, pull: Array, tuning: Tuning) -> Tags:
+    """`pull` is signed, by term. Without seeds on both sides, nothing is tagged."""
     from sklearn.cluster import KMeans
 
-    tags = Tags(np.zeros(len(seeds), np.int8), np.zeros(len(seeds)))
-    vectors, pull = space.vectors.astype(float), seeds[space.terms]
+    tags = Tags(np.zeros(len(pull), np.int8), np.zeros(len(pull)))
+    vectors, pull = space.vectors.astype(float), pull[space.terms]
     if not (pull > 0).any() or not (pull < 0).any():
         return tags
-    poles = np.array([np.average(vectors, 0, np.maximum(side * pull, 0)) for side in (1, -1)])
-
-    # Whitening turns the axis away from the topics, along which words spread most.
-    spread = np.cov(vectors.T)
-    spread += SHRINKAGE * np.trace(spread) / len(spread) * np.eye(len(spread))
-    axis = unit(np.linalg.solve(spread, poles[0] - poles[1]))
+    poles = seed_poles(vectors, pull)
+    axis = seed_axis(vectors, poles, tuning.shrinkage)
     distance = np.abs(vectors @ axis) / (vectors @ axis).std()
-    opinionated = (distance > OPINION_DISTANCE) | (pull != 0)
+    opinionated = (distance > tuning.opinion_distance) | (pull != 0)
 
     # Over all words, or with no stretch along the axis, KMeans finds two topics instead.
-    stretch = np.eye(len(axis)) + STRETCH * np.outer(axis, axis)
+    stretch = np.eye(len(axis)) + tuning.stretch * np.outer(axis, axis)
     clusters = KMeans(2, init=poles @ stretch, n_init=1).fit(vectors[opinionated] @ stretch)
-    cluster = clusters.predict(vectors @ stretch)
-    praising = np.argmax(np.bincount(cluster, np.sign(pull), minlength=2))
-    tags.tag[space.terms] = np.where(cluster == praising, 1, -1)
+    tags.tag[space.terms] = signed_by_seeds(clusters.predict(vectors @ stretch), np.sign(pull))
     tags.strength[space.terms] = distance * opinionated
     return tags
+
+
+def seed_poles(vectors: Array, pull: Array) -> Array:
+    """The mean vector of the praising seeds, and that of the complaining ones."""
+    return np.array([np.average(vectors, 0, np.maximum(side * pull, 0)) for side in (1, -1)])
+
+
+def seed_axis(vectors: Array, poles: Array, shrinkage: float) -> Array:
+    """The direction from complaint to praise.
+
+    Whitening turns it away from the topics, along which words spread most.
+    """
+    spread = np.cov(vectors.T)
+    spread += shrinkage * np.trace(spread) / len(spread) * np.eye(len(spread))
+    return unit(np.linalg.solve(spread, poles[0] - poles[1]))
+
+
+def signed_by_seeds(cluster: Array, seeds: Array) -> Array:
+    """+1 for the one of two clusters whose seeds praise more on balance, and -1 for the other."""
+    praising = np.argmax(np.bincount(cluster, seeds, minlength=2))
+    return np.where(cluster == praising, 1, -1)

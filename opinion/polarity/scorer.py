@@ -3,26 +3,39 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from corpora.language import Language
 from opinion.arrays import Array, run_starts
 from opinion.polarity.features import Features, Vocabulary
-from opinion.settings import Settings
+from opinion.polarity.terms import PLAIN, per_term
 from opinion.text.language_detection import readable
-from opinion.text.tokens import Tokens, contentless, tokenise
+from opinion.text.tokens import Tokeniser, Tokens, contentless
+from opinion.tuning import Tuning
 
 BATCH_CHARACTERS = 3_000_000
-EVIDENCE = 0.15  # a review needs a word of the lexicon, or one of this weight, to get a score
+DECIMALS = 6  # so that the order of a sum's terms doesn't show
+
+
+class Judged(NamedTuple):
+    """By review."""
+
+    scores: Array
+    readable: Array
 
 
 @dataclass(frozen=True)
 class Scorer:
     """All that was learned. Column 0 of a matrix is for any review, the others for `categories`."""
 
-    settings: Settings
+    limit: ClassVar[float] = 1.0  # of a score, on either side
+    judges_clauses: ClassVar[bool] = True
+
+    language: Language
+    tuning: Tuning
     vocabulary: Vocabulary
     categories: list[str]
     foreign: frozenset[str]
@@ -31,6 +44,10 @@ class Scorer:
     strengths: Array  # term × column: distance along the axis, 0 unless an opinion word
     opinions: Array  # term × column: tags and prior knowledge together, before refinement
     weights: Array  # feature × column
+
+    @cached_property
+    def tokeniser(self) -> Tokeniser:
+        return Tokeniser(self.language, self.tuning)
 
     @cached_property
     def _column(self) -> dict[str, int]:
@@ -51,12 +68,14 @@ class Scorer:
         columns = np.zeros(len(text), int) if categories is None else self.columns(categories)
         starts = run_starts(text.str.len().to_numpy(int).cumsum() // BATCH_CHARACTERS)
         for start, end in zip(starts, [*starts[1:], len(text)], strict=False):
-            tokens = tokenise(text.iloc[start:end], self.settings.language)
+            tokens = self.tokeniser.tokenise(text.iloc[start:end])
             yield tokens, self.vocabulary.terms_of(tokens), columns[start:end]
 
     def score(self, texts: Sequence[str], categories: Iterable[str] | None = None) -> Array:
         """From -1 to 1; NaN for a text that is unreadable or holds no opinion word."""
-        return np.concatenate([[], *(self.judge(*b)[0] for b in self.batches(texts, categories))])
+        return np.concatenate(
+            [[], *(self.judge(*b).scores for b in self.batches(texts, categories))]
+        )
 
     def score_by_tags(self, texts: Sequence[str], categories: Iterable[str] | None = None) -> Array:
         """The sum of tag × strength alone, without prior knowledge or refinement."""
@@ -64,17 +83,17 @@ class Scorer:
         weights[: self.vocabulary.terms] = self.tags * self.strengths
         batches = self.batches(texts, categories)
         return np.concatenate(
-            [[], *(self._features(tokens, term).total(weights, at) for tokens, term, at in batches)]
+            [[], *(self.features(tokens, term).total(weights, at) for tokens, term, at in batches)]
         )
 
-    def judge(self, tokens: Tokens, term: Array, columns: Array) -> tuple[Array, Array]:
-        """Each review's score, and whether it is readable."""
-        total = self._features(tokens, term).total(self.weights, columns)
-        evident = tokens.per_review(self._evidence.take(term) & (term >= 0)) > 0
-        if self.settings.method == "classic":
-            return np.where(evident, total, np.nan), np.ones(tokens.reviews, bool)
-        legible = readable(tokens, term >= 0, self.foreign)
-        return np.where(legible & evident, np.tanh(total).round(6), np.nan), legible
+    def judge(self, tokens: Tokens, term: Array, columns: Array) -> Judged:
+        total = self.features(tokens, term).total(self.weights, columns)
+        evident = tokens.per_review(self._evident.take(term) & (term >= 0)) > 0
+        legible = readable(tokens, term >= 0, self.foreign, self.tuning)
+        return Judged(np.where(legible & evident, np.tanh(total).round(DECIMALS), np.nan), legible)
+
+    def features(self, tokens: Tokens, term: Array) -> Features:
+        return self.vocabulary.features(tokens, term, self.tuning)
 
     def explain(
         self, texts: Sequence[str], categories: Iterable[str] | None = None
@@ -82,9 +101,11 @@ class Scorer:
         """`review`, `word` and `contribution`, largest first. A score is tanh of their sum."""
         found, first = [], 0
         for tokens, term, columns in self.batches(texts, categories):
-            features = self._features(tokens, term)
+            features = self.features(tokens, term)
             part = features.parts(self.weights, columns)
-            keep = (part != 0) & ~np.isnan(self.judge(tokens, term, columns)[0])[features.review]
+            keep = (part != 0) & ~np.isnan(self.judge(tokens, term, columns).scores)[
+                features.review
+            ]
             found.append(np.stack([features.review + first, features.feature, part])[:, keep])
             first += tokens.reviews
         review, feature, part = np.concatenate([np.zeros((3, 0)), *found], axis=1)
@@ -94,15 +115,10 @@ class Scorer:
         return table.iloc[np.lexsort((-np.abs(part), review))].reset_index(drop=True)
 
     @cached_property
-    def _evidence(self) -> Array:
-        language, words = self.settings.language, self.vocabulary.words
-        known = np.repeat([abs(language.prior.get(word, 0)) > 0.3 for word in words], 2)
-        content = np.repeat(~np.isin(words, list(contentless(language))), 2)
-        weighty: Any = (np.abs(self.weights[: self.vocabulary.terms]) >= EVIDENCE).any(axis=1)
-        return weighty if self.settings.method == "classic" else known | (content & weighty)
-
-    def _features(self, tokens: Tokens, term: Array) -> Features:
-        if self.settings.method != "classic":
-            return self.vocabulary.features(tokens, term)
-        known = term >= 0
-        return Features(tokens.where(known).bounds, term[known], np.ones(known.sum()))
+    def _evident(self) -> Array:
+        """By term, whether it is enough for a review to get a score."""
+        vocabulary, tuning = self.vocabulary, self.tuning
+        prior = vocabulary.by_term(self.language.prior)[PLAIN]
+        content = per_term(~vocabulary.among(contentless(self.language)))
+        weighty = (np.abs(self.weights[: vocabulary.terms]) >= tuning.evident_weight).any(axis=1)
+        return per_term(np.abs(prior) > tuning.evident_prior) | (content & weighty)

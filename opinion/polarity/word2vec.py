@@ -1,6 +1,5 @@
 """Word2Vec: words that are used alike get vectors that lie close together."""
 
-import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -8,10 +7,11 @@ from typing import Any
 import numpy as np
 
 from opinion.arrays import Array, run_starts, unit
+from opinion.tuning import Tuning
 
-DIMENSIONS = 64
-MOST_TOKENS = 2_000_000
-TOKENS_SEEN = 5_000_000  # over all epochs: less text is read more often
+FEWEST_EPOCHS, MOST_EPOCHS = 3, 20
+AMPLE_TOKENS = 200_000  # with more text than this, a term needs five uses for a vector, not three
+UNSKIPPED_USES = 20  # gensim skips uses of frequent words, and in a small corpus all are frequent
 _LONGEST = 10_000  # gensim ignores a text's tokens past this
 
 
@@ -23,29 +23,30 @@ class Space:
     vectors: Array
 
 
-def embed(term: Array, review: Array, seed: int, effort: float = 1.0) -> Space:
-    """Learn from a run of terms, each with the number of its review."""
-    most = int(MOST_TOKENS * effort)
+def embed(term: Array, review: Array, share: float, seed: int, tuning: Tuning) -> Space:
+    """Learn from a run of terms, each with its review's number, with a `share` of the effort."""
+    most = int(tuning.most_tokens * share)
     term, review = term[:most], review[:most]
+    size = max(len(term), 1)
     terms, vectors = word2vec(
         np.split(term, run_starts(review)[1:]),
         seed,
+        tuning,
         sg=1,
-        vector_size=DIMENSIONS,
-        window=10,
         negative=3,
         alpha=0.05,
-        # In a small corpus every word is frequent, and gensim would skip most of them.
-        sample=max(1e-4, 20 / max(len(term), 1)),
-        min_count=5 if len(term) > 200_000 else 3,
-        epochs=int(np.clip(round(effort * TOKENS_SEEN / max(len(term), 1)), 3, 20)),
+        sample=max(1e-4, UNSKIPPED_USES / size),
+        min_count=5 if size > AMPLE_TOKENS else 3,
+        epochs=int(np.clip(round(share * tuning.tokens_seen / size), FEWEST_EPOCHS, MOST_EPOCHS)),
     )
     # All vectors share one large direction, which says only that they are words.
     vectors = unit(vectors)
     return Space(terms, unit(vectors - vectors.sum(axis=0) / max(len(terms), 1)))
 
 
-def word2vec(texts: Sequence[Array], seed: int, **settings: Any) -> tuple[Array, Array]:
+def word2vec(
+    texts: Sequence[Array], seed: int, tuning: Tuning, **options: Any
+) -> tuple[Array, Array]:
     """Terms in order, and their vectors. One worker, because only that repeats exactly."""
     from gensim.models import Word2Vec
 
@@ -56,7 +57,9 @@ def word2vec(texts: Sequence[Array], seed: int, **settings: Any) -> tuple[Array,
     pieces = [
         names[t[at : at + _LONGEST]].tolist() for t in texts for at in range(0, len(t), _LONGEST)
     ]
-    model = Word2Vec(seed=seed, workers=1, hashfxn=lambda w: zlib.crc32(w.encode()), **settings)
+    model = Word2Vec(
+        vector_size=tuning.dimensions, window=tuning.window, seed=seed, workers=1, **options
+    )
     model.build_vocab(pieces)
     if len(model.wv):
         model.train(pieces, total_examples=len(pieces), epochs=model.epochs)

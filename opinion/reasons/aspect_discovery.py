@@ -1,72 +1,107 @@
 """Finding aspects: the nouns that reviewers pass judgement on, grouped by their vectors."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import pandas as pd
 
 from corpora.language import words
 from opinion.arrays import Array
 from opinion.meaning.lexicon import Lexicon
+from opinion.polarity.prior import own_words
+from opinion.polarity.terms import word_of
 from opinion.reasons.aspects import Aspects
+from opinion.settings import Settings
 from opinion.text.tokens import Tokens, contentless, split_words
 
-PER_CATEGORY = 12
+# Candidates: the words that are most often judged, as in "the battery is".
+CANDIDATES, FEWEST_JUDGEMENTS = 400, 2
+USES_PER_JUDGEMENT = 150  # a word that is judged more seldom than this is judged by accident
+SHORTEST = 3  # letters
+OPINION_PRIOR = 0.45  # a word with a stronger prior is a verdict, not a thing
+ITSELF = 0.45  # "this X" per "the X", above which X is the product itself
+NAME_SHARE = 0.3  # of a word's uses, in reviews of products that it names, makes it a name
+
+# Grouping by vectors.
 JOINS = 0.62  # the cosine at which a word that is judged far less than an aspect's head joins it
 MERGES = 0.7  # the same for a word that is judged nearly as much
-_CANDIDATES = 400
-_CATEGORY_REVIEWS = 15
+NEARLY_AS_MUCH = 0.25
+
+# Each category's own.
+PER_CATEGORY = 12
+CATEGORY_REVIEWS = 15  # a smaller category takes the aspects of the whole corpus
+FEWEST_USES = 3
+STRAY = 3  # times fewer uses than its size predicts: the word belongs to another category
+
+# A name takes a modifier, as "front desk" does.
+MODIFIED_SHARE = 0.6  # of the head word's uses follow some modifier
+ONE_IN, FEWEST_MODIFIED = 7, 5  # and the commonest stands before one use in so many, and so often
 
 
-def discover(lexicon: Lexicon, tokens: Tokens, sample: pd.DataFrame) -> Aspects:
+def discover(lexicon: Lexicon, tokens: Tokens, sample: pd.DataFrame, settings: Settings) -> Aspects:
     """`sample` has the `category` and `product_title` of each review in `tokens`."""
-    vocabulary = lexicon.scorer.vocabulary.words
-    word = lexicon.scorer.vocabulary.terms_of(tokens) // 2
-    judged = _how_often_judged(lexicon, tokens, word)
-    ranked = [w for w in np.argsort(-judged, kind="stable")[:_CANDIDATES] if judged[w] >= 2]
-    names = _product_names(lexicon, tokens, word, ranked, sample)
-    groups = _group(lexicon, [w for w in ranked if w not in names], judged)
+    word = word_of(lexicon.vocabulary.terms_of(tokens))
+    judged = _how_often_judged(lexicon, tokens, word) * _can_be_aspect(lexicon, settings)
+    ranked = np.argsort(-judged, kind="stable")[:CANDIDATES]
+    candidates = [w for w in ranked if judged[w] >= FEWEST_JUDGEMENTS]
+    names = _product_names(lexicon, tokens, word, candidates, sample)
+    groups = _group(lexicon, [w for w in candidates if w not in names], judged)
+    by_category = _by_category(_uses(lexicon, tokens, word, groups, judged, sample), sample)
 
-    # A category's aspects: how often it uses each word, times how often that word is judged.
-    aspect_of = np.full(len(vocabulary) + 1, -1)
+    chosen = sorted({number for listed in by_category.values() for number in listed})
+    titles = {number: _title(lexicon, word, groups[number][0]) for number in chosen}
+    members = {titles[n]: [lexicon.vocabulary.words[w] for w in groups[n]] for n in chosen}
+    named = {category: [titles[n] for n in listed] for category, listed in by_category.items()}
+    return _with_own(Aspects(members, named), lexicon, settings.aspects)
+
+
+def _uses(
+    lexicon: Lexicon,
+    tokens: Tokens,
+    word: Array,
+    groups: list[list[int]],
+    judged: Array,
+    sample: pd.DataFrame,
+) -> pd.DataFrame:
+    """A row for each use of a group's word, weighed by how often that word is judged."""
+    aspect_of = np.full(len(judged) + 1, -1)  # the last place serves the unknown words
     for number, group in enumerate(groups):
         aspect_of[group] = number
     at = np.flatnonzero(aspect_of[word] >= 0)
-    uses = pd.DataFrame(
+    return pd.DataFrame(
         {
             "category": sample["category"].to_numpy()[tokens.review[at]],
             "aspect": aspect_of[word[at]],
             "weight": judged[word[at]] / lexicon.counts[word[at]],
         }
     )
+
+
+def _by_category(uses: pd.DataFrame, sample: pd.DataFrame) -> dict[str, list[int]]:
+    """The weightiest groups of each category, and under "" those of the whole corpus."""
     sizes = sample["category"].value_counts()
-    scopes = {c: u for c, u in uses.groupby("category") if sizes[c] >= _CATEGORY_REVIEWS}
+    scopes = {c: own for c, own in uses.groupby("category") if sizes[c] >= CATEGORY_REVIEWS}
     everywhere, by_category = uses["aspect"].value_counts(), {}
     for category, used in (scopes | {"": uses}).items():
         totals = used.groupby("aspect")["weight"].agg(["sum", "size"])
-        # A word that belongs to another category turns up here now and then by chance.
         expected = everywhere[totals.index] * (sizes[category] / len(sample) if category else 1)
-        best = totals[totals["size"] >= np.maximum(expected / 3, 3)].nlargest(PER_CATEGORY, "sum")
-        by_category[category] = list(best.index)
-    chosen = sorted({number for listed in by_category.values() for number in listed})
-    titles = {number: _title(lexicon, word, groups[number][0]) for number in chosen}
-    members = {titles[number]: [vocabulary[w] for w in groups[number]] for number in chosen}
-    named = {category: [titles[n] for n in listed] for category, listed in by_category.items()}
-    return _with_own(Aspects(members, named), lexicon)
+        at_home = totals["size"] >= np.maximum(expected / STRAY, FEWEST_USES)
+        by_category[category] = list(totals[at_home].nlargest(PER_CATEGORY, "sum").index)
+    return by_category
 
 
-def _with_own(found: Aspects, lexicon: Lexicon) -> Aspects:
+def _with_own(found: Aspects, lexicon: Lexicon, entries: Sequence[str]) -> Aspects:
     """Put the user's aspects first. "name" covers what a need would; "name=a b", just those."""
     own: dict[str, list[str]] = {}
     taken: set[str] = set()
-    for entry in lexicon.scorer.settings.aspects:
+    for entry in entries:
         name, _, listed = map(str.strip, entry.partition("="))
         if listed:
-            said = split_words(
-                f"{name} {listed}" if " " not in name else listed, lexicon.scorer.settings.language
-            )
+            said = split_words(f"{name} {listed}" if " " not in name else listed, lexicon.language)
             covers = [lexicon.forms(word) for word in said]
         else:
             covers = sorted(lexicon.need(name), key=lambda cover: lexicon.counts[cover].sum())[:1]
-        spelled = (lexicon.scorer.vocabulary.words[n] for cover in covers for n in cover)
+        spelled = (lexicon.vocabulary.words[n] for cover in covers for n in cover)
         own[name] = [word for word in dict.fromkeys(spelled) if word not in taken]
         taken.update(own[name])
     rest = {
@@ -81,8 +116,8 @@ def _with_own(found: Aspects, lexicon: Lexicon) -> Aspects:
 
 
 def _how_often_judged(lexicon: Lexicon, tokens: Tokens, word: Array) -> Array:
-    """Each word's uses as in "the X is" or "the front X is"; 0 if it can't be an aspect."""
-    language, vocabulary = lexicon.scorer.settings.language, lexicon.scorer.vocabulary.words
+    """Each word's uses as in "the X is" or "the front X is"; 0 if its uses show it is no aspect."""
+    language, vocabulary = lexicon.language, lexicon.vocabulary.words
 
     def count(where: Array) -> Array:
         return np.bincount(word[where & (word >= 0)], minlength=len(vocabulary))
@@ -99,27 +134,38 @@ def _how_often_judged(lexicon: Lexicon, tokens: Tokens, word: Array) -> Array:
     if language.articles and language.copulas:
         the = introduced(language.articles)
         judged = count(the & np.roll(after(content) & tokens.among(words(language.copulas)), -1))
-        itself = count(introduced(language.demonstratives) & ends_phrase) > 0.45 * count(
+        itself = count(introduced(language.demonstratives) & ends_phrase) > ITSELF * count(
             the & ends_phrase
         )
     else:  # a language file without grammar words: take what stands beside praise or complaint
         opinion = tokens.among(language.prior)
         judged = count(after(opinion) | np.roll(after(content) & opinion, -1))
         itself = np.zeros(len(vocabulary), bool)
-    barred = (
-        language.small_words | words(language.filler) | lexicon.scorer.settings.own_words.keys()
-    )
-    opinion_word = np.array([abs(language.prior.get(w, 0)) > 0.45 for w in vocabulary])
-    unfit = np.array([w in barred or len(w) < 3 or not w.isalpha() for w in vocabulary])
+    # "Is X" more than once, and over half as often as "the X is".
     adjective = count(after(tokens.among(words(language.copulas)))) > np.maximum(judged / 2, 1)
-    return judged * ~(itself | opinion_word | unfit | adjective | (judged < lexicon.counts / 150))
+    return judged * ~(itself | adjective | (judged < lexicon.counts / USES_PER_JUDGEMENT))
+
+
+def _can_be_aspect(lexicon: Lexicon, settings: Settings) -> Array:
+    """By word: not grammar, filler, an opinion or a symbol."""
+    language = lexicon.language
+    barred = language.small_words | words(language.filler) | own_words(language, settings).keys()
+    return np.array(
+        [
+            word.isalpha()
+            and len(word) >= SHORTEST
+            and word not in barred
+            and abs(language.prior.get(word, 0)) <= OPINION_PRIOR
+            for word in lexicon.vocabulary.words
+        ]
+    )
 
 
 def _product_names(
     lexicon: Lexicon, tokens: Tokens, word: Array, candidates: list[int], sample: pd.DataFrame
 ) -> set[int]:
     """Words that are used mostly of the products or categories that are named after them."""
-    language = lexicon.scorer.settings.language
+    language = lexicon.language
     label, labels = (sample["product_title"] + " " + sample["category"]).factorize()
     wanted = set(candidates)
     spelled = [split_words(text, language) for text in labels]
@@ -133,7 +179,7 @@ def _product_names(
     at = np.flatnonzero(np.isin(word, candidates))
     own = pd.MultiIndex.from_arrays([label[tokens.review[at]], word[at]]).isin(list(holds))
     share = pd.Series(own).groupby(word[at]).mean()
-    return set(share.index[share > 0.3])
+    return set(share.index[share > NAME_SHARE])
 
 
 def _group(lexicon: Lexicon, ranked: list[int], judged: Array) -> list[list[int]]:
@@ -143,10 +189,10 @@ def _group(lexicon: Lexicon, ranked: list[int], judged: Array) -> list[list[int]
     for word in ranked:
         if word in placed:
             continue
-        forms = [w for w in lexicon.forms(lexicon.scorer.vocabulary.words[word]) if w not in placed]
+        forms = [w for w in lexicon.forms(lexicon.vocabulary.words[word]) if w not in placed]
         placed.update(forms)
         heads = [group[0] for group in groups]
-        needed = np.where(judged[word] > judged[heads] / 4, MERGES, JOINS)
+        needed = np.where(judged[word] > judged[heads] * NEARLY_AS_MUCH, MERGES, JOINS)
         margin = lexicon.likeness(word)[heads] - needed
         if (margin >= 0).any():
             groups[margin.argmax()] += forms
@@ -157,10 +203,11 @@ def _group(lexicon: Lexicon, ranked: list[int], judged: Array) -> list[list[int]
 
 def _title(lexicon: Lexicon, word: Array, head: int) -> str:
     """The head word, with its commonest modifier if it seldom stands alone: "front desk"."""
-    language, vocabulary = lexicon.scorer.settings.language, lexicon.scorer.vocabulary.words
+    language, vocabulary = lexicon.language, lexicon.vocabulary.words
     before = word[np.flatnonzero(word[1:] == head)]
     counts = np.bincount(before[before >= 0], minlength=1)
     plain = contentless(language) | language.prior.keys()
     counts[[w for w in np.flatnonzero(counts) if vocabulary[w] in plain]] = 0
-    together = counts.sum() > 0.6 * len(before) and counts.max() > max(len(before) / 7, 5)
+    mostly_modified = counts.sum() > MODIFIED_SHARE * len(before)
+    together = mostly_modified and counts.max() > max(len(before) / ONE_IN, FEWEST_MODIFIED)
     return f"{vocabulary[counts.argmax()]} {vocabulary[head]}" if together else vocabulary[head]

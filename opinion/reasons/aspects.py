@@ -5,8 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from opinion.polarity.features import Vocabulary
+from opinion.polarity.scorer import Scorer
 from opinion.reasons import tallies
+
+NAMING_WORDS = 2  # an aspect's first words are its name: the head word and its plural
 
 
 @dataclass(frozen=True)
@@ -19,17 +21,16 @@ class Aspects:
     def of(self, category: str) -> list[str]:
         return self.by_category.get(category, self.by_category[""])
 
-    def tally(
-        self, vocabulary: Vocabulary, mentions: pd.DataFrame, reviews: pd.DataFrame
-    ) -> pd.DataFrame:
+    def tally(self, scorer: Scorer, mentions: pd.DataFrame, reviews: pd.DataFrame) -> pd.DataFrame:
         """One tally per review and aspect. An aspect's position in `members` is its `topic`."""
+        vocabulary = scorer.vocabulary
         topic, central = np.full(len(vocabulary.words), -1), np.zeros(len(vocabulary.words), bool)
         for number, members in enumerate(self.members.values()):
             numbers = [vocabulary.number[word] for word in members]
-            topic[numbers], central[numbers[:2]] = number, True
+            topic[numbers], central[numbers[:NAMING_WORDS]] = number, True
         mentions = mentions[topic[mentions["word"]] >= 0]
         return tallies.by_review(
-            mentions, topic[mentions["word"]], central[mentions["word"]], reviews
+            mentions, topic[mentions["word"]], central[mentions["word"]], reviews, scorer.tuning
         )
 
     def named(self, said: pd.DataFrame, categories: pd.Series) -> pd.DataFrame:

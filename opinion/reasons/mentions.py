@@ -5,9 +5,11 @@ import pandas as pd
 
 from opinion.arrays import Array, run_starts
 from opinion.polarity.scorer import Scorer
+from opinion.polarity.terms import word_of
 from opinion.text.tokens import Tokens, contentless
 
-SENTENCE_SHARE = 0.25  # the most that the rest of its sentence adds to a clause
+VERDICT_STEPS = 100  # a stored verdict is a whole number of these
+LONGEST = 100  # words; a stored length says no more than this
 
 
 def verdicts(scorer: Scorer, tokens: Tokens, term: Array, columns: Array) -> Array:
@@ -17,17 +19,19 @@ def verdicts(scorer: Scorer, tokens: Tokens, term: Array, columns: Array) -> Arr
     at, pair = scorer.vocabulary.pairs_of(tokens, term)
     weight[at] += scorer.weights[pair, column[at]]
     clause = np.bincount(tokens.clause, weight)[tokens.clause]
-    stretch = 2 * tokens.sentence + tokens.conceded  # a sentence, on one side of its "but"
-    rest = np.clip(np.bincount(stretch, weight)[stretch] - clause, -2, 2)
-    # In "the bed and the pillows were great", the first clause has no verdict but its sentence's.
-    return np.tanh((clause + rest * SENTENCE_SHARE * np.exp(-np.abs(clause))) / 2)
+    passage, tuning = tokens.passage, scorer.tuning
+    rest = np.bincount(passage, weight)[passage] - clause
+    rest = np.clip(rest, -tuning.passage_limit, tuning.passage_limit)
+    # In "the bed and the pillows were great", the first clause has no verdict but its passage's.
+    borrowed = rest * tuning.passage_share * np.exp(-np.abs(clause))
+    return np.tanh((clause + borrowed) / tuning.verdict_scale)
 
 
 def find_mentions(
     scorer: Scorer, tokens: Tokens, term: Array, columns: Array, scored: Array
 ) -> pd.DataFrame:
     """`word`, `row`, `verdict` (±100), and the `place` and `length` of the clause, in words."""
-    small = tokens.among(contentless(scorer.settings.language))
+    small = tokens.among(contentless(scorer.language))
     keep = np.flatnonzero((term >= 0) & ~small & scored[tokens.review])
     clauses, reviews = run_starts(tokens.clause), run_starts(tokens.review)
     lengths = np.diff(clauses, append=len(term))
@@ -35,12 +39,12 @@ def find_mentions(
     clause = np.repeat(np.arange(len(clauses)), lengths)[keep]
     return pd.DataFrame(
         {
-            "word": term[keep] // 2,
+            "word": word_of(term[keep]),
             "row": tokens.review[keep],
-            "verdict": np.round(100 * verdicts(scorer, tokens, term, columns)[keep]).astype(
-                np.int8
-            ),
+            "verdict": np.round(
+                VERDICT_STEPS * verdicts(scorer, tokens, term, columns)[keep]
+            ).astype(np.int8),
             "place": places[clause].astype(np.int32),
-            "length": np.minimum(lengths, 100)[clause].astype(np.int8),
+            "length": np.minimum(lengths, LONGEST)[clause].astype(np.int8),
         }
     )

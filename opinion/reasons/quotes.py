@@ -6,37 +6,38 @@ from collections.abc import Iterable
 import numpy as np
 import pandas as pd
 
-from corpora.language import Language, words
+from corpora.language import words
 from opinion.polarity.scorer import Scorer
 from opinion.storage.review_store import Parts
-from opinion.text.tokens import locate
+from opinion.text.tokens import Tokeniser
 
 LONGEST = 200
 _HIGHLIGHT = 0.35  # the least weight of a highlighted word
 _MARK = re.compile(r"(?<=\w)[.!?,;:()]+(?=[^\W\d])")
-_SHORTEST = 3  # words; a shorter clause is quoted with its sentence
+_SHORTEST = 3  # words; a shorter clause is quoted with its sentence,
+_LONGEST_SENTENCE = 25  # unless that has more words than this
 
 
 def quotes(
-    parts: Parts, language: Language, reviews: Iterable[int], places: Iterable[int]
+    parts: Parts, tokeniser: Tokeniser, reviews: Iterable[int], places: Iterable[int]
 ) -> pd.DataFrame:
     """`quote` and `review_id` for each review number and place of a clause."""
     texts = parts.texts(reviews)
     cut = [
-        clause_at(text, place, language) for text, place in zip(texts["text"], places, strict=True)
+        clause_at(text, place, tokeniser) for text, place in zip(texts["text"], places, strict=True)
     ]
     return pd.DataFrame({"quote": cut, "review_id": texts["review_id"].to_numpy()}, dtype="str")
 
 
-def clause_at(text: str, place: int, language: Language) -> str:
-    tokens, spans = locate(text, language)
+def clause_at(text: str, place: int, tokeniser: Tokeniser) -> str:
+    tokens, spans = tokeniser.locate(text)
     place = min(place, len(spans) - 1)
-    links = tokens.among(words(language.connectives, language.contrast))
+    links = tokens.among(words(tokeniser.language.connectives, tokeniser.language.contrast))
     chosen = np.flatnonzero(tokens.clause == tokens.clause[place])
     sentence = np.flatnonzero(tokens.sentence == tokens.sentence[place])
     if (
         (~links[chosen]).sum() < _SHORTEST
-        and len(sentence) <= 25
+        and len(sentence) <= _LONGEST_SENTENCE
         and not tokens.conceded[sentence].any()
     ):
         chosen = sentence
@@ -58,7 +59,7 @@ def clause_at(text: str, place: int, language: Language) -> str:
 
 def highlighted(quote: str, scorer: Scorer, category: str) -> list[tuple[str, int]]:
     """A quote in pieces, each with +1 or -1 if it is an opinion word, and 0 if not."""
-    tokens, spans = locate(quote, scorer.settings.language)
+    tokens, spans = scorer.tokeniser.locate(quote)
     term, column = scorer.vocabulary.terms_of(tokens), scorer.column(category)
     weight = scorer.weights[term, column] * (term >= 0)
     marked = (weight * scorer.opinions[term, column] > 0) & (np.abs(weight) >= _HIGHLIGHT)

@@ -8,6 +8,7 @@ from opinion.reasons import tallies
 
 LATELY = 0.2  # the newest share of all dated reviews
 FALSE_DISCOVERIES = 0.05
+FEWEST_COMPLAINTS = 4  # fewer could not pass, and would only raise the bar for the others
 
 
 def start_of_lately(reviews: pd.DataFrame) -> pd.Timestamp:
@@ -36,8 +37,9 @@ def find_rising(said: pd.DataFrame, reviews: pd.DataFrame, since: pd.Timestamp) 
     table = table.join(earlier, on=["product", "topic"]).fillna({"earlier": 0})
     sizes = new.groupby(dated["product"]).agg(new="sum", all="size")
     table = table.join(sizes, on="product")
-    # Fewer complaints than this could not pass, and would only raise the bar for the others.
-    table = table[(table["complaint"] + table["earlier"] >= 4) & (table["new"] < table["all"])]
+    table = table[
+        (table["complaint"] + table["earlier"] >= FEWEST_COMPLAINTS) & (table["new"] < table["all"])
+    ]
     complaints = table["complaint"] + table["earlier"]
     chance = hypergeom.sf(table["complaint"] - 1, table["all"], complaints, table["new"])
     table = table.assign(

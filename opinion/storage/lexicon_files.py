@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Callable, Sequence
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -10,9 +11,11 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from corpora.language import Language, with_prior
 from opinion.meaning.lexicon import Lexicon
 from opinion.polarity.features import Vocabulary
-from opinion.polarity.scorer import Scorer
+from opinion.polarity.methods import METHODS
+from opinion.polarity.terms import PLAIN
 from opinion.polarity.word2vec import Space
 from opinion.settings import Settings
 from opinion.storage import model_folder as store
@@ -65,14 +68,26 @@ def save_lexicon(folder: Path, lexicon: Lexicon) -> Files:
     return files
 
 
-def describe_lexicon(lexicon: Lexicon) -> dict[str, Any]:
+def describe_lexicon(lexicon: Lexicon, settings: Settings) -> dict[str, Any]:
     """The lexicon's share of the manifest."""
     scorer = lexicon.scorer
     return {
-        "settings": scorer.settings.to_json(),
+        "settings": _without(asdict(settings), "tuning")
+        | {"language": _without(asdict(scorer.language), "prior")},
         "categories": scorer.categories,
         "foreign": " ".join(sorted(scorer.foreign)),
     }
+
+
+def _without(fields: dict[str, Any], name: str) -> dict[str, Any]:
+    return {key: value for key, value in fields.items() if key != name}
+
+
+def load_settings(manifest: dict[str, Any]) -> tuple[Language, Settings]:
+    saved = _without(manifest["settings"], "language")
+    saved |= {name: tuple(saved[name]) for name in ("positive", "negative", "aspects")}
+    language = with_prior(Language(**manifest["settings"]["language"]))
+    return language, Settings(**saved, tuning=METHODS[saved["method"]].tuning)
 
 
 def load_lexicon(read: Read, manifest: dict[str, Any]) -> Lexicon:
@@ -82,9 +97,11 @@ def load_lexicon(read: Read, manifest: dict[str, Any]) -> Lexicon:
     words = pd.read_csv(
         io.BytesIO(read("words.tsv")), sep="\t", na_filter=False, dtype={"word": object}
     )
-    scorer = Scorer(
-        Settings.from_json(manifest["settings"]),
-        Vocabulary(words["word"][0::2].tolist(), array("pairs")),
+    language, settings = load_settings(manifest)
+    scorer = METHODS[settings.method].scorer(
+        language,
+        settings.tuning,
+        Vocabulary(words["word"][PLAIN].tolist(), array("pairs")),
         manifest["categories"],
         frozenset(manifest["foreign"].split()),
         words["count"].to_numpy(),

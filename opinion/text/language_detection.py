@@ -8,8 +8,11 @@ from corpora.language import Language, bundled
 from opinion.arrays import Array
 from opinion.text.cleaning import NUMBER
 from opinion.text.tokens import Tokens
+from opinion.tuning import Tuning
 
-_ADOPTED = 1 / 2_000  # a marker this common in native reviews is a native word too, as "car" is
+ADOPTED = 1 / 2_000  # a marker this common in native reviews is a native word too, as "car" is
+OWN_PER_FOREIGN = 1.5  # languages share some small words, so a bare majority proves nothing
+OWN_SHARE = 0.12  # of a text's words; prose holds far more small words than this, and noise fewer
 
 
 def markers(language: Language) -> frozenset[str]:
@@ -26,21 +29,22 @@ def plainly_native(tokens: Tokens, language: Language) -> Array:
         return tokens.per_review() > 0
     own = tokens.per_review(tokens.among(language.small_words | language.prior.keys()))
     foreign = tokens.per_review(tokens.among(markers(language)))
-    return (own > 1.5 * foreign) & (own >= 0.12 * tokens.per_review())
+    return (own > OWN_PER_FOREIGN * foreign) & (own >= OWN_SHARE * tokens.per_review())
 
 
 def foreign_words(native: Tokens, language: Language) -> frozenset[str]:
     counts = np.bincount(native.word, minlength=len(native.vocabulary))
     used = {word: counts[at] for word, at in native.vocabulary.items()}
-    return frozenset(w for w in markers(language) if used.get(w, 0) <= _ADOPTED * len(native.word))
+    return frozenset(w for w in markers(language) if used.get(w, 0) <= ADOPTED * len(native.word))
 
 
-def readable(tokens: Tokens, known: Array, foreign: frozenset[str]) -> Array:
+def readable(tokens: Tokens, known: Array, foreign: frozenset[str], tuning: Tuning) -> Array:
     """Whether each review is mostly known words. A short one may hold a few new names."""
     marked, number = tokens.among(foreign), tokens.among([NUMBER])
     others, alien = tokens.per_review((~known | marked) & ~number), tokens.per_review(marked)
     native = tokens.per_review() - tokens.per_review(number) - others
-    return (native > 2 * alien) & ((native >= others) | (others - alien < 4))
+    mostly_known = (native >= others) | (others - alien <= tuning.new_names)
+    return mostly_known & (native > tuning.native_per_foreign * alien)
 
 
 def likely_language(tokens: Tokens) -> str | None:

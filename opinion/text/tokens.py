@@ -18,8 +18,9 @@ from corpora.language import Language, words
 from opinion.arrays import Array, run_starts
 from opinion.text import cleaning
 from opinion.text.cleaning import NUMBER, PAUSE, STOP
-
-NEGATION_REACH = 3
+from opinion.text.negation import WordKinds, find_negation
+from opinion.text.passages import find_conceded, number_passages
+from opinion.tuning import Tuning
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,10 @@ class Tokens:
     def bounds(self) -> Array:
         """Where each review's tokens start, and where the last one's end."""
         return self.review.searchsorted(np.arange(self.reviews + 1, dtype=self.review.dtype))
+
+    @property
+    def passage(self) -> Array:
+        return number_passages(self.sentence, self.conceded)
 
     def where(self, keep: Array) -> Self:
         per_word = [field.name for field in fields(self)[2:]]
@@ -77,18 +82,69 @@ class Tokens:
         return self.where(np.repeat(first, lengths))
 
 
-def tokenise(texts: Iterable[str | None], language: Language) -> Tokens:
-    column = pc.fill_null(pa.array(texts, pa.large_string()), "")
-    if isinstance(column, pa.ChunkedArray):
-        column = column.combine_chunks()
-    return _from_pieces(cleaning.split_pieces(column), language)
+@dataclass(frozen=True)
+class Tokeniser:
+    language: Language
+    tuning: Tuning = Tuning()
 
+    def tokenise(self, texts: Iterable[str | None]) -> Tokens:
+        column = pc.fill_null(pa.array(texts, pa.large_string()), "")
+        if isinstance(column, pa.ChunkedArray):
+            column = column.combine_chunks()
+        return self._from_pieces(cleaning.split_pieces(column))
 
-def locate(text: str, language: Language) -> tuple[Tokens, Array]:
-    """One text's tokens, and the start and end in that text of the piece that holds each."""
-    pieces, spans = cleaning.locate_pieces(text)
-    tokens = _from_pieces(pa.array([pieces], pa.list_(pa.string())), language)
-    return tokens, spans[tokens.piece]
+    def locate(self, text: str) -> tuple[Tokens, Array]:
+        """One text's tokens, and the start and end in that text of the piece that holds each."""
+        pieces, spans = cleaning.locate_pieces(text)
+        tokens = self._from_pieces(pa.array([pieces], pa.list_(pa.string())))
+        return tokens, spans[tokens.piece]
+
+    def _from_pieces(self, pieces: pa.Array) -> Tokens:
+        spellings, token, piece, bounds = _clean_pieces(pieces, self.language)
+        vocabulary = dict(zip(spellings.to_pylist(), range(len(spellings)), strict=True))
+        contrast = _member(vocabulary, words(self.language.contrast))
+        links = contrast | _member(vocabulary, [*words(self.language.connectives), PAUSE])
+        opens_sentence = token == vocabulary[STOP]
+        opens_sentence[bounds[bounds < len(token)]] = True
+
+        # The two marks come first in the vocabulary. They number the clauses, and then go.
+        kept = np.flatnonzero(token > vocabulary[PAUSE])
+        word = token.take(kept)
+        sentence = _running(opens_sentence).take(kept)
+        clause = _running(opens_sentence | links.take(token)).take(kept)
+        lengths = np.diff(kept.searchsorted(bounds))
+        kinds = self._word_kinds(vocabulary, spellings)
+        negated, excusing = find_negation(word, clause, kinds, self.tuning)
+        return Tokens(
+            vocabulary,
+            reviews=len(pieces),
+            word=word,
+            review=np.repeat(np.arange(len(pieces), dtype=np.int32), lengths),
+            sentence=sentence,
+            clause=clause,
+            piece=piece.take(kept),
+            negated=negated,
+            excusing=excusing,
+            conceded=find_conceded(contrast.take(word), sentence),
+        )
+
+    def _word_kinds(self, vocabulary: dict[str, int], spellings: pa.Array) -> WordKinds:
+        comparatives = words(self.language.comparatives)
+        comparative = _member(vocabulary, comparatives)
+        for ending in (entry[1:] for entry in comparatives if entry.startswith("*")):
+            comparative |= pc.ends_with(spellings, ending).to_numpy(zero_copy_only=False)
+        return WordKinds(
+            negator=_member(vocabulary, words(self.language.negators)),
+            modal=_member(vocabulary, words(self.language.modals)),
+            comparative=comparative,
+            complaint=_member(vocabulary, self._complaints),
+            emoji=~pc.string_is_ascii(spellings).to_numpy(zero_copy_only=False),
+        )
+
+    @cached_property
+    def _complaints(self) -> list[str]:
+        prior = self.language.prior
+        return [word for word in prior if prior[word] < self.tuning.excused_below]
 
 
 def split_words(text: str, language: Language) -> list[str]:
@@ -102,89 +158,17 @@ def contentless(language: Language) -> frozenset[str]:
     return language.small_words | {NUMBER}
 
 
-def _from_pieces(pieces: pa.Array, language: Language) -> Tokens:
+def _clean_pieces(pieces: pa.Array, language: Language) -> tuple[pa.Array, Array, Array, Array]:
+    """A vocabulary, every token's number in it and its piece, and the reviews' bounds."""
     encoded = pc.dictionary_encode(pieces.flatten())
     spellings, cleaned, sizes = cleaning.clean_all(encoded.dictionary, language)
-    vocabulary = dict(zip(spellings.to_pylist(), range(len(spellings)), strict=True))
-
     kind = encoded.indices.to_numpy()
     size = sizes.take(kind)
     ends = _running(size)
     piece = np.repeat(np.arange(len(kind), dtype=np.int32), size)
     shift = _running(sizes).take(kind) - ends
-    word = cleaned.take(np.arange(len(piece), dtype=np.int32) + shift.take(piece))
-    bounds = np.append(np.int32(0), ends)[pieces.offsets.to_numpy()]
-
-    contrast = _member(vocabulary, words(language.contrast))
-    opens_sentence = word == vocabulary[STOP]
-    opens_sentence[bounds[bounds < len(word)]] = True
-    opens_clause = (contrast | _member(vocabulary, [*words(language.connectives), PAUSE])).take(
-        word
-    )
-    keep = np.flatnonzero(word > vocabulary[PAUSE])
-    sentence, clause = (
-        _running(opens).take(keep) for opens in (opens_sentence, opens_sentence | opens_clause)
-    )
-    word = word.take(keep)
-    review = np.repeat(np.arange(len(pieces), dtype=np.int32), np.diff(keep.searchsorted(bounds)))
-
-    # From the start of each sentence with a "but", up to that word.
-    turns = np.flatnonzero(contrast.take(word))
-    turns = turns[np.diff(sentence[turns], append=-1) != 0]
-    edges = np.zeros(len(word), np.int8)
-    edges[sentence.searchsorted(sentence[turns])] = 1
-    edges[turns] -= 1
-    conceded = edges.cumsum(dtype=np.int8).view(bool)
-    negated, excusing = _negated(vocabulary, spellings, word, clause, language)
-    return Tokens(
-        vocabulary,
-        len(pieces),
-        word,
-        review,
-        sentence,
-        clause,
-        piece.take(keep),
-        negated,
-        excusing,
-        conceded,
-    )
-
-
-def _negated(
-    vocabulary: dict[str, int], spellings: pa.Array, word: Array, clause: Array, language: Language
-) -> tuple[Array, Array]:
-    """The words that negators reach (a few, within the clause), and the excusing negators."""
-    is_negator = _member(vocabulary, words(language.negators))
-    negators = np.flatnonzero(is_negator.take(word))
-
-    def reach(steps: int) -> tuple[Array, Array]:
-        ahead = negators[:, None] + np.arange(1, steps + 1)
-        within = np.minimum(ahead, len(word) - 1)
-        return within, (ahead == within) & (clause[within] == clause[negators, None])
-
-    # A negated modal before a comparative is emphasis: "could not be happier".
-    comparative = _member(vocabulary, words(language.comparatives))
-    for ending in (entry[1:] for entry in words(language.comparatives) if entry.startswith("*")):
-        comparative |= pc.ends_with(spellings, ending).to_numpy(zero_copy_only=False)
-    modal = _member(vocabulary, words(language.modals))
-    ahead, inside = reach(NEGATION_REACH + 2)
-    before = np.maximum(negators - 1, 0)
-    beside = (modal[word[before]] & (clause[before] == clause[negators])) | modal[word[ahead[:, 0]]]
-    negators = negators[~(beside & (comparative[word[ahead]] & inside).any(axis=1))]
-
-    ahead, inside = reach(NEGATION_REACH)
-    # An excusing negator is spent on its complaint: "no problems at all".
-    faults = _member(vocabulary, language.complaints)[word[ahead]] & inside
-    excusing = np.zeros(len(word), bool)
-    excusing[negators] = faults.any(axis=1)
-    up_to_fault = faults[:, ::-1].cumsum(axis=1)[:, ::-1] > 0
-    reached = ahead[np.where(excusing[negators, None], up_to_fault, inside)]
-    negatable = ~is_negator & pc.string_is_ascii(spellings).to_numpy(
-        zero_copy_only=False
-    )  # no emoji
-    negated = np.zeros(len(word), bool)
-    negated[reached] = negatable[word[reached]]
-    return negated, excusing
+    token = cleaned.take(np.arange(len(piece), dtype=np.int32) + shift.take(piece))
+    return spellings, token, piece, np.append(np.int32(0), ends)[pieces.offsets.to_numpy()]
 
 
 def _member(vocabulary: dict[str, int], chosen: Iterable[str]) -> Array:

@@ -83,7 +83,7 @@ def _products(model: Model, shown: pd.DataFrame, said: pd.DataFrame) -> dict[int
     sides = tallies.pros_and_cons(said[said["product"].isin(shown.index)])
     for side, leading in zip(tallies.SIDES, sides, strict=True):
         pointers = leading[f"{side}_review"], leading[f"{side}_place"]
-        cut = quotes(model.parts, model.settings.language, *pointers)
+        cut = quotes(model.parts, model.tokeniser, *pointers)
         for product, aspect, quote, review in zip(
             leading["product"], leading["aspect"], cut["quote"], cut["review_id"], strict=True
         ):

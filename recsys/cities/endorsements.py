@@ -24,7 +24,12 @@ def endorsements(model: Model, passions: Iterable[str] | None = None) -> pd.Data
     found = []
     for passion in Passions.load().names if passions is None else passions:
         # No neighbours: "cheese" stands near "wine", but praising it endorses no vineyard.
-        said = needs.evidence(model.parts, model.lexicon.need(passion, neighbours=0), strictly=True)
+        said = needs.evidence(
+            model.parts,
+            model.lexicon.need(passion, neighbours=0),
+            model.settings.tuning,
+            strictly=True,
+        )
         praising = city.loc[said["praise_review"][said["praise"] > 0]]
         found.append(pd.DataFrame({"city": praising[praising != ""], "passion": passion}))
     table = pd.concat(found).value_counts().reset_index()

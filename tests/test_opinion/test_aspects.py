@@ -10,6 +10,7 @@ from opinion.arrays import unit
 from opinion.meaning.lexicon import Lexicon
 from opinion.polarity.word2vec import Space
 from opinion.reasons.quotes import clause_at
+from opinion.text.tokens import Tokeniser
 from recsys import Cities, endorsements
 
 
@@ -92,7 +93,9 @@ def test_every_quote_is_verbatim_and_traces_to_its_line(shop):
 def test_a_quote_is_its_clause_even_without_spaces(place, quote):
     assert (
         clause_at(
-            "The bed was soft.Sadly the tap dripped,it kept us up", place, load_language("en")
+            "The bed was soft.Sadly the tap dripped,it kept us up",
+            place,
+            Tokeniser(load_language("en")),
         )
         == quote
     )

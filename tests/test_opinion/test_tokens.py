@@ -4,9 +4,10 @@ from hypothesis import strategies as st
 
 from corpora.language import load_language
 from opinion.text.cleaning import clean
-from opinion.text.tokens import locate, tokenise
+from opinion.text.tokens import Tokeniser
 
 ENGLISH = load_language("en")
+tokenise, locate = Tokeniser(ENGLISH).tokenise, Tokeniser(ENGLISH).locate
 
 
 def spelled(tokens):
@@ -34,20 +35,22 @@ def spelled(tokens):
     ],
 )
 def test_cleaning(text, expected):
-    assert spelled(tokenise([text], ENGLISH)) == [expected]
+    assert spelled(tokenise([text])) == [expected]
 
 
 def test_french_negation():
-    assert spelled(tokenise(["Ce n'est pas bon"], load_language("fr")))[0].endswith("not_bon")
+    assert spelled(Tokeniser(load_language("fr")).tokenise(["Ce n'est pas bon"]))[0].endswith(
+        "not_bon"
+    )
 
 
 def test_only_what_precedes_but_in_its_sentence_is_conceded():
-    tokens = tokenise(["Arrived. Looks nice but broke. Sad", "But why"], ENGLISH)
+    tokens = tokenise(["Arrived. Looks nice but broke. Sad", "But why"])
     assert tokens.conceded.tolist() == [False, True, True] + [False] * 5
 
 
 def test_a_repeated_sentence_is_learned_once():
-    tokens = tokenise(["Too hot. " * 40 + "Hot too", "Too hot"], ENGLISH).without_repeats()
+    tokens = tokenise(["Too hot. " * 40 + "Hot too", "Too hot"]).without_repeats()
     assert spelled(tokens) == ["too hot hot too", "too hot"]
 
 
@@ -72,13 +75,13 @@ texts = st.lists(st.sampled_from(pieces) | st.text(max_size=3), max_size=20).map
 
 @given(st.lists(texts, max_size=5))
 def test_a_text_reads_the_same_alone_and_in_a_batch(batch):
-    assert spelled(tokenise(batch, ENGLISH)) == [spelled(tokenise([t], ENGLISH))[0] for t in batch]
+    assert spelled(tokenise(batch)) == [spelled(tokenise([t]))[0] for t in batch]
 
 
 @given(texts)
 def test_locating_finds_the_same_words_where_they_stand(text):
-    tokens, spans = locate(text, ENGLISH)
-    assert spelled(tokens) == spelled(tokenise([text], ENGLISH))
+    tokens, spans = locate(text)
+    assert spelled(tokens) == spelled(tokenise([text]))
     words = list(tokens.vocabulary)
     for word, (start, end) in zip(tokens.word, spans, strict=True):
         assert words[word] in clean(text[start:end].encode().lower().decode(), ENGLISH)
@@ -87,6 +90,6 @@ def test_locating_finds_the_same_words_where_they_stand(text):
 @pytest.mark.parametrize("unit", ["<", "!", "<a ", "&", ":(", "a@", "\u0301"])
 def test_a_megabyte_of_one_thing_keeps_the_words_around_it(unit):
     text = f"great {unit * (1_000_000 // len(unit))} value"
-    for tokens in (tokenise([text], ENGLISH), locate(text, ENGLISH)[0]):
+    for tokens in (tokenise([text]), locate(text)[0]):
         words = spelled(tokens)[0]
         assert words.startswith("great") and words.endswith("value")

@@ -1,0 +1,108 @@
+"""The sample as the learning steps read it: readable reviews, in terms, by category."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from corpora.errors import InputError
+from corpora.language import BUNDLED, Language
+from corpora.messages import Message, Parameter
+from opinion.arrays import Array
+from opinion.polarity.features import Vocabulary
+from opinion.polarity.prior import Prior, own_words, prior_of
+from opinion.settings import Settings
+from opinion.text import language_detection
+from opinion.text.tokens import Tokeniser, Tokens
+from opinion.tuning import Tuning
+
+FEWEST_REVIEWS, FEWEST_WORDS = 20, 300
+LONGEST_SAY = 100  # words: a few long reviews don't decide what language the corpus is in
+
+
+@dataclass(frozen=True)
+class Corpus:
+    """Column 0 stands for all reviews, and the others for `categories`, which learn their own."""
+
+    language: Language
+    tokens: Tokens
+    vocabulary: Vocabulary
+    prior: Prior
+    term: Array  # by token
+    categories: list[str]
+    columns: Array  # by review
+    stars: Array | None  # by review, and only if the user asked to learn from them
+
+    @cached_property
+    def column_tokens(self) -> list[Array]:
+        """For each column, whether each token is a known term of one of its reviews."""
+        known, column = self.term >= 0, self.columns[self.tokens.review]
+        return [known, *(known & (column == at + 1) for at in range(len(self.categories)))]
+
+    @cached_property
+    def counts(self) -> Array:
+        """Term × column: its uses."""
+        size = self.vocabulary.terms
+        counts = [np.bincount(self.term[own], minlength=size) for own in self.column_tokens]
+        return np.stack(counts, axis=1)
+
+
+def read_corpus(sample: pd.DataFrame, language: Language, settings: Settings) -> Corpus:
+    """`sample` has `text` and `category`, in random order, and `stars` if `use_stars` is set."""
+    tokens = _native_tokens(sample["text"], language, settings)
+    vocabulary = _vocabulary(tokens, language, settings)
+    categories = _large_categories(tokens, sample["category"], settings.tuning)
+    return Corpus(
+        language,
+        tokens,
+        vocabulary,
+        prior_of(vocabulary, language, settings),
+        vocabulary.terms_of(tokens),
+        categories,
+        columns=pd.Index(categories, dtype=object).get_indexer(sample["category"]) + 1,
+        stars=sample["stars"].to_numpy(float) if settings.use_stars else None,
+    )
+
+
+def _native_tokens(texts: pd.Series, language: Language, settings: Settings) -> Tokens:
+    tokens = Tokeniser(language, settings.tuning).tokenise(texts)
+    native = language_detection.plainly_native(tokens, language)
+    say = np.minimum(tokens.per_review(), LONGEST_SAY)
+    enough = native.sum() >= FEWEST_REVIEWS
+    mostly_foreign = native.mean() <= 0.5 and say[native].sum() < say[~native].sum()
+    if mostly_foreign and not (settings.language_chosen and enough):
+        advice = _language_advice(language_detection.likely_language(tokens))
+        raise InputError("Most of these reviews don't read as {}. {}", language.name, advice)
+    tokens = tokens.where(native[tokens.review]).without_repeats()
+    if not enough or len(tokens.word) < FEWEST_WORDS:
+        raise InputError(
+            f"There is too little text to learn from: {native.sum()} readable reviews with "
+            f"{len(tokens.word)} words. Give at least {FEWEST_REVIEWS} reviews and {FEWEST_WORDS} "
+            "words (a few hundred reviews work well), or score these with another model."
+        )
+    return tokens
+
+
+def _language_advice(likely: str | None) -> Message:
+    if likely:
+        return Message("They look like {}.", Parameter("language", likely))
+    template = "Give {} {}, or a language file of your own."
+    return Message(template, Parameter("language"), list(BUNDLED))
+
+
+def _vocabulary(tokens: Tokens, language: Language, settings: Settings) -> Vocabulary:
+    """The words used twice or more, all that are known in advance, and the common pairs."""
+    counts = np.bincount(tokens.word, minlength=len(tokens.vocabulary))
+    seen = {word for word, count in zip(tokens.vocabulary, counts, strict=True) if count > 1}
+    own = own_words(language, settings)
+    words = Vocabulary(sorted(seen.union(language.small_words, language.prior, own)))
+    # A pair could outweigh a word whose sign the user has fixed.
+    return words.with_pairs(tokens, ~words.among(own), settings.tuning.fewest_pair_uses)
+
+
+def _large_categories(tokens: Tokens, category: pd.Series, tuning: Tuning) -> list[str]:
+    """Those with text enough for vectors of their own. One that is the whole corpus needs none."""
+    sizes = pd.Series(tokens.per_review()).groupby(category.to_numpy()).sum()
+    large = sizes[(sizes >= tuning.category_words) & (sizes < sizes.sum()) & (sizes.index != "")]
+    return sorted(large.nlargest(tuning.most_categories).index)
