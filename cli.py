@@ -56,12 +56,12 @@ def demo(
 
     from corpora.reading.folders import SAMPLES
     from opinion.pipeline import training
-    from opinion.terminal import printing as console
+    from opinion.terminal import progress_bars
 
     log.info("The sample is model-written: its products, reviews and ratings are invented.")
     with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         folder = model or scratch
-        with console.progress() as progress:
+        with progress_bars.progress() as progress:
             training.train(SAMPLES / "reviews.csv", folder, progress=progress)
         print("\n$ opinion query --category headphones --top 3", flush=True)
         opinion.terminal.commands.query(folder, category="headphones", top=3)

@@ -14,7 +14,7 @@ from sklearn.metrics import roc_auc_score
 
 import opinion
 from benchmarks.common import show
-from opinion.reasons.mentions import verdicts
+from opinion.reasons.mentions import clause_verdicts, token_weights
 
 NEEDS = ["location", "cleanliness", "service", "room", "value"]
 
@@ -47,7 +47,10 @@ def mams(model: opinion.Model, path: Path) -> float:
     scorer, scores, praised = model.lexicon.scorer, [], []
     for sentence in ElementTree.parse(path).getroot():
         tokens, spans = scorer.tokeniser.locate(sentence.findtext("text", ""))
-        said = verdicts(scorer, tokens, scorer.vocabulary.terms_of(tokens), np.zeros(1, int))
+        weights = token_weights(
+            scorer, tokens, scorer.vocabulary.terms_of(tokens), np.zeros(1, int)
+        )
+        said = clause_verdicts(tokens, weights, scorer.tuning)
         for term in (term.attrib for term in sentence.iter("aspectTerm")):
             inside = (spans[:, 1] > int(term["from"])) & (spans[:, 0] < int(term["to"]))
             if term["polarity"] != "neutral":

@@ -1,7 +1,12 @@
+from .answers.answer import Answer as Answer
+from .answers.comparison import AspectQuery as AspectQuery
+from .answers.query import ProductQuery as ProductQuery
+from .answers.word_lookup import WordQuery as WordQuery
 from .estimator import OpinionClassifier as OpinionClassifier
 from .evaluation import Evaluation as Evaluation
 from .evaluation import evaluate as evaluate
 from .model import Model as Model
 from .pipeline.training import train as train
 from .pipeline.training import update as update
+from .pipeline.training import upgrade as upgrade
 from .web.report import report as report

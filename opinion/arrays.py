@@ -7,6 +7,8 @@ from numpy.typing import NDArray
 
 Array = NDArray[Any]
 
+Z = 1.96  # standard errors in half of a 95% interval
+
 
 def run_starts(numbers: Array) -> Array:
     """Where each run of equal numbers starts."""

@@ -12,8 +12,8 @@ from corpora.cells.values import as_text
 from corpora.errors import InputError
 from corpora.language import load_language
 from opinion.arrays import Array
-from opinion.pipeline.products import LONGEST_SAMPLED, choose_sample
-from opinion.pipeline.staging import fingerprints
+from opinion.pipeline.deduplication import fingerprints
+from opinion.pipeline.sampling import LONGEST_SAMPLED, choose_sample
 from opinion.polarity.learning import learn
 from opinion.settings import Settings
 from opinion.text.names import word_list

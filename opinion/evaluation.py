@@ -1,7 +1,7 @@
 """Scores against stars: 1 and 2 stars are complaints, 4 and 5 are praise."""
 
 import logging
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,17 +13,20 @@ from corpora.messages import Notice, column_for
 from corpora.reading.sources import Reading
 from corpora.reading.tables import Source
 from corpora.schemas.reviews import ReviewFile
-from opinion.answers.review_scores import categories_of
+from opinion.answers.answer import Answer
 from opinion.arrays import Array
 from opinion.model import Model
+from opinion.pipeline.deduplication import text_keys
 from opinion.pipeline.executors import Progress, no_progress
-from opinion.pipeline.scoring_pass import held_out
-from opinion.pipeline.staging import text_keys
+from opinion.pipeline.sampling import held_out
 from opinion.polarity import classic
 from opinion.settings import Settings
 
 MOST_REVIEWS = 25_000
 PRODUCT_REVIEWS = 50  # that a product needs to count in the rank agreement, where enough have
+ENOUGH_PRODUCTS, FEWEST_REVIEWS = 10, 5  # where fewer have, this many reviews will do
+DISAGREEMENTS = 5
+VADER_CHARACTERS = 20_000  # its time grows with the square of a text's length
 
 log = logging.getLogger(__name__)
 
@@ -33,6 +36,7 @@ class Evaluation:
     methods: pd.DataFrame
     confusion: pd.DataFrame
     disagreements: pd.DataFrame
+    notices: Sequence[Notice] = ()
 
 
 def evaluate(
@@ -45,11 +49,11 @@ def evaluate(
     progress: Progress = no_progress,
 ) -> Evaluation:
     """On `reviews` or the model's own. Reviews whose stars it has learned from are left out."""
-    table = (
-        _own_reviews(model)
-        if reviews is None
-        else _other_reviews(model, ReviewFile(reviews, columns or {}, reading))
-    )
+    if reviews is None:
+        rated = _own_reviews(model)
+    else:
+        rated = _other_reviews(model, ReviewFile(reviews, columns or {}, reading))
+    table, notices = rated.announced(log), list(rated.notices)
     if not has_both_sides(table):
         raise InputError(
             "Evaluation needs reviews with good ratings and with bad ones. "
@@ -70,15 +74,18 @@ def evaluate(
         try:
             scores[name] = run()
         except InputError as error:
-            Notice("method_left_out", "No row for {method}: {}", error.message, method=name).log(
-                log
+            notices.append(
+                Notice("method_left_out", "No row for {method}: {}", error.message, method=name)
             )
+            notices[-1].log(log)
         progress(f"Scoring: {name}", 1, 1)
     methods = pd.DataFrame([{"method": name} | agreement(s, table) for name, s in scores.items()])
     table = table.assign(score=scores[model.settings.method])
     wrongness = (3 - table["stars"]) * table["score"]
-    worst = table.loc[wrongness[wrongness > 0].nlargest(5).index, ["stars", "score", "text"]]
-    return Evaluation(methods, confusion(table), worst.reset_index(drop=True))
+    worst = table.loc[
+        wrongness[wrongness > 0].nlargest(DISAGREEMENTS).index, ["stars", "score", "text"]
+    ]
+    return Evaluation(methods, confusion(table), worst.reset_index(drop=True), notices)
 
 
 def agreement(scores: Array, reviews: pd.DataFrame) -> dict[str, float]:
@@ -95,7 +102,8 @@ def agreement(scores: Array, reviews: pd.DataFrame) -> dict[str, float]:
     }
     by_product = reviews.assign(score=scores).groupby("product_id")
     means, sizes = by_product[["score", "stars"]].mean(), by_product.size()
-    means = means[sizes >= (PRODUCT_REVIEWS if (sizes >= PRODUCT_REVIEWS).sum() >= 10 else 5)]
+    large = sizes >= PRODUCT_REVIEWS
+    means = means[large if large.sum() >= ENOUGH_PRODUCTS else sizes >= FEWEST_REVIEWS]
     return {
         "auc": roc_auc_score(good[good | bad], filled[good | bad]),
         "balanced_accuracy": (
@@ -120,26 +128,30 @@ def has_both_sides(reviews: pd.DataFrame) -> bool:
 
 def fair_reviews(model: Model) -> pd.DataFrame:
     """The stored reviews that have stars which training never saw."""
-    table = model.parts.scores(["key", "text_key", "product", "stars", "score"])
+    table = model.stored_reviews.scores(["key", "text_key", "product", "stars", "score"])
     unseen = held_out(table["text_key"]) | (not model.settings.use_stars)
     return table[table["stars"].notna() & unseen]
 
 
-def _own_reviews(model: Model) -> pd.DataFrame:
+def _own_reviews(model: Model) -> Answer:
+    table, notices = _at_most(fair_reviews(model))
     if model.settings.use_stars:
-        log.info("Held-out reviews only: training never saw their stars.")
-    table = _at_most(fair_reviews(model))
+        notices.insert(
+            0, Notice("held_out", "Held-out reviews only: training never saw their stars.")
+        )
     products = model.products.iloc[table["product"]]
-    text = model.parts.texts(table.index)["text"]
-    return table.assign(text=text, product_id=products.index, category=products["category"].array)
+    text = model.stored_reviews.texts(table.index)["text"]
+    table = table.assign(text=text, product_id=products.index, category=products["category"].array)
+    return Answer(table, notices)
 
 
 def vader_scores(texts: pd.Series) -> Array:
     from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
 
     analyser = SentimentIntensityAnalyzer()
-    # VADER's time grows with the square of a text's length.
-    return np.array([analyser.polarity_scores(text[:20_000])["compound"] for text in texts])
+    return np.array(
+        [analyser.polarity_scores(text[:VADER_CHARACTERS])["compound"] for text in texts]
+    )
 
 
 def classic_scores(reviews: pd.DataFrame, language: Language) -> Array:
@@ -153,27 +165,26 @@ def classic_scores(reviews: pd.DataFrame, language: Language) -> Array:
     return scorer.score(reviews["text"], reviews["category"])
 
 
-def _other_reviews(model: Model, file: ReviewFile) -> pd.DataFrame:
+def _other_reviews(model: Model, file: ReviewFile) -> Answer:
     table = file.rated()
-    file.mapping.notice(file.name).log(log)
+    notices = [file.mapping.notice(file.name)]
     usable = table["stars"].notna() & (table["text"] != "")
     if not usable.all():
-        log.info("Left out: %d rows without text or a rating.", (~usable).sum())
+        template = "Left out: {rows} rows without text or a rating."
+        notices.append(Notice("unrated", template, rows=int((~usable).sum())))
     table = table[usable].assign(key=text_keys(table["text"][usable]))
     if model.settings.use_stars:
-        seen = table["key"].isin(model.parts.scores(["text_key"])["text_key"])
+        seen = table["key"].isin(model.stored_reviews.scores(["text_key"])["text_key"])
         taught = seen & ~held_out(table["key"])
-        log.info(
-            "Held-out reviews only. Left out, as training may have seen their stars: %d.",
-            taught.sum(),
-        )
+        template = "Held-out reviews only. Left out, as training may have seen their stars: {rows}."
+        notices.append(Notice("held_out", template, rows=int(taught.sum())))
         table = table[~taught]
-    return _at_most(
-        table.assign(category=categories_of(model, table["product_id"], table["category"]))
-    )
+    table["category"] = model.catalogue.categories_of(table["product_id"], table["category"])
+    table, sampled = _at_most(table)
+    return Answer(table, notices + sampled)
 
 
-def _at_most(table: pd.DataFrame) -> pd.DataFrame:
-    if len(table) > MOST_REVIEWS:
-        log.info("Using a random %s of %s rated reviews.", f"{MOST_REVIEWS:,}", f"{len(table):,}")
-    return table.sort_values("key").head(MOST_REVIEWS)
+def _at_most(table: pd.DataFrame) -> tuple[pd.DataFrame, list[Notice]]:
+    template = "Using a random {used:,} of {rated:,} rated reviews."
+    notices = [Notice("sampled", template, used=MOST_REVIEWS, rated=len(table))]
+    return table.sort_values("key").head(MOST_REVIEWS), notices * (len(table) > MOST_REVIEWS)

@@ -1,44 +1,63 @@
 """A saved model, and the questions that it answers."""
 
+import logging
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property
 from os import PathLike
 
 import pandas as pd
 
 from corpora.cells.dates import Moment
-from corpora.errors import InputError
-from corpora.messages import Parameter
 from corpora.reading.sources import Reading, StrPath
 from corpora.reading.tables import Source
 from corpora.schemas.reviews import ReviewFile
-from opinion.answers import comparison, query, ranking
-from opinion.answers import product_lookup as search
-from opinion.answers import review_scores as scoring
+from opinion.answers import comparison, query, review_scores, text_fields, word_lookup
+from opinion.answers.answer import Answer
+from opinion.answers.comparison import AspectQuery
+from opinion.answers.product_lookup import Catalogue
+from opinion.answers.query import ProductQuery
+from opinion.answers.ranking import Ranking
+from opinion.answers.word_lookup import WordQuery
 from opinion.meaning.lexicon import Lexicon
-from opinion.polarity.methods import METHODS
-from opinion.reasons import needs
-from opinion.reasons.aspects import Aspects
-from opinion.storage import lexicon_files as files
+from opinion.reasons.evidence import Evidence
+from opinion.storage import migrations
+from opinion.storage.language_store import LanguageStore
 from opinion.storage.model_folder import Store
-from opinion.storage.review_store import Parts
-from opinion.text.names import need_list, word_list
-from opinion.text.tokens import Tokeniser
+from opinion.storage.review_store import ReviewStore
+from opinion.storage.tables import PRODUCTS, SUMS, read_table
+
+Question = ProductQuery | AspectQuery | WordQuery
+
+log = logging.getLogger(__name__)
 
 
 class Model:
-    """Open it once and share it between threads. Each table is read when it is first needed."""
+    """Open it once and share it between threads. Each table is read when it is first needed.
+
+    `answer` gives rows and notices. `query`, `aspects` and `words` give the same as flat tables,
+    and log the notices.
+    """
 
     def __init__(self, folder: StrPath) -> None:
         self.store = Store(folder)
-        language, self.settings = files.load_settings(self.store.manifest)
-        self.tokeniser = Tokeniser(language, self.settings.tuning)
-        self.aspect_words = Aspects(**self.store.manifest["aspects"])
-        self.parts = Parts(self.store.read, self.store.manifest["parts"])
-        self.evidence = lru_cache(maxsize=32)(self._evidence)
-        for name in self.store.manifest["files"]:
-            if "-" not in name:  # the numbered parts, which can be large, are checked when read
-                self.store.read(name)
+        self.contents = migrations.contents_of(self.store)
+        self.manifest = self.contents.manifest
+        self.settings = self.manifest.settings
+        self.stored_reviews = ReviewStore(self.contents.read, self.manifest.parts)
+        self._language = LanguageStore(
+            self.contents.read, self.manifest.languages[0], self.settings
+        )
+        self.evidence = Evidence(self.stored_reviews, self._language)
+
+    def answer(self, question: Question) -> Answer:
+        match question:
+            case ProductQuery():
+                return query.answer(question, self.catalogue, self.ranking, self.evidence)
+            case AspectQuery():
+                return comparison.answer(question, self.catalogue, self.evidence)
+            case WordQuery():
+                return word_lookup.answer(question, self.catalogue, self.lexicon)
+        raise TypeError(f"{question!r} is no ProductQuery, AspectQuery or WordQuery.")
 
     def query(
         self,
@@ -48,16 +67,15 @@ class Model:
         needs: str | Sequence[str] = (),
         top: int = 10,
         worst: bool = False,
-        recent: int = ranking.RECENT,
-        min_reviews: int = ranking.FEWEST_REVIEWS,
+        recent: int = ProductQuery.recent,
+        min_reviews: int = ProductQuery.min_reviews,
         since: Moment | None = None,
         until: Moment | None = None,
     ) -> pd.DataFrame:
         """The top products, each with an interval, its pros and cons, and quotes."""
-        question = query.Question(
-            words, category, need_list(needs), top, worst, recent, min_reviews, since, until
+        return self._flat(
+            ProductQuery(words, category, needs, top, worst, recent, min_reviews, since, until)
         )
-        return query.answer(self, question)
 
     def score(
         self,
@@ -84,18 +102,19 @@ class Model:
         brief: bool = False,
     ) -> Iterator[pd.DataFrame]:
         """`score`, a chunk at a time. `brief` keeps just the `review` of the file's columns."""
-        return scoring.score_chunks(self, file, self.category(category), explain, brief)
+        scorer, category = self.lexicon.scorer, self.catalogue.category(category)
+        return review_scores.score_chunks(file, scorer, self.catalogue, category, explain, brief)
 
     def explain(self, text: str, category: str | None = None) -> pd.DataFrame:
         """Every `word` and pair with its `contribution`. The score is tanh of their sum."""
-        parts = self.lexicon.scorer.explain([text], [self.category(category) or ""])
+        parts = self.lexicon.scorer.explain([text], [self.catalogue.category(category) or ""])
         return parts.drop(columns="review")
 
     def words(
         self, words: str | Sequence[str] = (), *, category: str | None = None, top: int = 15
     ) -> pd.DataFrame:
         """Given words with their neighbours or, given none, the strongest of each side."""
-        return self.lexicon.table(list(word_list(words)), self.category(category), top)
+        return self._flat(WordQuery(words, category, top))
 
     def aspects(
         self,
@@ -108,53 +127,25 @@ class Model:
         since: Moment | None = None,
     ) -> pd.DataFrame:
         """Each product's or category's aspects or, with `rising`, its growing complaints."""
-        named = [products] if isinstance(products, str) else list(products)
-        return comparison.aspects(
-            self, named, category, need_list(needs), by_category, rising, since
-        )
+        return self._flat(AspectQuery(products, category, needs, by_category, rising, since))
 
-    def category(self, name: str | None) -> str | None:
-        """A category as the model spells it, whatever the case, accents and punctuation."""
-        return None if name is None else search.find_category(self.products["category"], name)
-
-    @cached_property
+    @property
     def lexicon(self) -> Lexicon:
-        return files.load_lexicon(self.store.read, self.store.manifest)
+        return self._language.lexicon
 
     @cached_property
     def products(self) -> pd.DataFrame:
         """`title`, `category` and `city` by id. A product's position is its number."""
-        return files.read_table(self.store.read("products.parquet")).set_index("product_id")
+        return read_table(self.contents.read(PRODUCTS)).set_index("product_id")
 
     @cached_property
-    def sums(self) -> pd.DataFrame:
-        return files.read_table(self.store.read("sums.parquet")).set_index("product")
+    def catalogue(self) -> Catalogue:
+        return Catalogue(self.products)
 
     @cached_property
-    def ranked(self) -> pd.DataFrame:
-        """Every product's overall score, under the default window."""
-        return ranking.rank(self.sums, self.products["category"], self.settings)
+    def ranking(self) -> Ranking:
+        sums = read_table(self.contents.read(SUMS)).set_index("product")
+        return Ranking(sums, self.products["category"], self.stored_reviews, self.settings)
 
-    @cached_property
-    def tallies(self) -> pd.DataFrame:
-        return files.read_table(self.store.read("tallies.parquet"))
-
-    @cached_property
-    def aspect_evidence(self) -> pd.DataFrame:
-        """One tally per review and aspect."""
-        vocabulary = self.lexicon.scorer.vocabulary
-        words = [word for members in self.aspect_words.members.values() for word in members]
-        mentions = self.parts.mentions(vocabulary.number[word] for word in words)
-        return self.aspect_words.tally(self.lexicon.scorer, mentions, self.parts.reviews)
-
-    def require_clauses(self) -> None:
-        if not METHODS[self.settings.method].scorer.judges_clauses:
-            raise InputError(
-                "A classic model doesn't judge clauses. Train without {}.",
-                Parameter("method", "classic"),
-            )
-
-    def _evidence(self, need: str) -> pd.DataFrame:
-        """One tally per review that speaks of a need."""
-        self.require_clauses()
-        return needs.evidence(self.parts, self.lexicon.need(need), self.settings.tuning)
+    def _flat(self, question: Question) -> pd.DataFrame:
+        return text_fields.flat(self.answer(question).announced(log))

@@ -52,7 +52,7 @@ def normalize(
 
     Example: opinion normalize "musuems and vino, but no beaches"
     """
-    from opinion.terminal import printing as console
+    from opinion.terminal import printing
     from recsys.cities.passions import Passions
 
     o.only_one(table=table, passions=passions)
@@ -63,11 +63,11 @@ def normalize(
         semantic=semantic,
         reading=o.reading(encoding),
     )
-    view = console.View(
+    view = printing.View(
         ["query", "passion", "how", "confidence", "wanted"],
         lambda row: [f"nearest: {row.suggestions}"] * isinstance(row.suggestions, str),
     )
-    console.emit(mapper.normalize(texts), form, view)
+    printing.emit(mapper.normalize(texts), form, view)
 
 
 @app.command()
@@ -134,13 +134,13 @@ def endorsements(
 
     from corpora.schemas.cities import read_passions
     from opinion.model import Model
-    from opinion.terminal import printing as console
+    from opinion.terminal import printing, progress_bars
     from recsys.cities.endorsements import endorsements
 
     names = None if passions is None else read_passions(passions, o.reading(encoding))
-    with console.working("Counting praise"):
+    with progress_bars.working("Counting praise"):
         table = endorsements(Model(model), names)
-    console.emit(table, form or (Format.table if sys.stdout.isatty() else Format.csv))
+    printing.emit(table, form or (Format.table if sys.stdout.isatty() else Format.csv))
 
 
 @app.command()
@@ -180,7 +180,7 @@ def venues(
 
     Example: opinion venues --must Italian --prefer "quiet, good wine list"
     """
-    from opinion.terminal import printing as console
+    from opinion.terminal import printing, progress_bars
     from recsys.venues.recommender import Venues
 
     asked = (like, dislike, user, must, prefer, bonus, avoid, city, near, start, refine, queries)
@@ -192,13 +192,13 @@ def venues(
             must, prefer = ["Italian"], ["quiet, good wine list"]
             _example('venues --must Italian --prefer "quiet, good wine list"')
     reading = o.reading(encoding, date_order)
-    with console.working("Reading"):
+    with progress_bars.working("Reading"):
         engine = Venues.fit(folder, method=method, reading=reading)
     if evaluate:
         return _evaluate(engine, form)
     if features:
-        return console.emit(engine.features.counts(), form)
-    with console.working("Ranking"):
+        return printing.emit(engine.features.counts(), form)
+    with progress_bars.working("Ranking"):
         rows = engine.recommend(
             like or (),
             top=top,
@@ -237,7 +237,7 @@ def orders(
     Example: opinion orders --at 45.02,7.01
     """
     from corpora.schemas.orders import TABLES
-    from opinion.terminal import printing as console
+    from opinion.terminal import progress_bars
     from recsys.orders.recommender import Orders
 
     o.only_one(out=out, at=at, evaluate=evaluate)
@@ -251,11 +251,11 @@ def orders(
     if user is not None and at is None:
         raise InputError("--user goes with --at LAT,LON.")
     _check_out(out, folder, TABLES)
-    with console.working("Reading"):
+    with progress_bars.working("Reading"):
         engine = Orders.fit(folder, method=method, reading=o.reading(encoding))
     if evaluate:
         return _evaluate(engine, form)
-    with console.working("Learning"):
+    with progress_bars.working("Learning"):
         rows = engine.recommend(at, top=top, user=user) if at else engine.submission()
     return _write(rows, out) if out else _show(rows, form, "vendor_id", "name", "tags", "score")
 
@@ -278,7 +278,7 @@ def ads(
     Example: opinion ads --user 7 --category bikes
     """
     from corpora.schemas.events import TABLES
-    from opinion.terminal import printing as console
+    from opinion.terminal import progress_bars
     from recsys.events.ads import Ads
 
     o.only_one(out=out, user=user or category, evaluate=evaluate)
@@ -290,11 +290,11 @@ def ads(
     if not (out or (user and category) or evaluate):
         raise InputError("Say what to do: --out FILE, --user ID with --category C, or --evaluate.")
     _check_out(out, folder, TABLES)
-    with console.working("Reading"):
+    with progress_bars.working("Reading"):
         engine = Ads.fit(folder, method=method, reading=o.reading(encoding, date_order))
     if evaluate:
         return _evaluate(engine, form)
-    with console.working("Tuning"):
+    with progress_bars.working("Tuning"):
         rows = (
             engine.recommend(user, category, top=top)
             if user and category
@@ -312,19 +312,19 @@ def _example(command: str) -> None:
 
 
 def _show(rows: "pd.DataFrame", form: Format, *columns: str) -> None:
-    from opinion.terminal import printing as console
+    from opinion.terminal import printing
 
     shown = ["rank", *(name for name in columns if name in rows and (rows[name] != "").any())]
-    view = console.View(shown, lambda row: [f"fallback: {row.why}" if row.fallback else row.why])
-    console.emit(rows, form, view)
+    view = printing.View(shown, lambda row: [f"fallback: {row.why}" if row.fallback else row.why])
+    printing.emit(rows, form, view)
 
 
 def _evaluate(engine: "Recommender", form: Format) -> None:
-    from opinion.terminal import printing as console
+    from opinion.terminal import printing, progress_bars
 
-    with console.working("Evaluating"):
+    with progress_bars.working("Evaluating"):
         table = engine.evaluate()
-    console.emit(table, form)
+    printing.emit(table, form)
 
 
 def _check_out(out: str | None, folder: str | None, tables: tuple[str, ...]) -> None:

@@ -1,6 +1,8 @@
 """Finding categories and products by what the user calls them."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -9,59 +11,76 @@ from corpora.errors import InputError, unknown
 from corpora.messages import Parameter
 from opinion.arrays import Array
 from opinion.text.names import sanitise, stem
-from opinion.text.tokens import split_words
 
-if TYPE_CHECKING:
-    from opinion.model import Model
-
-NAMING_SHARE = 0.15  # of an untitled product's reviews must use the product words
+NAMING_SHARE = 0.15  # of an untitled product's reviews must use the product words,
+NAMING_QUANTILE = 0.9  # unless it uses them more than this share of all products do
+IDS_SHOWN = 10
 
 
-def find_category(categories: pd.Series, name: str) -> str:
-    known = [category for category in categories.unique() if category]
-    if not known:
-        raise InputError("This model has no categories. Leave {} out.", Parameter("category"))
-    for fold in (str.casefold, sanitise):
-        if found := [c for c in known if fold(c) == fold(name.strip()) != ""]:
-            return found[0]
-    raise unknown("category", name, known)
+@dataclass(frozen=True, eq=False)
+class Catalogue:
+    products: pd.DataFrame  # `title`, `category` and `city` by id; a position is a number
+
+    @cached_property
+    def numbered(self) -> pd.DataFrame:
+        """The same by number, with `product_id` as a column."""
+        return self.products.reset_index()
+
+    @cached_property
+    def categories(self) -> list[str]:
+        return [category for category in self.products["category"].unique() if category]
+
+    def category(self, name: str | None) -> str | None:
+        """A category as the model spells it, whatever the case, accents and punctuation."""
+        if name is None:
+            return None
+        if not self.categories:
+            raise InputError("This model has no categories. Leave {} out.", Parameter("category"))
+        for fold in (str.casefold, sanitise):
+            if found := [c for c in self.categories if fold(c) == fold(name.strip()) != ""]:
+                return found[0]
+        raise unknown("category", name, self.categories)
+
+    def in_category(self, name: str | None) -> Array:
+        """For each product, whether it is in the category. With none named, all are."""
+        category = self.category(name)
+        return (self.products["category"] == category).to_numpy() | (category is None)
+
+    def categories_of(self, product_ids: pd.Series, stated: pd.Series) -> pd.Series:
+        """As in training, a known product's category outranks what a row says."""
+        known = product_ids.map(self.products["category"]).fillna("")
+        return known.mask(known == "", stated)
+
+    def number(self, name: str) -> int:
+        """A product's number, from its id or its title."""
+        products = self.products
+        if name in products.index:
+            return products.index.get_loc(name)
+        for names in (products.index, products["title"]):
+            found = np.flatnonzero(
+                (names.str.casefold() == name.strip().casefold()) & (names != "")
+            )
+            if len(found) == 1:
+                return int(found[0])
+            if len(found):
+                ids = ", ".join(products.index[found[:IDS_SHOWN]])
+                raise InputError(f"Several products are called {name!r}. Give an id: {ids}.")
+        raise unknown("product", name, [*products.index, *filter(None, products["title"])])
+
+    def matching(self, text: str, share_using: Callable[[str], pd.Series]) -> Array:
+        """Products whose title has all the words or, without a title, whose reviews often do."""
+        products, wanted = self.products, _stems(text)
+        untitled = (products["title"] == "").to_numpy()
+        others = products["category"] + " " + products["city"] + " " + products.index
+        labels = products["title"].mask(untitled, others)
+        fits = labels.map(lambda label: wanted <= _stems(label)).to_numpy(bool)
+        fits = fits | (products.index == text)
+        if untitled.any():
+            share = share_using(text).reindex(range(len(products)), fill_value=0).to_numpy()
+            enough = min(NAMING_SHARE, np.quantile(share, NAMING_QUANTILE))
+            fits |= untitled & (share > 0) & (share >= enough)
+        return fits
 
 
-def find_product(products: pd.DataFrame, name: str) -> int:
-    """A product's number, from its id or its title."""
-    if name in products.index:
-        return products.index.get_loc(name)
-    for names in (products.index, products["title"]):
-        found = np.flatnonzero((names.str.casefold() == name.strip().casefold()) & (names != ""))
-        if len(found) == 1:
-            return int(found[0])
-        if len(found):
-            ids = ", ".join(products.index[found[:10]])
-            raise InputError(f"Several products are called {name!r}. Give an id: {ids}.")
-    raise unknown("product", name, [*products.index, *filter(None, products["title"])])
-
-
-def matching_products(model: "Model", text: str) -> Array:
-    """Products whose title has all the words or, without a title, whose reviews often do."""
-
-    def stems(words: str) -> set[str]:
-        return set(map(stem, (sanitise(words) or words).split()))
-
-    products, wanted = model.products, stems(text)
-    untitled = (products["title"] == "").to_numpy()
-    others = products["category"] + " " + products["city"] + " " + products.index
-    labels = products["title"].mask(untitled, others)
-    fits = labels.map(lambda label: wanted <= stems(label)).to_numpy(bool) | (
-        products.index == text
-    )
-    if untitled.any():
-        language = model.lexicon.language
-        content = [w for w in split_words(text, language) if w not in language.small_words]
-        using = np.full(len(model.parts.reviews), bool(content))
-        for word in content:
-            rows = model.parts.mentions(model.lexicon.forms(word))["row"]
-            using &= np.bincount(rows, minlength=len(using)) > 0
-        share = pd.Series(using).groupby(model.parts.reviews["product"].to_numpy()).mean()
-        share = share.reindex(range(len(products)), fill_value=0).to_numpy()
-        fits |= untitled & (share > 0) & (share >= min(NAMING_SHARE, np.quantile(share, 0.9)))
-    return fits
+def _stems(words: str) -> set[str]:
+    return set(map(stem, (sanitise(words) or words).split()))

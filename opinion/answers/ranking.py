@@ -1,19 +1,45 @@
 """From review scores to product scores, each with an interval."""
 
+from dataclasses import dataclass
+from functools import cached_property
+
 import numpy as np
 import pandas as pd
 
+from opinion.arrays import Z
 from opinion.polarity.methods import METHODS
 from opinion.polarity.ridge import stars_as_score
+from opinion.reasons import needs
 from opinion.settings import Settings
+from opinion.storage.review_store import ReviewStore
 from opinion.tuning import Tuning
 
 RECENT = Tuning.recent_reviews
 FEWEST_REVIEWS = 3
-Z = 1.96  # standard errors in half of a 95% interval
 # One imagined review, so that a corpus whose reviews all agree still has intervals.
 PRIOR_SQUARES = 0.5
 PRIOR_PRODUCTS = 2  # imagined products that score zero, for a small corpus to lean on
+
+
+@dataclass(frozen=True, eq=False)
+class Ranking:
+    """Products' scores, as `rank` gives them."""
+
+    sums: pd.DataFrame  # as training stored them
+    category: pd.Series  # in the order of the products' numbers
+    reviews: ReviewStore
+    settings: Settings
+
+    @cached_property
+    def overall(self) -> pd.DataFrame:
+        return rank(self.sums, self.category, self.settings)
+
+    def within(self, window: pd.DataFrame | None, recent: int) -> pd.DataFrame:
+        """By the `recent` newest reviews of each product, among those of a `window` or all."""
+        if window is None and recent == self.settings.tuning.recent_reviews:
+            return self.overall
+        sums = summarise(self.reviews.ranked if window is None else window, self.settings, recent)
+        return rank(sums, self.category, self.settings)
 
 
 def summarise(reviews: pd.DataFrame, settings: Settings, recent: int) -> pd.DataFrame:
@@ -45,6 +71,28 @@ def rank(sums: pd.DataFrame, category: pd.Series, settings: Settings) -> pd.Data
     low, high = (score - margin).clip(lower=-limit), (score + margin).clip(upper=limit)
     bounds = pd.DataFrame({"score": score, "low": low, "high": high})
     return bounds.join(sums[["reviews", "counted", "stars"]])
+
+
+def by_needs(table: pd.DataFrame, said: dict[str, pd.DataFrame]) -> pd.DataFrame:
+    """A ranked table, scored by the mean over some needs. `said` has their tallies by product."""
+    each = pd.concat({n: needs.estimate(own, table["score"]) for n, own in said.items()}, axis=1)
+    scores, margins, counts = (each.xs(c, axis=1, level=1) for c in ("score", "margin", "mentions"))
+    score, margin = scores.mean(axis=1), np.sqrt((margins**2).sum(axis=1)) / len(said)
+    rows = zip(scores.to_numpy().tolist(), counts.to_numpy().tolist(), strict=True)
+    return table.assign(
+        score=score,
+        low=(score - margin).clip(lower=-1),
+        high=(score + margin).clip(upper=1),
+        overall=table["score"],
+        mentions=counts.sum(axis=1),
+        need_scores=[
+            [
+                {"need": need, "score": value, "mentions": count}
+                for need, value, count in zip(said, values, numbers, strict=True)
+            ]
+            for values, numbers in rows
+        ],
+    )
 
 
 def best_first(table: pd.DataFrame) -> pd.DataFrame:

@@ -4,18 +4,16 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-import pandas as pd
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from corpora.errors import InputError, check_query, check_top
-from corpora.language import Language, words
-from corpora.messages import Command, Parameter
+from corpora.errors import check_query
+from corpora.language import Language
 from opinion.arrays import Array, unit
 from opinion.meaning import word_relations
 from opinion.polarity.features import Vocabulary
 from opinion.polarity.scorer import Scorer
-from opinion.polarity.terms import NO_WORD, is_negated, per_word, term_of, word_of
+from opinion.polarity.terms import is_negated, per_word, word_of
 from opinion.polarity.word2vec import Space
 from opinion.text.tokens import contentless, split_words
 
@@ -93,49 +91,6 @@ class Lexicon:
         content = [word for word in said if word not in contentless(language)]
         topics = [word for word in content if word not in language.seeds] or content
         return [self.covering(word, neighbours) for word in dict.fromkeys(topics)]
-
-    def table(self, chosen: list[str], category: str | None, top: int) -> pd.DataFrame:
-        """Given words with their neighbours or, given none, the strongest of each side."""
-        scorer, column = self.scorer, self.scorer.column(category)
-        tag, weight = scorer.tags[:, column], scorer.weights[: scorer.vocabulary.terms, column]
-        if chosen:
-            terms = [self._term(word) for word in chosen]
-        else:
-            opinionated = (scorer.opinions[:, column] != 0) & (scorer.counts > 0)
-            force = weight * scorer.counts / (scorer.counts + SETTLED)  # rare words say little
-            order = np.argsort(-np.abs(force), kind="stable")
-            sides = (order[(opinionated & (tag == s) & (weight * s > 0))[order]] for s in (1, -1))
-            terms = [term for side in sides for term in side[: check_top(top)]]
-        rows = [
-            (scorer.vocabulary.name(t), tag[t] or None, weight[t], scorer.counts[t])
-            if t >= 0
-            else (chosen[at], None, 0.0, 0)
-            for at, t in enumerate(terms)
-        ]
-        table = pd.DataFrame(rows, columns=["word", "tag", "weight", "count"])
-        table = table.astype({"tag": "Int64", "weight": float, "count": int})
-        return table.assign(neighbours=list(map(self._near, terms))) if chosen else table
-
-    def _term(self, text: str) -> int:
-        language = self.language
-        said = split_words(text.replace("_", " "), language)
-        negated = len(said) == 2 and said[0] in words(language.negators, "not")
-        if len(said) > 1 + negated:
-            raise InputError(
-                "{!r} is a phrase. See its parts with {}.",
-                text,
-                Command("score", (Parameter("explain", True),)),
-            )
-        if not said:
-            return NO_WORD
-        return term_of(self.vocabulary.number.get(said[-1], NO_WORD), negated)
-
-    def _near(self, term: int) -> str:
-        terms, vectors = self.space.terms, self.space.vectors
-        if term not in terms:
-            return ""
-        nearest = np.argsort(-(vectors @ vectors[np.searchsorted(terms, term)]), kind="stable")
-        return ", ".join(self.vocabulary.name(t) for t in terms[nearest[1:7]])
 
     def _inflected(self, word: str) -> list[int]:
         stem = word.removesuffix("e")

@@ -1,16 +1,14 @@
-"""Between the passes: which staged rows are new, whose they are, and which to learn from."""
+"""The products that some exports speak of, each with one title, category and city."""
 
 from collections.abc import Sequence
 
-import numpy as np
 import pandas as pd
 
-from opinion.arrays import Array
+from corpora.errors import InputError
+from corpora.messages import column_for
 from opinion.pipeline.staging import Staged
 
 FIELDS = ["title", "category", "city"]
-SAMPLE_CHARACTERS = 20_000_000
-LONGEST_SAMPLED = 200_000
 
 
 def list_products(
@@ -25,6 +23,8 @@ def list_products(
     ids = pd.Index([] if said is None else said["product_id"].unique(), dtype="str").sort_values()
     if known is not None:
         ids = known.index.append(ids.difference(known.index))
+    if listed is not None:
+        _require_join(ids, listed)
     products = pd.DataFrame("", ids.rename("product_id"), FIELDS, dtype="str")
     for name in FIELDS:
         ranked = [] if said is None else [_commonest(said[said[name] != ""], "product_id", name)]
@@ -37,31 +37,14 @@ def list_products(
     return products
 
 
-def list_rows(staged: Sequence[Staged], products: pd.DataFrame) -> pd.DataFrame:
-    """`key`, `size` and `product` of every staged row, in order."""
-    parts = [
-        rows.drop(columns="details").assign(product=numbers[rows["details"]])
-        for file in staged
-        for rows, details in zip(file.rows, file.details, strict=True)
-        for numbers in [products.index.get_indexer(details["product_id"]).astype(np.int32)]
-    ]
-    rows = pd.concat(parts, ignore_index=True)
-    # The second "Great!" from nobody in particular is a second review, so it gets its own key.
-    repeat = rows[rows["unsigned"]].groupby("key").cumcount().astype(np.uint64)
-    rows.loc[repeat.index, "key"] += repeat * np.uint64(0x9E3779B97F4A7C15)
-    return rows.drop(columns="unsigned")
-
-
-def choose_sample(rows: pd.DataFrame, category: Array) -> Array:
-    """Positions of the rows to learn from. Keys are hashes, so the lowest are a random draw.
-
-    Every category gets the same number of characters, or all that it has.
-    """
-    order = np.argsort(rows["key"].to_numpy(), kind="stable")
-    size = pd.Series(np.minimum(rows["size"].to_numpy(np.int64), LONGEST_SAMPLED)[order])
-    ahead = (size.groupby(category[order]).cumsum() - size).to_numpy()
-    turn = np.argsort(ahead, kind="stable")
-    return order[turn[size.to_numpy()[turn].cumsum() <= SAMPLE_CHARACTERS]]
+def _require_join(ids: pd.Index, listed: pd.DataFrame) -> None:
+    if len(ids) and not ids.isin(listed.index).any():
+        raise InputError(
+            "No product id in the reviews, such as {!r}, is in the products file. "
+            "Name the reviews' column with {}.",
+            ids.min(),
+            column_for("product_id"),
+        )
 
 
 def _commonest(table: pd.DataFrame, key: str, name: str) -> pd.Series:

@@ -1,58 +1,81 @@
-"""The first pass: each export becomes uniform parts on disk. Only keys and names come back."""
+"""Staging: each export becomes uniform parts on disk. Only keys and names come back."""
 
 from collections import Counter
-from collections.abc import Iterable
-from dataclasses import dataclass, field
-from hashlib import blake2b
+from dataclasses import dataclass
 from pathlib import Path, PurePath
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from corpora.cells.ratings import in_stars
 from corpora.schemas.reviews import ColumnMapping, ReviewFile
-from opinion.arrays import Array
+from opinion.pipeline.deduplication import identify
+from opinion.storage.review_store import KEPT
+from opinion.text.masking import without_emails
 
-# Anonymous reviews this short may well come from different buyers.
-COINCIDENCE = 80
 DETAILS = ["product_id", "product_title", "category", "city"]
-_EMAIL = r"[\w.%+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){0,5}\.[A-Za-z]{2,24}"
+KEPT_ROLES = ("city",)  # stored with each review, beside its product's
 
 
-@dataclass
+@dataclass(frozen=True)
 class Staged:
-    """One export. `rows` has each review's `key`, `size`, `unsigned` flag and `details` row."""
+    """One export, part by part."""
 
     name: str
-    mapping: ColumnMapping | None = None
-    scale: int = 5
-    dropped: Counter[str] = field(default_factory=Counter)
-    paths: list[Path] = field(default_factory=list)
-    rows: list[pd.DataFrame] = field(default_factory=list)
-    details: list[pd.DataFrame] = field(default_factory=list)
+    mapping: ColumnMapping
+    scale: int
+    dropped: Counter[str]
+    paths: list[Path]
+    rows: list[pd.DataFrame]  # each review's `key`, `size`, `unsigned` flag and `details` row
+    details: list[pd.DataFrame]  # what the rows say of their products, and how often
+
+
+@dataclass(frozen=True)
+class Chosen:
+    """Some rows of a staged part. The index of `rows` holds their positions."""
+
+    path: Path
+    scale: int
+    rows: pd.DataFrame
+
+    def load(self) -> pd.DataFrame:
+        table = load(self.path).iloc[self.rows.index]
+        table = table.assign(stars=in_stars(table, self.scale), **dict(self.rows.items()))
+        return table.reset_index(drop=True)
 
 
 def stage(file: ReviewFile, prefix: Path, unnamed: str) -> Staged:
-    staged = Staged(file.name)
+    """`unnamed` is the product of a file without a product column. It runs on a worker."""
+    dropped: Counter[str] = Counter()
+    paths, rows, details = [], [], []
     for number, table in enumerate(file.reviews(unnamed)):
         for reason, role in (("without text", "text"), ("without a product", "product_id")):
             empty = table[role] == ""
-            staged.dropped[reason] += int(empty.sum())
+            dropped[reason] += int(empty.sum())
             table = table[~empty]
         if table.empty:
             continue
         table = table.assign(text=without_emails(table["text"]))
-        staged.rows.append(_identify(table, named=file.names_products))
         groups = table.groupby(DETAILS)
-        staged.rows[-1]["details"] = groups.ngroup().to_numpy(np.int32)
-        staged.details.append(groups.size().reset_index(name="reviews"))
+        keys = identify(table, named=file.names_products)
+        rows.append(keys.assign(details=groups.ngroup().to_numpy(np.int32)))
+        details.append(groups.size().reset_index(name="reviews"))
+        paths.append(prefix.with_name(f"{prefix.name}-{number}.arrow"))
+        save(_as_stored(table, file.name), paths[-1])
+    return Staged(file.name, file.mapping, file.scale, dropped, paths, rows, details)
 
-        line = f"{PurePath(file.name).name}:" + table.index.astype("str")
-        table["review_id"] = table["review_id"].mask(table["review_id"] == "", line)
-        staged.paths.append(prefix.with_name(f"{prefix.name}-{number}.arrow"))
-        save(table.drop(columns=["user_id", *DETAILS[:-1]]), staged.paths[-1])
-    staged.mapping, staged.scale = file.mapping, file.scale
-    return staged
+
+def _as_stored(table: pd.DataFrame, source: str) -> pd.DataFrame:
+    """Without authors. A review that has no id of its own is known by its file and line."""
+    own_id = table["review_id"] != ""
+    line = f"{PurePath(source).name}:" + table.index.astype("str")
+    table = table.assign(
+        own_id=own_id,
+        review_id=table["review_id"].where(own_id, line),
+        **{KEPT + role: table[role] for role in KEPT_ROLES},
+    )
+    return table.drop(columns=["user_id", *DETAILS])
 
 
 def save(table: pd.DataFrame, path: Path) -> None:
@@ -65,33 +88,3 @@ def save(table: pd.DataFrame, path: Path) -> None:
 def load(path: Path) -> pd.DataFrame:
     with pa.OSFile(str(path)) as file:
         return pa.ipc.open_file(file).read_pandas(use_threads=False)
-
-
-def without_emails(texts: pd.Series) -> pd.Series:
-    if not (some := texts.str.contains("@", regex=False)).any():
-        return texts
-    return texts.mask(some, texts[some].str.replace(_EMAIL, "***@***.***", regex=True))
-
-
-def text_keys(texts: pd.Series) -> Array:
-    """By its last line, a text is known again with or without its headline."""
-    return fingerprints(text.rpartition("\n")[2] for text in without_emails(texts).tolist())
-
-
-def fingerprints(texts: Iterable[str]) -> Array:
-    """64 bits for each text, the same in any process and any release."""
-    digests = (blake2b(text.encode(), digest_size=8).digest() for text in texts)
-    return np.frombuffer(b"".join(digests), "<u8")
-
-
-def _identify(table: pd.DataFrame, named: bool) -> pd.DataFrame:
-    """A review is its product, author, date and text. Never its stars, nor its file's name."""
-    size = table["text"].str.len().to_numpy(np.int32)
-    author = table["user_id"].mask(
-        (table["user_id"] == "") & (size <= COINCIDENCE), table["review_id"]
-    )
-    moment = pd.Series(table["date"].to_numpy().view("i8"), table.index).astype("str")
-    whole = (table["product_id"] if named else "") + "\0" + author + "\0" + moment + "\0"
-    key = fingerprints((whole + table["text"].str.replace("\r\n", "\n")).tolist())
-    unsigned = (author == "").to_numpy() & (size <= COINCIDENCE)
-    return pd.DataFrame({"key": key, "size": size, "unsigned": unsigned})

@@ -1,21 +1,19 @@
-"""What `train` and `update` tell the user, through the log."""
+"""What `train` and `update` tell the user, as notices."""
 
-import logging
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import pandas as pd
 
-from corpora.errors import InputError
-from corpora.messages import Caution, Command, column_for
+from corpora.messages import Caution, Command, Notice
 from corpora.schemas.reviews import ColumnMapping
 from opinion.model import Model
 from opinion.pipeline.staging import Staged
 from opinion.polarity.prior import own_words
 
+WORDS_SHOWN, SEEDS_SHOWN = 6, 12
 DRIFT = 0.03  # of all words, beyond twice the share that was unknown in training
-
-log = logging.getLogger(__name__)
+DRIFT_DOUBT = 100  # imagined known words, so that a few odd reviews are no drift
 
 
 def dropped(reasons: Counter[str]) -> str:
@@ -23,76 +21,88 @@ def dropped(reasons: Counter[str]) -> str:
     return f"Rows dropped: {listed or 'none'}."
 
 
-def of_columns(staged: Sequence[Staged]) -> None:
-    alike: dict[ColumnMapping | None, list[Staged]] = {}
+def of_columns(staged: Sequence[Staged]) -> Iterator[Notice]:
+    alike: dict[ColumnMapping, list[Staged]] = {}
     for file in staged:
         alike.setdefault(file.mapping, []).append(file)
-    for first, *others in alike.values():
-        name = first.name + (f" and {len(others):,} more" if others else "")
-        assert first.mapping
-        first.mapping.notice(name).log(log)
+    for mapping, (first, *others) in alike.items():
+        yield mapping.notice(first.name + (f" and {len(others):,} more" if others else ""))
 
 
-def of_join(products: pd.DataFrame, listed: pd.DataFrame | None) -> None:
-    if listed is not None and len(products):
-        missing = products.index.difference(listed.index)
-        if len(missing) == len(products):
-            raise InputError(
-                "No product id in the reviews, such as {!r}, is in the products file. "
-                "Name the reviews' column with {}.",
-                missing[0],
-                column_for("product_id"),
-            )
-        if len(missing):
-            log.warning("Not in the products file: %d, such as %r.", len(missing), missing[0])
+def of_join(products: pd.DataFrame, listed: pd.DataFrame | None) -> Iterator[Notice]:
+    if listed is not None and len(missing := products.index.difference(listed.index)):
+        template = "Not in the products file: {count}, such as {example!r}."
+        yield Caution("products_not_listed", template, count=len(missing), example=missing[0])
 
 
-def of_training(model: Model, counts: Counter[str], reasons: Counter[str]) -> None:
-    categories = model.products["category"][model.products["category"] != ""].nunique()
-    size = (
-        f"{counts['reviews']:,} reviews; products: {len(model.sums):,}; categories: {categories:,}"
-    )
-    log.info("Trained on %s. %s", size, dropped(reasons))
-    _of_abstentions(counts)
-    scorer = model.lexicon.scorer
-    for side, words in model.words(top=6).groupby("tag", sort=False)["word"]:
-        log.info("%s: %s", "Praise" if side > 0 else "Complaint", ", ".join(words))
-    used = dict(zip(scorer.vocabulary.words, model.lexicon.counts, strict=True))
-    if absent := [word for word in own_words(scorer.language, model.settings) if not used[word]]:
-        log.warning("Own words that these reviews never use: %s.", ", ".join(absent))
-    if absent := [word for word in scorer.language.seeds if not used.get(word)]:
-        more = f" and {len(absent) - 12} more" * (len(absent) > 12)
-        log.info("Seeds that these reviews never use: %s%s.", ", ".join(absent[:12]), more)
-    if absent := [name for name, words in model.aspect_words.members.items() if not words]:
-        log.warning("Aspects that nobody mentions: %s.", ", ".join(absent))
-
-
-def of_update(model: Model, counts: Counter[str], reasons: Counter[str], products: int) -> None:
-    log.info(
-        "Added %s reviews; new products: %d. %s",
-        f"{counts['reviews']:,}",
-        products,
+def of_training(model: Model, counts: Counter[str], reasons: Counter[str]) -> Iterator[Notice]:
+    yield Notice(
+        "trained",
+        "Trained on {reviews:,} reviews; products: {products:,}; categories: {categories:,}. {}",
         dropped(reasons),
+        reviews=counts["reviews"],
+        products=len(model.ranking.overall),
+        categories=len(model.catalogue.categories),
+        dropped=dict(reasons),
     )
-    _of_abstentions(counts)
-    trained, added = (Counter(model.store.manifest[key]) for key in ("trained", "added"))
+    yield from _of_abstentions(counts)
+    for tag, words in model.words(top=WORDS_SHOWN).groupby("tag", sort=False)["word"]:
+        side = "praise" if tag > 0 else "complaint"
+        yield Notice(f"{side}_words", "{}: {words}", side.capitalize(), words=list(words))
+    yield from _of_unused(model)
+
+
+def of_update(
+    model: Model, counts: Counter[str], reasons: Counter[str], products: int
+) -> Iterator[Notice]:
+    yield Notice(
+        "added",
+        "Added {reviews:,} reviews; new products: {products}. {}",
+        dropped(reasons),
+        reviews=counts["reviews"],
+        products=products,
+        dropped=dict(reasons),
+    )
+    yield from _of_abstentions(counts)
+    trained, added = Counter(model.manifest.trained), Counter(model.manifest.added)
     usual = trained["unknown_words"] / trained["words"]
-    lately = max(c["unknown_words"] / (c["words"] + 100) for c in (counts, added))
+    lately = max(c["unknown_words"] / (c["words"] + DRIFT_DOUBT) for c in (counts, added))
     if counts and lately > 2 * usual + DRIFT:
-        Caution(
+        yield Caution(
             "drift",
             "The vocabulary has drifted: {unknown:.1%} of the added words are unknown, against "
             "{usual:.1%} in training. Retrain on all the reviews with {}.",
             Command("train"),
             unknown=lately,
             usual=usual,
-        ).log(log)
-
-
-def _of_abstentions(counts: Counter[str]) -> None:
-    if counts["unreadable"] or counts["without_opinion"]:
-        log.info(
-            "No score, so no vote: %s unreadable (foreign or garbled), %s without an opinion word.",
-            f"{counts['unreadable']:,}",
-            f"{counts['without_opinion']:,}",
         )
+
+
+def of_upgrade(counts: Counter[str]) -> Notice:
+    template = "Upgraded the model's format: {reviews:,} reviews, in {passages:,} passages."
+    return Notice("upgraded", template, reviews=counts["reviews"], passages=counts["passages"])
+
+
+def _of_abstentions(counts: Counter[str]) -> Iterator[Notice]:
+    if counts["unreadable"] or counts["without_opinion"]:
+        yield Notice(
+            "no_score",
+            "No score, so no vote: {unreadable:,} unreadable (foreign or garbled), "
+            "{without_opinion:,} without an opinion word.",
+            unreadable=counts["unreadable"],
+            without_opinion=counts["without_opinion"],
+        )
+
+
+def _of_unused(model: Model) -> Iterator[Notice]:
+    lexicon = model.lexicon
+    used = dict(zip(lexicon.vocabulary.words, lexicon.counts, strict=True))
+    if absent := [word for word in own_words(lexicon.language, model.settings) if not used[word]]:
+        template = "Own words that these reviews never use: {words}."
+        yield Caution("own_words_unused", template, words=absent)
+    if absent := [word for word in lexicon.language.seeds if not used.get(word)]:
+        more = f" and {len(absent) - SEEDS_SHOWN} more" * (len(absent) > SEEDS_SHOWN)
+        template = "Seeds that these reviews never use: {}{}."
+        yield Notice("seeds_unused", template, absent[:SEEDS_SHOWN], more, words=absent)
+    if absent := [name for name, words in model.evidence.aspects.members.items() if not words]:
+        yield Caution("aspects_unused", "Aspects that nobody mentions: {aspects}.", aspects=absent)

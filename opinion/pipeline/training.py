@@ -1,7 +1,8 @@
-"""`train` and `update`: stage the exports, learn from a sample, score in parts, commit."""
+"""`train`, `update` and `upgrade`: read the exports, learn from a sample, score, commit."""
 
+import logging
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from os import PathLike
 from pathlib import Path
 from typing import TypeAlias
@@ -10,20 +11,30 @@ import pandas as pd
 
 from corpora.errors import InputError
 from corpora.language import load_language
+from corpora.messages import Notice
 from corpora.reading.sources import STDIN, Reading, StrPath, expand
 from corpora.reading.tables import Source
 from corpora.schemas.reviews import ReviewFile, read_products
 from opinion.model import Model
-from opinion.pipeline import summary
-from opinion.pipeline.executors import Progress, no_progress, workers
-from opinion.pipeline.reading_pass import Run
+from opinion.pipeline import learning_pass, reading_pass, scoring_pass, summary
+from opinion.pipeline.executors import Progress, Workers, no_progress, workers
+from opinion.pipeline.reading_pass import Intake
 from opinion.polarity.methods import method_named
 from opinion.polarity.prior import own_words
 from opinion.settings import MethodName, Settings
-from opinion.storage import model_folder as store
+from opinion.storage.draft import Draft
+from opinion.storage.model_folder import drafting
+from opinion.storage.tables import PRODUCTS, to_parquet
 from opinion.text.names import word_list
 
 Sources: TypeAlias = Source | Sequence[Source]
+Notify = Callable[[Notice], None]
+
+log = logging.getLogger(__name__)
+
+
+def to_log(notice: Notice) -> None:
+    notice.log(log)
 
 
 def train(
@@ -42,6 +53,7 @@ def train(
     cluster: str | None = None,
     reading: Reading = Reading(),
     progress: Progress = no_progress,
+    notify: Notify = to_log,
 ) -> Model:
     """Learn from reviews (files, folders or DataFrames), and save the model in a folder."""
     spoken = load_language(language or "en")
@@ -58,16 +70,18 @@ def train(
     own_words(spoken, settings)  # refuse a mistake in them before the long read
     exports = _exports(reviews, columns, reading, model, cluster)
     listed = None if products is None else read_products(products, reading)
-    with store.drafting(model) as draft, workers(cluster, progress) as pool:
-        run = Run(draft, pool, settings)
-        run.read(exports, listed)
-        if not len(run.rows):
-            raise InputError(f"There are no reviews to learn from. {summary.dropped(run.dropped)}")
-        run.learn(spoken)
-        counts = run.score()
-        run.commit({"trained": dict(counts), "added": {}})
+    with drafting(model) as folder, workers(cluster, progress) as pool:
+        intake = _read(exports, None, listed, folder, pool, notify)
+        intake = reading_pass.without_small_products(intake, settings)
+        if intake.rows.empty:
+            raise InputError(
+                f"There are no reviews to learn from. {summary.dropped(intake.dropped)}"
+            )
+        draft = learning_pass.learn(intake, spoken, settings, folder, pool)
+        draft, counts = scoring_pass.score(intake, draft, pool)
+        _with_products(draft, intake).noting(trained=dict(counts)).commit()
         trained = Model(model)
-    summary.of_training(trained, counts, run.dropped)
+    _tell(summary.of_training(trained, counts, intake.dropped), notify)
     return trained
 
 
@@ -80,21 +94,77 @@ def update(
     cluster: str | None = None,
     reading: Reading = Reading(),
     progress: Progress = no_progress,
+    notify: Notify = to_log,
 ) -> Model:
     """Add the reviews that a model doesn't hold yet, scored by what it has already learned."""
     Model(model)  # refuse a folder that is no model before anything is written to it
     exports = _exports(reviews, columns, reading, model, cluster)
     listed = None if products is None else read_products(products, reading)
-    with store.drafting(model) as draft, workers(cluster, progress) as pool:
+    with drafting(model) as folder, workers(cluster, progress) as pool:
         old = Model(model)
-        run = Run(draft, pool, old.settings, old)
-        run.read(exports, listed)
-        counts = run.score() if len(run.rows) else Counter()
-        if counts or not run.products.equals(old.products):
-            run.commit({"added": dict(counts + Counter(old.store.manifest["added"]))})
+        intake = _read(exports, old.products, listed, folder, pool, notify)
+        intake = reading_pass.without_held(intake, old.stored_reviews)
+        counts: Counter[str] = Counter()
+        if len(intake.rows) or not intake.products.equals(old.products):
+            draft, upgraded = _draft_of(old, folder, pool)
+            draft, counts = scoring_pass.score(intake, draft, pool)
+            added = counts + Counter(old.manifest.added)
+            _with_products(draft, intake).noting(added=dict(added)).commit()
+            _tell(upgraded, notify)
         updated = Model(model)
-    summary.of_update(updated, counts, run.dropped, len(updated.products) - len(old.products))
+    new_products = len(updated.products) - len(old.products)
+    _tell(summary.of_update(updated, counts, intake.dropped, new_products), notify)
     return updated
+
+
+def upgrade(
+    model: StrPath,
+    *,
+    cluster: str | None = None,
+    progress: Progress = no_progress,
+    notify: Notify = to_log,
+) -> Model:
+    """Bring an earlier release's model to the current format, from the text that it holds."""
+    Model(model)  # refuse a folder that is no model before anything is written to it
+    with drafting(model) as folder, workers(cluster, progress) as pool:
+        draft, upgraded = _draft_of(Model(model), folder, pool)
+        if upgraded:
+            draft.commit()
+        _tell(upgraded or [Notice("up_to_date", "The model's format is up to date.")], notify)
+        return Model(model)
+
+
+def _read(
+    exports: Sequence[ReviewFile],
+    known: pd.DataFrame | None,
+    listed: pd.DataFrame | None,
+    folder: Path,
+    pool: Workers,
+    notify: Notify,
+) -> Intake:
+    staged = reading_pass.stage_exports(exports, known, folder, pool)
+    _tell(summary.of_columns(staged), notify)
+    intake = reading_pass.take_in(staged, known, listed)
+    _tell(summary.of_join(intake.products, listed), notify)
+    return intake
+
+
+def _draft_of(old: Model, folder: Path, pool: Workers) -> tuple[Draft, list[Notice]]:
+    """A model as a draft in the current format, and a notice if that took an upgrade."""
+    draft = Draft(folder, old.manifest)
+    if not old.contents.outdated:
+        return draft, []
+    draft, counts = scoring_pass.reindex(old.contents, old.products, draft, pool)
+    return draft, [summary.of_upgrade(counts)]
+
+
+def _with_products(draft: Draft, intake: Intake) -> Draft:
+    return draft.with_contents({PRODUCTS: to_parquet(intake.products.reset_index())})
+
+
+def _tell(notices: Iterable[Notice], notify: Notify) -> None:
+    for notice in notices:
+        notify(notice)
 
 
 def _exports(

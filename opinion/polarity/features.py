@@ -122,7 +122,8 @@ class _Uses:
         self._reviews = reviews
         self._review_shift = features.bit_length() + _LEVEL_BITS
         self._type: Any = np.int32 if reviews << self._review_shift < 2**31 else np.int64
-        self._tokens: Array = review.astype(self._type) << self._review_shift | level
+        review = review.astype(self._type)
+        self._tokens = review << self._review_shift | level
 
     def strongest(self, term: Array, pair_at: Array, pair: Array) -> tuple[Array, Array, Array]:
         """The bounds of each review's distinct features, those features, and their top levels."""

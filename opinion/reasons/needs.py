@@ -1,17 +1,12 @@
 """Needs: what reviews say about any topic, and a product's score for it."""
 
-import logging
 from functools import reduce
 
 import numpy as np
 import pandas as pd
 
-from corpora.errors import InputError
-from corpora.messages import Command, Parameter
-from opinion.answers.ranking import Z
-from opinion.arrays import sort_key
+from opinion.arrays import Z, sort_key
 from opinion.reasons import tallies
-from opinion.storage.review_store import Parts
 from opinion.tuning import Tuning
 
 TOGETHER = 0.1  # of a phrase's rarest word's uses, for the phrase to count only as a whole
@@ -25,18 +20,19 @@ LEAST_PRIOR, MOST_PRIOR = 3, 70
 CAUTION = 4.0  # clause verdicts also differ for reasons that are not the product's
 _TINY = 1e-9
 
-log = logging.getLogger(__name__)
 
-
-def evidence(
-    parts: Parts, covers: list[list[int]], tuning: Tuning, strictly: bool = False
+def tally(
+    mentions: pd.DataFrame,
+    covers: list[list[int]],
+    reviews: pd.DataFrame,
+    tuning: Tuning,
+    strictly: bool,
 ) -> pd.DataFrame:
     """A tally for each review that speaks of a need, given the words that cover each of its words.
 
     "Room service" is met by clauses with both words. If those are rare, as for "quiet bed", the
     rarer word stands for the need, unless `strictly`.
     """
-    mentions = parts.mentions(word for cover in covers for word in cover)
     word = mentions["word"].to_numpy()
     uses = sorted((np.isin(word, cover) for cover in covers), key=np.sum) or [word < 0]
     keep = uses[0]
@@ -46,9 +42,7 @@ def evidence(
         if strictly or together.sum() > keep.sum() * TOGETHER:
             keep = together
     central = np.isin(word[keep], [cover[0] for cover in covers if cover])
-    return tallies.by_review(
-        mentions[keep], np.zeros(keep.sum(), int), central, parts.reviews, tuning
-    )
+    return tallies.by_review(mentions[keep], np.zeros(keep.sum(), int), central, reviews, tuning)
 
 
 def estimate(tally: pd.DataFrame, overall: pd.Series) -> pd.DataFrame:
@@ -82,43 +76,3 @@ def _expected(mean: pd.Series, weight: pd.Series, overall: pd.Series) -> tuple[f
         (trust * lead**2).sum() + SLOPE_EVIDENCE
     )
     return usual, (usual + np.clip(slope, *SLOPES) * lead).clip(-1, 1)
-
-
-def rank_by_needs(
-    table: pd.DataFrame, candidates: pd.Index, evidence: dict[str, pd.DataFrame]
-) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """The table scored by the mean over the needs, and the needs' tallies."""
-    merged = {need: tallies.merge(said) for need, said in evidence.items()}
-    silent = [need for need, tally in merged.items() if not tally["product"].isin(candidates).any()]
-    named = ", ".join(map(repr, silent))
-    if len(silent) == len(merged):
-        raise InputError(
-            "Nobody mentions {}. {} lists what they do.",
-            named,
-            Command("aspects", (Parameter("by_category", True),)),
-        )
-    if silent:
-        log.warning("Nobody mentions %s, so it was left out.", named)
-    merged = {need: tally for need, tally in merged.items() if need not in silent}
-    each = pd.concat({n: estimate(t, table["score"]) for n, t in merged.items()}, axis=1)
-    scores, margins, counts = (each.xs(c, axis=1, level=1) for c in ("score", "margin", "mentions"))
-    score, margin = scores.mean(axis=1), np.sqrt((margins**2).sum(axis=1)) / len(merged)
-    rows = zip(scores.to_numpy(), counts.to_numpy(), strict=True)
-    table = table.assign(
-        score=score,
-        low=(score - margin).clip(lower=-1),
-        high=(score + margin).clip(upper=1),
-        overall=table["score"],
-        mentions=counts.sum(axis=1),
-        needs=[
-            ", ".join(
-                f"{need} {value:+.2f} ({count})" if count else f"{need}: not discussed"
-                for need, value, count in zip(merged, values, numbers, strict=True)
-            )
-            for values, numbers in rows
-        ],
-    )
-    met = pd.concat(
-        (tally.assign(aspect=need) for need, tally in merged.items()), ignore_index=True
-    )
-    return table, met

@@ -1,14 +1,11 @@
 """Verbatim quotes: the clause that a tally points to, cut from its stored review."""
 
 import re
-from collections.abc import Iterable
 
 import numpy as np
-import pandas as pd
 
 from corpora.language import words
 from opinion.polarity.scorer import Scorer
-from opinion.storage.review_store import Parts
 from opinion.text.tokens import Tokeniser
 
 LONGEST = 200
@@ -16,17 +13,6 @@ _HIGHLIGHT = 0.35  # the least weight of a highlighted word
 _MARK = re.compile(r"(?<=\w)[.!?,;:()]+(?=[^\W\d])")
 _SHORTEST = 3  # words; a shorter clause is quoted with its sentence,
 _LONGEST_SENTENCE = 25  # unless that has more words than this
-
-
-def quotes(
-    parts: Parts, tokeniser: Tokeniser, reviews: Iterable[int], places: Iterable[int]
-) -> pd.DataFrame:
-    """`quote` and `review_id` for each review number and place of a clause."""
-    texts = parts.texts(reviews)
-    cut = [
-        clause_at(text, place, tokeniser) for text, place in zip(texts["text"], places, strict=True)
-    ]
-    return pd.DataFrame({"quote": cut, "review_id": texts["review_id"].to_numpy()}, dtype="str")
 
 
 def clause_at(text: str, place: int, tokeniser: Tokeniser) -> str:

@@ -7,10 +7,10 @@ import os
 import re
 import shutil
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import pyarrow as pa
 
@@ -19,12 +19,15 @@ from corpora.messages import Command, Parameter
 from corpora.output import write_synced
 from corpora.reading.sources import StrPath
 
-FORMAT = 1
+FORMAT = 2
 MANIFEST = "model.json"
 _LOCK, _DRAFT = ".opinion-lock", ".opinion-draft"
 _DATA = re.compile(r"data-[0-9a-f]{16}")
+_PART = re.compile(r"-\d+\.parquet$")
 
 Files = dict[str, dict[str, Any]]  # name: its bytes, crc32 and, once committed, its folder
+Content: TypeAlias = bytes | pa.Buffer
+Read = Callable[[str], Content]
 
 log = logging.getLogger(__name__)
 
@@ -43,6 +46,9 @@ class Store:
             except FileNotFoundError as error:
                 if self.manifest == _read_manifest(self.folder):  # else a writer has just finished
                     raise _damaged(self.folder, "a file is missing") from error
+        for name in self.manifest["files"]:
+            if not _PART.search(name):  # the parts, which can be large, are checked when read
+                self.read(name)
 
     @property
     def paths(self) -> list[Path]:
@@ -54,8 +60,7 @@ class Store:
 
     def read(self, name: str) -> pa.Buffer:
         if name not in self._checked:
-            if zlib.crc32(self._buffers[name]) != self.manifest["files"][name]["crc32"]:
-                raise _damaged(self.folder, f"{name} has changed")
+            _check(self.folder, name, self.manifest["files"][name], self._buffers[name])
             self._checked.add(name)
         return self._buffers[name]
 
@@ -67,9 +72,17 @@ class Store:
             return file.read_buffer()
 
 
-def write(folder: Path, name: str, content: bytes | pa.Buffer) -> Files:
-    write_synced(folder / name, content)
-    return {name: {"bytes": len(content), "crc32": zlib.crc32(content)}}
+def write(draft: Path, contents: Mapping[str, Content]) -> Files:
+    for name, content in contents.items():
+        write_synced(draft / name, content)
+    return {name: {"bytes": len(c), "crc32": zlib.crc32(c)} for name, c in contents.items()}
+
+
+def read_from_draft(draft: Path, name: str, entry: dict[str, Any]) -> bytes:
+    """A file of the draft, or one of the old model's. The writer's lock keeps both in place."""
+    content = (draft.parent / entry.get("folder", draft.name) / name).read_bytes()
+    _check(draft.parent, name, entry, content)
+    return content
 
 
 @contextmanager
@@ -101,9 +114,9 @@ def drafting(target: StrPath) -> Iterator[Path]:
         lock.release()
 
 
-def commit(draft: Path, contents: dict[str, Any], files: Files) -> None:
-    """Publish a model. Of `files`, those that name no folder yet are in the draft."""
-    folder = draft.parent
+def commit(draft: Path, contents: dict[str, Any]) -> None:
+    """Publish a model. Of its `files`, those that name no folder yet are in the draft."""
+    folder, files = draft.parent, contents.pop("files")
     fresh = {name: entry for name, entry in files.items() if "folder" not in entry}
     data = f"data-{_digest(fresh)}"
     (folder / data).mkdir(exist_ok=True)
@@ -112,7 +125,7 @@ def commit(draft: Path, contents: dict[str, Any], files: Files) -> None:
     files = {name: {"folder": data} | entry for name, entry in sorted(files.items())}
     manifest = {"kind": "opinion model", "format": FORMAT, **contents, "files": files}
     manifest["digest"] = _digest(manifest)
-    write(draft, MANIFEST, json.dumps(manifest, indent=1).encode())
+    write_synced(draft / MANIFEST, json.dumps(manifest, indent=1).encode())
     (draft / MANIFEST).replace(folder / MANIFEST)
 
     in_use = {folder / entry["folder"] / name for name, entry in files.items()}
@@ -121,6 +134,11 @@ def commit(draft: Path, contents: dict[str, Any], files: Files) -> None:
             for file in set(old.iterdir()) - in_use:
                 file.unlink()
             old.rmdir()
+
+
+def _check(folder: Path, name: str, entry: dict[str, Any], content: Content) -> None:
+    if zlib.crc32(content) != entry["crc32"]:
+        raise _damaged(folder, f"{name} has changed")
 
 
 def _check_replaceable(folder: Path) -> None:

@@ -1,4 +1,4 @@
-"""Reading the stored reviews. A review's number is its part in the high bits, and its row."""
+"""The stored reviews, in parts. A review's number is given by its part and its row there."""
 
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -10,48 +10,92 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from opinion.arrays import Array
-from opinion.storage import lexicon_files as files
+from opinion.storage.model_folder import Content, Read
+from opinion.storage.tables import open_table, part_name, read_table, to_parquet
 
-TEXT_GROUP, MENTION_GROUP = 500, 8_192
-_ROW_BITS = 20
+SCORES, TEXTS, PASSAGES, MENTIONS = "scores", "texts", "passages", "mentions"
+SCORE_COLUMNS = [
+    "key",
+    "text_key",
+    "own_id",
+    "product",
+    "date",
+    "language",
+    "stars",
+    "weight",
+    "score",
+]
+TEXT_COLUMNS = ["review_id", "text"]
+RANKED = ("key", "product", "date", "stars", "weight", "score")
+KEPT = "kept:"  # before the name of an export's own column, so that it clashes with none of ours
+
+NUMBERS_PER_PART = 2**20
+TEXT_GROUP, MENTION_GROUP = 500, 8_192  # rows that a reader has to unpack at once
+READING_THREADS = 4
 
 
 def review_numbers(part: int, rows: int) -> pd.Index:
-    return pd.Index((part << _ROW_BITS) + np.arange(rows), name="review")
+    return pd.Index(part * NUMBERS_PER_PART + np.arange(rows), name="review")
 
 
-class Parts:
-    RANKED = ("key", "product", "date", "stars", "weight", "score")
+def scores_file(part: int, reviews: pd.DataFrame) -> dict[str, Content]:
+    kept = [name for name in reviews.columns if name.startswith(KEPT)]
+    return {part_name(SCORES, part): to_parquet(reviews[SCORE_COLUMNS + kept])}
 
-    def __init__(self, read: files.Read, count: int) -> None:
-        self._read, self._count = read, count
+
+def texts_file(part: int, reviews: pd.DataFrame) -> dict[str, Content]:
+    return {part_name(TEXTS, part): to_parquet(reviews[TEXT_COLUMNS], TEXT_GROUP)}
+
+
+def index_files(
+    part: int, passages: pd.DataFrame, mentions: pd.DataFrame, prefix: str
+) -> dict[str, Content]:
+    """`mentions` are in order of word, so that a reader can skip to the words that it wants."""
+    return {
+        part_name(PASSAGES, part): to_parquet(passages),
+        part_name(prefix + MENTIONS, part): to_parquet(mentions, MENTION_GROUP),
+    }
+
+
+class ReviewStore:
+    def __init__(self, read: Read, parts: int) -> None:
+        self._read, self._parts = read, parts
 
     @cached_property
-    def reviews(self) -> pd.DataFrame:
+    def ranked(self) -> pd.DataFrame:
         """What ranking needs to know of every review, by review number."""
-        return self.scores(self.RANKED)
+        return self.scores(RANKED)
 
     def scores(
         self, columns: Sequence[str], keep: Callable[[pd.DataFrame], Array] | None = None
     ) -> pd.DataFrame:
-        """`keep` filters each part as it is read."""
-        tables = []
-        for part in range(self._count):
-            table = files.read_table(self._read(files.part_name("scores", part)), columns)
-            table.index = review_numbers(part, len(table))
-            tables.append(table[keep(table)] if keep else table)
-        return pd.concat(tables)
+        """By review number. `keep` filters each part as it is read."""
+        tables = (self.part(number, columns) for number in range(self._parts))
+        return pd.concat(table[keep(table)] if keep else table for table in tables)
+
+    def part(self, number: int, columns: Sequence[str] | None = None) -> pd.DataFrame:
+        table = read_table(self._read(part_name(SCORES, number)), columns)
+        table.index = review_numbers(number, len(table))
+        return table
+
+    def kept(self, name: str) -> pd.Series:
+        """One of the exports' own columns, by review number. It is empty where a part lacks it."""
+        column = KEPT + name
+        return (
+            self.scores(["product", column])
+            .reindex(columns=[column])[column]
+            .astype("str")
+            .fillna("")
+        )
 
     def texts(self, reviews: Iterable[int]) -> pd.DataFrame:
         """`review_id` and `text` of these reviews, in their order."""
         numbers = np.fromiter(reviews, np.int64)
         distinct = np.unique(numbers)
-        part, row = np.divmod(distinct, 1 << _ROW_BITS)
-        found = [
-            pa.table({name: pa.array([], pa.large_string()) for name in ("review_id", "text")})
-        ]
+        part, row = np.divmod(distinct, NUMBERS_PER_PART)
+        found = [pa.table({name: pa.array([], pa.large_string()) for name in TEXT_COLUMNS})]
         for number in np.unique(part):
-            file = files.open_table(self._read(files.part_name("texts", number)))
+            file = open_table(self._read(part_name(TEXTS, number)))
             group, at = np.divmod(row[part == number], TEXT_GROUP)
             found += [
                 file.read_row_group(g, use_threads=False).take(at[group == g])
@@ -59,13 +103,13 @@ class Parts:
             ]
         return pa.concat_tables(found).to_pandas().set_axis(distinct).loc[numbers]
 
-    def mentions(self, words: Iterable[int]) -> pd.DataFrame:
-        """The mentions of these words. Here `row` is a position in `reviews`."""
+    def mentions(self, words: Iterable[int], prefix: str) -> pd.DataFrame:
+        """The mentions of these words of one language. Here `row` is a position in `ranked`."""
         wanted = np.unique(np.fromiter(words, np.int32))
-        firsts = self.reviews.index.searchsorted(np.arange(self._count) << _ROW_BITS)
+        firsts = self.ranked.index.searchsorted(np.arange(self._parts) * NUMBERS_PER_PART)
 
         def read(part: int) -> pa.Table:
-            file = files.open_table(self._read(files.part_name("mentions", part)))
+            file = open_table(self._read(part_name(prefix + MENTIONS, part)))
             groups = map(file.metadata.row_group, range(file.num_row_groups))
             spans = [(s.min, s.max) for group in groups if (s := group.column(0).statistics)]
             low, high = np.reshape(spans, (-1, 2)).T
@@ -74,5 +118,5 @@ class Parts:
             table = table.filter(pc.is_in(table["word"], pa.array(wanted)))
             return table.set_column(1, "row", pa.array(table["row"].to_numpy() + firsts[part]))
 
-        with ThreadPoolExecutor(4) as pool:
-            return pa.concat_tables(pool.map(read, range(self._count))).to_pandas()
+        with ThreadPoolExecutor(READING_THREADS) as pool:
+            return pa.concat_tables(pool.map(read, range(self._parts))).to_pandas()

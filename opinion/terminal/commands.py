@@ -49,9 +49,9 @@ def train(
     Example: opinion train reviews.csv --model shop
     """
     from opinion.pipeline import training
-    from opinion.terminal import printing as console
+    from opinion.terminal import progress_bars
 
-    with console.progress() as progress:
+    with progress_bars.progress() as progress:
         training.train(
             files,
             model,
@@ -86,9 +86,9 @@ def update(
     Example: opinion update today.csv --model shop
     """
     from opinion.pipeline import training
-    from opinion.terminal import printing as console
+    from opinion.terminal import progress_bars
 
-    with console.progress() as progress:
+    with progress_bars.progress() as progress:
         training.update(
             files,
             model,
@@ -98,6 +98,19 @@ def update(
             reading=o.reading(encoding, date_order),
             progress=progress,
         )
+
+
+@app.command()
+def upgrade(model: o.ModelFolder, cluster: o.Cluster = None) -> None:
+    """Bring an earlier release's model to the current format.
+
+    Example: opinion upgrade --model shop
+    """
+    from opinion.pipeline import training
+    from opinion.terminal import progress_bars
+
+    with progress_bars.progress() as progress:
+        training.upgrade(model, cluster=cluster, progress=progress)
 
 
 @app.command()
@@ -118,11 +131,11 @@ def query(
 
     Example: opinion query --category headphones --for "battery, comfort" --model shop
     """
+    from opinion.answers.query import ProductQuery
     from opinion.model import Model
-    from opinion.terminal import layouts as views
-    from opinion.terminal import printing as console
+    from opinion.terminal import layouts, printing
 
-    table = Model(model).query(
+    question = ProductQuery(
         " ".join(words or ()),
         category=category,
         needs=needs or (),
@@ -133,11 +146,7 @@ def query(
         since=since,
         until=until,
     )
-    console.emit(
-        views.with_product(table) if form is Format.table else table,
-        form,
-        views.WORST if worst else views.RANKING,
-    )
+    printing.show(Model(model).answer(question), form, layouts.WORST if worst else layouts.RANKING)
 
 
 @app.command()
@@ -161,15 +170,14 @@ def score(
 
     from corpora.schemas.reviews import ReviewFile
     from opinion.model import Model
-    from opinion.terminal import layouts as views
-    from opinion.terminal import printing as console
+    from opinion.terminal import layouts, printing
 
     if (file is None) == (texts is None):
         raise InputError("Give either a FILE or --text TEXT.")
     source = pd.DataFrame({"text": texts}, dtype=object) if file is None else file
     export = ReviewFile(source, o.roles(column), o.reading(encoding))
     chunks = Model(model).score_chunks(export, category, explain, brief=form is Format.table)
-    console.emit(chunks, form, views.SCORES)
+    printing.emit(chunks, form, layouts.SCORES)
 
 
 @app.command()
@@ -184,10 +192,11 @@ def words(
 
     Example: opinion words flimsy "not good" --model shop
     """
+    from opinion.answers.word_lookup import WordQuery
     from opinion.model import Model
-    from opinion.terminal import printing as console
+    from opinion.terminal import printing
 
-    console.emit(Model(model).words(chosen or (), category=category, top=top), form)
+    printing.show(Model(model).answer(WordQuery(chosen or (), category, top)), form)
 
 
 @app.command()
@@ -209,22 +218,14 @@ def aspects(
 
     Example: opinion aspects H1 H2 --model shop
     """
+    from opinion.answers.comparison import AspectQuery
     from opinion.model import Model
-    from opinion.terminal import layouts as views
-    from opinion.terminal import printing as console
+    from opinion.terminal import layouts, printing, progress_bars
 
-    with console.working("Finding quotes"):
-        table = Model(model).aspects(
-            products or (),
-            category=category,
-            needs=needs or (),
-            by_category=by_category,
-            rising=rising,
-            since=since,
-        )
-    if rising and table.empty:
-        log.info("No complaint has grown by more than chance explains.")
-    console.emit(views.with_product(table) if form is Format.table else table, form, views.ASPECTS)
+    question = AspectQuery(products or (), category, needs or (), by_category, rising, since)
+    with progress_bars.working("Finding quotes"):
+        answer = Model(model).answer(question)
+    printing.show(answer, form, layouts.ASPECTS)
 
 
 @app.command()
@@ -246,10 +247,9 @@ def evaluate(
     """
     from opinion import evaluation
     from opinion.model import Model
-    from opinion.terminal import layouts as views
-    from opinion.terminal import printing as console
+    from opinion.terminal import layouts, printing, progress_bars
 
-    with console.progress() as progress:
+    with progress_bars.progress() as progress:
         result = evaluation.evaluate(
             Model(model),
             file,
@@ -258,14 +258,14 @@ def evaluate(
             reading=o.reading(encoding),
             progress=progress,
         )
-    console.emit(result.methods, form, views.METHODS)
+    printing.emit(result.methods, form, layouts.METHODS)
     if form is Format.table:
         for title, table in (
             ("Confusion", result.confusion),
             ("Worst disagreements", result.disagreements),
         ):
             print(f"\n{title}")
-            console.emit(table, form)
+            printing.emit(table, form)
 
 
 @app.command()
@@ -277,9 +277,9 @@ def report(
     Example: opinion report --model shop --out shop.html
     """
     from opinion.model import Model
-    from opinion.terminal import printing as console
+    from opinion.terminal import progress_bars
     from opinion.web.report import report
 
-    with console.working("Writing the page"):
+    with progress_bars.working("Writing the page"):
         report(Model(model), out)
     log.info("Wrote %s. Open it in a browser.", out)

@@ -24,16 +24,20 @@ def _quote(row: Any) -> list[str]:
     return [f"{row.product_id}: " * titled + quoted(row.quote, row.review_id)]
 
 
-RANKING = View(["rank", "product", "score", "low", "high", "reviews", "stars"], _reasons)
-WORST = View(RANKING.columns, lambda row: _reasons(row, -1))
-ASPECTS = View(
-    ["aspect", "product", "score", "mentions", "praise", "complaints", "before", "lately"], _quote
-)
-SCORES = View(["score", "polarity", "review"], lambda row: [getattr(row, "why", "")])
-METHODS = View(["method", "auc", "balanced_accuracy", "product_spearman", "reviews"])
-
-
-def with_product(table: Any) -> Any:
+def _with_product(table: Any) -> Any:
     """One name for each row: the title or, failing that, the id or the category."""
     name = table["title"].fillna(table["product_id"]).fillna(table["category"])
     return table.assign(product=name.fillna("all"))
+
+
+RANKING = View(
+    ["rank", "product", "score", "low", "high", "reviews", "stars"], _reasons, _with_product
+)
+WORST = View(RANKING.columns, lambda row: _reasons(row, -1), _with_product)
+ASPECTS = View(
+    ["aspect", "product", "score", "mentions", "praise", "complaints", "before", "lately"],
+    _quote,
+    _with_product,
+)
+SCORES = View(["score", "polarity", "review"], lambda row: [getattr(row, "why", "")])
+METHODS = View(["method", "auc", "balanced_accuracy", "product_spearman", "reviews"])

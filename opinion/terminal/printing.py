@@ -4,8 +4,7 @@ import logging
 import shutil
 import sys
 import textwrap
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -15,12 +14,15 @@ from rich.cells import cell_len, set_cell_size
 from corpora.cells.values import plain
 from corpora.errors import InputError
 from corpora.output import printable, to_csv
-from opinion.pipeline.executors import Progress
+from opinion.answers.answer import Answer
+from opinion.answers.text_fields import TEXT_FIELDS, TextField, flat
 from opinion.terminal.options import Format
 
 _SIGNED = ("score", "weight", "low", "high", "polarity", "tag")
 _SHARES = ("before", "lately")
 _GAP = "  "
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,16 @@ class View:
 
     columns: Sequence[str] | None = None
     notes: Callable[[Any], Iterable[str]] = lambda row: ()  # lines under a row
+    prepare: Callable[[pd.DataFrame], pd.DataFrame] = lambda rows: rows  # adds columns to show
+
+
+def show(
+    answer: Answer, form: Format, view: View = View(), fields: Mapping[str, TextField] = TEXT_FIELDS
+) -> None:
+    """The notices, then the rows. JSON carries an answer's lists as well as their text."""
+    rows = answer.announced(log)
+    table = flat(rows, fields)
+    emit(table.join(rows.filter(list(fields))) if form is Format.json else table, form, view)
 
 
 def emit(rows: pd.DataFrame | Iterable[pd.DataFrame], form: Format, view: View = View()) -> None:
@@ -40,54 +52,13 @@ def emit(rows: pd.DataFrame | Iterable[pd.DataFrame], form: Format, view: View =
         if sys.stdout.isatty():
             texts = ("\n".join(map(printable, text.split("\n"))) for text in texts)
     else:
-        texts = _table(chunks, view)
+        texts = _table(map(view.prepare, chunks), view)
     sys.stdout.writelines(texts)
     sys.stdout.flush()
 
 
 def quoted(quote: Any, review_id: Any) -> str:
     return f'"{quote}" [{review_id}]' if isinstance(quote, str) else ""
-
-
-@contextmanager
-def progress() -> Iterator[Progress]:
-    """A bar for each step on a terminal, and a line for each in a log."""
-    if not sys.stderr.isatty():
-        yield (
-            lambda step, done, total: (
-                None if done else logging.getLogger(__name__).info("%s...", step)
-            )
-        )
-        return
-    from rich import progress as rich
-    from rich.console import Console
-
-    columns = rich.SpinnerColumn(), "{task.description}", rich.BarColumn(), rich.TimeElapsedColumn()
-    with rich.Progress(
-        *columns, console=Console(stderr=True), transient=True, redirect_stdout=False
-    ) as bars:
-        tasks: dict[str, rich.TaskID] = {}
-
-        def show(step: str, done: int, total: int) -> None:
-            if step not in tasks:
-                tasks[step] = bars.add_task(step)
-            bars.update(
-                tasks[step],
-                completed=done,
-                total=total if total > 1 or done else None,
-                visible=done < total,
-            )
-
-        yield show
-
-
-@contextmanager
-def working(step: str) -> Iterator[None]:
-    """A spinner on a terminal, for a wait that has no steps to count."""
-    with progress() as show:
-        if sys.stderr.isatty():
-            show(step, 0, 1)
-        yield
 
 
 def _csv(chunks: Iterable[pd.DataFrame]) -> Iterator[str]:

@@ -14,10 +14,12 @@ from opinion import evaluation
 from opinion.answers import ranking
 from opinion.model import Model
 from opinion.reasons import needs, tallies
-from opinion.reasons.quotes import highlighted, quotes
+from opinion.reasons.quotes import highlighted
 from opinion.web import charts
 
 MOST_PRODUCTS = 500  # keeps the page under 5 MB
+TOP_PER_BOTTOM = 3  # where a category is cut, its best get more room than its worst
+MOST_NEEDS = 60  # in the page's list
 
 
 def report(model: Model, out: StrPath) -> None:
@@ -25,17 +27,17 @@ def report(model: Model, out: StrPath) -> None:
     check_output(out, model.store.paths)
     if Path(out).suffix.lower() not in (".html", ".htm") and Path(out).is_file():
         raise InputError(f"{out} exists and is not a page, so it was left alone. Use a .html name.")
-    table = model.ranked.join(model.products.reset_index())
+    table = model.ranking.overall.join(model.catalogue.numbered)
     table = table[table["reviews"] >= min(ranking.FEWEST_REVIEWS, table["reviews"].max())]
     table = ranking.best_first(table)
     table["rank"] = table.groupby("category").cumcount() + 1
     from_an_end = np.minimum(
-        table["rank"], 3 * (table.groupby("category").cumcount(ascending=False) + 1)
+        table["rank"], TOP_PER_BOTTOM * (table.groupby("category").cumcount(ascending=False) + 1)
     )
     shown = table[from_an_end.rank(method="first") <= MOST_PRODUCTS]
 
-    said = model.aspect_words.named(
-        model.tallies, model.products["category"].reset_index(drop=True)
+    said = model.evidence.aspects.named(
+        model.evidence.by_product, model.catalogue.numbered["category"]
     )
     products = _products(model, shown, said)
     environment = Environment(
@@ -46,7 +48,7 @@ def report(model: Model, out: StrPath) -> None:
         lstrip_blocks=True,
     )
     page = environment.get_template("report.html").render(
-        reviews=len(model.parts.reviews),
+        reviews=len(model.stored_reviews.ranked),
         ranked=len(table),
         shown=len(shown),
         reach=max(float(table[["low", "high"]].abs().max(axis=None)), 1),
@@ -57,7 +59,7 @@ def report(model: Model, out: StrPath) -> None:
             said[said["product"].isin(shown.index)]
             .groupby("aspect")["mentions"]
             .sum()
-            .nlargest(60)
+            .nlargest(MOST_NEEDS)
             .index
         ),
         words=charts.word_map(model.lexicon),
@@ -68,14 +70,15 @@ def report(model: Model, out: StrPath) -> None:
 
 
 def _products(model: Model, shown: pd.DataFrame, said: pd.DataFrame) -> dict[int, dict[str, Any]]:
-    trends = charts.trends(model.parts.reviews[model.parts.reviews["product"].isin(shown.index)])
+    reviews = model.stored_reviews.ranked
+    trends = charts.trends(reviews[reviews["product"].isin(shown.index)])
     products = {
         number: row
         | {"aspects": [], "needs": {}, "praise": [], "complaint": [], "trend": trends.get(number)}
         for number, row in shown.to_dict("index").items()
     }
     for aspect, tally in said.groupby("aspect"):
-        estimates = needs.estimate(tally, model.ranked["score"])
+        estimates = needs.estimate(tally, model.ranking.overall["score"])
         for row in tally[tally["product"].isin(shown.index)].to_dict("records"):
             products[row["product"]]["aspects"].append(row)
             products[row["product"]]["needs"][aspect] = round(estimates["score"][row["product"]], 3)
@@ -83,7 +86,7 @@ def _products(model: Model, shown: pd.DataFrame, said: pd.DataFrame) -> dict[int
     sides = tallies.pros_and_cons(said[said["product"].isin(shown.index)])
     for side, leading in zip(tallies.SIDES, sides, strict=True):
         pointers = leading[f"{side}_review"], leading[f"{side}_place"]
-        cut = quotes(model.parts, model.tokeniser, *pointers)
+        cut = model.evidence.quotes(*pointers)
         for product, aspect, quote, review in zip(
             leading["product"], leading["aspect"], cut["quote"], cut["review_id"], strict=True
         ):

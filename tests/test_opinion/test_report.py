@@ -7,7 +7,7 @@ from playwright.sync_api import sync_playwright
 
 import opinion
 from corpora import InputError
-from opinion.web import report as reporting
+from opinion.web import report
 
 CHROMIUM = next(
     filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
@@ -77,7 +77,7 @@ def test_markup_in_a_review_shows_as_text(opened, tmp_path):
 
 
 def test_a_long_list_is_cut_to_its_ends_and_says_so(gadgets, tmp_path, monkeypatch):
-    monkeypatch.setattr(reporting, "MOST_PRODUCTS", 2)
+    monkeypatch.setattr(report, "MOST_PRODUCTS", 2)
     opinion.report(gadgets, tmp_path / "r.html")
     page = (tmp_path / "r.html").read_text("utf-8")
     assert page.count("<details>") == 2 and "This page has the 2 " in page

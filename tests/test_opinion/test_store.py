@@ -11,6 +11,7 @@ import user
 
 import opinion
 from corpora import InputError
+from opinion.storage.model_folder import FORMAT
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 
@@ -69,7 +70,7 @@ def test_retraining_mends_a_damaged_model(saved):
 
 def test_a_newer_format_is_neither_read_nor_overwritten(saved):
     manifest = saved / "model.json"
-    manifest.write_text(json.dumps(json.loads(manifest.read_text()) | {"format": 2}))
+    manifest.write_text(json.dumps(json.loads(manifest.read_text()) | {"format": FORMAT + 1}))
     for attempt in (lambda: opinion.Model(saved), lambda: opinion.train(planted.corpus(), saved)):
         with pytest.raises(InputError, match="newer format"):
             attempt()

@@ -7,8 +7,7 @@ import user
 import opinion
 from corpora import InputError
 from corpora.reading import tables
-from opinion.pipeline import executors as workers
-from opinion.pipeline import products as catalogue
+from opinion.pipeline import executors, sampling
 
 
 def test_only_true_duplicates_are_dropped_and_every_drop_is_counted(tmp_path, caplog):
@@ -33,7 +32,7 @@ def test_order_files_chunks_and_threads_do_not_change_the_answer(gadgets, tmp_pa
     table[200:400].to_json(folder / "b.jsonl", orient="records", lines=True, date_format="iso")
     table[400:].to_parquet(folder / "c.parquet")
     monkeypatch.setattr(tables, "CHUNK_ROWS", 23)
-    monkeypatch.setattr(workers, "MOST_THREADS", 1)
+    monkeypatch.setattr(executors, "MOST_THREADS", 1)
     opinion.train(folder, folder / "m")
     model = opinion.train(folder, folder / "m")  # and the model isn't mistaken for input
     for needs in ("", "battery"):
@@ -53,10 +52,10 @@ def test_any_process_writes_the_same_model(tmp_path):
 
 
 def test_the_sample_is_even_across_categories_and_not_from_the_head(monkeypatch):
-    monkeypatch.setattr(catalogue, "SAMPLE_CHARACTERS", 90_000)
+    monkeypatch.setattr(sampling, "SAMPLE_CHARACTERS", 90_000)
     rows = pd.DataFrame({"key": np.random.default_rng(0).permutation(10_000), "size": 100})
     category = np.repeat([0, 1, 2], [9_000, 900, 100])
-    chosen = catalogue.choose_sample(rows, category)
+    chosen = sampling.choose_sample(rows, category)
     assert np.bincount(category[chosen]).tolist() == [400, 400, 100]
     assert 3_500 < np.median(chosen[category[chosen] == 0]) < 5_500
 

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from corpora.schemas.cities import travel_aliases
-from opinion.meaning import minilm as semantic
+from opinion.meaning import minilm
 from recsys import Passions
 
 NAMES = "Wine,Food,Museums,Churches,Beaches,Nightlife,Cafés,City_Walks,Parks,"
@@ -90,6 +90,6 @@ def test_the_semantic_step_comes_last_and_can_veto(monkeypatch):
         )
         return np.eye(3)[topic]
 
-    monkeypatch.setattr(semantic, "_encode", encode)
+    monkeypatch.setattr(minilm, "_encode", encode)
     table = Passions(["Wine", "Food"], semantic=True).normalize(["vino", "riojaland", "sushi"])
     assert table["how"].tolist() == ["synonym", "semantic", "no match"]

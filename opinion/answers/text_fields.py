@@ -1,0 +1,46 @@
+"""The flat view of an answer: each list as one line of text, for tables, CSV and DataFrames."""
+
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+
+class TextField(NamedTuple):
+    name: str
+    word: Callable[[list[Any]], str | None]
+
+
+def _aspect_counts(counts: list[dict[str, Any]]) -> str | None:
+    return ", ".join("{aspect} ({reviews} of {mentions})".format(**one) for one in counts) or None
+
+
+def _need_scores(scores: list[dict[str, Any]]) -> str:
+    templates = {True: "{need} {score:+.2f} ({mentions})", False: "{need}: not discussed"}
+    return ", ".join(templates[one["mentions"] > 0].format(**one) for one in scores)
+
+
+# By the column of lists that each is made from.
+TEXT_FIELDS = {
+    "pro_counts": TextField("pros", _aspect_counts),
+    "con_counts": TextField("cons", _aspect_counts),
+    "need_scores": TextField("needs", _need_scores),
+    "nearest": TextField("neighbours", ", ".join),
+}
+
+
+def flat(rows: pd.DataFrame, fields: Mapping[str, TextField] = TEXT_FIELDS) -> pd.DataFrame:
+    """The rows with text fields in place of their lists."""
+    present = {lists: field for lists, field in fields.items() if lists in rows}
+    worded = {
+        lists: pd.Series(list(map(field.word, rows[lists])), rows.index, "str")
+        for lists, field in present.items()
+    }
+    return rows.assign(**worded).rename(columns={k: field.name for k, field in present.items()})
+
+
+def contributions(parts: pd.DataFrame, reviews: int) -> pd.Series:
+    """Rows of `Scorer.explain` as one line for each review."""
+    amounts = parts["contribution"].map(" {:+.2f}".format).astype("str")
+    lines = (parts["word"].astype("str") + amounts).groupby(parts["review"]).agg(", ".join)
+    return lines.reindex(range(reviews)).fillna("no evidence")

@@ -1,0 +1,48 @@
+"""Which reviews to learn from: a bounded sample, the same in any order of the input."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from opinion.arrays import Array
+from opinion.pipeline import staging
+from opinion.pipeline.deduplication import text_keys
+from opinion.pipeline.staging import Chosen
+
+SAMPLE_CHARACTERS = 20_000_000
+LONGEST_SAMPLED = 200_000
+HELD_OUT = 5  # with `use_stars`, one text in this many keeps its stars for `evaluate`
+
+
+def sample_rows(rows: pd.DataFrame, products: pd.DataFrame) -> pd.DataFrame:
+    category = products["category"].factorize()[0][rows["product"]]
+    return rows.iloc[np.sort(choose_sample(rows, category))]
+
+
+def choose_sample(rows: pd.DataFrame, category: Array) -> Array:
+    """Positions of the rows to learn from. Keys are hashes, so the lowest are a random draw.
+
+    Every category gets the same number of characters, or all that it has.
+    """
+    order = np.argsort(rows["key"].to_numpy(), kind="stable")
+    size = pd.Series(np.minimum(rows["size"].to_numpy(np.int64), LONGEST_SAMPLED)[order])
+    ahead = (size.groupby(category[order]).cumsum() - size).to_numpy()
+    turn = np.argsort(ahead, kind="stable")
+    return order[turn[size.to_numpy()[turn].cumsum() <= SAMPLE_CHARACTERS]]
+
+
+def extract_sample(chosen: Chosen, use_stars: bool) -> Path:
+    """Copy a staged part's share of the sample to a file of its own. It runs on a worker."""
+    table = chosen.load()
+    stars = table["stars"].mask(held_out(text_keys(table["text"]))) if use_stars else np.nan
+    sample = table[["key", "category", "product_title"]]
+    path = chosen.path.with_suffix(".sample")
+    staging.save(sample.assign(text=table["text"].str[:LONGEST_SAMPLED], stars=stars), path)
+    return path
+
+
+def held_out(keys: Array | pd.Series) -> Any:
+    """Whether each text, by its key, is one whose stars training never sees."""
+    return keys % HELD_OUT == 0

@@ -1,0 +1,45 @@
+"""What `model.json` says in the current format."""
+
+from dataclasses import asdict, dataclass, field
+from typing import Any, Self
+
+from opinion.settings import Settings
+from opinion.storage.model_folder import Files
+from opinion.tuning import Tuning
+
+
+@dataclass(frozen=True)
+class LanguageEntry:
+    """One language's share of the model. Word numbers mean something only within a language."""
+
+    name: str
+    prefix: str  # of the names of its files; the first language has none
+    categories: list[str]  # those with polarities of their own
+    foreign: str  # words that mark a review as another language's, between spaces
+    aspects: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Manifest:
+    settings: Settings
+    languages: list[LanguageEntry]
+    files: Files
+    parts: int = 0
+    kept: list[str] = field(default_factory=list)  # the exports' columns that are stored
+    trained: dict[str, int] = field(default_factory=dict)  # counts of reviews and words
+    added: dict[str, int] = field(default_factory=dict)  # the same, for all updates since
+
+    def to_json(self) -> dict[str, Any]:
+        return asdict(self)
+
+    @classmethod
+    def from_json(cls, saved: dict[str, Any]) -> Self:
+        chosen: dict[str, Any] = dict(
+            saved["settings"], tuning=Tuning(**saved["settings"]["tuning"])
+        )
+        chosen |= {name: tuple(value) for name, value in chosen.items() if isinstance(value, list)}
+        return cls(
+            Settings(**chosen),
+            [LanguageEntry(**entry) for entry in saved["languages"]],
+            *(saved[name] for name in ("files", "parts", "kept", "trained", "added")),
+        )

@@ -1,0 +1,123 @@
+"""A model of any released format, seen as one of the current format.
+
+Opening converts in memory and writes nothing, so it serves read-only folders too. What can only
+be made from the reviews' text, such as passages, waits for `pipeline.training.upgrade`.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import cache, partial
+
+import numpy as np
+
+from corpora.language import Language, with_prior
+from opinion.storage.language_store import LANGUAGE, language_file
+from opinion.storage.manifest import Manifest
+from opinion.storage.model_folder import FORMAT, Content, Store
+from opinion.storage.review_store import KEPT, SCORES, TEXTS
+from opinion.storage.tables import part_name, read_table, to_parquet
+
+# Format 1 saved no constants. These are the ones that its release had; they never change.
+FORMAT_1_TUNING = {
+    "negation_reach": 3,
+    "comparative_reach": 5,
+    "excused_below": -0.25,
+    "native_per_foreign": 2.0,
+    "new_names": 3,
+    "opening": 2.0,
+    "conceded": 0.3,
+    "fewest_pair_uses": 5,
+    "dimensions": 64,
+    "window": 10,
+    "most_tokens": 2_000_000,
+    "tokens_seen": 5_000_000,
+    "own_pull": 4.0,
+    "shrinkage": 1.5,
+    "opinion_distance": 0.75,
+    "stretch": 3.0,
+    "most_categories": 12,
+    "category_words": 10_000,
+    "category_half_trust": 1_000,
+    "category_difference": 1.0,
+    "half_trust": 200,
+    "seed_strength": 3.0,
+    "own_opinion": 1.5,
+    "negated_share": 0.5,
+    "not_good": -0.75,
+    "not_bad": -0.5,
+    "complaint_weight": 2.0,
+    "fewest_teachers": 5,
+    "penalty": 50.0,
+    "surest": 1.5,
+    "unrefined_share": 0.2,
+    "rare_reviews": 5,
+    "own_quantile": 0.99,
+    "evident_weight": 0.15,
+    "evident_prior": 0.3,
+    "passage_share": 0.25,
+    "passage_limit": 2.0,
+    "verdict_scale": 2.0,
+    "decided_verdict": 0.2,
+    "short_clause": 8,
+    "fewest_product_reviews": 1,
+    "recent_reviews": 200,
+    "prior_reviews": 20,
+    "prior_votes": 8,
+    "vote_influence": 1.0,
+}
+FORMAT_1_CLASSIC = {
+    "dimensions": 300,
+    "window": 12,
+    "fewest_product_reviews": 100,
+    "prior_reviews": 0,
+    "vote_influence": 0,
+}
+# Format 1 did not mark the ids that it made up, from a file's name and a line.
+_MADE_UP_ID = r"(?:table|standard input|.*\.\w+):\d+"
+
+
+@dataclass(frozen=True)
+class Contents:
+    """A stored model's manifest and files, in the current format."""
+
+    store: Store
+    manifest: Manifest
+    converted: Mapping[str, Callable[[], Content]] = field(default_factory=dict)
+
+    @property
+    def outdated(self) -> bool:
+        return self.store.manifest["format"] < FORMAT
+
+    def read(self, name: str) -> Content:
+        return self.converted[name]() if name in self.converted else self.store.read(name)
+
+
+def contents_of(store: Store) -> Contents:
+    if store.manifest["format"] == 1:
+        return _from_format_1(store)
+    return Contents(store, Manifest.from_json(store.manifest))
+
+
+def _from_format_1(store: Store) -> Contents:
+    old, settings = store.manifest, dict(store.manifest["settings"])
+    language = Language(**settings.pop("language"))
+    settings["tuning"] = FORMAT_1_TUNING | (
+        FORMAT_1_CLASSIC if settings["method"] == "classic" else {}
+    )
+    entry = {name: old[name] for name in ("categories", "foreign", "aspects")}
+    languages = [{"name": language.name, "prefix": ""} | entry]
+    manifest = old | {"settings": settings, "languages": languages, "kept": ["city"]}
+
+    converted = {LANGUAGE: cache(lambda: language_file(with_prior(language)))}
+    for part in range(old["parts"]):
+        converted[part_name(SCORES, part)] = cache(partial(_scores_1, store, part, language.name))
+    return Contents(store, Manifest.from_json(manifest), converted)
+
+
+def _scores_1(store: Store, part: int, language: str) -> Content:
+    """Only a review with a score is known to be in the language, until the text is read again."""
+    table = read_table(store.read(part_name(SCORES, part))).rename(columns={"city": f"{KEPT}city"})
+    ids = read_table(store.read(part_name(TEXTS, part)), ["review_id"])["review_id"]
+    table["own_id"] = ~ids.str.fullmatch(_MADE_UP_ID)
+    table["language"] = np.where(table["score"].notna(), language, "")
+    return to_parquet(table)
