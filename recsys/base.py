@@ -1,5 +1,6 @@
 """What every recommender has: the verbs `fit`, `recommend` and `evaluate`, and one result shape."""
 
+import logging
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar, Self
@@ -9,7 +10,12 @@ import pandas as pd
 
 from corpora.errors import InputError, check_top
 from corpora.reading.sources import Reading
+from opinion.answers.answer import Answer
+from opinion.answers.text_fields import flat
 from opinion.arrays import Array
+from recsys.reasons import TEXT_FIELDS, Reason
+
+log = logging.getLogger(__name__)
 
 
 class Recommender(ABC):
@@ -31,8 +37,12 @@ class Recommender(ABC):
         """Learn from files or DataFrames or, given none, from the bundled sample."""
 
     @abstractmethod
+    def answer(self, *query: Any, **details: Any) -> Answer:
+        """The `top` rows of `rank`, the item, `score`, `reasons` and `fallback`. Never padded."""
+
     def recommend(self, *query: Any, **details: Any) -> pd.DataFrame:
-        """The `top` rows of `rank`, the item, `score`, `why` and `fallback`. Never padded."""
+        """`answer` as a flat table, with `why` for the reasons. The notices go to the log."""
+        return flat(self.answer(*query, **details).announced(log), TEXT_FIELDS)
 
     @abstractmethod
     def evaluate(self) -> pd.DataFrame:
@@ -42,15 +52,16 @@ class Recommender(ABC):
         self,
         items: Any,
         scores: Array,
-        why: Sequence[str],
+        reasons: Sequence[list[Reason]],
         fallback: Any,
         details: Mapping[str, Any] | None = None,
     ) -> pd.DataFrame:
         columns = {"rank": np.arange(1, len(scores) + 1), self.item: pd.array(items, "str")}
-        reasons = {"why": pd.array(why, "str"), "fallback": np.broadcast_to(fallback, len(scores))}
-        return pd.DataFrame(columns | {"score": scores} | dict(details or {}) | reasons).astype(
-            {"fallback": bool}
-        )
+        last = {
+            "reasons": pd.Series(reasons, dtype=object),
+            "fallback": np.broadcast_to(fallback, len(scores)).astype(bool),
+        }
+        return pd.DataFrame(columns | {"score": scores} | dict(details or {}) | last)
 
 
 def best(scores: Array, top: int) -> Array:

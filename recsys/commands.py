@@ -16,6 +16,7 @@ from opinion.terminal.options import Format, Method, text
 if TYPE_CHECKING:
     import pandas as pd
 
+    from opinion.answers.answer import Answer
     from recsys.base import Recommender
 
 app = Typer()
@@ -54,6 +55,7 @@ def normalize(
     """
     from opinion.terminal import printing
     from recsys.cities.passions import Passions
+    from recsys.reasons import TEXT_FIELDS
 
     o.only_one(table=table, passions=passions)
     mapper = Passions.load(
@@ -67,7 +69,7 @@ def normalize(
         ["query", "passion", "how", "confidence", "wanted"],
         lambda row: [f"nearest: {row.suggestions}"] * isinstance(row.suggestions, str),
     )
-    printing.emit(mapper.normalize(texts), form, view)
+    printing.show(mapper.answer(texts), form, view, TEXT_FIELDS)
 
 
 @app.command()
@@ -110,8 +112,8 @@ def cities(
     )
     if evaluate:
         return _evaluate(engine, form)
-    rows = engine.recommend(" ".join(words or ()), top=top, among=among or (), user=user)
-    return _show(rows, form, "city", "score", "total")
+    answer = engine.answer(" ".join(words or ()), top=top, among=among or (), user=user)
+    return _show(answer, form, "city", "score", "total")
 
 
 @app.command()
@@ -199,7 +201,7 @@ def venues(
     if features:
         return printing.emit(engine.features.counts(), form)
     with progress_bars.working("Ranking"):
-        rows = engine.recommend(
+        answer = engine.answer(
             like or (),
             top=top,
             dislike=dislike or (),
@@ -215,7 +217,7 @@ def venues(
             queries=queries,
             reading=reading,
         )
-    return _show(rows, form, "user_id", "venue_id", "name", "city", "price", "score")
+    return _show(answer, form, "user_id", "venue_id", "name", "city", "price", "score")
 
 
 @app.command()
@@ -237,6 +239,7 @@ def orders(
     Example: opinion orders --at 45.02,7.01
     """
     from corpora.schemas.orders import TABLES
+    from opinion.answers.answer import Answer
     from opinion.terminal import progress_bars
     from recsys.orders.recommender import Orders
 
@@ -256,8 +259,10 @@ def orders(
     if evaluate:
         return _evaluate(engine, form)
     with progress_bars.working("Learning"):
-        rows = engine.recommend(at, top=top, user=user) if at else engine.submission()
-    return _write(rows, out) if out else _show(rows, form, "vendor_id", "name", "tags", "score")
+        found = engine.answer(at, top=top, user=user) if at else Answer(engine.submission())
+    return (
+        _write(found.rows, out) if out else _show(found, form, "vendor_id", "name", "tags", "score")
+    )
 
 
 @app.command()
@@ -278,6 +283,7 @@ def ads(
     Example: opinion ads --user 7 --category bikes
     """
     from corpora.schemas.events import TABLES
+    from opinion.answers.answer import Answer
     from opinion.terminal import progress_bars
     from recsys.events.ads import Ads
 
@@ -295,12 +301,12 @@ def ads(
     if evaluate:
         return _evaluate(engine, form)
     with progress_bars.working("Tuning"):
-        rows = (
-            engine.recommend(user, category, top=top)
+        found = (
+            engine.answer(user, category, top=top)
             if user and category
-            else engine.submission(top)
+            else Answer(engine.submission(top))
         )
-    return _write(rows, out) if out else _show(rows, form, "ad_id", "score")
+    return _write(found.rows, out) if out else _show(found, form, "ad_id", "score")
 
 
 def _sample() -> None:
@@ -311,12 +317,14 @@ def _example(command: str) -> None:
     log.info("For example: opinion %s", command)
 
 
-def _show(rows: "pd.DataFrame", form: Format, *columns: str) -> None:
+def _show(answer: "Answer", form: Format, *columns: str) -> None:
     from opinion.terminal import printing
+    from recsys.reasons import TEXT_FIELDS
 
+    rows = answer.rows
     shown = ["rank", *(name for name in columns if name in rows and (rows[name] != "").any())]
     view = printing.View(shown, lambda row: [f"fallback: {row.why}" if row.fallback else row.why])
-    printing.emit(rows, form, view)
+    printing.show(answer, form, view, TEXT_FIELDS)
 
 
 def _evaluate(engine: "Recommender", form: Format) -> None:

@@ -6,15 +6,20 @@ from typing import Self
 
 import pandas as pd
 
+from corpora.messages import Caution, Notice
 from corpora.reading.folders import SAMPLES
 from corpora.reading.sources import Reading
 from corpora.reading.tables import Source
 from corpora.schemas.cities import read_aliases, read_counts, read_passions, travel_aliases
+from opinion.answers.answer import Answer
+from opinion.answers.text_fields import flat
 from opinion.meaning.matcher import Matcher
 from opinion.meaning.wishes import Wish, read_wishes
 from opinion.text.names import sanitise
+from recsys.reasons import TEXT_FIELDS
 
 SAMPLE = SAMPLES / "cities.csv"
+SUGGESTED_FOR = 3  # phrases of a text
 
 log = logging.getLogger(__name__)
 
@@ -59,33 +64,37 @@ class Passions:
         found = read_wishes(text, self.matcher)
         return list({wish.match.name if wish.match else wish.text: wish for wish in found}.values())
 
-    def normalize(self, texts: str | Sequence[str]) -> pd.DataFrame:
+    def answer(self, texts: str | Sequence[str]) -> Answer:
         """A row for each passion found or, for a text with none, one with a null `passion`."""
         rows: list[tuple[object, ...]] = []
+        notices: list[Notice] = []
         for text in [texts] if isinstance(texts, str) else texts:
             wishes = self.wishes(text)
             found = [(wish, wish.match) for wish in wishes if wish.match]
-            rows += [(text, m.name, m.how, m.confidence, w.wanted, w.text, None) for w, m in found]
+            rows += [(text, m.name, m.how, m.confidence, w.wanted, w.text, []) for w, m in found]
             if found:
-                self.name_the_unmatched(wishes)
+                notices += self.unmatched(wishes)
             else:
                 wanted = all(wish.wanted for wish in wishes)
-                rows.append(
-                    (text, None, "no match", 0.0, wanted, None, self.suggestions(wishes, text))
-                )
-        columns = ["query", "passion", "how", "confidence", "wanted", "phrase", "suggestions"]
-        return pd.DataFrame(rows, columns=columns)
+                rows.append((text, None, "no match", 0.0, wanted, None, self.nearest(wishes, text)))
+        columns = ["query", "passion", "how", "confidence", "wanted", "phrase", "nearest"]
+        return Answer(pd.DataFrame(rows, columns=columns), notices)
 
-    def suggestions(self, wishes: Sequence[Wish], text: str) -> str:
-        phrases = [wish.text for wish in wishes[:3]] or [sanitise(text)]
-        return ", ".join(
-            dict.fromkeys(n for phrase in phrases for n in self.matcher.suggest(phrase))
-        )
+    def normalize(self, texts: str | Sequence[str]) -> pd.DataFrame:
+        """`answer` as a flat table, with `suggestions` for the nearest. Notices go to the log."""
+        return flat(self.answer(texts).announced(log), TEXT_FIELDS)
 
-    def name_the_unmatched(self, wishes: Sequence[Wish]) -> None:
-        for wish in (wish for wish in wishes if not wish.match):
-            nearest = self.suggestions([wish], "")
-            log.warning("%r was not understood, and is left out. Nearest: %s.", wish.text, nearest)
+    def nearest(self, wishes: Sequence[Wish], text: str) -> list[str]:
+        phrases = [wish.text for wish in wishes[:SUGGESTED_FOR]] or [sanitise(text)]
+        return list(dict.fromkeys(n for phrase in phrases for n in self.matcher.suggest(phrase)))
+
+    def unmatched(self, wishes: Sequence[Wish]) -> list[Notice]:
+        template = "{text!r} was not understood, and is left out. Nearest: {nearest}."
+        return [
+            Caution("not_understood", template, text=wish.text, nearest=self.nearest([wish], ""))
+            for wish in wishes
+            if not wish.match
+        ]
 
 
 def alias_map(aliases: Source | None, reading: Reading) -> dict[str, str]:

@@ -1,6 +1,5 @@
 """Cities for passions: each scores the sum of the logs of its share of each passion."""
 
-import logging
 import re
 from collections.abc import Mapping, Sequence
 from functools import cached_property
@@ -11,24 +10,27 @@ import pandas as pd
 
 from corpora.cells.values import as_id
 from corpora.errors import InputError, check_top, unknown
-from corpora.messages import Parameter
+from corpora.messages import Caution, Notice, Parameter
 from corpora.reading.sources import Reading
 from corpora.reading.tables import Source
 from corpora.schemas.cities import read_counts
+from opinion.answers.answer import Answer
 from opinion.arrays import Array
-from opinion.meaning.wishes import literal_wishes
+from opinion.meaning.wishes import Wish, literal_wishes
 from opinion.text.names import sanitise
 from recsys import metrics
 from recsys.base import Recommender, best
 from recsys.cities.passions import SAMPLE, Passions, alias_map
+from recsys.reasons import Reason, reason
 
 if TYPE_CHECKING:
     from recsys.cities.similar_travellers import Travellers
 
 SMOOTHING = 100  # endorsements that a city borrows from the overall shares
 CLASSIC_MIN_COUNT = 10
-
-log = logging.getLogger(__name__)
+HINT = 0.1  # what similar travellers share only tips the balance; stated passions decide
+FALLBACK_GAP = 0.01  # below the last city that has any wanted passion
+KNOWN_FOR = 2  # further passions that a reason names
 
 
 class Cities(Recommender):
@@ -78,54 +80,48 @@ class Cities(Recommender):
             min_count = CLASSIC_MIN_COUNT if method == "classic" else 0
         return cls(table, method, min_count, alias_map(aliases, reading), semantic)
 
-    def recommend(
+    def answer(
         self,
         text: str = "",
         *,
         top: int = 10,
         among: str | Sequence[str] = (),
         user: str | None = None,
-    ) -> pd.DataFrame:
+    ) -> Answer:
         check_top(top)
         user = None if user is None else as_id(user)
-        wishes = self._understand(text) if text.strip() or user is None else {}
+        if user is not None and self.method == "classic":
+            template = "{} has no collaborative filtering. Leave {} out."
+            raise InputError(template, Parameter("method", "classic"), Parameter("user"))
+        wishes, notices = self._understand(text) if text.strip() or user is None else ({}, [])
         allowed = (self.totals > 0) & self._among(among)
         score, has_some = self._by_passions(wishes)
         shown = [name for name, wanted in wishes.items() if wanted]
         appeal = None
-        if user is not None and self.method == "classic":
-            raise InputError(
-                "{} has no collaborative filtering. Leave {} out.",
-                Parameter("method", "classic"),
-                Parameter("user"),
-            )
-        if user is not None and user in self._travellers.users:
-            appeal, new, shared = self._for_user(user)
-            # What similar travellers share only tips the balance; stated passions decide.
-            hints = {name: True for name in shared if name not in wishes}
-            score = score + np.log(appeal) + 0.1 * self._by_passions(hints)[0]
-            allowed, shown = allowed & new, shown or shared
+        if stranger := user is not None and user not in self._travellers.users:
+            template = "User {user!r} is not in the table, so this is the plain ranking."
+            notices.append(Caution("unknown_user", template, user=user))
         elif user is not None:
-            log.warning("User %r is not in the table, so this is the plain ranking.", user)
+            appeal, new, shared = self._for_user(user)
+            hints = {name: True for name in shared if name not in wishes}
+            score = score + np.log(appeal) + HINT * self._by_passions(hints)[0]
+            allowed, shown = allowed & new, shown or shared
         with_some, without = score[allowed & has_some], score[allowed & ~has_some]
         if self.method != "classic" and len(with_some) and len(without):
-            score = score - ~has_some * max(without.max() - with_some.min() + 0.01, 0)
+            score = score - ~has_some * max(without.max() - with_some.min() + FALLBACK_GAP, 0)
 
         order = np.lexsort((np.arange(len(score)), -self.totals, -score.round(12)))
         chosen = order[allowed[order]][:top]
-        counts = {name: self._counts(name)[chosen] for name in (*shown, *wishes)}
-        why = [
-            self._why(c, {n: v[at] for n, v in counts.items()}, appeal)
-            for at, c in enumerate(chosen)
-        ]
-        unknown_user = user is not None and appeal is None
-        why = [
-            f"{reason} (unknown user: plain ranking)" if unknown_user else reason for reason in why
+        counts = {name: self._counts(name) for name in (*shown, *wishes)}
+        reasons = [
+            self._reasons(city, counts, appeal) + [reason("unknown_user")] * stranger
+            for city in chosen
         ]
         totals = self.totals[chosen]
         details = {"total": totals.astype(int) if (totals % 1 == 0).all() else totals}
-        return self._result(
-            self.cities[chosen], score[chosen], why, unknown_user | ~has_some[chosen], details
+        fallback = stranger | ~has_some[chosen]
+        return Answer(
+            self._result(self.cities[chosen], score[chosen], reasons, fallback, details), notices
         )
 
     def evaluate(self) -> pd.DataFrame:
@@ -149,30 +145,23 @@ class Cities(Recommender):
             hits["popularity"].append(city in fitted.cities[popular])
         return metrics.hit_table(hits)
 
-    def _understand(self, text: str) -> dict[str, bool]:
-        """Each passion, and whether it is wanted."""
-        classic = self.method == "classic"
-        wishes = (
-            literal_wishes(text, self.passions.matcher) if classic else self.passions.wishes(text)
+    def _understand(self, text: str) -> tuple[dict[str, bool], list[Notice]]:
+        """Each passion and whether it is wanted, with notices of how the text was read."""
+        if self.method == "classic":
+            wishes = literal_wishes(text, self.passions.matcher)
+            named = {wish.match.name if wish.match else wish.text: wish.wanted for wish in wishes}
+            return named, list(map(_as_read, wishes))
+        wishes = self.passions.wishes(text)
+        named = {wish.match.name: wish.wanted for wish in wishes if wish.match}
+        if not named:
+            nearest = self.passions.nearest(wishes, text)
+            raise InputError("No passion was understood in {!r}. Try: {}.", text, nearest)
+        notices = [_as_read(wish) for wish in wishes if wish.match] + self.passions.unmatched(
+            wishes
         )
-        if not any(wish.match or classic for wish in wishes):
-            nearest = self.passions.suggestions(wishes, text)
-            raise InputError(f"No passion was understood in {text!r}. Try: {nearest}.")
-        for wish in wishes:
-            if wish.match:
-                name = wish.match.name if wish.wanted else f"not {wish.match.name}"
-                log.info(
-                    "%s → %s (%s, %.2f)", wish.text, name, wish.match.how, wish.match.confidence
-                )
-            elif classic:
-                log.warning("%r is not in the table, so it is missing everywhere.", wish.text)
-        if not classic:
-            self.passions.name_the_unmatched(wishes)
-        return {
-            wish.match.name if wish.match else wish.text: wish.wanted
-            for wish in wishes
-            if wish.match or classic
-        }
+        template = "No city has enough of {passion}, so it is left out."
+        absent = [name for name in named if not self._counts(name).any()]
+        return named, notices + [Caution("too_rare", template, passion=name) for name in absent]
 
     def _by_passions(self, wishes: Mapping[str, bool]) -> tuple[Array, Array]:
         """Each city's score, and whether it has any of the wanted passions."""
@@ -187,7 +176,7 @@ class Cities(Recommender):
                     np.where(count > 0, count, 1) / (self.totals + 1)
                 )
             elif not overall:
-                log.warning("No city has enough of %s, so it is left out.", name)
+                continue
             elif wanted:
                 score += np.log((count + SMOOTHING * overall) / (self.totals + SMOOTHING))
             else:  # the mirror of the wanted score would reward big cities without bound
@@ -206,17 +195,19 @@ class Cities(Recommender):
         shared = [self.names[passion] for passion in travellers.shared_passions(similar)]
         return travellers.appeal(similar)[0], travellers.been[number].toarray()[0] == 0, shared
 
-    def _why(self, city: int, counts: dict[str, float], appeal: Array | None) -> str:
+    def _reasons(self, city: int, counts: dict[str, Array], appeal: Array | None) -> list[Reason]:
         own = self._city == city
-        said = {name: count for name, count in counts.items() if count}
-        strongest = np.argsort(-self._count[own], kind="stable")[:3]
-        also = [name for p in self._passion[own][strongest] if (name := self.names[p]) not in said]
-        reasons = [", ".join(f"{name} ({count:,.0f})" for name, count in said.items())]
-        if also:
-            reasons.append(f"{'also ' if said else ''}known for {', '.join(also[:2])}")
+        said = {name: float(count[city]) for name, count in counts.items() if count[city]}
+        strongest = np.argsort(-self._count[own], kind="stable")[: KNOWN_FOR + 1]
+        others = [
+            name for p in self._passion[own][strongest] if (name := self.names[p]) not in said
+        ]
+        reasons = [reason("passions", counts=said)] if said else []
+        if others:
+            reasons.append(reason("known_for", passions=others[:KNOWN_FOR], also=bool(said)))
         if appeal is not None:
-            reasons.append(f"{appeal[city]:.0%} of similar travellers went")
-        return "; ".join(filter(None, reasons))
+            reasons.append(reason("similar_travellers", share=float(appeal[city])))
+        return reasons
 
     def _among(self, among: str | Sequence[str]) -> Array | bool:
         """A city may go without its country, and a name may hold commas."""
@@ -258,6 +249,22 @@ class Cities(Recommender):
                 Parameter("evaluate"),
             )
         return self._users
+
+
+def _as_read(wish: Wish) -> Notice:
+    if wish.match is None:
+        template = "{text!r} is not in the table, so it is missing everywhere."
+        return Caution("not_understood", template, text=wish.text, nearest=[])
+    return Notice(
+        "understood",
+        "{text} → {}{meaning} ({how}, {confidence:.2f})",
+        "" if wish.wanted else "not ",
+        text=wish.text,
+        meaning=wish.match.name,
+        wanted=wish.wanted,
+        how=wish.match.how,
+        confidence=wish.match.confidence,
+    )
 
 
 def _numbered(names: pd.Series) -> tuple[Array, pd.Index]:

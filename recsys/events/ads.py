@@ -13,11 +13,13 @@ from corpora.errors import InputError, check_top, unknown
 from corpora.reading.folders import SAMPLES, Folder
 from corpora.reading.sources import Reading
 from corpora.schemas.events import Log, read_log, read_pairs, write_list
+from opinion.answers.answer import Answer
 from opinion.arrays import Array
 from recsys import metrics
 from recsys.base import Recommender, best
 from recsys.events.signals import SHORTLIST, Candidates, Snapshot
 from recsys.events.tuning import Blend, tune
+from recsys.reasons import Reason, reason
 
 Answers = dict[tuple[int, int], set[int]]  # by user and category
 
@@ -49,7 +51,7 @@ class Ads(Recommender):
         folder, reading = (SAMPLES / "ads", Reading()) if data is None else (data, reading)
         return cls(read_log(folder, reading), method, partial(read_pairs, folder, reading))
 
-    def recommend(self, user: str, category: str, *, top: int = 10) -> pd.DataFrame:
+    def answer(self, user: str, category: str, *, top: int = 10) -> Answer:
         check_top(top)
         user, category = as_id(user), as_id(category)
         if category not in self._categories:
@@ -58,9 +60,10 @@ class Ads(Recommender):
         found = self._snapshot.candidates(who, where, max(top, SHORTLIST))
         scores = self._scores(found)
         chosen = best(scores, top)
-        why = [self._why(found, at) for at in chosen]
-        why = [f"cold start: {reason}" if found.cold else reason for reason in why]
-        return self._result(self._ids[found.ads[chosen]], scores[chosen], why, found.cold)
+        reasons = [[reason("cold_start")] * found.cold + self._reasons(found, at) for at in chosen]
+        return Answer(
+            self._result(self._ids[found.ads[chosen]], scores[chosen], reasons, found.cold)
+        )
 
     def submission(self, top: int = 10) -> pd.DataFrame:
         """`user_id`, `category_id` and `ads` for each row of the table `user_messages_test`."""
@@ -161,17 +164,19 @@ class Ads(Recommender):
         users = self._log.users
         return users.get_loc(name) if name in users else len(users)
 
-    def _why(self, found: Candidates, at: int) -> str:
-        views, messaged = found.views[at], int(found.messaged[at])
-        reasons = [f"viewed {views} times" if views > 1 else "viewed once"] * bool(views)
+    def _reasons(self, found: Candidates, at: int) -> list[Reason]:
+        views, messages = int(found.views[at]), int(found.messaged[at])
+        reasons = [reason("viewed", views=views)] * bool(views)
         if self.method == "classic":
-            return reasons[0] if reasons else f"most messaged ({messaged})"
+            return reasons or [reason("most_messaged", messages=messages)]
         if found.together[at] > 0:
-            reasons.append(f"viewed together with {self._ids[found.via[at]]}")
+            reasons.append(reason("viewed_together", ad_id=self._ids[found.via[at]]))
         heat = found.trending[:, self.blend.trending_life]
         if not reasons or (heat[at] > max(heat.max() / 2, 1)):
-            reasons.append("trending" if heat[at] else f"messaged before ({messaged})")
-        return "; ".join(reasons)
+            reasons.append(
+                reason("trending") if heat[at] else reason("messaged", messages=messages)
+            )
+        return reasons
 
 
 def _cascade(found: Candidates) -> Array:

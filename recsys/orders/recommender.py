@@ -9,17 +9,21 @@ import pandas as pd
 
 from corpora.cells.values import as_id
 from corpora.errors import InputError, check_top
+from corpora.messages import Caution, Notice
 from corpora.reading.folders import SAMPLES, Folder, require_table
 from corpora.reading.sources import Reading
 from corpora.schemas.orders import KEY, PLACE, read_deliveries, read_keys
+from opinion.answers.answer import Answer
 from opinion.arrays import Array
 from recsys import metrics
 from recsys.base import Recommender, best
 from recsys.geography import Point, are_degrees, distances, in_space, read_point
 from recsys.orders.features import Evidence, Places
 from recsys.orders.models import Classic, Ranker
+from recsys.reasons import Reason, reason
 
 _POINT = ["latitude", "longitude"]
+SHOWN_NEIGHBOURS = 30  # the addresses that a reason calls nearby
 
 log = logging.getLogger(__name__)
 
@@ -56,7 +60,7 @@ class Orders(Recommender):
             else cls(data, method, reading)
         )
 
-    def recommend(self, at: str | Point, *, top: int = 10, user: str | None = None) -> pd.DataFrame:
+    def answer(self, at: str | Point, *, top: int = 10, user: str | None = None) -> Answer:
         """The likeliest vendors for one point. `score` is the chance of an order."""
         check_top(top)
         user = None if user is None else as_id(user)
@@ -65,34 +69,28 @@ class Orders(Recommender):
         place = self._places(pd.DataFrame([row]).assign(verified=1.0, female=np.nan))
         gap = distances(place.points, self._vendors.points)[0]
         past = self._orders_at(place.table, ["customer_id"])[0]
-        if user is not None and not past.any():
-            log.warning("Customer %r has no orders, so this is the list for anyone there.", user)
         chances = self._with_history(self._model.chances(place)[0], past)
         chosen = best(chances, top)
-        share = self._evidence.nearby(place)[0][30][0]
+        share = self._evidence.nearby(place)[0][SHOWN_NEIGHBOURS][0]
+        notices: list[Notice] = []
+        if stranger := user is not None and not past.any():
+            template = "Customer {user!r} has no orders, so this is the list for anyone there."
+            notices.append(Caution("unknown_user", template, user=user))
         if self._evidence.is_remote(place.points[0]):
-            log.warning("No known address is near that point. Is it latitude, then longitude?")
+            template = "No known address is near that point. Is it latitude, then longitude?"
+            notices.append(Caution("remote_point", template))
             share = np.zeros(len(share))
-        why = []
-        for vendor in chosen:
-            reasons = [f"ordered before ({past[vendor]})"] * bool(past[vendor])
-            reasons += [f"{share[vendor]:.0%} of nearby addresses order here"] * bool(
-                share[vendor] > 0
-            )
-            if np.isfinite(gap[vendor]):
-                reasons.append(
-                    f"{gap[vendor]:.1f} km away"
-                    if self.degrees
-                    else f"number {(gap < gap[vendor]).sum() + 1} by distance"
-                )
-            why.append("; ".join(reasons) or "popular overall")
+
+        reasons = [self._reasons(vendor, past, share, gap) for vendor in chosen]
         vendors = self._vendors.table.iloc[chosen]
         details = {
             "name": vendors["name"].to_numpy(),
             "tags": vendors["vendor_tag_name"].to_numpy(),
         }
-        fallback = (~(share > 0) & (past == 0) | (user is not None and not past.any()))[chosen]
-        return self._result(vendors.index, chances[chosen], why, fallback.tolist(), details)
+        fallback = (~(share > 0) & (past == 0) | stranger)[chosen]
+        return Answer(
+            self._result(vendors.index, chances[chosen], reasons, fallback, details), notices
+        )
 
     def submission(self) -> pd.DataFrame:
         """A 0 or 1 `target` for each of the sample's keys or, without one, for all keys."""
@@ -170,6 +168,18 @@ class Orders(Recommender):
         """How often a customer who has ordered from a vendor does so again."""
         orders = self._data.orders
         return float((orders.duplicated(["customer_id", "vendor"]).sum() + 1) / (len(orders) + 2))
+
+    def _reasons(self, vendor: int, past: Array, share: Array, gap: Array) -> list[Reason]:
+        reasons = []
+        if past[vendor]:
+            reasons.append(reason("ordered_before", orders=int(past[vendor])))
+        if share[vendor] > 0:
+            reasons.append(reason("ordered_nearby", share=float(share[vendor])))
+        if np.isfinite(gap[vendor]) and self.degrees:
+            reasons.append(reason("distance", km=float(gap[vendor])))
+        elif np.isfinite(gap[vendor]):
+            reasons.append(reason("distance_rank", rank=int((gap < gap[vendor]).sum()) + 1))
+        return reasons or [reason("popular")]
 
     def _with_history(self, chances: Array, past: Array) -> Array:
         """History is added here, because in training it would be the answers themselves."""

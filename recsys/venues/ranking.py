@@ -6,21 +6,24 @@ from typing import NamedTuple
 
 import numpy as np
 
+from corpora.messages import Notice
 from opinion.arrays import Array
 from recsys.base import best
+from recsys.reasons import Reason, reason
 from recsys.venues.signals import COLUMN, Signals, Taste
 from recsys.venues.tuning import DEFAULT
 from recsys.venues.wishes import Wanted
 
 MUST, PREFER, BONUS = 3.0, 2.0, 0.75
 NEAR = 0.5  # the cost of each e-fold of kilometres
+SHARED = 3  # the rarest shared features that a reason names
 _LOGITS = 10  # about the blend's range, so that stated wishes outweigh it
 
 
 class Row(NamedTuple):
     venue: int
     score: float
-    why: str
+    reasons: list[Reason]
     fallback: bool
 
 
@@ -33,6 +36,8 @@ class Request:
     weights: Callable[[], Array]  # fitted only if a taste needs them
     wishes: list[tuple[float, Wanted]]
     km: Array | None
+    allowed: Array  # by venue: whether it passes every filter
+    notices: list[Notice]  # how the wishes were understood
 
     def scores(self, taste: Taste, matrix: Array) -> Array:
         if self.method == "default":
@@ -48,34 +53,47 @@ class Request:
             return scores
         return scores - NEAR * np.log1p(np.nan_to_num(self.km, nan=20_000))
 
+    def lists(self, tastes: list[Taste], top: int) -> list[list[Row]]:
+        return [
+            self.rows(
+                np.where(self.allowed, self.scores(taste, matrix), -np.inf), taste, matrix, top
+            )
+            for taste, matrix in zip(tastes, self.signals.of(tastes), strict=True)
+        ]
+
     def rows(self, scores: Array, taste: Taste, matrix: Array, top: int) -> list[Row]:
         scores[[*taste.liked, *taste.disliked]] = -np.inf
-        signals, rows = self.signals, []
-        liked = {feature for venue in taste.liked for feature in signals.features_of(venue)}
+        liked = {feature for venue in taste.liked for feature in self.signals.features_of(venue)}
+        rows = []
         for venue in best(scores, top):
-            reasons = [self._how(wish, venue) for _, wish in self.wishes if wish.met[venue]]
-            shared = [feature for feature in signals.features_of(venue) if feature in liked]
-            if rarest := sorted(shared, key=lambda feature: -signals.rarity[feature])[:3]:
-                reasons.append("shares " + ", ".join(signals.names[f] for f in rarest))
-            together = round(np.expm1(matrix[venue, COLUMN["liked next"]]))
-            if together and self.method == "default":
-                reasons.append(f"liked by people with this taste ({together})")
-            if self.km is not None and np.isfinite(self.km[venue]):
-                reasons.append(f"{self.km[venue]:.1f} km away")
-            fallback = not reasons
-            if signals.fans[venue] and (fallback or self.method != "classic"):
-                reasons.append(f"{signals.fans[venue]:,.0f} like it")
-            rows.append(
-                Row(venue, scores[venue], "; ".join(reasons) or "nothing to go by", fallback)
-            )
+            reasons = self._reasons(venue, liked, matrix)
+            fallback, fans = not reasons, int(self.signals.fans[venue])
+            if fans and (fallback or self.method != "classic"):
+                reasons.append(reason("fans", people=fans))
+            rows.append(Row(venue, scores[venue], reasons or [reason("nothing")], fallback))
         return rows
 
-    def _how(self, wish: Wanted, venue: int) -> str:
-        """The venue's own features that meet a wish."""
-        own = [
-            f for f in self.signals.features_of(venue) if f in wish.features and not wish.against
+    def _reasons(self, venue: int, liked: set[int], matrix: Array) -> list[Reason]:
+        """All that speaks for a venue but its popularity. `liked` has the taste's features."""
+        own, names = self.signals.features_of(venue), self.signals.names
+        reasons = [
+            reason(
+                "wish",
+                wish=wish.label,
+                features=[names[f] for f in own if f in wish.features and not wish.against],
+            )
+            for _, wish in self.wishes
+            if wish.met[venue]
         ]
-        return ", ".join(self.signals.names[f] for f in own) or wish.label
+        shared = sorted((f for f in own if f in liked), key=lambda f: -self.signals.rarity[f])
+        if shared:
+            reasons.append(reason("shared_features", features=[names[f] for f in shared[:SHARED]]))
+        together = round(np.expm1(matrix[venue, COLUMN["liked next"]]))
+        if together and self.method == "default":
+            reasons.append(reason("same_taste", people=together))
+        if self.km is not None and np.isfinite(self.km[venue]):
+            reasons.append(reason("distance", km=float(self.km[venue])))
+        return reasons
 
 
 def cosines(signals: Signals, taste: Taste, wishes: list[tuple[float, Wanted]]) -> Array:

@@ -1,7 +1,7 @@
 """Venues for a taste: content, popularity, what others liked, and distance."""
 
-import logging
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
 
@@ -10,16 +10,17 @@ import pandas as pd
 
 from corpora.cells.values import as_id
 from corpora.errors import InputError, unknown
-from corpora.messages import Parameter
+from corpora.messages import Caution, Parameter
 from corpora.reading.folders import SAMPLES, Folder, find_table, require_table
 from corpora.reading.sources import Reading
 from corpora.reading.tables import Source
 from corpora.schemas.venues import read_queries, read_venues, read_visits
+from opinion.answers.answer import Answer
 from opinion.arrays import Array
 from opinion.text.names import sanitise, word_list
 from recsys.base import Recommender
 from recsys.geography import Point, distances, in_space, read_point
-from recsys.venues import tuning as venue_tuning
+from recsys.venues import tuning
 from recsys.venues.ranking import BONUS, MUST, PREFER, Request, Row, cosines
 from recsys.venues.refinement import read_steps, refined
 from recsys.venues.signals import Signals, Taste
@@ -27,7 +28,19 @@ from recsys.venues.wishes import Features, meeting
 
 Texts = str | Sequence[str]
 
-log = logging.getLogger(__name__)
+LEVELS = {"must": MUST, "prefer": PREFER, "bonus": BONUS}
+
+
+@dataclass(frozen=True)
+class Wishes:
+    """What a venue must have, what counts for it, and where it should be."""
+
+    must: Texts = ()
+    prefer: Texts = ()
+    bonus: Texts = ()
+    avoid: Texts = ()
+    city: str | None = None
+    near: str | Point | None = None
 
 
 class Venues(Recommender):
@@ -55,11 +68,9 @@ class Venues(Recommender):
     @cached_property
     def weights(self) -> Array:
         """The blend, in the order of `SIGNALS`."""
-        return venue_tuning.weights_from(
-            venue_tuning.choices(self.signals, venue_tuning.trials(self.signals))
-        )
+        return tuning.weights_from(tuning.choices(self.signals, tuning.trials(self.signals)))
 
-    def recommend(
+    def answer(
         self,
         like: Texts = (),
         *,
@@ -76,74 +87,85 @@ class Venues(Recommender):
         refine: Texts = (),
         queries: Source | None = None,
         reading: Reading = Reading(),
-    ) -> pd.DataFrame:
-        """With `queries` (`user_id`, `liked`), a list for each row, under the same wishes."""
-        musts = self.features.read(must, "must")
-        wishes = [(MUST, wish) for wish in musts]
-        wishes += [(PREFER, wish) for wish in self.features.read(prefer, "prefer")]
-        wishes += [(BONUS, wish) for wish in self.features.read(bonus, "bonus")]
-        avoids = self.features.read(avoid, "avoid", avoid=True)
-        allowed = meeting(musts, avoids, self._in_city(city))
-        km = None if near is None else self._kilometres(near)
-        request = Request(self.signals, self.method, lambda: self.weights, wishes, km)
+    ) -> Answer:
+        """The question that the arguments ask: `for_queries`, `similar_to` or `for_taste`."""
+        wishes = Wishes(must, prefer, bonus, avoid, city, near)
         if queries is not None:
             if like or dislike or user or start or refine:
-                raise InputError(
-                    "{} brings its own likes. It goes with wishes only.", Parameter("queries")
-                )
-            table = read_queries(queries, self.venues.index, reading)
-            tastes = [self._taste(liked, [], name) for name, liked in table.to_numpy()]
-            lists = self._lists(request, tastes, allowed, top)
-            result = self._frame([row for rows in lists for row in rows])
-            result["rank"] = [rank for rows in lists for rank in range(1, len(rows) + 1)]
-            result.insert(0, "user_id", table["user_id"].repeat(list(map(len, lists))).array)
-            return result
-
+                template = "{} brings its own likes. It goes with wishes only."
+                raise InputError(template, Parameter("queries"))
+            return self.for_queries(read_queries(queries, self.venues.index, reading), wishes, top)
+        if refine and start is None:
+            template = "{} needs a venue to start from: {}."
+            raise InputError(template, Parameter("refine"), Parameter("start", "ID"))
         user = None if user is None else as_id(user)
-        if user is not None and user not in self.signals.users:
-            log.warning("User %r has no visits.", user)
         taste = self._taste(like, dislike, user)
         if start is None:
-            if refine:
-                raise InputError(
-                    "{} needs a venue to start from: {}.",
-                    Parameter("refine"),
-                    Parameter("start", "ID"),
-                )
-            return self._frame(self._lists(request, [taste], allowed, top)[0])
-        origin = self._position(as_id(start))
+            found = self.for_taste(taste, wishes, top)
+        else:
+            found = self.similar_to(as_id(start), refine, taste, wishes, top)
+        if user is None or user in self.signals.users:
+            return found
+        stranger = Caution("unknown_user", "User {user!r} has no visits.", user=user)
+        return Answer(found.rows, [*found.notices, stranger])
+
+    def for_taste(self, taste: Taste, wishes: Wishes, top: int) -> Answer:
+        request = self._request(wishes)
+        return Answer(self._frame(request.lists([taste], top)[0]), request.notices)
+
+    def for_queries(self, queries: pd.DataFrame, wishes: Wishes, top: int) -> Answer:
+        """A list for each row of `user_id` and `liked`, all under the same wishes."""
+        request = self._request(wishes)
+        lists = request.lists(
+            [self._taste(liked, [], user) for user, liked in queries.to_numpy()], top
+        )
+        table = self._frame([row for rows in lists for row in rows])
+        table["rank"] = [rank for rows in lists for rank in range(1, len(rows) + 1)]
+        table.insert(0, "user_id", queries["user_id"].repeat(list(map(len, lists))).array)
+        return Answer(table, request.notices)
+
+    def similar_to(
+        self, start: str, refine: Texts, taste: Taste, wishes: Wishes, top: int
+    ) -> Answer:
+        """Venues like this one that move the ways of `refine`, in its city unless told another."""
+        request, origin = self._request(wishes), self._position(start)
+        allowed = request.allowed.copy()
         allowed[[origin, *taste.liked, *taste.disliked]] = False
-        if city is None and near is None:
+        if wishes.city is None and wishes.near is None:
             allowed &= self.signals.city == self.signals.city[origin]
-        steps = read_steps(refine, self.signals, self.features, km)
+        steps, notices = read_steps(refine, self.signals, self.features, request.km)
         rows = refined(request, origin, taste, steps, allowed, top)
         if not rows:
-            ways = ", ".join(step.label for step in steps) or "similar"
             tier = self.signals.price[origin]
             name = self._name[origin] + (f" (price tier {tier:g})" if np.isfinite(tier) else "")
-            log.warning("From %s, no venue there is: %s.", name, ways)
-        return self._frame(rows)
+            ways = [step.label for step in steps] or ["similar"]
+            notices.append(
+                Caution("dead_end", "From {}, no venue there is: {steps}.", name, steps=ways)
+            )
+        return Answer(self._frame(rows), request.notices + notices)
 
     def evaluate(self) -> pd.DataFrame:
         """Hit@10 for one hidden venue per trial. No user's trials help to fit their own weights."""
-        return venue_tuning.evaluate(self.signals, lambda taste: cosines(self.signals, taste, []))
+        return tuning.evaluate(self.signals, lambda taste: cosines(self.signals, taste, []))
 
-    def _lists(
-        self, request: Request, tastes: list[Taste], allowed: Array, top: int
-    ) -> list[list[Row]]:
-        return [
-            request.rows(
-                np.where(allowed, request.scores(taste, matrix), -np.inf), taste, matrix, top
-            )
-            for taste, matrix in zip(tastes, self.signals.of(tastes), strict=True)
-        ]
+    def _request(self, wishes: Wishes) -> Request:
+        wanted, notices = {}, []
+        for parameter in (*LEVELS, "avoid"):
+            wanted[parameter], read = self.features.read(getattr(wishes, parameter), parameter)
+            notices += read
+        levelled = [(level, wish) for name, level in LEVELS.items() for wish in wanted[name]]
+        allowed = meeting(wanted["must"], wanted["avoid"], self._in_city(wishes.city))
+        km = None if wishes.near is None else self._kilometres(wishes.near)
+        return Request(
+            self.signals, self.method, lambda: self.weights, levelled, km, allowed, notices
+        )
 
     def _frame(self, rows: list[Row]) -> pd.DataFrame:
         table = pd.DataFrame(rows, columns=Row._fields)
         at = table["venue"].to_numpy(int)
         details = {"name": self._name[at], "city": self._city[at], "price": self.signals.price[at]}
-        score, why = table["score"].to_numpy(float), table["why"].tolist()
-        return self._result(self.venues.index[at], score, why, table["fallback"].array, details)
+        score, reasons = table["score"].to_numpy(float), table["reasons"].tolist()
+        return self._result(self.venues.index[at], score, reasons, table["fallback"].array, details)
 
     def _taste(self, like: Texts, dislike: Texts, user: str | None) -> Taste:
         liked, disliked = self._positions(like), self._positions(dislike)

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from corpora.errors import InputError
-from corpora.messages import Parameter
+from corpora.messages import Notice, Parameter
 from opinion.arrays import Array
 from recsys.base import best
+from recsys.reasons import reason
 from recsys.venues.ranking import Request, Row
 from recsys.venues.signals import COLUMN, Signals, Taste
 from recsys.venues.wishes import Features
@@ -29,7 +30,7 @@ class Step:
 
 def read_steps(
     refine: str | Sequence[str], signals: Signals, features: Features, km: Array | None
-) -> list[Step]:
+) -> tuple[list[Step], list[Notice]]:
     known = {
         "cheaper": Step("cheaper", "price", -signals.price),
         "pricier": Step("pricier", "price", signals.price),
@@ -42,7 +43,7 @@ def read_steps(
     ways = list(filter(None, map(str.strip, listed.split(","))))
     if len(ways) > MOST_STEPS:
         raise InputError("{} takes up to {} steps.", Parameter("refine"), MOST_STEPS)
-    steps = []
+    steps, notices = [], []
     for way in (way.lower().replace(":", " ") for way in ways):
         way = {"more popular": "popular", "less known": "hidden", "less popular": "hidden"}.get(
             way, way
@@ -55,12 +56,14 @@ def read_steps(
                 "{} needs {}.", Parameter("refine", "nearer"), Parameter("near", "LAT,LON")
             )
         elif amount in ("more", "less") and feature:
-            for wish in features.read(feature, "refine"):
+            wishes, read = features.read(feature, "refine")
+            notices += read
+            for wish in wishes:
                 value = wish.met * (1.0 if amount == "more" else -1.0)
                 steps.append(Step(f"{amount} {wish.label}", wish.label, value))
         else:
             raise InputError("{} takes {}, not {!r}.", Parameter("refine"), WAYS, way)
-    return steps
+    return steps, notices
 
 
 def refined(
@@ -74,8 +77,8 @@ def refined(
 
     last, scores = _walk(origin, steps, allowed, likeness)
     rows = request.rows(scores, Taste([last]), next(request.signals.of([Taste([last])])), top)
-    moved = ", ".join(dict.fromkeys(step.label for step in steps))
-    return [row._replace(why=f"{moved}; {row.why}") for row in rows] if moved else rows
+    moved = [reason("steps", steps=list(dict.fromkeys(step.label for step in steps)))]
+    return [row._replace(reasons=moved + row.reasons) for row in rows] if steps else rows
 
 
 def _walk(

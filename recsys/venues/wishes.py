@@ -1,6 +1,5 @@
 """Wishes in free text, matched to the features that venues have."""
 
-import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,7 +9,7 @@ import pandas as pd
 
 from corpora.errors import InputError
 from corpora.language import load_language, words
-from corpora.messages import Caution, Message, Notice, Parameter
+from corpora.messages import Caution, Notice, Parameter
 from opinion.arrays import Array
 from opinion.meaning import word_relations
 from opinion.meaning.matcher import Matcher
@@ -20,8 +19,7 @@ from recsys.venues.signals import Signals
 
 _DENIALS = frozenset(map(stem, words("no not none non without")))
 _CHEAP, _DEAR = words("cheap inexpensive affordable budget"), words("expensive pricey upscale")
-
-log = logging.getLogger(__name__)
+_PREFERENCES = ("prefer", "bonus")
 
 
 @dataclass(frozen=True)
@@ -46,49 +44,41 @@ class Features:
         table = pd.DataFrame({"feature": self._names, "venues": self._signals.features.sum(axis=0)})
         return table.astype({"venues": int}).sort_values("venues", ascending=False, kind="stable")
 
-    def read(
-        self, texts: str | Sequence[str], parameter: str, *, avoid: bool = False
-    ) -> list[Wanted]:
-        """A filter that isn't understood is an error. A preference is named and left out."""
-        found = []
+    def read(self, texts: str | Sequence[str], parameter: str) -> tuple[list[Wanted], list[Notice]]:
+        """The wishes given as that parameter, and how each was understood.
+
+        A filter that isn't understood is an error. A preference is named and left out.
+        """
+        found, notices, avoid = [], [], parameter == "avoid"
         for text in [texts] if isinstance(texts, str) else texts:
             wishes = split_wishes(text, self._matcher, keep=("good", "great"))
             if text.strip() and not wishes:
                 raise InputError("{} {!r} names no feature.", Parameter(parameter), text)
             for group in _alternatives(wishes) if not avoid else ([wish] for wish in wishes):
-                read = (self._read_one(wish, parameter, avoid) for wish in group)
+                read = [self._wanted(wish.text, wish.wanted and not avoid, avoid) for wish in group]
+                notices += [
+                    self._as_read(*pair, parameter) for pair in zip(group, read, strict=True)
+                ]
                 if options := [wanted for wanted in read if wanted]:
                     label = " or ".join(wanted.label for wanted in options)
                     features = [f for wanted in options for f in wanted.features]
                     met = np.logical_or.reduce([wanted.met for wanted in options])
                     found.append(Wanted(label, features, options[0].against, met))
-        return found
+        return found, notices
 
-    def _read_one(self, wish: Wish, parameter: str, avoid: bool) -> Wanted | None:
-        if wanted := self._wanted(wish.text, wish.wanted and not avoid, avoid):
-            said = "no " * (not wish.wanted) + wish.text
-            Notice(
-                "understood",
-                "{} {text} → {meaning}",
-                Parameter(parameter),
-                text=said,
-                meaning=wanted.label,
-            ).log(log)
-            return wanted
+    def _as_read(self, wish: Wish, wanted: Wanted | None, parameter: str) -> Notice:
+        if wanted:
+            text, template = "no " * (not wish.wanted) + wish.text, "{} {text} → {meaning}"
+            return Notice(
+                "understood", template, Parameter(parameter), text=text, meaning=wanted.label
+            )
         nearest = self._matcher.suggest(wish.text)
-        problem = Message(
-            "{} {!r} matches no feature. Nearest: {}. {} lists them all.",
-            Parameter(parameter),
-            wish.text,
-            nearest or "none",
-            Parameter("features"),
-        )
-        if parameter not in ("prefer", "bonus"):
-            raise InputError("{}", problem)
-        Caution(
-            "not_understood", "{} It is left out.", problem, text=wish.text, nearest=nearest
-        ).log(log)
-        return None
+        template = "{} {!r} matches no feature. Nearest: {}. {} lists them all."
+        values = Parameter(parameter), wish.text, nearest or "none", Parameter("features")
+        if parameter not in _PREFERENCES:
+            raise InputError(template, *values)
+        facts = {"text": wish.text, "nearest": nearest}
+        return Caution("not_understood", f"{template} It is left out.", *values, **facts)
 
     def _wanted(self, phrase: str, wanted: bool, avoid: bool) -> Wanted | None:
         price = self._signals.price
