@@ -13,7 +13,7 @@ import opinion
 from corpora import InputError
 from opinion.storage.model_folder import FORMAT
 
-FIXTURES = Path(__file__).parents[1] / "fixtures"
+FIXTURES = Path(__file__).parents[2] / "fixtures"
 
 
 @pytest.fixture
