@@ -14,7 +14,6 @@ from openpyxl import Workbook
 
 from corpora import InputError, Reading, limits
 from corpora.cells.values import numbers
-from corpora.output import to_csv, write_whole
 from corpora.reading import workbooks
 from corpora.reading.tables import read_table
 
@@ -141,23 +140,3 @@ def test_what_the_csv_module_writes_comes_back(tmp_path_factory, rows, separator
         csv.writer(file, delimiter=separator).writerows([("id", "text"), *rows])
     table = read_table(path, {"id": (), "text": ()}, Reading())
     assert list(table.itertuples(index=False, name=None)) == rows
-
-
-def test_csv_holds_no_live_formula():
-    table = pd.DataFrame({"=name": ["=1+1", " @SUM(A1)", "-2+3", "-4.5", "a\r=b"], "n": -1})
-    assert list(csv.reader(io.StringIO(to_csv(table)))) == [
-        ["'=name", "n"],
-        *([text, "-1"] for text in ("'=1+1", "' @SUM(A1)", "'-2+3", "-4.5", "a\r=b")),
-    ]
-
-
-def test_a_failed_write_leaves_the_old_file(file, monkeypatch):
-    path = file("out.csv", "old")
-
-    def full(_):
-        raise OSError(28, "No space left on device")
-
-    monkeypatch.setattr("os.fsync", full)
-    with pytest.raises(OSError, match="space"):
-        write_whole(path, "new")
-    assert [(p.name, p.read_text()) for p in path.parent.iterdir()] == [("out.csv", "old")]

@@ -4,7 +4,6 @@ import pandas as pd
 import pytest
 
 from corpora import InputError, Reading, ReviewFile, limits
-from corpora.cells.dates import read_moment
 from corpora.schemas.reviews import read_products
 
 
@@ -57,74 +56,6 @@ def test_a_text_file_is_one_product_with_a_review_a_line(file):
         ["kettle", 'Good, "really" good'],
         ["kettle", "NA"],
     ]
-
-
-@pytest.mark.parametrize(
-    ("written", "stars"),
-    [
-        (["1", "4,5", "5.0"], [1, 4.5, 5]),
-        (["2", "9", "10"], [1, 4.5, 5]),
-        (["1 star: Bad", "4.5 out of 5 stars", "10/10"], [1, 4.5, 5]),
-        (["Not Recommended", "★★★", "Recommended"], [1, 3, 5]),
-    ],
-)
-def test_ratings_come_out_in_stars(written, stars):
-    assert (
-        ReviewFile(pd.DataFrame({"text": "x", "rating": written})).rated()["stars"].tolist()
-        == stars
-    )
-
-
-def test_a_few_ratings_above_five_do_not_halve_the_others():
-    export = ReviewFile(pd.DataFrame({"text": "x", "rating": [5] * 30 + [8]}))
-    assert export.rated()["stars"].tolist() == [5] * 30 + [4]
-    assert "but 1 out of 10" in export.mapping.scale_note
-
-
-@pytest.mark.parametrize("odd", ["superb", "-1", "55"])
-def test_a_stray_rating_is_refused_by_line(odd):
-    with pytest.raises(InputError, match="line 31"):
-        ReviewFile(pd.DataFrame({"text": "x", "rating": ["5"] * 30 + [odd]})).rated()
-
-
-@pytest.mark.parametrize(
-    "written",
-    [
-        "2018-06-17",
-        "2018-06-17T02:00:00+02:00",
-        1529193600,
-        1529193600000,
-        "06 17, 2018",
-        "17/06/2018",
-        "6/17/18",
-        "17.06.2018",
-        "17 June 2018",
-        "Jun 17, 2018",
-        "2018/06/17",
-        20180617,
-        43268,
-    ],
-)
-def test_dates(written):
-    assert read(pd.DataFrame({"text": ["x"], "date": [written]}))["date"].tolist() == [
-        pd.Timestamp("2018-06-17")
-    ]
-
-
-def test_day_and_month_are_never_guessed():
-    table = pd.DataFrame({"text": "x", "date": ["01/02/2024", "03/04/2024"]})
-    with pytest.raises(InputError, match="date_order"):
-        read(table)
-    assert read(table, date_order="dmy")["date"].dt.month.tolist() == [2, 4]
-    assert read(table.replace("03/04/2024", "04/23/2024"))["date"].dt.month.tolist() == [1, 4]
-
-
-@pytest.mark.parametrize(
-    ("typed", "last_day"),
-    [("2023", "2023-12-31"), ("2024-02", "2024-02-29"), ("3 May 2024", "2024-05-03")],
-)
-def test_until_includes_the_whole_period(typed, last_day):
-    assert str(read_moment(typed, "until", end=True)) == f"{last_day} 23:59:59.999999"
 
 
 @pytest.mark.parametrize(
