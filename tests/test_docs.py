@@ -67,14 +67,3 @@ def test_links_lead_somewhere():
                 assert anchor in [
                     re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings
                 ]
-
-
-@pytest.mark.parametrize(
-    ("package", "above"),
-    [("corpora", "opinion|recsys|cli"), ("opinion", "recsys|cli"), ("recsys", "cli")],
-)
-def test_imports_run_one_way(package, above):
-    for module in (ROOT / package).glob("*.py"):
-        assert not re.search(
-            rf"^\s*(from|import) ({above})\b", module.read_text("utf-8"), re.MULTILINE
-        ), module

@@ -5,9 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from corpora.cells.values import as_text, is_missing, parse_numbers, refuse
+from corpora.cells.values import as_text, fold, is_missing, parse_numbers, refuse
 from corpora.messages import Message, column_for
-from corpora.reading.sources import fold
 
 STRAY_SHARE = 0.05  # of a column's ratings may pass 5 before its scale is taken for 10
 

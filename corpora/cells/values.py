@@ -81,6 +81,11 @@ def as_id(given: object) -> str:
     return re.sub(r"^(\d+)\.00?$", r"\1", str(given).strip())
 
 
+def fold(name: object) -> str:
+    """A column or file name without its case, spaces and punctuation."""
+    return "".join(filter(str.isalnum, str(name).casefold()))
+
+
 def is_missing(text: pd.Series) -> pd.Series:
     return text.str.lower().isin(MISSING)
 

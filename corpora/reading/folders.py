@@ -6,8 +6,9 @@ from pathlib import Path
 
 import pandas as pd
 
+from corpora.cells.values import fold
 from corpora.errors import InputError
-from corpora.reading.sources import TABLE_SUFFIXES, StrPath, fold, split_name
+from corpora.reading.sources import TABLE_SUFFIXES, StrPath, split_name
 from corpora.reading.tables import Source
 
 Folder = StrPath | Mapping[str, pd.DataFrame]

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from corpora.cells.values import fold
 from corpora.errors import InputError
 from corpora.limits import COLUMNS
-from corpora.reading.sources import fold
 
 HEADER_SEARCH = 50  # rows in which a header may stand, below titles and export details
 

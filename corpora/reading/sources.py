@@ -137,11 +137,6 @@ def split_name(name: str) -> tuple[str, str]:
     return path.stem, path.suffix.lower()
 
 
-def fold(name: object) -> str:
-    """A column or file name without its case, spaces and punctuation."""
-    return "".join(filter(str.isalnum, str(name).casefold()))
-
-
 def _locate(name: str) -> tuple[Any, str]:
     import fsspec  # here, as elsewhere in this file, because queries read no files
 

@@ -15,13 +15,13 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from corpora.cells.values import as_text, whole
+from corpora.cells.values import as_text, fold, whole
 from corpora.errors import InputError
 from corpora.messages import Parameter
 from corpora.reading.delimited import read_delimited
 from corpora.reading.grids import Grid, Row, checked
 from corpora.reading.json_records import holds_records, read_records
-from corpora.reading.sources import STDIN, Opened, Reading, StrPath, fold, open_source
+from corpora.reading.sources import STDIN, Opened, Reading, StrPath, open_source
 from corpora.reading.workbooks import read_workbook
 
 if sys.version_info >= (3, 14):

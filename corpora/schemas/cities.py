@@ -4,9 +4,9 @@ from pathlib import Path
 
 import pandas as pd
 
-from corpora.cells.values import as_text, numbers, refuse
+from corpora.cells.values import as_text, fold, numbers, refuse
 from corpora.errors import InputError
-from corpora.reading.sources import Reading, fold
+from corpora.reading.sources import Reading
 from corpora.reading.tables import Source, read_chunks, read_table, select
 
 _COUNTS = {
