@@ -1,4 +1,7 @@
-PYTHON ?= python3
+# The first of these that gensim supports. Name another with: make PYTHON=/path/to/python
+SUPPORTED = import sys; sys.exit(not (3, 11) <= sys.version_info < (3, 14))
+PYTHON ?= $(shell for python in python3 python3.13 python3.12 python3.11; do \
+	$$python -c '$(SUPPORTED)' 2>/dev/null && echo $$python && break; done)
 BIN = .venv/bin
 
 .PHONY: demo test lint
@@ -23,4 +26,6 @@ lint: .venv/installed-dev
 	touch $@ .venv/installed
 
 $(BIN)/pip:
+	@$(or $(PYTHON),false) -c '$(SUPPORTED)' || { \
+		echo "opinion needs Python 3.11, 3.12 or 3.13. Install one, or name it with PYTHON=." >&2; exit 1; }
 	$(PYTHON) -m venv .venv

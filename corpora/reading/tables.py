@@ -2,7 +2,6 @@
 
 import lzma
 import os
-import sys
 import zlib
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from pathlib import PurePath
@@ -14,6 +13,7 @@ from zipfile import BadZipFile
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
+from backports.zstd import ZstdError
 
 from corpora.cells.values import as_text, fold, whole
 from corpora.errors import InputError
@@ -23,11 +23,6 @@ from corpora.reading.grids import Grid, Row, checked
 from corpora.reading.json_records import holds_records, read_records
 from corpora.reading.sources import STDIN, Opened, Reading, StrPath, open_source
 from corpora.reading.workbooks import read_workbook
-
-if sys.version_info >= (3, 14):
-    from compression.zstd import ZstdError
-else:
-    from backports.zstd import ZstdError
 
 Source: TypeAlias = StrPath | pd.DataFrame
 
