@@ -1,16 +1,28 @@
+"""Never regenerate the fixtures: the first release wrote them, as it did what users have stored."""
+
 import json
 import shutil
+from dataclasses import asdict, replace
 from pathlib import Path
 
+import pandas as pd
+import planted
 import pytest
+import user
 
 import opinion
+from corpora import language
+from opinion.polarity.methods import METHODS
+from opinion.storage.migrations import FORMAT_1_TUNING
+from opinion.storage.model_folder import FORMAT
+from opinion.storage.tables import read_table
+from opinion.tuning import Tuning
+from recsys import endorsements
 
 FIXTURES = Path(__file__).parents[2] / "fixtures"
 
 
 def test_a_model_of_format_1_opens_whole(tmp_path):
-    """Never regenerate this fixture: it stands for what users have stored."""
     folder = shutil.copytree(FIXTURES / "format-1", tmp_path / "model")
     expected = json.loads((FIXTURES / "format-1.json").read_text("utf-8"))
     model = opinion.Model(folder)
@@ -26,3 +38,92 @@ def test_a_model_of_format_1_opens_whole(tmp_path):
     # The stored keys still recognise the reviews that they were made from.
     again = opinion.update(FIXTURES / "format-1.csv", folder)
     assert again.query().equals(model.query())
+
+
+def stored(name, tmp_path):
+    return Path(shutil.copytree(FIXTURES / name, tmp_path / name))
+
+
+def assert_answers_as_released(model, name):
+    for asked in json.loads((FIXTURES / f"{name}.json").read_text("utf-8")):
+        found = getattr(model, asked["call"])(**asked["arguments"])
+        assert json.loads(found.to_json(orient="records", double_precision=5)) == asked["rows"]
+
+
+def table(model, name):
+    return read_table(model.contents.read(name))
+
+
+@pytest.mark.parametrize("name", ["format-1-updated", "format-1-classic"])
+def test_format_1_answers_the_same_before_and_after_an_upgrade(name, tmp_path):
+    folder = stored(name, tmp_path)
+    before = user.snapshot(folder)
+    assert_answers_as_released(opinion.Model(folder), name)
+    assert user.snapshot(folder) == before
+
+    assert "Upgraded" in user.run("upgrade", "--model", folder).stderr
+    assert json.loads((folder / "model.json").read_text())["format"] == FORMAT
+    assert_answers_as_released(opinion.Model(folder), name)
+    upgraded = user.snapshot(folder)
+    assert "up to date" in user.run("upgrade", "--model", folder).stderr
+    opinion.update(FIXTURES / f"{name}.csv", folder)
+    assert user.snapshot(folder) == upgraded
+
+
+def test_an_update_upgrades_and_adds_only_what_is_new(tmp_path, caplog):
+    folder = stored("format-1-updated", tmp_path)
+    held = opinion.Model(folder).query().set_index("product_id")["reviews"]
+    new = planted.corpus([0.5], each=7, seed=8)
+    model = opinion.update([FIXTURES / "format-1-updated.csv", new], folder)
+    assert "Added 7 reviews; new products: 0. Rows dropped: 122 already in" in caplog.text
+    gained = model.query().set_index("product_id")["reviews"] - held
+    assert gained.to_dict() == {"p0": 7, "p1": 0, "p2": 0} and not model.contents.outdated
+    assert model.aspects("p1").equals(opinion.Model(FIXTURES / "format-1-updated").aspects("p1"))
+
+
+def test_an_upgrade_makes_from_the_text_what_training_makes(tmp_path):
+    upgraded = opinion.upgrade(stored("format-1", tmp_path))
+    trained = opinion.train(FIXTURES / "format-1.csv", tmp_path / "new")
+    assert upgraded.manifest.files.keys() == trained.manifest.files.keys()
+    for name, columns in (
+        ("passages-00000.parquet", ["row", "place", "length"]),
+        ("scores-00000.parquet", ["key", "text_key", "own_id", "language", "kept:city"]),
+    ):
+        pd.testing.assert_frame_equal(table(upgraded, name)[columns], table(trained, name)[columns])
+
+
+def test_ids_languages_and_cities_come_through(tmp_path):
+    old = opinion.Model(folder := stored("format-1-updated", tmp_path))
+    model = opinion.upgrade(folder)
+    reviews = model.stored_reviews.scores(["own_id", "language", "score"])
+    assert not reviews["own_id"].any()
+    assert reviews["language"].value_counts().to_dict() == {"English": 121, "": 1}
+    assert endorsements(model, ["battery"]).equals(endorsements(old, ["battery"]))
+    assert set(endorsements(model, ["battery"])["city"]) == {"Oslo", "Porto"}
+
+
+def test_a_damaged_old_model_is_not_upgraded(tmp_path):
+    folder = stored("format-1", tmp_path)
+    texts = next(folder.rglob("texts-*"))
+    texts.write_bytes(texts.read_bytes()[::-1])
+    before = user.snapshot(folder)
+    assert "damaged" in user.error("upgrade", "--model", folder)
+    assert user.snapshot(folder) == before
+
+
+def test_format_1_has_a_value_for_every_constant():
+    """A new constant must say here what the first release did, or it would change old scores."""
+    assert FORMAT_1_TUNING.keys() == asdict(Tuning()).keys()
+
+
+def test_a_model_keeps_its_scores_when_constants_and_lexicons_change(tmp_path, monkeypatch):
+    texts = ["Fine box. The strap is awful but it is great", "no problems with it"]
+    usual = opinion.train(planted.corpus(), tmp_path / "usual").score(texts)
+    retuned = replace(METHODS["default"], tuning=Tuning(opening=5.0, negation_reach=1))
+    monkeypatch.setitem(METHODS, "default", retuned)
+    other = opinion.train(planted.corpus(), tmp_path / "other").score(texts)
+    assert opinion.Model(tmp_path / "usual").score(texts).equals(usual)
+    monkeypatch.undo()
+    monkeypatch.setattr(language, "_vader", dict)
+    assert opinion.Model(tmp_path / "other").score(texts).equals(other)
+    assert other["score"][0] != usual["score"][0]

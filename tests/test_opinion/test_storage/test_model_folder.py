@@ -38,7 +38,9 @@ def test_every_damaged_or_missing_file_is_refused(saved):
             if damaged is not None:
                 path.write_bytes(damaged)
             with pytest.raises(InputError, match="damaged|not a model"):
-                opinion.Model(saved).query(needs="battery")
+                model = opinion.Model(saved)
+                model.query(needs="battery")
+                model.contents.read("passages-00000.parquet")
         path.write_bytes(whole)
 
 
