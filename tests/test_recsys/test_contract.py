@@ -1,6 +1,8 @@
 """What holds for every recommender."""
 
+import json
 from concurrent.futures import ThreadPoolExecutor
+from threading import Barrier
 
 import pandas as pd
 import pytest
@@ -64,9 +66,24 @@ def test_dataframes_in_any_order_give_what_files_give(engine):
     )
 
 
-def test_threads_get_the_same_answer(engine):
+def test_threads_get_the_same_answer_from_an_engine_that_has_answered_nothing(engine):
+    cold, start = type(engine).fit(method=engine.method), Barrier(4)
+
+    def ask_at_once(_):
+        start.wait()
+        return ask(cold)
+
     with ThreadPoolExecutor(4) as pool:
-        assert all(table.equals(ask(engine)) for table in pool.map(lambda _: ask(engine), range(8)))
+        answers = list(pool.map(ask_at_once, range(4)))
+    assert all(table.equals(ask(engine)) for table in answers)
+
+
+def test_an_answer_is_plain_data_and_recommend_is_its_flat_view(engine):
+    answer = engine.answer(**CASES[type(engine)][0])
+    reasons = answer.rows["reasons"].tolist()
+    assert json.loads(json.dumps(reasons)) == reasons
+    assert all(one["kind"] for row in reasons for one in row) and all(reasons)
+    assert answer.rows.drop(columns="reasons").equals(ask(engine).drop(columns="why"))
 
 
 def test_mistakes_are_input_errors(engine, tmp_path):
@@ -84,6 +101,12 @@ def test_mistakes_are_input_errors(engine, tmp_path):
 def test_a_stranger_gets_a_marked_fallback(kind):
     table = kind.fit(frames(kind)).recommend(**CASES[kind][2], top=3)
     assert table["fallback"].tolist() == [True] * 3
+
+
+@pytest.mark.parametrize("kind", [Cities, Venues, Orders])
+def test_a_stranger_is_named_in_a_notice(kind):
+    notices = kind.fit(frames(kind)).answer(**CASES[kind][2]).notices
+    assert [n.facts for n in notices if n.kind == "unknown_user"] == [{"user": "stranger"}]
 
 
 @pytest.mark.parametrize("kind", CASES)

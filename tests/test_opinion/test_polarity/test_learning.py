@@ -71,9 +71,28 @@ def test_own_words_pull_their_neighbours(tmp_path):
     assert model.words("blimful, snurdy")["tag"].tolist() == [1, -1]
 
 
-def test_use_stars_learns_from_them_and_reports_held_out_figures(tmp_path):
+def test_use_stars_learns_what_only_the_stars_show(tmp_path):
     table = planted.corpus()
-    table["text"] += np.where(table["stars"] == 5, " Marn.", " Tolk.") + " jo@example.org"
+    # The ratings follow a word that says nothing about the praise around it.
+    marked = table.index % 2 == 0
+    table["stars"] = np.where(marked, 5, 1)
+    table["text"] += np.where(marked, " Marn.", " Tolk.")
+    blind, taught = (
+        opinion.train(table, tmp_path, use_stars=use_stars).words("marn, tolk")["weight"]
+        for use_stars in (False, True)
+    )
+    assert blind.abs().max() < 0.3
+    assert taught[0] > 1 and taught[1] < -1
+
+
+def test_refinement_weighs_pairs_which_have_no_vector_and_no_prior(gadgets):
+    table = gadgets.explain("I would buy it again. I sent it back").set_index("word")
+    assert table.loc["would buy", "contribution"] > 0 > table.loc["sent it", "contribution"]
+
+
+def test_use_stars_reports_held_out_figures(tmp_path):
+    table = planted.corpus()
+    table["text"] += " jo@example.org"
     model = opinion.train(table, tmp_path, use_stars=True)
     for reviews in (None, table, table.assign(title="A headline")):
         methods = opinion.evaluate(model, reviews, rivals=False).methods
