@@ -45,3 +45,8 @@ def test_a_better_review_never_lowers_a_product(reviews, gain):
     before = ranked(table_of(reviews))["score"]
     change = ranked(table_of([(product, min(score + gain, 1)), *others]))["score"] - before
     assert change[product] >= max(change.max(), 0) - 1e-12
+
+
+def test_a_product_with_one_review_lies_near_its_categorys_mean():
+    table = ranked(table_of([(0, 0.8)] * 200 + [(1, 0.8)] * 200 + [(2, 0.0)] + [(3, -0.8)] * 200))
+    assert 0.4 < table["score"][2] < 0.8

@@ -2,6 +2,7 @@ import numpy as np
 
 from opinion.arrays import unit
 from opinion.meaning.lexicon import Lexicon
+from opinion.polarity.terms import term_of
 from opinion.polarity.word2vec import Space
 
 
@@ -20,6 +21,6 @@ def test_in_a_varied_corpus_a_need_reaches_its_neighbours(shop):
     terms = np.arange(scorer.vocabulary.terms)
     vectors = np.random.default_rng(0).normal(size=(len(terms), 64))
     number = scorer.vocabulary.number
-    vectors[2 * number["carafe"]] = vectors[2 * number["timer"]] + 0.1
+    vectors[term_of(number["carafe"])] = vectors[term_of(number["timer"])] + 0.1
     assert covered(Lexicon(scorer, Space(terms, unit(vectors))), "timer") == {"timer", "carafe"}
     assert covered(shop.lexicon, "timer") == {"timer"}

@@ -13,6 +13,7 @@ def test_classic_is_a_plain_sum_and_a_plain_mean(tmp_path, caplog):
     table = pd.concat(
         [planted.corpus(), planted.corpus([1], each=99, seed=1).assign(product_id="few")]
     )
+    table = table.assign(helpful_votes=20 * (table["stars"] == 5), total_votes=20)
     model = opinion.train(table, tmp_path, method="classic")
     assert "99 of products with under 100 reviews" in caplog.text
     tags = model.words("great, awful, zorpy, the", category="Phones")["tag"]

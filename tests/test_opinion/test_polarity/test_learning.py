@@ -7,6 +7,8 @@ import pytest
 
 import opinion
 from corpora import InputError
+from opinion.pipeline.deduplication import text_keys
+from opinion.pipeline.sampling import held_out
 
 
 def scores(model, *texts, **options):
@@ -107,3 +109,28 @@ def test_use_stars_ranks_on_stars_too(tmp_path):
     table = pd.concat([table, table[:150].assign(product_id="twin", stars=1)])
     ranked = opinion.train(table, tmp_path, use_stars=True).query().set_index("product_id")
     assert ranked.loc["twin", "high"] < ranked.loc["p0", "low"]
+
+
+def test_an_own_word_keeps_its_sign_even_against_the_stars(tmp_path):
+    table = planted.corpus()
+    table["text"] += np.where(table["stars"] == 5, " Marn.", "")
+    model = opinion.train(table, tmp_path, negative="marn", use_stars=True)
+    weight = model.words("marn, not marn, awful")["weight"]
+    assert weight[0] < weight[2] / 4 < 0 < -weight[2] / 4 < weight[1]
+    assert weight[0] == -weight[1]
+
+
+def test_a_sentence_that_a_review_repeats_is_learned_once(tmp_path):
+    spam = pd.DataFrame({"product_id": ["p0"], "text": "It is a wibble. " * 50 + "Such a wibble"})
+    model = opinion.train(pd.concat([planted.corpus(), spam]), tmp_path)
+    assert model.words("wibble")["count"][0] == 2
+
+
+def test_the_stars_of_held_out_texts_teach_nothing(tmp_path):
+    table = planted.corpus()
+    flipped = table["stars"].mask(held_out(text_keys(table["text"])), 6 - table["stars"])
+    first, second = (
+        opinion.train(given, tmp_path, use_stars=True).words()
+        for given in (table, table.assign(stars=flipped))
+    )
+    assert first.equals(second) and not flipped.equals(table["stars"])

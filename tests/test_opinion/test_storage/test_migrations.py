@@ -127,3 +127,12 @@ def test_a_model_keeps_its_scores_when_constants_and_lexicons_change(tmp_path, m
     monkeypatch.setattr(language, "_vader", dict)
     assert opinion.Model(tmp_path / "other").score(texts).equals(other)
     assert other["score"][0] != usual["score"][0]
+
+
+@pytest.mark.parametrize("name", ["format-1", "format-1-updated", "format-1-classic"])
+def test_format_1_scores_its_own_reviews_as_it_did(name):
+    model = opinion.Model(FIXTURES / name)
+    kept = model.stored_reviews.ranked
+    texts = model.stored_reviews.texts(kept.index)[["text"]]
+    again = model.score(texts.assign(product_id=model.products.index[kept["product"]]))
+    pd.testing.assert_series_equal(again["score"], kept["score"], check_names=False)

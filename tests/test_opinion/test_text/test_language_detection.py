@@ -72,3 +72,8 @@ def test_foreign_reviews_are_counted_and_do_not_vote(gadgets, tmp_path, caplog):
     model = opinion.train(pd.concat([planted.corpus(), extra]), tmp_path)
     assert "90 unreadable" in caplog.text
     assert model.query()[["score", "reviews"]].equals(gadgets.query()[["score", "reviews"]])
+
+
+def test_small_words_of_another_language_outweigh_a_shared_opinion_word(gadgets):
+    foreign, native = scores(gadgets, "excellent pour nous", "excellent wug glarn")
+    assert np.isnan(foreign) and native > 0

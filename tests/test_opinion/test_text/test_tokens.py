@@ -93,3 +93,9 @@ def test_a_megabyte_of_one_thing_keeps_the_words_around_it(unit):
     for tokens in (tokenise([text]), locate(text)[0]):
         words = spelled(tokens)[0]
         assert words.startswith("great") and words.endswith("value")
+
+
+def test_a_negator_is_spent_on_the_complaint_that_it_reaches():
+    tokens = tokenise(["no problems at all", "no room at all"])
+    assert spelled(tokens) == ["no not_problems at all", "no not_room not_at not_all"]
+    assert tokens.excusing.tolist() == [True] + [False] * 7

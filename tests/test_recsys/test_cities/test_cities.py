@@ -105,3 +105,9 @@ def test_a_user_gets_new_cities_from_similar_travellers():
     assert "Skiing" in table["why"][0]
     assert order(engine, "beaches", user="me")[0] == "Dune"
     assert order(engine, "skiing", user="nobody") == order(engine, "skiing")
+
+
+def test_with_equal_passions_the_city_that_similar_travellers_chose_wins():
+    trips = [(city, "Food", 1, f"a{n}") for n in range(5) for city in ("Oslo", "Bergen")]
+    trips += [(city, "Food", 1, f"b{n}") for n in range(20) for city in ("Rome", "Naples")]
+    assert order(fit([*trips, ("Oslo", "Food", 1, "me")]), user="me")[0] == "Bergen"

@@ -127,6 +127,9 @@ def test_a_known_customers_past_orders_come_back():
     table = engine.recommend((1, 1), user="C8")
     assert table["vendor_id"].tolist()[:2] == ["0", "1"]
     assert table["why"][1].startswith("ordered before (1)")
+    anyone = engine.recommend((1, 1)).set_index("vendor_id")["score"]
+    gain = table.set_index("vendor_id")["score"] - anyone
+    assert gain["1"] > 0.005 and np.allclose(gain.drop("1"), 0)
 
 
 def test_a_point_far_from_everything_is_a_fallback():

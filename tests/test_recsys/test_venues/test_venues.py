@@ -120,3 +120,9 @@ def test_unknown_ids_and_malformed_rows_are_named():
         Venues.fit({"venues": VENUES, "visits": VISITS.replace("5", "99")})
     with pytest.raises(InputError, match="line 4: price 'dear'"):
         Venues.fit({"venues": VENUES.astype(str).replace({"price": {"4": "dear"}})})
+
+
+def test_similar_venues_are_in_the_same_city_unless_another_is_named():
+    engine = Venues.fit({"venues": VENUES.assign(city=list("AABBAB"))})
+    assert sorted(order(start="1", engine=engine)) == ["2", "5"]
+    assert sorted(order(start="1", city="B", engine=engine)) == ["3", "4", "6"]
