@@ -1,4 +1,4 @@
-"""The constants that scores depend on. A model keeps its own, so retuning changes no old model."""
+"""The constants behind review and product scores. Each model keeps its own copy."""
 
 from dataclasses import dataclass
 
@@ -71,5 +71,7 @@ class Tuning:
     fewest_product_reviews: int = 1  # training drops the products that have fewer
     recent_reviews: int = 200  # the window whose sums are stored
     prior_reviews: int = 20  # how many reviews the category's mean counts for
+    prior_products: int = 2  # imagined ones that score zero, for a small corpus to lean on
+    prior_squares: float = 0.5  # of one imagined review, so that no interval is empty
     prior_votes: int = 8  # half of them helpful, so that it takes many to move a review's weight
     vote_influence: float = 1.0  # the power of that weight; at 0, votes don't count

@@ -14,11 +14,8 @@ from opinion.settings import Settings
 from opinion.storage.review_store import ReviewStore
 from opinion.tuning import Tuning
 
-RECENT = Tuning.recent_reviews
+RECENT = 200  # a query's default window, whichever window a model has stored sums for
 FEWEST_REVIEWS = 3
-# One imagined review, so that a corpus whose reviews all agree still has intervals.
-PRIOR_SQUARES = 0.5
-PRIOR_PRODUCTS = 2  # imagined products that score zero, for a small corpus to lean on
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,11 +59,12 @@ def summarise(reviews: pd.DataFrame, settings: Settings, recent: int) -> pd.Data
 
 def rank(sums: pd.DataFrame, category: pd.Series, settings: Settings) -> pd.DataFrame:
     """`score`, `low`, `high`, `reviews`, `counted` and `stars`, by product number."""
+    tuning, limit = settings.tuning, METHODS[settings.method].scorer.limit
     weight, mean = sums["weight"], sums["sum"] / sums["weight"]
     spread = (sums["squares"] - weight * mean**2).clip(lower=0)
-    variance = (spread.sum() + PRIOR_SQUARES) / ((weight - 1).clip(lower=0).sum() + 1)
-    prior, limit = settings.tuning.prior_reviews, METHODS[settings.method].scorer.limit
-    score = (sums["sum"] + prior * _typical(mean, weight, category, prior)) / (weight + prior)
+    variance = (spread.sum() + tuning.prior_squares) / ((weight - 1).clip(lower=0).sum() + 1)
+    prior = tuning.prior_reviews
+    score = (sums["sum"] + prior * _typical(mean, weight, category, tuning)) / (weight + prior)
     margin = Z * np.sqrt(spread + prior * variance) / (weight + prior)
     low, high = (score - margin).clip(lower=-limit), (score + margin).clip(upper=limit)
     bounds = pd.DataFrame({"score": score, "low": low, "high": high})
@@ -101,13 +99,13 @@ def best_first(table: pd.DataFrame) -> pd.DataFrame:
     return table.sort_values(["score", "reviews", "product_id"], ascending=[False, False, True])
 
 
-def _typical(mean: pd.Series, weight: pd.Series, category: pd.Series, prior: int) -> pd.Series:
+def _typical(mean: pd.Series, weight: pd.Series, category: pd.Series, tuning: Tuning) -> pd.Series:
     """Each product's category's mean. A small category leans on all, and a small corpus on zero.
 
     Otherwise a product with 300 reviews would be its category's mean, and lose to any newcomer.
     """
-    trust = weight / (weight + prior)
-    overall = (trust * mean).sum() / (trust.sum() + PRIOR_PRODUCTS)
+    trust = weight / (weight + tuning.prior_reviews)
+    overall = (trust * mean).sum() / (trust.sum() + tuning.prior_products)
     both = pd.DataFrame({"sum": trust * mean, "trust": trust})
     within = both.groupby(category.to_numpy()[mean.index]).transform("sum")
     return (within["sum"] + overall) / (within["trust"] + 1)

@@ -62,6 +62,8 @@ FORMAT_1_TUNING = {
     "fewest_product_reviews": 1,
     "recent_reviews": 200,
     "prior_reviews": 20,
+    "prior_products": 2,
+    "prior_squares": 0.5,
     "prior_votes": 8,
     "vote_influence": 1.0,
 }
