@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -32,7 +33,7 @@ class AspectQuery:
             template = "{} says where `lately` starts, so it goes with {}."
             raise InputError(template, Parameter("since"), Parameter("rising"))
 
-    @property
+    @cached_property
     def named(self) -> list[str]:
         return [self.products] if isinstance(self.products, str) else list(self.products)
 

@@ -60,3 +60,7 @@ def test_nouns_whose_vectors_lie_close_are_one_aspect(gadgets):
         ["handle", "strap"],
         ["screen"],
     ]
+
+
+def test_products_may_be_named_by_an_iterator(hotels):
+    assert hotels.aspects(iter(["calm", "loud"])).equals(hotels.aspects(["calm", "loud"]))
