@@ -54,9 +54,9 @@ class Message:
     @property
     def parameters(self) -> list[Parameter]:
         """The arguments that the message speaks of, in order."""
-        found = []
+        found: list[Parameter] = []
         for value in (*self.values, *self.facts.values()):
-            if isinstance(value, Message):
+            if isinstance(value, Message | Command):
                 found += value.parameters
             elif isinstance(value, Parameter):
                 found.append(value)

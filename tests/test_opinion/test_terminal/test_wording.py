@@ -29,6 +29,7 @@ ROOT = Path(cli.__file__).parent
 def test_each_view_spells_a_parameter_its_own_way(named, in_python, in_a_terminal):
     message = Message("a.csv: {}", Message("Use {}.", named))
     assert str(message) == f"a.csv: Use {in_python}."
+    assert message.parameters == list(getattr(named, "parameters", [named]))
     assert worded(message) == f"a.csv: Use {in_a_terminal}."
 
 
