@@ -2,8 +2,9 @@
 
 import logging
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
-from typing import Any, ClassVar, Self
+from collections.abc import Callable, Mapping, Sequence
+from functools import wraps
+from typing import Any, ClassVar, ParamSpec, Self
 
 import numpy as np
 import pandas as pd
@@ -15,6 +16,8 @@ from opinion.answers.text_fields import flat
 from opinion.arrays import Array
 from recsys.reasons import TEXT_FIELDS, Reason
 
+Query = ParamSpec("Query")
+
 log = logging.getLogger(__name__)
 
 
@@ -22,6 +25,7 @@ class Recommender(ABC):
     """Fit it once and share it between threads."""
 
     item: ClassVar[str]  # the column that names what is recommended
+    recommend: Callable[..., pd.DataFrame]  # each has `as_table(answer)`
     methods: ClassVar[tuple[str, ...]] = ("default", "classic")
 
     def __init__(self, method: str) -> None:
@@ -39,10 +43,6 @@ class Recommender(ABC):
     @abstractmethod
     def answer(self, *query: Any, **details: Any) -> Answer:
         """The `top` rows of `rank`, the item, `score`, `reasons` and `fallback`. Never padded."""
-
-    def recommend(self, *query: Any, **details: Any) -> pd.DataFrame:
-        """`answer` as a flat table, with `why` for the reasons. The notices go to the log."""
-        return flat(self.answer(*query, **details).announced(log), TEXT_FIELDS)
 
     @abstractmethod
     def evaluate(self) -> pd.DataFrame:
@@ -62,6 +62,17 @@ class Recommender(ABC):
             "fallback": np.broadcast_to(fallback, len(scores)).astype(bool),
         }
         return pd.DataFrame(columns | {"score": scores} | dict(details or {}) | last)
+
+
+def as_table(answer: Callable[Query, Answer]) -> Callable[Query, pd.DataFrame]:
+    """The `recommend` of an `answer`, with the same parameters."""
+
+    @wraps(answer, assigned=())
+    def recommend(*query: Query.args, **details: Query.kwargs) -> pd.DataFrame:
+        """`answer` as a flat table, with `why` for the reasons. The notices go to the log."""
+        return flat(answer(*query, **details).announced(log), TEXT_FIELDS)
+
+    return recommend
 
 
 def best(scores: Array, top: int) -> Array:

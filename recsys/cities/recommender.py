@@ -19,7 +19,7 @@ from opinion.arrays import Array
 from opinion.meaning.wishes import Wish, literal_wishes
 from opinion.text.names import sanitise
 from recsys import metrics
-from recsys.base import Recommender, best
+from recsys.base import Recommender, as_table, best
 from recsys.cities.passions import SAMPLE, Passions, alias_map
 from recsys.reasons import Reason, reason
 
@@ -123,6 +123,8 @@ class Cities(Recommender):
         return Answer(
             self._result(self.cities[chosen], score[chosen], reasons, fallback, details), notices
         )
+
+    recommend = as_table(answer)
 
     def evaluate(self) -> pd.DataFrame:
         """Hit@10 for one left-out city per user, with no passions stated."""

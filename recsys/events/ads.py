@@ -16,7 +16,7 @@ from corpora.schemas.events import Log, read_log, read_pairs, write_list
 from opinion.answers.answer import Answer
 from opinion.arrays import Array
 from recsys import metrics
-from recsys.base import Recommender, best
+from recsys.base import Recommender, as_table, best
 from recsys.events.signals import SHORTLIST, Candidates, Snapshot
 from recsys.events.tuning import Blend, tune
 from recsys.reasons import Reason, reason
@@ -64,6 +64,8 @@ class Ads(Recommender):
         return Answer(
             self._result(self._ids[found.ads[chosen]], scores[chosen], reasons, found.cold)
         )
+
+    recommend = as_table(answer)
 
     def submission(self, top: int = 10) -> pd.DataFrame:
         """`user_id`, `category_id` and `ads` for each row of the table `user_messages_test`."""

@@ -16,7 +16,7 @@ from corpora.schemas.orders import KEY, PLACE, read_deliveries, read_keys
 from opinion.answers.answer import Answer
 from opinion.arrays import Array
 from recsys import metrics
-from recsys.base import Recommender, best
+from recsys.base import Recommender, as_table, best
 from recsys.geography import Point, are_degrees, distances, in_space, read_point
 from recsys.orders.features import Evidence, Places
 from recsys.orders.models import Classic, Ranker
@@ -91,6 +91,8 @@ class Orders(Recommender):
         return Answer(
             self._result(vendors.index, chances[chosen], reasons, fallback, details), notices
         )
+
+    recommend = as_table(answer)
 
     def submission(self) -> pd.DataFrame:
         """A 0 or 1 `target` for each of the sample's keys or, without one, for all keys."""

@@ -18,7 +18,7 @@ from corpora.schemas.venues import read_queries, read_venues, read_visits
 from opinion.answers.answer import Answer
 from opinion.arrays import Array
 from opinion.text.names import sanitise, word_list
-from recsys.base import Recommender
+from recsys.base import Recommender, as_table
 from recsys.geography import Point, distances, in_space, read_point
 from recsys.venues import tuning
 from recsys.venues.ranking import BONUS, MUST, PREFER, Request, Row, cosines
@@ -99,7 +99,7 @@ class Venues(Recommender):
             template = "{} needs a venue to start from: {}."
             raise InputError(template, Parameter("refine"), Parameter("start", "ID"))
         user = None if user is None else as_id(user)
-        taste = self._taste(like, dislike, user)
+        taste = self.taste(like, dislike, user)
         if start is None:
             found = self.for_taste(taste, wishes, top)
         else:
@@ -109,6 +109,8 @@ class Venues(Recommender):
         stranger = Caution("unknown_user", "User {user!r} has no visits.", user=user)
         return Answer(found.rows, [*found.notices, stranger])
 
+    recommend = as_table(answer)
+
     def for_taste(self, taste: Taste, wishes: Wishes, top: int) -> Answer:
         request = self._request(wishes)
         return Answer(self._frame(request.lists([taste], top)[0]), request.notices)
@@ -117,7 +119,7 @@ class Venues(Recommender):
         """A list for each row of `user_id` and `liked`, all under the same wishes."""
         request = self._request(wishes)
         lists = request.lists(
-            [self._taste(liked, [], user) for user, liked in queries.to_numpy()], top
+            [self.taste(liked, [], user) for user, liked in queries.to_numpy()], top
         )
         table = self._frame([row for rows in lists for row in rows])
         table["rank"] = [rank for rows in lists for rank in range(1, len(rows) + 1)]
@@ -167,7 +169,8 @@ class Venues(Recommender):
         score, reasons = table["score"].to_numpy(float), table["reasons"].tolist()
         return self._result(self.venues.index[at], score, reasons, table["fallback"].array, details)
 
-    def _taste(self, like: Texts, dislike: Texts, user: str | None) -> Taste:
+    def taste(self, like: Texts = (), dislike: Texts = (), user: str | None = None) -> Taste:
+        """Some venues by their ids, with those of a known user's visits."""
         liked, disliked = self._positions(like), self._positions(dislike)
         known = user is not None and user in self.signals.users
         past = self.signals.taste_of(self.signals.users.get_loc(user)) if known else Taste()

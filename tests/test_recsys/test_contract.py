@@ -1,5 +1,6 @@
 """What holds for every recommender."""
 
+import inspect
 import json
 from concurrent.futures import ThreadPoolExecutor
 from threading import Barrier
@@ -80,6 +81,7 @@ def test_threads_get_the_same_answer_from_an_engine_that_has_answered_nothing(en
 
 def test_an_answer_is_plain_data_and_recommend_is_its_flat_view(engine):
     answer = engine.answer(**CASES[type(engine)][0])
+    assert "top" in inspect.signature(engine.recommend).parameters
     reasons = answer.rows["reasons"].tolist()
     assert json.loads(json.dumps(reasons)) == reasons
     assert all(one["kind"] for row in reasons for one in row) and all(reasons)
