@@ -23,7 +23,7 @@ class Evidence:
     def __init__(self, reviews: ReviewStore, language: LanguageStore) -> None:
         self.reviews, self._language = reviews, language
         self.aspects = Aspects(**language.entry.aspects)
-        self.for_need = lru_cache(REMEMBERED_NEEDS)(self._for_need)
+        self._remembered = lru_cache(REMEMBERED_NEEDS)(self._tally_need)
 
     @property
     def by_product(self) -> pd.DataFrame:
@@ -37,6 +37,11 @@ class Evidence:
         words = [word for members in self.aspects.members.values() for word in members]
         mentions = self._mentions(scorer.vocabulary.number[word] for word in words)
         return self.aspects.tally(scorer, mentions, self.reviews.ranked)
+
+    def for_need(self, need: str, literally: bool = False) -> pd.DataFrame:
+        """One tally per review that speaks of a need or, `literally`, of all its own words."""
+        self.require_clauses()
+        return self._remembered(need, literally)
 
     def quotes(self, reviews: Iterable[int], places: Iterable[int]) -> pd.DataFrame:
         """`quote` and `review_id` for each review number and place of a clause."""
@@ -62,9 +67,7 @@ class Evidence:
             template = "A {} model doesn't judge clauses. Train without {}."
             raise InputError(template, method, Parameter("method", method))
 
-    def _for_need(self, need: str, literally: bool = False) -> pd.DataFrame:
-        """One tally per review that speaks of a need or, `literally`, of all its own words."""
-        self.require_clauses()
+    def _tally_need(self, need: str, literally: bool) -> pd.DataFrame:
         lexicon = self._language.lexicon
         covers = lexicon.need(need, neighbours=0 if literally else MOST_NEIGHBOURS)
         mentions = self._mentions(word for cover in covers for word in cover)
