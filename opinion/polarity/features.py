@@ -10,7 +10,7 @@ import pandas as pd
 
 from opinion.arrays import Array, run_sums
 from opinion.polarity.terms import NO_WORD, PLAIN, is_negated, term_of, word_of
-from opinion.text.tokens import Tokens
+from opinion.text.tokens import Tokens, membership
 from opinion.tuning import Tuning
 
 NEGATED_PREFIX = "not_"
@@ -64,9 +64,7 @@ class Vocabulary:
 
     def among(self, chosen: Iterable[str]) -> Array:
         """For each word, whether it is one of the chosen."""
-        member = np.zeros(len(self.words), bool)
-        member[[self.number[word] for word in chosen if word in self.number]] = True
-        return member
+        return membership(self.number, chosen)
 
     def by_term(self, values: Mapping[str, float]) -> Array:
         """Each word's value at its plain term, and zero everywhere else."""

@@ -54,7 +54,7 @@ class Tokens:
 
     def among(self, chosen: Iterable[str]) -> Array:
         """For each token, whether it is one of the chosen words."""
-        return _member(self.vocabulary, chosen).take(self.word)
+        return membership(self.vocabulary, chosen).take(self.word)
 
     def per_review(self, marked: Array | None = None) -> Array:
         """How many tokens each review has, or how many marked ones."""
@@ -102,8 +102,8 @@ class Tokeniser:
     def _from_pieces(self, pieces: pa.Array) -> Tokens:
         spellings, token, piece, bounds = _clean_pieces(pieces, self.language)
         vocabulary = dict(zip(spellings.to_pylist(), range(len(spellings)), strict=True))
-        contrast = _member(vocabulary, words(self.language.contrast))
-        links = contrast | _member(vocabulary, [*words(self.language.connectives), PAUSE])
+        contrast = membership(vocabulary, words(self.language.contrast))
+        links = contrast | membership(vocabulary, [*words(self.language.connectives), PAUSE])
         opens_sentence = token == vocabulary[STOP]
         opens_sentence[bounds[bounds < len(token)]] = True
 
@@ -130,14 +130,14 @@ class Tokeniser:
 
     def _word_kinds(self, vocabulary: dict[str, int], spellings: pa.Array) -> WordKinds:
         comparatives = words(self.language.comparatives)
-        comparative = _member(vocabulary, comparatives)
+        comparative = membership(vocabulary, comparatives)
         for ending in (entry[1:] for entry in comparatives if entry.startswith("*")):
             comparative |= pc.ends_with(spellings, ending).to_numpy(zero_copy_only=False)
         return WordKinds(
-            negator=_member(vocabulary, words(self.language.negators)),
-            modal=_member(vocabulary, words(self.language.modals)),
+            negator=membership(vocabulary, words(self.language.negators)),
+            modal=membership(vocabulary, words(self.language.modals)),
             comparative=comparative,
-            complaint=_member(vocabulary, self._complaints),
+            complaint=membership(vocabulary, self._complaints),
             emoji=~pc.string_is_ascii(spellings).to_numpy(zero_copy_only=False),
         )
 
@@ -171,7 +171,8 @@ def _clean_pieces(pieces: pa.Array, language: Language) -> tuple[pa.Array, Array
     return spellings, token, piece, np.append(np.int32(0), ends)[pieces.offsets.to_numpy()]
 
 
-def _member(vocabulary: dict[str, int], chosen: Iterable[str]) -> Array:
+def membership(vocabulary: dict[str, int], chosen: Iterable[str]) -> Array:
+    """For each word of a numbered vocabulary, whether it is one of the chosen."""
     member = np.zeros(len(vocabulary), bool)
     member[[vocabulary[word] for word in chosen if word in vocabulary]] = True
     return member
