@@ -19,7 +19,7 @@ from opinion.reasons import tallies
 from opinion.storage import model_folder, review_store
 from opinion.storage.draft import Draft
 from opinion.storage.migrations import Contents
-from opinion.storage.review_store import RANKED, TEXTS, ReviewStore
+from opinion.storage.review_store import RANKED, SCORES, TEXTS, ReviewStore
 from opinion.storage.tables import SUMS, TALLIES, part_name, read_table, to_parquet
 from opinion.tuning import Tuning
 
@@ -41,7 +41,9 @@ def reindex(
     old: Contents, products: pd.DataFrame, draft: Draft, pool: Workers
 ) -> tuple[Draft, Counter[str]]:
     """The draft in the current format, with all that is made from text made again. Scores stay."""
-    draft = draft.with_contents({name: convert() for name, convert in old.converted.items()})
+    # The workers write each part's scores, so those are not written here first.
+    learned = [name for name in old.converted if not name.startswith(SCORES)]
+    draft = draft.with_contents({name: old.read(name) for name in learned})
     stored, saved, jobs = ReviewStore(old.read, old.manifest.parts), SavedLexicon.of(draft), []
     for part in range(old.manifest.parts):
         reviews, name = stored.part(part), part_name(TEXTS, part)

@@ -41,7 +41,7 @@ def of_training(model: Model, counts: Counter[str], reasons: Counter[str]) -> It
         "Trained on {reviews:,} reviews; products: {products:,}; categories: {categories:,}. {}",
         dropped(reasons),
         reviews=counts["reviews"],
-        products=len(model.ranking.overall),
+        products=len(model.ranking.sums),
         categories=len(model.catalogue.categories),
         dropped=dict(reasons),
     )
