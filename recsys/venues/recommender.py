@@ -1,7 +1,7 @@
 """Venues for a taste: content, popularity, what others liked, and distance."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
@@ -136,7 +136,7 @@ class Venues(Recommender):
         if wishes.city is None and wishes.near is None:
             allowed &= self.signals.city == self.signals.city[origin]
         steps, notices = read_steps(refine, self.signals, self.features, request.km)
-        rows = refined(request, origin, taste, steps, allowed, top)
+        rows = refined(replace(request, allowed=allowed), origin, taste, steps, top)
         if not rows:
             tier = self.signals.price[origin]
             name = self._name[origin] + (f" (price tier {tier:g})" if np.isfinite(tier) else "")

@@ -67,7 +67,7 @@ def read_steps(
 
 
 def refined(
-    request: Request, origin: int, taste: Taste, steps: Sequence[Step], allowed: Array, top: int
+    request: Request, origin: int, taste: Taste, steps: Sequence[Step], top: int
 ) -> list[Row]:
     def likeness(venue: int) -> Array:
         matrix = next(request.signals.of([Taste([venue], taste.disliked)]))
@@ -75,7 +75,7 @@ def refined(
         # The blend asks where people go next. Here the venues are to be alike.
         return scores + 2 * matrix[:, COLUMN["content"]] * (request.method == "default")
 
-    last, scores = _walk(origin, steps, allowed, likeness)
+    last, scores = _walk(origin, steps, request.allowed, likeness)
     rows = request.rows(scores, Taste([last]), next(request.signals.of([Taste([last])])), top)
     moved = [reason("steps", steps=list(dict.fromkeys(step.label for step in steps)))]
     return [row._replace(reasons=moved + row.reasons) for row in rows] if steps else rows
