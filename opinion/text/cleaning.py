@@ -17,8 +17,8 @@ NUMBER = "#"
 STOP, PAUSE = ".", ","
 
 # Bounded, so that Python's backtracking engine takes linear time on them, as Arrow's does.
-_BREAK = r"(?:<|&lt;)/?(?:[bB][rR]|[pP]|div|li|ul|ol|h[1-6])(?:[ /][^<>&]{0,200})?(?:>|&gt;)"
-_MARKUP = r"</?[a-zA-Z][a-zA-Z0-9]{0,9}(?: [^<>]{0,20}=[^<>]{0,400})? ?/?>|\[/?[a-z1-6]{1,7}\]"
+_BREAK = r"(?i)(?:<|&lt;)/?(?:br|p|div|li|ul|ol|h[1-6])(?:[ /][^<>&]{0,200})?(?:>|&gt;)"
+_MARKUP = r"(?i)</?[a-z][a-z0-9]{0,9}(?: [^<>]{0,20}=[^<>]{0,400})? ?/?>|\[/?[a-z1-6]{1,7}\]"
 _TOKEN = re.compile(r"[a-z]+(?:'t\b)?|\d+(?:[.,:]\d+)*|[.!?]+|[,;:()]|--+|^-$")
 _SYMBOL = re.compile("([\u2600-\u27bf\U0001f300-\U0001f3fa\U0001f400-\U0001faff])")
 _EMOTICON = re.compile(r"(?<![\d(])[:;=]-?(?:(\)+|d$)|\(+(?!\w))")
@@ -28,8 +28,7 @@ _MARKS |= dict.fromkeys("0123456789", NUMBER)
 
 
 def split_pieces(texts: pa.Array) -> pa.Array:
-    """Each text as a list of lower-case pieces. A line break or a paragraph tag is a full stop."""
-    texts = pc.ascii_lower(texts)
+    """Each text as a list of pieces. A line break or a paragraph tag is a full stop."""
     # Few texts hold markup, and finding those few is far quicker than a regex over all.
     letters, offsets = _buffers(texts)
     openers = np.flatnonzero((letters == ord("<")) | (letters == ord("[")) | (letters == ord("&")))
@@ -39,12 +38,15 @@ def split_pieces(texts: pa.Array) -> pa.Array:
     return pc.ascii_split_whitespace(pc.replace_substring(texts, "\n", f" {STOP} "))
 
 
+def without_markup(text: str) -> str:
+    """One text with white space for its markup, so that all else stays where it was."""
+    text = re.sub(_BREAK, lambda found: "\n".ljust(len(found[0])), text)
+    return re.sub(_MARKUP, lambda found: " " * len(found[0]), text)
+
+
 def locate_pieces(text: str) -> tuple[list[str], Array]:
     """`split_pieces` for one text, with each piece's start and end in it."""
-    masked = text.encode().lower().decode()  # only ASCII letters, so that no length changes
-    masked = re.sub(_BREAK, lambda found: "\n".ljust(len(found[0])), masked)
-    masked = re.sub(_MARKUP, lambda found: " " * len(found[0]), masked)
-    found = list(re.finditer(r"\n|[^ \t\n\r\f\v]+", masked))
+    found = list(re.finditer(r"\n|[^ \t\n\r\f\v]+", without_markup(text)))
     spans = np.array([piece.span() for piece in found], int).reshape(-1, 2)
     return [STOP if piece[0] == "\n" else piece[0] for piece in found], spans
 

@@ -34,6 +34,7 @@ class Tokens:
     sentence: Array  # sentences and clauses are numbered through the batch, with gaps
     clause: Array
     piece: Array  # which white-space-separated piece of the batch the word came from
+    capitalised: Array  # its piece is written like "Park", and not like "park" or "PARK"
     negated: Array
     excusing: Array  # a negator before a complaint, as in "no problems"
     conceded: Array  # stands before a "but" in its sentence
@@ -100,7 +101,9 @@ class Tokeniser:
         return tokens, spans[tokens.piece]
 
     def _from_pieces(self, pieces: pa.Array) -> Tokens:
-        spellings, token, piece, bounds = _clean_pieces(pieces, self.language)
+        encoded = pc.dictionary_encode(pieces.flatten())
+        spellings, token, piece, firsts = _clean_pieces(encoded, self.language)
+        bounds = firsts[pieces.offsets.to_numpy()]
         vocabulary = dict(zip(spellings.to_pylist(), range(len(spellings)), strict=True))
         contrast = membership(vocabulary, words(self.language.contrast))
         links = contrast | membership(vocabulary, [*words(self.language.connectives), PAUSE])
@@ -109,7 +112,7 @@ class Tokeniser:
 
         # The two marks come first in the vocabulary. They number the clauses, and then go.
         kept = np.flatnonzero(token > vocabulary[PAUSE])
-        word = token.take(kept)
+        word, piece = token.take(kept), piece.take(kept)
         sentence = _running(opens_sentence).take(kept)
         clause = _running(opens_sentence | links.take(token)).take(kept)
         lengths = np.diff(kept.searchsorted(bounds))
@@ -122,7 +125,8 @@ class Tokeniser:
             review=np.repeat(np.arange(len(pieces), dtype=np.int32), lengths),
             sentence=sentence,
             clause=clause,
-            piece=piece.take(kept),
+            piece=piece,
+            capitalised=_capitalised(encoded).take(piece),
             negated=negated,
             excusing=excusing,
             conceded=find_conceded(contrast.take(word), sentence),
@@ -158,17 +162,21 @@ def contentless(language: Language) -> frozenset[str]:
     return language.small_words | {NUMBER}
 
 
-def _clean_pieces(pieces: pa.Array, language: Language) -> tuple[pa.Array, Array, Array, Array]:
-    """A vocabulary, every token's number in it and its piece, and the reviews' bounds."""
-    encoded = pc.dictionary_encode(pieces.flatten())
-    spellings, cleaned, sizes = cleaning.clean_all(encoded.dictionary, language)
+def _clean_pieces(encoded: pa.Array, language: Language) -> tuple[pa.Array, Array, Array, Array]:
+    """A vocabulary, every token's number in it and its piece, and each piece's first token."""
+    spellings, cleaned, sizes = cleaning.clean_all(pc.ascii_lower(encoded.dictionary), language)
     kind = encoded.indices.to_numpy()
     size = sizes.take(kind)
     ends = _running(size)
     piece = np.repeat(np.arange(len(kind), dtype=np.int32), size)
     shift = _running(sizes).take(kind) - ends
     token = cleaned.take(np.arange(len(piece), dtype=np.int32) + shift.take(piece))
-    return spellings, token, piece, np.append(np.int32(0), ends)[pieces.offsets.to_numpy()]
+    return spellings, token, piece, np.append(np.int32(0), ends)
+
+
+def _capitalised(encoded: pa.Array) -> Array:
+    distinct = pc.match_substring_regex(encoded.dictionary, r"^\PL?\p{Lu}\p{Ll}")
+    return distinct.to_numpy(zero_copy_only=False).take(encoded.indices.to_numpy())
 
 
 def membership(vocabulary: dict[str, int], chosen: Iterable[str]) -> Array:
