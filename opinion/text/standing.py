@@ -1,0 +1,72 @@
+"""How a word stands in its sentence: absent, only supposed, untried, or part of a name."""
+
+import numpy as np
+
+from corpora.language import Language, words
+from opinion.arrays import Array
+from opinion.text.tokens import Tokens, contentless
+
+ABSENCE_REACH = 5  # words: "no gym or swimming pool"
+
+
+def find_absent(tokens: Tokens, language: Language) -> Array:
+    """For each token, whether it is said not to be there: "no pool", "I wish it had a pool".
+
+    Not every negation is an absence: "we did not use the pool" leaves the pool where it is.
+    """
+    indefinite = tokens.among(words(language.indefinites))
+    copula = tokens.among(words(language.copulas))
+    having = tokens.among(words(language.having))
+    wished = _from_marker(tokens.among(words(language.wishing)), tokens.clause)
+    is_not = tokens.among(words(language.negators)) & _follows(copula, tokens)
+    opens = (
+        tokens.among(words(language.lacking))
+        | (having & (tokens.negated | wished))
+        | ((is_not | (copula & wished)) & _precedes(indefinite, tokens))
+    )
+    # An absence runs on through "any" and "or", and ends at any other small word.
+    listing = indefinite | tokens.among(words(language.alternatives))
+    passes = (listing | ~tokens.among(contentless(language))) & ~opens
+    passes &= ~tokens.among(words(language.comparatives))  # "no better pool"
+    absent = np.zeros(len(opens), bool)
+    for _ in range(ABSENCE_REACH):
+        absent = _follows(opens | absent, tokens) & passes
+    return absent
+
+
+def find_supposed(tokens: Tokens, language: Language) -> Array:
+    """For each token, whether it follows a word such as "if" or "wanted" in its clause."""
+    return _from_marker(tokens.among(words(language.supposing)), tokens.clause)
+
+
+def find_untried(tokens: Tokens, language: Language) -> Array:
+    """For each token, whether its clause says that a thing was not tried, though it could be."""
+    untried = tokens.among(words(language.trying)) & tokens.negated
+    unable = tokens.among(words(language.modals, language.supposing))
+    return _in_clause_with(untried, tokens) & ~_in_clause_with(unable, tokens)
+
+
+def find_names(tokens: Tokens, language: Language) -> Array:
+    """For each token, whether its capital marks a name: it opens no sentence, and no headline."""
+    content = ~tokens.among(contentless(language))
+    ordinary = np.bincount(tokens.sentence, content & ~tokens.capitalised) > 0
+    capital = tokens.capitalised & content & ordinary[tokens.sentence]
+    opens = np.diff(tokens.sentence, prepend=-1) != 0
+    return capital & (~opens | _precedes(capital, tokens))
+
+
+def _from_marker(marked: Array, clause: Array) -> Array:
+    """The tokens from a marked one to the end of its clause."""
+    return np.maximum.accumulate(np.where(marked, clause, -1)) == clause
+
+
+def _in_clause_with(marked: Array, tokens: Tokens) -> Array:
+    return np.bincount(tokens.clause, marked)[tokens.clause] > 0
+
+
+def _follows(marked: Array, tokens: Tokens) -> Array:
+    return np.roll(marked, 1) & (np.diff(tokens.clause, prepend=-1) == 0)
+
+
+def _precedes(marked: Array, tokens: Tokens) -> Array:
+    return np.roll(marked, -1) & (np.diff(tokens.clause, append=-1) == 0)
