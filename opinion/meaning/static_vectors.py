@@ -1,0 +1,52 @@
+"""Pretrained vectors for any English word, from the data files of the `wordllama` package.
+
+The package itself is never imported: that would change the root logger and try a download.
+"""
+
+from collections.abc import Sequence
+from functools import cache
+from importlib.metadata import distribution
+from itertools import chain
+from typing import Any
+
+import numpy as np
+from safetensors.numpy import load_file
+from tokenizers import Tokenizer
+
+from opinion.arrays import Array, unit
+
+_WEIGHTS = "wordllama/weights/l2_supercat_256.safetensors"
+_TOKENIZER = "wordllama/tokenizers/l2_supercat_tokenizer_config.json"
+SPELLING = 0.3  # of the cosine of two words that merely share a token, as "pet" and "duvets" do
+
+
+class StaticSpace:
+    """Unit vectors for some words. Each is the sum of the vectors of the word's tokens."""
+
+    def __init__(self, words: Sequence[str]) -> None:
+        tokenizer, table = _load()
+        found = [one.ids for one in tokenizer.encode_batch(list(words), add_special_tokens=False)]
+        sizes = np.fromiter(map(len, found), int, len(found))
+        self._starts = sizes.cumsum() - sizes
+        self._tokens = np.fromiter(chain.from_iterable(found), int)
+        sums = np.zeros((len(words), table.shape[1]), np.float32)
+        for step in range(sizes.max(initial=0)):
+            sums[sizes > step] += table[self._tokens[self._starts[sizes > step] + step]]
+        self.vectors = unit(sums)
+
+    def cosines(self, word: str) -> Array:
+        asked = StaticSpace([word])
+        sharing = np.logical_or.reduceat(np.isin(self._tokens, asked._tokens), self._starts)
+        return self.vectors @ asked.vectors[0] * np.where(sharing, SPELLING, 1)
+
+
+def is_whole(word: str) -> bool:
+    """Whether a word is one token. One in pieces is known far less well."""
+    return len(_load()[0].encode(word, add_special_tokens=False).ids) == 1
+
+
+@cache
+def _load() -> tuple[Any, Array]:
+    package = distribution("wordllama")
+    tokenizer = Tokenizer.from_file(str(package.locate_file(_TOKENIZER)))
+    return tokenizer.compile(), load_file(str(package.locate_file(_WEIGHTS)))["embedding.weight"]
