@@ -17,7 +17,7 @@ from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
 DATABASE, LICENCE = "corpora/wordnet.sqlite", "corpora/wordnet-licence.txt"
 PARTS = {"n": "noun", "v": "verb", "a": "adj", "r": "adv"}
-SYNSET_RELATIONS = ("hypernyms", "instance_hypernyms", "attributes")
+SYNSET_RELATIONS = ("hypernyms", "instance_hypernyms", "attributes", "similar_tos", "also_sees")
 LEMMA_RELATIONS = ("antonyms", "derivationally_related_forms", "pertainyms")
 SCHEMA = """
 CREATE TABLE synsets (id INTEGER PRIMARY KEY, name, part, field, definition);

@@ -29,7 +29,7 @@ class Synset:
         return [Lemma(self, *row) for row in found]
 
     def related(self, relation: str) -> list["Synset"]:
-        """Its `hypernyms`, `instance_hypernyms` or `attributes`."""
+        """Its `hypernyms`, `instance_hypernyms`, `attributes`, `similar_tos` or `also_sees`."""
         query = "target FROM synset_links WHERE synset = ? AND relation = ? ORDER BY target"
         return [_synset(target) for (target,) in _select(query, self.id, relation)]
 
