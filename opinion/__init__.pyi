@@ -1,6 +1,7 @@
 from .answers.answer import Answer as Answer
 from .answers.comparison import AspectQuery as AspectQuery
 from .answers.query import ProductQuery as ProductQuery
+from .answers.review_lookup import ReviewQuery as ReviewQuery
 from .answers.word_lookup import WordQuery as WordQuery
 from .estimator import OpinionClassifier as OpinionClassifier
 from .evaluation import Evaluation as Evaluation

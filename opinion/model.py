@@ -4,29 +4,48 @@ import logging
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from os import PathLike
+from typing import Any
 
 import pandas as pd
 
 from corpora.cells.dates import Moment
+from corpora.messages import Command, Notice
 from corpora.reading.sources import Reading, StrPath
 from corpora.reading.tables import Source
 from corpora.schemas.reviews import ReviewFile
-from opinion.answers import comparison, query, review_scores, text_fields, word_lookup
+from opinion.answers import (
+    comparison,
+    query,
+    review_lookup,
+    review_scores,
+    text_fields,
+    word_lookup,
+)
 from opinion.answers.answer import Answer
 from opinion.answers.comparison import AspectQuery
+from opinion.answers.filters import Filters, Where
 from opinion.answers.product_lookup import Catalogue
 from opinion.answers.query import ProductQuery
 from opinion.answers.ranking import Ranking
+from opinion.answers.review_lookup import ReviewQuery, Side
 from opinion.answers.word_lookup import WordQuery
 from opinion.meaning.lexicon import Lexicon
+from opinion.needs.search import NeedSearch
 from opinion.reasons.evidence import Evidence
+from opinion.reasons.in_memory import IndexedInMemory
 from opinion.storage import migrations
 from opinion.storage.language_store import LanguageStore
 from opinion.storage.model_folder import Store
 from opinion.storage.review_store import ReviewStore
 from opinion.storage.tables import PRODUCTS, SUMS, read_table
 
-Question = ProductQuery | AspectQuery | WordQuery
+Question = ProductQuery | AspectQuery | ReviewQuery | WordQuery
+
+_OUTDATED = Notice(
+    "outdated",
+    "This model is from an earlier release, so its text is indexed on each run. {} does that once.",
+    Command("upgrade"),
+)
 
 log = logging.getLogger(__name__)
 
@@ -34,8 +53,8 @@ log = logging.getLogger(__name__)
 class Model:
     """Open it once and share it between threads. Each table is read when it is first needed.
 
-    `answer` gives rows and notices. `query`, `aspects` and `words` give the same as flat tables,
-    and log the notices.
+    `answer` gives rows and notices. `query`, `aspects`, `reviews` and `words` give the same as
+    flat tables, and log the notices.
     """
 
     def __init__(self, folder: StrPath) -> None:
@@ -43,21 +62,25 @@ class Model:
         self.contents = migrations.contents_of(self.store)
         self.manifest = self.contents.manifest
         self.settings = self.manifest.settings
-        self.stored_reviews = ReviewStore(self.contents.read, self.manifest.parts)
-        self._language = LanguageStore(
-            self.contents.read, self.manifest.languages[0], self.settings
-        )
+        read = (IndexedInMemory(self.contents) if self.contents.outdated else self.contents).read
+        self.stored_reviews = ReviewStore(read, self.manifest.parts, self.manifest.kept)
+        self._language = LanguageStore(read, self.manifest.languages[0], self.settings)
         self.evidence = Evidence(self.stored_reviews, self._language)
 
     def answer(self, question: Question) -> Answer:
+        catalogue, evidence = self.catalogue, self.evidence
         match question:
             case ProductQuery():
-                return query.answer(question, self.catalogue, self.ranking, self.evidence)
+                found = query.answer(question, catalogue, self.ranking, evidence, self.search)
             case AspectQuery():
-                return comparison.answer(question, self.catalogue, self.evidence)
+                found = comparison.answer(question, catalogue, evidence, self.search)
+            case ReviewQuery():
+                found = review_lookup.answer(question, catalogue, evidence, self.search)
             case WordQuery():
-                return word_lookup.answer(question, self.catalogue, self.lexicon)
-        raise TypeError(f"{question!r} is no ProductQuery, AspectQuery or WordQuery.")
+                return word_lookup.answer(question, catalogue, self.lexicon)
+            case _:
+                raise TypeError(f"{question!r} is no question that a model answers.")
+        return Answer(found.rows, [*[_OUTDATED] * self.contents.outdated, *found.notices])
 
     def query(
         self,
@@ -71,11 +94,31 @@ class Model:
         min_reviews: int = ProductQuery.min_reviews,
         since: Moment | None = None,
         until: Moment | None = None,
+        city: str | None = None,
+        where: Where | None = None,
     ) -> pd.DataFrame:
         """The top products, each with an interval, its pros and cons, and quotes."""
-        return self._flat(
-            ProductQuery(words, category, needs, top, worst, recent, min_reviews, since, until)
-        )
+        filters = _filters(category, city, since, until, where)
+        return self._flat(ProductQuery(words, needs, top, worst, recent, min_reviews, **filters))
+
+    def reviews(
+        self,
+        products: str | Sequence[str] = (),
+        *,
+        about: str | Sequence[str] = (),
+        aspect: str | None = None,
+        side: Side | None = None,
+        scored: bool = False,
+        top: int | None = None,
+        category: str | None = None,
+        city: str | None = None,
+        since: Moment | None = None,
+        until: Moment | None = None,
+        where: Where | None = None,
+    ) -> pd.DataFrame:
+        """The reviews behind a count, one a row. `aspects` and `aspect_scores` hold lists."""
+        filters = _filters(category, city, since, until, where)
+        return self._flat(ReviewQuery(products, about, aspect, side, scored, top, **filters))
 
     def score(
         self,
@@ -125,9 +168,13 @@ class Model:
         by_category: bool = False,
         rising: bool = False,
         since: Moment | None = None,
+        until: Moment | None = None,
+        city: str | None = None,
+        where: Where | None = None,
     ) -> pd.DataFrame:
         """Each product's or category's aspects or, with `rising`, its growing complaints."""
-        return self._flat(AspectQuery(products, category, needs, by_category, rising, since))
+        filters = _filters(category, city, since, until, where)
+        return self._flat(AspectQuery(products, needs, by_category, rising, **filters))
 
     @property
     def lexicon(self) -> Lexicon:
@@ -143,9 +190,23 @@ class Model:
         return Catalogue(self.products)
 
     @cached_property
+    def search(self) -> NeedSearch:
+        return NeedSearch(self.evidence, self._language, self.products["title"])
+
+    @cached_property
     def ranking(self) -> Ranking:
         sums = read_table(self.contents.read(SUMS)).set_index("product")
         return Ranking(sums, self.products["category"], self.stored_reviews, self.settings)
 
     def _flat(self, question: Question) -> pd.DataFrame:
         return text_fields.flat(self.answer(question).announced(log))
+
+
+def _filters(
+    category: str | None,
+    city: str | None,
+    since: Moment | None,
+    until: Moment | None,
+    where: Where | None,
+) -> dict[str, Any]:
+    return vars(Filters(category=category, city=city, since=since, until=until, where=where or {}))

@@ -28,6 +28,11 @@ def hotels(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
+def traps(tmp_path_factory):
+    return opinion.train(planted.trap_corpus(), tmp_path_factory.mktemp("traps"))
+
+
+@pytest.fixture(scope="session")
 def shop(tmp_path_factory):
     return opinion.train(SAMPLES / "reviews.csv", tmp_path_factory.mktemp("shop"))
 

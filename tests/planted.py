@@ -38,6 +38,37 @@ def corpus(shares=(0.95, 0.7, 0.4, 0.1), each=150, seed=0):
     return pd.DataFrame(rows)
 
 
+# By product: what one review each says, after the usual verdicts.
+TRAPS = {
+    "park": ["We stayed at the Park Hotel and it was wonderful"] * 8,
+    "garage": ["There is free parking"] * 6 + ["The parking here is free", "The valet was great"],
+    "meter": ["The parking was terrible", "No free parking", "Parking with free wifi"] * 2,
+    "dry": ["There is no pool", "I wish it had a pool", "We did not use the pool"] * 2,
+    "wet": ["The pool was great"] * 4 + ["The pool was awful"],
+    "kennel": ["They are pet friendly", "Our dog was happy"] * 3,
+    "diner": ["The staff were friendly", "The hot dog was excellent", "The kebab was great"] * 3,
+    "curry": ["The biryani was excellent", "The room service was poor"] * 2,
+    "surly": ["Rude staff", "The staff were very rude", "The food was cold and awful"] * 3,
+    "kind": ["The staff were not rude", "The food was great", "The staff were great"] * 3,
+    "bitten": ["We found bed bugs", "Bedbugs everywhere"] * 2,
+    "spared": ["There were no bed bugs", "The bed was great"] * 2,
+    "lake": ["Our room had a wonderful view", "The view from the room is great"] * 2,
+    "wall": ["The room was great. The view was awful", "The room was great and the service poor"],
+}
+
+
+def trap_corpus():
+    """Each product but `plain` has reviews that a careless search would misread."""
+    rng, rows = random.Random(0), []
+    for product, said in (TRAPS | {"plain": []}).items():
+        # `plain` and `dry` please the most, so that only evidence can put another above them.
+        share = 1 if product in ("plain", "dry", "park") else 0.6
+        for at, extra in enumerate([*said, *[""] * 30]):
+            text = f"{review(rng, rng.random() < share)} {extra}"
+            rows.append({"product_id": product, "review_id": f"{product}-{at}", "text": text})
+    return pd.DataFrame(rows)
+
+
 def aspect_corpus(seed=0):
     """`loud` is good but noisy, `calm` is quiet, and nobody mentions noise at `mute`, the best.
 

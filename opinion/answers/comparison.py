@@ -1,37 +1,34 @@
 """Products or categories side by side, aspect by aspect."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
-from corpora.cells.dates import Moment, read_moment
-from corpora.errors import InputError
-from corpora.messages import Caution, Notice, Parameter
+from corpora.cells.dates import read_moment
+from corpora.messages import Notice
 from opinion.answers.answer import Answer
+from opinion.answers.filters import Filters, select
 from opinion.answers.product_lookup import Catalogue
-from opinion.reasons import tallies, trends
+from opinion.answers.understanding import is_asked, not_mentioned, understand
+from opinion.needs.search import NeedSearch
+from opinion.reasons import quotability, tallies, trends
 from opinion.reasons.evidence import Evidence
-from opinion.text.names import need_list
 
 
 @dataclass(frozen=True)
-class AspectQuery:
-    """How do these products fare on each aspect or, with `rising`, which complaints have grown?"""
+class AspectQuery(Filters):
+    """How do these products fare on each aspect or, with `rising`, which complaints have grown?
+
+    With `rising`, `since` leaves nothing out: it says where "lately" starts.
+    """
 
     products: str | Sequence[str] = ()
-    category: str | None = None
     needs: str | Sequence[str] = ()
     by_category: bool = False
     rising: bool = False
-    since: Moment | None = None
-
-    def __post_init__(self) -> None:
-        if self.since is not None and not self.rising:
-            template = "{} says where `lately` starts, so it goes with {}."
-            raise InputError(template, Parameter("since"), Parameter("rising"))
 
     @cached_property
     def named(self) -> list[str]:
@@ -50,33 +47,42 @@ class _Units:
         return table.assign(product=table["product"].map(self.unit_of))
 
 
-def answer(question: AspectQuery, catalogue: Catalogue, evidence: Evidence) -> Answer:
+def answer(
+    question: AspectQuery, catalogue: Catalogue, evidence: Evidence, search: NeedSearch
+) -> Answer:
     evidence.require_clauses()
-    needs, units = need_list(question.needs), _units(question, catalogue)
-    if needs:
-        said = pd.concat(evidence.for_need(need).assign(topic=at) for at, need in enumerate(needs))
-    else:
-        said = evidence.by_review if question.rising else evidence.by_product
-    said = units.regrouped(said)
-    notices: list[Notice] = [
-        Caution("not_mentioned", "Nobody mentions {!r}.", need, needs=[need])
-        for at, need in enumerate(needs)
-        if not (said["topic"] == at).any()
-    ]
+    units = _units(question, catalogue)
+    filters = replace(question, since=None) if question.rising else question
+    selection = replace(select(filters, catalogue, evidence.reviews), products=units.table.index)
+    asked = understand(question.needs, search, selection) if is_asked(question.needs) else None
+    notices: list[Notice] = []
+    if asked is not None:
+        notices = asked.notices + not_mentioned([n for n, said in asked.said.items() if said.empty])
 
     def named(said: pd.DataFrame) -> pd.DataFrame:
-        if needs:
-            return said.assign(aspect=np.array(needs)[said["topic"]])
-        return evidence.aspects.named(said, units.table["category"])
+        if asked is None:
+            return evidence.aspects.named(said, units.table["category"])
+        return said.assign(aspect=pd.array(asked.names, "str")[said["topic"].to_numpy()])
 
     if question.rising:
-        found = _rising(question, said, evidence.reviews.ranked, units)
-        rows = _rows(named(found.rows), units, evidence, may_praise=False)
+        said = selection.of(evidence.by_review) if asked is None else asked.all_said
+        reviews = evidence.reviews.ranked if selection.window is None else selection.window
+        start, period = _start_of_lately(question, reviews)
+        said = units.regrouped(said)
+        rising = named(trends.find_rising(said, units.regrouped(reviews), start))
+        recent = said[said["review"].isin(reviews.index[reviews["date"] >= start])]
+        rows = _rows(rising, units, evidence, quotability.pointers(recent), may_praise=False)
         nothing = Notice("nothing_rising", "No complaint has grown by more than chance explains.")
-        return Answer(rows, [*notices, *found.notices, *[nothing] * rows.empty])
+        return Answer(rows, [*notices, period, *[nothing] * rows.empty])
+
+    if asked is None:
+        said, shortlists = selection.aspect_tallies(evidence)
+    else:
+        said, shortlists = asked.all_said, quotability.pointers(asked.all_said)
     side_by_side = len(question.named) > 1 and not question.by_category
-    ordered = _in_order(named(tallies.merge(said)), units, side_by_side)
-    return Answer(_rows(ordered, units, evidence, may_praise=True), notices)
+    ordered = _in_order(named(tallies.merge(units.regrouped(said))), units, side_by_side)
+    shortlists = quotability.shortlist(units.regrouped(shortlists))
+    return Answer(_rows(ordered, units, evidence, shortlists, may_praise=True), notices)
 
 
 def _units(question: AspectQuery, catalogue: Catalogue) -> _Units:
@@ -91,14 +97,11 @@ def _units(question: AspectQuery, catalogue: Catalogue) -> _Units:
     return _Units(table, unit_of)
 
 
-def _rising(
-    question: AspectQuery, said: pd.DataFrame, reviews: pd.DataFrame, units: _Units
-) -> Answer:
+def _start_of_lately(question: AspectQuery, reviews: pd.DataFrame) -> tuple[pd.Timestamp, Notice]:
     since = question.since
     start = trends.start_of_lately(reviews) if since is None else read_moment(since, "since")
     template = "Comparing the reviews since {since} with those before."
-    notice = Notice("period", template, since=f"{start:%Y-%m-%d}")
-    return Answer(trends.find_rising(said, units.regrouped(reviews), start), [notice])
+    return start, Notice("period", template, since=f"{start:%Y-%m-%d}")
 
 
 def _in_order(said: pd.DataFrame, units: _Units, side_by_side: bool) -> pd.DataFrame:
@@ -111,16 +114,21 @@ def _in_order(said: pd.DataFrame, units: _Units, side_by_side: bool) -> pd.DataF
     return keys.sort_values(["talk", "aspect", "at"] if side_by_side else ["at", "own", "aspect"])
 
 
-def _rows(said: pd.DataFrame, units: _Units, evidence: Evidence, may_praise: bool) -> pd.DataFrame:
+def _rows(
+    said: pd.DataFrame,
+    units: _Units,
+    evidence: Evidence,
+    shortlists: pd.DataFrame,
+    may_praise: bool,
+) -> pd.DataFrame:
     """The quote takes the side of the score, if it `may_praise` at all."""
     said = said.join(units.table, on="product").reset_index(drop=True)
     score = said["verdicts"] / said["weight"]
-    praised = (score >= 0) & may_praise
-    pointers = (
-        said[f"praise_{p}"].where(praised, said[f"complaint_{p}"]) for p in ("review", "place")
-    )
+    cells = said.assign(side=np.where((score >= 0) & may_praise, 1, -1))
     table = said[["product_id", "title", "category", "aspect"]].replace("", None)
     table = table.assign(
         score=score, mentions=said["mentions"], praise=said["praise"], complaints=said["complaint"]
     )
-    return table.join([said.filter(["before", "lately", "chance"]), evidence.quotes(*pointers)])
+    return table.join(
+        [said.filter(["before", "lately", "chance"]), evidence.quotes(cells, shortlists)]
+    )

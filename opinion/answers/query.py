@@ -1,39 +1,37 @@
 """A question about products, and its ranked answer with the reasons."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
-from corpora.cells.dates import Moment, read_moment
 from corpora.errors import InputError, check_query, check_top
 from corpora.messages import Caution, Command, Notice, Parameter
 from opinion.answers.answer import Answer
+from opinion.answers.filters import Filters, Selection, select
 from opinion.answers.product_lookup import Catalogue
+from opinion.answers.product_reasons import reasons_for
 from opinion.answers.ranking import FEWEST_REVIEWS, RECENT, Ranking, best_first, by_needs
-from opinion.reasons import tallies
+from opinion.answers.understanding import Understanding, is_asked, not_mentioned, understand
+from opinion.needs import scores
+from opinion.needs.requests import Need
+from opinion.needs.search import NeedSearch
 from opinion.reasons.evidence import Evidence
-from opinion.storage.review_store import ReviewStore
-from opinion.text.names import need_list
 
 _FIRST_COLUMNS = ["rank", "product_id", "title", "category", "score", "low", "high", "reviews"]
 
 
 @dataclass(frozen=True)
-class ProductQuery:
+class ProductQuery(Filters):
     """Which products are best, or worst?"""
 
     words: str = ""
-    category: str | None = None
     needs: str | Sequence[str] = ()
     top: int = 10
     worst: bool = False
     recent: int = RECENT
     min_reviews: int = FEWEST_REVIEWS
-    since: Moment | None = None
-    until: Moment | None = None
 
     def __post_init__(self) -> None:
         check_top(self.top)
@@ -43,49 +41,31 @@ class ProductQuery:
 
 
 def answer(
-    question: ProductQuery, catalogue: Catalogue, ranking: Ranking, evidence: Evidence
+    question: ProductQuery,
+    catalogue: Catalogue,
+    ranking: Ranking,
+    evidence: Evidence,
+    search: NeedSearch,
 ) -> Answer:
-    needs = need_list(question.needs)
-    window = _window(question, evidence.reviews)
-    table = ranking.within(window, question.recent)
+    selection = select(question, catalogue, evidence.reviews)
+    table = ranking.within(selection.window, question.recent)
+    table = table[table.index.isin(selection.products)]
     candidates, notices = _candidates(question, table, catalogue, evidence)
 
-    by_need: dict[str, pd.DataFrame] = {}
-    if needs and len(candidates):
-        said = {need: tallies.merge(_within(evidence.for_need(need), window)) for need in needs}
-        by_need, notices = _discussed(said, candidates)
-        table = by_needs(table, by_need)
+    asked = None
+    if is_asked(question.needs) and len(candidates):
+        asked = understand(question.needs, search, replace(selection, products=candidates))
+        needs, notices = _discussed(asked, search)
+        scored = {need.name: _scored(need, table, selection, search, ranking) for need in needs}
+        reviews = asked.all_said.groupby("product")["review"].nunique()
+        table = by_needs(table, scored, [*map(search.weight, needs)]).assign(
+            mentions=reviews.reindex(table.index, fill_value=0)
+        )
     order = best_first(table.join(catalogue.numbered).loc[candidates])
     table = (order[::-1] if question.worst else order).head(question.top)
 
-    table = table.join(
-        _reasons(_aspects_of(table, window, evidence), by_need, table.index, evidence)
-    )
+    table = table.join(reasons_for(table.index, asked, selection, catalogue, evidence))
     return Answer(_rows(table, with_city=catalogue.products["city"].any()), notices)
-
-
-def _window(question: ProductQuery, stored: ReviewStore) -> pd.DataFrame | None:
-    """The reviews between the question's dates, if it has any."""
-    if question.since is None and question.until is None:
-        return None
-    dates = stored.ranked["date"]
-    if dates.isna().all():
-        template = "This model's reviews have no dates. Leave {} and {} out."
-        raise InputError(template, Parameter("since"), Parameter("until"))
-    since = dates.min() if question.since is None else read_moment(question.since, "since")
-    until = (
-        dates.max() if question.until is None else read_moment(question.until, "until", end=True)
-    )
-    if not (inside := dates.between(since, until)).any():
-        raise InputError(
-            f"No review falls between those dates. They run from {dates.min():%Y-%m-%d} "
-            f"to {dates.max():%Y-%m-%d}."
-        )
-    return stored.ranked[inside]
-
-
-def _within(said: pd.DataFrame, window: pd.DataFrame | None) -> pd.DataFrame:
-    return said if window is None else said[said["praise_review"].isin(window.index)]
 
 
 def _candidates(
@@ -106,57 +86,33 @@ def _candidates(
     return chosen, [Caution("too_few_reviews", template, Parameter("min_reviews"), needed=needed)]
 
 
-def _discussed(
-    said: dict[str, pd.DataFrame], candidates: pd.Index
-) -> tuple[dict[str, pd.DataFrame], list[Notice]]:
-    """The needs that some candidate's reviews speak of, and a notice of the others."""
-    discussed = {need: own for need, own in said.items() if own["product"].isin(candidates).any()}
-    silent = [need for need in said if need not in discussed]
-    named = list(map(repr, silent))
-    if not discussed:
+def _discussed(asked: Understanding, search: NeedSearch) -> tuple[list[Need], list[Notice]]:
+    """The needs that decide the order, and notices of all.
+
+    A sentence seldom uses the reviewers' own words, so its needs may go by meaning alone.
+    """
+    silent = [need for need, said in asked.said.items() if said.empty]
+    vague = [need for need in silent if need.in_passing and search.has_hints(need)]
+    dropped = [need for need in silent if need not in vague]
+    if len(dropped) == len(asked.said):
         listing = Command("aspects", (Parameter("by_category", True),))
+        named = [repr(need.name) for need in dropped]
         raise InputError("Nobody mentions {}. {} lists what they do.", named, listing)
-    template = "Nobody mentions {}, so it was left out."
-    return discussed, [Caution("not_mentioned", template, named, needs=silent)] if silent else []
+    notices = [
+        *asked.notices,
+        *not_mentioned(vague, " in those words, so passages of like meaning stand in, uncounted"),
+        *not_mentioned(dropped, ", so it was left out"),
+    ]
+    return [need for need in asked.said if need not in dropped], notices
 
 
-def _aspects_of(
-    table: pd.DataFrame, window: pd.DataFrame | None, evidence: Evidence
+def _scored(
+    need: Need, table: pd.DataFrame, selection: Selection, search: NeedSearch, ranking: Ranking
 ) -> pd.DataFrame:
-    """A tally for each listed product and aspect, within the dates."""
-    said = evidence.by_product if window is None else _within(evidence.by_review, window)
-    said = said[said["product"].isin(table.index)]
-    return evidence.aspects.named(
-        said if window is None else tallies.merge(said), table["category"]
-    )
-
-
-def _reasons(
-    said: pd.DataFrame, by_need: dict[str, pd.DataFrame], products: pd.Index, evidence: Evidence
-) -> pd.DataFrame:
-    """Pros and cons with counts, and a quote for each side: about a need, where there is one."""
-    reasons = pd.DataFrame(index=products)
-    sides = zip(("pro", "con"), tallies.SIDES, tallies.pros_and_cons(said), strict=True)
-    for label, side, leading in sides:
-        reasons[f"{label}_counts"] = _counts(leading, side, products)
-        if by_need:
-            asked = pd.concat(own.assign(aspect=need) for need, own in by_need.items())
-            asked = asked[asked["product"].isin(products) & (asked[side] > 0)]
-            leading = pd.concat([asked.sort_values(side, ascending=False, kind="stable"), leading])
-        best = leading.drop_duplicates("product").set_index("product")
-        cut = evidence.quotes(best[f"{side}_review"], best[f"{side}_place"]).set_axis(best.index)
-        reasons[f"{label}_aspect"] = best["aspect"]
-        reasons[f"{label}_quote"], reasons[f"{label}_review_id"] = cut["quote"], cut["review_id"]
-    return reasons
-
-
-def _counts(leading: pd.DataFrame, side: str, products: pd.Index) -> pd.Series:
-    """For each product, its aspects on one side: how many `reviews` of how many `mentions`."""
-    counts: dict[int, list[dict[str, Any]]] = {product: [] for product in products}
-    listed = leading.rename(columns={side: "reviews"})[["aspect", "reviews", "mentions"]]
-    for product, count in zip(leading["product"], listed.to_dict("records"), strict=True):
-        counts[product].append(count)
-    return pd.Series(counts, products, object)
+    finding = search.find(need)
+    finding = replace(finding, said=selection.within(finding.said))
+    hints = selection.within(search.hints(need))
+    return scores.for_need(finding, hints, table, ranking.settings.tuning)
 
 
 def _rows(table: pd.DataFrame, with_city: bool) -> pd.DataFrame:

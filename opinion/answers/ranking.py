@@ -7,15 +7,16 @@ import numpy as np
 import pandas as pd
 
 from opinion.arrays import Z
+from opinion.needs.scores import below
 from opinion.polarity.methods import METHODS
 from opinion.polarity.ridge import stars_as_score
-from opinion.reasons import needs
 from opinion.settings import Settings
 from opinion.storage.review_store import ReviewStore
 from opinion.tuning import Tuning
 
 RECENT = 200  # a query's default window, whichever window a model has stored sums for
 FEWEST_REVIEWS = 3
+_NEED_FIELDS = ["need", "score", "mentions", "praise", "complaints", "evidence"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,25 +72,29 @@ def rank(sums: pd.DataFrame, category: pd.Series, settings: Settings) -> pd.Data
     return bounds.join(sums[["reviews", "counted", "stars"]])
 
 
-def by_needs(table: pd.DataFrame, said: dict[str, pd.DataFrame]) -> pd.DataFrame:
-    """A ranked table, scored by the mean over some needs. `said` has their tallies by product."""
-    each = pd.concat({n: needs.estimate(own, table["score"]) for n, own in said.items()}, axis=1)
-    scores, margins, counts = (each.xs(c, axis=1, level=1) for c in ("score", "margin", "mentions"))
-    score, margin = scores.mean(axis=1), np.sqrt((margins**2).sum(axis=1)) / len(said)
-    rows = zip(scores.to_numpy().tolist(), counts.to_numpy().tolist(), strict=True)
+def by_needs(
+    table: pd.DataFrame, scored: dict[str, pd.DataFrame], weights: list[float]
+) -> pd.DataFrame:
+    """A ranked table, scored by the mean over some needs. Each has its table from `for_need`."""
+    each = pd.concat(scored, axis=1).swaplevel(axis=1)
+    praised, met = each["praise"] > 0, each["praise"] > each["complaint"]
+    # A need that nobody praises anywhere tells no product from another.
+    evidence = (praised | ~praised.any()).all(axis=1) & praised.any(axis=1)
+    shares = np.divide(weights, sum(weights))
+    score = below(each["score"] @ shares, ~evidence, evidence & (met == praised).all(axis=1))
+    margin = np.sqrt(each["margin"] ** 2 @ shares**2)
+    listed = (
+        own.assign(need=need, evidence=praised[need]).rename(columns={"complaint": "complaints"})
+        for need, own in scored.items()
+    )
+    records = (own[_NEED_FIELDS].to_dict("records") for own in listed)
     return table.assign(
         score=score,
         low=(score - margin).clip(lower=-1),
         high=(score + margin).clip(upper=1),
         overall=table["score"],
-        mentions=counts.sum(axis=1),
-        need_scores=[
-            [
-                {"need": need, "score": value, "mentions": count}
-                for need, value, count in zip(said, values, numbers, strict=True)
-            ]
-            for values, numbers in rows
-        ],
+        evidence=evidence,
+        need_scores=list(map(list, zip(*records, strict=True))),
     )
 
 

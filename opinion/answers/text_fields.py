@@ -16,8 +16,15 @@ def _aspect_counts(counts: list[dict[str, Any]]) -> str | None:
 
 
 def _need_scores(scores: list[dict[str, Any]]) -> str:
-    templates = {True: "{need} {score:+.2f} ({mentions})", False: "{need}: not discussed"}
-    return ", ".join(templates[one["mentions"] > 0].format(**one) for one in scores)
+    return ", ".join(map(_need_score, scores))
+
+
+def _need_score(one: dict[str, Any]) -> str:
+    if not one["mentions"]:
+        return "{need}: not discussed".format(**one)
+    return "{need} {score:+.2f} ({mentions}".format(**one) + (
+        ")" if one["evidence"] else ", no praise)"
+    )
 
 
 # By the column of lists that each is made from.
@@ -26,6 +33,12 @@ TEXT_FIELDS = {
     "con_counts": TextField("cons", _aspect_counts),
     "need_scores": TextField("needs", _need_scores),
     "nearest": TextField("neighbours", ", ".join),
+}
+REVIEW_FIELDS = {
+    "aspects": TextField("aspects", ", ".join),
+    "aspect_scores": TextField(
+        "aspect_scores", lambda scores: ", ".join(f"{s:.2f}" for s in scores)
+    ),
 }
 
 

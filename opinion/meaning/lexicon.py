@@ -1,26 +1,23 @@
-"""The model's words: their forms, their neighbours, and the words that a need covers."""
+"""The model's words: their forms, and their vectors in the corpus's own Word2Vec."""
 
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from rapidfuzz import process
-from rapidfuzz.distance import OSA
 
-from corpora.errors import check_query
-from corpora.language import Language
+from corpora.language import Language, words
 from opinion.arrays import Array, unit
-from opinion.meaning import word_relations
+from opinion.meaning import word_families
 from opinion.polarity.features import Vocabulary
 from opinion.polarity.scorer import Scorer
-from opinion.polarity.terms import is_negated, per_word, word_of
+from opinion.polarity.terms import is_negated, per_word, term_of, word_of
 from opinion.polarity.word2vec import Space
-from opinion.text.tokens import contentless, split_words
+from opinion.text.names import inflections
+from opinion.text.tokens import contentless
 
-NEIGHBOUR, RELATIVE = 0.55, 0.3  # the cosines that admit any word, and one that WordNet relates
-MOST_NEIGHBOURS = 25
-RARER, COMMONER = 100, 2  # how many times rarer or commoner than a need its neighbours may be
 VARIED = 2_000  # with fewer terms than this, all nouns share their contexts and look alike
+OPINION_PRIOR = 0.45  # a word with a stronger prior is a verdict, not a thing
+TWO_FACED = -0.6  # a weight that shows a bad second sense, as of "cheap"
 SETTLED = 30  # uses below which a vector is mostly noise
 
 
@@ -44,89 +41,69 @@ class Lexicon:
 
     def forms(self, word: str) -> list[int]:
         """A word's number, then those of its plural or singular, as far as the corpus uses them."""
-        spellings = [word, word + "s", word.removesuffix("s") if len(word) > 3 else word]
-        if word.endswith(("s", "x", "ch", "sh", "ses", "xes", "ches", "shes")):
-            spellings.append(word[:-2] if word.endswith("es") else word + "es")
-        if word.endswith(("y", "ies")):
-            spellings.append(word[:-1] + "ies" if word[-1] == "y" else word[:-3] + "y")
-        found = (self.vocabulary.number.get(one) for one in dict.fromkeys(spellings))
-        return [number for number in found if number is not None and self._content[number]]
+        found = map(self.vocabulary.number.get, inflections(word))
+        return [number for number in found if number is not None and self.content[number]]
 
     def likeness(self, word: int) -> Array:
-        """Each word's cosine to this one, polarity aside, so that "quiet" is like "noisy"."""
-        return self._topics @ self._topics[word]
+        """Each word's cosine to this one, or zero where either is too rare to tell."""
+        return self._settled @ self._settled[word]
 
-    def covering(self, word: str, neighbours: int = MOST_NEIGHBOURS) -> list[int]:
-        """The words in which this corpus talks about what `word` names."""
-        core, synonyms = self.forms(word), []
-        if self._english:
-            if not word_relations.lemmas(word) and self.counts[core].sum() < SETTLED:
-                word = self._respelled(word)
-                core += self.forms(word)
-            family, alike = word_relations.relatives(word)
-            # WordNet leads from noisy to noise, but not back.
-            if (adjective := word.removesuffix("e") + "y") in self.vocabulary.number:
-                family += kin if word in (kin := word_relations.relatives(adjective)[0]) else []
-            core += [n for one in family for n in self._inflected(one)]
-            synonyms = [n for one in alike for n in self.forms(one)]
-        elif not core:
-            core = self.forms(self._respelled(word))
-        core = list(dict.fromkeys(core))
-        centre = unit(np.log1p(self.counts[core]) @ self._topics[core])
-        if not centre.any():  # the text is too thin to confirm synonyms or to offer neighbours
-            return list(dict.fromkeys(core + synonyms))
-        likeness = self._topics @ centre
-        # A much commoner word would drown the need, and a rare one's vector is unsure.
-        uses = self.counts[core].sum()
-        fit = ~self._verdict_only & (self.counts < COMMONER * uses) & (self.counts > uses / RARER)
-        near = np.argsort(-likeness * fit, kind="stable")[:neighbours]
-        found = [n for n in synonyms if likeness[n] >= RELATIVE and fit[n]]
-        found += [int(n) for n in near if likeness[n] >= NEIGHBOUR and fit[n]]
-        return list(dict.fromkeys(core + found))
+    def describes(self, word: str) -> bool:
+        """Whether a word is a quality, which is a verdict in itself, and not a thing."""
+        prior = abs(self.language.prior.get(word, 0))
+        if self.english:
+            return prior > OPINION_PRIOR or word_families.is_adjective(word)
+        return prior > 0
 
-    def need(self, phrase: str, neighbours: int = MOST_NEIGHBOURS) -> list[list[int]]:
-        """For each word of a need that names a topic, the words that cover it."""
-        language = self.language
-        said = split_words(check_query(phrase), language)
-        content = [word for word in said if word not in contentless(language)]
-        topics = [word for word in content if word not in language.seeds] or content
-        return [self.covering(word, neighbours) for word in dict.fromkeys(topics)]
+    def side(self, word: str) -> int:
+        """1 for a virtue, -1 for a fault, and 0 for a plain thing or a neutral quality."""
+        judges = self.is_fault(word) or self.describes(word) or not self.english
+        return self.leaning(word) if judges else 0
 
-    def _inflected(self, word: str) -> list[int]:
-        stem = word.removesuffix("e")
-        return [
-            *self.forms(word),
-            *(self.forms(stem + "ed") if word_relations.lemmas(word, "v") else ()),
-        ]
+    def leaning(self, word: str) -> int:
+        """The side that a word mostly stands on, whether it judges or not."""
+        weight = self._weight(word)
+        learned = int(np.sign(weight)) if abs(weight) >= self.scorer.tuning.evident_weight else 0
+        return self.known_side(word) or learned
 
-    def _respelled(self, word: str) -> str:
-        order = np.argsort(-self.counts, kind="stable")
-        common = (self.vocabulary.words[n] for n in order[self._content[order]])
-        others = [other for other in common if other != word and len(word) > 3]
-        near = process.extractOne(
-            word, others, scorer=OSA.distance, score_cutoff=1 + len(word) // 8
-        )
-        return near[0] if near else word
+    def known_side(self, word: str) -> int:
+        """The side that a word takes whatever these reviews do. A fault's opposite is a virtue."""
+        if self.is_fault(word):
+            return -1
+        if not self.describes(word):
+            return 0
+        if word in self.language.prior:
+            return 1
+        opposites = word_families.antonyms(word) if self.english else []
+        return int(any(map(self.is_fault, opposites)) and self._weight(word) > TWO_FACED)
+
+    def is_fault(self, word: str) -> bool:
+        return self.language.prior.get(word, 0) < 0 or word in words(self.language.nuisances)
 
     @property
-    def _english(self) -> bool:
+    def english(self) -> bool:
+        """Whether WordNet and the static vectors apply."""
         return self.language.name == "English"
 
+    def _weight(self, word: str) -> float:
+        if (number := self.vocabulary.number.get(word)) is None:
+            return 0
+        return self.scorer.weights[term_of(number), 0] + self.scorer.opinions[term_of(number), 0]
+
     @cached_property
-    def _content(self) -> Array:
+    def content(self) -> Array:
         return ~self.vocabulary.among(contentless(self.language)) & (self.counts > 0)
 
     @cached_property
-    def _verdict_only(self) -> Array:
-        """Seeds praise anything, so they say nothing about which need is meant."""
-        return self.vocabulary.among(self.language.seeds)
+    def _settled(self) -> Array:
+        return self.topics * (self.counts >= SETTLED)[:, None]
 
     @cached_property
-    def _topics(self) -> Array:
+    def topics(self) -> Array:
+        """A vector for each word, polarity aside, so that "quiet" is like "noisy"."""
         terms, vectors = self.space.terms, self.space.vectors
         axis = unit((self.scorer.tags * self.scorer.strengths)[terms, 0] @ vectors)
         topics = np.zeros((len(self.counts), vectors.shape[1]), np.float32)
         plain = ~is_negated(terms)
         topics[word_of(terms[plain])] = unit(vectors - np.outer(vectors @ axis, axis))[plain]
-        settled = self._content & (self.counts >= SETTLED) & (len(terms) >= VARIED)
-        return topics * settled[:, None]
+        return topics * (self.content & (len(terms) >= VARIED))[:, None]

@@ -11,8 +11,6 @@ from corpora.wordnet import Lemma, Synset
 from opinion.text.names import sanitise
 
 RARE = 0.1  # of the first sense's uses
-COMMON_SENSES = 2  # a word's later senses lead to strangers
-SHARED_ROOT = 3  # letters that a relative must begin with: quietness and quiet, but not loud
 
 _remember = lru_cache(maxsize=50_000)
 
@@ -49,22 +47,6 @@ def derived(phrase: str, most: int, parts: str) -> tuple[Lemma, ...]:
     relations = ("derivationally_related_forms", "pertainyms")
     found = (other for m in own for relation in relations for other in m.related(relation))
     return tuple(sorted(found, key=lambda entry: (entry.synset, entry.name)))
-
-
-def relatives(word: str) -> tuple[list[str], list[str]]:
-    """A word's family with its opposites (clean, dirty), and its synonyms, which are less sure."""
-    forms = lemmas(word)
-    if word.endswith("liness"):  # WordNet leads from cleanliness to cleanly, and stops there
-        forms += lemmas(word.removesuffix("liness"), "a")
-    synonyms = [e for form in forms for s in senses(form, COMMON_SENSES, "nar") for e in s.lemmas()]
-    qualities = [a for s in senses(word, COMMON_SENSES) for a in s.related("attributes")]
-    akin = [*derived(word, COMMON_SENSES, "na"), *(e for a in qualities for e in a.lemmas())]
-    family = [entry for entry in synonyms if spell(entry) in forms]
-    family += [entry for entry in akin if entry.name[:SHARED_ROOT] == word[:SHARED_ROOT]]
-    opposites = [other for entry in family for other in entry.related("antonyms")]
-    their_kin = (k for entry in opposites for k in entry.related("derivationally_related_forms"))
-    family += opposites + [entry for entry in their_kin if entry.synset.part == "n"]
-    return [*forms, *map(spell, family)], list(map(spell, synonyms))
 
 
 def definition(phrase: str) -> list[str]:

@@ -15,15 +15,15 @@ from opinion.pipeline.executors import Workers
 from opinion.pipeline.indexing import Indexed, SavedLexicon, index_part
 from opinion.pipeline.reading_pass import Intake
 from opinion.pipeline.staging import Chosen
-from opinion.reasons import tallies
+from opinion.reasons.indexing import Totals
 from opinion.storage import model_folder, review_store
 from opinion.storage.draft import Draft
 from opinion.storage.migrations import Contents
 from opinion.storage.review_store import RANKED, SCORES, TEXTS, ReviewStore
-from opinion.storage.tables import SUMS, TALLIES, part_name, read_table, to_parquet
+from opinion.storage.tables import SUMS, part_name, read_table, to_parquet
 from opinion.tuning import Tuning
 
-MERGED_AT_ONCE = 20  # parts' tallies, so that memory doesn't grow with the number of parts
+MERGED_AT_ONCE = 20  # parts' totals, so that memory doesn't grow with the number of parts
 
 
 def score(intake: Intake, draft: Draft, pool: Workers) -> tuple[Draft, Counter[str]]:
@@ -33,7 +33,8 @@ def score(intake: Intake, draft: Draft, pool: Workers) -> tuple[Draft, Counter[s
     saved, first = SavedLexicon.of(draft), draft.manifest.parts
     jobs = [(chosen, part, saved) for part, chosen in enumerate(intake.by_part(intake.rows), first)]
     indexed = pool.run("Scoring", _score_part, jobs)
-    draft, counts = _with_parts(draft, indexed, _held(draft, _tallies_name(draft)))
+    earlier = [Totals.stored(draft.read, _prefix(draft))] if first else []
+    draft, counts = _with_parts(draft, indexed, earlier)
     return _with_sums(draft.noting(parts=first + len(jobs)), intake), counts
 
 
@@ -73,19 +74,19 @@ def _vote_weights(reviews: pd.DataFrame, tuning: Tuning) -> pd.Series:
 
 
 def _with_parts(
-    draft: Draft, indexed: Iterable[Indexed], earlier: list[pd.DataFrame]
+    draft: Draft, indexed: Iterable[Indexed], earlier: list[Totals]
 ) -> tuple[Draft, Counter[str]]:
-    """Take in the workers' files, and write their tallies merged with the `earlier` ones."""
+    """Take in the workers' files, and write their totals merged with the `earlier` ones."""
     files: model_folder.Files = {}
     counts: Counter[str] = Counter()
-    tallied = list(earlier)
+    totals = list(earlier)
     for part in indexed:
         files |= part.files
         counts += part.counts
-        tallied.append(part.tallies)
-        if len(tallied) > MERGED_AT_ONCE:
-            tallied = [tallies.merge(pd.concat(tallied))]
-    merged = {_tallies_name(draft): to_parquet(tallies.merge(pd.concat(tallied)))}
+        totals.append(part.totals)
+        if len(totals) > MERGED_AT_ONCE:
+            totals = [Totals.merged(totals)]
+    merged = Totals.merged(totals).files(_prefix(draft))
     return draft.with_files(files).with_contents(merged), counts
 
 
@@ -99,8 +100,8 @@ def _with_sums(draft: Draft, intake: Intake) -> Draft:
     return draft.with_contents({SUMS: to_parquet(sums.sort_values("product"))})
 
 
-def _tallies_name(draft: Draft) -> str:
-    return draft.manifest.languages[0].prefix + TALLIES
+def _prefix(draft: Draft) -> str:
+    return draft.manifest.languages[0].prefix
 
 
 def _held(draft: Draft, name: str) -> list[pd.DataFrame]:

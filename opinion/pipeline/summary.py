@@ -79,8 +79,8 @@ def of_update(
 
 
 def of_upgrade(counts: Counter[str]) -> Notice:
-    template = "Upgraded the model's format: {reviews:,} reviews, in {passages:,} passages."
-    return Notice("upgraded", template, reviews=counts["reviews"], passages=counts["passages"])
+    template = "Upgraded the model's format, and indexed {reviews:,} reviews."
+    return Notice("upgraded", template, reviews=counts["reviews"])
 
 
 def _of_abstentions(counts: Counter[str]) -> Iterator[Notice]:

@@ -72,10 +72,14 @@ class Vocabulary:
         by_term[PLAIN] = [values.get(word, 0) for word in self.words]
         return by_term
 
+    def words_of(self, tokens: Tokens) -> Array:
+        """Each token's word number, or `NO_WORD`."""
+        numbers = map(self.number.get, tokens.vocabulary, repeat(NO_WORD))
+        return np.fromiter(numbers, np.int32, len(tokens.vocabulary)).take(tokens.word)
+
     def terms_of(self, tokens: Tokens) -> Array:
         """Each token's term; negative if the word is unknown or is not to count."""
-        numbers = map(self.number.get, tokens.vocabulary, repeat(NO_WORD))
-        word = np.fromiter(numbers, np.int32, len(tokens.vocabulary)).take(tokens.word)
+        word = self.words_of(tokens)
         # Negators mostly stand in complaints, and their weight would drown "no problems".
         word[tokens.excusing] = NO_WORD
         return term_of(word, tokens.negated)

@@ -7,7 +7,8 @@ import pandas as pd
 
 from corpora.language import words
 from opinion.arrays import Array
-from opinion.meaning.lexicon import Lexicon
+from opinion.meaning.lexicon import OPINION_PRIOR, Lexicon
+from opinion.meaning.thesaurus import Thesaurus
 from opinion.polarity.prior import own_words
 from opinion.polarity.terms import word_of
 from opinion.reasons.aspects import Aspects
@@ -18,7 +19,6 @@ from opinion.text.tokens import Tokens, contentless, split_words
 CANDIDATES, FEWEST_JUDGEMENTS = 400, 2
 USES_PER_JUDGEMENT = 150  # a word that is judged more seldom than this is judged by accident
 SHORTEST = 3  # letters
-OPINION_PRIOR = 0.45  # a word with a stronger prior is a verdict, not a thing
 ITSELF = 0.45  # "this X" per "the X", above which X is the product itself
 NAME_SHARE = 0.3  # of a word's uses, in reviews of products that it names, makes it a name
 
@@ -52,7 +52,7 @@ def discover(lexicon: Lexicon, tokens: Tokens, sample: pd.DataFrame, settings: S
     titles = {number: _title(lexicon, word, groups[number][0]) for number in chosen}
     members = {titles[n]: [lexicon.vocabulary.words[w] for w in groups[n]] for n in chosen}
     named = {category: [titles[n] for n in listed] for category, listed in by_category.items()}
-    return _with_own(Aspects(members, named), lexicon, settings.aspects)
+    return _with_own(Aspects(members, named), lexicon, settings.aspects, len(sample))
 
 
 def _uses(
@@ -90,18 +90,19 @@ def _by_category(uses: pd.DataFrame, sample: pd.DataFrame) -> dict[str, list[int
     return by_category
 
 
-def _with_own(found: Aspects, lexicon: Lexicon, entries: Sequence[str]) -> Aspects:
+def _with_own(found: Aspects, lexicon: Lexicon, entries: Sequence[str], reviews: int) -> Aspects:
     """Put the user's aspects first. "name" covers what a need would; "name=a b", just those."""
     own: dict[str, list[str]] = {}
     taken: set[str] = set()
+    uses = pd.Series(lexicon.counts, lexicon.vocabulary.words)[lexicon.content]
+    thesaurus = Thesaurus(lexicon, uses, reviews)
     for entry in entries:
         name, _, listed = map(str.strip, entry.partition("="))
         if listed:
             said = split_words(f"{name} {listed}" if " " not in name else listed, lexicon.language)
-            covers = [lexicon.forms(word) for word in said]
+            spelled = [form for word in said for form in thesaurus.forms(word)]
         else:
-            covers = sorted(lexicon.need(name), key=lambda cover: lexicon.counts[cover].sum())[:1]
-        spelled = (lexicon.vocabulary.words[n] for cover in covers for n in cover)
+            spelled = _covered(name, thesaurus)
         own[name] = [word for word in dict.fromkeys(spelled) if word not in taken]
         taken.update(own[name])
     rest = {
@@ -113,6 +114,15 @@ def _with_own(found: Aspects, lexicon: Lexicon, entries: Sequence[str]) -> Aspec
         c: [*own, *(n for n in names if n in rest)] for c, names in found.by_category.items()
     }
     return Aspects(own | rest, by_category)
+
+
+def _covered(name: str, thesaurus: Thesaurus) -> list[str]:
+    """An aspect is a set of words, so the rarest word of a phrase stands for it."""
+    language = thesaurus.language
+    said = [word for word in split_words(name, language) if word not in contentless(language)]
+    topics = [word for word in said if word not in language.seeds] or said
+    covers = [list(thesaurus.cover(thesaurus.respelled(word))) for word in topics]
+    return min(covers, key=lambda cover: thesaurus.uses[cover].sum(), default=[])
 
 
 def _how_often_judged(lexicon: Lexicon, tokens: Tokens, word: Array) -> Array:

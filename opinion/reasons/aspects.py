@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from opinion.polarity.scorer import Scorer
+from opinion.meaning.lexicon import Lexicon
 from opinion.reasons import tallies
+from opinion.reasons.mentions import ABSENT, verdicts_on_things
 
 NAMING_WORDS = 2  # an aspect's first words are its name: the head word and its plural
 
@@ -21,20 +22,42 @@ class Aspects:
     def of(self, category: str) -> list[str]:
         return self.by_category.get(category, self.by_category[""])
 
-    def tally(self, scorer: Scorer, mentions: pd.DataFrame, reviews: pd.DataFrame) -> pd.DataFrame:
+    @property
+    def words(self) -> list[str]:
+        return [word for members in self.members.values() for word in members]
+
+    def tally(
+        self, mentions: pd.DataFrame, reviews: pd.DataFrame, lexicon: Lexicon
+    ) -> pd.DataFrame:
         """One tally per review and aspect. An aspect's position in `members` is its `topic`."""
-        vocabulary = scorer.vocabulary
-        topic, central = np.full(len(vocabulary.words), -1), np.zeros(len(vocabulary.words), bool)
-        for number, members in enumerate(self.members.values()):
-            numbers = [vocabulary.number[word] for word in members]
-            topic[numbers], central[numbers[:NAMING_WORDS]] = number, True
-        mentions = mentions[topic[mentions["word"]] >= 0]
-        return tallies.by_review(
-            mentions, topic[mentions["word"]], central[mentions["word"]], reviews, scorer.tuning
+        listed = pd.DataFrame(
+            [
+                (word, topic, at < NAMING_WORDS, lexicon.describes(word), lexicon.is_fault(word))
+                for topic, members in enumerate(self.members.values())
+                for at, word in enumerate(members)
+            ],
+            columns=["word", "topic", "central", "describes", "fault"],
+        ).astype({"topic": int, "central": bool, "describes": bool, "fault": bool})
+        word = mentions["word"].array
+        at = pd.Index(listed["word"]).get_indexer(word.categories)[word.codes]
+        counted = (at >= 0) & ~mentions["name_goes_on"].to_numpy()
+        mentions, listed = mentions[counted], listed.take(at[counted])
+        # "No noise" is no complaint, and "noise" is one in itself.
+        fault, tuning = listed["fault"].to_numpy(), lexicon.scorer.tuning
+        unjudging = mentions["own"].to_numpy() * ~(listed["describes"].to_numpy() | fault)
+        verdict = verdicts_on_things(mentions, unjudging, tuning)
+        mentions = mentions.assign(
+            topic=listed["topic"].to_numpy(),
+            central=listed["central"].to_numpy(),
+            verdict=np.where(fault & mentions["absent"], -ABSENT, verdict),
         )
+        return tallies.by_review(mentions, reviews, tuning)
 
     def named(self, said: pd.DataFrame, categories: pd.Series) -> pd.DataFrame:
         """Tallies with their `aspect`, without those that the product's category doesn't have."""
         names = pd.Series(list(self.members), dtype="str").take(said["topic"]).set_axis(said.index)
-        own = zip(names, categories.loc[said["product"]], strict=True)
-        return said.assign(aspect=names)[np.array([a in self.of(c) for a, c in own], bool)]
+        category, distinct = pd.factorize(categories.loc[said["product"]])
+        has = np.zeros((len(distinct), len(self.members)), bool)
+        for at, one in enumerate(distinct):
+            has[at] = np.isin(list(self.members), self.of(one))
+        return said.assign(aspect=names)[has[category, said["topic"]]]

@@ -1,29 +1,27 @@
-"""What the stored reviews of one language say: tallies by aspect or by need, and quotes."""
+"""What the stored reviews of one language say: mentions, tallies by aspect, and quotes."""
 
-from collections.abc import Iterable
-from functools import cached_property, lru_cache
+from collections.abc import Iterable, Sequence
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
 from corpora.errors import InputError
 from corpora.messages import Parameter
-from opinion.meaning.lexicon import MOST_NEIGHBOURS
+from opinion.arrays import Array
 from opinion.polarity.methods import METHODS
-from opinion.reasons import needs, quotes
+from opinion.reasons import quotes
 from opinion.reasons.aspects import Aspects
 from opinion.storage.language_store import LanguageStore
 from opinion.storage.review_store import ReviewStore
+from opinion.text.names import inflections
 from opinion.text.tokens import split_words
-
-REMEMBERED_NEEDS = 32
 
 
 class Evidence:
     def __init__(self, reviews: ReviewStore, language: LanguageStore) -> None:
         self.reviews, self._language = reviews, language
         self.aspects = Aspects(**language.entry.aspects)
-        self._remembered = lru_cache(REMEMBERED_NEEDS)(self._tally_need)
 
     @property
     def by_product(self) -> pd.DataFrame:
@@ -33,31 +31,36 @@ class Evidence:
     @cached_property
     def by_review(self) -> pd.DataFrame:
         """One tally per review and aspect."""
-        scorer = self._language.lexicon.scorer
-        words = [word for members in self.aspects.members.values() for word in members]
-        mentions = self._mentions(scorer.vocabulary.number[word] for word in words)
-        return self.aspects.tally(scorer, mentions, self.reviews.ranked)
+        mentions = self.mentions(self.aspects.words)
+        return self.aspects.tally(mentions, self.reviews.ranked, self._language.lexicon)
 
-    def for_need(self, need: str, literally: bool = False) -> pd.DataFrame:
-        """One tally per review that speaks of a need or, `literally`, of all its own words."""
-        self.require_clauses()
-        return self._remembered(need, literally)
+    @property
+    def shortlists(self) -> pd.DataFrame:
+        """The likeliest quotes for each product, aspect and side, among all reviews."""
+        return self._language.shortlists
 
-    def quotes(self, reviews: Iterable[int], places: Iterable[int]) -> pd.DataFrame:
-        """`quote` and `review_id` for each review number and place of a clause."""
-        texts, tokeniser = self.reviews.texts(reviews), self._language.tokeniser
-        pointers = zip(texts["text"], places, strict=True)
-        cut = [quotes.clause_at(text, place, tokeniser) for text, place in pointers]
-        return pd.DataFrame({"quote": cut, "review_id": texts["review_id"].to_numpy()}, dtype="str")
+    def quotes(self, cells: pd.DataFrame, shortlists: pd.DataFrame) -> pd.DataFrame:
+        """`quote` and `review_id` for each `product`, `topic` and `side` that has one."""
+        candidates = cells[quotes.CELL].drop_duplicates().merge(shortlists)
+        candidates = candidates.assign(**self.passages(candidates, candidates["mixed"].to_numpy()))
+        chosen = quotes.choose(candidates, self._language.tokeniser)
+        found = cells[quotes.CELL].merge(chosen, how="left")
+        return found[["quote", "review_id"]].astype("str").set_axis(cells.index)
+
+    def passages(self, pointers: pd.DataFrame, by_clause: Array) -> pd.DataFrame:
+        """The `quote` around each `place` of a `review`, with its `review_id`."""
+        texts = self.reviews.texts(pointers["review"]).set_axis(pointers.index)
+        places, tokeniser = pointers["place"].to_numpy(), self._language.tokeniser
+        cut = quotes.passages_at(texts["text"].tolist(), places, by_clause, tokeniser)
+        return texts[["review_id"]].assign(quote=pd.Series(cut, texts.index, "str"))
 
     def share_using(self, text: str) -> pd.Series:
         """By product number, the share of its reviews that use all of a text's content words."""
-        lexicon, reviews = self._language.lexicon, self.reviews.ranked
-        said = split_words(text, lexicon.language)
-        content = [word for word in said if word not in lexicon.language.small_words]
+        language, reviews = self._language.tokeniser.language, self.reviews.ranked
+        content = [word for word in split_words(text, language) if word not in language.small_words]
         using = np.full(len(reviews), bool(content))
         for word in content:
-            rows = self._mentions(lexicon.forms(word))["row"]
+            rows = self.mentions(inflections(word), ["word", "row"])["row"]
             using &= np.bincount(rows, minlength=len(using)) > 0
         return pd.Series(using).groupby(reviews["product"].to_numpy()).mean()
 
@@ -67,11 +70,5 @@ class Evidence:
             template = "A {} model doesn't judge clauses. Train without {}."
             raise InputError(template, method, Parameter("method", method))
 
-    def _tally_need(self, need: str, literally: bool) -> pd.DataFrame:
-        lexicon = self._language.lexicon
-        covers = lexicon.need(need, neighbours=0 if literally else MOST_NEIGHBOURS)
-        mentions = self._mentions(word for cover in covers for word in cover)
-        return needs.tally(mentions, covers, self.reviews.ranked, lexicon.scorer.tuning, literally)
-
-    def _mentions(self, words: Iterable[int]) -> pd.DataFrame:
-        return self.reviews.mentions(words, self._language.entry.prefix)
+    def mentions(self, words: Iterable[str], columns: Sequence[str] | None = None) -> pd.DataFrame:
+        return self.reviews.mentions(words, self._language.entry.prefix, columns)

@@ -1,71 +1,110 @@
-"""Verdicts within a review: each passage's own, and each content word's from its clause."""
+"""Mentions: each use of a content word, with what its clause and its passage say."""
 
 import numpy as np
 import pandas as pd
 
+from corpora.language import words
 from opinion.arrays import Array, run_starts
 from opinion.polarity.scorer import Scorer
-from opinion.polarity.terms import word_of
+from opinion.text import standing
 from opinion.text.tokens import Tokens, contentless
 from opinion.tuning import Tuning
 
-VERDICT_STEPS = 100  # a stored verdict is a whole number of these
-LONGEST = 100  # words; a mention's length says no more than this
+STEPS = 10  # a stored weight is a whole number of tenths
+LARGEST = 127  # of a stored weight or length, so that each fits in a byte
+EDGE = -2  # for a neighbour past the end of the clause; a word that training never met is -1
+NARRATION = 0.5  # of its weight, for a word such as "opened" that goes with a side but takes none
+ABSENT = -0.6  # the best verdict on a thing that isn't there
 
 
 def token_weights(scorer: Scorer, tokens: Tokens, term: Array, columns: Array) -> Array:
-    """Each token's weight, with that of the pair that it opens."""
-    column = columns[tokens.review]
-    weights = scorer.weights[term, column] * (term >= 0)
+    """Each token's weight in a verdict. Small words count only in pairs, toward the other word."""
+    column, known = columns[tokens.review], term >= 0
+    small = tokens.among(contentless(scorer.language))
+    negator = tokens.among(words(scorer.language.negators))
+    weights = scorer.weights[term, column] * (known & (negator | ~small))
     at, pair = scorer.vocabulary.pairs_of(tokens, term)
-    weights[at] += scorer.weights[pair, column[at]]
-    return weights
+    owner = at + (small[at] & ~small[at + 1])
+    weights += np.bincount(owner, scorer.weights[pair, column[at]], len(weights))
+    judging = (scorer.opinions[term, column] != 0) | tokens.negated | negator
+    return weights * np.where(judging, 1, NARRATION)
 
 
-def clause_verdicts(tokens: Tokens, weights: Array, tuning: Tuning) -> Array:
-    """For each token, the verdict of its clause, from -1 to 1."""
-    clause, passage = np.bincount(tokens.clause, weights)[tokens.clause], tokens.passage
-    rest = np.bincount(passage, weights)[passage] - clause
+def find_mentions(
+    scorer: Scorer, tokens: Tokens, term: Array, columns: Array, chosen: Array
+) -> pd.DataFrame:
+    """A row for each content word of the `chosen` reviews, known to the scorer or not.
+
+    A `place` counts the words before it in its review. `before` and `after` are the neighbours'
+    numbers in the scorer's vocabulary. `rest` is the weight of the passage's other clauses.
+    `backing` is the side that the clause takes by the language's lexicon alone.
+    """
+    language, passage = scorer.language, tokens.passage
+    small = tokens.among(contentless(language))
+    at = np.flatnonzero(~small & chosen[tokens.review])
+    untried = standing.find_untried(tokens, language)
+    weights = token_weights(scorer, tokens, term, columns) * ~untried
+    clause_weight = np.bincount(tokens.clause, weights)[tokens.clause[at]]
+    first = tokens.bounds[tokens.review[at]]
+    clause_start, clause_length = _stretch(tokens.clause, at)
+    passage_start, passage_length = _stretch(passage, at)
+    opens, closes = at == clause_start, at == clause_start + clause_length - 1
+    following = np.minimum(at + 1, len(term) - 1)
+    number = scorer.vocabulary.words_of(tokens)
+    name = standing.find_names(tokens, language)
+    known = np.array([language.prior.get(word, 0.0) for word in tokens.vocabulary])[tokens.word]
+    known[tokens.negated] *= -1
+    table = {
+        "word": pd.Categorical.from_codes(tokens.word[at], list(tokens.vocabulary)),
+        "row": tokens.review[at],
+        "place": (at - first).astype(np.int32),
+        "before": np.where(opens, EDGE, number[at - 1]).astype(np.int32),
+        "after": np.where(closes, EDGE, number[following]).astype(np.int32),
+        "into_clause": (at - clause_start).astype(np.int32),
+        "into_passage": (at - passage_start).astype(np.int32),
+        "clause_length": _byte(clause_length),
+        "passage_length": _byte(passage_length),
+        "own": _byte(STEPS * weights[at]),
+        "clause": _byte(STEPS * clause_weight),
+        "rest": _byte(STEPS * (np.bincount(passage, weights)[passage[at]] - clause_weight)),
+        "backing": np.sign(np.bincount(tokens.clause, known)[tokens.clause[at]]).astype(np.int8),
+        "last": closes | small[following],  # of a run of content words, and so often its head
+        "negated": (tokens.negated & ~untried)[at],
+        "absent": (standing.find_absent(tokens, language) & ~untried)[at],
+        "supposed": (standing.find_supposed(tokens, language) | untried)[at],
+        "name": name[at],
+        "name_goes_on": name[at] & name[following] & ~closes,
+    }
+    return pd.DataFrame(table, copy=False)
+
+
+def verdicts(clause: Array, rest: Array, tuning: Tuning) -> Array:
+    """From -1 to 1, given the weight of a clause and that of the rest of its passage."""
     rest = np.clip(rest, -tuning.passage_limit, tuning.passage_limit)
     # In "the bed and the pillows were great", the first clause has no verdict but its passage's.
     borrowed = rest * tuning.passage_share * np.exp(-np.abs(clause))
     return np.tanh((clause + borrowed) / tuning.verdict_scale)
 
 
-def find_passages(tokens: Tokens, weights: Array, chosen: Array, tuning: Tuning) -> pd.DataFrame:
-    """`row`, `verdict`, and the `place` and `length` in words, for the `chosen` reviews."""
-    starts, places, lengths = _stretches(tokens, tokens.passage)
-    verdicts = np.tanh(np.add.reduceat(weights, starts) / tuning.verdict_scale)
-    row = tokens.review[starts]
-    table = {"row": row, "verdict": _in_steps(verdicts), "place": places, "length": lengths}
-    return pd.DataFrame(table)[chosen[row]]
+def verdicts_on_things(mentions: pd.DataFrame, unjudging: Array, tuning: Tuning) -> Array:
+    """Verdicts in which the weight of the thing's own name, `unjudging`, has no say.
 
-
-def find_mentions(
-    scorer: Scorer, tokens: Tokens, term: Array, weights: Array, chosen: Array
-) -> pd.DataFrame:
-    """`word`, `row`, and the `verdict`, `place` and `length` of its clause."""
-    small = tokens.among(contentless(scorer.language))
-    keep = np.flatnonzero((term >= 0) & ~small & chosen[tokens.review])
-    starts, places, lengths = _stretches(tokens, tokens.clause)
-    clause = np.repeat(np.arange(len(starts)), lengths)[keep]
-    return pd.DataFrame(
-        {
-            "word": word_of(term[keep]),
-            "row": tokens.review[keep],
-            "verdict": _in_steps(clause_verdicts(tokens, weights, scorer.tuning)[keep]),
-            "place": places[clause],
-            "length": np.minimum(lengths, LONGEST)[clause].astype(np.int8),
-        }
+    A thing that is absent is faulted. In "no pool towels" the pool is not, but nor is it praised.
+    """
+    clause = (mentions["clause"].to_numpy(float) - unjudging) / STEPS
+    said = verdicts(clause, mentions["rest"].to_numpy() / STEPS, tuning)
+    return np.where(
+        mentions["absent"], np.minimum(said, ABSENT * mentions["last"].to_numpy()), said
     )
 
 
-def _stretches(tokens: Tokens, number: Array) -> tuple[Array, Array, Array]:
-    """Where each run of one number starts, in the batch and in its review, and its length."""
+def _stretch(number: Array, at: Array) -> tuple[Array, Array]:
+    """The start and the length of the run of one number that holds each position."""
     starts = run_starts(number)
-    places = starts - tokens.bounds[tokens.review[starts]]
-    return starts, places.astype(np.int32), np.diff(starts, append=len(number)).astype(np.int32)
+    lengths = np.diff(starts, append=len(number))
+    run = np.repeat(np.arange(len(starts), dtype=np.int32), lengths)[at]
+    return starts[run], lengths[run]
 
 
-def _in_steps(verdicts: Array) -> Array:
-    return np.round(VERDICT_STEPS * verdicts).astype(np.int8)
+def _byte(values: Array) -> Array:
+    return np.clip(np.round(values), -LARGEST, LARGEST).astype(np.int8)

@@ -1,51 +1,72 @@
-"""Verbatim quotes: the clause that a tally points to, cut from its stored review."""
+"""Quotes: passages cut whole from the stored reviews, and the choice of a typical one."""
 
 import re
+from collections.abc import Sequence
+from itertools import groupby
+from operator import itemgetter
 
 import numpy as np
+import pandas as pd
 
 from corpora.language import words
+from opinion.arrays import Array, run_starts, unit
+from opinion.meaning.static_vectors import StaticSpace
 from opinion.polarity.scorer import Scorer
-from opinion.text.tokens import Tokeniser
+from opinion.text.cleaning import readable
+from opinion.text.tokens import Tokeniser, contentless
 
-LONGEST = 200
+LONGEST = 45  # words; of a longer passage just the clause is quoted, and of that no more
+BATCH = 2_000  # reviews
+CELL = ["product", "topic", "side"]
+
+# Factors of a quote's merit.
+BROKEN = 0.6  # it opens in lower case, or has half a bracket
+UNFINISHED = 0.9
+SHOUTED = 0.7
+ASKED = 0.3
+
 _HIGHLIGHT = 0.35  # the least weight of a highlighted word
-_MARK = re.compile(r"(?<=\w)[.!?,;:()]+(?=[^\W\d])")
-_SHORTEST = 3  # words; a shorter clause is quoted with its sentence,
-_LONGEST_SENTENCE = 25  # unless that has more words than this
+_MARK = re.compile(r"(?<=\S)[.!?,;:()]+(?=[^\W\d])")
+_SHOUT = re.compile(r"!!|\b[A-Z]{4,}\b")
 
 
-def clause_at(text: str, place: int, tokeniser: Tokeniser) -> str:
-    tokens, spans = tokeniser.locate(text)
-    place = min(place, len(spans) - 1)
-    links = tokens.among(words(tokeniser.language.connectives, tokeniser.language.contrast))
-    chosen = np.flatnonzero(tokens.clause == tokens.clause[place])
-    sentence = np.flatnonzero(tokens.sentence == tokens.sentence[place])
-    if (
-        (~links[chosen]).sum() < _SHORTEST
-        and len(sentence) <= _LONGEST_SENTENCE
-        and not tokens.conceded[sentence].any()
-    ):
-        chosen = sentence
-    chosen = chosen[1:] if links[chosen[0]] and len(chosen) > 1 else chosen
-    start, ends = spans[chosen[0], 0], spans[chosen, 1]
-    end = ends[ends <= start + LONGEST].max(initial=min(ends[0], start + LONGEST))
-    # Where no space follows a full stop or a comma, one piece holds the ends of two clauses.
-    first, last = (text[slice(*spans[at])] for at in chosen[[0, -1]])
-    if (
-        chosen[-1] + 1 < len(spans)
-        and spans[chosen[-1] + 1, 1] == end
-        and (mark := _MARK.search(last))
-    ):
-        end -= len(last) - mark.end()
-    if chosen[0] and spans[chosen[0] - 1, 0] == start and (mark := _MARK.search(first)):
-        start += mark.end() if start + mark.end() < end else 0
-    return text[start:end].rstrip(",;:-(").lstrip(",;:-.!?)")
+def passages_at(
+    texts: Sequence[str], places: Array, by_clause: Array, tokeniser: Tokeniser
+) -> list[str]:
+    """The passage around one word of each text or, where `by_clause`, only its clause."""
+    found: list[str] = []
+    for at in range(0, len(texts), BATCH):
+        batch = slice(at, at + BATCH)
+        found += _passages_at(texts[batch], places[batch], by_clause[batch], tokeniser)
+    return found
+
+
+def choose(candidates: pd.DataFrame, tokeniser: Tokeniser) -> pd.DataFrame:
+    """The best row of each cell, from shortlists with their `quote`. None serves a product twice.
+
+    Earlier cells choose first. Another product's quote is repeated only if there is no other.
+    """
+    merit = candidates["merit"] * candidates["quote"].map(_form).astype(float)
+    merit *= _typicality(candidates, tokeniser)
+    cell = candidates.groupby(CELL, sort=False).ngroup()
+    ordered = candidates.assign(cell=cell, merit=merit).reset_index(drop=True)
+    ordered = ordered.sort_values(["cell", "merit"], ascending=[True, False], kind="stable")
+    users: dict[str, set[int]] = {}
+    chosen = []
+    rows = zip(ordered["cell"], ordered.index, ordered["product"], ordered["quote"], strict=True)
+    for _, own in groupby(rows, itemgetter(0)):
+        options = [(at, product, quote.casefold()) for _, at, product, quote in own]
+        free = [one for one in options if one[1] not in users.get(one[2], ())]
+        if free:
+            at, product, quote = min(free, key=lambda one: one[2] in users)
+            users.setdefault(quote, set()).add(product)
+            chosen.append(at)
+    return ordered.loc[chosen]
 
 
 def highlighted(quote: str, scorer: Scorer, category: str) -> list[tuple[str, int]]:
     """A quote in pieces, each with +1 or -1 if it is an opinion word, and 0 if not."""
-    tokens, spans = scorer.tokeniser.locate(quote)
+    tokens, spans = scorer.tokeniser.locate([quote])
     term, column = scorer.vocabulary.terms_of(tokens), scorer.column(category)
     weight = scorer.weights[term, column] * (term >= 0)
     marked = (weight * scorer.opinions[term, column] > 0) & (np.abs(weight) >= _HIGHLIGHT)
@@ -55,3 +76,60 @@ def highlighted(quote: str, scorer: Scorer, category: str) -> list[tuple[str, in
             pieces += [(quote[done:start], 0), (quote[start:end], int(sign))]
             done = end
     return [*pieces, (quote[done:], 0)]
+
+
+def _passages_at(
+    texts: Sequence[str], places: Array, by_clause: Array, tokeniser: Tokeniser
+) -> list[str]:
+    tokens, spans = tokeniser.locate(texts)
+    word = tokens.bounds[:-1] + places
+    (opening, closing), clause = _around(tokens.passage, word), _around(tokens.clause, word)
+    by_clause = by_clause | (closing - opening >= LONGEST)
+    first, last = np.where(by_clause, clause, (opening, closing))
+    first = np.maximum(first, np.minimum(word - LONGEST // 2, last - LONGEST + 1))
+    last = np.minimum(last, first + LONGEST - 1)
+    turns = tokens.among(words(tokeniser.language.contrast))
+    links = turns | tokens.among(words(tokeniser.language.connectives))
+    first += np.where(by_clause, links[first], turns[first]) & (first < word)
+    last -= links[last] & (last > word)
+    # Where no space follows a full stop or a comma, one piece holds the ends of two passages.
+    piece = np.concatenate([[-1], tokens.piece, [-1]])
+    shared = piece[first] == piece[first + 1], piece[last + 1] == piece[last + 2]
+    return list(map(_cut, texts, spans[first].tolist(), spans[last].tolist(), *shared))
+
+
+def _around(number: Array, at: Array) -> tuple[Array, Array]:
+    """The first and the last position of the run of one number that holds each position."""
+    bounds = np.append(run_starts(number), len(number))
+    run = bounds.searchsorted(at, "right")
+    return bounds[run - 1], bounds[run] - 1
+
+
+def _cut(
+    text: str, first: list[int], last: list[int], joined_before: bool, joined_after: bool
+) -> str:
+    start, end = first[0], last[1]
+    if joined_before and (marks := list(_MARK.finditer(text, *first))):
+        start = marks[-1 if first != last else 0].end()
+    if joined_after and (mark := _MARK.search(text, max(last[0], start), end)):
+        end = mark.end()
+    return readable(text[start:end]).rstrip(",;:-( ").lstrip(",;:-.!?) ")
+
+
+def _form(quote: str) -> float:
+    broken = BROKEN if quote[:1].islower() or quote.count("(") != quote.count(")") else 1
+    broken *= 1 if quote.endswith((".", "!")) else UNFINISHED
+    return broken * (SHOUTED if _SHOUT.search(quote) else 1) * (ASKED if "?" in quote else 1)
+
+
+def _typicality(candidates: pd.DataFrame, tokeniser: Tokeniser) -> Array:
+    """From 0 to 1: how near each quote's meaning lies to that of the others in its cell."""
+    tokens = tokeniser.tokenise(candidates["quote"])
+    tokens = tokens.where(~tokens.among(contentless(tokeniser.language)))
+    vectors = StaticSpace(list(tokens.vocabulary)).vectors
+    filled = tokens.per_review() > 0
+    meanings = np.zeros((len(candidates), vectors.shape[1]), np.float32)
+    meanings[filled] = unit(np.add.reduceat(vectors[tokens.word], tokens.bounds[:-1][filled]))
+    cell = [candidates[name].to_numpy() for name in CELL]
+    others = pd.DataFrame(meanings).groupby(cell).transform("sum").to_numpy() - meanings
+    return (1 + (meanings * unit(others)).sum(axis=1)) / 2

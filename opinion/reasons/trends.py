@@ -28,10 +28,10 @@ def find_rising(said: pd.DataFrame, reviews: pd.DataFrame, since: pd.Timestamp) 
     """
     from scipy.stats import false_discovery_control, hypergeom
 
-    dated = reviews[reviews["date"].notna() & reviews["score"].notna()]
+    dated = reviews[reviews["date"].notna()]
     new = dated["date"] >= since
-    said = said[said["complaint_review"].isin(dated.index)]
-    recent = new.loc[said["complaint_review"]].to_numpy()
+    said = said[said["review"].isin(dated.index)]
+    recent = new.loc[said["review"]].to_numpy()
     table = tallies.merge(said[recent])
     earlier = said[~recent].groupby(["product", "topic"])["complaint"].sum().rename("earlier")
     table = table.join(earlier, on=["product", "topic"]).fillna({"earlier": 0})

@@ -18,7 +18,7 @@ from opinion.polarity.word2vec import Space
 from opinion.settings import Settings
 from opinion.storage.manifest import LanguageEntry
 from opinion.storage.model_folder import Content, Read
-from opinion.storage.tables import TALLIES, read_table
+from opinion.storage.tables import SHORTLISTS, TALLIES, USES, read_table
 from opinion.text.tokens import Tokeniser
 
 LANGUAGE, WORDS = "language.json", "words.tsv"
@@ -56,6 +56,16 @@ class LanguageStore:
     def tallies(self) -> pd.DataFrame:
         """One for each product and aspect, over all reviews."""
         return read_table(self.read(self.entry.prefix + TALLIES))
+
+    @cached_property
+    def shortlists(self) -> pd.DataFrame:
+        """The likeliest quotes for each product, aspect and side."""
+        return read_table(self.read(self.entry.prefix + SHORTLISTS))
+
+    @cached_property
+    def uses(self) -> pd.Series:
+        """By word, its mentions in all reviews."""
+        return read_table(self.read(self.entry.prefix + USES)).set_index("word")["uses"]
 
     def _open(self, name: str) -> io.BytesIO:
         return io.BytesIO(self.read(self.entry.prefix + name))

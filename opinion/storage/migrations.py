@@ -1,16 +1,17 @@
 """A model of any released format, seen as one of the current format.
 
 Opening converts in memory and writes nothing, so it serves read-only folders too. What can only
-be made from the reviews' text, such as passages, waits for `pipeline.training.upgrade`.
+be made from the reviews' text is left to `reasons.in_memory` and `pipeline.training.upgrade`.
 """
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache, partial
+from typing import Any
 
 import numpy as np
 
-from corpora.language import Language, with_prior
+from corpora.language import Language, bundled, with_prior
 from opinion.storage.language_store import LANGUAGE, language_file
 from opinion.storage.manifest import Manifest
 from opinion.storage.model_folder import FORMAT, Content, Store
@@ -102,7 +103,7 @@ def contents_of(store: Store) -> Contents:
 
 def _from_format_1(store: Store) -> Contents:
     old, settings = store.manifest, dict(store.manifest["settings"])
-    language = Language(**settings.pop("language"))
+    language = _language_1(settings.pop("language"))
     settings["tuning"] = FORMAT_1_TUNING | (
         FORMAT_1_CLASSIC if settings["method"] == "classic" else {}
     )
@@ -114,6 +115,12 @@ def _from_format_1(store: Store) -> Contents:
     for part in range(old["parts"]):
         converted[part_name(SCORES, part)] = cache(partial(_scores_1, store, part, language.name))
     return Contents(store, Manifest.from_json(manifest), converted)
+
+
+def _language_1(saved: dict[str, Any]) -> Language:
+    """The lists that format 1 lacked come from the bundled language of that name."""
+    alike = [one for one in bundled().values() if one.name == saved["name"]]
+    return replace(alike[0], **saved) if alike else Language(**saved)
 
 
 def _scores_1(store: Store, part: int, language: str) -> Content:

@@ -1,5 +1,6 @@
 """The stored reviews, in parts. A review's number is given by its part and its row there."""
 
+from bisect import bisect, bisect_left
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
@@ -13,7 +14,7 @@ from opinion.arrays import Array
 from opinion.storage.model_folder import Content, Read
 from opinion.storage.tables import open_table, part_name, read_table, to_parquet
 
-SCORES, TEXTS, PASSAGES, MENTIONS = "scores", "texts", "passages", "mentions"
+SCORES, TEXTS, MENTIONS = "scores", "texts", "mentions"
 SCORE_COLUMNS = [
     "key",
     "text_key",
@@ -32,6 +33,10 @@ KEPT = "kept:"  # before the name of an export's own column, so that it clashes 
 NUMBERS_PER_PART = 2**20
 TEXT_GROUP, MENTION_GROUP = 500, 8_192  # rows that a reader has to unpack at once
 READING_THREADS = 4
+# The smallest for each, by trial. The other columns take a dictionary.
+_MENTION_ENCODINGS = {"row": "DELTA_BINARY_PACKED"} | dict.fromkeys(
+    ("place", "into_clause", "into_passage", "clause_length", "passage_length"), "BYTE_STREAM_SPLIT"
+)
 
 
 def review_numbers(part: int, rows: int) -> pd.Index:
@@ -47,19 +52,23 @@ def texts_file(part: int, reviews: pd.DataFrame) -> dict[str, Content]:
     return {part_name(TEXTS, part): to_parquet(reviews[TEXT_COLUMNS], TEXT_GROUP)}
 
 
-def index_files(
-    part: int, passages: pd.DataFrame, mentions: pd.DataFrame, prefix: str
-) -> dict[str, Content]:
+def mentions_file(part: int, mentions: pd.DataFrame, prefix: str) -> dict[str, Content]:
     """`mentions` are in order of word, so that a reader can skip to the words that it wants."""
-    return {
-        part_name(PASSAGES, part): to_parquet(passages),
-        part_name(prefix + MENTIONS, part): to_parquet(mentions, MENTION_GROUP),
-    }
+    spelled = mentions.astype({"word": "str"})
+    spelled.insert(0, "word", spelled.pop("word"))
+    content = to_parquet(
+        spelled,
+        MENTION_GROUP,
+        use_dictionary=[name for name in spelled.columns if name not in _MENTION_ENCODINGS],
+        column_encoding=_MENTION_ENCODINGS,
+        write_statistics=["word"],
+    )
+    return {part_name(prefix + MENTIONS, part): content}
 
 
 class ReviewStore:
-    def __init__(self, read: Read, parts: int) -> None:
-        self._read, self._parts = read, parts
+    def __init__(self, read: Read, parts: int, kept_columns: Sequence[str] = ()) -> None:
+        self._read, self._parts, self.kept_columns = read, parts, kept_columns
 
     @cached_property
     def ranked(self) -> pd.DataFrame:
@@ -103,20 +112,28 @@ class ReviewStore:
             ]
         return pa.concat_tables(found).to_pandas().set_axis(distinct).loc[numbers]
 
-    def mentions(self, words: Iterable[int], prefix: str) -> pd.DataFrame:
+    def mentions(
+        self, words: Iterable[str], prefix: str, columns: Sequence[str] | None = None
+    ) -> pd.DataFrame:
         """The mentions of these words of one language. Here `row` is a position in `ranked`."""
-        wanted = np.unique(np.fromiter(words, np.int32))
+        wanted = sorted(set(words))
+        listed = pa.array(wanted, pa.large_string())
         firsts = self.ranked.index.searchsorted(np.arange(self._parts) * NUMBERS_PER_PART)
 
         def read(part: int) -> pa.Table:
             file = open_table(self._read(part_name(prefix + MENTIONS, part)))
             groups = map(file.metadata.row_group, range(file.num_row_groups))
-            spans = [(s.min, s.max) for group in groups if (s := group.column(0).statistics)]
-            low, high = np.reshape(spans, (-1, 2)).T
-            holding = np.flatnonzero(wanted.searchsorted(low) < wanted.searchsorted(high, "right"))
-            table = file.read_row_groups(holding.tolist(), use_threads=False)
-            table = table.filter(pc.is_in(table["word"], pa.array(wanted)))
+            spans = (group.column(0).statistics for group in groups if group.num_rows)
+            holding = [
+                at
+                for at, span in enumerate(spans)
+                if not span.has_min_max or bisect_left(wanted, span.min) < bisect(wanted, span.max)
+            ]
+            table = file.read_row_groups(holding, columns, use_threads=False)
+            table = table.set_column(0, "word", pc.index_in(table["word"], listed))
+            table = table.filter(pc.is_valid(table["word"]))
             return table.set_column(1, "row", pa.array(table["row"].to_numpy() + firsts[part]))
 
         with ThreadPoolExecutor(READING_THREADS) as pool:
-            return pa.concat_tables(pool.map(read, range(self._parts))).to_pandas()
+            found = pa.concat_tables(pool.map(read, range(self._parts))).to_pandas()
+        return found.assign(word=pd.Categorical.from_codes(found["word"], wanted))

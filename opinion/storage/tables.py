@@ -1,6 +1,7 @@
 """The model's tables, as Parquet."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import pandas as pd
 import pyarrow as pa
@@ -8,18 +9,21 @@ import pyarrow.parquet as pq
 
 from opinion.storage.model_folder import Content
 
-PRODUCTS, SUMS, TALLIES = "products.parquet", "sums.parquet", "tallies.parquet"
+PRODUCTS, SUMS = "products.parquet", "sums.parquet"
+TALLIES, SHORTLISTS, USES = "tallies.parquet", "shortlists.parquet", "uses.parquet"
 
 
 def part_name(kind: str, part: int) -> str:
     return f"{kind}-{part:05}.parquet"
 
 
-def to_parquet(table: pd.DataFrame, group_rows: int | None = None) -> Content:
-    """`group_rows` is the least that a reader has to unpack."""
+def to_parquet(table: pd.DataFrame, group_rows: int | None = None, **options: Any) -> Content:
+    """`group_rows` is the least that a reader has to unpack. `options` are Arrow's."""
     sink = pa.BufferOutputStream()
     arrow = pa.Table.from_pandas(table, preserve_index=False, nthreads=1).replace_schema_metadata()
-    pq.write_table(arrow, sink, group_rows, compression="zstd", use_dictionary=False)
+    pq.write_table(
+        arrow, sink, group_rows, compression="zstd", **{"use_dictionary": False} | options
+    )
     return sink.getvalue()
 
 

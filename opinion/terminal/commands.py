@@ -19,6 +19,7 @@ log = logging.getLogger(__name__)
 Files = Annotated[
     list[str], Argument(metavar="FILE", help="Review exports, folders of them, or - for stdin.")
 ]
+SCREEN = 20  # rows
 Words = list[str] | None
 CategoryWords = Annotated[str | None, text("--category", "NAME", "Use this category's words.")]
 
@@ -123,8 +124,10 @@ def query(
     worst: Annotated[bool, Option("--worst", help="List the worst first.")] = False,
     recent: Annotated[int, Option(metavar="N", help="Count a product's N newest reviews.")] = 200,
     min_reviews: Annotated[int, Option(metavar="M", help="Skip products with fewer.")] = 3,
-    since: Annotated[str | None, text("--since", "DATE", "The first day, month or year.")] = None,
-    until: Annotated[str | None, text("--until", "DATE", "The last day, month or year.")] = None,
+    since: o.Since = None,
+    until: o.Until = None,
+    city: o.City = None,
+    where: o.Where = None,
     form: o.AsFormat = Format.table,
 ) -> None:
     """Rank products, with pros, cons and quotes.
@@ -145,6 +148,8 @@ def query(
         min_reviews=min_reviews,
         since=since,
         until=until,
+        city=city,
+        where=o.conditions(where),
     )
     printing.show(Model(model).answer(question), form, layouts.WORST if worst else layouts.RANKING)
 
@@ -210,8 +215,11 @@ def aspects(
     ] = False,
     rising: Annotated[bool, Option("--rising", help="List complaints that grew lately.")] = False,
     since: Annotated[
-        str | None, text("--since", "DATE", "With --rising: when lately starts.")
+        str | None, text("--since", "DATE", "The first day; with --rising, when lately starts.")
     ] = None,
+    until: o.Until = None,
+    city: o.City = None,
+    where: o.Where = None,
     form: o.AsFormat = Format.table,
 ) -> None:
     """Set products side by side, aspect by aspect.
@@ -222,10 +230,67 @@ def aspects(
     from opinion.model import Model
     from opinion.terminal import layouts, printing, progress_bars
 
-    question = AspectQuery(products or (), category, needs or (), by_category, rising, since)
+    question = AspectQuery(
+        products or (),
+        needs or (),
+        by_category,
+        rising,
+        category=category,
+        city=city,
+        since=since,
+        until=until,
+        where=o.conditions(where),
+    )
     with progress_bars.working("Finding quotes"):
         answer = Model(model).answer(question)
     printing.show(answer, form, layouts.ASPECTS)
+
+
+@app.command()
+def reviews(
+    model: o.ModelFolder,
+    products: Annotated[Words, Argument(metavar="PRODUCT", help="Ids or titles.")] = None,
+    about: Annotated[Words, text("--about", "NEED", "Those that are counted for a need.")] = None,
+    aspect: Annotated[str | None, text("--aspect", "NAME", "Those that mention an aspect.")] = None,
+    side: Annotated[
+        o.Side | None, Option(case_sensitive=False, help="Those that take this side.")
+    ] = None,
+    scored: Annotated[bool, Option("--scored", help="Those that have a score.")] = False,
+    category: o.Category = None,
+    city: o.City = None,
+    since: o.Since = None,
+    until: o.Until = None,
+    where: o.Where = None,
+    top: Annotated[
+        int | None, text("--top", "N", f"How many to list: by default all, or {SCREEN} in a table.")
+    ] = None,
+    form: o.AsFormat = Format.table,
+) -> None:
+    """List the reviews behind a count, with the passage marked.
+
+    Example: opinion reviews H1 --about battery --side complaint --model shop
+    """
+    from opinion.answers.review_lookup import ReviewQuery
+    from opinion.answers.text_fields import REVIEW_FIELDS
+    from opinion.model import Model
+    from opinion.terminal import layouts, printing, progress_bars
+
+    question = ReviewQuery(
+        products or (),
+        about=about or (),
+        aspect=aspect,
+        side=None if side is None else "praise" if side is o.Side.praise else "complaint",
+        scored=scored,
+        top=SCREEN if top is None and form is Format.table else top,
+        category=category,
+        city=city,
+        since=since,
+        until=until,
+        where=o.conditions(where),
+    )
+    with progress_bars.working("Finding reviews"):
+        answer = Model(model).answer(question)
+    printing.show(answer, form, layouts.REVIEWS, REVIEW_FIELDS)
 
 
 @app.command()

@@ -22,6 +22,11 @@ class Method(StrEnum):
     classic = auto()
 
 
+class Side(StrEnum):
+    praise = auto()
+    complaint = auto()
+
+
 class DateOrder(StrEnum):
     dmy = auto()
     mdy = auto()
@@ -45,7 +50,13 @@ Encoding = Annotated[
 Top = Annotated[int, Option("--top", metavar="N", help="How many to list.")]
 ModelFolder = Annotated[str, text("--model", "DIR", "The model's folder.")]
 Category = Annotated[str | None, text("--category", "NAME", "Keep to this category.")]
-Needs = Annotated[list[str] | None, text("--for", "NEEDS", 'Such as "quiet, good breakfast".')]
+City = Annotated[str | None, text("--city", "NAME", "Keep to this city's reviews.")]
+Since = Annotated[str | None, text("--since", "DATE", "The first day, month or year.")]
+Until = Annotated[str | None, text("--until", "DATE", "The last day, month or year.")]
+Where = Annotated[
+    list[str] | None, text("--where", "COLUMN=VALUE", "Keep to such reviews, as in stars=1.")
+]
+Needs = Annotated[list[str] | None, text("--for", "NEEDS", 'Such as "quiet, free parking".')]
 Columns = Annotated[
     list[str] | None,
     text("--column", "ROLE=NAME", "Name a column, such as text=Body. ROLE= leaves one out."),
@@ -70,6 +81,16 @@ def roles(columns: list[str] | None) -> dict[str, str]:
         if not equals:
             raise InputError(f"--column takes ROLE=NAME, such as text=Body, not {entry!r}.")
         chosen[role.strip().lower()] = name.strip()
+    return chosen
+
+
+def conditions(where: list[str] | None) -> dict[str, list[str]]:
+    chosen: dict[str, list[str]] = {}
+    for entry in where or ():
+        column, equals, value = entry.partition("=")
+        if not equals:
+            raise InputError(f"--where takes COLUMN=VALUE, such as stars=1, not {entry!r}.")
+        chosen.setdefault(column.strip().casefold(), []).append(value)
     return chosen
 
 

@@ -40,7 +40,7 @@ def show(
     """The notices, then the rows. JSON carries an answer's lists as well as their text."""
     rows = answer.announced(log)
     table = flat(rows, fields)
-    emit(table.join(rows.filter(list(fields))) if form is Format.json else table, form, view)
+    emit(table.assign(**rows.filter(list(fields))) if form is Format.json else table, form, view)
 
 
 def emit(rows: pd.DataFrame | Iterable[pd.DataFrame], form: Format, view: View = View()) -> None:

@@ -3,6 +3,7 @@
 import html
 import re
 import unicodedata
+from collections.abc import Sequence
 from itertools import chain
 
 import numpy as np
@@ -19,6 +20,8 @@ STOP, PAUSE = ".", ","
 # Bounded, so that Python's backtracking engine takes linear time on them, as Arrow's does.
 _BREAK = r"(?i)(?:<|&lt;)/?(?:br|p|div|li|ul|ol|h[1-6])(?:[ /][^<>&]{0,200})?(?:>|&gt;)"
 _MARKUP = r"(?i)</?[a-z][a-z0-9]{0,9}(?: [^<>]{0,20}=[^<>]{0,400})? ?/?>|\[/?[a-z1-6]{1,7}\]"
+_ENTITY = re.compile(r"&(?:amp;){0,3}(#?\w{1,10};)")  # some exports escape twice
+_WHITE_SPACE = b" \t\n\r\f\v"
 _TOKEN = re.compile(r"[a-z]+(?:'t\b)?|\d+(?:[.,:]\d+)*|[.!?]+|[,;:()]|--+|^-$")
 _SYMBOL = re.compile("([\u2600-\u27bf\U0001f300-\U0001f3fa\U0001f400-\U0001faff])")
 _EMOTICON = re.compile(r"(?<![\d(])[:;=]-?(?:(\)+|d$)|\(+(?!\w))")
@@ -35,20 +38,31 @@ def split_pieces(texts: pa.Array) -> pa.Array:
     marked = np.isin(np.arange(len(texts)), offsets.searchsorted(openers, "right") - 1)
     plain = pc.replace_substring_regex(texts.filter(marked), _BREAK, "\n")
     texts = pc.replace_with_mask(texts, marked, pc.replace_substring_regex(plain, _MARKUP, " "))
-    return pc.ascii_split_whitespace(pc.replace_substring(texts, "\n", f" {STOP} "))
+    return _split_lines(texts)
 
 
-def without_markup(text: str) -> str:
-    """One text with white space for its markup, so that all else stays where it was."""
-    text = re.sub(_BREAK, lambda found: "\n".ljust(len(found[0])), text)
-    return re.sub(_MARKUP, lambda found: " " * len(found[0]), text)
+def locate_pieces(texts: Sequence[str]) -> tuple[pa.Array, Array]:
+    """`split_pieces`, and each piece's start and end in its text."""
+    masked = [_without_markup(text) for text in texts]
+    letters = np.frombuffer(" ".join(["", *masked, ""]).encode("utf-32-le"), np.uint32)
+    line_break = letters == ord("\n")
+    inside = ~np.isin(letters, list(_WHITE_SPACE))
+    starts = np.flatnonzero(inside & ~np.roll(inside, 1) | line_break)
+    ends = np.flatnonzero(inside & ~np.roll(inside, -1) | line_break) + 1
+    firsts = np.cumsum([1, *(len(text) + 1 for text in masked)])
+    spans = np.stack([starts, ends], 1) - firsts[firsts.searchsorted(starts, "right") - 1, None]
+
+    pieces = _split_lines(pa.array(masked, pa.large_string()))
+    # Arrow gives an empty piece for white space at either end.
+    filled = pc.binary_length(pieces.flatten()).to_numpy() > 0
+    every = np.zeros((len(filled), 2), int)
+    every[filled] = spans
+    return pieces, every
 
 
-def locate_pieces(text: str) -> tuple[list[str], Array]:
-    """`split_pieces` for one text, with each piece's start and end in it."""
-    found = list(re.finditer(r"\n|[^ \t\n\r\f\v]+", without_markup(text)))
-    spans = np.array([piece.span() for piece in found], int).reshape(-1, 2)
-    return [STOP if piece[0] == "\n" else piece[0] for piece in found], spans
+def readable(text: str) -> str:
+    """A text as its reader saw it: with line breaks for their tags, and "&" for "&amp;"."""
+    return _ENTITY.sub(lambda found: html.unescape(f"&{found[1]}"), re.sub(_BREAK, "\n", text))
 
 
 def clean_all(pieces: pa.Array, language: Language) -> tuple[pa.Array, Array, Array]:
@@ -88,6 +102,16 @@ def clean(piece: str, language: Language) -> list[str]:
         for position, part in enumerate(parts)
         for token in ([part] if position % 2 else _clean_ascii(unidecode(part).lower(), language))
     ]
+
+
+def _without_markup(text: str) -> str:
+    """One text with white space for its markup, so that all else stays where it was."""
+    text = re.sub(_BREAK, lambda found: "\n".ljust(len(found[0])), text)
+    return re.sub(_MARKUP, lambda found: " " * len(found[0]), text)
+
+
+def _split_lines(texts: pa.Array) -> pa.Array:
+    return pc.ascii_split_whitespace(pc.replace_substring(texts, "\n", f" {STOP} "))
 
 
 def _buffers(texts: pa.Array) -> tuple[Array, Array]:

@@ -24,8 +24,13 @@ def word_list(given: str | Sequence[str]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(filter(None, map(str.strip, text.replace(";", ",").split(",")))))
 
 
-def need_list(given: str | Sequence[str]) -> tuple[str, ...]:
-    """As `word_list`, and "mileage and comfort" is two needs."""
-    return word_list(
-        [re.sub(r"(?i)\s(?:and|or|but|with|&|\+)\s", ",", f" {n} ") for n in word_list(given)]
-    )
+def inflections(word: str) -> list[str]:
+    """A word, then the spellings that its plural or its singular may have."""
+    spellings = [word, word + "s"]
+    if len(word) > 3 and not word.endswith("ss"):
+        spellings.append(word.removesuffix("s"))
+    if word.endswith(("s", "x", "ch", "sh", "ses", "xes", "ches", "shes")):
+        spellings.append(word[:-2] if word.endswith(("ses", "xes", "hes")) else word + "es")
+    if word.endswith(("y", "ies")):
+        spellings.append(word[:-1] + "ies" if word[-1] == "y" else word[:-3] + "y")
+    return list(dict.fromkeys(spellings))

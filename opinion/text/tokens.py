@@ -4,7 +4,7 @@ Each *distinct* piece of the batch is cleaned once, and NumPy does the rest, so 
 runs per token.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from itertools import chain
@@ -94,10 +94,10 @@ class Tokeniser:
             column = column.combine_chunks()
         return self._from_pieces(cleaning.split_pieces(column))
 
-    def locate(self, text: str) -> tuple[Tokens, Array]:
-        """One text's tokens, and the start and end in that text of the piece that holds each."""
-        pieces, spans = cleaning.locate_pieces(text)
-        tokens = self._from_pieces(pa.array([pieces], pa.list_(pa.string())))
+    def locate(self, texts: Sequence[str]) -> tuple[Tokens, Array]:
+        """The tokens, and for each the start and end of its piece in its own text."""
+        pieces, spans = cleaning.locate_pieces(texts)
+        tokens = self._from_pieces(pieces)
         return tokens, spans[tokens.piece]
 
     def _from_pieces(self, pieces: pa.Array) -> Tokens:

@@ -13,8 +13,11 @@ from corpora.reading.sources import StrPath
 from opinion import evaluation
 from opinion.answers import ranking
 from opinion.model import Model
-from opinion.reasons import needs, tallies
+from opinion.needs import quality
+from opinion.needs.scores import below
+from opinion.reasons.pros_and_cons import pros_and_cons
 from opinion.reasons.quotes import highlighted
+from opinion.reasons.tallies import SIDES
 from opinion.web import charts
 
 MOST_PRODUCTS = 500  # keeps the page under 5 MB
@@ -78,21 +81,30 @@ def _products(model: Model, shown: pd.DataFrame, said: pd.DataFrame) -> dict[int
         for number, row in shown.to_dict("index").items()
     }
     for aspect, tally in said.groupby("aspect"):
-        estimates = needs.estimate(tally, model.ranking.overall["score"])
+        estimates = _by_aspect(tally, model.ranking.overall["score"])
         for row in tally[tally["product"].isin(shown.index)].to_dict("records"):
             products[row["product"]]["aspects"].append(row)
-            products[row["product"]]["needs"][aspect] = round(estimates["score"][row["product"]], 3)
+            products[row["product"]]["needs"][aspect] = round(estimates[row["product"]], 3)
 
-    sides = tallies.pros_and_cons(said[said["product"].isin(shown.index)])
-    for side, leading in zip(tallies.SIDES, sides, strict=True):
-        pointers = leading[f"{side}_review"], leading[f"{side}_place"]
-        cut = model.evidence.quotes(*pointers)
-        for product, aspect, quote, review in zip(
-            leading["product"], leading["aspect"], cut["quote"], cut["review_id"], strict=True
-        ):
-            pieces = highlighted(quote, model.lexicon.scorer, products[product]["category"])
-            products[product][side].append({"aspect": aspect, "pieces": pieces, "review": review})
+    sides = zip(pros_and_cons(said, model.catalogue.numbered["category"]), SIDES, strict=True)
+    cells = pd.concat(
+        (rows.assign(side=SIDES[side], label=side) for rows, side in sides), ignore_index=True
+    )
+    cells = cells[cells["product"].isin(shown.index)]
+    cells = cells.join(model.evidence.quotes(cells, model.evidence.shortlists))
+    for cell in cells.dropna(subset="quote").itertuples():
+        product = products[cell.product]
+        pieces = highlighted(cell.quote, model.lexicon.scorer, product["category"])
+        product[cell.label].append(
+            {"aspect": cell.aspect, "pieces": pieces, "review": cell.review_id}
+        )
     return products
+
+
+def _by_aspect(tally: pd.DataFrame, overall: pd.Series) -> pd.Series:
+    counts = tally.set_index("product").reindex(overall.index)
+    praise, score = counts["praise"].fillna(0), quality.estimate(tally, overall)["score"]
+    return below(score, praise == 0, praise > counts["complaint"], at_most=0)
 
 
 def _agreement(model: Model) -> dict[str, Any] | None:

@@ -16,8 +16,9 @@ def test_reasons_are_numbers_and_the_flat_table_words_them(hotels):
     row = hotels.answer(ProductQuery(needs="quiet")).rows.set_index("product_id").loc["calm"]
     flat = hotels.query(needs="quiet").set_index("product_id").loc["calm"]
     counted = hotels.aspects("calm").set_index("aspect")
+    said = hotels.aspects("calm", needs="quiet").loc[0, ["mentions", "praise", "complaints"]]
     assert row["need_scores"] == [
-        {"need": "quiet", "score": pytest.approx(row["score"]), "mentions": 120}
+        {"need": "quiet", "score": pytest.approx(row["score"]), "evidence": True, **said}
     ]
     assert flat["needs"] == f"quiet {row['score']:+.2f} (120)"
     first = row["con_counts"][0]
@@ -31,8 +32,8 @@ def test_reasons_are_numbers_and_the_flat_table_words_them(hotels):
 def test_what_was_left_out_comes_with_the_answer_and_is_not_logged(hotels, caplog):
     caplog.clear()
     left_out = [("not_mentioned", {"needs": ["parking"]})]
-    assert told(hotels.answer(ProductQuery(needs="quiet, parking"))) == left_out
-    assert told(hotels.answer(AspectQuery(needs="quiet, parking"))) == left_out
+    assert told(hotels.answer(ProductQuery(needs="quiet, parking")))[1:] == left_out
+    assert told(hotels.answer(AspectQuery(needs="quiet, parking")))[1:] == left_out
     assert told(hotels.answer(ProductQuery("qqq"))) == [("no_match", {"words": "qqq"})]
     assert told(hotels.answer(AspectQuery(rising=True, since="2023-04"))) == [
         ("period", {"since": "2023-04-01"})

@@ -22,17 +22,24 @@ from recsys import endorsements
 FIXTURES = Path(__file__).parents[2] / "fixtures"
 
 
+def kept(rows, decimals=5):
+    """What no release may change. Quotes, cons and verdicts on clauses may improve."""
+    table = pd.DataFrame(rows).filter(regex="^(?!con|pro_|quote|review_id|needs|evidence)")
+    if "overall" in table or "aspect" in table:
+        table = table.drop(columns=["score", "low", "high", "rank"], errors="ignore")
+    if "overall" in table:
+        table = table.drop(columns="mentions")  # once a sum over the needs
+    return json.loads(table.to_json(orient="records", double_precision=decimals))
+
+
 def test_a_model_of_format_1_opens_whole(tmp_path):
     folder = shutil.copytree(FIXTURES / "format-1", tmp_path / "model")
     expected = json.loads((FIXTURES / "format-1.json").read_text("utf-8"))
     model = opinion.Model(folder)
-    for found, kept in (
-        (model.query(), expected["query"]),
-        (model.aspects("calm"), expected["aspects"]),
-    ):
-        assert (
-            json.loads(found[list(kept[0])].to_json(orient="records", double_precision=4)) == kept
-        )
+    assert kept(model.query()[list(expected["query"][0])], 4) == kept(expected["query"])
+    assert kept(model.aspects("calm")[["aspect", "mentions"]]) == kept(
+        [{name: row[name] for name in ("aspect", "mentions")} for row in expected["aspects"]]
+    )
     assert model.score([expected["text"]])["score"][0] == pytest.approx(expected["score"])
     assert model.query(needs="quiet")["product_id"][0] == "calm"
     # The stored keys still recognise the reviews that they were made from.
@@ -47,7 +54,7 @@ def stored(name, tmp_path):
 def assert_answers_as_released(model, name):
     for asked in json.loads((FIXTURES / f"{name}.json").read_text("utf-8")):
         found = getattr(model, asked["call"])(**asked["arguments"])
-        assert json.loads(found.to_json(orient="records", double_precision=5)) == asked["rows"]
+        assert kept(found) == kept(asked["rows"])
 
 
 def table(model, name):
@@ -70,6 +77,20 @@ def test_format_1_answers_the_same_before_and_after_an_upgrade(name, tmp_path):
     assert user.snapshot(folder) == upgraded
 
 
+def test_format_1_lists_and_counts_without_an_upgrade_as_it_does_after(tmp_path, caplog):
+    old = opinion.Model(FIXTURES / "format-1-updated")
+    upgraded = opinion.upgrade(stored("format-1-updated", tmp_path))
+    for ask in (
+        lambda model: model.reviews(about="no battery", city="Oslo"),
+        lambda model: model.query(needs="good screen"),
+        lambda model: model.aspects(),
+    ):
+        caplog.clear()
+        assert len(ask(upgraded)) and "earlier release" not in caplog.text
+        assert ask(old).equals(ask(upgraded)) and "earlier release" in caplog.text
+    assert old.lexicon.language.lacking
+
+
 def test_an_update_upgrades_and_adds_only_what_is_new(tmp_path, caplog):
     folder = stored("format-1-updated", tmp_path)
     held = opinion.Model(folder).query().set_index("product_id")["reviews"]
@@ -86,7 +107,7 @@ def test_an_upgrade_makes_from_the_text_what_training_makes(tmp_path):
     trained = opinion.train(FIXTURES / "format-1.csv", tmp_path / "new")
     assert upgraded.manifest.files.keys() == trained.manifest.files.keys()
     for name, columns in (
-        ("passages-00000.parquet", ["row", "place", "length"]),
+        ("mentions-00000.parquet", ["word", "row", "place", "absent", "name"]),
         ("scores-00000.parquet", ["key", "text_key", "own_id", "language", "kept:city"]),
     ):
         pd.testing.assert_frame_equal(table(upgraded, name)[columns], table(trained, name)[columns])

@@ -40,7 +40,6 @@ def test_every_damaged_or_missing_file_is_refused(saved):
             with pytest.raises(InputError, match="damaged|not a model"):
                 model = opinion.Model(saved)
                 model.query(needs="battery")
-                model.contents.read("passages-00000.parquet")
         path.write_bytes(whole)
 
 

@@ -2,21 +2,13 @@ import pandas as pd
 import planted
 
 import opinion
-from opinion.storage.tables import read_table
 
 
-def test_a_part_holds_each_reviews_passages_language_and_kind_of_id(tmp_path):
+def test_a_part_holds_each_reviews_language_and_kind_of_id(tmp_path):
     opinion.train(planted.corpus(), tmp_path)
     texts = ["The screen is great but the strap is awful. It came in a box", "非常好"]
     new = pd.DataFrame({"product_id": "p0", "review_id": ["r1", None], "text": texts})
     model = opinion.update(new, tmp_path)
-    passages = read_table(model.contents.read("passages-00001.parquet"))
-    assert passages[["row", "place", "length"]].to_numpy().tolist() == [
-        [0, 0, 4],
-        [0, 4, 5],
-        [0, 9, 5],
-    ]
-    assert passages["verdict"][0] > 20 > -20 > passages["verdict"][1]
     part = model.stored_reviews.part(1)
     assert part[["own_id", "language"]].to_numpy().tolist() == [[True, "English"], [False, ""]]
     assert model.stored_reviews.texts(part.index)["review_id"].tolist() == ["r1", "table:2"]

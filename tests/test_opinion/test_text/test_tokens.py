@@ -78,19 +78,19 @@ def test_a_text_reads_the_same_alone_and_in_a_batch(batch):
     assert spelled(tokenise(batch)) == [spelled(tokenise([t]))[0] for t in batch]
 
 
-@given(texts)
-def test_locating_finds_the_same_words_where_they_stand(text):
-    tokens, spans = locate(text)
-    assert spelled(tokens) == spelled(tokenise([text]))
+@given(st.lists(texts, max_size=3))
+def test_locating_finds_the_same_words_where_they_stand(batch):
+    tokens, spans = locate(batch)
+    assert spelled(tokens) == spelled(tokenise(batch))
     words = list(tokens.vocabulary)
-    for word, (start, end) in zip(tokens.word, spans, strict=True):
-        assert words[word] in clean(text[start:end].encode().lower().decode(), ENGLISH)
+    for word, review, (start, end) in zip(tokens.word, tokens.review, spans, strict=True):
+        assert words[word] in clean(batch[review][start:end].encode().lower().decode(), ENGLISH)
 
 
 @pytest.mark.parametrize("unit", ["<", "!", "<a ", "&", ":(", "a@", "\u0301"])
 def test_a_megabyte_of_one_thing_keeps_the_words_around_it(unit):
     text = f"great {unit * (1_000_000 // len(unit))} value"
-    for tokens in (tokenise([text]), locate(text)[0]):
+    for tokens in (tokenise([text]), locate([text])[0]):
         words = spelled(tokens)[0]
         assert words.startswith("great") and words.endswith("value")
 

@@ -1,0 +1,136 @@
+"""The filters that all questions share: a category, a city, dates, and any column's value."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TypeAlias
+
+import numpy as np
+import pandas as pd
+
+from corpora.cells.dates import Moment, read_moment
+from corpora.errors import InputError, check_query, unknown
+from corpora.messages import Parameter, column_for
+from opinion.answers.product_lookup import Catalogue
+from opinion.reasons import quotability, tallies
+from opinion.reasons.evidence import Evidence
+from opinion.storage.review_store import ReviewStore
+from opinion.text.names import sanitise
+
+Value: TypeAlias = str | int | float
+Where: TypeAlias = Mapping[str, Value | Sequence[Value]]
+
+OF_PRODUCTS = ("product_id", "title", "category")
+OF_REVIEWS = ("stars", "language")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Filters:
+    """A review must pass all of them. Of several values for one column, it needs only one."""
+
+    category: str | None = None
+    city: str | None = None
+    since: Moment | None = None
+    until: Moment | None = None
+    where: Where = field(default_factory=dict, hash=False)
+
+
+@dataclass(frozen=True, eq=False)
+class Selection:
+    products: pd.Index  # those of the category
+    window: pd.DataFrame | None  # the reviews that pass the other filters, if there are any
+
+    def within(self, said: pd.DataFrame) -> pd.DataFrame:
+        """Those rows, each with a `review`, that are in the window."""
+        return said if self.window is None else said[said["review"].isin(self.window.index)]
+
+    def of(self, said: pd.DataFrame) -> pd.DataFrame:
+        """Those rows, each with a `review` and a `product`, that pass all the filters."""
+        return self.within(said[said["product"].isin(self.products)])
+
+    def aspect_tallies(self, evidence: Evidence) -> tuple[pd.DataFrame, pd.DataFrame]:
+        """One tally per product and aspect within the window, and the shortlists of quotes."""
+        if self.window is None:
+            return evidence.by_product, evidence.shortlists
+        said = self.within(evidence.by_review)
+        return tallies.merge(said), quotability.pointers(said)
+
+
+def select(filters: Filters, catalogue: Catalogue, stored: ReviewStore) -> Selection:
+    products = catalogue.numbered.index[catalogue.in_category(filters.category)]
+    passed = [_with_value(name, given, catalogue, stored) for name, given in filters.where.items()]
+    if filters.city is not None:
+        passed.append(_in_city(filters.city, cities(catalogue, stored)))
+    if filters.since is not None or filters.until is not None:
+        passed.append(_between_dates(filters, stored.ranked["date"]))
+    if not passed:
+        return Selection(products, None)
+    if not (inside := np.logical_and.reduce(passed)).any():
+        raise InputError("No review passes all of those filters. Leave one of them out.")
+    return Selection(products, stored.ranked[inside])
+
+
+def cities(catalogue: Catalogue, stored: ReviewStore) -> pd.Series:
+    """Each review's own city, or else its product's."""
+    own, usual = stored.kept("city"), catalogue.products["city"].to_numpy()
+    city = own.mask(own == "", usual[stored.ranked["product"]])
+    if (city == "").all():
+        raise InputError("This model's reviews name no city. Train with {}.", column_for("city"))
+    return city
+
+
+def _between_dates(filters: Filters, dates: pd.Series) -> pd.Series:
+    if dates.isna().all():
+        template = "This model's reviews have no dates. Leave {} and {} out."
+        raise InputError(template, Parameter("since"), Parameter("until"))
+    since = dates.min() if filters.since is None else read_moment(filters.since, "since")
+    until = dates.max() if filters.until is None else read_moment(filters.until, "until", end=True)
+    if not (inside := dates.between(since, until)).any():
+        raise InputError(
+            f"No review falls between those dates. They run from {dates.min():%Y-%m-%d} "
+            f"to {dates.max():%Y-%m-%d}."
+        )
+    return inside
+
+
+def _in_city(name: str, city: pd.Series) -> pd.Series:
+    """A city is also found by the start of its name, as "Paris" in "Paris, France"."""
+    known, wanted = list(filter(None, city.unique())), sanitise(check_query(name))
+    opening = [one for one in known if wanted and sanitise(one).startswith(f"{wanted} ")]
+    if not (found := _alike(name, known) or opening):
+        raise unknown("city", name, known)
+    if len({*map(sanitise, found)}) > 1:
+        raise InputError("{!r} could be any of: {}. Give more of the name.", name, sorted(found))
+    return city.isin(found)
+
+
+def _with_value(
+    column: str, given: Value | Sequence[Value], catalogue: Catalogue, stored: ReviewStore
+) -> pd.Series:
+    columns = [*OF_PRODUCTS, *OF_REVIEWS, *stored.kept_columns]
+    if not (named := _alike(column, columns)):
+        raise unknown("column", column, columns)
+    name, values = named[0], [str(one).strip() for one in np.atleast_1d(np.array(given, object))]
+    if name == "city":
+        city = cities(catalogue, stored)
+        return pd.concat([_in_city(one, city) for one in values], axis=1).any(axis=1)
+    if name in OF_PRODUCTS:
+        cells = (
+            catalogue.numbered[name].take(stored.ranked["product"]).set_axis(stored.ranked.index)
+        )
+    elif name == "stars":  # a rating of 4.6 has five stars
+        cells = np.floor(stored.ranked[name] + 0.5).astype("Int64").astype("str").fillna("")
+        values = [value.removesuffix(".0") for value in values]
+    else:
+        cells = stored.scores([name])[name] if name in OF_REVIEWS else stored.kept(name)
+    known, found = cells.unique().tolist(), []
+    for value in values:
+        if not (spellings := _alike(check_query(value), known)):
+            raise unknown(f"review whose {name} is", value, filter(None, known))
+        found += spellings
+    return cells.isin(found)
+
+
+def _alike(name: str, known: Sequence[str]) -> list[str]:
+    """Those that differ from a name in case at most or, failing that, in accents and marks."""
+    same = [one for one in known if one.casefold() == name.strip().casefold()]
+    return same or [one for one in known if sanitise(one) == sanitise(name) != ""]

@@ -1,0 +1,75 @@
+"""A request's needs with the reviews that count for them, and notices of how it was understood."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import pandas as pd
+
+from corpora.errors import InputError
+from corpora.messages import Caution, Notice
+from opinion.answers.filters import Selection
+from opinion.needs.requests import Need
+from opinion.needs.search import NeedSearch
+
+WORDINGS_SHOWN = 15  # a notice's facts hold them all
+
+
+@dataclass(frozen=True, eq=False)
+class Understanding:
+    said: dict[Need, pd.DataFrame]  # a tally for each selected review; `topic` is the need's place
+    notices: list[Notice]
+
+    @property
+    def all_said(self) -> pd.DataFrame:
+        return pd.concat(self.said.values(), ignore_index=True)
+
+    @property
+    def names(self) -> list[str]:
+        return [need.name for need in self.said]
+
+
+def is_asked(request: str | Sequence[str]) -> bool:
+    return bool("".join(request).strip(" ,;"))
+
+
+def understand(
+    request: str | Sequence[str], search: NeedSearch, selection: Selection
+) -> Understanding:
+    read = search.read(request)
+    if not read.needs:
+        text = request if isinstance(request, str) else ", ".join(request)
+        raise InputError("{!r} names no need. Name a thing or a quality, such as 'quiet'.", text)
+    said, notices = {}, []
+    for topic, need in enumerate(read.needs):
+        finding = search.find(need)
+        said[need] = selection.of(finding.said).assign(topic=topic)
+        wordings = finding.wordings[finding.wordings["review"].isin(said[need]["review"])]
+        if len(wordings):
+            notices.append(_counted(need, finding.avoided, wordings))
+    if read.left_out:
+        notices.append(Notice("left_out", "Left out of the request: {words}.", words=read.left_out))
+    return Understanding(said, notices)
+
+
+def not_mentioned(needs: Sequence[Need], consequence: str = "") -> list[Notice]:
+    names = [need.name for need in needs]
+    quoted = list(map(repr, names))
+    notice = Caution("not_mentioned", "Nobody mentions {}{}.", quoted, consequence, needs=names)
+    return [notice] if names else []
+
+
+def _counted(need: Need, avoided: bool, wordings: pd.DataFrame) -> Notice:
+    counts = wordings["wording"].astype("str").value_counts().sort_index()
+    counts = counts.sort_values(ascending=False, kind="stable")
+    shown = [f"{wording} {count:,}" for wording, count in counts.head(WORDINGS_SHOWN).items()]
+    shown += [f"{len(counts) - WORDINGS_SHOWN} rarer wordings"] * (len(counts) > WORDINGS_SHOWN)
+    return Notice(
+        "counted",
+        "Reviews counted for {need!r}{}: {reviews:,} ({}).",
+        ", as a thing to avoid" * avoided,
+        shown,
+        need=need.name,
+        reviews=wordings["review"].nunique(),
+        avoided=avoided,
+        wordings=counts.to_dict(),
+    )

@@ -1,0 +1,188 @@
+"""The words of a corpus: how alike they are, and which of them surely say the same thing."""
+
+from collections.abc import Sequence
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from corpora import wordnet
+from corpora.language import words
+from opinion.arrays import Array
+from opinion.meaning import static_vectors, word_families
+from opinion.meaning.lexicon import Lexicon
+from opinion.meaning.word_families import Relation
+from opinion.text.names import inflections
+
+SAME, NEAR, OPPOSITE = 1, 0, -1  # a word's role in a cover
+
+COMPARED = 20_000  # the commonest words; a rarer one is found only by its spelling or by WordNet
+OWN_SHARE, HALF_WORDS = 0.4, 100_000  # Word2Vec's say in a likeness, and the text that earns half
+HALF_USES = 10  # at which a word's own vector is half trusted
+HALF_WEIGHT = 5e-4  # the frequency at which a word weighs half in a meaning
+
+CANDIDATES = 40
+BROAD = 0.04  # a word that so many of the reviews use is a heading, and takes in more
+COMMONER = 2  # times; a commoner word than that would drown a narrow need
+SHORTEST_ROOT, LONGEST_ENDING = 4, 3  # letters
+SHORTEST_SLIP = 5  # letters; a shorter word is one letter from too many others
+SETTLED = 0.5  # trust in Word2Vec's cosine, below which the static one must do alone
+
+
+class Bar(NamedTuple):
+    """The cosines that confirm a relation. WordNet knows senses that these reviews never use."""
+
+    both: float  # the mean of the two spaces', where Word2Vec has seen enough of both words
+    static: float  # or else the static one alone
+
+
+BARS = {
+    Relation.SYNONYM: Bar(0.4, 0.35),
+    Relation.SIMILAR: Bar(0.4, 0.35),
+    Relation.KIND: Bar(0.5, 0.45),
+    Relation.NONE: Bar(0.57, 0.5),
+}
+BROAD_BAR = Bar(0.5, 0.4)  # for unrelated words, under a heading or between two opinion words
+OPPOSED = 0.15  # in either space; opposites seldom keep one company
+LEAST_STATIC, LEAST_OWN = 0.25, 0.4  # neither space may object
+# Word2Vec's cosine alone, where the dictionary or the spelling has spoken: "roomy", "carmel".
+LISTED_OWN, SIMILAR_OWN, SPELLED_OWN = 0.65, 0.45, 0.55
+
+
+class Thesaurus:
+    """`uses` counts each word of the corpus, also those that came after training."""
+
+    def __init__(self, lexicon: Lexicon, uses: pd.Series, reviews: int) -> None:
+        self.lexicon, self.language, self._reviews = lexicon, lexicon.language, reviews
+        self.uses = uses.sort_index().sort_values(ascending=False, kind="stable")
+        self._uses: dict[str, int] = self.uses.to_dict()
+        self.words: list[str] = self.uses.index[:COMPARED].tolist()
+        self._cosines = lru_cache(256)(self._compare)
+        self.cover = lru_cache(1024)(self._cover)
+
+    def forms(self, word: str) -> list[str]:
+        """A word with its plural or singular, as far as the corpus uses them."""
+        used = [form for form in inflections(word) if form in self._uses]
+        return [f for f in used if not self.lexicon.english or word_families.is_form(word, f)]
+
+    def weights(self, chosen: Sequence[str]) -> Array:
+        """How much each word adds to a meaning: the rarer, the more."""
+        uses = np.array([self._uses.get(word, 0) for word in chosen])
+        return HALF_WEIGHT / (HALF_WEIGHT + uses / self.uses.sum())
+
+    def likeness(self, word: str) -> Array:
+        """Its cosine to each of `words`, in both spaces together."""
+        static, own, trust = self._cosines(word)
+        size = self.lexicon.counts.sum()
+        share = trust * (OWN_SHARE * size / (size + HALF_WORDS) if self.lexicon.english else 1)
+        return (1 - share) * static + share * own
+
+    def respelled(self, word: str) -> str:
+        """The word that was meant, if this is no word and the corpus has one much like it."""
+        if len(word) <= 3 or self.forms(word) or (self.lexicon.english and wordnet.has(word)):
+            return word
+        slips = 1 + len(word) // 8
+        alike = [other for other in self.words if other[0] == word[0]]
+        near = process.extractOne(word, alike, scorer=OSA.distance, score_cutoff=slips)
+        return near[0] if near else word
+
+    def _cover(self, word: str) -> dict[str, int]:
+        """The words that surely speak of what `word` names, each with its role."""
+        cover = dict.fromkeys(self.forms(word), SAME)
+        nearest = np.argsort(-self.likeness(word), kind="stable")[:CANDIDATES]
+        spelled = (other for other in self.words if other.startswith(word[:SHORTEST_ROOT]))
+        related = sorted(word_families.candidates(word)) if self.lexicon.english else []
+        for other in (*(self.words[at] for at in nearest), *spelled, *related):
+            if other in cover or other in inflections(word) or other not in self._position:
+                continue
+            relation = (
+                word_families.relation(word, other) if self.lexicon.english else Relation.NONE
+            )
+            if self._confirmed(word, other, relation):
+                role = self._role(word, other, relation)
+                cover |= {form: role for form in self.forms(other) if form not in cover}
+        return cover
+
+    def _confirmed(self, word: str, other: str, relation: Relation) -> bool:
+        if relation is Relation.OTHER_THING or other in words(self.language.verdicts):
+            return False
+        if relation is Relation.FAMILY:
+            return True
+        static, own, trust = (one[self._position[other]] for one in self._cosines(word))
+        if relation is Relation.OPPOSITE:
+            return bool(max(static, own * trust) >= OPPOSED)
+        settled, unrelated = trust >= SETTLED, relation is Relation.NONE
+        if relation in (Relation.ROOT, Relation.SYNONYM) and settled and own >= LISTED_OWN:
+            return True
+        if relation is Relation.ROOT:
+            return False
+        if relation is Relation.SIMILAR and settled:
+            return bool(own >= SIMILAR_OWN)
+        if unrelated and settled and own >= SPELLED_OWN and self._spelled_alike(word, other):
+            return True
+        # Two opinion words that keep one company judge one matter. Two things may be siblings.
+        wide = self._is_broad(word) or self.lexicon.side(word) * self.lexicon.side(other) != 0
+        bar = BROAD_BAR if wide and unrelated else BARS[relation]
+        if relation is Relation.KIND and not word_families.is_thing(word):
+            bar = BARS[Relation.SYNONYM]  # a price is value, but a bathroom is not quite a room
+        if settled:
+            drowns = not wide and self._all_uses(other) > COMMONER * self._all_uses(word)
+            agreed = static >= LEAST_STATIC and own >= LEAST_OWN
+            return bool(agreed and (static + own) / 2 >= bar.both and not drowns)
+        return bool(static >= bar.static) and (not unrelated or self._static_will_do(word, other))
+
+    def _role(self, word: str, other: str, relation: Relation) -> int:
+        """The dictionary's, unless the reviewers use the word on the wrong side for that."""
+        agreement = self.lexicon.side(word) * self.lexicon.side(other)
+        if relation in (Relation.SIMILAR, Relation.NONE):
+            return agreement or int(self._spelled_alike(word, other))
+        role = OPPOSITE if relation is Relation.OPPOSITE else SAME
+        return role if role * self.lexicon.side(word) * self.lexicon.leaning(other) >= 0 else NEAR
+
+    def _is_broad(self, word: str) -> bool:
+        is_property = self.lexicon.english and word_families.is_property(word)
+        return is_property or self._all_uses(word) > BROAD * self._reviews
+
+    def _static_will_do(self, word: str, other: str) -> bool:
+        """Only for a word of which Word2Vec knows little, and between whole dictionary words."""
+        unsettled = self._own([word])[1][0] < SETTLED
+        whole = static_vectors.is_whole(other) and len(other) > 2 and wordnet.has(other)
+        return bool(unsettled and whole and (static_vectors.is_whole(word) or self._is_broad(word)))
+
+    def _all_uses(self, word: str) -> int:
+        return sum(self._uses[form] for form in self.forms(word))
+
+    def _spelled_alike(self, word: str, other: str) -> bool:
+        if other.startswith(word.removesuffix("e")) and len(word) >= SHORTEST_ROOT:
+            return len(other) <= len(word) + LONGEST_ENDING or wordnet.has(other)
+        slip = len(word) >= SHORTEST_SLIP and OSA.distance(word, other) == 1
+        return slip and self._uses[other] < self._uses.get(word, 0)
+
+    def _compare(self, word: str) -> tuple[Array, Array, Array]:
+        """Its cosines in the static vectors and in Word2Vec, and the trust in the latter."""
+        vectors, trust = self._own_vectors
+        (vector,), (own_trust,) = self._own([word])
+        static = self._static.cosines(word) if self.lexicon.english else np.zeros(len(trust))
+        static[[self._position[form] for form in self.forms(word) if form in self._position]] = 1
+        return static, vectors @ vector, trust * own_trust
+
+    def _own(self, chosen: Sequence[str]) -> tuple[Array, Array]:
+        """Word2Vec's vectors, and how far each is trusted."""
+        number = np.array([self.lexicon.vocabulary.number.get(word, -1) for word in chosen], int)
+        vectors, uses = self.lexicon.topics[number], self.lexicon.counts[number]
+        return vectors, uses / (uses + HALF_USES) * (number >= 0) * vectors.any(axis=1)
+
+    @cached_property
+    def _own_vectors(self) -> tuple[Array, Array]:
+        return self._own(self.words)
+
+    @cached_property
+    def _static(self) -> static_vectors.StaticSpace:
+        return static_vectors.StaticSpace(self.words)
+
+    @cached_property
+    def _position(self) -> dict[str, int]:
+        return {word: at for at, word in enumerate(self.words)}

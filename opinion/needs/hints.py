@@ -1,0 +1,62 @@
+"""Hints: passages that come near a need in meaning. They help to rank, and are never counted."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from opinion.arrays import Array, run_starts, sort_key
+from opinion.meaning.thesaurus import Thesaurus
+from opinion.reasons.evidence import Evidence
+from opinion.reasons.mentions import STEPS, verdicts
+
+NEAREST = 150  # words; the likeness of all others to a need is noise
+SURE = 0.55  # the least likeness of a word that is counted
+PADDING = 4  # words, so that the shortest passages don't always come nearest
+_READ = ["word", "row", "place", "into_passage", "passage_length", "clause_length"]
+_READ += ["clause", "rest", "absent", "backing"]
+
+
+def find_hints(
+    words: Sequence[str], struck: frozenset[str], thesaurus: Thesaurus, evidence: Evidence
+) -> pd.DataFrame:
+    """A row for each passage that holds a word like these.
+
+    `nearness` is the passage's own: its words' likeness, each by its weight, over the root of its
+    length. The rest is of its nearest word, whose clause `judges` if it has a known opinion word.
+    """
+    likeness = np.average(
+        [_likeness(word, thesaurus) for word in words], 0, thesaurus.weights(words)
+    )
+    # A mean of several unit vectors is shorter than one. This is about its length.
+    length_of_mean = np.sqrt(max(likeness.max(), 1 / len(words)))
+    ranked = pd.Series(likeness, thesaurus.words).drop(list(struck), errors="ignore")
+    ranked = ranked.nlargest(min(NEAREST, len(ranked) // 2 + 1))
+    found = evidence.mentions(ranked.index[ranked > max(ranked.min(), 0)], _READ)
+    found = found[~found["absent"]]
+
+    spelled, code = found["word"].cat.categories, found["word"].cat.codes.to_numpy()
+    like = ranked[spelled].to_numpy()
+    share = ((like - ranked.min()) * thesaurus.weights(spelled))[code]
+    passage = sort_key(found["row"].to_numpy(), (found["place"] - found["into_passage"]).to_numpy())
+    order = np.argsort(sort_key(passage, (-like).argsort().argsort()[code]))
+    starts = run_starts(passage[order])
+    nearest, reviews = found.take(order[starts]), evidence.reviews.ranked
+    length = nearest["passage_length"].to_numpy(float)
+    clause, rest = (nearest[name].to_numpy() / STEPS for name in ("clause", "rest"))
+    hints = {
+        "review": reviews.index[nearest["row"]],
+        "product": reviews["product"].to_numpy()[nearest["row"]],
+        "nearness": np.add.reduceat(share[order], starts) / np.sqrt(length + PADDING),
+        "likeness": like[code[order[starts]]] / length_of_mean,
+        "verdict": verdicts(clause, rest, thesaurus.lexicon.scorer.tuning),
+        "judges": nearest["backing"].to_numpy() != 0,
+        "clause_length": nearest["clause_length"].to_numpy(),
+    }
+    return pd.DataFrame(hints)
+
+
+def _likeness(word: str, thesaurus: Thesaurus) -> Array:
+    """Vectors can miss what the dictionary knows, as that "clean" is about cleanliness."""
+    sure = thesaurus.uses.index[: len(thesaurus.words)].isin(list(thesaurus.cover(word)))
+    return np.maximum(thesaurus.likeness(word), np.where(sure, SURE, -1))

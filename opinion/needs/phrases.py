@@ -1,0 +1,233 @@
+"""Finding a word or a phrase among the mentions, in any of its wordings, and in no other sense."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+
+import numpy as np
+import pandas as pd
+
+from corpora.language import words
+from opinion.arrays import Array
+from opinion.meaning import word_families
+from opinion.meaning.thesaurus import NEAR, SAME, Thesaurus
+from opinion.needs.senses import in_other_sense, is_among
+from opinion.text.tokens import contentless
+
+Words = tuple[str, ...]
+
+PLACES = 2**22  # more than the longest review has words
+# Where one word of a phrase may stand from the one before it, the likeliest first.
+NEXT_TO = (1,)
+NEARBY = (1, 2, 3, -1, -2, -3, 4, -4, 5, -5)  # "lake view", "view of the lake"
+DESCRIBED = (1, 2, -1, -2, -3, -4, -5, -6)  # "free valet parking", "the parking here is free"
+APART = " + "  # in a wording, between words that need not stand side by side
+BARE_CLAUSE = 4  # words: "and very helpful" can only go on about the clause before
+MOSTLY = 0.5
+ROOT = 3  # letters
+THING = 0.05  # of a noun's uses, at least, are as in "the pool"
+
+
+@dataclass(frozen=True, eq=False)
+class PhraseFinder:
+    """Matches are rows of mentions, one for each use of a phrase, with these columns added.
+
+    `wording` has its words as found. `role` is -1 if one of them is an opposite, 0 if one is only
+    near in meaning, and 1 otherwise. `unjudging` is the weight of those that are no verdicts.
+    `thing` and `known_side` are those of its leading word, which is a quality if it has one.
+    """
+
+    thesaurus: Thesaurus
+    mentions: Callable[[Iterable[str]], pd.DataFrame]
+    product: Array  # by row
+    title: Callable[[int], list[str]]  # the words of a product's title
+
+    def find(self, phrase: Words, struck: frozenset[str] = frozenset()) -> pd.DataFrame:
+        """`phrase` may hold small words. `struck` words neither count nor stand next to a match."""
+        content = [at for at, word in enumerate(phrase) if word not in self._small]
+        covers = [self._cover(phrase, at, struck) for at in content]
+        own = frozenset(word for cover in covers for word in cover)
+        uses = [
+            self._uses(phrase[at], c, own, struck) for at, c in zip(content, covers, strict=True)
+        ]
+        found = self._joined(phrase, content, uses)
+        if len(phrase) > 1:  # "bed bugs" are also "bedbugs"
+            joined = dict.fromkeys(self.thesaurus.forms("".join(phrase)), SAME)
+            whole = self._uses(
+                phrase[-1], {w: SAME for w in joined if w not in struck}, own, struck
+            )
+            found = pd.concat([found, whole], ignore_index=True)
+        return found
+
+    def as_written(self, phrase: Words) -> pd.DataFrame:
+        """The uses of these very words in this order, plurals aside."""
+        content = [at for at, word in enumerate(phrase) if word not in self._small]
+        forms = (dict.fromkeys(self.thesaurus.forms(phrase[at]), SAME) for at in content)
+        own = frozenset(phrase)
+        uses = [
+            self._uses(phrase[at], f, own, frozenset())
+            for at, f in zip(content, forms, strict=True)
+        ]
+        return self._in_order(phrase, content, uses)
+
+    def describes(self, word: str) -> bool:
+        """Whether a word is a quality. Without a dictionary, things are what follows an article."""
+        lexicon = self.thesaurus.lexicon
+        if lexicon.english:
+            return lexicon.describes(word)
+        return lexicon.describes(word) or self.share_after(word, lexicon.language.articles) < THING
+
+    def share_after(self, word: str, listed: str) -> float:
+        """The share of a word's uses in which it follows one of the listed, and ends a phrase."""
+        found = self.mentions(self.thesaurus.forms(word)[:1])
+        following = is_among(found["before"], words(listed), self.thesaurus.lexicon)
+        return (following & found["last"]).sum() / max(len(found), 1)
+
+    def is_term(self, phrase: Words) -> bool:
+        return self.thesaurus.lexicon.english and word_families.is_term(phrase)
+
+    def _joined(self, phrase: Words, content: list[int], uses: list[pd.DataFrame]) -> pd.DataFrame:
+        if len(content) < len(phrase) and (content[0] > 0 or content[-1] < len(phrase) - 1):
+            return self._in_order(phrase, content, uses)  # "check in", "back seat"
+        found = uses[-1]
+        for step in range(len(content) - 2, -1, -1):
+            first, second = content[step : step + 2]
+            found = self._linked(phrase[first : second + 1], uses[step], found)
+        return found
+
+    def _linked(self, pair: Words, first: pd.DataFrame, second: pd.DataFrame) -> pd.DataFrame:
+        """The uses of a phrase's two neighbouring words, or groups, that belong together."""
+        opens, ends = self.describes(pair[0]), self.describes(pair[-1])
+        leading = int(ends or not opens)  # the quality's clause holds the verdict
+        if len(pair) > 2:
+            return _paired(first, second, NEARBY, _in_one_clause, leading, APART)
+        if opens and not ends and not self.is_term(pair):
+            return _paired(first, second, DESCRIBED, _describes, leading)
+        # "Room service" is not the service in a room. The dictionary or the reviewers show that.
+        adjacent = _paired(first, second, NEXT_TO, _in_one_clause, leading)
+        if ends or self.is_term(pair):
+            return adjacent
+        near = _paired(first, second, NEARBY, _in_one_clause, leading, APART)
+        return near if 0 < len(adjacent) < MOSTLY * len(near) else adjacent
+
+    def _in_order(
+        self, phrase: Words, content: list[int], uses: list[pd.DataFrame]
+    ) -> pd.DataFrame:
+        number, beside = self.thesaurus.lexicon.vocabulary.number, []
+        for at, own in zip(content, uses, strict=True):
+            for side, other in (("before", at - 1), ("after", at + 1)):
+                if other in range(len(phrase)) and phrase[other] in self._small:
+                    own = own[own[side] == number.get(phrase[other], -1)]
+            beside.append(own)
+        found = beside[0]
+        for (last, at), own in zip(pairwise(content), beside[1:], strict=True):
+            link = " ".join(["", *phrase[last + 1 : at], ""])
+            found = _paired(found, own, (at - content[0],), _in_one_passage, 0, link)
+        opening, ending = phrase[: content[0]], phrase[content[-1] + 1 :]
+        return found.assign(wording=_respelled(found, lambda w: " ".join([*opening, w, *ending])))
+
+    def _cover(self, phrase: Words, at: int, struck: frozenset[str]) -> dict[str, int]:
+        """In a phrase, words that are only near don't serve. A term has just its own words."""
+        word = phrase[at]
+        cover = {w: role for w, role in self.thesaurus.cover(word).items() if w not in struck}
+        if len(phrase) == 1:
+            return cover
+        if self.is_term(phrase) or at == 0 and not self.describes(word):
+            return {
+                w: role for w, role in cover.items() if role == SAME and w[:ROOT] == word[:ROOT]
+            }
+        return {other: role for other, role in cover.items() if role != NEAR}
+
+    def _uses(
+        self, asked: str, cover: dict[str, int], own: frozenset[str], struck: frozenset[str]
+    ) -> pd.DataFrame:
+        """The mentions of a word's cover, but for those in a name or in another sense."""
+        lexicon, found = self.thesaurus.lexicon, self.mentions(cover)
+        spelled, code = found["word"].cat.categories, found["word"].cat.codes.to_numpy()
+        thing = ~np.array([self.describes(word) for word in spelled], bool)
+        fault = np.array([lexicon.is_fault(word) for word in spelled], bool)
+        found = found.assign(
+            wording=found["word"],
+            role=np.array([cover[word] for word in spelled], int)[code],
+            central=spelled.isin(self.thesaurus.forms(asked))[code],
+            unjudging=found["own"].to_numpy(int) * (thing & ~fault)[code],
+            thing=thing[code],
+            known_side=np.array([lexicon.known_side(word) for word in spelled], int)[code],
+            spot=found["row"].to_numpy(np.int64) * PLACES + found["place"].to_numpy(),
+        )
+        elsewhere = is_among(found["before"], struck, lexicon) | is_among(
+            found["after"], struck, lexicon
+        )
+        if lexicon.english:
+            found["product"] = self.product[found["row"]]
+            elsewhere |= in_other_sense(found, asked, own, lexicon, self.title)
+        return found[~elsewhere]
+
+    @cached_property
+    def _small(self) -> frozenset[str]:
+        return contentless(self.thesaurus.language)
+
+
+Test = Callable[[pd.DataFrame, pd.DataFrame, int], pd.Series]
+
+
+def _paired(
+    first: pd.DataFrame,
+    second: pd.DataFrame,
+    gaps: Sequence[int],
+    test: Test,
+    leading: int,
+    link: str = " ",
+) -> pd.DataFrame:
+    """One row for each use in `first` that has one of `second` at some gap. One of them leads."""
+    second = second.drop_duplicates("spot")
+    spots, partner = pd.Index(second["spot"]), np.full(len(first), -1)
+    for gap in gaps:
+        other = spots.get_indexer(first["spot"] + gap)
+        at = np.flatnonzero((other >= 0) & (partner < 0))
+        fits = test(_rows(first, at), _rows(second, other[at]), gap).to_numpy()
+        partner[at[fits]] = other[at[fits]]
+    at = np.flatnonzero(partner >= 0)
+    both = _rows(first, at), _rows(second, partner[at])
+    lead, led = both[leading], both[1 - leading]
+    return lead.assign(
+        wording=_wordings(*both, link),
+        spot=both[0]["spot"],
+        before=both[0]["before"],
+        role=np.minimum(lead["role"], led["role"]),
+        central=lead["central"] & led["central"],
+        unjudging=lead["unjudging"] + led["unjudging"] * _in_one_clause(lead, led),
+        absent=lead["absent"] | led["absent"],
+        last=both[0]["last"].where(both[0]["place"] > both[1]["place"], both[1]["last"]),
+    )
+
+
+def _rows(table: pd.DataFrame, at: Array) -> pd.DataFrame:
+    return table.take(at).reset_index(drop=True)
+
+
+def _wordings(first: pd.DataFrame, second: pd.DataFrame, link: str) -> pd.Categorical:
+    codes, pairs = pd.MultiIndex.from_arrays([first["wording"], second["wording"]]).factorize()
+    return pd.Categorical(np.array([link.join(pair) for pair in pairs], object)[codes])
+
+
+def _respelled(found: pd.DataFrame, spell: Callable[[str], str]) -> pd.Series:
+    return found["wording"].cat.rename_categories(spell)
+
+
+def _in_one_clause(first: pd.DataFrame, second: pd.DataFrame, gap: int = 0) -> pd.Series:
+    return first["place"] - first["into_clause"] == second["place"] - second["into_clause"]
+
+
+def _in_one_passage(first: pd.DataFrame, second: pd.DataFrame, gap: int = 0) -> pd.Series:
+    return first["place"] - first["into_passage"] == second["place"] - second["into_passage"]
+
+
+def _describes(quality: pd.DataFrame, thing: pd.DataFrame, gap: int) -> pd.Series:
+    """A quality stands right before its thing, or after it with no other noun of its own."""
+    if gap > 0:
+        return _in_one_clause(quality, thing) & ~quality["last"]
+    bare = _in_one_passage(quality, thing) & (quality["clause_length"] <= BARE_CLAUSE)
+    bare &= quality["into_clause"] == quality["clause_length"] - 1
+    return (_in_one_clause(quality, thing) | bare) & quality["last"] & thing["last"]

@@ -1,0 +1,194 @@
+"""A request as typed, such as "somewhere quiet, with no resort fee", to the needs in it."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import groupby
+from operator import itemgetter
+
+from more_itertools import split_at
+
+from corpora.errors import check_query
+from corpora.language import words
+from opinion.needs.phrases import PhraseFinder, Words
+from opinion.text.tokens import contentless, split_words
+
+TOGETHER = 0.1  # of the rarer half's reviews, for "room with a view" to be one need
+ITSELF = 0.1  # of a word's uses are "this hotel", if it is the kind of product that is sought
+SHORT = 3  # words; so short a part means what it says, even "near the city"
+LONGEST_TERM = 3
+
+_PARTS = re.compile(r"[,;?!\n\u2013\u2014]|\.(?!\w)|\s[-+&]\s")
+_EDIT = re.compile(r"""(?<!\S)([-+])("[^"]+"|[^\W\d][\w'-]*)""")
+
+
+@dataclass(frozen=True)
+class Need:
+    name: str  # asked for by itself, it is this same need
+    phrase: Words
+    unwanted: bool = False  # "no smoking"
+    faulted: bool = False  # "poor service"
+    in_passing: bool = False  # it is from a whole sentence, which need not use reviewers' words
+    struck: frozenset[str] = frozenset()
+    added: tuple[Words, ...] = ()
+
+
+@dataclass(frozen=True)
+class Request:
+    needs: list[Need]
+    left_out: list[str]  # words that name no need
+
+
+@dataclass(frozen=True)
+class _Run:
+    """Content words in a row, and the other words since the run before."""
+
+    lead: Words
+    phrase: Words
+
+
+def read_request(given: str | Sequence[str], finder: PhraseFinder) -> Request:
+    text = check_query(given if isinstance(given, str) else ",".join(given))
+    needs: list[Need] = []
+    left_out: list[str] = []
+    for part in _PARTS.split(text):
+        found, unused = _read_part(" ".join(_EDIT.sub(" ", part).split()), finder)
+        needs += found
+        left_out += unused
+        if needs:
+            needs[-1] = _edited(needs[-1], part, finder)
+    distinct: dict[Need, Need] = {}
+    for need in needs:
+        distinct.setdefault(replace(need, name="", in_passing=False), need)
+    return Request(list(distinct.values()), list(dict.fromkeys(left_out)))
+
+
+def _read_part(text: str, finder: PhraseFinder) -> tuple[list[Need], list[str]]:
+    language = finder.thesaurus.language
+    small, typed = contentless(language), split_words(text, language)
+    said = tuple(word if word in small else finder.thesaurus.respelled(word) for word in typed)
+    runs = list(_runs(said, finder))
+    trimmed = _trimmed(runs, finder) or (runs if len(said) <= SHORT else [])
+    needs = list(_needs(_joined(trimmed, finder), finder))
+    used = {word for need in needs for word in need.phrase}
+    used |= small | words(language.verdicts, language.avoiding)
+    links = words(language.connectives, language.contrast, language.alternatives)
+    is_sentence = max(map(len, split_at(said, links.__contains__))) > SHORT
+    needs = [replace(need, in_passing=is_sentence) for need in needs]
+    if len(needs) == 1 and len(said) <= len(needs[0].phrase) + SHORT - 1:
+        needs = [replace(needs[0], name=text)]
+    return needs, [word for word in said if word not in used]
+
+
+def _runs(said: Words, finder: PhraseFinder) -> Iterator[_Run]:
+    language = finder.thesaurus.language
+    small = contentless(language)
+    content = [word not in small for word in said]
+    barred = words(language.negators, language.articles, language.indefinites, language.asking)
+    if len(said) > SHORT:  # "cities known for music", but "steering feel"
+        content = [
+            is_content and word not in words(language.asking)
+            for is_content, word in zip(content, said, strict=True)
+        ]
+    # A term keeps its small words: "check in", "parking lot".
+    for size in range(2, LONGEST_TERM + 1):
+        for at in range(len(said) - size + 1):
+            term = said[at : at + size]
+            if set(term) - small and term[0] not in barred and finder.is_term(term):
+                content[at : at + size] = [True] * size
+    if content == [True, False] and said[1] not in barred:  # "log in"
+        content = [True, True]
+    lead: Words = ()
+    for is_content, run in groupby(zip(said, content, strict=True), itemgetter(1)):
+        phrase = tuple(word for word, _ in run)
+        if is_content:
+            yield _Run(lead, phrase)
+        lead = phrase
+
+
+def _trimmed(runs: list[_Run], finder: PhraseFinder) -> list[_Run]:
+    """Without the words that only ask, judge, or name the kind of product."""
+    language = finder.thesaurus.language
+    opening = words(language.asking, language.verdicts, language.avoiding)
+    closing = words(language.sought, language.verdicts)
+    kept, lead = [], Words()
+    for run in runs:
+        lead, phrase = lead + run.lead, run.phrase
+        while phrase and not (len(phrase) > 1 and finder.is_term(phrase)):
+            if phrase[0] in opening:
+                lead, phrase = (*lead, phrase[0]), phrase[1:]
+            elif phrase[-1] in closing or _is_the_product(phrase[-1], finder):
+                lead, phrase = lead + phrase[-1:] * (phrase[-1] in language.prior), phrase[:-1]
+            else:
+                break
+        if phrase:
+            kept.append(_Run(lead, phrase))
+            lead = ()
+    return kept
+
+
+def _is_the_product(word: str, finder: PhraseFinder) -> bool:
+    forms = finder.thesaurus.forms(word)
+    demonstratives = finder.thesaurus.language.demonstratives
+    return any(finder.share_after(form, demonstratives) > ITSELF for form in forms)
+
+
+def _joined(runs: list[_Run], finder: PhraseFinder) -> list[_Run]:
+    """Two runs are one need if the reviewers put them together."""
+    language = finder.thesaurus.language
+    joined: list[_Run] = []
+    for run in runs:
+        link = tuple(word for word in run.lead if word in language.small_words)
+        turns = words(language.negators, language.contrast, language.avoiding) & {*run.lead}
+        # "Fish and chips" is one dish, but only in those words. "Clean and quiet" is two wishes.
+        listed = bool(words(language.connectives, language.alternatives) & {*link})
+        apart = turns or (listed and finder.describes(run.phrase[0]))
+        if joined and 0 < len(link) < LONGEST_TERM and not apart:
+            last = joined[-1].phrase
+            phrase = last + link + run.phrase
+            together = finder.as_written(phrase) if listed else finder.find(phrase)
+            rarer = min(finder.find(half)["row"].nunique() for half in (last, run.phrase))
+            belongs = words(language.indefinites) >= {*link}  # "ease of use"
+            if belongs or together["row"].nunique() > TOGETHER * rarer:
+                joined[-1] = _Run(joined[-1].lead, phrase)
+                continue
+        joined.append(run)
+    return joined
+
+
+def _needs(runs: list[_Run], finder: PhraseFinder) -> Iterator[Need]:
+    language = finder.thesaurus.language
+    turning, verdicts = words(language.negators, language.avoiding), words(language.verdicts)
+    turn: list[str] = []
+    for run in runs:
+        # A negation reaches across "or": "no noise or smoke".
+        carried = turn if words(language.alternatives) & {*run.lead} else []
+        turn = [word for word in run.lead if word in turning][:1] or carried
+        verdict = [word for word in run.lead[-1:] if word in verdicts]
+        faulted = any(language.prior.get(word, 0) < 0 for word in verdict)
+        excess = tuple(word for word in run.lead[-1:] if word in words(language.excess))
+        if turn and finder.thesaurus.lexicon.side(run.phrase[0]) < 0:
+            excess = ()  # "not too noisy" is no wish for some noise
+        first, *others = _phrases(run.phrase, finder)
+        for phrase in (excess + first, *others):
+            yield Need(" ".join([*turn, *verdict, *phrase]), phrase, bool(turn), faulted)
+
+
+def _phrases(run: Words, finder: PhraseFinder) -> list[Words]:
+    """A run that nobody uses whole may be several needs: "quiet spacious rooms"."""
+    if len(run) == 1 or not all(map(finder.describes, run[:2])) or len(finder.find(run)):
+        return [run]
+    return [run] if finder.is_term(run[:2]) else [run[:1], *_phrases(run[1:], finder)]
+
+
+def _edited(need: Need, part: str, finder: PhraseFinder) -> Need:
+    """With the words that a part strikes, as in "-park", and those that it adds."""
+    thesaurus = finder.thesaurus
+    for sign, text in _EDIT.findall(part):
+        said = tuple(split_words(text, thesaurus.language))
+        need = replace(need, name=f"{need.name} {sign}{text}")
+        if sign == "-":
+            need = replace(need, struck=need.struck.union(*map(thesaurus.forms, said)))
+        elif set(said) - contentless(thesaurus.language):
+            need = replace(need, added=(*need.added, said))
+    return need

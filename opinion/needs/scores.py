@@ -1,0 +1,140 @@
+"""A product's score for a need: by presence if few products meet it, by quality if all do."""
+
+import numpy as np
+import pandas as pd
+
+from opinion.arrays import Z
+from opinion.needs import quality
+from opinion.needs.search import Finding
+from opinion.reasons import tallies
+from opinion.tuning import Tuning
+
+HINT_LIKENESS = (0.25, 0.6)  # from which a hint's verdict begins to count, and counts in full
+SHARPNESS = 2  # which side a review takes says more than how strongly
+# The share of reviews that judge a need: up to one it goes by presence, from the other by quality.
+SHARED = (0.03, 0.045)
+OF_ANY_PRODUCT = 3  # times more widely shared than it is discussed, for a need such as "durable"
+# The unevenness of praise, from which it begins to go by presence again, and does so wholly.
+UNEVEN = (0.5, 1.5)
+MOST_HINTED = 20  # times the counted verdicts
+FAINT = 0.3  # of the usual rate of praise; a product with less hardly has the thing
+OPTIONAL = 0.3  # of the reviews must be of such products, or all have it and some leave it unsaid
+
+FADING = 15  # passages; a product's next best one adds less, by e for every so many
+PRAISED = 0.04  # more nearness, in a review that is counted as praise
+PRESENT = 2.0  # the sum of nearness that scores tanh(1)
+OVERALL = 0.1  # the overall score's share in a score by presence or by faults
+IMAGINED_REVIEWS = 20  # at the usual rate of a fault
+
+BELOW = 1e-3  # how far the best of the others lies below the last product that meets a need
+SQUEEZE = 0.5  # of the differences between those others
+
+
+def for_need(
+    finding: Finding, hints: pd.DataFrame, products: pd.DataFrame, tuning: Tuning
+) -> pd.DataFrame:
+    """`score`, `margin` and the counts, for `products` with their overall `score` and `reviews`."""
+    said = finding.said[finding.said["product"].isin(products.index)]
+    counts = said.groupby("product")[["mentions", *tallies.SIDES]].sum()
+    counts = counts.reindex(products.index, fill_value=0)
+    if finding.avoided:
+        table = _by_faults(counts, products)
+    else:
+        hints = hints[hints["product"].isin(products.index)]
+        shared = _how_shared(finding, hints, counts, products["reviews"])
+        table = shared * _by_quality(_verdicts(said, hints, tuning), counts, products)
+        table += (1 - shared) * _by_presence(said, hints, counts, products)
+    met = counts["praise"] > counts["complaint"]
+    return table.assign(score=below(table["score"], counts["praise"] == 0, met, at_most=0)).join(
+        counts
+    )
+
+
+def below(score: pd.Series, lower: pd.Series, upper: pd.Series, at_most: float = 1) -> pd.Series:
+    """The scores, with all of the `lower` products below all of the `upper`, in the same order."""
+    ceiling = np.fmin(score[upper].min() - BELOW, at_most)
+    lowered = ceiling - SQUEEZE * (score[lower].max() - score)
+    return score.mask(lower, np.minimum(score, lowered).clip(lower=-1))
+
+
+def _how_shared(
+    finding: Finding, hints: pd.DataFrame, counts: pd.DataFrame, size: pd.Series
+) -> float:
+    """From 0 to 1: how far a need is one that is often judged, and of all products alike."""
+    hints = hints[hints["judges"]]
+    judging = _hint_weights(hints).groupby(hints["review"]).max().sum()
+    if finding.of_any_product:
+        judging *= OF_ANY_PRODUCT
+    else:
+        judging = min(judging, MOST_HINTED * (counts["praise"] + counts["complaint"]).sum())
+    even = np.interp(_unevenness(counts["praise"], size), UNEVEN, (1, 0))
+    return even * np.interp(judging / size.sum(), SHARED, (0, 1))
+
+
+def _hint_weights(hints: pd.DataFrame) -> pd.Series:
+    return pd.Series(np.interp(hints["likeness"], HINT_LIKENESS, (0, 1)) ** 2, hints.index)
+
+
+def _unevenness(praise: pd.Series, size: pd.Series) -> float:
+    """About the variance of the products' rates of praise beyond chance, where the mean is 1."""
+    expected = size * (praise.sum() + 1) / size.sum()
+    beyond_chance = ((praise - expected) ** 2 - praise) / (expected + 1)
+    return beyond_chance.sum() / (praise.sum() + 1)
+
+
+def _verdicts(said: pd.DataFrame, hints: pd.DataFrame, tuning: Tuning) -> pd.DataFrame:
+    """One weighed verdict for each review: the counted one, or else that of its hints."""
+    hints = hints[(hints["likeness"] > HINT_LIKENESS[0]) & ~hints["review"].isin(said["review"])]
+    weight = _hint_weights(hints) * tallies.sureness(hints["clause_length"].to_numpy(), tuning)
+    hinted = (
+        hints.assign(weight=weight, verdicts=weight * hints["verdict"])
+        .groupby(["review", "product"], as_index=False)
+        .agg(weight=("weight", "max"), total=("weight", "sum"), verdicts=("verdicts", "sum"))
+    )
+    both = pd.concat([said.assign(total=said["weight"]), hinted], join="inner")
+    verdict = np.tanh(SHARPNESS * both["verdicts"] / both["total"])
+    both = both.assign(verdicts=both["weight"] * verdict, squares=both["weight"] * verdict**2)
+    return both[["product", "weight", "verdicts", "squares"]]
+
+
+def _by_quality(
+    verdicts: pd.DataFrame, counts: pd.DataFrame, products: pd.DataFrame
+) -> pd.DataFrame:
+    """Two stray words on a pool don't make the best hotel in town the best for a pool."""
+    table = quality.estimate(verdicts.groupby("product", as_index=False).sum(), products["score"])
+    size = products["reviews"]
+    enough = FAINT * size * counts["praise"].sum() / size.sum()
+    if size[counts["praise"] + 1 < enough].sum() < OPTIONAL * size.sum():
+        return table
+    net = (counts["praise"] - counts["complaint"]).clip(lower=0)
+    has_it = ((net + 1) / (enough + 1)).clip(upper=1)
+    return table.assign(score=np.minimum(table["score"], table["score"] * has_it))
+
+
+def _by_presence(
+    said: pd.DataFrame, hints: pd.DataFrame, counts: pd.DataFrame, products: pd.DataFrame
+) -> pd.DataFrame:
+    """By a product's nearest passages, as far as they don't complain."""
+    side = hints["review"].map((said["praise"] - said["complaint"]).set_axis(said["review"]))
+    nearness = hints["nearness"] * (1 + hints["verdict"].clip(upper=0))
+    nearness = nearness.mask(side > 0, nearness + PRAISED).mask(side < 0, 0)
+    rank = nearness.groupby(hints["product"]).rank(method="first", ascending=False) - 1
+    total = (nearness * np.exp(-rank / FADING)).groupby(hints["product"]).sum()
+    present = np.tanh(total.reindex(products.index, fill_value=0) / PRESENT)
+    present *= (counts["praise"] + 2) / (counts["praise"] + counts["complaint"] + 2)
+    margin = present / np.sqrt(counts["praise"] + 1)
+    return _with_overall(present, margin, products)
+
+
+def _by_faults(counts: pd.DataFrame, products: pd.DataFrame) -> pd.DataFrame:
+    """By denials less complaints per review, where the most extreme product has 1 or -1."""
+    net, size = counts["praise"] - counts["complaint"], products["reviews"]
+    rate = (net + IMAGINED_REVIEWS * net.sum() / size.sum()) / (size + IMAGINED_REVIEWS)
+    scale = rate.abs().max() or 1
+    margin = Z * np.sqrt(counts["mentions"] + 1) / (size + IMAGINED_REVIEWS) / scale
+    return _with_overall(rate / scale, margin, products)
+
+
+def _with_overall(score: pd.Series, margin: pd.Series, products: pd.DataFrame) -> pd.DataFrame:
+    blended = (1 - OVERALL) * score + OVERALL * products["score"]
+    return pd.DataFrame({"score": blended, "margin": margin.clip(upper=1)})

@@ -1,0 +1,87 @@
+"""Searching the stored reviews for a request: those that surely speak of each need, and hints."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from itertools import chain
+
+import pandas as pd
+
+from opinion.meaning.thesaurus import Thesaurus
+from opinion.needs import sides
+from opinion.needs.hints import find_hints
+from opinion.needs.phrases import PhraseFinder
+from opinion.needs.requests import Need, Request, read_request
+from opinion.reasons import tallies
+from opinion.reasons.evidence import Evidence
+from opinion.storage.language_store import LanguageStore
+from opinion.text.tokens import contentless, split_words
+
+REMEMBERED = 32
+NEAR_ENOUGH = 0.35  # a word's likeness to a need
+
+
+@dataclass(frozen=True, eq=False)
+class Finding:
+    """The reviews that are counted for a need."""
+
+    avoided: bool  # the need is to be without the thing: "noise", "no smoking"
+    of_any_product: bool  # it is a virtue or a property, which no product is quite without
+    said: pd.DataFrame  # one tally per review
+    wordings: pd.DataFrame  # each distinct `review` and `wording`
+
+
+class NeedSearch:
+    def __init__(self, evidence: Evidence, language: LanguageStore, titles: pd.Series) -> None:
+        self._evidence, self._language, self._titles = evidence, language, titles
+        self.find = lru_cache(REMEMBERED)(self._find)
+        self.hints = lru_cache(REMEMBERED)(self._hint)
+        self._mentions = lru_cache(REMEMBERED)(evidence.mentions)
+
+    def read(self, request: str | Sequence[str]) -> Request:
+        self._evidence.require_clauses()
+        return read_request(request, self.finder)
+
+    def weight(self, need: Need) -> float:
+        """Its say among a request's needs. In a sentence, a common word is there in passing."""
+        thesaurus = self.finder.thesaurus
+        return thesaurus.weights(self._content(need)).max() if need.in_passing else 1
+
+    def has_hints(self, need: Need) -> bool:
+        """Whether some passage comes near enough in meaning to rank by."""
+        return not self.find(need).avoided and (self.hints(need)["likeness"] > NEAR_ENOUGH).any()
+
+    @cached_property
+    def finder(self) -> PhraseFinder:
+        language, reviews = self._language, self._evidence.reviews.ranked
+        thesaurus = Thesaurus(language.lexicon, language.uses, len(reviews))
+
+        def mentions(words: Iterable[str]) -> pd.DataFrame:
+            return self._mentions(frozenset(words))
+
+        def title(product: int) -> list[str]:
+            return split_words(self._titles.iloc[product], thesaurus.language)
+
+        return PhraseFinder(thesaurus, mentions, reviews["product"].to_numpy(), title)
+
+    def _find(self, need: Need) -> Finding:
+        finder, reviews = self.finder, self._evidence.reviews.ranked
+        found = finder.find(need.phrase, need.struck)
+        fault = sides.states_a_fault(need, found, reviews["score"].to_numpy(), finder)
+        found = pd.concat([found, *map(finder.as_written, need.added)], ignore_index=True)
+        judged = sides.judge(need, found, fault, finder).assign(topic=0)
+        said = tallies.by_review(judged, reviews, self._language.settings.tuning)
+        wordings = pd.DataFrame(
+            {"review": reviews.index[judged["row"]], "wording": judged["wording"].array}
+        )
+        avoided = fault or need.faulted or need.unwanted
+        return Finding(
+            avoided, sides.is_of_any_product(need, finder), said, wordings.drop_duplicates()
+        )
+
+    def _hint(self, need: Need) -> pd.DataFrame:
+        return find_hints(self._content(need), need.struck, self.finder.thesaurus, self._evidence)
+
+    def _content(self, need: Need) -> list[str]:
+        small = contentless(self._language.tokeniser.language)
+        return [word for word in chain(need.phrase, *need.added) if word not in small]

@@ -1,0 +1,101 @@
+"""One part's text to all that is derived from it: its mentions, words, tallies and shortlists."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+import pandas as pd
+from pandas.api.types import union_categoricals
+
+from opinion.arrays import sort_key
+from opinion.polarity.scorer import Scorer
+from opinion.reasons import quotability, tallies
+from opinion.reasons.aspects import Aspects
+from opinion.reasons.mentions import find_mentions
+from opinion.storage.language_store import LanguageStore
+from opinion.storage.model_folder import Content, Read
+from opinion.storage.tables import SHORTLISTS, TALLIES, USES, read_table, to_parquet
+
+
+@dataclass(frozen=True)
+class Totals:
+    """What is added up over a language's parts."""
+
+    tallies: pd.DataFrame
+    shortlists: pd.DataFrame
+    uses: pd.DataFrame  # `word` and `uses`
+
+    @classmethod
+    def merged(cls, parts: Iterable[Self]) -> Self:
+        tallied, listed, used = zip(
+            *((p.tallies, p.shortlists, p.uses) for p in parts), strict=True
+        )
+        return cls(
+            tallies.merge(pd.concat(tallied)),
+            quotability.shortlist(pd.concat(listed)),
+            pd.concat(used).groupby("word", as_index=False).sum(),
+        )
+
+    @classmethod
+    def stored(cls, read: Read, prefix: str) -> Self:
+        return cls(*(read_table(read(prefix + name)) for name in (TALLIES, SHORTLISTS, USES)))
+
+    def files(self, prefix: str) -> dict[str, Content]:
+        tables = {TALLIES: self.tallies, SHORTLISTS: self.shortlists, USES: self.uses}
+        return {prefix + name: to_parquet(table) for name, table in tables.items()}
+
+
+@dataclass(frozen=True)
+class Index:
+    reviews: pd.DataFrame  # as given, with `score` and `language`
+    mentions: pd.DataFrame  # in order of word
+    totals: Totals
+    counts: Counter[str]
+
+
+def index(reviews: pd.DataFrame, language: LanguageStore) -> Index:
+    """`reviews` are by number. A `score` that they already have stays as it is."""
+    lexicon = language.lexicon
+    judged, mentions, counts = _read(lexicon.scorer, reviews["text"], reviews["category"])
+    judged = judged.set_axis(reviews.index)
+    reviews = reviews.assign(
+        score=reviews.get("score", judged["score"]), language=judged["language"]
+    )
+    said = Aspects(**language.entry.aspects).tally(mentions, reviews, lexicon)
+    word = mentions["word"].array
+    uses = pd.DataFrame({"word": word.categories, "uses": word.value_counts().to_numpy()})
+    totals = Totals(tallies.merge(said), quotability.pointers(said), uses[uses["uses"] > 0])
+    return Index(reviews, mentions, totals, counts)
+
+
+def _read(
+    scorer: Scorer, texts: pd.Series, categories: pd.Series
+) -> tuple[pd.DataFrame, pd.DataFrame, Counter[str]]:
+    judged, mentions, counts = [], [], Counter(reviews=len(texts))
+    first = 0
+    for tokens, term, columns in scorer.batches(texts, categories):
+        scores, readable = scorer.judge(tokens, term, columns)
+        language = np.where(readable, scorer.language.name, "")
+        judged.append(pd.DataFrame({"score": scores, "language": language}))
+        mentions.append(
+            find_mentions(scorer, tokens, term, columns, readable & scorer.judges_clauses)
+        )
+        mentions[-1]["row"] += first
+        first += tokens.reviews
+        counts.update(
+            unreadable=int((~readable).sum()),
+            without_opinion=int((readable & np.isnan(scores)).sum()),
+            words=len(tokens.word),
+            unknown_words=int((term < 0).sum()),
+        )
+    return pd.concat(judged), _in_order_of_word(mentions), counts
+
+
+def _in_order_of_word(batches: list[pd.DataFrame]) -> pd.DataFrame:
+    """A stable order, by sorting numbers that end in the position: quicker than `argsort`."""
+    word = union_categoricals([batch.pop("word") for batch in batches], sort_categories=True)
+    mentions = pd.concat(batches, ignore_index=True).assign(word=word)
+    keys = np.sort(sort_key(word.codes, np.arange(len(word))))
+    return mentions.take(keys % max(len(word), 1))

@@ -1,0 +1,129 @@
+"""Every count is a set of reviews."""
+
+import pandas as pd
+import planted
+import pytest
+import user
+from hypothesis import given
+from hypothesis import strategies as st
+
+import opinion
+from corpora import InputError
+from opinion import ProductQuery
+
+FILTERS = st.fixed_dictionaries(
+    {},
+    optional={
+        "since": st.just("2024-03"),
+        "until": st.just("2024-10"),
+        "where": st.sampled_from([{"stars": 5}, {"stars": [1, 2, 4]}, {"language": "english"}]),
+    },
+) | st.sampled_from([{"category": "hotels"}, {"city": "porto"}])
+NEEDS = st.sampled_from(["quiet", "good breakfast", "battery", "no noise", "sound, price"])
+
+
+def listed(model, row, **asked):
+    sides = (None, "praise", "complaint")
+    return [len(model.reviews(row.product_id or (), side=side, **asked)) for side in sides]
+
+
+@given(FILTERS, st.none() | NEEDS, st.booleans(), st.data())
+def test_aspects_counts_are_listed(shop, filters, need, by_category, data):
+    table = shop.aspects(needs=need or (), by_category=by_category, **filters)
+    if table.empty:
+        assert shop.reviews(about=need, **filters).empty
+        return
+    row = data.draw(st.sampled_from(list(table.fillna({"product_id": ""}).itertuples())))
+    topic = {"about": row.aspect} if need else {"aspect": row.aspect}
+    found = listed(shop, row, **topic, **filters | {"category": row.category})
+    assert found == [row.mentions, row.praise, row.complaints]
+
+
+@given(FILTERS, st.data())
+def test_a_rankings_counts_are_listed(shop, filters, data):
+    needs = "quiet, room" if filters.keys() & {"category", "city"} else "quiet, battery"
+    rows = shop.answer(ProductQuery(needs=needs, min_reviews=1, **filters)).rows
+    row = data.draw(st.sampled_from(list(rows.itertuples())))
+    assert len(shop.reviews(row.product_id, scored=True, **filters)) == row.reviews
+    assert len(shop.reviews(row.product_id, about=needs, **filters)) == row.mentions
+    for one in row.need_scores:
+        found = listed(shop, row, about=one["need"], **filters)
+        assert found == [one["mentions"], one["praise"], one["complaints"]]
+    for at, counts in ((1, row.pro_counts), (2, row.con_counts)):
+        for one in counts:
+            found = listed(shop, row, aspect=one["aspect"], **filters)
+            assert (found[0], found[at]) == (one["mentions"], one["reviews"])
+
+
+def test_counts_hold_after_an_update_and_for_reviews_without_a_score(tmp_path):
+    opinion.train(planted.corpus(), tmp_path)
+    texts = ["The strap is awful", "The strap came in a box", "非常好"]
+    model = opinion.update(pd.DataFrame({"product_id": "p0", "text": texts}), tmp_path)
+    assert len(model.reviews("p0")) == 153
+    assert len(model.reviews("p0", scored=True)) == model.query("p0")["reviews"][0] < 153
+    for row in model.aspects("p0").itertuples():
+        found = listed(model, row, aspect=row.aspect)
+        assert found == [row.mentions, row.praise, row.complaints]
+
+
+def test_filters_agree_with_the_input(hotels):
+    table = planted.aspect_corpus()
+    wanted = table[(table["city"] == "Inland") & table["date"].between("2023-02-01", "2023-02-28")]
+    found = hotels.reviews(city="inland", since="2023-02", until="2023-02")
+    assert sorted(found["review_id"]) == sorted(wanted["review_id"])
+    assert found["date"].is_monotonic_decreasing
+    assert len(hotels.reviews()) == len(table)
+    assert len(hotels.reviews(where={"Product ID": ["CALM", "loud"], "city": "Sandby"})) == 120
+
+
+def test_a_row_has_its_passage_and_its_aspects_the_most_decided_first(hotels):
+    rows = hotels.reviews("loud", about="quiet", side="complaint", top=5)
+    assert set(rows["passage"]) == {"It was horribly noisy, sadly."}
+    for row in rows.itertuples():
+        assert row.passage in row.text and row.side == "complaint" and row.verdict < 0
+        assert sorted(row.aspects) == ["bed", "breakfast", "pool", "shower"]
+        assert row.aspect_scores == sorted(row.aspect_scores, key=abs, reverse=True)
+
+
+def test_an_analyst_can_pivot_on_aspects(hotels):
+    long = hotels.reviews().explode(["aspects", "aspect_scores"])
+    pivot = long.pivot_table("aspect_scores", "product_id", "aspects")
+    expected = hotels.aspects().pivot(index="product_id", columns="aspect", values="score")
+    assert pivot.to_numpy(float) == pytest.approx(expected.to_numpy())
+
+
+def test_a_need_and_an_aspect_must_both_be_met(hotels):
+    both = hotels.reviews(about="quiet", aspect="POOL", side="praise")["review_id"]
+    each = (
+        hotels.reviews(side="praise", **one) for one in ({"about": "quiet"}, {"aspect": "pool"})
+    )
+    assert set(both) == set.intersection(*(set(one["review_id"]) for one in each)) != set()
+
+
+@pytest.mark.parametrize(
+    ("asked", "message"),
+    [
+        ({"aspect": "showr"}, "Did you mean 'shower'"),
+        ({"city": "Atlantis"}, "Choose from: Inland, Sandby"),
+        ({"where": {"colour": "red"}}, "no column 'colour'"),
+        ({"where": {"stars": 5}}, "no review whose stars is '5'"),
+        ({"city": "Sandby", "where": {"product_id": "loud"}}, "No review passes all"),
+        ({"side": "both"}, "praise or complaint"),
+        ({"top": 0}, "1 or more"),
+    ],
+)
+def test_a_mistaken_filter_is_named(hotels, asked, message):
+    with pytest.raises(InputError, match=message):
+        hotels.reviews(**asked)
+
+
+def test_the_command_marks_the_passage_and_only_its_table_is_cut_short(hotels):
+    command = "reviews", "calm", "--about", "beach", "--model", hotels.store.folder
+    done = user.run(*command, COLUMNS="400")
+    assert done.stdout.count("«We loved the wonderful beach.»") == 20
+    assert "Reviews: 120; 20 listed." in done.stderr
+    rows = user.rows(*command)
+    assert len(rows) == 120 and sorted(rows[0]["aspects"]) == ["bed", "breakfast", "pool", "shower"]
+    assert len(user.output(*command, "--format", "csv").splitlines()) == 121
+    assert user.rows(*command, "--side", "complaint") == []
+    assert "COLUMN=VALUE" in user.error(*command, "--where", "stars")

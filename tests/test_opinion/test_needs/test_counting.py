@@ -1,0 +1,102 @@
+"""Which reviews count for a need, and on which side. `planted.TRAPS` has the texts."""
+
+import pandas as pd
+import planted
+import pytest
+
+import opinion
+from opinion import ReviewQuery
+
+
+def counts(model, need):
+    """By product: mentions, praise and complaints."""
+    table = model.aspects(needs=need).set_index("product_id")
+    return {p: tuple(row) for p, row in table[["mentions", "praise", "complaints"]].iterrows()}
+
+
+def test_a_name_is_not_the_thing(traps):
+    assert counts(traps, "parking").keys() == {"garage", "meter"}
+    assert counts(traps, "park") == {}
+
+
+def test_a_quality_belongs_to_its_own_noun_and_its_denial_complains(traps):
+    assert counts(traps, "free parking") == {"garage": (7, 7, 0), "meter": (2, 0, 2)}
+
+
+def test_half_a_phrase_does_not_count(traps):
+    assert counts(traps, "pet friendly") == {"kennel": (3, 3, 0)}
+    assert counts(traps, "room service") == {"curry": (2, 0, 2)}
+    assert counts(traps, "free biryani") == {}
+
+
+def test_neither_a_sibling_nor_another_sense_counts(traps):
+    assert counts(traps, "biryani").keys() == {"curry"}
+    assert counts(traps, "dog").keys() == {"kennel"}
+
+
+def test_absence_counts_against_a_thing_and_not_trying_it_says_nothing(traps):
+    assert counts(traps, "pool") == {"dry": (6, 0, 4), "wet": (5, 4, 1)}
+
+
+@pytest.mark.parametrize("need", ["no bed bugs", "without bed bugs", "bed bugs"])
+def test_the_absence_of_a_fault_is_praise(traps, need):
+    assert counts(traps, need) == {"bitten": (4, 0, 4), "spared": (2, 2, 0)}
+
+
+def test_a_wish_for_absence_turns_a_good_thing_around(traps):
+    assert counts(traps, "no pool") == {"dry": (6, 4, 0), "wet": (5, 0, 5)}
+
+
+def test_a_fault_does_not_come_back_as_praise_of_its_noun(traps):
+    assert counts(traps, "rude staff") == {"surly": (6, 0, 6), "kind": (3, 3, 0)}
+    assert counts(traps, "cold food") == {"surly": (3, 0, 3)}
+    assert counts(traps, "terrible pool") == {"dry": (4, 0, 4), "wet": (1, 0, 1)}
+
+
+def test_room_with_a_view_is_one_need_within_one_clause(traps):
+    assert counts(traps, "room with a view") == {"lake": (4, 4, 0)}
+
+
+def test_a_word_can_be_added_and_struck(traps):
+    assert counts(traps, "parking +valet")["garage"][0] == counts(traps, "parking")["garage"][0] + 1
+    assert counts(traps, "parking +valet -parking") == {"garage": (1, 1, 0)}
+    assert counts(traps, "service -room").keys() == {"wall"}
+
+
+def test_the_counted_words_are_told_with_their_numbers(traps):
+    counted = traps.answer(ReviewQuery(about="no bed bugs")).notices[0]
+    assert counted.facts == {
+        "need": "no bed bugs",
+        "reviews": 6,
+        "avoided": True,
+        "wordings": {"bed bugs": 4, "bedbugs": 2},
+    }
+    assert "bed bugs 4, bedbugs 2" in str(counted)
+
+
+def test_a_topic_is_not_its_own_verdict(tmp_path):
+    table = planted.corpus()
+    angry = table["stars"] == 1
+    table.loc[angry, "text"] += " The pint is in the bin."
+    told = pd.DataFrame({"product_id": "told", "user_id": list("abcde"), "text": "It is the pint."})
+    model = opinion.train([table, told], tmp_path)
+    assert model.words("pint")["weight"][0] < -0.4
+    assert counts(model, "pint")["told"] == (5, 0, 0)
+    assert model.aspects("told")[["aspect", "complaints"]].to_numpy().tolist() == [["pint", 0]]
+
+
+def test_a_word_that_first_appears_in_an_update_is_found(tmp_path):
+    opinion.train(planted.corpus(), tmp_path)
+    texts = ["The screen is great and the lanyard is excellent", "The screen is fine. No lanyards"]
+    model = opinion.update(pd.DataFrame({"product_id": "p0", "text": texts}), tmp_path)
+    assert counts(model, "lanyard") == {"p0": (2, 1, 1)}
+
+
+def test_a_title_is_a_passage_of_its_own(tmp_path):
+    titled = pd.DataFrame({"product_id": ["t"], "title": "Awful strap", "text": "great screen"})
+    model = opinion.train([planted.corpus(), titled], tmp_path)
+    listed = [model.reviews("t", about=need).loc[0] for need in ("strap", "screen")]
+    assert [(row["passage"], row["side"]) for row in listed] == [
+        ("Awful strap", "complaint"),
+        ("great screen", "praise"),
+    ]

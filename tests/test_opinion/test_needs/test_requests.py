@@ -1,0 +1,68 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from corpora import InputError
+from opinion import ProductQuery, ReviewQuery
+
+
+@pytest.mark.parametrize(
+    ("request_", "names"),
+    [
+        ("pool and good food", ["pool", "good food"]),
+        ("pool; view + food", ["pool", "view", "food"]),
+        ("room with a view", ["room with a view"]),
+        ("pool with free parking", ["pool", "free parking"]),
+        (
+            "I am looking for a nice place with a pool but no dogs or kebab",
+            ["pool", "no dogs", "no kebab"],
+        ),
+        (
+            "somewhere quiet for light sleepers, near the lake",
+            ["quiet", "light sleepers", "near the lake"],
+        ),
+        ("parking -park +valet", ["parking -park +valet"]),
+        ("parking, -park", ["parking -park"]),
+        ("pet-friendly", ["pet-friendly"]),
+        ("pool, Pool", ["pool"]),
+    ],
+)
+def test_a_request_falls_into_its_needs(traps, request_, names):
+    assert [need.name for need in traps.search.read(request_).needs] == names
+
+
+def test_a_term_keeps_its_small_words(traps):
+    phrases = [need.phrase for need in traps.search.read("a quick check in, log in").needs]
+    assert phrases == [("quick", "check", "in"), ("log", "in")]
+
+
+def test_what_is_left_out_is_told(traps):
+    notices = traps.answer(ProductQuery(needs="somewhere with a pool, helipad")).notices
+    assert [(notice.kind, notice.facts) for notice in notices[1:]] == [
+        ("left_out", {"words": ["somewhere"]}),
+        ("not_mentioned", {"needs": ["helipad"]}),
+    ]
+
+
+@pytest.mark.parametrize("request_", ["the", "-park", "???", "please recommend something for me"])
+def test_a_request_without_a_need_is_refused(traps, request_):
+    with pytest.raises(InputError, match="names no need"):
+        traps.query(needs=request_)
+
+
+WORDS = "pool no not too free parking with a and or of in room view rude staff bad good the check"
+PIECES = [*WORDS.split(), "-pool", "+valet", '+"bed bugs"', "-", ",", "é", "😀", "12", "{", "xqzzy"]
+
+
+@given(st.lists(st.sampled_from(PIECES), min_size=1, max_size=7).map(" ".join))
+def test_any_request_is_answered_or_refused_and_each_name_finds_its_own_reviews(traps, request_):
+    try:
+        rows = traps.answer(ProductQuery(needs=request_, top=99)).rows
+    except InputError as error:
+        assert "no need" in str(error) or "Nobody mentions" in str(error)
+        return
+    assert rows["score"].between(-1, 1).all()
+    for row in rows.head(1).itertuples():
+        for one in getattr(row, "need_scores", []):
+            listed = traps.answer(ReviewQuery(row.product_id, about=one["need"])).rows
+            assert len(listed) == one["mentions"]

@@ -1,0 +1,94 @@
+import pandas as pd
+import planted
+import pytest
+
+import opinion
+from corpora import InputError
+from opinion.needs.quality import estimate
+
+
+@pytest.mark.parametrize("need", ["quiet", "no noise", "quietness", "qiuet"])
+def test_a_need_overrules_the_overall_order(hotels, need):
+    assert hotels.query()["product_id"][0] == "mute"
+    table = hotels.query(needs=need).set_index("product_id")
+    assert table.index[0] == "calm"
+    assert table.loc["mute", "score"] <= 0
+    assert table.loc["mute", "needs"] == f"{need}: not discussed"
+
+
+def test_and_parts_needs(hotels):
+    assert hotels.query(needs="quiet and good breakfast").equals(
+        hotels.query(needs="quiet, good breakfast")
+    )
+
+
+def test_a_need_that_nobody_mentions_is_named(hotels, caplog):
+    assert hotels.query(needs="quiet, parking")["score"].equals(
+        hotels.query(needs="quiet")["score"]
+    )
+    assert "Nobody mentions 'parking'" in caplog.text
+    for need in ("parking", "vegan breakfast"):
+        with pytest.raises(InputError, match=need):
+            hotels.query(needs=need)
+
+
+def test_a_phrase_counts_only_the_clauses_that_hold_all_of_it(tmp_path):
+    texts = ["The screen strap is great"] * 200 + ["The screen is great. The strap is great"] * 9
+    extra = pd.DataFrame({"product_id": "both", "user_id": range(len(texts)), "text": texts})
+    model = opinion.train(pd.concat([planted.corpus(), extra]), tmp_path)
+    assert model.aspects("both", needs="screen strap")["mentions"].tolist() == [200]
+
+
+@pytest.mark.parametrize(
+    ("need", "best"),
+    [
+        ("pool", "wet"),
+        ("free parking", "garage"),
+        ("pet friendly", "kennel"),
+        ("no bed bugs", "spared"),
+    ],
+)
+def test_a_product_without_praise_is_marked_and_never_first(traps, need, best):
+    assert traps.query()["product_id"][0] in ("plain", "dry", "park")
+    table = traps.query(needs=need, top=99)
+    assert table["product_id"][0] == best and table["score"][0] > 0
+    assert table["evidence"].tolist() == [True] + [False] * 14
+    assert (table["score"][1:] <= 0).all()
+
+
+def test_complaints_rank_below_silence_and_say_so(traps):
+    last = traps.query(needs="rude staff", worst=True).loc[0]
+    assert last["product_id"] == "surly" and last["needs"].endswith("(6, no praise)")
+
+
+def test_a_product_that_meets_every_need_beats_one_that_lacks_any(hotels):
+    table = hotels.query(needs="quiet, beach")
+    assert table["product_id"][0] == "calm" and table["evidence"].tolist() == [True] + [False] * 3
+    assert table["mentions"][0] == 120  # reviews, though each speaks of both
+
+
+def test_a_sentence_in_other_words_goes_by_meaning_and_counts_nothing(traps, caplog):
+    table = traps.query(needs="Which places would suit my cat or kitten?")
+    assert table["product_id"][0] == "kennel"
+    assert not table["evidence"].any() and not table["mentions"].any()
+    assert "passages of like meaning stand in" in caplog.text
+
+
+def test_a_rare_need_goes_by_how_often_and_a_shared_one_by_how_well(tmp_path):
+    table = planted.corpus([0.5] * 8 + [0.3, 0.9], each=60)
+    for product, times in (("p8", 12), ("p9", 1)):
+        table.loc[table.index[table["product_id"] == product][:times], "text"] += " Great lanyard."
+    model = opinion.train(table, tmp_path)
+    assert model.query(needs="lanyard")["product_id"][:2].tolist() == ["p8", "p9"]
+    assert model.query(needs="screen")["product_id"][0] == "p9"
+
+
+def test_with_few_mentions_a_need_follows_the_overall_score():
+    tally = pd.DataFrame({"product": [0, 1], "weight": 1.0, "verdicts": 0.3, "squares": 0.09})
+    scores = estimate(tally, overall=pd.Series([0.8, -0.2]))["score"]
+    assert scores[0] > 0.3 + 0.1 > 0.3 - 0.1 > scores[1]
+
+
+def test_needs_count_only_the_reviews_between_the_dates(hotels):
+    table = hotels.query(needs="bed", since="2023-02", until="2023-02")
+    assert table["mentions"].tolist() == [28] * 4
