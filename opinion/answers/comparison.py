@@ -15,7 +15,7 @@ from opinion.answers.product_lookup import Catalogue
 from opinion.answers.understanding import is_asked, not_mentioned, understand
 from opinion.needs.search import NeedSearch
 from opinion.reasons import quotability, tallies, trends
-from opinion.reasons.evidence import Evidence
+from opinion.reasons.evidence import AspectTallies, Evidence
 
 
 @dataclass(frozen=True)
@@ -64,8 +64,9 @@ def answer(
             return evidence.aspects.named(said, units.table["category"])
         return said.assign(aspect=pd.array(asked.names, "str")[said["topic"].to_numpy()])
 
+    tallied = AspectTallies(evidence, selection.window)
     if question.rising:
-        said = selection.of(evidence.by_review) if asked is None else asked.all_said
+        said = tallied.by_review if asked is None else asked.all_said
         reviews = evidence.reviews.ranked if selection.window is None else selection.window
         start, period = _start_of_lately(question, reviews)
         said = units.regrouped(said)
@@ -76,7 +77,7 @@ def answer(
         return Answer(rows, [*notices, period, *[nothing] * rows.empty])
 
     if asked is None:
-        said, shortlists = selection.aspect_tallies(evidence)
+        said, shortlists = tallied.by_product, tallied.shortlists(selection.products)
     else:
         said, shortlists = asked.all_said, quotability.pointers(asked.all_said)
     side_by_side = len(question.named) > 1 and not question.by_category

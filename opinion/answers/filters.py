@@ -11,8 +11,6 @@ from corpora.cells.dates import Moment, read_moment
 from corpora.errors import InputError, check_query, unknown
 from corpora.messages import Parameter, column_for
 from opinion.answers.product_lookup import Catalogue
-from opinion.reasons import quotability, tallies
-from opinion.reasons.evidence import Evidence
 from opinion.storage.review_store import ReviewStore
 from opinion.text.names import sanitise
 
@@ -46,13 +44,6 @@ class Selection:
     def of(self, said: pd.DataFrame) -> pd.DataFrame:
         """Those rows, each with a `review` and a `product`, that pass all the filters."""
         return self.within(said[said["product"].isin(self.products)])
-
-    def aspect_tallies(self, evidence: Evidence) -> tuple[pd.DataFrame, pd.DataFrame]:
-        """One tally per product and aspect within the window, and the shortlists of quotes."""
-        if self.window is None:
-            return evidence.by_product, evidence.shortlists
-        said = self.within(evidence.by_review)
-        return tallies.merge(said), quotability.pointers(said)
 
 
 def select(filters: Filters, catalogue: Catalogue, stored: ReviewStore) -> Selection:

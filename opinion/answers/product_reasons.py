@@ -8,7 +8,7 @@ from opinion.answers.filters import Selection
 from opinion.answers.product_lookup import Catalogue
 from opinion.answers.understanding import Understanding
 from opinion.reasons import quotability, tallies
-from opinion.reasons.evidence import Evidence
+from opinion.reasons.evidence import AspectTallies, Evidence
 from opinion.reasons.pros_and_cons import pros_and_cons
 from opinion.reasons.quotes import CELL
 from opinion.reasons.tallies import SIDES
@@ -23,7 +23,8 @@ def reasons_for(
 ) -> pd.DataFrame:
     """Pros and cons with counts, and a quote for each side: about a need, where there is one."""
     category = catalogue.numbered["category"]
-    said, shortlists = selection.aspect_tallies(evidence)
+    tallied = AspectTallies(evidence, selection.window)
+    said, shortlists = tallied.by_product, tallied.shortlists(products)
     leading = pros_and_cons(evidence.aspects.named(said, category), category)
     leading = tuple(rows[rows["product"].isin(products)] for rows in leading)
     cells = pd.concat(

@@ -46,20 +46,22 @@ def answer(
     selection = _selection(question, catalogue, evidence)
     reviews = selection.of(evidence.reviews.ranked.reset_index())
     reviews = reviews[reviews["score"].notna()] if question.scored else reviews
-    by_aspect = evidence.aspects.named(
-        selection.of(evidence.by_review), catalogue.numbered["category"]
-    )
+
+    def by_aspect(chosen: pd.DataFrame, aspect: str | None = None) -> pd.DataFrame:
+        said = evidence.by_review(pd.Index(chosen["review"]), aspect)
+        return evidence.aspects.named(said, catalogue.numbered["category"])
+
     topics, notices = [], []
     if is_asked(question.about):
         asked = understand(question.about, search, selection)
         topics.append(asked.all_said)
         notices = asked.notices + not_mentioned([n for n, said in asked.said.items() if said.empty])
     if question.aspect is not None:
-        topics.append(by_aspect[by_aspect["aspect"] == _aspect(question.aspect, evidence)])
+        topics.append(by_aspect(reviews, _aspect(question.aspect, evidence)))
 
     reviews = _speaking_of(reviews, topics, question.side)
     listed = reviews.head(question.top) if question.top else reviews
-    rows = _rows(listed, by_aspect, catalogue, evidence)
+    rows = _rows(listed, by_aspect(listed), catalogue, evidence)
     return Answer(rows, [*notices, _total(reviews, len(listed))])
 
 
@@ -119,8 +121,7 @@ def _rows(
 
 def _aspect_lists(reviews: pd.Series, by_aspect: pd.DataFrame) -> dict[str, pd.Series]:
     """Each review's aspects, the most decided first, and its verdicts on them."""
-    said = by_aspect[by_aspect["review"].isin(reviews)]
-    said = said.iloc[np.lexsort((-said["verdicts"].abs(), said["review"]))]
+    said = by_aspect.iloc[np.lexsort((-by_aspect["verdicts"].abs(), by_aspect["review"]))]
     bounds = [said["review"].searchsorted(reviews, side) for side in ("left", "right")]
     columns = {"aspects": said["aspect"], "aspect_scores": said["verdicts"] / said["weight"]}
     listed = {name: column.tolist() for name, column in columns.items()}

@@ -10,7 +10,7 @@ from opinion.meaning.thesaurus import Thesaurus
 from opinion.reasons.evidence import Evidence
 from opinion.reasons.mentions import STEPS, verdicts
 
-NEAREST = 150  # words; the likeness of all others to a need is noise
+NEAREST = 60  # words; the likeness of all others to a need is noise
 SURE = 0.55  # the least likeness of a word that is counted
 PADDING = 4  # words, so that the shortest passages don't always come nearest
 _READ = ["word", "row", "place", "into_passage", "passage_length", "clause_length"]

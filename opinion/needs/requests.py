@@ -68,7 +68,7 @@ def _read_part(text: str, finder: PhraseFinder) -> tuple[list[Need], list[str]]:
     small, typed = contentless(language), split_words(text, language)
     said = tuple(word if word in small else finder.thesaurus.respelled(word) for word in typed)
     runs = list(_runs(said, finder))
-    trimmed = _trimmed(runs, finder) or (runs if len(said) <= SHORT else [])
+    trimmed = runs if len(said) == 1 else _trimmed(runs, finder) or runs * (len(said) <= SHORT)
     needs = list(_needs(_joined(trimmed, finder), finder))
     used = {word for need in needs for word in need.phrase}
     used |= small | words(language.verdicts, language.avoiding)

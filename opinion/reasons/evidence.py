@@ -1,6 +1,7 @@
 """What the stored reviews of one language say: mentions, tallies by aspect, and quotes."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -10,7 +11,7 @@ from corpora.errors import InputError
 from corpora.messages import Parameter
 from opinion.arrays import Array
 from opinion.polarity.methods import METHODS
-from opinion.reasons import quotes
+from opinion.reasons import quotability, quotes, tallies
 from opinion.reasons.aspects import Aspects
 from opinion.storage.language_store import LanguageStore
 from opinion.storage.review_store import ReviewStore
@@ -28,16 +29,15 @@ class Evidence:
         """One tally per product and aspect, as training added them up."""
         return self._language.tallies
 
-    @cached_property
-    def by_review(self) -> pd.DataFrame:
-        """One tally per review and aspect."""
-        mentions = self.mentions(self.aspects.words)
+    def by_review(self, reviews: pd.Index | None = None, aspect: str | None = None) -> pd.DataFrame:
+        """One tally per review and aspect: for some reviews or all, and one aspect or all."""
+        words = self.aspects.words if aspect is None else self.aspects.members[aspect]
+        mentions = self.reviews.mentions(words, self._language.entry.prefix, reviews=reviews)
         return self.aspects.tally(mentions, self.reviews.ranked, self._language.lexicon)
 
-    @property
-    def shortlists(self) -> pd.DataFrame:
-        """The likeliest quotes for each product, aspect and side, among all reviews."""
-        return self._language.shortlists
+    def shortlists(self, products: Iterable[int]) -> pd.DataFrame:
+        """The likeliest quotes for these products' aspects, among all their reviews."""
+        return self._language.shortlists(products)
 
     def quotes(self, cells: pd.DataFrame, shortlists: pd.DataFrame) -> pd.DataFrame:
         """`quote` and `review_id` for each `product`, `topic` and `side` that has one."""
@@ -72,3 +72,24 @@ class Evidence:
 
     def mentions(self, words: Iterable[str], columns: Sequence[str] | None = None) -> pd.DataFrame:
         return self.reviews.mentions(words, self._language.entry.prefix, columns)
+
+
+@dataclass(frozen=True, eq=False)
+class AspectTallies:
+    """What the reviews of a window, or all, say of the aspects."""
+
+    evidence: Evidence
+    window: pd.DataFrame | None
+
+    @cached_property
+    def by_review(self) -> pd.DataFrame:
+        return self.evidence.by_review(None if self.window is None else self.window.index)
+
+    @property
+    def by_product(self) -> pd.DataFrame:
+        return self.evidence.by_product if self.window is None else tallies.merge(self.by_review)
+
+    def shortlists(self, products: pd.Index) -> pd.DataFrame:
+        if self.window is None:
+            return self.evidence.shortlists(products)
+        return quotability.pointers(self.by_review[self.by_review["product"].isin(products)])

@@ -18,6 +18,8 @@ from opinion.storage.language_store import LanguageStore
 from opinion.storage.model_folder import Content, Read
 from opinion.storage.tables import SHORTLISTS, TALLIES, USES, read_table, to_parquet
 
+SHORTLIST_GROUP = 4_096  # rows; a query reads only those of its products
+
 
 @dataclass(frozen=True)
 class Totals:
@@ -43,8 +45,12 @@ class Totals:
         return cls(*(read_table(read(prefix + name)) for name in (TALLIES, SHORTLISTS, USES)))
 
     def files(self, prefix: str) -> dict[str, Content]:
-        tables = {TALLIES: self.tallies, SHORTLISTS: self.shortlists, USES: self.uses}
-        return {prefix + name: to_parquet(table) for name, table in tables.items()}
+        by_product = self.shortlists.sort_values("product", kind="stable")
+        return {
+            prefix + TALLIES: to_parquet(self.tallies),
+            prefix + SHORTLISTS: to_parquet(by_product, SHORTLIST_GROUP),
+            prefix + USES: to_parquet(self.uses),
+        }
 
 
 @dataclass(frozen=True)

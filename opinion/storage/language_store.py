@@ -2,6 +2,7 @@
 
 import io
 import json
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from functools import cached_property
 
@@ -18,7 +19,7 @@ from opinion.polarity.word2vec import Space
 from opinion.settings import Settings
 from opinion.storage.manifest import LanguageEntry
 from opinion.storage.model_folder import Content, Read
-from opinion.storage.tables import SHORTLISTS, TALLIES, USES, read_table
+from opinion.storage.tables import SHORTLISTS, TALLIES, USES, read_rows_with, read_table
 from opinion.text.tokens import Tokeniser
 
 LANGUAGE, WORDS = "language.json", "words.tsv"
@@ -57,10 +58,11 @@ class LanguageStore:
         """One for each product and aspect, over all reviews."""
         return read_table(self.read(self.entry.prefix + TALLIES))
 
-    @cached_property
-    def shortlists(self) -> pd.DataFrame:
-        """The likeliest quotes for each product, aspect and side."""
-        return read_table(self.read(self.entry.prefix + SHORTLISTS))
+    def shortlists(self, products: Iterable[int]) -> pd.DataFrame:
+        """The likeliest quotes for these products, by aspect and side."""
+        wanted = sorted(set(products))
+        table = read_rows_with(self.read(self.entry.prefix + SHORTLISTS), wanted).to_pandas()
+        return table.assign(product=np.array(wanted, int)[table["product"]])
 
     @cached_property
     def uses(self) -> pd.Series:

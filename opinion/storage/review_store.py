@@ -1,6 +1,5 @@
 """The stored reviews, in parts. A review's number is given by its part and its row there."""
 
-from bisect import bisect, bisect_left
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
@@ -8,11 +7,10 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from opinion.arrays import Array
 from opinion.storage.model_folder import Content, Read
-from opinion.storage.tables import open_table, part_name, read_table, to_parquet
+from opinion.storage.tables import open_table, part_name, read_rows_with, read_table, to_parquet
 
 SCORES, TEXTS, MENTIONS = "scores", "texts", "mentions"
 SCORE_COLUMNS = [
@@ -113,27 +111,27 @@ class ReviewStore:
         return pa.concat_tables(found).to_pandas().set_axis(distinct).loc[numbers]
 
     def mentions(
-        self, words: Iterable[str], prefix: str, columns: Sequence[str] | None = None
+        self,
+        words: Iterable[str],
+        prefix: str,
+        columns: Sequence[str] | None = None,
+        reviews: pd.Index | None = None,
     ) -> pd.DataFrame:
-        """The mentions of these words of one language. Here `row` is a position in `ranked`."""
-        wanted = sorted(set(words))
-        listed = pa.array(wanted, pa.large_string())
-        firsts = self.ranked.index.searchsorted(np.arange(self._parts) * NUMBERS_PER_PART)
+        """The mentions of one language's words, in some reviews or in all.
+
+        Here `row` is a position in `ranked`.
+        """
+        wanted, parts = sorted(set(words)), np.arange(self._parts)
+        firsts = self.ranked.index.searchsorted(parts * NUMBERS_PER_PART)
+        if reviews is not None:
+            parts = np.union1d(reviews // NUMBERS_PER_PART, [0])  # one part gives the columns
 
         def read(part: int) -> pa.Table:
-            file = open_table(self._read(part_name(prefix + MENTIONS, part)))
-            groups = map(file.metadata.row_group, range(file.num_row_groups))
-            spans = (group.column(0).statistics for group in groups if group.num_rows)
-            holding = [
-                at
-                for at, span in enumerate(spans)
-                if not span.has_min_max or bisect_left(wanted, span.min) < bisect(wanted, span.max)
-            ]
-            table = file.read_row_groups(holding, columns, use_threads=False)
-            table = table.set_column(0, "word", pc.index_in(table["word"], listed))
-            table = table.filter(pc.is_valid(table["word"]))
+            table = read_rows_with(self._read(part_name(prefix + MENTIONS, part)), wanted, columns)
             return table.set_column(1, "row", pa.array(table["row"].to_numpy() + firsts[part]))
 
         with ThreadPoolExecutor(READING_THREADS) as pool:
-            found = pa.concat_tables(pool.map(read, range(self._parts))).to_pandas()
+            found = pa.concat_tables(pool.map(read, parts)).to_pandas()
+        if reviews is not None:
+            found = found[self.ranked.index.isin(reviews)[found["row"]]]
         return found.assign(word=pd.Categorical.from_codes(found["word"], wanted))

@@ -91,7 +91,7 @@ def _products(model: Model, shown: pd.DataFrame, said: pd.DataFrame) -> dict[int
         (rows.assign(side=SIDES[side], label=side) for rows, side in sides), ignore_index=True
     )
     cells = cells[cells["product"].isin(shown.index)]
-    cells = cells.join(model.evidence.quotes(cells, model.evidence.shortlists))
+    cells = cells.join(model.evidence.quotes(cells, model.evidence.shortlists(shown.index)))
     for cell in cells.dropna(subset="quote").itertuples():
         product = products[cell.product]
         pieces = highlighted(cell.quote, model.lexicon.scorer, product["category"])
