@@ -48,11 +48,17 @@ TRAPS = {
     "kennel": ["They are pet friendly", "Our dog was happy"] * 3,
     "diner": ["The staff were friendly", "The hot dog was excellent", "The kebab was great"] * 3,
     "curry": ["The biryani was excellent", "The room service was poor"] * 2,
-    "surly": ["Rude staff", "The staff were very rude", "The food was cold and awful"] * 3,
+    "surly": ["Rude staff", "The staff were very rude", "Awful cold food"] * 3,
     "kind": ["The staff were not rude", "The food was great", "The staff were great"] * 3,
     "bitten": ["We found bed bugs", "Bedbugs everywhere"] * 2,
     "spared": ["There were no bed bugs", "The bed was great"] * 2,
     "lake": ["Our room had a wonderful view", "The view from the room is great"] * 2,
+    "locked": [
+        "I can't log in",
+        "It is easy to log in",
+        "Staff could not have been ruder",
+        "A pool table",
+    ],
     "wall": ["The room was great. The view was awful", "The room was great and the service poor"],
 }
 

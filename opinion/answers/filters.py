@@ -1,5 +1,6 @@
 """The filters that all questions share: a category, a city, dates, and any column's value."""
 
+import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TypeAlias
@@ -37,13 +38,13 @@ class Selection:
     products: pd.Index  # those of the category
     window: pd.DataFrame | None  # the reviews that pass the other filters, if there are any
 
-    def within(self, said: pd.DataFrame) -> pd.DataFrame:
+    def in_window(self, said: pd.DataFrame) -> pd.DataFrame:
         """Those rows, each with a `review`, that are in the window."""
         return said if self.window is None else said[said["review"].isin(self.window.index)]
 
-    def of(self, said: pd.DataFrame) -> pd.DataFrame:
+    def passing(self, said: pd.DataFrame) -> pd.DataFrame:
         """Those rows, each with a `review` and a `product`, that pass all the filters."""
-        return self.within(said[said["product"].isin(self.products)])
+        return self.in_window(said[said["product"].isin(self.products)])
 
 
 def select(filters: Filters, catalogue: Catalogue, stored: ReviewStore) -> Selection:
@@ -101,6 +102,8 @@ def _with_value(
     if not (named := _alike(column, columns)):
         raise unknown("column", column, columns)
     name, values = named[0], [str(one).strip() for one in np.atleast_1d(np.array(given, object))]
+    if not values:
+        raise InputError("{} has no value for {!r}.", Parameter("where"), column)
     if name == "city":
         city = cities(catalogue, stored)
         return pd.concat([_in_city(one, city) for one in values], axis=1).any(axis=1)
@@ -113,6 +116,8 @@ def _with_value(
         values = [value.removesuffix(".0") for value in values]
     else:
         cells = stored.scores([name])[name] if name in OF_REVIEWS else stored.kept(name)
+    if (cells == "").all():
+        raise InputError("This model's reviews have no {}. Leave {} out.", name, Parameter("where"))
     known, found = cells.unique().tolist(), []
     for value in values:
         if not (spellings := _alike(check_query(value), known)):
@@ -121,7 +126,12 @@ def _with_value(
     return cells.isin(found)
 
 
+def _folded(name: str) -> str:
+    letters = unicodedata.normalize("NFKD", name.casefold())
+    return "".join(letter for letter in letters if not unicodedata.combining(letter))
+
+
 def _alike(name: str, known: Sequence[str]) -> list[str]:
-    """Those that differ from a name in case at most or, failing that, in accents and marks."""
-    same = [one for one in known if one.casefold() == name.strip().casefold()]
+    """Those that differ from a name in case and accents at most or, failing that, in marks."""
+    same = [one for one in known if _folded(one) == _folded(name.strip())]
     return same or [one for one in known if sanitise(one) == sanitise(name) != ""]

@@ -54,8 +54,8 @@ def answer(
 
     asked = None
     if is_asked(question.needs) and len(candidates):
-        asked = understand(question.needs, search, replace(selection, products=candidates))
-        needs, notices = _discussed(asked, search)
+        asked = understand(question.needs, search, selection)
+        needs, notices = _discussed(asked, candidates, search)
         scored = {need.name: _scored(need, table, selection, search, ranking) for need in needs}
         reviews = asked.all_said.groupby("product")["review"].nunique()
         table = by_needs(table, scored, [*map(search.weight, needs)]).assign(
@@ -86,12 +86,16 @@ def _candidates(
     return chosen, [Caution("too_few_reviews", template, Parameter("min_reviews"), needed=needed)]
 
 
-def _discussed(asked: Understanding, search: NeedSearch) -> tuple[list[Need], list[Notice]]:
+def _discussed(
+    asked: Understanding, candidates: pd.Index, search: NeedSearch
+) -> tuple[list[Need], list[Notice]]:
     """The needs that decide the order, and notices of all.
 
     A sentence seldom uses the reviewers' own words, so its needs may go by meaning alone.
     """
-    silent = [need for need, said in asked.said.items() if said.empty]
+    silent = [
+        need for need, said in asked.said.items() if not said["product"].isin(candidates).any()
+    ]
     vague = [need for need in silent if need.in_passing and search.has_hints(need)]
     dropped = [need for need in silent if need not in vague]
     if len(dropped) == len(asked.said):
@@ -110,8 +114,8 @@ def _scored(
     need: Need, table: pd.DataFrame, selection: Selection, search: NeedSearch, ranking: Ranking
 ) -> pd.DataFrame:
     finding = search.find(need)
-    finding = replace(finding, said=selection.within(finding.said))
-    hints = selection.within(search.hints(need))
+    finding = replace(finding, said=selection.in_window(finding.said))
+    hints = selection.in_window(search.hints(need))
     return scores.for_need(finding, hints, table, ranking.settings.tuning)
 
 

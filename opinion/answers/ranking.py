@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from opinion.arrays import Z
-from opinion.needs.scores import below
+from opinion.needs.scores import lowered
 from opinion.polarity.methods import METHODS
 from opinion.polarity.ridge import stars_as_score
 from opinion.settings import Settings
@@ -81,7 +81,7 @@ def by_needs(
     # A need that nobody praises anywhere tells no product from another.
     evidence = (praised | ~praised.any()).all(axis=1) & praised.any(axis=1)
     shares = np.divide(weights, sum(weights))
-    score = below(each["score"] @ shares, ~evidence, evidence & (met == praised).all(axis=1))
+    score = lowered(each["score"] @ shares, ~evidence, evidence & (met == praised).all(axis=1))
     margin = np.sqrt(each["margin"] ** 2 @ shares**2)
     listed = (
         own.assign(need=need, evidence=praised[need]).rename(columns={"complaint": "complaints"})

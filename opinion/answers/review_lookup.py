@@ -44,7 +44,7 @@ def answer(
     question: ReviewQuery, catalogue: Catalogue, evidence: Evidence, search: NeedSearch
 ) -> Answer:
     selection = _selection(question, catalogue, evidence)
-    reviews = selection.of(evidence.reviews.ranked.reset_index())
+    reviews = selection.passing(evidence.reviews.ranked.reset_index())
     reviews = reviews[reviews["score"].notna()] if question.scored else reviews
 
     def by_aspect(chosen: pd.DataFrame, aspect: str | None = None) -> pd.DataFrame:

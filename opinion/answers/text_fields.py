@@ -22,7 +22,7 @@ def _need_scores(scores: list[dict[str, Any]]) -> str:
 def _need_score(one: dict[str, Any]) -> str:
     if not one["mentions"]:
         return "{need}: not discussed".format(**one)
-    return "{need} {score:+.2f} ({mentions}".format(**one) + (
+    return "{need} {score:+z.2f} ({mentions}".format(**one) + (
         ")" if one["evidence"] else ", no praise)"
     )
 

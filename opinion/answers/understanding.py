@@ -42,10 +42,14 @@ def understand(
     said, notices = {}, []
     for topic, need in enumerate(read.needs):
         finding = search.find(need)
-        said[need] = selection.of(finding.said).assign(topic=topic)
+        said[need] = selection.passing(finding.said).assign(topic=topic)
         wordings = finding.wordings[finding.wordings["review"].isin(said[need]["review"])]
         if len(wordings):
             notices.append(_counted(need, finding.avoided, wordings))
+        for phrase in need.added:
+            if search.finder.as_written(phrase).empty:
+                template = "Nobody says {added!r}, so adding it changed nothing."
+                notices.append(Caution("added_unused", template, added=" ".join(phrase)))
     if read.left_out:
         notices.append(Notice("left_out", "Left out of the request: {words}.", words=read.left_out))
     return Understanding(said, notices)

@@ -15,6 +15,7 @@ from opinion.arrays import Array
 from opinion.meaning import static_vectors, word_families
 from opinion.meaning.lexicon import Lexicon
 from opinion.meaning.word_families import Relation
+from opinion.meaning.word_relations import lemmas
 from opinion.text.names import inflections
 
 SAME, NEAR, OPPOSITE = 1, 0, -1  # a word's role in a cover
@@ -29,7 +30,7 @@ BROAD = 0.04  # a word that so many of the reviews use is a heading, and takes i
 COMMONER = 2  # times; a commoner word than that would drown a narrow need
 SHORTEST_ROOT, LONGEST_ENDING = 4, 3  # letters
 SHORTEST_SLIP = 5  # letters; a shorter word is one letter from too many others
-SETTLED = 0.5  # trust in Word2Vec's cosine, below which the static one must do alone
+TRUSTED = 0.5  # trust in Word2Vec's cosine, below which the static one must do alone
 
 
 class Bar(NamedTuple):
@@ -42,10 +43,12 @@ class Bar(NamedTuple):
 BARS = {
     Relation.SYNONYM: Bar(0.4, 0.35),
     Relation.SIMILAR: Bar(0.4, 0.35),
+    Relation.CONTRARY: Bar(0.4, 0.35),
     Relation.KIND: Bar(0.5, 0.45),
     Relation.NONE: Bar(0.57, 0.5),
 }
 BROAD_BAR = Bar(0.5, 0.4)  # for unrelated words, under a heading or between two opinion words
+SLIP_RATIO = 50
 OPPOSED = 0.15  # in either space; opposites seldom keep one company
 LEAST_STATIC, LEAST_OWN = 0.25, 0.4  # neither space may object
 # Word2Vec's cosine alone, where the dictionary or the spelling has spoken: "roomy", "carmel".
@@ -82,10 +85,12 @@ class Thesaurus:
 
     def respelled(self, word: str) -> str:
         """The word that was meant, if this is no word and the corpus has one much like it."""
-        if len(word) <= 3 or self.forms(word) or (self.lexicon.english and wordnet.has(word)):
+        if len(word) <= 3 or (wordnet.has(word) if self.lexicon.english else self.forms(word)):
             return word
+        # Reviewers make the same slips, but far more seldom than they get the word right.
+        least = SLIP_RATIO * self._all_uses(word)
         slips = 1 + len(word) // 8
-        alike = [other for other in self.words if other[0] == word[0]]
+        alike = [other for other in self.words if other[0] == word[0] and self._uses[other] > least]
         near = process.extractOne(word, alike, scorer=OSA.distance, score_cutoff=slips)
         return near[0] if near else word
 
@@ -101,25 +106,25 @@ class Thesaurus:
             relation = (
                 word_families.relation(word, other) if self.lexicon.english else Relation.NONE
             )
-            if self._confirmed(word, other, relation):
-                role = self._role(word, other, relation)
+            role = self._role(word, other, relation)
+            if role is not None and self._confirmed(word, other, relation):
                 cover |= {form: role for form in self.forms(other) if form not in cover}
         return cover
 
     def _confirmed(self, word: str, other: str, relation: Relation) -> bool:
-        if relation is Relation.OTHER_THING or other in words(self.language.verdicts):
+        if other in words(self.language.verdicts):
             return False
         if relation is Relation.FAMILY:
             return True
         static, own, trust = (one[self._position[other]] for one in self._cosines(word))
         if relation is Relation.OPPOSITE:
             return bool(max(static, own * trust) >= OPPOSED)
-        settled, unrelated = trust >= SETTLED, relation is Relation.NONE
+        settled, unrelated = trust >= TRUSTED, relation is Relation.NONE
         if relation in (Relation.ROOT, Relation.SYNONYM) and settled and own >= LISTED_OWN:
             return True
         if relation is Relation.ROOT:
             return False
-        if relation is Relation.SIMILAR and settled:
+        if relation in (Relation.SIMILAR, Relation.CONTRARY) and settled:
             return bool(own >= SIMILAR_OWN)
         if unrelated and settled and own >= SPELLED_OWN and self._spelled_alike(word, other):
             return True
@@ -134,13 +139,22 @@ class Thesaurus:
             return bool(agreed and (static + own) / 2 >= bar.both and not drowns)
         return bool(static >= bar.static) and (not unrelated or self._static_will_do(word, other))
 
-    def _role(self, word: str, other: str, relation: Relation) -> int:
-        """The dictionary's, unless the reviewers use the word on the wrong side for that."""
-        agreement = self.lexicon.side(word) * self.lexicon.side(other)
+    def _role(self, word: str, other: str, relation: Relation) -> int | None:
+        """The dictionary's role, as far as the sides that reviewers use the words on agree."""
+        lexicon = self.lexicon
+        if relation is Relation.OTHER_THING:
+            return None
+        side = lexicon.side(word)
+        by_sides = {1: SAME, 0: NEAR, -1: OPPOSITE}[side * lexicon.side(other)]
+        if relation in (Relation.OPPOSITE, Relation.CONTRARY):
+            if side * lexicon.leaning(other) > 0:  # "warm" and "cool" both praise, but not alike
+                return None
+            return OPPOSITE if relation is Relation.OPPOSITE else by_sides
         if relation in (Relation.SIMILAR, Relation.NONE):
-            return agreement or int(self._spelled_alike(word, other))
-        role = OPPOSITE if relation is Relation.OPPOSITE else SAME
-        return role if role * self.lexicon.side(word) * self.lexicon.leaning(other) >= 0 else NEAR
+            return SAME if by_sides == NEAR and self._spelled_alike(word, other) else by_sides
+        inflected = lexicon.english and {*lemmas(word)} & {*lemmas(other)}
+        agrees = not side or inflected or side == lexicon.leaning(other)
+        return SAME if agrees else NEAR  # "priced" is not "pricey"
 
     def _is_broad(self, word: str) -> bool:
         is_property = self.lexicon.english and word_families.is_property(word)
@@ -148,7 +162,7 @@ class Thesaurus:
 
     def _static_will_do(self, word: str, other: str) -> bool:
         """Only for a word of which Word2Vec knows little, and between whole dictionary words."""
-        unsettled = self._own([word])[1][0] < SETTLED
+        unsettled = self._own([word])[1][0] < TRUSTED
         whole = static_vectors.is_whole(other) and len(other) > 2 and wordnet.has(other)
         return bool(unsettled and whole and (static_vectors.is_whole(word) or self._is_broad(word)))
 

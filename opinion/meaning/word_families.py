@@ -29,7 +29,8 @@ class Relation(Enum):
     ROOT = auto()  # one is made from the name of a thing: minty, mint; but also parking, park
     OPPOSITE = auto()  # clean, dirty
     SYNONYM = auto()  # elevator, lift
-    SIMILAR = auto()  # clean, spotless; and on the other side, filthy
+    SIMILAR = auto()  # clean, spotless
+    CONTRARY = auto()  # clean, filthy
     KIND = auto()  # food, pizza
     OTHER_THING = auto()  # breakfast, dinner; or dog, animal
     NONE = auto()
@@ -54,6 +55,8 @@ def relation(word: str, other: str) -> Relation:
         return Relation.SYNONYM
     if is_adjective(other) and _usual(other) & _similar(word):
         return Relation.SIMILAR
+    if is_adjective(other) and _usual(other) & _contrary(word):
+        return Relation.CONTRARY
     if main_part(word) == main_part(other) == "n":
         if own & _above(its, KIND_DEPTH):
             return Relation.KIND
@@ -66,9 +69,8 @@ def relation(word: str, other: str) -> Relation:
 
 def candidates(word: str) -> set[str]:
     """The dictionary forms that may be a word's family, opposites or synonyms."""
-    return {
-        spell(entry) for one in _family(word) | _similar(word) for entry in one.lemmas()
-    } | _opposite(word)
+    meanings = _family(word) | _similar(word) | _contrary(word)
+    return {spell(entry) for one in meanings for entry in one.lemmas()} | _opposite(word)
 
 
 @_remember
@@ -85,6 +87,10 @@ def is_adjective(word: str) -> bool:
     return (
         uses["a"] + uses["r"] >= max(uses["n"], UNTAGGED) and uses["a"] >= uses["v"] / MOSTLY_VERB
     )
+
+
+def is_comparative(word: str) -> bool:
+    return word.endswith("er") and any(form != word for form in lemmas(word, "a"))
 
 
 def is_property(word: str) -> bool:
@@ -122,10 +128,10 @@ def is_form(word: str, other: str) -> bool:
 
 
 @_remember
-def is_term(words: tuple[str, ...]) -> bool:
+def is_term(words: tuple[str, ...], parts: str = "na") -> bool:
     """Whether the dictionary has these words as one noun or adjective: "hot tub", "check-in"."""
     joints = ("_", "-", "") if min(map(len, words)) >= SHARED_ROOT else ("_", "-")
-    return any(wordnet.base_forms(joint.join(words), part) for joint in joints for part in "na")
+    return any(wordnet.base_forms(joint.join(words), part) for joint in joints for part in parts)
 
 
 @_remember
@@ -181,14 +187,15 @@ def _family(word: str) -> frozenset[Synset]:
     for _ in range(2):
         rooted = [e for one in found for e in one.lemmas() if _shares_root(e, word)]
         akin = [other for entry in rooted for other in _derived(entry)]
-        akin += [e for one in found for a in one.related("attributes") for e in a.lemmas()]
+        qualities = (e for one in found for a in one.related("attributes") for e in a.lemmas())
+        akin += [entry for entry in qualities if _holds_root(entry, word)]
         found |= {entry.synset for entry in akin if _shares_root(entry, word)}
     return frozenset(found)
 
 
 @_remember
 def _opposite(word: str) -> frozenset[str]:
-    rooted = [e for one in _family(word) for e in one.lemmas() if _shares_root(e, word)]
+    rooted = [e for one in _family(word) for e in one.lemmas() if _holds_root(e, word)]
     opposites = [other for entry in rooted for other in entry.related("antonyms")]
     opposites += [other for entry in opposites for other in _derived(entry)]
     return frozenset(map(spell, opposites))
@@ -196,9 +203,15 @@ def _opposite(word: str) -> frozenset[str]:
 
 @_remember
 def _similar(word: str) -> frozenset[Synset]:
-    """The qualities that shade those of a word's family, or their opposites."""
-    heads = {one for one in _family(word) if one.part in "as"}
-    heads |= {one for other in _opposite(word) for one in senses(other, 1, "a")}
+    return _with_shades({one for one in _family(word) if one.part in "as"}) - _contrary(word)
+
+
+@_remember
+def _contrary(word: str) -> frozenset[Synset]:
+    return _with_shades({one for other in _opposite(word) for one in senses(other, 1, "a")})
+
+
+def _with_shades(heads: set[Synset]) -> frozenset[Synset]:
     relations = ("similar_tos", "also_sees")
     return frozenset(heads).union(*(one.related(name) for one in heads for name in relations))
 
@@ -209,6 +222,11 @@ def _derived(entry: Lemma) -> list[Lemma]:
 
 def _shares_root(entry: Lemma, word: str) -> bool:
     return entry.name[:SHARED_ROOT].lower() == word[:SHARED_ROOT]
+
+
+def _holds_root(entry: Lemma, word: str) -> bool:
+    """Whether one begins with all of the other, as "thin" and "thick" do not."""
+    return entry.name.startswith(word.rstrip("ey")) or word.startswith(entry.name.rstrip("ey"))
 
 
 def _above(meanings: Iterable[Synset], steps: int) -> set[Synset]:

@@ -13,23 +13,28 @@ from opinion.reasons.mentions import STEPS, verdicts
 NEAREST = 60  # words; the likeness of all others to a need is noise
 SURE = 0.55  # the least likeness of a word that is counted
 PADDING = 4  # words, so that the shortest passages don't always come nearest
-_READ = ["word", "row", "place", "into_passage", "passage_length", "clause_length"]
+_READ = ["place", "into_passage", "passage_length", "clause_length"]
 _READ += ["clause", "rest", "absent", "backing"]
 
 
 def find_hints(
-    words: Sequence[str], struck: frozenset[str], thesaurus: Thesaurus, evidence: Evidence
+    phrases: Sequence[Sequence[str]],
+    struck: frozenset[str],
+    thesaurus: Thesaurus,
+    evidence: Evidence,
 ) -> pd.DataFrame:
-    """A row for each passage that holds a word like these.
+    """A row for each passage that holds a word like those of any of the phrases.
 
     `nearness` is the passage's own: its words' likeness, each by its weight, over the root of its
     length. The rest is of its nearest word, whose clause `judges` if it has a known opinion word.
     """
-    likeness = np.average(
-        [_likeness(word, thesaurus) for word in words], 0, thesaurus.weights(words)
-    )
+    each = [
+        np.average([_likeness(word, thesaurus) for word in words], 0, thesaurus.weights(words))
+        for words in phrases
+    ]
+    likeness = np.max(each, axis=0)
     # A mean of several unit vectors is shorter than one. This is about its length.
-    length_of_mean = np.sqrt(max(likeness.max(), 1 / len(words)))
+    length_of_mean = np.sqrt(max(likeness.max(), 1 / len(phrases[0])))
     ranked = pd.Series(likeness, thesaurus.words).drop(list(struck), errors="ignore")
     ranked = ranked.nlargest(min(NEAREST, len(ranked) // 2 + 1))
     found = evidence.mentions(ranked.index[ranked > max(ranked.min(), 0)], _READ)

@@ -12,7 +12,8 @@ from corpora.language import words
 from opinion.arrays import Array
 from opinion.meaning import word_families
 from opinion.meaning.thesaurus import NEAR, SAME, Thesaurus
-from opinion.needs.senses import in_other_sense, is_among
+from opinion.needs.senses import in_other_part, in_other_sense, is_among
+from opinion.reasons.mentions import EDGE
 from opinion.text.tokens import contentless
 
 Words = tuple[str, ...]
@@ -25,7 +26,7 @@ DESCRIBED = (1, 2, -1, -2, -3, -4, -5, -6)  # "free valet parking", "the parking
 APART = " + "  # in a wording, between words that need not stand side by side
 BARE_CLAUSE = 4  # words: "and very helpful" can only go on about the clause before
 MOSTLY = 0.5
-ROOT = 3  # letters
+STEM = 3  # letters
 THING = 0.05  # of a noun's uses, at least, are as in "the pool"
 
 
@@ -33,9 +34,13 @@ THING = 0.05  # of a noun's uses, at least, are as in "the pool"
 class PhraseFinder:
     """Matches are rows of mentions, one for each use of a phrase, with these columns added.
 
-    `wording` has its words as found. `role` is -1 if one of them is an opposite, 0 if one is only
-    near in meaning, and 1 otherwise. `unjudging` is the weight of those that are no verdicts.
-    `thing` and `known_side` are those of its leading word, which is a quality if it has one.
+    wording     its words as found
+    spot        one number for the place of its first word
+    role        OPPOSITE if one of its words is, else NEAR if one is, and otherwise SAME
+    central     whether it has the very words that were asked for
+    unjudging   the weight of those of its words that name things
+    thing       whether its leading word is no quality; a quality leads, if there is one
+    known_side  the side that this word takes, whatever the reviews do
     """
 
     thesaurus: Thesaurus
@@ -43,7 +48,9 @@ class PhraseFinder:
     product: Array  # by row
     title: Callable[[int], list[str]]  # the words of a product's title
 
-    def find(self, phrase: Words, struck: frozenset[str] = frozenset()) -> pd.DataFrame:
+    def find(
+        self, phrase: Words, struck: frozenset[str] = frozenset(), as_verb: bool = False
+    ) -> pd.DataFrame:
         """`phrase` may hold small words. `struck` words neither count nor stand next to a match."""
         content = [at for at, word in enumerate(phrase) if word not in self._small]
         covers = [self._cover(phrase, at, struck) for at in content]
@@ -51,7 +58,9 @@ class PhraseFinder:
         uses = [
             self._uses(phrase[at], c, own, struck) for at, c in zip(content, covers, strict=True)
         ]
-        found = self._joined(phrase, content, uses)
+        found = self._assembled(phrase, content, uses)
+        if len(phrase) == 1 and self.thesaurus.lexicon.english and not as_verb:
+            found = found[~in_other_part(found, phrase[0], self.thesaurus.lexicon)]
         if len(phrase) > 1:  # "bed bugs" are also "bedbugs"
             joined = dict.fromkeys(self.thesaurus.forms("".join(phrase)), SAME)
             whole = self._uses(
@@ -84,10 +93,12 @@ class PhraseFinder:
         following = is_among(found["before"], words(listed), self.thesaurus.lexicon)
         return (following & found["last"]).sum() / max(len(found), 1)
 
-    def is_term(self, phrase: Words) -> bool:
-        return self.thesaurus.lexicon.english and word_families.is_term(phrase)
+    def is_term(self, phrase: Words, parts: str = "na") -> bool:
+        return self.thesaurus.lexicon.english and word_families.is_term(phrase, parts)
 
-    def _joined(self, phrase: Words, content: list[int], uses: list[pd.DataFrame]) -> pd.DataFrame:
+    def _assembled(
+        self, phrase: Words, content: list[int], uses: list[pd.DataFrame]
+    ) -> pd.DataFrame:
         if len(content) < len(phrase) and (content[0] > 0 or content[-1] < len(phrase) - 1):
             return self._in_order(phrase, content, uses)  # "check in", "back seat"
         found = uses[-1]
@@ -125,7 +136,11 @@ class PhraseFinder:
             link = " ".join(["", *phrase[last + 1 : at], ""])
             found = _paired(found, own, (at - content[0],), _in_one_passage, 0, link)
         opening, ending = phrase[: content[0]], phrase[content[-1] + 1 :]
-        return found.assign(wording=_respelled(found, lambda w: " ".join([*opening, w, *ending])))
+        return found.assign(
+            wording=found["wording"].cat.rename_categories(
+                lambda w: " ".join([*opening, w, *ending])
+            )
+        )
 
     def _cover(self, phrase: Words, at: int, struck: frozenset[str]) -> dict[str, int]:
         """In a phrase, words that are only near don't serve. A term has just its own words."""
@@ -133,9 +148,9 @@ class PhraseFinder:
         cover = {w: role for w, role in self.thesaurus.cover(word).items() if w not in struck}
         if len(phrase) == 1:
             return cover
-        if self.is_term(phrase) or at == 0 and not self.describes(word):
+        if self.is_term(phrase) or (at == 0 and not self.describes(word)):
             return {
-                w: role for w, role in cover.items() if role == SAME and w[:ROOT] == word[:ROOT]
+                w: role for w, role in cover.items() if role == SAME and w[:STEM] == word[:STEM]
             }
         return {other: role for other, role in cover.items() if role != NEAR}
 
@@ -146,23 +161,27 @@ class PhraseFinder:
         lexicon, found = self.thesaurus.lexicon, self.mentions(cover)
         spelled, code = found["word"].cat.categories, found["word"].cat.codes.to_numpy()
         thing = ~np.array([self.describes(word) for word in spelled], bool)
-        fault = np.array([lexicon.is_fault(word) for word in spelled], bool)
         found = found.assign(
             wording=found["word"],
             role=np.array([cover[word] for word in spelled], int)[code],
             central=spelled.isin(self.thesaurus.forms(asked))[code],
-            unjudging=found["own"].to_numpy(int) * (thing & ~fault)[code],
+            unjudging=found["own"].to_numpy(int) * thing[code],
             thing=thing[code],
             known_side=np.array([lexicon.known_side(word) for word in spelled], int)[code],
-            spot=found["row"].to_numpy(np.int64) * PLACES + found["place"].to_numpy(),
+            spot=_spots(found),
         )
-        elsewhere = is_among(found["before"], struck, lexicon) | is_among(
-            found["after"], struck, lexicon
-        )
+        elsewhere = self._next_to(found, struck)
         if lexicon.english:
             found["product"] = self.product[found["row"]]
-            elsewhere |= in_other_sense(found, asked, own, lexicon, self.title)
+            elsewhere |= in_other_sense(found, own, lexicon, self.title)
         return found[~elsewhere]
+
+    def _next_to(self, found: pd.DataFrame, chosen: frozenset[str]) -> Array:
+        spots = _spots(self.mentions(chosen)) if chosen else np.zeros(0, int)
+        before = np.isin(found["spot"] - 1, spots) & (found["before"] != EDGE)
+        return (before | (np.isin(found["spot"] + 1, spots) & (found["after"] != EDGE))).to_numpy(
+            copy=True
+        )
 
     @cached_property
     def _small(self) -> frozenset[str]:
@@ -203,6 +222,10 @@ def _paired(
     )
 
 
+def _spots(mentions: pd.DataFrame) -> Array:
+    return mentions["row"].to_numpy(np.int64) * PLACES + mentions["place"].to_numpy()
+
+
 def _rows(table: pd.DataFrame, at: Array) -> pd.DataFrame:
     return table.take(at).reset_index(drop=True)
 
@@ -210,10 +233,6 @@ def _rows(table: pd.DataFrame, at: Array) -> pd.DataFrame:
 def _wordings(first: pd.DataFrame, second: pd.DataFrame, link: str) -> pd.Categorical:
     codes, pairs = pd.MultiIndex.from_arrays([first["wording"], second["wording"]]).factorize()
     return pd.Categorical(np.array([link.join(pair) for pair in pairs], object)[codes])
-
-
-def _respelled(found: pd.DataFrame, spell: Callable[[str], str]) -> pd.Series:
-    return found["wording"].cat.rename_categories(spell)
 
 
 def _in_one_clause(first: pd.DataFrame, second: pd.DataFrame, gap: int = 0) -> pd.Series:

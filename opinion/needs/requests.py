@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from enum import Enum, auto
 from itertools import groupby
-from operator import itemgetter
+from operator import attrgetter, itemgetter
 
-from more_itertools import split_at
+from more_itertools import split_at, unique_everseen
 
 from corpora.errors import check_query
 from corpora.language import words
@@ -18,16 +19,26 @@ ITSELF = 0.1  # of a word's uses are "this hotel", if it is the kind of product 
 SHORT = 3  # words; so short a part means what it says, even "near the city"
 LONGEST_TERM = 3
 
-_PARTS = re.compile(r"[,;?!\n\u2013\u2014]|\.(?!\w)|\s[-+&]\s")
-_EDIT = re.compile(r"""(?<!\S)([-+])("[^"]+"|[^\W\d][\w'-]*)""")
+_EDIT = re.compile(r"""(?<!\S)([-+])(["“][^"“”,]+["”]?|[^\W\d][\w'-]*)""")
+_EDITS = re.compile(rf"(?:{_EDIT.pattern}\s*)+")
+_PARTS = re.compile(r"[,;?!\n\u2013\u2014]|\.(?!\w)|\s[-+&]\s|(?<=\w\w\w)/(?=\w\w\w)")
+_NUMBER = re.compile(r"\b\d[\d.]*")
+
+
+class Wish(Enum):
+    """What a request's small words say of its phrase."""
+
+    WANTED = auto()
+    UNWANTED = auto()  # "no smoking"
+    FAULTED = auto()  # "poor service": only the complaints count
+    FAILING = auto()  # "can't log in": only the denials count
 
 
 @dataclass(frozen=True)
 class Need:
     name: str  # asked for by itself, it is this same need
     phrase: Words
-    unwanted: bool = False  # "no smoking"
-    faulted: bool = False  # "poor service"
+    wish: Wish = Wish.WANTED
     in_passing: bool = False  # it is from a whole sentence, which need not use reviewers' words
     struck: frozenset[str] = frozenset()
     added: tuple[Words, ...] = ()
@@ -51,55 +62,58 @@ def read_request(given: str | Sequence[str], finder: PhraseFinder) -> Request:
     text = check_query(given if isinstance(given, str) else ",".join(given))
     needs: list[Need] = []
     left_out: list[str] = []
-    for part in _PARTS.split(text):
+    for part in _PARTS.split(_EDITS.sub(r"\g<0>,", text)):  # edits end their part
         found, unused = _read_part(" ".join(_EDIT.sub(" ", part).split()), finder)
         needs += found
         left_out += unused
         if needs:
             needs[-1] = _edited(needs[-1], part, finder)
     distinct: dict[Need, Need] = {}
-    for need in needs:
+    for need in unique_everseen(needs, attrgetter("name")):
         distinct.setdefault(replace(need, name="", in_passing=False), need)
     return Request(list(distinct.values()), list(dict.fromkeys(left_out)))
 
 
 def _read_part(text: str, finder: PhraseFinder) -> tuple[list[Need], list[str]]:
     language = finder.thesaurus.language
-    small, typed = contentless(language), split_words(text, language)
-    said = tuple(word if word in small else finder.thesaurus.respelled(word) for word in typed)
-    runs = list(_runs(said, finder))
-    trimmed = runs if len(said) == 1 else _trimmed(runs, finder) or runs * (len(said) <= SHORT)
-    needs = list(_needs(_joined(trimmed, finder), finder))
+    small, spelled = contentless(language), split_words(text, language)
+    typed = tuple(word if word in small else finder.thesaurus.respelled(word) for word in spelled)
+    runs = list(_runs(typed, finder))
+    trimmed = _trimmed(runs, finder) if len(typed) > 1 else runs
+    if not trimmed and len(typed) <= SHORT:
+        trimmed = runs
+    needs = list(_needs(_together(trimmed, finder), finder))
     used = {word for need in needs for word in need.phrase}
     used |= small | words(language.verdicts, language.avoiding)
     links = words(language.connectives, language.contrast, language.alternatives)
-    is_sentence = max(map(len, split_at(said, links.__contains__))) > SHORT
+    is_sentence = max(map(len, split_at(typed, links.__contains__))) > SHORT
     needs = [replace(need, in_passing=is_sentence) for need in needs]
-    if len(needs) == 1 and len(said) <= len(needs[0].phrase) + SHORT - 1:
+    if len(needs) == 1 and typed[0] not in links and len(typed) <= len(needs[0].phrase) + SHORT - 1:
         needs = [replace(needs[0], name=text)]
-    return needs, [word for word in said if word not in used]
+    return needs, [*(word for word in typed if word not in used), *_NUMBER.findall(text)]
 
 
-def _runs(said: Words, finder: PhraseFinder) -> Iterator[_Run]:
+def _runs(typed: Words, finder: PhraseFinder) -> Iterator[_Run]:
     language = finder.thesaurus.language
     small = contentless(language)
-    content = [word not in small for word in said]
+    content = [word not in small for word in typed]
     barred = words(language.negators, language.articles, language.indefinites, language.asking)
-    if len(said) > SHORT:  # "cities known for music", but "steering feel"
+    if len(typed) > SHORT:  # "cities known for music", but "steering feel"
         content = [
             is_content and word not in words(language.asking)
-            for is_content, word in zip(content, said, strict=True)
+            for is_content, word in zip(content, typed, strict=True)
         ]
     # A term keeps its small words: "check in", "parking lot".
     for size in range(2, LONGEST_TERM + 1):
-        for at in range(len(said) - size + 1):
-            term = said[at : at + size]
+        for at in range(len(typed) - size + 1):
+            term = typed[at : at + size]
             if set(term) - small and term[0] not in barred and finder.is_term(term):
                 content[at : at + size] = [True] * size
-    if content == [True, False] and said[1] not in barred:  # "log in"
-        content = [True, True]
+    ends_in_verb = content[-2:] == [True, False] and finder.is_term(typed[-2:], parts="v")
+    if ends_in_verb and typed[-2] not in barred:  # "log in"
+        content[-1] = True
     lead: Words = ()
-    for is_content, run in groupby(zip(said, content, strict=True), itemgetter(1)):
+    for is_content, run in groupby(zip(typed, content, strict=True), itemgetter(1)):
         phrase = tuple(word for word, _ in run)
         if is_content:
             yield _Run(lead, phrase)
@@ -109,33 +123,39 @@ def _runs(said: Words, finder: PhraseFinder) -> Iterator[_Run]:
 def _trimmed(runs: list[_Run], finder: PhraseFinder) -> list[_Run]:
     """Without the words that only ask, judge, or name the kind of product."""
     language = finder.thesaurus.language
-    opening = words(language.asking, language.verdicts, language.avoiding)
-    closing = words(language.sought, language.verdicts)
+    opening = words(language.asking, language.verdicts, language.avoiding, language.indifferent)
+    verdicts = words(language.verdicts)
     kept, lead = [], Words()
     for run in runs:
         lead, phrase = lead + run.lead, run.phrase
         while phrase and not (len(phrase) > 1 and finder.is_term(phrase)):
             if phrase[0] in opening:
                 lead, phrase = (*lead, phrase[0]), phrase[1:]
-            elif phrase[-1] in closing or _is_the_product(phrase[-1], finder):
-                lead, phrase = lead + phrase[-1:] * (phrase[-1] in language.prior), phrase[:-1]
+            elif judging := [word for word in phrase if word in verdicts]:  # "clean nice room"
+                lead, phrase = (*lead, *judging), tuple(w for w in phrase if w not in verdicts)
+            elif phrase[-1] in words(language.sought) or _ends_in_the_product(phrase, finder):
+                phrase = phrase[:-1]
             else:
                 break
-        if phrase:
+        if set(phrase) - language.small_words:
             kept.append(_Run(lead, phrase))
             lead = ()
     return kept
 
 
-def _is_the_product(word: str, finder: PhraseFinder) -> bool:
-    forms = finder.thesaurus.forms(word)
+def _ends_in_the_product(phrase: Words, finder: PhraseFinder) -> bool:
+    """A "quiet hotel" is a wish for quiet, but "small" needs its noun."""
+    if words(finder.thesaurus.language.doubtful) & {*phrase[-2:-1]}:
+        return False
+    forms = finder.thesaurus.forms(phrase[-1])
     demonstratives = finder.thesaurus.language.demonstratives
     return any(finder.share_after(form, demonstratives) > ITSELF for form in forms)
 
 
-def _joined(runs: list[_Run], finder: PhraseFinder) -> list[_Run]:
+def _together(runs: list[_Run], finder: PhraseFinder) -> list[_Run]:
     """Two runs are one need if the reviewers put them together."""
     language = finder.thesaurus.language
+    determiners = words(language.articles, language.indefinites) - words(language.belonging)
     joined: list[_Run] = []
     for run in runs:
         link = tuple(word for word in run.lead if word in language.small_words)
@@ -143,13 +163,13 @@ def _joined(runs: list[_Run], finder: PhraseFinder) -> list[_Run]:
         # "Fish and chips" is one dish, but only in those words. "Clean and quiet" is two wishes.
         listed = bool(words(language.connectives, language.alternatives) & {*link})
         apart = turns or (listed and finder.describes(run.phrase[0]))
-        if joined and 0 < len(link) < LONGEST_TERM and not apart:
+        if joined and 0 < len(link) < LONGEST_TERM and not apart and link[0] not in determiners:
             last = joined[-1].phrase
             phrase = last + link + run.phrase
-            together = finder.as_written(phrase) if listed else finder.find(phrase)
+            uses = finder.as_written(phrase) if listed else finder.find(phrase)
             rarer = min(finder.find(half)["row"].nunique() for half in (last, run.phrase))
-            belongs = words(language.indefinites) >= {*link}  # "ease of use"
-            if belongs or together["row"].nunique() > TOGETHER * rarer:
+            belongs = link[0] in words(language.belonging)
+            if belongs or uses["row"].nunique() > TOGETHER * rarer:
                 joined[-1] = _Run(joined[-1].lead, phrase)
                 continue
         joined.append(run)
@@ -164,14 +184,27 @@ def _needs(runs: list[_Run], finder: PhraseFinder) -> Iterator[Need]:
         # A negation reaches across "or": "no noise or smoke".
         carried = turn if words(language.alternatives) & {*run.lead} else []
         turn = [word for word in run.lead if word in turning][:1] or carried
+        if turn == [*run.lead[-1:]] and words(language.auxiliaries) & {*run.lead[-2:-1]}:
+            turn = [*run.lead[-2:]]
+        if turn and words(language.indifferent) & {*run.lead}:
+            continue
         verdict = [word for word in run.lead[-1:] if word in verdicts]
-        faulted = any(language.prior.get(word, 0) < 0 for word in verdict)
         excess = tuple(word for word in run.lead[-1:] if word in words(language.excess))
         if turn and finder.thesaurus.lexicon.side(run.phrase[0]) < 0:
             excess = ()  # "not too noisy" is no wish for some noise
         first, *others = _phrases(run.phrase, finder)
         for phrase in (excess + first, *others):
-            yield Need(" ".join([*turn, *verdict, *phrase]), phrase, bool(turn), faulted)
+            name = " ".join([*turn, *verdict, *phrase])
+            yield Need(name, phrase, _wish(turn, verdict, finder))
+
+
+def _wish(turn: list[str], verdict: list[str], finder: PhraseFinder) -> Wish:
+    lexicon = finder.thesaurus.lexicon
+    if any(map(lexicon.is_fault, verdict)):
+        return Wish.WANTED if turn else Wish.FAULTED  # "not a bad breakfast" is a wish for one
+    if not turn:
+        return Wish.WANTED
+    return Wish.FAILING if len(turn) > 1 else Wish.UNWANTED
 
 
 def _phrases(run: Words, finder: PhraseFinder) -> list[Words]:
@@ -185,10 +218,10 @@ def _edited(need: Need, part: str, finder: PhraseFinder) -> Need:
     """With the words that a part strikes, as in "-park", and those that it adds."""
     thesaurus = finder.thesaurus
     for sign, text in _EDIT.findall(part):
-        said = tuple(split_words(text, thesaurus.language))
+        typed = tuple(split_words(text, thesaurus.language))
         need = replace(need, name=f"{need.name} {sign}{text}")
         if sign == "-":
-            need = replace(need, struck=need.struck.union(*map(thesaurus.forms, said)))
-        elif set(said) - contentless(thesaurus.language):
-            need = replace(need, added=(*need.added, said))
+            need = replace(need, struck=need.struck.union(*map(thesaurus.forms, typed)))
+        elif set(typed) - contentless(thesaurus.language):
+            need = replace(need, added=(*need.added, typed))
     return need

@@ -45,16 +45,16 @@ def for_need(
         table = shared * _by_quality(_verdicts(said, hints, tuning), counts, products)
         table += (1 - shared) * _by_presence(said, hints, counts, products)
     met = counts["praise"] > counts["complaint"]
-    return table.assign(score=below(table["score"], counts["praise"] == 0, met, at_most=0)).join(
+    return table.assign(score=lowered(table["score"], counts["praise"] == 0, met, at_most=0)).join(
         counts
     )
 
 
-def below(score: pd.Series, lower: pd.Series, upper: pd.Series, at_most: float = 1) -> pd.Series:
+def lowered(score: pd.Series, lower: pd.Series, upper: pd.Series, at_most: float = 1) -> pd.Series:
     """The scores, with all of the `lower` products below all of the `upper`, in the same order."""
     ceiling = np.fmin(score[upper].min() - BELOW, at_most)
-    lowered = ceiling - SQUEEZE * (score[lower].max() - score)
-    return score.mask(lower, np.minimum(score, lowered).clip(lower=-1))
+    squeezed = ceiling - SQUEEZE * (score[lower].max() - score)
+    return score.mask(lower, np.minimum(score, squeezed).clip(lower=-1))
 
 
 def _how_shared(

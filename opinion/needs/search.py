@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from itertools import chain
 
 import pandas as pd
 
@@ -11,7 +10,7 @@ from opinion.meaning.thesaurus import Thesaurus
 from opinion.needs import sides
 from opinion.needs.hints import find_hints
 from opinion.needs.phrases import PhraseFinder
-from opinion.needs.requests import Need, Request, read_request
+from opinion.needs.requests import Need, Request, Wish, read_request
 from opinion.reasons import tallies
 from opinion.reasons.evidence import Evidence
 from opinion.storage.language_store import LanguageStore
@@ -45,7 +44,7 @@ class NeedSearch:
     def weight(self, need: Need) -> float:
         """Its say among a request's needs. In a sentence, a common word is there in passing."""
         thesaurus = self.finder.thesaurus
-        return thesaurus.weights(self._content(need)).max() if need.in_passing else 1
+        return thesaurus.weights(self._content(need)[0]).max() if need.in_passing else 1
 
     def has_hints(self, need: Need) -> bool:
         """Whether some passage comes near enough in meaning to rank by."""
@@ -66,7 +65,7 @@ class NeedSearch:
 
     def _find(self, need: Need) -> Finding:
         finder, reviews = self.finder, self._evidence.reviews.ranked
-        found = finder.find(need.phrase, need.struck)
+        found = finder.find(need.phrase, need.struck, as_verb=need.wish is Wish.FAILING)
         fault = sides.states_a_fault(need, found, reviews["score"].to_numpy(), finder)
         found = pd.concat([found, *map(finder.as_written, need.added)], ignore_index=True)
         judged = sides.judge(need, found, fault, finder).assign(topic=0)
@@ -74,7 +73,7 @@ class NeedSearch:
         wordings = pd.DataFrame(
             {"review": reviews.index[judged["row"]], "wording": judged["wording"].array}
         )
-        avoided = fault or need.faulted or need.unwanted
+        avoided = fault or need.wish is not Wish.WANTED
         return Finding(
             avoided, sides.is_of_any_product(need, finder), said, wordings.drop_duplicates()
         )
@@ -82,6 +81,8 @@ class NeedSearch:
     def _hint(self, need: Need) -> pd.DataFrame:
         return find_hints(self._content(need), need.struck, self.finder.thesaurus, self._evidence)
 
-    def _content(self, need: Need) -> list[str]:
+    def _content(self, need: Need) -> list[list[str]]:
+        """The content words of its own phrase, and of each added one that some review uses."""
         small = contentless(self._language.tokeniser.language)
-        return [word for word in chain(need.phrase, *need.added) if word not in small]
+        added = (phrase for phrase in need.added if len(self.finder.as_written(phrase)))
+        return [[word for word in phrase if word not in small] for phrase in (need.phrase, *added)]

@@ -22,15 +22,16 @@ OWN_NAME, FEWEST_NAMINGS = 0.9, 5  # a name that one product's reviews use so mu
 
 def in_other_sense(
     found: pd.DataFrame,
-    asked: str,
     own: frozenset[str],
     lexicon: Lexicon,
     title: Callable[[int], list[str]],
 ) -> Array:
-    """For each mention, with its `product`. A neighbour among the need's `own` words is welcome."""
+    """Whether each mention, with its `product`, is in a name or a term.
+
+    A neighbour among the need's `own` words is welcome.
+    """
     return (
-        _in_other_part(found, asked, own, lexicon)
-        | _in_other_term(found, "before", own, lexicon)
+        _in_other_term(found, "before", own, lexicon)
         | _in_other_term(found, "after", own, lexicon)
         | _names_its_product(found, own, lexicon, title)
     )
@@ -41,7 +42,7 @@ def is_among(neighbours: pd.Series, chosen: frozenset[str], lexicon: Lexicon) ->
     return neighbours.isin([number[word] for word in chosen if word in number]).to_numpy()
 
 
-def _in_other_part(found: pd.DataFrame, asked: str, own: frozenset[str], lexicon: Lexicon) -> Array:
+def in_other_part(found: pd.DataFrame, asked: str, lexicon: Lexicon) -> Array:
     """In "a safe" there is no quality, and in "to park" no place."""
     language, before = lexicon.language, found["before"]
     if lexicon.describes(asked):
@@ -50,7 +51,7 @@ def _in_other_part(found: pd.DataFrame, asked: str, own: frozenset[str], lexicon
         twins = list(filter(word_families.can_be_thing, nouns.index[nouns]))
         noun = found["word"].isin(twins).to_numpy() & found["last"].to_numpy()
         known = {lexicon.vocabulary.words[n] for n in before[noun].unique() if n >= 0}
-        things = frozenset(filter(word_families.is_thing, known - language.small_words - own))
+        things = frozenset(filter(word_families.is_thing, known - language.small_words))
         opening = words(language.articles, language.indefinites, language.lacking)
         return noun & is_among(before, opening | things, lexicon)
     if not word_families.is_thing(asked):

@@ -5,16 +5,19 @@ import pandas as pd
 
 from corpora.language import words
 from opinion.arrays import Array, Z
-from opinion.meaning import word_families
+from opinion.meaning.thesaurus import NEAR, SAME
+from opinion.meaning.word_families import is_comparative, is_property, main_part
 from opinion.needs.phrases import PhraseFinder
-from opinion.needs.requests import Need
+from opinion.needs.requests import Need, Wish
 from opinion.needs.senses import is_among
 from opinion.reasons.mentions import ABSENT, STEPS, verdicts, verdicts_on_things
 
 STATED = 1.5  # the weight of saying that a quality or a fault is there, or is not
+MILD = 0.8  # the weight of the words around a fault, up to which they can still be stating it
 AROUND = 0.6  # of the weight of the other words in such a clause
 WELCOME = 0.1  # a mean verdict above which a phrase is no fault, whatever its words: "cold beer"
-BELIEF = 3  # imagined uses, complaints if the lexicon calls one of the words bad, else mild praise
+MOOD = 0.25  # the say of its review's score in that verdict
+BELIEF = 3  # imagined uses, which complain if the lexicon calls the quality bad
 FEWEST_DENIALS = 4  # as in "no hot water", to tell from them whether the thing is missed
 
 
@@ -23,49 +26,57 @@ def states_a_fault(need: Need, found: pd.DataFrame, scores: Array, finder: Phras
 
     `scores` are the reviews', by row.
     """
-    lexicon = finder.thesaurus.lexicon
-    is_term = finder.is_term(need.phrase) and len(need.phrase) > 1
-    qualities = [] if is_term else list(filter(finder.describes, need.phrase))
-    blamed = any(map(lexicon.is_fault, need.phrase[-1:] if is_term else need.phrase))
-    if need.phrase[0] in words(lexicon.language.excess):
+    lexicon, language, phrase = finder.thesaurus.lexicon, finder.thesaurus.language, need.phrase
+    if phrase[0] in words(language.excess) or phrase[-1] in words(language.nuisances):
         return True
-    if any(lexicon.language.prior.get(word, 0) > 0 for word in qualities):
-        return False  # "pain free"
+    is_term = len(phrase) > 1 and finder.is_term(phrase)
+    qualities = [] if is_term else list(filter(finder.describes, phrase))
+    if any(lexicon.known_side(word) > 0 and main_part(word) != "r" for word in qualities):
+        return False  # "pain free", but not "breaks easily"
+    blamed = any(map(lexicon.is_fault, qualities))
     # One word by itself is a wish, even if reviewers mostly complain with it: "cheap", "small".
-    learned = len(need.phrase) > 1 and any(lexicon.side(word) < 0 for word in qualities)
-    suspect = blamed or learned
-    found = found[found["role"] > 0]
-    denied = (found["absent"] | (found["negated"] & suspect)).to_numpy()
-    said = np.tanh(found["clause"][~denied] / STEPS / lexicon.scorer.tuning.verdict_scale)
-    verdict = (said.sum() + BELIEF * (ABSENT if blamed else 2 * WELCOME)) / (len(said) + BELIEF)
+    doubted = [w for w in qualities if lexicon.side(w) < 0 or w in words(language.doubtful)]
+    suspect = blamed or any(map(lexicon.is_fault, phrase)) or bool(len(phrase) > 1 and doubted)
     if qualities and not suspect:
         return False
+
+    # The words around it tell, and so does how much less pleased than usual its reviews are.
+    found = found[found["central"]]
+    denied = (found["absent"] | (found["negated"] & suspect)).to_numpy()
     score = pd.Series(scores[found["row"]])
+    around = np.tanh(_around(found) / lexicon.scorer.tuning.verdict_scale)
+    stated = (around + (score - pd.Series(scores).mean()).fillna(0) * MOOD)[~denied]
+    belief = ABSENT if blamed or (is_term and lexicon.is_fault(phrase[-1])) else WELCOME
+    verdict = (stated.sum() + BELIEF * belief) / (len(stated) + BELIEF)
     without, with_it = score[denied].dropna(), score[~denied].dropna()
     if min(len(without), len(with_it)) < FEWEST_DENIALS:
         return bool(suspect and verdict < WELCOME)
     # Both "hot water" and "ads" come up in complaints, but only "no ads" comes from happy people.
     relief, doubt = without.mean() - with_it.mean(), np.hypot(without.sem(), with_it.sem())
-    return bool(
-        verdict < WELCOME and relief > -doubt if suspect else verdict < 0 and relief > Z * doubt
-    )
+    if suspect:
+        return bool(verdict < WELCOME and relief > -Z * doubt)
+    return bool(verdict < 0 and relief > Z * doubt)
 
 
 def judge(need: Need, found: pd.DataFrame, fault: bool, finder: PhraseFinder) -> pd.DataFrame:
     """The uses that count, each with a `verdict` that is positive where the need is met."""
     tuning, is_phrase = finder.thesaurus.lexicon.scorer.tuning, len(need.phrase) > 1
-    virtue = not fault and not need.unwanted and is_virtue(need, finder)
+    virtue = not fault and need.wish is Wish.WANTED and is_virtue(need, finder)
     if is_phrase and not virtue:
-        found = found[found["role"] > 0]  # "cold food" is that fault alone, and hot food is not it
-    if need.unwanted and not fault:
-        return _as_unwanted(found[found["role"] != 0])
+        # "Cold food" is that fault alone, and hot food is not it.
+        found = found[found["role"] == SAME]
+    if need.wish is Wish.UNWANTED and not fault:
+        return _as_unwanted(found[found["role"] != NEAR])
+    if need.wish is Wish.FAILING and not fault:
+        failing = found["negated"] & (found["role"] == SAME) & ~found["supposed"]
+        return found[failing].assign(verdict=ABSENT, backing=-1)
     if fault and is_phrase:  # "a lovely choice of hot and cold food" states no fault
-        found = found[found["absent"] | found["negated"] | (found["clause"] < 0)]
+        found = found[found["absent"] | found["negated"] | (_around(found) < MILD)]
 
     # A word that takes a side is a statement. Of any other, the words around it are the verdict.
-    stance = found["known_side"] * (not is_phrase)
+    stance = found["known_side"] * ~found["central"] * (not is_phrase)
     if fault or virtue:
-        stating = (found["role"] != 0) & (fault | ~found["thing"])
+        stating = (found["role"] != NEAR) & (fault | ~found["thing"])
         stance = stance.mask(stating, found["role"] * (-1 if fault else 1))
     asked = found["central"] & (not is_phrase)
     on_things = verdicts_on_things(found, np.where(asked, found["own"], found["unjudging"]), tuning)
@@ -74,7 +85,7 @@ def judge(need: Need, found: pd.DataFrame, fault: bool, finder: PhraseFinder) ->
         verdict=np.where(stance == 0, on_things, _on_statements(found, stance, finder)),
         backing=np.where(found["thing"] | (stance == 0), found["backing"], stance),
     )
-    only_complaints = need.faulted and not fault
+    only_complaints = need.wish is Wish.FAULTED and not fault
     return found[found["verdict"] <= -tuning.decided_verdict] if only_complaints else found
 
 
@@ -89,10 +100,10 @@ def is_virtue(need: Need, finder: PhraseFinder) -> bool:
 def is_of_any_product(need: Need, finder: PhraseFinder) -> bool:
     """Whether every product has more or less of it, as of "comfort", unlike a "free shuttle"."""
     lexicon = finder.thesaurus.lexicon
-    is_property = lexicon.english and word_families.is_property(need.phrase[-1])
-    same = (word for word, role in finder.thesaurus.cover(need.phrase[0]).items() if role > 0)
+    names_property = lexicon.english and is_property(need.phrase[-1])
+    same = (word for word, role in finder.thesaurus.cover(need.phrase[0]).items() if role == SAME)
     is_quality = len(need.phrase) == 1 and finder.describes(need.phrase[0])
-    return is_property or (is_quality and any(lexicon.side(word) > 0 for word in same))
+    return names_property or (is_quality and any(lexicon.side(word) > 0 for word in same))
 
 
 def _as_unwanted(found: pd.DataFrame) -> pd.DataFrame:
@@ -102,15 +113,22 @@ def _as_unwanted(found: pd.DataFrame) -> pd.DataFrame:
     return found.assign(verdict=ABSENT * there, backing=-there)
 
 
+def _around(found: pd.DataFrame) -> Array:
+    """The weight of each clause without the need's own words."""
+    quality = found["own"].to_numpy(int) * ~found["thing"].to_numpy()
+    return (found["clause"].to_numpy(int) - found["unjudging"].to_numpy() - quality) / STEPS
+
+
 def _on_statements(found: pd.DataFrame, stance: Array, finder: PhraseFinder) -> Array:
     """A statement takes the side of its `stance`, unless it is only supposed or played down."""
     lexicon = finder.thesaurus.lexicon
-    own = found["own"].mask(found["own"] == found["unjudging"], 0).to_numpy(int)
-    around = (found["clause"].to_numpy(int) - found["unjudging"].to_numpy() - own) / STEPS
     rest = found["rest"].to_numpy() / STEPS
-    said = verdicts(STATED * stance + AROUND * around, rest, lexicon.scorer.tuning)
+    verdict = verdicts(STATED * stance + AROUND * _around(found), rest, lexicon.scorer.tuning)
     scant = is_among(found["before"], words(lexicon.language.scant), lexicon)
     played_down = scant & found["thing"] & (stance < 0)
-    supposed = found["supposed"] & ~found["absent"] & ~found["negated"]
+    supposed = found["supposed"] & ~found["absent"]
+    # "Could not have been ruder" denies no rudeness.
+    comparatives = [w for w in found["word"].unique() if lexicon.english and is_comparative(w)]
+    emphatic = found["negated"] & found["word"].isin(comparatives)
     # The words around a statement can cast doubt on it, but what they say is of other things.
-    return np.where((stance * said < 0) | supposed | played_down, 0, said)
+    return np.where((stance * verdict < 0) | supposed | played_down | emphatic, 0, verdict)

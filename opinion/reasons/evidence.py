@@ -60,7 +60,7 @@ class Evidence:
         content = [word for word in split_words(text, language) if word not in language.small_words]
         using = np.full(len(reviews), bool(content))
         for word in content:
-            rows = self.mentions(inflections(word), ["word", "row"])["row"]
+            rows = self.mentions(inflections(word), ())["row"]
             using &= np.bincount(rows, minlength=len(using)) > 0
         return pd.Series(using).groupby(reviews["product"].to_numpy()).mean()
 

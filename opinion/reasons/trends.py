@@ -12,12 +12,13 @@ FEWEST_COMPLAINTS = 4  # fewer could not pass, and would only raise the bar for 
 
 
 def start_of_lately(reviews: pd.DataFrame) -> pd.Timestamp:
-    if reviews["date"].nunique() < 2:
+    """A whole day, so that the reviews since then can be asked for."""
+    days = reviews["date"].dt.normalize()
+    if days.nunique() < 2:
         raise InputError(
             "{} needs reviews with dates. Train with {}.", Parameter("rising"), column_for("date")
         )
-    later = reviews["date"][reviews["date"] > reviews["date"].min()]
-    return max(reviews["date"].quantile(1 - LATELY, "lower"), later.min())
+    return max(days.quantile(1 - LATELY, "lower"), days[days > days.min()].min())
 
 
 def find_rising(said: pd.DataFrame, reviews: pd.DataFrame, since: pd.Timestamp) -> pd.DataFrame:

@@ -19,7 +19,7 @@ from opinion.polarity.word2vec import Space
 from opinion.settings import Settings
 from opinion.storage.manifest import LanguageEntry
 from opinion.storage.model_folder import Content, Read
-from opinion.storage.tables import SHORTLISTS, TALLIES, USES, read_rows_with, read_table
+from opinion.storage.tables import SHORTLISTS, TALLIES, USES, SortedTable, read_table
 from opinion.text.tokens import Tokeniser
 
 LANGUAGE, WORDS = "language.json", "words.tsv"
@@ -61,7 +61,7 @@ class LanguageStore:
     def shortlists(self, products: Iterable[int]) -> pd.DataFrame:
         """The likeliest quotes for these products, by aspect and side."""
         wanted = sorted(set(products))
-        table = read_rows_with(self.read(self.entry.prefix + SHORTLISTS), wanted).to_pandas()
+        table = SortedTable(self.read(self.entry.prefix + SHORTLISTS)).rows_with(wanted).to_pandas()
         return table.assign(product=np.array(wanted, int)[table["product"]])
 
     @cached_property

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 import pandas as pd
@@ -10,7 +10,7 @@ import pyarrow as pa
 
 from opinion.arrays import Array
 from opinion.storage.model_folder import Content, Read
-from opinion.storage.tables import open_table, part_name, read_rows_with, read_table, to_parquet
+from opinion.storage.tables import SortedTable, open_table, part_name, read_table, to_parquet
 
 SCORES, TEXTS, MENTIONS = "scores", "texts", "mentions"
 SCORE_COLUMNS = [
@@ -67,6 +67,7 @@ def mentions_file(part: int, mentions: pd.DataFrame, prefix: str) -> dict[str, C
 class ReviewStore:
     def __init__(self, read: Read, parts: int, kept_columns: Sequence[str] = ()) -> None:
         self._read, self._parts, self.kept_columns = read, parts, kept_columns
+        self._sorted = cache(lambda name: SortedTable(read(name)))
 
     @cached_property
     def ranked(self) -> pd.DataFrame:
@@ -119,15 +120,16 @@ class ReviewStore:
     ) -> pd.DataFrame:
         """The mentions of one language's words, in some reviews or in all.
 
-        Here `row` is a position in `ranked`.
+        They have `word`, the chosen `columns` or all, and `row`, which is a position in `ranked`.
         """
         wanted, parts = sorted(set(words)), np.arange(self._parts)
         firsts = self.ranked.index.searchsorted(parts * NUMBERS_PER_PART)
+        read_columns = None if columns is None else ["word", "row", *columns]
         if reviews is not None:
             parts = np.union1d(reviews // NUMBERS_PER_PART, [0])  # one part gives the columns
 
         def read(part: int) -> pa.Table:
-            table = read_rows_with(self._read(part_name(prefix + MENTIONS, part)), wanted, columns)
+            table = self._sorted(part_name(prefix + MENTIONS, part)).rows_with(wanted, read_columns)
             return table.set_column(1, "row", pa.array(table["row"].to_numpy() + firsts[part]))
 
         with ThreadPoolExecutor(READING_THREADS) as pool:

@@ -33,24 +33,26 @@ def open_table(content: Content) -> pq.ParquetFile:
     return pq.ParquetFile(pa.BufferReader(content))
 
 
-def read_rows_with(
-    content: Content, wanted: Sequence[Any], columns: Sequence[str] | None = None
-) -> pa.Table:
-    """The rows whose first column, by which they are sorted, has one of the sorted values.
+class SortedTable:
+    """A table in order of its first column, of which a reader unpacks only what it needs."""
 
-    That column then holds the value's position among those wanted.
-    """
-    file = open_table(content)
-    groups = map(file.metadata.row_group, range(file.num_row_groups))
-    spans = (group.column(0).statistics for group in groups if group.num_rows)
-    holding = [
-        at
-        for at, span in enumerate(spans)
-        if not span.has_min_max or bisect_left(wanted, span.min) < bisect(wanted, span.max)
-    ]
-    table = file.read_row_groups(holding, columns, use_threads=False)
-    position = pc.index_in(table.column(0), pa.array(wanted, table.column(0).type))
-    return table.set_column(0, table.column_names[0], position).filter(pc.is_valid(position))
+    def __init__(self, content: Content) -> None:
+        self._content, self._metadata = content, open_table(content).metadata
+        groups = map(self._metadata.row_group, range(self._metadata.num_row_groups))
+        spans = [group.column(0).statistics for group in groups if group.num_rows]
+        self._spans = [(span.min, span.max) if span.has_min_max else None for span in spans]
+
+    def rows_with(self, wanted: Sequence[Any], columns: Sequence[str] | None = None) -> pa.Table:
+        """The rows with one of these sorted values. The first column then holds its position."""
+        holding = [
+            at
+            for at, span in enumerate(self._spans)
+            if span is None or bisect_left(wanted, span[0]) < bisect(wanted, span[1])
+        ]
+        file = pq.ParquetFile(pa.BufferReader(self._content), metadata=self._metadata)
+        table = file.read_row_groups(holding, columns, use_threads=False)
+        position = pc.index_in(table.column(0), pa.array(wanted, table.column(0).type))
+        return table.set_column(0, table.column_names[0], position).filter(pc.is_valid(position))
 
 
 def read_table(content: Content, columns: Sequence[str] | None = None) -> pd.DataFrame:

@@ -118,7 +118,9 @@ def _cells(values: pd.Series, name: str, most: int) -> list[str]:
         spell = (lambda v: f"{int(v):+}" if v else "0") if name in _SIGNED else "{:,}".format
     elif pd.api.types.is_float_dtype(values):
         spelling = {"stars": "{:.1f}", "price": "{:g}", "confidence": "{:.2f}"}.get(name, "{:.3f}")
-        spell = ("{:+.2f}" if name in _SIGNED else "{:.0%}" if name in _SHARES else spelling).format
+        spell = (
+            "{:+z.2f}" if name in _SIGNED else "{:.0%}" if name in _SHARES else spelling
+        ).format
     else:
         spell = lambda value: printable(str(value)[: 2 * most])  # noqa: E731
     return [

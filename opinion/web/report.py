@@ -14,7 +14,7 @@ from opinion import evaluation
 from opinion.answers import ranking
 from opinion.model import Model
 from opinion.needs import quality
-from opinion.needs.scores import below
+from opinion.needs.scores import lowered
 from opinion.reasons.pros_and_cons import pros_and_cons
 from opinion.reasons.quotes import highlighted
 from opinion.reasons.tallies import SIDES
@@ -104,7 +104,7 @@ def _products(model: Model, shown: pd.DataFrame, said: pd.DataFrame) -> dict[int
 def _by_aspect(tally: pd.DataFrame, overall: pd.Series) -> pd.Series:
     counts = tally.set_index("product").reindex(overall.index)
     praise, score = counts["praise"].fillna(0), quality.estimate(tally, overall)["score"]
-    return below(score, praise == 0, praise > counts["complaint"], at_most=0)
+    return lowered(score, praise == 0, praise > counts["complaint"], at_most=0)
 
 
 def _agreement(model: Model) -> dict[str, Any] | None:

@@ -66,6 +66,20 @@ def test_counts_hold_after_an_update_and_for_reviews_without_a_score(tmp_path):
         assert found == [row.mentions, row.praise, row.complaints]
 
 
+def test_rising_counts_are_listed_from_the_day_that_is_named(tmp_path):
+    table = planted.aspect_corpus()
+    table["date"] = table["date"].min() + (table["date"] - table["date"].min()) / 7
+    table.loc[::2, "city"], table.loc[1::2, "city"] = "Málaga", "MALAGA"
+    model = opinion.train(table, tmp_path)
+    answer = model.answer(opinion.AspectQuery(rising=True, city="malaga"))
+    row, since = next(answer.rows.itertuples()), answer.notices[0].facts["since"]
+    assert listed(model, row, aspect=row.aspect, since=since) == [
+        row.mentions,
+        row.praise,
+        row.complaints,
+    ]
+
+
 def test_filters_agree_with_the_input(hotels):
     table = planted.aspect_corpus()
     wanted = table[(table["city"] == "Inland") & table["date"].between("2023-02-01", "2023-02-28")]
@@ -106,7 +120,9 @@ def test_a_need_and_an_aspect_must_both_be_met(hotels):
         ({"aspect": "showr"}, "Did you mean 'shower'"),
         ({"city": "Atlantis"}, "Choose from: Inland, Sandby"),
         ({"where": {"colour": "red"}}, "no column 'colour'"),
-        ({"where": {"stars": 5}}, "no review whose stars is '5'"),
+        ({"where": {"stars": 5}}, "have no stars"),
+        ({"where": {"product_id": "lod"}}, "no review whose product_id is 'lod'"),
+        ({"where": {"city": []}}, "no value"),
         ({"city": "Sandby", "where": {"product_id": "loud"}}, "No review passes all"),
         ({"side": "both"}, "praise or complaint"),
         ({"top": 0}, "1 or more"),

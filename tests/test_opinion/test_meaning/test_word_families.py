@@ -16,6 +16,8 @@ from opinion.meaning.word_families import Relation, changes_meaning, is_form, re
         ("quiet", "noisy", Relation.OPPOSITE),
         ("elevator", "lift", Relation.SYNONYM),
         ("clean", "spotless", Relation.SIMILAR),
+        ("clean", "filthy", Relation.CONTRARY),
+        ("clean", "cloudy", Relation.NONE),
         ("food", "pizza", Relation.KIND),
         ("biryani", "kebab", Relation.OTHER_THING),
         ("breakfast", "dinner", Relation.OTHER_THING),

@@ -35,7 +35,7 @@ def test_neither_a_sibling_nor_another_sense_counts(traps):
 
 
 def test_absence_counts_against_a_thing_and_not_trying_it_says_nothing(traps):
-    assert counts(traps, "pool") == {"dry": (6, 0, 4), "wet": (5, 4, 1)}
+    assert counts(traps, "pool -table") == {"dry": (6, 0, 4), "wet": (5, 4, 1)}
 
 
 @pytest.mark.parametrize("need", ["no bed bugs", "without bed bugs", "bed bugs"])
@@ -44,13 +44,33 @@ def test_the_absence_of_a_fault_is_praise(traps, need):
 
 
 def test_a_wish_for_absence_turns_a_good_thing_around(traps):
-    assert counts(traps, "no pool") == {"dry": (6, 4, 0), "wet": (5, 0, 5)}
+    assert counts(traps, "no pool -table") == {"dry": (6, 4, 0), "wet": (5, 0, 5)}
 
 
 def test_a_fault_does_not_come_back_as_praise_of_its_noun(traps):
-    assert counts(traps, "rude staff") == {"surly": (6, 0, 6), "kind": (3, 3, 0)}
+    assert counts(traps, "rude staff") == {
+        "surly": (6, 0, 6),
+        "kind": (3, 3, 0),
+        "locked": (1, 0, 0),
+    }
     assert counts(traps, "cold food") == {"surly": (3, 0, 3)}
     assert counts(traps, "terrible pool") == {"dry": (4, 0, 4), "wet": (1, 0, 1)}
+
+
+def test_a_failure_counts_only_where_it_is_reported(traps):
+    assert counts(traps, "can't log in") == {"locked": (1, 0, 1)}
+    assert counts(traps, "log in")["locked"][0] == 2
+
+
+def test_two_negatives_ask_for_the_thing(traps):
+    assert counts(traps, "not a bad pool") == counts(traps, "pool")
+
+
+def test_a_slip_that_some_reviewer_made_too_finds_the_word(tmp_path):
+    table = planted.corpus()
+    table.loc[0, "text"] += " Great batery."
+    model = opinion.train(table, tmp_path)
+    assert counts(model, "batery") == counts(model, "battery")
 
 
 def test_room_with_a_view_is_one_need_within_one_clause(traps):

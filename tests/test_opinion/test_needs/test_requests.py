@@ -24,6 +24,10 @@ from opinion import ProductQuery, ReviewQuery
         ("parking -park +valet", ["parking -park +valet"]),
         ("parking, -park", ["parking -park"]),
         ("pet-friendly", ["pet-friendly"]),
+        ("parking -park and pool", ["parking -park", "pool"]),
+        ("pool/parking", ["pool", "parking"]),
+        ("I don't care about the pool, and can't stand dogs", ["not dogs"]),
+        ("for my mother who uses a wheelchair", ["mother", "uses", "wheelchair"]),
         ("pool, Pool", ["pool"]),
     ],
 )
@@ -50,7 +54,8 @@ def test_a_request_without_a_need_is_refused(traps, request_):
         traps.query(needs=request_)
 
 
-WORDS = "pool no not too free parking with a and or of in room view rude staff bad good the check"
+WORDS = """pool no not too free parking with a and or of in room view rude staff bad good the check
+for it cold poor"""
 PIECES = [*WORDS.split(), "-pool", "+valet", '+"bed bugs"', "-", ",", "é", "😀", "12", "{", "xqzzy"]
 
 

@@ -52,8 +52,13 @@ def test_a_product_without_praise_is_marked_and_never_first(traps, need, best):
     assert traps.query()["product_id"][0] in ("plain", "dry", "park")
     table = traps.query(needs=need, top=99)
     assert table["product_id"][0] == best and table["score"][0] > 0
-    assert table["evidence"].tolist() == [True] + [False] * 14
+    assert table["evidence"].tolist() == [True] + [False] * len(planted.TRAPS)
     assert (table["score"][1:] <= 0).all()
+
+
+def test_adding_a_word_that_nobody_says_changes_nothing_and_is_told(traps, caplog):
+    assert traps.query(needs="pool +“hot tub”")["score"].equals(traps.query(needs="pool")["score"])
+    assert "Nobody says 'hot tub'" in caplog.text
 
 
 def test_complaints_rank_below_silence_and_say_so(traps):
