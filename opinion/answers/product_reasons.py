@@ -21,51 +21,43 @@ def reasons_for(
     catalogue: Catalogue,
     evidence: Evidence,
 ) -> pd.DataFrame:
-    """Pros and cons with counts, and a quote for each side: about a need, where there is one."""
+    """Pros and cons with counts, and a quote for each side: about a need, if any were asked."""
     category = catalogue.numbered["category"]
     tallied = AspectTallies(evidence, selection.window)
-    said, shortlists = tallied.by_product, tallied.shortlists(products)
-    leading = pros_and_cons(evidence.aspects.named(said, category), category)
-    leading = tuple(rows[rows["product"].isin(products)] for rows in leading)
-    cells = pd.concat(
-        rows.assign(side=sign) for rows, sign in zip(leading, SIDES.values(), strict=True)
-    )
-    if asked is not None:
-        # Needs are numbered below the aspects, so that both can be quoted together.
-        by_need = asked.all_said.assign(topic=lambda own: -1 - own["topic"])
-        by_need = by_need[by_need["product"].isin(products)]
-        pointers = quotability.pointers(by_need)
-        pointers = pointers[pointers["merit"] >= quotability.WORTH_QUOTING]
-        shortlists = pd.concat([pointers, shortlists])
-        cells = pd.concat(
-            [
-                _most_said(tallies.merge(by_need), asked.names).merge(
-                    pointers[CELL].drop_duplicates()
-                ),
-                cells,
-            ]
-        )
+    leading = pros_and_cons(evidence.aspects.named(tallied.by_product, category), category)
+    listed = {
+        side: rows[rows["product"].isin(products)]
+        for side, rows in zip(SIDES, leading, strict=True)
+    }
+    if asked is None:
+        cells = pd.concat(rows.assign(side=SIDES[side]) for side, rows in listed.items())
+        shortlists = tallied.shortlists(products)
+    else:
+        cells, shortlists = _quotable_needs(asked, products)
     cells = cells.drop_duplicates(["product", "side"]).reset_index(drop=True)
     cells = cells.join(evidence.quotes(cells, shortlists)).dropna(subset="quote")
 
     reasons = pd.DataFrame(index=products)
-    for label, rows, (side, sign) in zip(("pro", "con"), leading, SIDES.items(), strict=True):
+    for label, (side, sign) in zip(("pro", "con"), SIDES.items(), strict=True):
         quoted = cells[cells["side"] == sign].set_index("product")
-        reasons[f"{label}_counts"] = _counts(rows, side, products)
+        reasons[f"{label}_counts"] = _counts(listed[side], side, products)
         for name in ("aspect", "quote", "review_id"):
             reasons[f"{label}_{name}"] = quoted[name]
     return reasons
 
 
-def _most_said(by_need: pd.DataFrame, names: list[str]) -> pd.DataFrame:
-    """For each side, the needs that have reviews on it, those with the most first."""
-    by_need = by_need.assign(aspect=pd.array(names, "str")[-1 - by_need["topic"].to_numpy()])
-    return pd.concat(
-        by_need[by_need[side] > 0]
-        .sort_values(side, ascending=False, kind="stable")
-        .assign(side=sign)
+def _quotable_needs(asked: Understanding, products: pd.Index) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The needs with a clear quote on a side, those with most reviews first, and shortlists."""
+    said = asked.all_said[asked.all_said["product"].isin(products)]
+    shortlists = quotability.pointers(said)
+    shortlists = shortlists[shortlists["merit"] >= quotability.WORTH_QUOTING]
+    counts = tallies.merge(said)
+    counts["aspect"] = pd.array(asked.names, "str")[counts["topic"].to_numpy()]
+    cells = pd.concat(
+        counts.sort_values(side, ascending=False, kind="stable").assign(side=sign)
         for side, sign in SIDES.items()
     )
+    return cells.merge(shortlists[CELL].drop_duplicates()), shortlists
 
 
 def _counts(leading: pd.DataFrame, side: str, products: pd.Index) -> pd.Series:

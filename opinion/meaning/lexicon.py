@@ -17,6 +17,7 @@ from opinion.text.tokens import contentless
 
 VARIED = 2_000  # with fewer terms than this, all nouns share their contexts and look alike
 OPINION_PRIOR = 0.45  # a word with a stronger prior is a verdict, not a thing
+PRAISES = 0.5  # a weight
 TWO_FACED = -0.6  # a weight that shows a bad second sense, as of "cheap"
 SETTLED = 30  # uses below which a vector is mostly noise
 
@@ -65,6 +66,10 @@ class Lexicon:
         weight = self._weight(word)
         learned = int(np.sign(weight)) if abs(weight) >= self.scorer.tuning.evident_weight else 0
         return self.known_side(word) or learned
+
+    def is_praise(self, word: str) -> bool:
+        """Whether a word surely praises, where `side` takes a slight leaning for enough."""
+        return self.known_side(word) > 0 or (self.side(word) > 0 and self._weight(word) > PRAISES)
 
     def known_side(self, word: str) -> int:
         """The side that a word takes whatever these reviews do. A fault's opposite is a virtue."""

@@ -38,8 +38,11 @@ class Relation(Enum):
 
 def relation(word: str, other: str) -> Relation:
     """What `other` is to `word`."""
+    # A bathroom is a thing of its own, whatever root it shares with a bathtub.
+    two_things = is_thing(word) and is_thing(other)
     meanings = _likeliest(other) | {*senses(other, 1, "v" * other.endswith("ed"))}
-    family = other[:SHARED_ROOT] == word[:SHARED_ROOT] and meanings & _family(word)
+    rooted = other[:SHARED_ROOT] == word[:SHARED_ROOT] and not two_things
+    family = rooted and meanings & _family(word)
     if family or {*lemmas(word)} & {*lemmas(other)}:
         shorter, longer = sorted((word, other), key=len)
         if is_thing(shorter) and shorter not in lemmas(longer, "n"):

@@ -26,7 +26,7 @@ def find_hints(
     """A row for each passage that holds a word like those of any of the phrases.
 
     `nearness` is the passage's own: its words' likeness, each by its weight, over the root of its
-    length. The rest is of its nearest word, whose clause `judges` if it has a known opinion word.
+    length. The rest is of its nearest word, which `judges` if it is or has an opinion word near.
     """
     each = [
         np.average([_likeness(word, thesaurus) for word in words], 0, thesaurus.weights(words))
@@ -49,13 +49,14 @@ def find_hints(
     nearest, reviews = found.take(order[starts]), evidence.reviews.ranked
     length = nearest["passage_length"].to_numpy(float)
     clause, rest = (nearest[name].to_numpy() / STEPS for name in ("clause", "rest"))
+    judging = spelled.isin(list(thesaurus.language.prior))
     hints = {
         "review": reviews.index[nearest["row"]],
         "product": reviews["product"].to_numpy()[nearest["row"]],
         "nearness": np.add.reduceat(share[order], starts) / np.sqrt(length + PADDING),
         "likeness": like[code[order[starts]]] / length_of_mean,
         "verdict": verdicts(clause, rest, thesaurus.lexicon.scorer.tuning),
-        "judges": nearest["backing"].to_numpy() != 0,
+        "judges": (nearest["backing"].to_numpy() != 0) | judging[code[order[starts]]],
         "clause_length": nearest["clause_length"].to_numpy(),
     }
     return pd.DataFrame(hints)

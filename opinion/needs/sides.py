@@ -69,7 +69,7 @@ def judge(need: Need, found: pd.DataFrame, fault: bool, finder: PhraseFinder) ->
         return _as_unwanted(found[found["role"] != NEAR])
     if need.wish is Wish.FAILING and not fault:
         failing = found["negated"] & (found["role"] == SAME) & ~found["supposed"]
-        return found[failing].assign(verdict=ABSENT, backing=-1)
+        return found[failing].assign(verdict=ABSENT, backing=-STEPS)
     if fault and is_phrase:  # "a lovely choice of hot and cold food" states no fault
         found = found[found["absent"] | found["negated"] | (_around(found) < MILD)]
 
@@ -83,7 +83,9 @@ def judge(need: Need, found: pd.DataFrame, fault: bool, finder: PhraseFinder) ->
     stance = stance.to_numpy() * np.where(found["absent"] | found["negated"], -1, 1)
     found = found.assign(
         verdict=np.where(stance == 0, on_things, _on_statements(found, stance, finder)),
-        backing=np.where(found["thing"] | (stance == 0), found["backing"], stance),
+        backing=np.where(
+            (found["thing"] & ~found["negated"]) | (stance == 0), found["backing"], STEPS * stance
+        ),
     )
     only_complaints = need.wish is Wish.FAULTED and not fault
     return found[found["verdict"] <= -tuning.decided_verdict] if only_complaints else found
@@ -94,7 +96,7 @@ def is_virtue(need: Need, finder: PhraseFinder) -> bool:
     lexicon = finder.thesaurus.lexicon
     if len(need.phrase) > 1 and finder.is_term(need.phrase):
         return False
-    return any(finder.describes(word) and lexicon.side(word) > 0 for word in need.phrase)
+    return any(finder.describes(word) and lexicon.is_praise(word) for word in need.phrase)
 
 
 def is_of_any_product(need: Need, finder: PhraseFinder) -> bool:
@@ -110,7 +112,7 @@ def _as_unwanted(found: pd.DataFrame) -> pd.DataFrame:
     """Whoever wants no children gains nothing from delightful ones."""
     denied = found["absent"] | (found["negated"] & ~found["thing"])
     there = np.where(denied, -1, 1) * found["role"] * (denied | ~found["supposed"])
-    return found.assign(verdict=ABSENT * there, backing=-there)
+    return found.assign(verdict=ABSENT * there, backing=-STEPS * there)
 
 
 def _around(found: pd.DataFrame) -> Array:

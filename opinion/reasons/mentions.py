@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from corpora.language import words
+from corpora.language import Language, words
 from opinion.arrays import Array, run_starts
 from opinion.polarity.scorer import Scorer
 from opinion.text import standing
@@ -14,6 +14,7 @@ STEPS = 10  # a stored weight is a whole number of tenths
 LARGEST = 127  # of a stored weight or length, so that each fits in a byte
 EDGE = -2  # for a neighbour past the end of the clause; a word that training never met is -1
 NARRATION = 0.5  # of its weight, for a word such as "opened" that goes with a side but takes none
+BACKING_REACH, BACKING_FADE = 5, 0.8  # words, and for each of them
 ABSENT = -0.6  # the best verdict on a thing that isn't there
 
 
@@ -37,7 +38,7 @@ def find_mentions(
 
     A `place` counts the words before it in its review. `before` and `after` are the neighbours'
     numbers in the scorer's vocabulary. `rest` is the weight of the passage's other clauses.
-    `backing` is the side that the clause takes by the language's lexicon alone.
+    `backing` is what the lexicon alone makes of the words nearest to it.
     """
     language, passage = scorer.language, tokens.passage
     small = tokens.among(contentless(language))
@@ -52,8 +53,6 @@ def find_mentions(
     following = np.minimum(at + 1, len(term) - 1)
     number = scorer.vocabulary.words_of(tokens)
     name = standing.find_names(tokens, language)
-    known = np.array([language.prior.get(word, 0.0) for word in tokens.vocabulary])[tokens.word]
-    known[tokens.negated] *= -1
     table = {
         "word": pd.Categorical.from_codes(tokens.word[at], list(tokens.vocabulary)),
         "row": tokens.review[at],
@@ -67,7 +66,7 @@ def find_mentions(
         "own": _byte(STEPS * weights[at]),
         "clause": _byte(STEPS * clause_weight),
         "rest": _byte(STEPS * (np.bincount(passage, weights)[passage[at]] - clause_weight)),
-        "backing": np.sign(np.bincount(tokens.clause, known)[tokens.clause[at]]).astype(np.int8),
+        "backing": _backing(tokens, language, at),
         "last": closes | small[following],  # of a run of content words, and so often its head
         "negated": (tokens.negated & ~untried)[at],
         "absent": (standing.find_absent(tokens, language) & ~untried)[at],
@@ -96,6 +95,18 @@ def verdicts_on_things(mentions: pd.DataFrame, unjudging: Array, tuning: Tuning)
     return np.where(
         mentions["absent"], np.minimum(said, ABSENT * mentions["last"].to_numpy()), said
     )
+
+
+def _backing(tokens: Tokens, language: Language, at: Array) -> Array:
+    """The priors of the clause's other words, each fading with its distance."""
+    prior = np.array([language.prior.get(word, 0.0) for word in tokens.vocabulary], np.float32)
+    prior = prior[tokens.word] * np.where(tokens.negated, np.float32(-1), np.float32(1))
+    judging, backing = np.flatnonzero(prior), np.zeros(len(prior), np.float32)
+    for gap in (*range(-BACKING_REACH, 0), *range(1, BACKING_REACH + 1)):
+        judged = np.clip(judging + gap, 0, len(prior) - 1)
+        inside = (judged == judging + gap) & (tokens.clause[judged] == tokens.clause[judging])
+        backing[judged[inside]] += prior[judging[inside]] * BACKING_FADE ** abs(gap)
+    return _byte(STEPS * backing[at])
 
 
 def _stretch(number: Array, at: Array) -> tuple[Array, Array]:

@@ -10,13 +10,16 @@ SHORTLIST = 8  # candidates for each product, topic and side
 POINTER = ["product", "topic", "side", "merit", "review", "place", "mixed"]
 
 CLEAR = 0.6  # a verdict; a stronger one is only more gushing
-WORTH_QUOTING = 0.37  # a merit; a need's lone, unclear complaint is more often a misreading
+WORTH_QUOTING = 0.4  # a merit; a need's lone, unclear complaint is more often a misreading
 MIXED = 0.5  # weight against its clause in the rest of a passage
 # Factors of a mention's merit.
 PASSAGE_WORDS, PASSAGE_FIT = (1, 4, 16, 30, 60), (0.3, 1, 1, 0.5, 0.2)
 CLAUSE_WORDS, CLAUSE_FIT = (7, 20), (1, 0.4)  # the verdict of a long clause may be on anything
 BY_OTHER_WORD = 0.6  # it speaks of the topic, but not by its name
-UNBACKED = 0.6  # no word that is known to judge takes its side
+UNBACKED, BACKED = (
+    0.45,
+    0.3,
+)  # no word near it is known to take its side; and a backing that will do
 IN_PASSING = 0.7  # its word only modifies the next: "pool bar"
 DOUBTFUL = 0.4  # it is only supposed, or shares its passage with the other side
 AGAINST_REVIEW = 0.6  # it takes the other side than its review does, so may be misread
@@ -25,12 +28,13 @@ TIE_BREAK = 2**20  # a review's key adds under one part in this many
 
 def of_mentions(mentions: pd.DataFrame, side: Array) -> Array:
     """A good quote clearly takes its side, names its topic, and is a short, whole passage."""
+    backing = mentions["backing"].to_numpy() * side / STEPS
     return (
         np.minimum(mentions["verdict"].to_numpy() * side / CLEAR, 1)
         * np.interp(mentions["passage_length"], PASSAGE_WORDS, PASSAGE_FIT)
         * np.interp(mentions["clause_length"], CLAUSE_WORDS, CLAUSE_FIT)
         * np.where(mentions["central"], 1, BY_OTHER_WORD)
-        * np.where((mentions["backing"] == side) | mentions["absent"], 1, UNBACKED)
+        * np.where(mentions["absent"], 1, np.interp(backing, (0, BACKED), (UNBACKED, 1)))
         * np.where(mentions["last"], 1, IN_PASSING)
         * np.where(mentions["supposed"] | is_mixed(mentions), DOUBTFUL, 1)
     )

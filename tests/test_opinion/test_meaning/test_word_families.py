@@ -21,6 +21,7 @@ from opinion.meaning.word_families import Relation, changes_meaning, is_form, re
         ("food", "pizza", Relation.KIND),
         ("biryani", "kebab", Relation.OTHER_THING),
         ("breakfast", "dinner", Relation.OTHER_THING),
+        ("bathtub", "bathroom", Relation.OTHER_THING),
         ("hardware", "software", Relation.OTHER_THING),
         ("dog", "animal", Relation.OTHER_THING),
         ("wellness", "well", Relation.NONE),
