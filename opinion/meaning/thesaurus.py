@@ -52,7 +52,15 @@ SLIP_RATIO = 50
 OPPOSED = 0.15  # in either space; opposites seldom keep one company
 LEAST_STATIC, LEAST_OWN = 0.25, 0.4  # neither space may object
 # Word2Vec's cosine alone, where the dictionary or the spelling has spoken: "roomy", "carmel".
-LISTED_OWN, SIMILAR_OWN, SPELLED_OWN = 0.65, 0.45, 0.55
+OWN_BARS = {
+    Relation.ROOT: 0.65,
+    Relation.SYNONYM: 0.65,
+    Relation.SIMILAR: 0.45,
+    Relation.CONTRARY: 0.45,
+    Relation.KIND: 0.8,
+    Relation.PARENT: 0.8,
+}
+SPELLED_OWN = 0.55
 
 
 class Thesaurus:
@@ -120,14 +128,11 @@ class Thesaurus:
         if relation is Relation.OPPOSITE:
             return bool(max(static, own * trust) >= OPPOSED)
         settled, unrelated = trust >= TRUSTED, relation is Relation.NONE
-        if relation in (Relation.ROOT, Relation.SYNONYM) and settled and own >= LISTED_OWN:
+        spelled_alike = unrelated and self._spelled_alike(word, other)
+        if settled and own >= (SPELLED_OWN if spelled_alike else OWN_BARS.get(relation, np.inf)):
             return True
-        if relation is Relation.ROOT:
+        if relation not in BARS or (settled and relation in (Relation.SIMILAR, Relation.CONTRARY)):
             return False
-        if relation in (Relation.SIMILAR, Relation.CONTRARY) and settled:
-            return bool(own >= SIMILAR_OWN)
-        if unrelated and settled and own >= SPELLED_OWN and self._spelled_alike(word, other):
-            return True
         # Two opinion words that keep one company judge one matter. Two things may be siblings.
         wide = self._is_broad(word) or self.lexicon.side(word) * self.lexicon.side(other) != 0
         bar = BROAD_BAR if wide and unrelated else BARS[relation]

@@ -32,6 +32,7 @@ class Relation(Enum):
     SIMILAR = auto()  # clean, spotless
     CONTRARY = auto()  # clean, filthy
     KIND = auto()  # food, pizza
+    PARENT = auto()  # fridge, refrigerator; but also tea, beverage
     OTHER_THING = auto()  # breakfast, dinner; or dog, animal
     NONE = auto()
 
@@ -63,8 +64,10 @@ def relation(word: str, other: str) -> Relation:
     if main_part(word) == main_part(other) == "n":
         if own & _above(its, KIND_DEPTH):
             return Relation.KIND
-        fields = {one.field for both in (word, other) for one in senses(both, 1)}
-        alike = len(fields) == 1 and fields <= _CONCRETE
+        if {*senses(other, 1)} & _above(senses(word, 1), 1):
+            return Relation.PARENT
+        fields = {one.field for one in senses(word, 1)} & _CONCRETE
+        alike = any(entry.synset.field in fields for entry in _entries(other, "n"))
         if alike or its & _above(own, KIND_DEPTH) or _above(own, 2) & _above(its, 2):
             return Relation.OTHER_THING
     return Relation.NONE

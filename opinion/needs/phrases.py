@@ -61,7 +61,11 @@ class PhraseFinder:
         found = self._assembled(phrase, content, uses)
         if len(phrase) == 1 and self.thesaurus.lexicon.english and not as_verb:
             found = found[~in_other_part(found, phrase[0], self.thesaurus.lexicon)]
-        if len(phrase) > 1:  # "bed bugs" are also "bedbugs"
+        if len(phrase) == 1:  # "wifi" is also "wi-fi"
+            halves = ((phrase[0][:at], phrase[0][at:]) for at in range(2, len(phrase[0]) - 1))
+            spaced = [self.as_written(pair) for pair in halves if self._are_words(pair, struck)]
+            found = pd.concat([found, *spaced], ignore_index=True)
+        else:  # "bed bugs" are also "bedbugs"
             joined = dict.fromkeys(self.thesaurus.forms("".join(phrase)), SAME)
             whole = self._uses(
                 phrase[-1], {w: SAME for w in joined if w not in struck}, own, struck
@@ -95,6 +99,10 @@ class PhraseFinder:
 
     def is_term(self, phrase: Words, parts: str = "na") -> bool:
         return self.thesaurus.lexicon.english and word_families.is_term(phrase, parts)
+
+    def _are_words(self, pair: Words, struck: frozenset[str]) -> bool:
+        """Whether both are content words of the corpus, and not struck."""
+        return all(word in self.thesaurus.uses.index and word not in struck for word in pair)
 
     def _assembled(
         self, phrase: Words, content: list[int], uses: list[pd.DataFrame]

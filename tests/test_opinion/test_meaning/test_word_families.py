@@ -22,6 +22,8 @@ from opinion.meaning.word_families import Relation, changes_meaning, is_form, re
         ("biryani", "kebab", Relation.OTHER_THING),
         ("breakfast", "dinner", Relation.OTHER_THING),
         ("bathtub", "bathroom", Relation.OTHER_THING),
+        ("truck", "trailer", Relation.OTHER_THING),
+        ("fridge", "refrigerator", Relation.PARENT),
         ("hardware", "software", Relation.OTHER_THING),
         ("dog", "animal", Relation.OTHER_THING),
         ("wellness", "well", Relation.NONE),

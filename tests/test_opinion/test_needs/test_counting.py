@@ -62,6 +62,10 @@ def test_a_failure_counts_only_where_it_is_reported(traps):
     assert counts(traps, "log in")["locked"][0] == 2
 
 
+def test_one_word_and_two_find_each_other(traps):
+    assert counts(traps, "bedbugs")["bitten"] == counts(traps, "bed bugs")["bitten"]
+
+
 def test_two_negatives_ask_for_the_thing(traps):
     assert counts(traps, "not a bad pool") == counts(traps, "pool")
 
