@@ -1,4 +1,4 @@
-"""The words of a corpus: how alike they are, and which of them surely say the same thing."""
+"""Which words of a corpus surely say the same thing: the dictionary proposes, vectors confirm."""
 
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
@@ -14,6 +14,7 @@ from corpora.language import words
 from opinion.arrays import Array
 from opinion.meaning import static_vectors, word_families
 from opinion.meaning.lexicon import Lexicon
+from opinion.meaning.likeness import Cosines, TwoSpaces
 from opinion.meaning.word_families import Relation
 from opinion.meaning.word_relations import lemmas
 from opinion.text.names import inflections
@@ -21,15 +22,14 @@ from opinion.text.names import inflections
 SAME, NEAR, OPPOSITE = 1, 0, -1  # a word's role in a cover
 
 COMPARED = 20_000  # the commonest words; a rarer one is found only by its spelling or by WordNet
-OWN_SHARE, HALF_WORDS = 0.4, 100_000  # Word2Vec's say in a likeness, and the text that earns half
-HALF_USES = 10  # at which a word's own vector is half trusted
 HALF_WEIGHT = 5e-4  # the frequency at which a word weighs half in a meaning
 
-CANDIDATES = 40
+CANDIDATES = 40  # of the nearest words
 BROAD = 0.04  # a word that so many of the reviews use is a heading, and takes in more
 COMMONER = 2  # times; a commoner word than that would drown a narrow need
 SHORTEST_ROOT, LONGEST_ENDING = 4, 3  # letters
 SHORTEST_SLIP = 5  # letters; a shorter word is one letter from too many others
+SLIP_RATIO = 50  # uses of a word for each use of one misspelling, at the least
 TRUSTED = 0.5  # trust in Word2Vec's cosine, below which the static one must do alone
 
 
@@ -48,7 +48,6 @@ BARS = {
     Relation.NONE: Bar(0.57, 0.5),
 }
 BROAD_BAR = Bar(0.5, 0.4)  # for unrelated words, under a heading or between two opinion words
-SLIP_RATIO = 50
 OPPOSED = 0.15  # in either space; opposites seldom keep one company
 LEAST_STATIC, LEAST_OWN = 0.25, 0.4  # neither space may object
 # Word2Vec's cosine alone, where the dictionary or the spelling has spoken: "roomy", "carmel".
@@ -71,6 +70,7 @@ class Thesaurus:
         self.uses = uses.sort_index().sort_values(ascending=False, kind="stable")
         self._uses: dict[str, int] = self.uses.to_dict()
         self.words: list[str] = self.uses.index[:COMPARED].tolist()
+        self._spaces = TwoSpaces(lexicon, self.words)
         self._cosines = lru_cache(256)(self._compare)
         self.cover = lru_cache(1024)(self._cover)
 
@@ -86,10 +86,7 @@ class Thesaurus:
 
     def likeness(self, word: str) -> Array:
         """Its cosine to each of `words`, in both spaces together."""
-        static, own, trust = self._cosines(word)
-        size = self.lexicon.counts.sum()
-        share = trust * (OWN_SHARE * size / (size + HALF_WORDS) if self.lexicon.english else 1)
-        return (1 - share) * static + share * own
+        return self._cosines(word).blended
 
     def respelled(self, word: str) -> str:
         """The word that was meant, if this is no word and the corpus has one much like it."""
@@ -124,7 +121,7 @@ class Thesaurus:
             return False
         if relation is Relation.FAMILY:
             return True
-        static, own, trust = (one[self._position[other]] for one in self._cosines(word))
+        static, own, trust, _ = (one[self._position[other]] for one in self._cosines(word))
         if relation is Relation.OPPOSITE:
             return bool(max(static, own * trust) >= OPPOSED)
         settled, unrelated = trust >= TRUSTED, relation is Relation.NONE
@@ -167,7 +164,7 @@ class Thesaurus:
 
     def _static_will_do(self, word: str, other: str) -> bool:
         """Only for a word of which Word2Vec knows little, and between whole dictionary words."""
-        unsettled = self._own([word])[1][0] < TRUSTED
+        unsettled = self._spaces.trust(word) < TRUSTED
         whole = static_vectors.is_whole(other) and len(other) > 2 and wordnet.has(other)
         return bool(unsettled and whole and (static_vectors.is_whole(word) or self._is_broad(word)))
 
@@ -180,27 +177,9 @@ class Thesaurus:
         slip = len(word) >= SHORTEST_SLIP and OSA.distance(word, other) == 1
         return slip and self._uses[other] < self._uses.get(word, 0)
 
-    def _compare(self, word: str) -> tuple[Array, Array, Array]:
-        """Its cosines in the static vectors and in Word2Vec, and the trust in the latter."""
-        vectors, trust = self._own_vectors
-        (vector,), (own_trust,) = self._own([word])
-        static = self._static.cosines(word) if self.lexicon.english else np.zeros(len(trust))
-        static[[self._position[form] for form in self.forms(word) if form in self._position]] = 1
-        return static, vectors @ vector, trust * own_trust
-
-    def _own(self, chosen: Sequence[str]) -> tuple[Array, Array]:
-        """Word2Vec's vectors, and how far each is trusted."""
-        number = np.array([self.lexicon.vocabulary.number.get(word, -1) for word in chosen], int)
-        vectors, uses = self.lexicon.topics[number], self.lexicon.counts[number]
-        return vectors, uses / (uses + HALF_USES) * (number >= 0) * vectors.any(axis=1)
-
-    @cached_property
-    def _own_vectors(self) -> tuple[Array, Array]:
-        return self._own(self.words)
-
-    @cached_property
-    def _static(self) -> static_vectors.StaticSpace:
-        return static_vectors.StaticSpace(self.words)
+    def _compare(self, word: str) -> Cosines:
+        forms = [self._position[form] for form in self.forms(word) if form in self._position]
+        return self._spaces.cosines(word, forms)
 
     @cached_property
     def _position(self) -> dict[str, int]:

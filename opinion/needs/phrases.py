@@ -1,6 +1,6 @@
 """Finding a word or a phrase among the mentions, in any of its wordings, and in no other sense."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -12,19 +12,18 @@ from corpora.language import words
 from opinion.arrays import Array
 from opinion.meaning import word_families
 from opinion.meaning.thesaurus import NEAR, SAME, Thesaurus
+from opinion.needs.pairing import describes_it, in_one_clause, in_one_passage, paired, spots_of
 from opinion.needs.senses import in_other_part, in_other_sense, is_among
 from opinion.reasons.mentions import EDGE
 from opinion.text.tokens import contentless
 
 Words = tuple[str, ...]
 
-PLACES = 2**22  # more than the longest review has words
 # Where one word of a phrase may stand from the one before it, the likeliest first.
 NEXT_TO = (1,)
 NEARBY = (1, 2, 3, -1, -2, -3, 4, -4, 5, -5)  # "lake view", "view of the lake"
 DESCRIBED = (1, 2, -1, -2, -3, -4, -5, -6)  # "free valet parking", "the parking here is free"
 APART = " + "  # in a wording, between words that need not stand side by side
-BARE_CLAUSE = 4  # words: "and very helpful" can only go on about the clause before
 MOSTLY = 0.5
 STEM = 3  # letters
 THING = 0.05  # of a noun's uses, at least, are as in "the pool"
@@ -120,14 +119,14 @@ class PhraseFinder:
         opens, ends = self.describes(pair[0]), self.describes(pair[-1])
         leading = int(ends or not opens)  # the quality's clause holds the verdict
         if len(pair) > 2:
-            return _paired(first, second, NEARBY, _in_one_clause, leading, APART)
+            return paired(first, second, NEARBY, in_one_clause, leading, APART)
         if opens and not ends and not self.is_term(pair):
-            return _paired(first, second, DESCRIBED, _describes, leading)
+            return paired(first, second, DESCRIBED, describes_it, leading)
         # "Room service" is not the service in a room. The dictionary or the reviewers show that.
-        adjacent = _paired(first, second, NEXT_TO, _in_one_clause, leading)
+        adjacent = paired(first, second, NEXT_TO, in_one_clause, leading)
         if ends or self.is_term(pair):
             return adjacent
-        near = _paired(first, second, NEARBY, _in_one_clause, leading, APART)
+        near = paired(first, second, NEARBY, in_one_clause, leading, APART)
         return near if 0 < len(adjacent) < MOSTLY * len(near) else adjacent
 
     def _in_order(
@@ -142,7 +141,7 @@ class PhraseFinder:
         found = beside[0]
         for (last, at), own in zip(pairwise(content), beside[1:], strict=True):
             link = " ".join(["", *phrase[last + 1 : at], ""])
-            found = _paired(found, own, (at - content[0],), _in_one_passage, 0, link)
+            found = paired(found, own, (at - content[0],), in_one_passage, 0, link)
         opening, ending = phrase[: content[0]], phrase[content[-1] + 1 :]
         return found.assign(
             wording=found["wording"].cat.rename_categories(
@@ -176,7 +175,7 @@ class PhraseFinder:
             unjudging=found["own"].to_numpy(int) * thing[code],
             thing=thing[code],
             known_side=np.array([lexicon.known_side(word) for word in spelled], int)[code],
-            spot=_spots(found),
+            spot=spots_of(found),
         )
         elsewhere = self._next_to(found, struck)
         if lexicon.english:
@@ -185,7 +184,7 @@ class PhraseFinder:
         return found[~elsewhere]
 
     def _next_to(self, found: pd.DataFrame, chosen: frozenset[str]) -> Array:
-        spots = _spots(self.mentions(chosen)) if chosen else np.zeros(0, int)
+        spots = spots_of(self.mentions(chosen)) if chosen else np.zeros(0, int)
         before = np.isin(found["spot"] - 1, spots) & (found["before"] != EDGE)
         return (before | (np.isin(found["spot"] + 1, spots) & (found["after"] != EDGE))).to_numpy(
             copy=True
@@ -194,67 +193,3 @@ class PhraseFinder:
     @cached_property
     def _small(self) -> frozenset[str]:
         return contentless(self.thesaurus.language)
-
-
-Test = Callable[[pd.DataFrame, pd.DataFrame, int], pd.Series]
-
-
-def _paired(
-    first: pd.DataFrame,
-    second: pd.DataFrame,
-    gaps: Sequence[int],
-    test: Test,
-    leading: int,
-    link: str = " ",
-) -> pd.DataFrame:
-    """One row for each use in `first` that has one of `second` at some gap. One of them leads."""
-    second = second.drop_duplicates("spot")
-    spots, partner = pd.Index(second["spot"]), np.full(len(first), -1)
-    for gap in gaps:
-        other = spots.get_indexer(first["spot"] + gap)
-        at = np.flatnonzero((other >= 0) & (partner < 0))
-        fits = test(_rows(first, at), _rows(second, other[at]), gap).to_numpy()
-        partner[at[fits]] = other[at[fits]]
-    at = np.flatnonzero(partner >= 0)
-    both = _rows(first, at), _rows(second, partner[at])
-    lead, led = both[leading], both[1 - leading]
-    return lead.assign(
-        wording=_wordings(*both, link),
-        spot=both[0]["spot"],
-        before=both[0]["before"],
-        role=np.minimum(lead["role"], led["role"]),
-        central=lead["central"] & led["central"],
-        unjudging=lead["unjudging"] + led["unjudging"] * _in_one_clause(lead, led),
-        absent=lead["absent"] | led["absent"],
-        last=both[0]["last"].where(both[0]["place"] > both[1]["place"], both[1]["last"]),
-    )
-
-
-def _spots(mentions: pd.DataFrame) -> Array:
-    return mentions["row"].to_numpy(np.int64) * PLACES + mentions["place"].to_numpy()
-
-
-def _rows(table: pd.DataFrame, at: Array) -> pd.DataFrame:
-    return table.take(at).reset_index(drop=True)
-
-
-def _wordings(first: pd.DataFrame, second: pd.DataFrame, link: str) -> pd.Categorical:
-    codes, pairs = pd.MultiIndex.from_arrays([first["wording"], second["wording"]]).factorize()
-    return pd.Categorical(np.array([link.join(pair) for pair in pairs], object)[codes])
-
-
-def _in_one_clause(first: pd.DataFrame, second: pd.DataFrame, gap: int = 0) -> pd.Series:
-    return first["place"] - first["into_clause"] == second["place"] - second["into_clause"]
-
-
-def _in_one_passage(first: pd.DataFrame, second: pd.DataFrame, gap: int = 0) -> pd.Series:
-    return first["place"] - first["into_passage"] == second["place"] - second["into_passage"]
-
-
-def _describes(quality: pd.DataFrame, thing: pd.DataFrame, gap: int) -> pd.Series:
-    """A quality stands right before its thing, or after it with no other noun of its own."""
-    if gap > 0:
-        return _in_one_clause(quality, thing) & ~quality["last"]
-    bare = _in_one_passage(quality, thing) & (quality["clause_length"] <= BARE_CLAUSE)
-    bare &= quality["into_clause"] == quality["clause_length"] - 1
-    return (_in_one_clause(quality, thing) | bare) & quality["last"] & thing["last"]
