@@ -42,7 +42,8 @@ def corpus(shares=(0.95, 0.7, 0.4, 0.1), each=150, seed=0):
 TRAPS = {
     "park": ["We stayed at the Park Hotel and it was wonderful"] * 8,
     "garage": ["There is free parking"] * 6 + ["The parking here is free", "The valet was great"],
-    "meter": ["The parking was terrible", "No free parking", "Parking with free wifi"] * 2,
+    "meter": ["The parking was terrible", "No free parking", "Parking with free wifi"] * 2
+    + ["The Wi-Fi is free"],
     "dry": ["There is no pool", "I wish it had a pool", "We did not use the pool"] * 2,
     "wet": ["The pool was great"] * 4 + ["The pool was awful"],
     "kennel": ["They are pet friendly", "Our dog was happy"] * 3,

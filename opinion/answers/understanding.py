@@ -39,7 +39,11 @@ def understand(
     if not read.needs:
         text = request if isinstance(request, str) else ", ".join(request)
         raise InputError("{!r} names no need. Name a thing or a quality, such as 'quiet'.", text)
-    said, notices = {}, []
+    said: dict[Need, pd.DataFrame] = {}
+    notices: list[Notice] = [
+        Caution("respelled", "Read {typed!r} as {meant!r}.", typed=typed, meant=meant)
+        for typed, meant in read.respelled.items()
+    ]
     for topic, need in enumerate(read.needs):
         finding = search.find(need)
         said[need] = selection.passing(finding.said).assign(topic=topic)

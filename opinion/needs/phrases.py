@@ -55,21 +55,16 @@ class PhraseFinder:
         covers = [self._cover(phrase, at, struck) for at in content]
         own = frozenset(word for cover in covers for word in cover)
         uses = [
-            self._uses(phrase[at], c, own, struck) for at, c in zip(content, covers, strict=True)
+            self._with_spaced(phrase[at], self._uses(phrase[at], cover, own, struck), struck)
+            for at, cover in zip(content, covers, strict=True)
         ]
-        found = self._assembled(phrase, content, uses)
-        if len(phrase) == 1 and self.thesaurus.lexicon.english and not as_verb:
-            found = found[~in_other_part(found, phrase[0], self.thesaurus.lexicon)]
-        if len(phrase) == 1:  # "wifi" is also "wi-fi"
-            halves = ((phrase[0][:at], phrase[0][at:]) for at in range(2, len(phrase[0]) - 1))
-            spaced = [self.as_written(pair) for pair in halves if self._are_words(pair, struck)]
-            found = pd.concat([found, *spaced], ignore_index=True)
-        else:  # "bed bugs" are also "bedbugs"
-            joined = dict.fromkeys(self.thesaurus.forms("".join(phrase)), SAME)
-            whole = self._uses(
-                phrase[-1], {w: SAME for w in joined if w not in struck}, own, struck
-            )
-            found = pd.concat([found, whole], ignore_index=True)
+        found, lexicon = self._assembled(phrase, content, uses), self.thesaurus.lexicon
+        if len(phrase) > 1:  # "bed bugs" are also "bedbugs"
+            joined = {w: SAME for w in self.thesaurus.forms("".join(phrase)) if w not in struck}
+            whole = self._uses("".join(phrase), joined, own, struck)
+            return pd.concat([found, whole], ignore_index=True)
+        if lexicon.english and not as_verb:
+            return found[~in_other_part(found, phrase[0], lexicon)]
         return found
 
     def as_written(self, phrase: Words) -> pd.DataFrame:
@@ -99,9 +94,16 @@ class PhraseFinder:
     def is_term(self, phrase: Words, parts: str = "na") -> bool:
         return self.thesaurus.lexicon.english and word_families.is_term(phrase, parts)
 
-    def _are_words(self, pair: Words, struck: frozenset[str]) -> bool:
-        """Whether both are content words of the corpus, and not struck."""
-        return all(word in self.thesaurus.uses.index and word not in struck for word in pair)
+    def _with_spaced(self, word: str, uses: pd.DataFrame, struck: frozenset[str]) -> pd.DataFrame:
+        """A word's uses, and those that spell it in two: "wi-fi", "leg room"."""
+        known = self.thesaurus.uses.index
+        splits = ((word[:at], word[at:]) for at in range(2, len(word) - 1))
+        pairs = [pair for pair in splits if all(w in known and w not in struck for w in pair)]
+        if not pairs:
+            return uses
+        spaced = pd.concat(map(self.as_written, pairs)).assign(thing=not self.describes(word))
+        both = pd.concat([uses, spaced], ignore_index=True)
+        return both.astype({"word": "category", "wording": "category"})
 
     def _assembled(
         self, phrase: Words, content: list[int], uses: list[pd.DataFrame]

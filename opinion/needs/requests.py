@@ -22,6 +22,7 @@ LONGEST_TERM = 3
 _EDIT = re.compile(r"""(?<!\S)([-+])(["“][^"“”,]+["”]?|[^\W\d][\w'-]*)""")
 _EDITS = re.compile(rf"(?:{_EDIT.pattern}\s*)+")
 _PARTS = re.compile(r"[,;?!\n\u2013\u2014]|\.(?!\w)|\s[-+&]\s|(?<=\w\w\w)/(?=\w\w\w)")
+_HYPHENATED = re.compile(r"\b([^\W\d]+)-([^\W\d]+)\b")
 _NUMBER = re.compile(r"\b\d[\d.]*")
 
 
@@ -48,6 +49,7 @@ class Need:
 class Request:
     needs: list[Need]
     left_out: list[str]  # words that name no need
+    respelled: dict[str, str]
 
 
 @dataclass(frozen=True)
@@ -71,13 +73,23 @@ def read_request(given: str | Sequence[str], finder: PhraseFinder) -> Request:
     distinct: dict[Need, Need] = {}
     for need in unique_everseen(needs, attrgetter("name")):
         distinct.setdefault(replace(need, name="", in_passing=False), need)
-    return Request(list(distinct.values()), list(dict.fromkeys(left_out)))
+    return Request(list(distinct.values()), list(dict.fromkeys(left_out)), _slips(text, finder))
+
+
+def _slips(text: str, finder: PhraseFinder) -> dict[str, str]:
+    """The word that was meant, for each that is misspelled."""
+    thesaurus = finder.thesaurus
+    typed = split_words(_EDIT.sub(" ", text), thesaurus.language)
+    meant = {w: thesaurus.respelled(w) for w in typed if w not in contentless(thesaurus.language)}
+    return {word: other for word, other in meant.items() if other != word}
 
 
 def _read_part(text: str, finder: PhraseFinder) -> tuple[list[Need], list[str]]:
     language = finder.thesaurus.language
-    small, spelled = contentless(language), split_words(text, language)
-    typed = tuple(word if word in small else finder.thesaurus.respelled(word) for word in spelled)
+    small = contentless(language)
+    spelled = split_words(_HYPHENATED.sub(lambda pair: _closed_up(pair, finder), text), language)
+    slips = _slips(text, finder)
+    typed = tuple(slips.get(word, word) for word in spelled)
     runs = list(_runs(typed, finder))
     trimmed = _trimmed(runs, finder) if len(typed) > 1 else runs
     if not trimmed and len(typed) <= SHORT:
@@ -91,6 +103,12 @@ def _read_part(text: str, finder: PhraseFinder) -> tuple[list[Need], list[str]]:
     if len(needs) == 1 and typed[0] not in links and len(typed) <= len(needs[0].phrase) + SHORT - 1:
         needs = [replace(needs[0], name=text)]
     return needs, [*(word for word in typed if word not in used), *_NUMBER.findall(text)]
+
+
+def _closed_up(pair: re.Match[str], finder: PhraseFinder) -> str:
+    """Of "wi-fi" and "wifi", the second finds both, also within a longer phrase."""
+    word = "".join(pair.groups()).lower()
+    return word if finder.thesaurus.forms(word) and finder.is_term((word,), "n") else pair[0]
 
 
 def _runs(typed: Words, finder: PhraseFinder) -> Iterator[_Run]:

@@ -64,17 +64,19 @@ def test_a_failure_counts_only_where_it_is_reported(traps):
 
 def test_one_word_and_two_find_each_other(traps):
     assert counts(traps, "bedbugs")["bitten"] == counts(traps, "bed bugs")["bitten"]
+    assert counts(traps, "free wifi") == counts(traps, "free Wi-Fi") == {"meter": (3, 3, 0)}
 
 
 def test_two_negatives_ask_for_the_thing(traps):
     assert counts(traps, "not a bad pool") == counts(traps, "pool")
 
 
-def test_a_slip_that_some_reviewer_made_too_finds_the_word(tmp_path):
+def test_a_slip_that_some_reviewer_made_too_finds_the_word(tmp_path, caplog):
     table = planted.corpus()
     table.loc[0, "text"] += " Great batery."
     model = opinion.train(table, tmp_path)
     assert counts(model, "batery") == counts(model, "battery")
+    assert "Read 'batery' as 'battery'" in caplog.text
 
 
 def test_room_with_a_view_is_one_need_within_one_clause(traps):
