@@ -1,7 +1,7 @@
 """Review exports and product lists, in the columns that the engine works with."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -12,11 +12,12 @@ from corpora.cells.ratings import RatingReader, in_stars
 from corpora.cells.values import as_text, numbers, refuse
 from corpora.errors import InputError
 from corpora.limits import REVIEW_CHARACTERS
-from corpora.messages import Message, Notice, column_for
+from corpora.messages import Message, Notice, Parameter, column_for
 from corpora.reading.sources import Reading, split_name
-from corpora.reading.tables import Source, read_chunks, read_table, source_name
+from corpora.reading.tables import Source, find_columns, read_chunks, read_table, source_name
 from corpora.schemas.review_columns import ALL_NAMES, NAMES, recognise
 
+KEPT = "kept:"  # before the name of an export's own column, so that it clashes with none of ours
 _PAIR = r"^[\[(]\s*(\d+)\s*,\s*(\d+)\s*[\])]$|^(\d+)\s*(?:/|of)\s*(\d+)$"
 _PRODUCT_NAMES = {
     "product_id": (*NAMES["product_id"], "id"),
@@ -46,12 +47,14 @@ class ColumnMapping:
 
 @dataclass
 class ReviewFile:
-    """One export. `roles`, `mapping` and `scale` are known once it has been read."""
+    """One export. `roles`, `kept`, `mapping` and `scale` are known once it has been read."""
 
     source: Source
     columns: Mapping[str, str] = field(default_factory=dict)
     reading: Reading = Reading()
+    keep: Sequence[str] = ()  # further columns to take along as text, where the file has them
     roles: dict[str, str] = field(default_factory=dict, init=False)
+    kept: set[str] = field(default_factory=set, init=False)
     _ratings: RatingReader = field(default_factory=RatingReader, init=False)
 
     @property
@@ -119,7 +122,7 @@ class ReviewFile:
                 )
                 table["date"] = dates.read(chunk, self.roles["date"], advice)
             table["helpful_votes"], table["total_votes"] = self._votes(chunk)
-            yield table.assign(**self._ratings_of(chunk))
+            yield table.assign(**self._ratings_of(chunk), **self._kept_cells(chunk))
 
     def rated(self) -> pd.DataFrame:
         """The whole file's `text`, `product_id`, `category` and `stars`."""
@@ -130,6 +133,17 @@ class ReviewFile:
         ]
         table = pd.concat(parts, ignore_index=True)
         return table[list(readers)].assign(stars=in_stars(table, self.scale))
+
+    def _kept_cells(self, chunk: pd.DataFrame) -> dict[str, pd.Series]:
+        cells = {}
+        for name in self.keep:
+            for column in find_columns(chunk.columns, [name])[:1]:
+                if column == self.roles.get("user_id"):
+                    template = "A model holds no authors, so leave {!r} out of {}."
+                    raise InputError(template, column, Parameter("keep"))
+                self.kept.add(name)
+                cells[KEPT + name] = as_text(chunk[column])
+        return cells
 
     def _ratings_of(self, chunk: pd.DataFrame) -> pd.DataFrame:
         if "stars" not in self.roles:

@@ -98,7 +98,7 @@ def _in_city(name: str, city: pd.Series) -> pd.Series:
 def _with_value(
     column: str, given: Value | Sequence[Value], catalogue: Catalogue, stored: ReviewStore
 ) -> pd.Series:
-    columns = [*OF_PRODUCTS, *OF_REVIEWS, *stored.kept_columns]
+    columns = [*stored.kept_columns, *OF_PRODUCTS, *OF_REVIEWS]
     if not (named := _alike(column, columns)):
         raise unknown("column", column, columns)
     name, values = named[0], [str(one).strip() for one in np.atleast_1d(np.array(given, object))]
@@ -107,7 +107,9 @@ def _with_value(
     if name == "city":
         city = cities(catalogue, stored)
         return pd.concat([_in_city(one, city) for one in values], axis=1).any(axis=1)
-    if name in OF_PRODUCTS:
+    if name in stored.kept_columns:
+        cells = stored.kept(name)
+    elif name in OF_PRODUCTS:
         cells = (
             catalogue.numbered[name].take(stored.ranked["product"]).set_axis(stored.ranked.index)
         )
@@ -115,7 +117,7 @@ def _with_value(
         cells = np.floor(stored.ranked[name] + 0.5).astype("Int64").astype("str").fillna("")
         values = [value.removesuffix(".0") for value in values]
     else:
-        cells = stored.scores([name])[name] if name in OF_REVIEWS else stored.kept(name)
+        cells = stored.scores([name])[name]
     if (cells == "").all():
         raise InputError("This model's reviews have no {}. Leave {} out.", name, Parameter("where"))
     known, found = cells.unique().tolist(), []

@@ -101,7 +101,11 @@ def _discussed(
     if len(dropped) == len(asked.said):
         listing = Command("aspects", (Parameter("by_category", True),))
         named = [repr(need.name) for need in dropped]
-        raise InputError("Nobody mentions {}. {} lists what they do.", named, listing)
+        phrased = any(len(need.phrase) > 1 for need in dropped)
+        advice = " Commas between a phrase's words ask for them apart." * phrased
+        raise InputError(
+            "Nobody mentions {}.{} {} lists what people discuss.", named, advice, listing
+        )
     notices = [
         *asked.notices,
         *not_mentioned(vague, " in those words, so passages of like meaning stand in, uncounted"),

@@ -116,6 +116,9 @@ def _rows(
     rows = rows.assign(
         text=texts["text"].map(readable), **_aspect_lists(reviews["review"], by_aspect)
     )
+    for name in evidence.reviews.kept_columns:
+        if name not in rows and (cells := evidence.reviews.kept(name)).any():
+            rows[name] = cells.mask(cells == "").loc[reviews["review"]].array
     return rows.astype(dict.fromkeys(("side", "passage", "text"), "str"))
 
 

@@ -53,7 +53,7 @@ def _learn(paths: Sequence[Path], language: Language, settings: Settings, folder
         aspects=asdict(aspects),
     )
     files = model_folder.write(folder, lexicon_files(lexicon, entry.prefix))
-    return Manifest(settings, [entry], files, kept=list(staging.KEPT_ROLES))
+    return Manifest(settings, [entry], files)
 
 
 def _require_ratings(stars: pd.Series) -> None:

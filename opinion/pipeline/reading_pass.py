@@ -9,6 +9,8 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
+from corpora.errors import InputError
+from corpora.messages import Parameter
 from corpora.reading.sources import split_name
 from corpora.schemas.reviews import ReviewFile
 from opinion.pipeline import deduplication
@@ -58,6 +60,13 @@ def stage_exports(
     names = [unnamed or file.name * (stems[split_name(file.name)[0]] > 1) for file in exports]
     jobs = [(file, folder / f"staged-{n}", names[n]) for n, file in enumerate(exports)]
     return list(pool.run("Reading", stage, jobs))
+
+
+def require_kept(staged: Sequence[Staged], keep: Sequence[str]) -> None:
+    if missing := [name for name in keep if not any(name in file.kept for file in staged)]:
+        raise InputError(
+            "{} names {!r}, but no file has that column.", Parameter("keep"), missing[0]
+        )
 
 
 def take_in(

@@ -9,9 +9,8 @@ import pandas as pd
 import pyarrow as pa
 
 from corpora.cells.ratings import in_stars
-from corpora.schemas.reviews import ColumnMapping, ReviewFile
+from corpora.schemas.reviews import KEPT, ColumnMapping, ReviewFile
 from opinion.pipeline.deduplication import identify
-from opinion.storage.review_store import KEPT
 from opinion.text.masking import without_emails
 
 DETAILS = ["product_id", "product_title", "category", "city"]
@@ -25,6 +24,7 @@ class Staged:
     name: str
     mapping: ColumnMapping
     scale: int
+    kept: set[str]  # those of the columns to keep that it has
     dropped: Counter[str]
     paths: list[Path]
     rows: list[pd.DataFrame]  # each review's `key`, `size`, `unsigned` flag and `details` row
@@ -56,14 +56,15 @@ def stage(file: ReviewFile, prefix: Path, unnamed: str) -> Staged:
             table = table[~empty]
         if table.empty:
             continue
-        table = table.assign(text=without_emails(table["text"]))
+        written = [name for name in table.columns if name == "text" or name.startswith(KEPT)]
+        table = table.assign(**{name: without_emails(table[name]) for name in written})
         groups = table.groupby(DETAILS)
         keys = identify(table, named=file.names_products)
         rows.append(keys.assign(details=groups.ngroup().to_numpy(np.int32)))
         details.append(groups.size().reset_index(name="reviews"))
         paths.append(prefix.with_name(f"{prefix.name}-{number}.arrow"))
         save(_as_stored(table, file.name), paths[-1])
-    return Staged(file.name, file.mapping, file.scale, dropped, paths, rows, details)
+    return Staged(file.name, file.mapping, file.scale, file.kept, dropped, paths, rows, details)
 
 
 def _as_stored(table: pd.DataFrame, source: str) -> pd.DataFrame:

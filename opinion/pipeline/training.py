@@ -8,7 +8,9 @@ from pathlib import Path
 from typing import TypeAlias
 
 import pandas as pd
+from more_itertools import unique_everseen
 
+from corpora.cells.values import fold
 from corpora.errors import InputError
 from corpora.language import load_language
 from corpora.messages import Notice
@@ -19,6 +21,7 @@ from opinion.model import Model
 from opinion.pipeline import learning_pass, reading_pass, scoring_pass, summary
 from opinion.pipeline.executors import Progress, Workers, no_progress, workers
 from opinion.pipeline.reading_pass import Intake
+from opinion.pipeline.staging import KEPT_ROLES
 from opinion.polarity.methods import method_named
 from opinion.polarity.prior import own_words
 from opinion.settings import MethodName, Settings
@@ -43,6 +46,7 @@ def train(
     *,
     products: Source | None = None,
     columns: Mapping[str, str] | None = None,
+    keep: str | Sequence[str] = (),
     language: StrPath | None = None,
     positive: str | Sequence[str] = (),
     negative: str | Sequence[str] = (),
@@ -68,10 +72,12 @@ def train(
         tuning=method_named(method).tuning,
     )
     own_words(spoken, settings)  # refuse a mistake in them before the long read
-    exports = _exports(reviews, columns, reading, model, cluster)
+    kept = _kept(KEPT_ROLES, keep)
+    exports = _exports(reviews, columns, kept, reading, model, cluster)
     listed = None if products is None else read_products(products, reading)
     with drafting(model) as folder, workers(cluster, progress) as pool:
         intake = _read(exports, None, listed, folder, pool, notify)
+        reading_pass.require_kept(intake.staged, kept[len(KEPT_ROLES) :])
         intake = reading_pass.without_small_products(intake, settings)
         if intake.rows.empty:
             raise InputError(
@@ -79,7 +85,7 @@ def train(
             )
         draft = learning_pass.learn(intake, spoken, settings, folder, pool)
         draft, counts = scoring_pass.score(intake, draft, pool)
-        _with_products(draft, intake).noting(trained=dict(counts)).commit()
+        _with_products(draft, intake).noting(trained=dict(counts), kept=kept).commit()
         trained = Model(model)
     _tell(summary.of_training(trained, counts, intake.dropped), notify)
     return trained
@@ -91,6 +97,7 @@ def update(
     *,
     products: Source | None = None,
     columns: Mapping[str, str] | None = None,
+    keep: str | Sequence[str] = (),
     cluster: str | None = None,
     reading: Reading = Reading(),
     progress: Progress = no_progress,
@@ -98,18 +105,20 @@ def update(
 ) -> Model:
     """Add the reviews that a model doesn't hold yet, scored by what it has already learned."""
     Model(model)  # refuse a folder that is no model before anything is written to it
-    exports = _exports(reviews, columns, reading, model, cluster)
     listed = None if products is None else read_products(products, reading)
     with drafting(model) as folder, workers(cluster, progress) as pool:
         old = Model(model)
+        kept = _kept(old.manifest.kept, keep)
+        exports = _exports(reviews, columns, kept, reading, model, cluster)
         intake = _read(exports, old.products, listed, folder, pool, notify)
+        reading_pass.require_kept(intake.staged, kept[len(old.manifest.kept) :])
         intake = reading_pass.without_held(intake, old.stored_reviews)
         counts: Counter[str] = Counter()
         if len(intake.rows) or not intake.products.equals(old.products):
             draft, upgraded = _draft_of(old, folder, pool)
             draft, counts = scoring_pass.score(intake, draft, pool)
             added = counts + Counter(old.manifest.added)
-            _with_products(draft, intake).noting(added=dict(added)).commit()
+            _with_products(draft, intake).noting(added=dict(added), kept=kept).commit()
             _tell(upgraded, notify)
         updated = Model(model)
     new_products = len(updated.products) - len(old.products)
@@ -132,6 +141,11 @@ def upgrade(
             draft.commit()
         _tell(upgraded or [Notice("up_to_date", "The model's format is up to date.")], notify)
         return Model(model)
+
+
+def _kept(already: Sequence[str], keep: str | Sequence[str]) -> list[str]:
+    """The columns that are stored with each review: those so far, then the new ones."""
+    return list(unique_everseen([*already, *word_list(keep)], key=fold))
 
 
 def _read(
@@ -170,6 +184,7 @@ def _tell(notices: Iterable[Notice], notify: Notify) -> None:
 def _exports(
     reviews: Sources,
     columns: Mapping[str, str] | None,
+    kept: Sequence[str],
     reading: Reading,
     model: StrPath,
     cluster: str | None,
@@ -183,4 +198,5 @@ def _exports(
         if STDIN in names:
             raise InputError("A cluster cannot read standard input. Give it files.")
         names = [name if "://" in name else str(Path(name).absolute()) for name in names]
-    return [ReviewFile(source, columns or {}, reading) for source in (*names, *frames)]
+    keep = [name for name in kept if name not in KEPT_ROLES]
+    return [ReviewFile(source, columns or {}, reading, keep) for source in (*names, *frames)]

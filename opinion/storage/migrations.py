@@ -12,10 +12,11 @@ from typing import Any
 import numpy as np
 
 from corpora.language import Language, bundled, with_prior
+from corpora.schemas.reviews import KEPT
 from opinion.storage.language_store import LANGUAGE, language_file
 from opinion.storage.manifest import Manifest
 from opinion.storage.model_folder import FORMAT, Content, Store
-from opinion.storage.review_store import KEPT, SCORES, TEXTS
+from opinion.storage.review_store import SCORES, TEXTS
 from opinion.storage.tables import part_name, read_table, to_parquet
 
 # Format 1 saved no constants. These are the ones that its release had; they never change.

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from corpora.schemas.reviews import KEPT
 from opinion.arrays import Array
 from opinion.storage.model_folder import Content, Read
 from opinion.storage.tables import SortedTable, open_table, part_name, read_table, to_parquet
@@ -26,7 +27,6 @@ SCORE_COLUMNS = [
 ]
 TEXT_COLUMNS = ["review_id", "text"]
 RANKED = ("key", "product", "date", "stars", "weight", "score")
-KEPT = "kept:"  # before the name of an export's own column, so that it clashes with none of ours
 
 NUMBERS_PER_PART = 2**20
 TEXT_GROUP, MENTION_GROUP = 500, 8_192  # rows that a reader has to unpack at once

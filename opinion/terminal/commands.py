@@ -30,6 +30,7 @@ def train(
     model: o.ModelFolder,
     products: o.Products = None,
     column: o.Columns = None,
+    keep: o.Keep = None,
     language: Annotated[
         str | None, text("--language", "CODE", "en, fr, es, de or a TOML file.")
     ] = None,
@@ -58,6 +59,7 @@ def train(
             model,
             products=products,
             columns=o.roles(column),
+            keep=keep or (),
             language=language,
             positive=positive or (),
             negative=negative or (),
@@ -78,6 +80,7 @@ def update(
     model: o.ModelFolder,
     products: o.Products = None,
     column: o.Columns = None,
+    keep: o.Keep = None,
     cluster: o.Cluster = None,
     encoding: o.Encoding = "utf-8",
     date_order: o.AsDateOrder = None,
@@ -95,6 +98,7 @@ def update(
             model,
             products=products,
             columns=o.roles(column),
+            keep=keep or (),
             cluster=cluster,
             reading=o.reading(encoding, date_order),
             progress=progress,

@@ -80,6 +80,24 @@ def test_rising_counts_are_listed_from_the_day_that_is_named(tmp_path):
     ]
 
 
+def test_a_kept_column_filters_and_is_listed_also_after_an_update(tmp_path, file):
+    table = planted.corpus().assign(**{"App Version": ["1.1", "1.10", ""] * 200})
+    export = file("reviews.csv", table.to_csv(index=False))
+    user.output("train", export, "--keep", "app_version", "--model", tmp_path / "m")
+    new = {"product_id": "p0", "text": ["Great strap"], "app version": "1.10", "by": "a@b.org"}
+    model = opinion.update(pd.DataFrame(new), tmp_path / "m", keep="by")
+    rows = model.reviews(where={"App Version": "1.10"})
+    assert rows["app_version"].tolist() == ["1.10"] * 201
+    assert rows["by"].count() == 1 and "a@b.org" not in rows["by"].dropna().iloc[0]
+    assert model.query(where={"app_version": "1.1"})["reviews"].sum() == 200
+
+
+@pytest.mark.parametrize(("keep", "message"), [("User ID", "no authors"), ("size", "no file has")])
+def test_an_author_or_a_missing_column_is_not_kept(tmp_path, keep, message):
+    with pytest.raises(InputError, match=message):
+        opinion.train(planted.corpus(), tmp_path, keep=keep)
+
+
 def test_filters_agree_with_the_input(hotels):
     table = planted.aspect_corpus()
     wanted = table[(table["city"] == "Inland") & table["date"].between("2023-02-01", "2023-02-28")]
