@@ -126,10 +126,11 @@ class PhraseFinder:
             return paired(first, second, DESCRIBED, describes_it, leading)
         # "Room service" is not the service in a room. The dictionary or the reviewers show that.
         adjacent = paired(first, second, NEXT_TO, in_one_clause, leading)
-        if ends or self.is_term(pair):
+        if (ends and self.thesaurus.lexicon.english) or self.is_term(pair):
             return adjacent
         near = paired(first, second, NEARBY, in_one_clause, leading, APART)
-        return near if 0 < len(adjacent) < MOSTLY * len(near) else adjacent
+        # In French a quality follows its thing, and may do so after a verb.
+        return near if (ends and not opens) or 0 < len(adjacent) < MOSTLY * len(near) else adjacent
 
     def _in_order(
         self, phrase: Words, content: list[int], uses: list[pd.DataFrame]

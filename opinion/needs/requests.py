@@ -9,8 +9,9 @@ from operator import attrgetter, itemgetter
 
 from more_itertools import split_at, unique_everseen
 
-from corpora.errors import check_query
+from corpora.errors import InputError, check_query
 from corpora.language import words
+from corpora.limits import REQUEST_WORDS
 from opinion.needs.phrases import PhraseFinder, Words
 from opinion.text.tokens import contentless, split_words
 
@@ -62,6 +63,8 @@ class _Run:
 
 def read_request(given: str | Sequence[str], finder: PhraseFinder) -> Request:
     text = check_query(given if isinstance(given, str) else ",".join(given))
+    if (size := len(split_words(text, finder.thesaurus.language))) > REQUEST_WORDS:
+        raise InputError(f"A request may have {REQUEST_WORDS} words, not {size}.")
     needs: list[Need] = []
     left_out: list[str] = []
     for part in _PARTS.split(_EDITS.sub(r"\g<0>,", text)):  # edits end their part

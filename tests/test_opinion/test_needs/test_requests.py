@@ -54,6 +54,11 @@ def test_a_request_without_a_need_is_refused(traps, request_):
         traps.query(needs=request_)
 
 
+def test_an_endless_request_is_refused(traps):
+    with pytest.raises(InputError, match="may have 80 words, not 81"):
+        traps.query(needs="pool, " * 81)
+
+
 WORDS = """pool no not too free parking with a and or of in room view rude staff bad good the check
 for it cold poor"""
 PIECES = [*WORDS.split(), "-pool", "+valet", '+"bed bugs"', "-", ",", "é", "😀", "12", "{", "xqzzy"]
