@@ -117,7 +117,7 @@ class Thesaurus:
         return cover
 
     def _confirmed(self, word: str, other: str, relation: Relation) -> bool:
-        if other in words(self.language.verdicts):
+        if other in words(self.language.verdicts, self.language.filler):  # too vague: "place"
             return False
         if relation is Relation.FAMILY:
             return True

@@ -57,9 +57,10 @@ def relation(word: str, other: str) -> Relation:
     own, its = set(senses(word, COMMON_SENSES)), set(senses(other, COMMON_SENSES))
     if any(entry.synset in _usual(word) for entry in _entries(other, main_part(word))):
         return Relation.SYNONYM
-    if is_adjective(other) and _usual(other) & _similar(word):
+    shades = is_adjective(other) and not is_thing(word)  # "spacious" is like "roomy", not "room"
+    if shades and _usual(other) & _similar(word):
         return Relation.SIMILAR
-    if is_adjective(other) and _usual(other) & _contrary(word):
+    if shades and _usual(other) & _contrary(word):
         return Relation.CONTRARY
     if main_part(word) == main_part(other) == "n":
         if own & _above(its, KIND_DEPTH):
