@@ -1,7 +1,7 @@
 """A question about products, and its ranked answer with the reasons."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -9,12 +9,12 @@ import pandas as pd
 from corpora.errors import InputError, check_query, check_top
 from corpora.messages import Caution, Command, Notice, Parameter
 from opinion.answers.answer import Answer
-from opinion.answers.filters import Filters, Selection, select
+from opinion.answers.filters import Filters, select
+from opinion.answers.need_ranking import by_needs
 from opinion.answers.product_lookup import Catalogue
 from opinion.answers.product_reasons import reasons_for
-from opinion.answers.ranking import FEWEST_REVIEWS, RECENT, Ranking, best_first, by_needs
+from opinion.answers.ranking import FEWEST_REVIEWS, RECENT, Ranking, best_first
 from opinion.answers.understanding import Understanding, is_asked, not_mentioned, understand
-from opinion.needs import scores
 from opinion.needs.requests import Need
 from opinion.needs.search import NeedSearch
 from opinion.reasons.evidence import Evidence
@@ -56,11 +56,9 @@ def answer(
     if is_asked(question.needs) and len(candidates):
         asked = understand(question.needs, search, selection)
         needs, notices = _discussed(asked, candidates, search)
-        scored = {need.name: _scored(need, table, selection, search, ranking) for need in needs}
         reviews = asked.all_said.groupby("product")["review"].nunique()
-        table = by_needs(table, scored, [*map(search.weight, needs)]).assign(
-            mentions=reviews.reindex(table.index, fill_value=0)
-        )
+        table = by_needs(table, needs, selection, search, ranking.settings.tuning)
+        table = table.assign(mentions=reviews.reindex(table.index, fill_value=0))
     order = best_first(table.join(catalogue.numbered).loc[candidates])
     table = (order[::-1] if question.worst else order).head(question.top)
 
@@ -112,15 +110,6 @@ def _discussed(
         *not_mentioned(dropped, ", so it was left out"),
     ]
     return [need for need in asked.said if need not in dropped], notices
-
-
-def _scored(
-    need: Need, table: pd.DataFrame, selection: Selection, search: NeedSearch, ranking: Ranking
-) -> pd.DataFrame:
-    finding = search.find(need)
-    finding = replace(finding, said=selection.in_window(finding.said))
-    hints = selection.in_window(search.hints(need))
-    return scores.for_need(finding, hints, table, ranking.settings.tuning)
 
 
 def _rows(table: pd.DataFrame, with_city: bool) -> pd.DataFrame:

@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 
 from opinion.arrays import Z
-from opinion.needs.scores import lowered
 from opinion.polarity.methods import METHODS
 from opinion.polarity.ridge import stars_as_score
 from opinion.settings import Settings
@@ -16,7 +15,6 @@ from opinion.tuning import Tuning
 
 RECENT = 200  # a query's default window, whichever window a model has stored sums for
 FEWEST_REVIEWS = 3
-_NEED_FIELDS = ["need", "score", "mentions", "praise", "complaints", "evidence"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,32 +68,6 @@ def rank(sums: pd.DataFrame, category: pd.Series, settings: Settings) -> pd.Data
     low, high = (score - margin).clip(lower=-limit), (score + margin).clip(upper=limit)
     bounds = pd.DataFrame({"score": score, "low": low, "high": high})
     return bounds.join(sums[["reviews", "counted", "stars"]])
-
-
-def by_needs(
-    table: pd.DataFrame, scored: dict[str, pd.DataFrame], weights: list[float]
-) -> pd.DataFrame:
-    """A ranked table, scored by the mean over some needs. Each has its table from `for_need`."""
-    each = pd.concat(scored, axis=1).swaplevel(axis=1)
-    praised, met = each["praise"] > 0, each["praise"] > each["complaint"]
-    # A need that nobody praises anywhere tells no product from another.
-    evidence = (praised | ~praised.any()).all(axis=1) & praised.any(axis=1)
-    shares = np.divide(weights, sum(weights))
-    score = lowered(each["score"] @ shares, ~evidence, evidence & (met == praised).all(axis=1))
-    margin = np.sqrt(each["margin"] ** 2 @ shares**2)
-    listed = (
-        own.assign(need=need, evidence=praised[need]).rename(columns={"complaint": "complaints"})
-        for need, own in scored.items()
-    )
-    records = (own[_NEED_FIELDS].to_dict("records") for own in listed)
-    return table.assign(
-        score=score,
-        low=(score - margin).clip(lower=-1),
-        high=(score + margin).clip(upper=1),
-        overall=table["score"],
-        evidence=evidence,
-        need_scores=list(map(list, zip(*records, strict=True))),
-    )
 
 
 def best_first(table: pd.DataFrame) -> pd.DataFrame:

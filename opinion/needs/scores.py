@@ -22,6 +22,7 @@ OPTIONAL = 0.3  # of the reviews must be of such products, or all have it and so
 
 FADING = 15  # passages; a product's next best one adds less, by e for every so many
 PRAISED = 0.04  # more nearness, in a review that is counted as praise
+IMAGINED_PRAISE = 2  # so that one complaint doesn't wipe a presence out
 PRESENT = 2.0  # the sum of nearness that scores tanh(1)
 OVERALL = 0.1  # the overall score's share in a score by presence or by faults
 IMAGINED_REVIEWS = 20  # at the usual rate of a fault
@@ -33,21 +34,30 @@ SQUEEZE = 0.5  # of the differences between those others
 def for_need(
     finding: Finding, hints: pd.DataFrame, products: pd.DataFrame, tuning: Tuning
 ) -> pd.DataFrame:
-    """`score`, `margin` and the counts, for `products` with their overall `score` and `reviews`."""
+    """`score`, `margin`, the share of the score that is `by_presence`, and the counts.
+
+    `products` have their overall `score` and their number of `reviews`.
+    """
     said = finding.said[finding.said["product"].isin(products.index)]
     counts = said.groupby("product")[["mentions", *tallies.SIDES]].sum()
     counts = counts.reindex(products.index, fill_value=0)
     if finding.avoided:
-        table = _by_faults(counts, products)
+        table = _by_faults(counts, products).assign(by_presence=0.0)
     else:
         hints = hints[hints["product"].isin(products.index)]
         shared = _how_shared(finding, hints, counts, products["reviews"])
         table = shared * _by_quality(_verdicts(said, hints, tuning), counts, products)
         table += (1 - shared) * _by_presence(said, hints, counts, products)
+        table["by_presence"] = 1 - shared
     met = counts["praise"] > counts["complaint"]
     return table.assign(score=lowered(table["score"], counts["praise"] == 0, met, at_most=0)).join(
         counts
     )
+
+
+def by_meaning(hints: pd.DataFrame, products: pd.DataFrame) -> pd.Series:
+    """A score by presence, from hints alone."""
+    return _with_overall(_presence(hints, _nearness(hints), products), products)
 
 
 def lowered(score: pd.Series, lower: pd.Series, upper: pd.Series, at_most: float = 1) -> pd.Series:
@@ -116,14 +126,22 @@ def _by_presence(
 ) -> pd.DataFrame:
     """By a product's nearest passages, as far as they don't complain."""
     side = hints["review"].map((said["praise"] - said["complaint"]).set_axis(said["review"]))
-    nearness = hints["nearness"] * (1 + hints["verdict"].clip(upper=0))
+    nearness = _nearness(hints)
     nearness = nearness.mask(side > 0, nearness + PRAISED).mask(side < 0, 0)
+    praise = counts["praise"] + IMAGINED_PRAISE
+    present = _presence(hints, nearness, products) * praise / (praise + counts["complaint"])
+    margin = present / np.sqrt(counts["praise"] + 1)
+    return pd.DataFrame({"score": _with_overall(present, products), "margin": margin})
+
+
+def _nearness(hints: pd.DataFrame) -> pd.Series:
+    return hints["nearness"] * (1 + hints["verdict"].clip(upper=0))
+
+
+def _presence(hints: pd.DataFrame, nearness: pd.Series, products: pd.DataFrame) -> pd.Series:
     rank = nearness.groupby(hints["product"]).rank(method="first", ascending=False) - 1
     total = (nearness * np.exp(-rank / FADING)).groupby(hints["product"]).sum()
-    present = np.tanh(total.reindex(products.index, fill_value=0) / PRESENT)
-    present *= (counts["praise"] + 2) / (counts["praise"] + counts["complaint"] + 2)
-    margin = present / np.sqrt(counts["praise"] + 1)
-    return _with_overall(present, margin, products)
+    return np.tanh(total.reindex(products.index, fill_value=0) / PRESENT)
 
 
 def _by_faults(counts: pd.DataFrame, products: pd.DataFrame) -> pd.DataFrame:
@@ -132,9 +150,9 @@ def _by_faults(counts: pd.DataFrame, products: pd.DataFrame) -> pd.DataFrame:
     rate = (net + IMAGINED_REVIEWS * net.sum() / size.sum()) / (size + IMAGINED_REVIEWS)
     scale = rate.abs().max() or 1
     margin = Z * np.sqrt(counts["mentions"] + 1) / (size + IMAGINED_REVIEWS) / scale
-    return _with_overall(rate / scale, margin, products)
+    score = _with_overall(rate / scale, products)
+    return pd.DataFrame({"score": score, "margin": margin.clip(upper=1)})
 
 
-def _with_overall(score: pd.Series, margin: pd.Series, products: pd.DataFrame) -> pd.DataFrame:
-    blended = (1 - OVERALL) * score + OVERALL * products["score"]
-    return pd.DataFrame({"score": blended, "margin": margin.clip(upper=1)})
+def _with_overall(score: pd.Series, products: pd.DataFrame) -> pd.Series:
+    return (1 - OVERALL) * score + OVERALL * products["score"]

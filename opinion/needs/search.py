@@ -46,6 +46,12 @@ class NeedSearch:
         thesaurus = self.finder.thesaurus
         return thesaurus.weights(self._content(need)[0]).max() if need.in_passing else 1
 
+    def joint_hints(self, needs: Sequence[Need]) -> pd.DataFrame:
+        """The passages that come near all of these needs' words taken together."""
+        words = [word for need in needs for word in self._content(need)[0]]
+        struck = frozenset[str]().union(*(need.struck for need in needs))
+        return find_hints([words], struck, self.finder.thesaurus, self._evidence)
+
     def has_hints(self, need: Need) -> bool:
         """Whether some passage comes near enough in meaning to rank by."""
         return not self.find(need).avoided and (self.hints(need)["likeness"] > NEAR_ENOUGH).any()

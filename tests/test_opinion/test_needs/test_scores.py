@@ -79,6 +79,18 @@ def test_a_sentence_in_other_words_goes_by_meaning_and_counts_nothing(traps, cap
     assert "passages of like meaning stand in" in caplog.text
 
 
+def test_a_sentence_prefers_its_words_in_one_passage(tmp_path):
+    table = planted.corpus([0.5] * 4, each=40)
+    said = {"p0": " A lanyard. A buckle.", "p1": " Lanyard meets buckle."}
+    for product, text in said.items():
+        table.loc[table.index[table["product_id"] == product][:3], "text"] += text
+    model = opinion.train(table, tmp_path)
+    whole = model.query(needs="I want something that has lanyards for buckles")
+    parts = model.query(needs="lanyards, buckles").set_index("product_id")["score"]
+    lead = whole.set_index("product_id")["score"].diff(-1)
+    assert whole["product_id"][0] == "p1" and parts["p1"] - parts["p0"] < lead["p1"]
+
+
 def test_a_rare_need_goes_by_how_often_and_a_shared_one_by_how_well(tmp_path):
     table = planted.corpus([0.5] * 8 + [0.3, 0.9], each=60)
     for product, times in (("p8", 12), ("p9", 1)):
