@@ -64,6 +64,15 @@ TRAPS = {
 }
 
 
+def with_said(table, **said):
+    """A corpus in which the first reviews of some products each say one thing more."""
+    table = table.copy()
+    for product, texts in said.items():
+        at = table.index[table["product_id"] == product][: len(texts)]
+        table.loc[at, "text"] += [f" {text}." for text in texts]
+    return table
+
+
 def trap_corpus():
     """Each product but `plain` has reviews that a careless search would misread."""
     rng, rows = random.Random(0), []

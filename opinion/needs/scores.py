@@ -116,9 +116,9 @@ def _by_quality(
     enough = FAINT * size * counts["praise"].sum() / size.sum()
     if size[counts["praise"] + 1 < enough].sum() < OPTIONAL * size.sum():
         return table
-    net = (counts["praise"] - counts["complaint"]).clip(lower=0)
-    has_it = ((net + 1) / (enough + 1)).clip(upper=1)
-    return table.assign(score=np.minimum(table["score"], table["score"] * has_it))
+    net = counts["praise"] - counts["complaint"]
+    faint = net + 1 < enough
+    return table.assign(score=lowered(table["score"], faint, ~faint & (net > 0)))
 
 
 def _by_presence(

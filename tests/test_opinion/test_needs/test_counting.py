@@ -118,6 +118,35 @@ def test_a_word_that_first_appears_in_an_update_is_found(tmp_path):
     assert counts(model, "lanyard") == {"p0": (2, 1, 1)}
 
 
+@pytest.fixture(scope="module")
+def twofold(tmp_path_factory):
+    table = planted.with_said(
+        planted.corpus([1] * 6 + [0] * 2, each=40),
+        p0=["We stayed at the Natura Park again"] * 6,
+        p1=["We love the Garden a lot"] * 2,
+        p2=["It is easy to park", "There is a lovely park", "The garden is lovely"],
+        p3=["We felt safe", "The safe was in a box"],
+        p4=["We had asked for quiet", "There is little noise"] * 2,
+        p5=["The noise is great", "There is no noise"] * 4,
+    )
+    table.loc[table["product_id"] == "p1", "product_title"] = "The Garden"
+    return opinion.train(table, tmp_path_factory.mktemp("twofold"), aspects="din=noise")
+
+
+def test_a_products_own_name_and_the_wrong_part_of_speech_do_not_count(twofold):
+    assert counts(twofold, "park") == counts(twofold, "garden") == {"p2": (1, 1, 0)}
+    assert counts(twofold, "safe") == {"p3": (1, 1, 0)}
+
+
+def test_what_is_supposed_or_played_down_takes_no_side(twofold):
+    assert counts(twofold, "quiet")["p4"] == (4, 0, 0)
+
+
+def test_the_absence_of_a_nuisance_praises_its_aspect(twofold):
+    rows = twofold.reviews("p5", aspect="din")
+    assert set(rows["side"][rows["passage"] == "There is no noise."]) == {"praise"}
+
+
 def test_a_title_is_a_passage_of_its_own(tmp_path):
     titled = pd.DataFrame({"product_id": ["t"], "title": "Awful strap", "text": "great screen"})
     model = opinion.train([planted.corpus(), titled], tmp_path)

@@ -79,25 +79,44 @@ def test_a_sentence_in_other_words_goes_by_meaning_and_counts_nothing(traps, cap
     assert "passages of like meaning stand in" in caplog.text
 
 
-def test_a_sentence_prefers_its_words_in_one_passage(tmp_path):
-    table = planted.corpus([0.5] * 4, each=40)
-    said = {"p0": " A lanyard. A buckle.", "p1": " Lanyard meets buckle."}
-    for product, text in said.items():
-        table.loc[table.index[table["product_id"] == product][:3], "text"] += text
+def order(tmp_path, request, shares, **said):
+    model = opinion.train(planted.with_said(planted.corpus(shares, each=60), **said), tmp_path)
+    return model.query(needs=request, top=99).set_index("product_id")
+
+
+def test_a_sentence_is_more_than_the_mean_of_its_needs(tmp_path):
+    table = planted.with_said(
+        planted.corpus([0.5] * 9, each=60), p0=["Great lanyard", "Great buckle"] * 2
+    )
     model = opinion.train(table, tmp_path)
-    whole = model.query(needs="I want something that has lanyards for buckles")
-    parts = model.query(needs="lanyards, buckles").set_index("product_id")["score"]
-    lead = whole.set_index("product_id")["score"].diff(-1)
-    assert whole["product_id"][0] == "p1" and parts["p1"] - parts["p0"] < lead["p1"]
+    for request, is_mean in (("lanyard, buckle", True), ("I want a lanyard for my buckle", False)):
+        row = model.answer(opinion.ProductQuery(needs=request)).rows.loc[0]
+        parts = [one["score"] for one in row["need_scores"]]
+        assert row["product_id"] == "p0" and len(parts) == 2
+        assert (row["score"] == pytest.approx(sum(parts) / 2, abs=0.002)) == is_mean
 
 
 def test_a_rare_need_goes_by_how_often_and_a_shared_one_by_how_well(tmp_path):
-    table = planted.corpus([0.5] * 8 + [0.3, 0.9], each=60)
-    for product, times in (("p8", 12), ("p9", 1)):
-        table.loc[table.index[table["product_id"] == product][:times], "text"] += " Great lanyard."
-    model = opinion.train(table, tmp_path)
-    assert model.query(needs="lanyard")["product_id"][:2].tolist() == ["p8", "p9"]
-    assert model.query(needs="screen")["product_id"][0] == "p9"
+    shares, said = [0.5] * 8 + [0.3, 0.9], {"p8": ["Great lanyard"] * 12, "p9": ["Great lanyard"]}
+    assert list(order(tmp_path, "lanyard", shares, **said).index[:2]) == ["p8", "p9"]
+    assert order(tmp_path, "screen", shares, **said).index[0] == "p9"
+
+
+def test_a_need_that_one_product_is_known_for_goes_by_presence_however_common(tmp_path):
+    said = {"p0": ["Great lanyard"] * 50, "p9": ["Great lanyard"] * 6}
+    table = order(tmp_path, "lanyard", [0.1] + [0.5] * 8 + [1], **said)
+    assert list(table.index[:2]) == ["p0", "p9"]
+
+
+def test_a_stray_word_does_not_make_the_best_product_best_for_what_half_of_them_have(tmp_path):
+    said = {f"p{n}": ["Great lanyard"] * 40 + ["Poor lanyard"] * 15 for n in range(7)}
+    table = order(tmp_path, "lanyard", [0.5] * 10 + [1], p10=["Great lanyard"], **said)
+    assert table.index.get_loc("p10") == 7
+
+
+def test_a_little_of_each_need_beats_much_of_one(tmp_path):
+    said = {"p0": ["Great lanyard"] * 30, "p1": ["Great lanyard", "Great buckle"]}
+    assert order(tmp_path, "lanyard, buckle", [0.9] + [0.5] * 19, **said).index[0] == "p1"
 
 
 def test_with_few_mentions_a_need_follows_the_overall_score():

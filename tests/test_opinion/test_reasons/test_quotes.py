@@ -6,7 +6,7 @@ import pytest
 import opinion
 from corpora import SAMPLES
 from corpora.language import load_language
-from opinion.reasons.quotes import LONGEST, passages_at
+from opinion.reasons.quotes import LONGEST, choose, passages_at
 from opinion.text.tokens import Tokeniser
 
 
@@ -60,8 +60,19 @@ def test_of_a_mixed_or_endless_passage_only_the_clause_is_quoted():
 
 def test_the_quote_is_typical_and_not_the_most_gushing(tmp_path):
     usual = [f"The battery is great and lasts {time}." for time in ("days", "hours", "weeks")]
-    odd = ["Perfect wonderful excellent purple battery!!!", "My uncle paints a great battery logo."]
-    assert quotes_of([*odd, *usual], tmp_path)["battery"] in usual
+    gushing = "Perfect wonderful excellent battery!!!"
+    assert quotes_of([gushing, *usual], tmp_path)["battery"] in usual
+
+
+def test_of_equally_clear_quotes_the_one_most_like_the_others_is_chosen():
+    texts = [
+        "My uncle paints logos.",
+        "It lasts days.",
+        "It lasts for days and hours.",
+        "It lasts hours.",
+    ]
+    cell = pd.DataFrame({"product": 0, "topic": 0, "side": 1, "merit": 1.0, "quote": texts})
+    assert choose(cell, Tokeniser(load_language("en")))["quote"].tolist() == [texts[2]]
 
 
 def test_one_passage_serves_one_aspect(tmp_path):

@@ -3,6 +3,8 @@ import planted
 import pytest
 
 import opinion
+from opinion.reasons import tallies
+from opinion.tuning import Tuning
 
 
 @pytest.fixture(scope="module")
@@ -29,3 +31,14 @@ def test_a_short_clause_outweighs_a_long_one(said):
 
 def test_the_quote_is_the_most_decided_clause(said):
     assert said.loc[("quoted", "handle"), "quote"] == "The handle is wonderful."
+
+
+def test_a_faint_verdict_counts_only_if_its_review_agrees(gadgets):
+    mentions = (
+        gadgets.evidence.mentions(["strap"]).drop_duplicates("row").assign(topic=0, central=True)
+    )
+    reviews = gadgets.stored_reviews.ranked
+    for verdict, everywhere in ((-0.25, False), (-0.35, True)):
+        tally = tallies.by_review(mentions.assign(verdict=verdict), reviews, Tuning())
+        unhappy = reviews["score"][tally["review"]].to_numpy() < 0
+        assert (tally["complaint"] == (unhappy | everywhere)).all() and not unhappy.all()
