@@ -21,7 +21,7 @@ from opinion.text.names import inflections
 
 SAME, NEAR, OPPOSITE = 1, 0, -1  # a word's role in a cover
 
-COMPARED = 20_000  # the commonest words; a rarer one is found only by its spelling or by WordNet
+COMPARED = 20_000  # the commonest words; a rarer one counts only when it is asked for itself
 HALF_WEIGHT = 5e-4  # the frequency at which a word weighs half in a meaning
 
 CANDIDATES = 40  # of the nearest words
