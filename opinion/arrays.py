@@ -15,6 +15,14 @@ def run_starts(numbers: Array) -> Array:
     return np.flatnonzero(np.append(np.ones(len(numbers[:1]), bool), numbers[1:] != numbers[:-1]))
 
 
+def run_around(numbers: Array, at: Array) -> tuple[Array, Array]:
+    """The start and the length of the run of one number that holds each position."""
+    starts = run_starts(numbers)
+    lengths = np.diff(starts, append=len(numbers))
+    run = np.repeat(np.arange(len(starts), dtype=np.int32), lengths)[at]
+    return starts[run], lengths[run]
+
+
 def unit(vectors: Array) -> Array:
     return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-9)
 

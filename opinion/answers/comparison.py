@@ -12,7 +12,7 @@ from corpora.messages import Notice
 from opinion.answers.answer import Answer
 from opinion.answers.filters import Filters, select
 from opinion.answers.product_lookup import Catalogue
-from opinion.answers.understanding import is_asked, not_mentioned, understand
+from opinion.answers.understanding import is_asked, understand
 from opinion.needs.search import NeedSearch
 from opinion.reasons import quotability, tallies, trends
 from opinion.reasons.evidence import AspectTallies, Evidence
@@ -55,14 +55,12 @@ def answer(
     filters = replace(question, since=None) if question.rising else question
     selection = replace(select(filters, catalogue, evidence.reviews), products=units.table.index)
     asked = understand(question.needs, search, selection) if is_asked(question.needs) else None
-    notices: list[Notice] = []
-    if asked is not None:
-        notices = asked.notices + not_mentioned([n for n, said in asked.said.items() if said.empty])
+    notices = [] if asked is None else asked.notices_with_silent
 
     def named(said: pd.DataFrame) -> pd.DataFrame:
         if asked is None:
             return evidence.aspects.named(said, units.table["category"])
-        return said.assign(aspect=pd.array(asked.names, "str")[said["topic"].to_numpy()])
+        return asked.named(said)
 
     tallied = AspectTallies(evidence, selection.window)
     if question.rising:

@@ -51,8 +51,7 @@ def _quotable_needs(asked: Understanding, products: pd.Index) -> tuple[pd.DataFr
     said = asked.all_said[asked.all_said["product"].isin(products)]
     shortlists = quotability.pointers(said)
     shortlists = shortlists[shortlists["merit"] >= quotability.WORTH_QUOTING]
-    counts = tallies.merge(said)
-    counts["aspect"] = pd.array(asked.names, "str")[counts["topic"].to_numpy()]
+    counts = asked.named(tallies.merge(said))
     cells = pd.concat(
         counts.sort_values(side, ascending=False, kind="stable").assign(side=sign)
         for side, sign in SIDES.items()

@@ -12,7 +12,7 @@ from corpora.messages import Notice, Parameter
 from opinion.answers.answer import Answer
 from opinion.answers.filters import Filters, Selection, select
 from opinion.answers.product_lookup import Catalogue
-from opinion.answers.understanding import is_asked, not_mentioned, understand
+from opinion.answers.understanding import is_asked, understand
 from opinion.needs.search import NeedSearch
 from opinion.reasons.evidence import Evidence
 from opinion.reasons.tallies import SIDES
@@ -55,7 +55,7 @@ def answer(
     if is_asked(question.about):
         asked = understand(question.about, search, selection)
         topics.append(asked.all_said)
-        notices = asked.notices + not_mentioned([n for n, said in asked.said.items() if said.empty])
+        notices = asked.notices_with_silent
     if question.aspect is not None:
         topics.append(by_aspect(reviews, _aspect(question.aspect, evidence)))
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import pandas as pd
 
@@ -19,13 +20,19 @@ class Understanding:
     said: dict[Need, pd.DataFrame]  # a tally for each selected review; `topic` is the need's place
     notices: list[Notice]
 
-    @property
+    @cached_property
     def all_said(self) -> pd.DataFrame:
         return pd.concat(self.said.values(), ignore_index=True)
 
     @property
-    def names(self) -> list[str]:
-        return [need.name for need in self.said]
+    def notices_with_silent(self) -> list[Notice]:
+        """The notices, and one of the needs that no selected review mentions."""
+        return self.notices + not_mentioned([n for n, said in self.said.items() if said.empty])
+
+    def named(self, said: pd.DataFrame) -> pd.DataFrame:
+        """Tallies with their need's name as `aspect`."""
+        names = pd.array([need.name for need in self.said], "str")
+        return said.assign(aspect=names[said["topic"].to_numpy()])
 
 
 def is_asked(request: str | Sequence[str]) -> bool:

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from corpora.language import Language, words
-from opinion.arrays import Array, run_starts
+from opinion.arrays import Array, run_around
 from opinion.polarity.scorer import Scorer
 from opinion.text import standing
 from opinion.text.tokens import Tokens, contentless
@@ -47,8 +47,8 @@ def find_mentions(
     weights = token_weights(scorer, tokens, term, columns) * ~untried
     clause_weight = np.bincount(tokens.clause, weights)[tokens.clause[at]]
     first = tokens.bounds[tokens.review[at]]
-    clause_start, clause_length = _stretch(tokens.clause, at)
-    passage_start, passage_length = _stretch(passage, at)
+    clause_start, clause_length = run_around(tokens.clause, at)
+    passage_start, passage_length = run_around(passage, at)
     opens, closes = at == clause_start, at == clause_start + clause_length - 1
     following = np.minimum(at + 1, len(term) - 1)
     number = scorer.vocabulary.words_of(tokens)
@@ -107,14 +107,6 @@ def _backing(tokens: Tokens, language: Language, at: Array) -> Array:
         inside = (judged == judging + gap) & (tokens.clause[judged] == tokens.clause[judging])
         backing[judged[inside]] += prior[judging[inside]] * BACKING_FADE ** abs(gap)
     return _byte(STEPS * backing[at])
-
-
-def _stretch(number: Array, at: Array) -> tuple[Array, Array]:
-    """The start and the length of the run of one number that holds each position."""
-    starts = run_starts(number)
-    lengths = np.diff(starts, append=len(number))
-    run = np.repeat(np.arange(len(starts), dtype=np.int32), lengths)[at]
-    return starts[run], lengths[run]
 
 
 def _byte(values: Array) -> Array:

@@ -16,10 +16,8 @@ MIXED = 0.5  # weight against its clause in the rest of a passage
 PASSAGE_WORDS, PASSAGE_FIT = (1, 4, 16, 30, 60), (0.3, 1, 1, 0.5, 0.2)
 CLAUSE_WORDS, CLAUSE_FIT = (7, 20), (1, 0.4)  # the verdict of a long clause may be on anything
 BY_OTHER_WORD = 0.6  # it speaks of the topic, but not by its name
-UNBACKED, BACKED = (
-    0.45,
-    0.3,
-)  # no word near it is known to take its side; and a backing that will do
+UNBACKED = 0.45  # no word near it is known to take its side
+BACKED = 0.3  # the backing from which that factor is 1
 IN_PASSING = 0.7  # its word only modifies the next: "pool bar"
 DOUBTFUL = 0.4  # it is only supposed, or shares its passage with the other side
 AGAINST_REVIEW = 0.6  # it takes the other side than its review does, so may be misread

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from corpora.language import words
-from opinion.arrays import Array, run_starts, unit
+from opinion.arrays import Array, run_around, unit
 from opinion.meaning.static_vectors import StaticSpace
 from opinion.polarity.scorer import Scorer
 from opinion.text.cleaning import readable
@@ -83,9 +83,10 @@ def _passages_at(
 ) -> list[str]:
     tokens, spans = tokeniser.locate(texts)
     word = tokens.bounds[:-1] + places
-    (opening, closing), clause = _around(tokens.passage, word), _around(tokens.clause, word)
-    by_clause = by_clause | (closing - opening >= LONGEST)
-    first, last = np.where(by_clause, clause, (opening, closing))
+    passage, clause = run_around(tokens.passage, word), run_around(tokens.clause, word)
+    by_clause = by_clause | (passage[1] > LONGEST)
+    first, length = np.where(by_clause, clause, passage)
+    last = first + length - 1
     first = np.maximum(first, np.minimum(word - LONGEST // 2, last - LONGEST + 1))
     last = np.minimum(last, first + LONGEST - 1)
     turns = tokens.among(words(tokeniser.language.contrast))
@@ -96,13 +97,6 @@ def _passages_at(
     piece = np.concatenate([[-1], tokens.piece, [-1]])
     shared = piece[first] == piece[first + 1], piece[last + 1] == piece[last + 2]
     return list(map(_cut, texts, spans[first].tolist(), spans[last].tolist(), *shared))
-
-
-def _around(number: Array, at: Array) -> tuple[Array, Array]:
-    """The first and the last position of the run of one number that holds each position."""
-    bounds = np.append(run_starts(number), len(number))
-    run = bounds.searchsorted(at, "right")
-    return bounds[run - 1], bounds[run] - 1
 
 
 def _cut(
