@@ -29,6 +29,8 @@ def by_needs(
     def scored(need: Need) -> pd.DataFrame:
         finding = search.find(need)
         finding = replace(finding, said=selection.in_window(finding.said))
+        if finding.avoided:
+            return scores.for_avoided(finding, table)
         return scores.for_need(finding, selection.in_window(search.hints(need)), table, tuning)
 
     by_need = {need.name: scored(need) for need in needs}

@@ -38,21 +38,18 @@ def for_need(
 
     `products` have their overall `score` and their number of `reviews`.
     """
-    said = finding.said[finding.said["product"].isin(products.index)]
-    counts = said.groupby("product")[["mentions", *tallies.SIDES]].sum()
-    counts = counts.reindex(products.index, fill_value=0)
-    if finding.avoided:
-        table = _by_faults(counts, products).assign(by_presence=0.0)
-    else:
-        hints = hints[hints["product"].isin(products.index)]
-        shared = _how_shared(finding, hints, counts, products["reviews"])
-        table = shared * _by_quality(_verdicts(said, hints, tuning), counts, products)
-        table += (1 - shared) * _by_presence(said, hints, counts, products)
-        table["by_presence"] = 1 - shared
-    met = counts["praise"] > counts["complaint"]
-    return table.assign(score=lowered(table["score"], counts["praise"] == 0, met, at_most=0)).join(
-        counts
-    )
+    said, hints = (t[t["product"].isin(products.index)] for t in (finding.said, hints))
+    counts = _counts(said, products)
+    shared = _how_shared(finding, hints, counts, products["reviews"])
+    table = shared * _by_quality(_verdicts(said, hints, tuning), counts, products)
+    table += (1 - shared) * _by_presence(said, hints, counts, products)
+    return _with_evidence_first(table.assign(by_presence=1 - shared), counts)
+
+
+def for_avoided(finding: Finding, products: pd.DataFrame) -> pd.DataFrame:
+    """As `for_need`, for a thing to avoid. Only counted reviews have a say, and no hints."""
+    counts = _counts(finding.said, products)
+    return _with_evidence_first(_by_faults(counts, products).assign(by_presence=0.0), counts)
 
 
 def by_meaning(hints: pd.DataFrame, products: pd.DataFrame) -> pd.Series:
@@ -65,6 +62,16 @@ def lowered(score: pd.Series, lower: pd.Series, upper: pd.Series, at_most: float
     ceiling = np.fmin(score[upper].min() - BELOW, at_most)
     squeezed = ceiling - SQUEEZE * (score[lower].max() - score)
     return score.mask(lower, np.minimum(score, squeezed).clip(lower=-1))
+
+
+def _counts(said: pd.DataFrame, products: pd.DataFrame) -> pd.DataFrame:
+    counts = said.groupby("product")[["mentions", *tallies.SIDES]].sum()
+    return counts.reindex(products.index, fill_value=0)
+
+
+def _with_evidence_first(table: pd.DataFrame, counts: pd.DataFrame) -> pd.DataFrame:
+    unpraised, met = counts["praise"] == 0, counts["praise"] > counts["complaint"]
+    return table.assign(score=lowered(table["score"], unpraised, met, at_most=0)).join(counts)
 
 
 def _how_shared(

@@ -92,6 +92,8 @@ def _by_category(uses: pd.DataFrame, sample: pd.DataFrame) -> dict[str, list[int
 
 def _with_own(found: Aspects, lexicon: Lexicon, entries: Sequence[str], reviews: int) -> Aspects:
     """Put the user's aspects first. "name" covers what a need would; "name=a b", just those."""
+    if not entries:
+        return found
     own: dict[str, list[str]] = {}
     taken: set[str] = set()
     uses = pd.Series(lexicon.counts, lexicon.vocabulary.words)[lexicon.content]
