@@ -32,7 +32,7 @@ from opinion.answers.word_lookup import WordQuery
 from opinion.meaning.lexicon import Lexicon
 from opinion.needs.search import NeedSearch
 from opinion.reasons.evidence import Evidence
-from opinion.reasons.in_memory import IndexedInMemory
+from opinion.in_memory import IndexedInMemory
 from opinion.storage import migrations
 from opinion.storage.language_store import LanguageStore
 from opinion.storage.model_folder import Store

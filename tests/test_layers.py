@@ -13,7 +13,8 @@ LAYERS = """
 corpora.limits corpora.messages corpora.errors corpora.language corpora.wordnet corpora.build_hook
 corpora.cells corpora.reading corpora.schemas corpora.output
 opinion.arrays opinion.tuning opinion.settings opinion.text opinion.polarity opinion.meaning
-opinion.storage opinion.reasons opinion.needs opinion.answers opinion.model opinion.pipeline
+opinion.storage opinion.reasons opinion.themes opinion.needs opinion.answers opinion.in_memory
+opinion.model opinion.pipeline
 opinion.estimator opinion.evaluation opinion.web opinion.terminal
 recsys.metrics recsys.geography recsys.conditional_logit recsys.reasons recsys.base
 recsys.cities recsys.venues recsys.orders recsys.events recsys.commands cli

@@ -1,7 +1,7 @@
 """A model of any released format, seen as one of the current format.
 
 Opening converts in memory and writes nothing, so it serves read-only folders too. What can only
-be made from the reviews' text is left to `reasons.in_memory` and `pipeline.training.upgrade`.
+be made from the reviews' text is left to `opinion.in_memory` and `pipeline.training.upgrade`.
 """
 
 from collections.abc import Callable, Mapping
