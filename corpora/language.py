@@ -56,6 +56,13 @@ class Language:
     belonging: str = ""
     excess: str = ""
     sought: str = ""
+    chatter: str = ""
+    plain_verdicts: str = ""
+    troubles: str = ""
+    failing: str = ""
+    joining: str = ""
+    narrators: str = ""
+    being: str = ""
     lexicon: str = ""
     contractions: dict[str, str] = field(default_factory=dict)
     prior: dict[str, float] = field(default_factory=dict)  # polarities known in advance, up to ±1

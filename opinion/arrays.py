@@ -15,6 +15,12 @@ def run_starts(numbers: Array) -> Array:
     return np.flatnonzero(np.append(np.ones(len(numbers[:1]), bool), numbers[1:] != numbers[:-1]))
 
 
+def run_numbers(numbers: Array) -> Array:
+    """For each position, which run of equal numbers it is in."""
+    starts = run_starts(numbers)
+    return np.repeat(np.arange(len(starts)), np.diff(starts, append=len(numbers)))
+
+
 def run_around(numbers: Array, at: Array) -> tuple[Array, Array]:
     """The start and the length of the run of one number that holds each position."""
     starts = run_starts(numbers)

@@ -71,10 +71,15 @@ def find_mentions(
         "negated": (tokens.negated & ~untried)[at],
         "absent": (standing.find_absent(tokens, language) & ~untried)[at],
         "supposed": (standing.find_supposed(tokens, language) | untried)[at],
+        "personal": standing.find_personal(tokens, language)[at],
         "name": name[at],
         "name_goes_on": name[at] & name[following] & ~closes,
     }
     return pd.DataFrame(table, copy=False)
+
+
+def is_denied(mentions: pd.DataFrame) -> Array:
+    return (mentions["negated"] | mentions["absent"]).to_numpy()
 
 
 def verdicts(clause: Array, rest: Array, tuning: Tuning) -> Array:

@@ -7,6 +7,7 @@ from opinion.arrays import Array
 from opinion.text.tokens import Tokens, contentless
 
 ABSENCE_REACH = 5  # words: "no gym or swimming pool"
+PERSONAL_REACH = 3
 
 
 def find_absent(tokens: Tokens, language: Language) -> Array:
@@ -44,6 +45,16 @@ def find_untried(tokens: Tokens, language: Language) -> Array:
     untried = tokens.among(words(language.trying)) & tokens.negated
     unable = tokens.among(words(language.modals, language.supposing))
     return _in_clause_with(untried, tokens) & ~_in_clause_with(unable, tokens)
+
+
+def find_personal(tokens: Tokens, language: Language) -> Array:
+    """For each token, whether it is what the writer says that they are: "we were very tired"."""
+    narrator = _follows(tokens.among(words(language.narrators)), tokens)
+    passes, personal = tokens.among(contentless(language)), np.zeros(len(narrator), bool)
+    opens = narrator & tokens.among(words(language.being))
+    for _ in range(PERSONAL_REACH):
+        personal = _follows(opens | (personal & passes), tokens)
+    return personal
 
 
 def find_names(tokens: Tokens, language: Language) -> Array:
