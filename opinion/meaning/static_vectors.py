@@ -32,7 +32,13 @@ class StaticSpace:
         sums = np.zeros((len(words), table.shape[1]), np.float32)
         for step in range(sizes.max(initial=0)):
             sums[sizes > step] += table[self._tokens[self._starts[sizes > step] + step]]
-        self.vectors = unit(sums)
+        self.vectors, self.whole = unit(sums), sizes == 1
+
+    def sharing(self) -> Array:
+        """For each pair of the words, whether they share a token."""
+        distinct, token = np.unique(self._tokens, return_inverse=True)
+        holds = np.logical_or.reduceat(np.eye(len(distinct), dtype=bool)[token], self._starts)
+        return holds @ holds.T
 
     def cosines(self, word: str) -> Array:
         asked = StaticSpace([word])

@@ -1,0 +1,59 @@
+"""A sample of reviews, read for what they are about: what aspects and themes are learned from."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+import pandas as pd
+
+from opinion.meaning.lexicon import Lexicon
+from opinion.meaning.topic_space import TopicSpace
+from opinion.meaning.topic_words import find_topic_words
+from opinion.reasons.clauses import Clauses
+from opinion.reasons.mentions import find_mentions
+from opinion.storage.review_store import ReviewStore
+from opinion.text.tokens import Tokens
+
+STORED_REVIEWS, STORED_CHARACTERS = 20_000, 5_000  # the most of them, and of each
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    reviews: pd.DataFrame  # `text`, `product`, `product_title`, `category` and `date`, shuffled
+    tokens: Tokens
+    clauses: Clauses
+
+    @classmethod
+    def read(cls, reviews: pd.DataFrame, lexicon: Lexicon, tokens: Tokens | None = None) -> Self:
+        scorer = lexicon.scorer
+        if tokens is None:
+            tokens = scorer.tokeniser.tokenise(reviews["text"]).without_repeats()
+        term, columns = scorer.vocabulary.terms_of(tokens), scorer.columns(reviews["category"])
+        scores, readable = scorer.judge(tokens, term, columns)
+        readable = readable & scorer.judges_clauses
+        mentions = find_mentions(scorer, tokens, term, columns, readable)
+        words = find_topic_words(tokens.where(readable[tokens.review]), reviews, lexicon)
+        clauses = Clauses(mentions, np.nan_to_num(scores), TopicSpace.of(words, lexicon))
+        return cls(reviews.reset_index(drop=True), tokens, clauses)
+
+
+def choose_stored(stored: ReviewStore, products: pd.DataFrame, first: int = 0) -> pd.DataFrame:
+    """Rows for a `Sample`, but for their text, from the reviews after the `first` so many.
+
+    Keys are hashes, so the lowest are a random draw. Every category has its turn.
+    """
+    reviews = stored.ranked.iloc[first:].sort_values("key")[["product", "date"]]
+    reviews = reviews.assign(**labels(products, reviews["product"]))
+    turn = reviews.groupby("category").cumcount().to_numpy()
+    return reviews.iloc[np.sort(np.argsort(turn, kind="stable")[:STORED_REVIEWS])]
+
+
+def with_text(chosen: pd.DataFrame, stored: ReviewStore) -> pd.DataFrame:
+    return chosen.assign(text=stored.texts(chosen.index)["text"].str[:STORED_CHARACTERS])
+
+
+def labels(products: pd.DataFrame, numbers: pd.Series) -> dict[str, pd.Series]:
+    """The `category` and the `product_title` of these products. An id may be a name too."""
+    own = products.iloc[numbers].reset_index(names="product_id").set_axis(numbers.index)
+    title = own["title"].mask(own["title"] == "", own["product_id"])
+    return {"category": own["category"], "product_title": title}
