@@ -36,6 +36,9 @@ _NAMES = {
     "total_votes": "total_votes helpfulness_denominator",
     "unhelpful_votes": "unhelpful_votes helpful_no",
     "city": "city town ville ciudad stadt",
+    "version": "version review_created_version app_version app_version_name software_version",
+    "country": "country country_code reviewer_country author_country storefront marketplace",
+    "language": "language lang language_code reviewer_language review_language locale",
     "review_id": "review_id",
 }
 NAMES = {role: names.split() for role, names in _NAMES.items()}
