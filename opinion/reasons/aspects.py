@@ -1,10 +1,12 @@
 """Aspects: the topics that a category's reviews are tallied by, each a set of words."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
+from opinion.arrays import sort_key
 from opinion.meaning.lexicon import Lexicon
 from opinion.reasons import tallies
 from opinion.reasons.mentions import ABSENT, verdicts_on_things
@@ -18,6 +20,7 @@ class Aspects:
 
     members: dict[str, list[str]]
     by_category: dict[str, list[str]]
+    strengths: dict[str, float] = field(default_factory=dict)  # by word; 1 if it is not listed
 
     def of(self, category: str) -> list[str]:
         return self.by_category.get(category, self.by_category[""])
@@ -26,10 +29,17 @@ class Aspects:
     def words(self) -> list[str]:
         return [word for members in self.members.values() for word in members]
 
+    @cached_property
+    def aspect_of(self) -> dict[str, str]:
+        return {word: name for name, members in self.members.items() for word in members}
+
     def tally(
         self, mentions: pd.DataFrame, reviews: pd.DataFrame, lexicon: Lexicon
     ) -> pd.DataFrame:
-        """One tally per review and aspect. An aspect's position in `members` is its `topic`."""
+        """One tally per review and aspect. An aspect's position in `members` is its `topic`.
+
+        Its `strength` says how much of the review is about the aspect.
+        """
         listed = pd.DataFrame(
             [
                 (word, topic, at < NAMING_WORDS, lexicon.describes(word), lexicon.is_fault(word))
@@ -51,7 +61,10 @@ class Aspects:
             central=listed["central"].to_numpy(),
             verdict=np.where(fault & mentions["absent"], -ABSENT, verdict),
         )
-        return tallies.by_review(mentions, reviews, tuning)
+        strength = listed["word"].map(self.strengths).fillna(1).to_numpy(float)
+        cell = sort_key(mentions["row"].to_numpy(), mentions["topic"].to_numpy())
+        summed = np.bincount(np.unique(cell, return_inverse=True)[1], strength)
+        return tallies.by_review(mentions, reviews, tuning).assign(strength=summed.round(6))
 
     def named(self, said: pd.DataFrame, categories: pd.Series) -> pd.DataFrame:
         """Tallies with their `aspect`, without those that the product's category doesn't have."""

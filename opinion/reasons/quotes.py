@@ -46,7 +46,7 @@ def choose(candidates: pd.DataFrame, tokeniser: Tokeniser) -> pd.DataFrame:
 
     Earlier cells choose first. Another product's quote is repeated only if there is no other.
     """
-    merit = candidates["merit"] * candidates["quote"].map(_form).astype(float)
+    merit = candidates["merit"] * candidates["quote"].map(form).astype(float)
     merit *= _typicality(candidates, tokeniser)
     cell = candidates.groupby(CELL, sort=False).ngroup()
     ordered = candidates.assign(cell=cell, merit=merit).reset_index(drop=True)
@@ -110,7 +110,8 @@ def _cut(
     return readable(text[start:end]).rstrip(",;:-( ").lstrip(",;:-.!?) ")
 
 
-def _form(quote: str) -> float:
+def form(quote: str) -> float:
+    """A factor of its merit, for how it reads."""
     broken = BROKEN if quote[:1].islower() or quote.count("(") != quote.count(")") else 1
     broken *= 1 if quote.endswith((".", "!")) else UNFINISHED
     return broken * (SHOUTED if _SHOUT.search(quote) else 1) * (ASKED if "?" in quote else 1)

@@ -20,6 +20,10 @@ class Draft:
     def reviews(self) -> ReviewStore:
         return ReviewStore(self.read, self.manifest.parts)
 
+    @property
+    def prefix(self) -> str:
+        return self.manifest.languages[0].prefix
+
     def read(self, name: str) -> Content:
         return model_folder.read_from_draft(self.folder, name, self.manifest.files[name])
 

@@ -66,7 +66,7 @@ def mentions_file(part: int, mentions: pd.DataFrame, prefix: str) -> dict[str, C
 
 class ReviewStore:
     def __init__(self, read: Read, parts: int, kept_columns: Sequence[str] = ()) -> None:
-        self._read, self._parts, self.kept_columns = read, parts, kept_columns
+        self._read, self.parts, self.kept_columns = read, parts, kept_columns
         self._sorted = cache(lambda name: SortedTable(read(name)))
 
     @cached_property
@@ -74,11 +74,16 @@ class ReviewStore:
         """What ranking needs to know of every review, by review number."""
         return self.scores(RANKED)
 
+    @cached_property
+    def firsts(self) -> Array:
+        """Where each part starts in `ranked`."""
+        return self.ranked.index.searchsorted(np.arange(self.parts) * NUMBERS_PER_PART)
+
     def scores(
         self, columns: Sequence[str], keep: Callable[[pd.DataFrame], Array] | None = None
     ) -> pd.DataFrame:
         """By review number. `keep` filters each part as it is read."""
-        tables = (self.part(number, columns) for number in range(self._parts))
+        tables = (self.part(number, columns) for number in range(self.parts))
         return pd.concat(table[keep(table)] if keep else table for table in tables)
 
     def part(self, number: int, columns: Sequence[str] | None = None) -> pd.DataFrame:
@@ -122,8 +127,8 @@ class ReviewStore:
 
         They have `word`, the chosen `columns` or all, and `row`, which is a position in `ranked`.
         """
-        wanted, parts = sorted(set(words)), np.arange(self._parts)
-        firsts = self.ranked.index.searchsorted(parts * NUMBERS_PER_PART)
+        wanted, parts = sorted(set(words)), np.arange(self.parts)
+        firsts = self.firsts
         read_columns = None if columns is None else ["word", "row", *columns]
         if reviews is not None:
             parts = np.union1d(reviews // NUMBERS_PER_PART, [0])  # one part gives the columns

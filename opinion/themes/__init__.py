@@ -1,0 +1,1 @@
+"""Themes: the specific complaints and praises that many reviews share."""

@@ -1,0 +1,1 @@
+"""Learning themes from a sample of reviews."""

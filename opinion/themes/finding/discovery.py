@@ -1,0 +1,123 @@
+"""Finding themes: group the statements, name each group, and go on with those that are left."""
+
+from collections import Counter
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+from threadpoolctl import threadpool_limits
+
+from opinion.arrays import Array, sort_key, unit
+from opinion.meaning.clustering import NONE
+from opinion.meaning.topic_space import TopicSpace
+from opinion.reasons.aspects import Aspects
+from opinion.reasons.clauses import Clauses
+from opinion.reasons.sample import Sample
+from opinion.reasons.tallies import SIDES
+from opinion.themes import forces
+from opinion.themes.classifier import Classifier
+from opinion.themes.finding import description, grouping
+from opinion.themes.finding.naming import Namer
+from opinion.themes.finding.register import Register
+from opinion.themes.matching import match
+from opinion.themes.statements import Statements
+from opinion.themes.theme import Theme, ThemeList
+
+MOST_STATEMENTS = {"complaint": 80_000, "praise": 20_000}
+FEWEST_REVIEWS, ROOT_PER_REVIEW = 3, 16  # a theme needs more reviews as the statements grow
+SAME_SENTENCES = 0.8  # of a theme's passages also hold one larger theme: it adds nothing
+NOVEL = 2  # times its uses so far, for an update to decide a word's side afresh
+
+
+def discover(sample: Sample, aspects: Aspects, earlier: Classifier | None = None) -> Classifier:
+    """The `earlier` themes as they are, then those that the sample adds."""
+    space = _with_forces(sample.clauses, earlier.space if earlier else None)
+    none_yet = Classifier(space, np.zeros((0, len(space.mean)), np.float32), ThemeList())
+    found, clauses = replace(earlier or none_yet, space=space), replace(sample.clauses, space=space)
+    with threadpool_limits(1):  # sums in BLAS depend on the number of threads
+        for side, most in MOST_STATEMENTS.items():
+            found = _with_side(found, side, Statements(clauses, SIDES[side], most), sample, aspects)
+    return found
+
+
+def _with_forces(clauses: Clauses, earlier: TopicSpace | None) -> TopicSpace:
+    """Earlier words stay as they are, unless the sample gives one a side, and far more uses."""
+    words = forces.with_forces(clauses)
+    if earlier is None:
+        return replace(clauses.space, words=words)
+    known, again = earlier.words, words.reindex(earlier.words.index)
+    novel = (again["uses"] > NOVEL * known["uses"]) & (known["force"] == 0) & (again["force"] < 0)
+    added = words[~words.index.isin(known.index[~novel])]
+    return replace(earlier, words=pd.concat([known[~novel], added]).infer_objects())
+
+
+def _with_side(
+    earlier: Classifier, side: str, stated: Statements, sample: Sample, aspects: Aspects
+) -> Classifier:
+    grown = round(len(stated.numbers) ** 0.5 / ROOT_PER_REVIEW)
+    fewest = max(FEWEST_REVIEWS, grown, earlier.themes.fewest_reviews)
+    register, namer = Register(earlier, side), Namer(sample, stated)
+    known = len(register.claims)
+    _search(register, namer, stated, sample.reviews, fewest)
+
+    member = match(stated, register.centres, register.claims)[0]
+    centres = Counter(claim.theme for claim in register.claims)
+    themes, numbers = list(earlier.themes.all), {}
+    for at in _worth_keeping(register, stated, member, fewest):
+        own = np.flatnonzero(member == at)
+        if centres[at] > 1 and (name := namer.name(own, unit(stated.points[own].sum(axis=0)))):
+            register.rename(at, name)
+        name, words = (
+            register.opened[at],
+            description.leading_words(stated.words[own], earlier.space),
+        )
+        aspect = description.aspect_above(words, aspects, earlier.space)
+        theme_id = f"{side[0]}{sum(theme.side == side for theme in themes) + 1}"
+        numbers[at] = len(themes)
+        themes.append(Theme(theme_id, side, name.text, name.phrase.is_bare, aspect, list(words)))
+
+    added = [
+        at for at, claim in enumerate(register.claims[known:], known) if claim.theme in numbers
+    ]
+    claims = [
+        replace(register.claims[at], theme=numbers[register.claims[at].theme]) for at in added
+    ]
+    listed = ThemeList(themes, [*earlier.themes.claims, *claims], fewest)
+    return Classifier(earlier.space, np.vstack([earlier.centres, register.centres[added]]), listed)
+
+
+def _search(
+    register: Register, namer: Namer, stated: Statements, reviews: pd.DataFrame, fewest: int
+) -> None:
+    """In each scope, add a centre for each group of unexplained statements that makes a point."""
+    unexplained, matched = np.ones(len(stated.numbers), bool), 0
+    for scope in grouping.scopes(stated, reviews, fewest):
+        if matched < len(register.claims):
+            left = np.flatnonzero(unexplained)
+            theme, _ = match(stated, register.centres[matched:], register.claims[matched:], left)
+            unexplained[left[theme != NONE]], matched = False, len(register.claims)
+        for centre, own in grouping.groups(stated, scope[unexplained[scope]], fewest):
+            if name := namer.name(own, centre):
+                register.add(name, centre)
+
+
+def _worth_keeping(register: Register, stated: Statements, member: Array, fewest: int) -> list[int]:
+    """The new themes, largest first, but none that is just the other half of one's sentences."""
+    table, theme = stated.table[member != NONE], member[member != NONE]
+    passage = sort_key(table["row"].to_numpy(), (table["place"] - table["into_passage"]).to_numpy())
+    passage = np.unique(passage, return_inverse=True)[1]
+    shape = (len(table), theme.max(initial=0) + 1)
+    holds = sparse.csr_array((np.ones(len(table)), (passage, theme)), shape).sign()
+    together = (holds.T @ holds).toarray()
+    sizes = table["row"].groupby(theme).nunique()
+    # Of two as large, the longer name says more.
+    length = {at: len(name.text) for at, name in register.opened.items()}
+    ranked = sorted(
+        sizes.index[sizes >= fewest], key=lambda at: (-sizes[at], -length.get(at, np.inf))
+    )
+    kept: list[int] = []
+    for at in ranked:
+        if together[at, kept].max(initial=0) < SAME_SENTENCES * together[at, at]:
+            kept.append(at)
+    return [at for at in kept if at in register.opened]

@@ -1,0 +1,123 @@
+"""A theme's name: the few words in a row that its reviews repeat, and that are true of it."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache, partial
+from itertools import accumulate, chain
+
+import numpy as np
+
+from corpora.language import words
+from opinion.arrays import Array, unit
+from opinion.reasons.sample import Sample
+from opinion.text.cleaning import readable
+from opinion.text.tokens import split_words
+from opinion.themes.finding.phrase import Phrase, Point, Word, point_of
+from opinion.themes.finding.shapes import Shapes
+from opinion.themes.matching import ECHO
+from opinion.themes.statements import Statements
+
+READ = 200  # of a group's statements
+# The share of those that must use a name: any name, a bare verdict on a thing, which may be only
+# where the trouble was, and a single word.
+LEAST_SHARE, BARE_SHARE, WORD_SHARE = 0.02, 0.05, 0.2
+LEAST_TRUTH, TRUTH_OF_ONE = 0.2, 0.5  # echo all of a name, and of one that is used once
+LEAST_SAID, SAME_WORD = 0.15, 0.7  # use its claim, and any heading, to within that cosine
+LEAST_COSINE, FAULT_COSINE = 0.6, 0.8  # of a name to its centre, and what a sure fault counts as
+TRUTH_POWER, USES_POWER = 0.5, 0.3  # in a name's merit
+PLAIN = 3  # times its uses: "shower problems" is true of more reviews than "worst shower"
+
+Echoes = Callable[[Word, bool, float], Array]
+
+_MARKS = "!\"#$%&'()*+,-./:;<=>?@[]^_`{|}~…“”‘’«»–—¡¿"
+
+
+@dataclass(frozen=True)
+class Name:
+    text: str  # as a review has it
+    phrase: Phrase
+    vector: Array
+
+
+class Namer:
+    def __init__(self, sample: Sample, stated: Statements) -> None:
+        self._texts, self._stated = sample.reviews["text"], stated
+        self._space, self._shapes = stated.clauses.space, Shapes(sample.tokens, stated)
+        language = self._space.lexicon.language
+        self._plain = words(language.plain_verdicts, language.troubles)
+        self._split = cache(partial(split_words, language=language))
+
+    def name(self, members: Array, centre: Array) -> Name | None:
+        """None for a group that makes no point: mere narration, or a verdict on the product."""
+        read, wordings = members[:READ], defaultdict[Point, Counter[tuple[Word, ...]]](Counter)
+        first_use: dict[tuple[Word, ...], int] = {}
+        for statement in read:
+            for point, run in {point_of(run): run for run in self._shapes.of(statement)}.items():
+                wordings[point][run] += 1
+                first_use.setdefault(run, statement)
+
+        echoes, merits = self._echoes(read), {}
+        for own in wordings.values():
+            phrase = self._usual_wording(own)
+            least = (
+                WORD_SHARE if phrase.kinds == "W" else BARE_SHARE if phrase.is_bare else LEAST_SHARE
+            )
+            if own.total() >= least * len(read):
+                merits[phrase] = self._merit(phrase, own.total(), centre, echoes)
+        if max(merits.values(), default=0) <= 0:
+            return None
+        best = max(merits, key=merits.__getitem__)
+        text = self._texts.iloc[self._stated.row[first_use[best.words]]]
+        written = _as_written([word.spelled for word in best.words], text, self._split)
+        return Name(written, best, self._vector(best))
+
+    def _usual_wording(self, uses: Counter[tuple[Word, ...]]) -> Phrase:
+        def merit(run: tuple[Word, ...]) -> float:
+            is_plain = any(word.spelled in self._plain for word in run)
+            return uses[run] * (PLAIN if is_plain else 1) / len(run)
+
+        return Phrase(max(uses, key=merit))
+
+    def _merit(self, phrase: Phrase, uses: int, centre: Array, echoes: Echoes) -> float:
+        """Zero for a phrase that is true of too few of the statements."""
+        cosine = max(float(self._vector(phrase) @ centre), FAULT_COSINE * phrase.is_fault)
+        echoed = [echoes(word, False, ECHO) for word in phrase.meant]
+        truth = np.all([*echoed, echoes(phrase.claimed, phrase.negated, ECHO)], axis=0).mean()
+        said = [echoes(word, False, SAME_WORD) for word in phrase.headings]
+        said.append(echoes(phrase.claimed, phrase.negated, SAME_WORD))
+        true = truth >= (LEAST_TRUTH if uses > 1 else TRUTH_OF_ONE)
+        if not true or cosine < LEAST_COSINE or np.mean(said, axis=1).min() < LEAST_SAID:
+            return 0
+        return truth**TRUTH_POWER * uses**USES_POWER * cosine * phrase.form
+
+    def _echoes(self, read: Array) -> Echoes:
+        """For a word, negated or not, and a cosine: which of these statements say the like."""
+        said, denied = self._stated.words[read], self._stated.denied[read]
+        used = np.unique(said.indices)
+        said, denied, vectors = said[:, used], denied[:, used], self._space.vectors[used]
+
+        @cache
+        def echoes(word: Word, negated: bool, least: float) -> Array:
+            alike = vectors @ self._space.vectors[word.number] > least
+            return (denied if negated else said) @ alike > 0
+
+        return echoes
+
+    def _vector(self, phrase: Phrase) -> Array:
+        numbers = [word.number for word in phrase.topics]
+        return unit(self._space.weights[numbers] @ self._space.vectors[numbers])
+
+
+def _as_written(phrase: list[str], text: str, split: Callable[[str], list[str]]) -> str:
+    """With the accents and apostrophes that tokens lack, as one review has them."""
+    pieces = [(piece, split(piece)) for piece in readable(text).lower().split()]
+    pieces = [(piece.strip(_MARKS), own) for piece, own in pieces if own]
+    said = list(chain.from_iterable(own for _, own in pieces))
+    starts = accumulate((len(own) for _, own in pieces), initial=0)
+    piece_at = {start: at for at, start in enumerate(starts)}
+    for start, first in piece_at.items():
+        end = start + len(phrase)
+        if said[start:end] == phrase and end in piece_at:
+            return " ".join(piece for piece, _ in pieces[first : piece_at[end]])
+    return " ".join(phrase)

@@ -1,0 +1,80 @@
+"""Members: which stored reviews have which themes, and the statement that shows it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from opinion.arrays import run_starts, sort_key
+from opinion.reasons.quotability import TIE_BREAK
+from opinion.storage.model_folder import Content, Read
+from opinion.storage.review_store import ReviewStore
+from opinion.storage.tables import LEADS, MEMBERS, part_name, read_table, to_parquet
+from opinion.themes.theme import HIDDEN, ThemeList
+
+PERCENT = 100  # verdicts, strengths and merits are stored in hundredths
+COLUMNS = dict.fromkeys(("row", "theme", "place"), "int32") | {
+    "verdict": "int8",
+    "strength": "int8",  # how clearly it makes the theme's point
+    "merit": "int8",  # as a quote
+    "mixed": "bool",  # its passage takes both sides
+}
+
+
+def members_file(part: int, members: pd.DataFrame, prefix: str) -> dict[str, Content]:
+    return {part_name(prefix + MEMBERS, part): to_parquet(members)}
+
+
+@dataclass(frozen=True, eq=False)
+class ThemeStore:
+    """Each file is read when it is first needed. The user's edits apply to all that it gives."""
+
+    read: Read
+    reviews: ReviewStore
+    prefix: str
+
+    @cached_property
+    def listed(self) -> ThemeList:
+        return ThemeList.stored(self.read, self.prefix)
+
+    @cached_property
+    def leads(self) -> pd.DataFrame:
+        """As `find_leads` gives them for all the reviews."""
+        return read_table(self.read(self.prefix + LEADS))
+
+    @cached_property
+    def members(self) -> pd.DataFrame:
+        """One row for each `review` and `theme`, with its `product`."""
+        names = (part_name(self.prefix + MEMBERS, part) for part in range(self.reviews.parts))
+        parts = [read_table(self.read(name)) for name in names]
+        found = pd.concat(parts, ignore_index=True)
+        row = found.pop("row").to_numpy() + np.repeat(self.reviews.firsts, list(map(len, parts)))
+        review = self.reviews.ranked[["product", "key"]].take(row)
+        found = found.assign(
+            review=review.index,
+            product=review["product"].to_numpy(),
+            theme=self.listed.counted_as[found["theme"]],
+            verdict=found["verdict"] / PERCENT,
+            # The review's key breaks ties, so that the order of the input doesn't.
+            merit=found["merit"] / PERCENT + review["key"].to_numpy() % TIE_BREAK / TIE_BREAK**2,
+        )
+        found = found[found["theme"] != HIDDEN]
+        if any(theme.merged_into for theme in self.listed.all):
+            found = best_of(found, ["review", "theme"])
+        return found.reset_index(drop=True)
+
+    def of(self, reviews: pd.Index, side: str | None = None) -> pd.DataFrame:
+        """The members among some reviews, on one side or both."""
+        shown, members = self.listed.shown, self.members
+        themes = shown.index if side is None else shown.index[shown["side"] == side]
+        return members[members["theme"].isin(themes) & members["review"].isin(reviews)]
+
+
+def best_of(members: pd.DataFrame, cell: Sequence[str]) -> pd.DataFrame:
+    """The best quote of each cell, with how many `reviews` the cell has."""
+    key = sort_key(*(members[name].to_numpy() for name in cell))
+    order = np.lexsort((-members["merit"].to_numpy(), key))
+    starts = run_starts(key[order])
+    return members.take(order[starts]).assign(reviews=np.diff(starts, append=len(order)))

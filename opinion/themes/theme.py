@@ -1,0 +1,176 @@
+"""A model's themes as users see them: named, and perhaps renamed, merged or hidden."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, replace
+from functools import cached_property
+from typing import Literal, Self
+
+import numpy as np
+import pandas as pd
+
+from corpora.errors import InputError, check_query, unknown
+from corpora.messages import Parameter
+from opinion.arrays import Array
+from opinion.storage.model_folder import Content, Read
+from opinion.storage.tables import THEMES
+from opinion.text.names import sanitise
+
+HIDDEN = -1
+
+Kind = Literal[
+    "stated",  # "cold fries": the word must stand without a negation
+    "negated",  # "no towels", "won't open": with one
+    "thing",  # "poor service": in a clause that itself judges, whatever its review does
+    "fault",  # "crashes": as if stated, but it is all the point, so the rest may be anything
+    "trouble",  # "voucher", where nobody has a good word for it: in any way
+]
+
+
+@dataclass(frozen=True)
+class Claim:
+    """The word that a statement must say, or the like, to join a centre: "cold" in "cold fries".
+
+    Each centre has one. A theme has several centres if people put its point in several ways.
+    """
+
+    theme: int
+    word: str
+    kind: Kind
+
+
+@dataclass(frozen=True)
+class Theme:
+    id: str
+    side: str
+    found_name: str
+    bare: bool  # the name only judges a thing, as "poor service" does
+    aspect: str | None
+    words: list[str]
+    # The user's edits.
+    own_name: str | None = None
+    merged_into: str | None = None
+    hidden: bool = False
+
+    @property
+    def name(self) -> str:
+        return self.own_name or self.found_name
+
+
+@dataclass(frozen=True, eq=False)
+class ThemeList:
+    """A theme's position is its number. Themes are only ever added, so numbers and ids last."""
+
+    all: Sequence[Theme] = ()
+    claims: Sequence[Claim] = ()
+    fewest_reviews: int = 0  # that it takes to open one
+
+    @classmethod
+    def stored(cls, read: Read, prefix: str) -> Self:
+        saved = json.loads(bytes(read(prefix + THEMES)))
+        themes, claims = (
+            [Theme(**one) for one in saved["all"]],
+            [Claim(**one) for one in saved["claims"]],
+        )
+        return cls(themes, claims, saved["fewest_reviews"])
+
+    def files(self, prefix: str) -> dict[str, Content]:
+        return {prefix + THEMES: json.dumps(asdict(self), indent=1).encode()}
+
+    @cached_property
+    def counted_as(self) -> Array:
+        """By number: itself, the theme that it was merged into, or `HIDDEN`."""
+        roots = [self.root(number) for number in range(len(self.all))]
+        return np.array([HIDDEN if self.all[root].hidden else root for root in roots], int)
+
+    @cached_property
+    def shown(self) -> pd.DataFrame:
+        """`theme_id`, `name`, `aspect`, `side`, `words` and `bare`, by number."""
+        words: dict[int, list[str]] = {}
+        for number, theme in sorted(enumerate(self.all), key=lambda one: bool(one[1].merged_into)):
+            words.setdefault(self.counted_as[number], []).extend(theme.words)
+        rows = {
+            at: (
+                t.id,
+                t.name,
+                t.aspect,
+                t.side,
+                list(dict.fromkeys(words[at])),
+                t.bare and not t.own_name,
+            )
+            for at, t in enumerate(self.all)
+            if self.counted_as[at] == at
+        }
+        types = dict.fromkeys(("theme_id", "name", "aspect", "side"), "str") | {
+            "words": "object",
+            "bare": "bool",
+        }
+        return pd.DataFrame(list(rows.values()), pd.Index(list(rows), int), list(types)).astype(
+            types
+        )
+
+    def number(self, given: str, side: str | None = None) -> int:
+        """By a theme's id or its name. Of one name on both sides, `side` says which is meant."""
+        wanted = check_query(given).strip().casefold()
+        if wanted in self._numbers:
+            return self._numbers[wanted]
+        if not (found := self.called(given)):
+            raise unknown("theme", given, [theme.name for theme in self.all])
+        found = [at for at in found if self.all[at].side == side] or found
+        if len({self.root(at) for at in found}) > 1:
+            ids = [self.all[at].id for at in found]
+            raise InputError("Several themes are called {!r}. Give an id: {}.", given, ids)
+        return found[0]
+
+    def called(self, name: str) -> list[int]:
+        def fold(text: str) -> str:
+            return sanitise(text) or text.strip()
+
+        return [at for at, theme in enumerate(self.all) if fold(theme.name) == fold(name)]
+
+    def root(self, number: int) -> int:
+        while (target := self.all[number].merged_into) is not None:
+            number = self._numbers[target]
+        return number
+
+    def renamed(self, number: int, name: str) -> Self:
+        if not (name := " ".join(check_query(name).split())):
+            raise InputError("A theme's name cannot be empty.")
+        self._require_unmerged(number)
+        for other in self.called(name):
+            if self.root(other) != number and self.all[other].side == self.all[number].side:
+                same = Parameter("merge_into", self.all[other].id)
+                raise InputError("Another theme is called {!r}. To join them, use {}.", name, same)
+        return self._with(number, replace(self.all[number], own_name=name))
+
+    def merged(self, number: int, target: int) -> Self:
+        self._require_unmerged(number)
+        theme, into = self.all[number], self.all[self.root(target)]
+        if into is theme:
+            raise InputError("{} cannot be merged into itself.", theme.id)
+        if into.side != theme.side:
+            raise InputError(
+                "{} and {} take opposite sides, so they cannot be merged.", theme.id, into.id
+            )
+        return self._with(number, replace(theme, merged_into=into.id))
+
+    def hiding(self, number: int) -> Self:
+        self._require_unmerged(number)
+        return self._with(number, replace(self.all[number], hidden=True))
+
+    def restored(self, number: int) -> Self:
+        return self._with(
+            number, replace(self.all[number], own_name=None, merged_into=None, hidden=False)
+        )
+
+    def _require_unmerged(self, number: int) -> None:
+        if (root := self.root(number)) != number:
+            template = "{} is merged into {}. Edit that one, or first use {}."
+            raise InputError(template, self.all[number].id, self.all[root].id, Parameter("restore"))
+
+    def _with(self, number: int, theme: Theme) -> Self:
+        return replace(self, all=[*self.all[:number], theme, *self.all[number + 1 :]])
+
+    @cached_property
+    def _numbers(self) -> dict[str, int]:
+        return {theme.id: at for at, theme in enumerate(self.all)}
