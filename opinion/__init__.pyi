@@ -2,11 +2,14 @@ from .answers.answer import Answer as Answer
 from .answers.comparison import AspectQuery as AspectQuery
 from .answers.query import ProductQuery as ProductQuery
 from .answers.review_lookup import ReviewQuery as ReviewQuery
+from .answers.themes.contrast import CompareQuery as CompareQuery
+from .answers.themes.question import ThemeQuery as ThemeQuery
 from .answers.word_lookup import WordQuery as WordQuery
 from .estimator import OpinionClassifier as OpinionClassifier
 from .evaluation import Evaluation as Evaluation
 from .evaluation import evaluate as evaluate
 from .model import Model as Model
+from .pipeline.editing import edit_theme as edit_theme
 from .pipeline.training import train as train
 from .pipeline.training import update as update
 from .pipeline.training import upgrade as upgrade

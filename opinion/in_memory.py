@@ -3,12 +3,22 @@
 from functools import cached_property
 from threading import Lock
 
+from opinion.reasons import sample
+from opinion.reasons.aspects import Aspects
 from opinion.reasons.indexing import Totals, index
+from opinion.reasons.sample import Sample
+from opinion.storage import tables
 from opinion.storage.language_store import LanguageStore
 from opinion.storage.migrations import Contents
 from opinion.storage.model_folder import Content
 from opinion.storage.review_store import MENTIONS, TEXTS, ReviewStore, mentions_file
-from opinion.storage.tables import PRODUCTS, SHORTLISTS, TALLIES, USES, part_name, read_table
+from opinion.storage.tables import PRODUCTS, part_name, read_table
+from opinion.themes.finding import discovery
+from opinion.themes.leads import leads_file
+from opinion.themes.members import ThemeStore, members_file
+
+_OF_WORDS = (MENTIONS, tables.TALLIES, tables.SHORTLISTS, tables.USES)
+_OF_THEMES = (tables.THEMES, tables.MEMBERS, tables.LEADS)
 
 
 class IndexedInMemory:
@@ -18,7 +28,7 @@ class IndexedInMemory:
         self._contents, self._lock = contents, Lock()
 
     def read(self, name: str) -> Content:
-        if not name.startswith((MENTIONS, TALLIES, SHORTLISTS, USES)):
+        if not name.startswith(_OF_WORDS + _OF_THEMES):
             return self._contents.read(name)
         with self._lock:
             return self._derived[name]
@@ -28,13 +38,19 @@ class IndexedInMemory:
         read, manifest = self._contents.read, self._contents.manifest
         language = LanguageStore(read, manifest.languages[0], manifest.settings)
         stored, prefix = ReviewStore(read, manifest.parts), language.entry.prefix
-        category = read_table(read(PRODUCTS))["category"].array
-        files: dict[str, Content] = {}
-        totals = []
+        products = read_table(read(PRODUCTS)).set_index("product_id")
+        learned = Sample.read(
+            sample.with_text(sample.choose_stored(stored, products), stored), language.lexicon
+        )
+        themes = discovery.discover(learned, Aspects(**language.entry.aspects))
+        files, totals = themes.files(prefix), []
         for part in range(manifest.parts):
             reviews = stored.part(part)
             reviews["text"] = read_table(read(part_name(TEXTS, part)))["text"].array
-            made = index(reviews.assign(category=category[reviews["product"].to_numpy()]), language)
+            made = index(reviews.assign(**sample.labels(products, reviews["product"])), language)
             files |= mentions_file(part, made.mentions, prefix)
+            members = themes.members(made.mentions, made.reviews["score"].to_numpy())
+            files |= members_file(part, members, prefix)
             totals.append(made.totals)
+        files |= leads_file(ThemeStore(files.__getitem__, stored, prefix), products["category"])
         return files | Totals.merged(totals).files(prefix)

@@ -21,25 +21,28 @@ from opinion.answers import (
     text_fields,
     word_lookup,
 )
-from opinion.answers.answer import Answer
+from opinion.answers.answer import Answer, Side
 from opinion.answers.comparison import AspectQuery
 from opinion.answers.filters import Filters, Where
 from opinion.answers.product_lookup import Catalogue
 from opinion.answers.query import ProductQuery
 from opinion.answers.ranking import Ranking
-from opinion.answers.review_lookup import ReviewQuery, Side
+from opinion.answers.review_lookup import ReviewQuery
+from opinion.answers.themes import contrast, listing
+from opinion.answers.themes.contrast import CompareQuery
+from opinion.answers.themes.question import Order, ThemeQuery
 from opinion.answers.word_lookup import WordQuery
 from opinion.meaning.lexicon import Lexicon
 from opinion.needs.search import NeedSearch
 from opinion.reasons.evidence import Evidence
-from opinion.in_memory import IndexedInMemory
 from opinion.storage import migrations
 from opinion.storage.language_store import LanguageStore
 from opinion.storage.model_folder import Store
 from opinion.storage.review_store import ReviewStore
 from opinion.storage.tables import PRODUCTS, SUMS, read_table
+from opinion.themes.members import ThemeStore
 
-Question = ProductQuery | AspectQuery | ReviewQuery | WordQuery
+Question = ProductQuery | AspectQuery | ReviewQuery | ThemeQuery | CompareQuery | WordQuery
 
 _OUTDATED = Notice(
     "outdated",
@@ -53,7 +56,7 @@ log = logging.getLogger(__name__)
 class Model:
     """Open it once and share it between threads. Each table is read when it is first needed.
 
-    `answer` gives rows and notices. `query`, `aspects`, `reviews` and `words` give the same as
+    `answer` gives rows and notices. The methods that are named after commands give the same as
     flat tables, and log the notices.
     """
 
@@ -62,20 +65,31 @@ class Model:
         self.contents = migrations.contents_of(self.store)
         self.manifest = self.contents.manifest
         self.settings = self.manifest.settings
-        read = (IndexedInMemory(self.contents) if self.contents.outdated else self.contents).read
+        read = self.contents.read
+        if self.contents.outdated:
+            from opinion.in_memory import IndexedInMemory  # only this needs SciPy
+
+            read = IndexedInMemory(self.contents).read
         self.stored_reviews = ReviewStore(read, self.manifest.parts, self.manifest.kept)
         self._language = LanguageStore(read, self.manifest.languages[0], self.settings)
         self.evidence = Evidence(self.stored_reviews, self._language)
+        self.theme_store = ThemeStore(read, self.stored_reviews, self._language.entry.prefix)
 
     def answer(self, question: Question) -> Answer:
-        catalogue, evidence = self.catalogue, self.evidence
+        catalogue, evidence, themes = self.catalogue, self.evidence, self.theme_store
         match question:
             case ProductQuery():
-                found = query.answer(question, catalogue, self.ranking, evidence, self.search)
+                found = query.answer(
+                    question, catalogue, self.ranking, evidence, self.search, themes
+                )
             case AspectQuery():
                 found = comparison.answer(question, catalogue, evidence, self.search)
             case ReviewQuery():
-                found = review_lookup.answer(question, catalogue, evidence, self.search)
+                found = review_lookup.answer(question, catalogue, evidence, self.search, themes)
+            case ThemeQuery():
+                found = listing.answer(question, catalogue, self.ranking, evidence, themes)
+            case CompareQuery():
+                found = contrast.answer(question, catalogue, evidence, themes)
             case WordQuery():
                 return word_lookup.answer(question, catalogue, self.lexicon)
             case _:
@@ -107,6 +121,7 @@ class Model:
         *,
         about: str | Sequence[str] = (),
         aspect: str | None = None,
+        theme: str | None = None,
         side: Side | None = None,
         scored: bool = False,
         top: int | None = None,
@@ -116,9 +131,46 @@ class Model:
         until: Moment | None = None,
         where: Where | None = None,
     ) -> pd.DataFrame:
-        """The reviews behind a count, one a row. `aspects` and `aspect_scores` hold lists."""
+        """The reviews behind a count, one a row. Their aspects and themes are lists."""
         filters = _filters(category, city, since, until, where)
-        return self._flat(ReviewQuery(products, about, aspect, side, scored, top, **filters))
+        return self._flat(ReviewQuery(products, about, aspect, side, scored, top, theme, **filters))
+
+    def themes(
+        self,
+        products: str | Sequence[str] = (),
+        *,
+        side: Side = "complaint",
+        rising: bool = False,
+        by: str | None = None,
+        sort: Order = "reviews",
+        top: int | None = None,
+        category: str | None = None,
+        city: str | None = None,
+        since: Moment | None = None,
+        until: Moment | None = None,
+        where: Where | None = None,
+    ) -> pd.DataFrame:
+        """What people complain about or praise. `words`, `quotes` and `review_ids` hold lists."""
+        filters = _filters(category, city, since, until, where)
+        return self.answer(ThemeQuery(products, side, rising, by, sort, top, **filters)).announced(
+            log
+        )
+
+    def compare(
+        self,
+        products: str | Sequence[str],
+        *,
+        side: Side | None = None,
+        top: int | None = None,
+        category: str | None = None,
+        city: str | None = None,
+        since: Moment | None = None,
+        until: Moment | None = None,
+        where: Where | None = None,
+    ) -> pd.DataFrame:
+        """What sets products apart from each other, or one from its peers."""
+        filters = _filters(category, city, since, until, where)
+        return self._flat(CompareQuery(products, side, top, **filters))
 
     def score(
         self,

@@ -18,6 +18,7 @@ from corpora.reading.tables import Source, find_columns, read_chunks, read_table
 from corpora.schemas.review_columns import ALL_NAMES, NAMES, recognise
 
 KEPT = "kept:"  # before the name of an export's own column, so that it clashes with none of ours
+KEPT_ROLES = ("city", "version", "country", "language")  # taken along without being asked for
 _PAIR = r"^[\[(]\s*(\d+)\s*,\s*(\d+)\s*[\])]$|^(\d+)\s*(?:/|of)\s*(\d+)$"
 _PRODUCT_NAMES = {
     "product_id": (*NAMES["product_id"], "id"),
@@ -135,7 +136,8 @@ class ReviewFile:
         return table[list(readers)].assign(stars=in_stars(table, self.scale))
 
     def _kept_cells(self, chunk: pd.DataFrame) -> dict[str, pd.Series]:
-        cells = {}
+        self.kept.update(role for role in KEPT_ROLES if role in self.roles)
+        cells = {KEPT + role: self.cells(chunk, role) for role in KEPT_ROLES if role in self.roles}
         for name in self.keep:
             for column in find_columns(chunk.columns, [name])[:1]:
                 if column == self.roles.get("user_id"):

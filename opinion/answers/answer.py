@@ -3,10 +3,19 @@
 import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Literal, get_args
 
 import pandas as pd
 
-from corpora.messages import Notice
+from corpora.errors import InputError
+from corpora.messages import Notice, Parameter
+
+Side = Literal["praise", "complaint"]
+
+
+def check_side(side: str | None) -> None:
+    if side not in (None, *get_args(Side)):
+        raise InputError("{} is praise or complaint, not {!r}.", Parameter("side"), side)
 
 
 @dataclass(frozen=True, eq=False)

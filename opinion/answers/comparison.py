@@ -1,6 +1,6 @@
 """Products or categories side by side, aspect by aspect."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -62,6 +62,7 @@ def answer(
             return evidence.aspects.named(said, units.table["category"])
         return asked.named(said)
 
+    words = evidence.aspects.members if asked is None else asked.words
     tallied = AspectTallies(evidence, selection.window)
     if question.rising:
         said = tallied.by_review if asked is None else asked.all_said
@@ -70,7 +71,7 @@ def answer(
         said = units.regrouped(said)
         rising = named(trends.find_rising(said, units.regrouped(reviews), start))
         recent = said[said["review"].isin(reviews.index[reviews["date"] >= start])]
-        rows = _rows(rising, units, evidence, quotability.pointers(recent), may_praise=False)
+        rows = _rows(rising, units, evidence, quotability.pointers(recent), words, may_praise=False)
         nothing = Notice("nothing_rising", "No complaint has grown by more than chance explains.")
         return Answer(rows, [*notices, period, *[nothing] * rows.empty])
 
@@ -81,7 +82,7 @@ def answer(
     side_by_side = len(question.named) > 1 and not question.by_category
     ordered = _in_order(named(tallies.merge(units.regrouped(said))), units, side_by_side)
     shortlists = quotability.shortlist(units.regrouped(shortlists))
-    return Answer(_rows(ordered, units, evidence, shortlists, may_praise=True), notices)
+    return Answer(_rows(ordered, units, evidence, shortlists, words, may_praise=True), notices)
 
 
 def _units(question: AspectQuery, catalogue: Catalogue) -> _Units:
@@ -118,6 +119,7 @@ def _rows(
     units: _Units,
     evidence: Evidence,
     shortlists: pd.DataFrame,
+    words: Mapping[str, list[str]],
     may_praise: bool,
 ) -> pd.DataFrame:
     """The quote takes the side of the score, if it `may_praise` at all."""
@@ -128,6 +130,7 @@ def _rows(
     table = table.assign(
         score=score, mentions=said["mentions"], praise=said["praise"], complaints=said["complaint"]
     )
+    covered = pd.Series([words[aspect] for aspect in said["aspect"]], dtype=object, name="words")
     return table.join(
-        [said.filter(["before", "lately", "chance"]), evidence.quotes(cells, shortlists)]
+        [said.filter(["before", "lately", "chance"]), evidence.quotes(cells, shortlists), covered]
     )

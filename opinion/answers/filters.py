@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TypeAlias
 
 import numpy as np
@@ -37,6 +37,11 @@ class Filters:
 class Selection:
     products: pd.Index  # those of the category
     window: pd.DataFrame | None  # the reviews that pass the other filters, if there are any
+
+    def reviews(self, stored: ReviewStore) -> pd.DataFrame:
+        """Those that pass all the filters, by review number."""
+        reviews = stored.ranked if self.window is None else self.window
+        return reviews[reviews["product"].isin(self.products)]
 
     def in_window(self, said: pd.DataFrame) -> pd.DataFrame:
         """Those rows, each with a `review`, that are in the window."""
@@ -95,29 +100,48 @@ def _in_city(name: str, city: pd.Series) -> pd.Series:
     return city.isin(found)
 
 
+def of_products(
+    names: str | Sequence[str], selection: Selection, catalogue: Catalogue
+) -> Selection:
+    """Narrowed to these ids or titles, if there are any."""
+    named = [*map(catalogue.number, [names] if isinstance(names, str) else names)]
+    return (
+        replace(selection, products=selection.products.intersection(named)) if named else selection
+    )
+
+
+def column_named(column: str, stored: ReviewStore, *others: str) -> str:
+    columns = [*others, *stored.kept_columns, *OF_PRODUCTS, *OF_REVIEWS]
+    if not (named := _alike(check_query(column), columns)):
+        raise unknown("column", column, dict.fromkeys(columns))
+    return named[0]
+
+
+def cells_of(name: str, catalogue: Catalogue, stored: ReviewStore) -> pd.Series:
+    """A column as text, by review number."""
+    if name == "city":
+        return cities(catalogue, stored)
+    if name in stored.kept_columns:
+        return stored.kept(name)
+    if name in OF_PRODUCTS:
+        return catalogue.numbered[name].take(stored.ranked["product"]).set_axis(stored.ranked.index)
+    if name == "stars":  # a rating of 4.6 has five stars
+        return np.floor(stored.ranked[name] + 0.5).astype("Int64").astype("str").fillna("")
+    return stored.scores([name])[name]
+
+
 def _with_value(
     column: str, given: Value | Sequence[Value], catalogue: Catalogue, stored: ReviewStore
 ) -> pd.Series:
-    columns = [*stored.kept_columns, *OF_PRODUCTS, *OF_REVIEWS]
-    if not (named := _alike(column, columns)):
-        raise unknown("column", column, columns)
-    name, values = named[0], [str(one).strip() for one in np.atleast_1d(np.array(given, object))]
+    name = column_named(column, stored)
+    values = [str(one).strip() for one in np.atleast_1d(np.array(given, object))]
     if not values:
         raise InputError("{} has no value for {!r}.", Parameter("where"), column)
+    cells = cells_of(name, catalogue, stored)
     if name == "city":
-        city = cities(catalogue, stored)
-        return pd.concat([_in_city(one, city) for one in values], axis=1).any(axis=1)
-    if name in stored.kept_columns:
-        cells = stored.kept(name)
-    elif name in OF_PRODUCTS:
-        cells = (
-            catalogue.numbered[name].take(stored.ranked["product"]).set_axis(stored.ranked.index)
-        )
-    elif name == "stars":  # a rating of 4.6 has five stars
-        cells = np.floor(stored.ranked[name] + 0.5).astype("Int64").astype("str").fillna("")
+        return pd.concat([_in_city(one, cells) for one in values], axis=1).any(axis=1)
+    if name == "stars":
         values = [value.removesuffix(".0") for value in values]
-    else:
-        cells = stored.scores([name])[name]
     if (cells == "").all():
         raise InputError("This model's reviews have no {}. Leave {} out.", name, Parameter("where"))
     known, found = cells.unique().tolist(), []

@@ -18,6 +18,7 @@ from opinion.answers.understanding import Understanding, is_asked, not_mentioned
 from opinion.needs.requests import Need
 from opinion.needs.search import NeedSearch
 from opinion.reasons.evidence import Evidence
+from opinion.themes.members import ThemeStore
 
 _FIRST_COLUMNS = ["rank", "product_id", "title", "category", "score", "low", "high", "reviews"]
 
@@ -46,6 +47,7 @@ def answer(
     ranking: Ranking,
     evidence: Evidence,
     search: NeedSearch,
+    themes: ThemeStore,
 ) -> Answer:
     selection = select(question, catalogue, evidence.reviews)
     table = ranking.within(selection.window, question.recent)
@@ -62,7 +64,7 @@ def answer(
     order = best_first(table.join(catalogue.numbered).loc[candidates])
     table = (order[::-1] if question.worst else order).head(question.top)
 
-    table = table.join(reasons_for(table.index, asked, selection, catalogue, evidence))
+    table = table.join(reasons_for(table.index, asked, selection, catalogue, evidence, themes))
     return Answer(_rows(table, with_city=catalogue.products["city"].any()), notices)
 
 

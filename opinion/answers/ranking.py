@@ -41,19 +41,26 @@ class Ranking:
 def summarise(reviews: pd.DataFrame, settings: Settings, recent: int) -> pd.DataFrame:
     """By product number, the sums that `rank` needs. A review without a score doesn't vote."""
     stars = reviews.groupby("product")["stars"].mean()
+    voting = votes(reviews, settings, recent)
+    weight, value = voting["weight"], voting["value"]
+    terms = {"reviews": 1, "counted": voting["counted"], "weight": weight, "sum": weight * value}
+    sums = pd.DataFrame(terms | {"squares": weight * value**2}).groupby(voting["product"]).sum()
+    return sums.assign(stars=stars)
+
+
+def votes(reviews: pd.DataFrame, settings: Settings, recent: int) -> pd.DataFrame:
+    """Each scored review's `product`, `value` and `weight`, and whether it is `counted`."""
     voting = reviews[reviews["score"].notna()]
     # Sorting by key too makes the choice, and the rounding of sums, independent of row order.
     voting = voting.sort_values(["date", "key"], ascending=False)
     by_product = voting.groupby("product")
     # Where nothing is dated, no review is more recent than another.
     counted = (by_product.cumcount() < recent) | (by_product["date"].transform("count") == 0)
-    value, weight = voting["score"], voting["weight"]
+    value = voting["score"]
     if settings.use_stars:
         value = ((value + stars_as_score(voting["stars"])) / 2).fillna(value)
-    weight = counted * weight**settings.tuning.vote_influence
-    terms = {"reviews": 1, "counted": counted, "weight": weight, "sum": weight * value}
-    sums = pd.DataFrame(terms | {"squares": weight * value**2}).groupby(voting["product"]).sum()
-    return sums.assign(stars=stars)
+    weight = counted * voting["weight"] ** settings.tuning.vote_influence
+    return voting[["product"]].assign(value=value, weight=weight, counted=counted)
 
 
 def rank(sums: pd.DataFrame, category: pd.Series, settings: Settings) -> pd.DataFrame:

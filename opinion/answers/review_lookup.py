@@ -1,16 +1,15 @@
 """The reviews behind a count, each with the passage that made it count."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from typing import Literal
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
 from corpora.errors import InputError, check_top, unknown
-from corpora.messages import Notice, Parameter
-from opinion.answers.answer import Answer
-from opinion.answers.filters import Filters, Selection, select
+from corpora.messages import Command, Notice, Parameter
+from opinion.answers.answer import Answer, Side, check_side
+from opinion.answers.filters import Filters, of_products, select
 from opinion.answers.product_lookup import Catalogue
 from opinion.answers.understanding import is_asked, understand
 from opinion.needs.search import NeedSearch
@@ -18,13 +17,12 @@ from opinion.reasons.evidence import Evidence
 from opinion.reasons.tallies import SIDES
 from opinion.text.cleaning import readable
 from opinion.text.names import sanitise
-
-Side = Literal["praise", "complaint"]
+from opinion.themes.members import ThemeStore
 
 
 @dataclass(frozen=True)
 class ReviewQuery(Filters):
-    """Which reviews are these? A `side` is taken on the need and the aspect, if any are given."""
+    """Which reviews are these? A `side` is taken on any need, aspect or theme that is given."""
 
     products: str | Sequence[str] = ()
     about: str | Sequence[str] = ()
@@ -32,19 +30,25 @@ class ReviewQuery(Filters):
     side: Side | None = None
     scored: bool = False  # only those with a score, which are a product's `reviews` in a ranking
     top: int | None = None
+    theme: str | None = None
 
     def __post_init__(self) -> None:
         if self.top is not None:
             check_top(self.top)
-        if self.side not in (None, *SIDES):
-            raise InputError("{} is praise or complaint, not {!r}.", Parameter("side"), self.side)
+        check_side(self.side)
 
 
 def answer(
-    question: ReviewQuery, catalogue: Catalogue, evidence: Evidence, search: NeedSearch
+    question: ReviewQuery,
+    catalogue: Catalogue,
+    evidence: Evidence,
+    search: NeedSearch,
+    themes: ThemeStore,
 ) -> Answer:
-    selection = _selection(question, catalogue, evidence)
-    reviews = selection.passing(evidence.reviews.ranked.reset_index())
+    selection = of_products(
+        question.products, select(question, catalogue, evidence.reviews), catalogue
+    )
+    reviews = selection.reviews(evidence.reviews).reset_index()
     reviews = reviews[reviews["score"].notna()] if question.scored else reviews
 
     def by_aspect(chosen: pd.DataFrame, aspect: str | None = None) -> pd.DataFrame:
@@ -56,32 +60,45 @@ def answer(
         asked = understand(question.about, search, selection)
         topics.append(asked.all_said)
         notices = asked.notices_with_silent
-    if question.aspect is not None:
-        topics.append(by_aspect(reviews, _aspect(question.aspect, evidence)))
+    if question.theme is not None:
+        evidence.require_clauses()
+        topics.insert(0, _by_theme(question.theme, question.side, themes))
+    if (name := question.aspect) is not None:
+        aspect = _aspect(name, evidence)
+        if aspect is None and not themes.listed.called(name):  # pros and cons name themes too
+            raise unknown("aspect", name, evidence.aspects.members)
+        topics.append(
+            by_aspect(reviews, aspect) if aspect else _by_theme(name, question.side, themes)
+        )
 
     reviews = _speaking_of(reviews, topics, question.side)
     listed = reviews.head(question.top) if question.top else reviews
-    rows = _rows(listed, by_aspect(listed), catalogue, evidence)
+    lists = _aspect_lists(listed["review"], by_aspect(listed)) | _theme_lists(
+        listed["review"], themes
+    )
+    rows = _rows(listed, lists, catalogue, evidence)
     return Answer(rows, [*notices, _total(reviews, len(listed))])
 
 
-def _selection(question: ReviewQuery, catalogue: Catalogue, evidence: Evidence) -> Selection:
-    selection = select(question, catalogue, evidence.reviews)
-    named = [question.products] if isinstance(question.products, str) else list(question.products)
-    if not named:
-        return selection
-    return replace(
-        selection, products=selection.products.intersection([*map(catalogue.number, named)])
-    )
-
-
-def _aspect(name: str, evidence: Evidence) -> str:
+def _aspect(name: str, evidence: Evidence) -> str | None:
     evidence.require_clauses()
     known = list(evidence.aspects.members)
     for fold in (str, str.casefold, sanitise):
         if found := [one for one in known if fold(one) == fold(name.strip()) != ""]:
             return found[0]
-    raise unknown("aspect", name, known)
+    return None
+
+
+def _by_theme(name: str, side: Side | None, themes: ThemeStore) -> pd.DataFrame:
+    """A theme's members, as tallies."""
+    listed = themes.listed
+    number = listed.root(listed.number(name, side))
+    if (theme := listed.all[number]).hidden:
+        undo = Command("edit_theme", (Parameter("theme", theme.id), Parameter("restore", True)))
+        raise InputError("Theme {} is hidden. {} shows it again.", theme.id, undo)
+    members = themes.members[themes.members["theme"] == number]
+    sides = {one: int(one == theme.side) for one in SIDES}
+    return members.assign(verdicts=members["verdict"], weight=1, **sides)
 
 
 def _speaking_of(
@@ -100,7 +117,7 @@ def _speaking_of(
 
 
 def _rows(
-    reviews: pd.DataFrame, by_aspect: pd.DataFrame, catalogue: Catalogue, evidence: Evidence
+    reviews: pd.DataFrame, lists: dict[str, pd.Series], catalogue: Catalogue, evidence: Evidence
 ) -> pd.DataFrame:
     reviews = reviews.reset_index(drop=True)
     texts = evidence.reviews.texts(reviews["review"]).reset_index(drop=True)
@@ -113,21 +130,30 @@ def _rows(
         rows = rows.assign(side=sides, verdict=reviews["verdict"], passage=passage)
     else:
         rows = rows.assign(side=None, verdict=np.nan, passage=None)
-    rows = rows.assign(
-        text=texts["text"].map(readable), **_aspect_lists(reviews["review"], by_aspect)
-    )
+    rows = rows.assign(text=texts["text"].map(readable), **lists)
     for name in evidence.reviews.kept_columns:
         if name not in rows and (cells := evidence.reviews.kept(name)).any():
             rows[name] = cells.mask(cells == "").loc[reviews["review"]].array
     return rows.astype(dict.fromkeys(("side", "passage", "text"), "str"))
 
 
-def _aspect_lists(reviews: pd.Series, by_aspect: pd.DataFrame) -> dict[str, pd.Series]:
-    """Each review's aspects, the most decided first, and its verdicts on them."""
-    said = by_aspect.iloc[np.lexsort((-by_aspect["verdicts"].abs(), by_aspect["review"]))]
-    bounds = [said["review"].searchsorted(reviews, side) for side in ("left", "right")]
-    columns = {"aspects": said["aspect"], "aspect_scores": said["verdicts"] / said["weight"]}
-    listed = {name: column.tolist() for name, column in columns.items()}
+def _aspect_lists(reviews: pd.Series, said: pd.DataFrame) -> dict[str, pd.Series]:
+    said = said.sort_values("verdicts", key=abs, ascending=False, kind="stable")
+    return _lists(
+        reviews, said, aspects=said["aspect"], aspect_scores=said["verdicts"] / said["weight"]
+    )
+
+
+def _theme_lists(reviews: pd.Series, themes: ThemeStore) -> dict[str, pd.Series]:
+    said = themes.of(pd.Index(reviews)).join(themes.listed.shown, on="theme")
+    return _lists(reviews, said, themes=said["name"], theme_ids=said["theme_id"])
+
+
+def _lists(reviews: pd.Series, said: pd.DataFrame, **columns: pd.Series) -> dict[str, pd.Series]:
+    """For each review, its cells of each column of `said`, the strongest first."""
+    order = np.lexsort((-said["strength"], said["review"]))
+    bounds = [said["review"].iloc[order].searchsorted(reviews, side) for side in ("left", "right")]
+    listed = {name: column.iloc[order].tolist() for name, column in columns.items()}
     return {
         name: pd.Series(
             [cells[start:end] for start, end in zip(*bounds, strict=True)], dtype=object

@@ -32,6 +32,7 @@ TEXT_FIELDS = {
     "pro_counts": TextField("pros", _aspect_counts),
     "con_counts": TextField("cons", _aspect_counts),
     "need_scores": TextField("needs", _need_scores),
+    "words": TextField("words", ", ".join),
     "nearest": TextField("neighbours", ", ".join),
 }
 REVIEW_FIELDS = {
@@ -39,6 +40,13 @@ REVIEW_FIELDS = {
     "aspect_scores": TextField(
         "aspect_scores", lambda scores: ", ".join(f"{s:.2f}" for s in scores)
     ),
+    "themes": TextField("themes", ", ".join),
+    "theme_ids": TextField("theme_ids", ", ".join),
+}
+THEME_FIELDS = {
+    "words": TEXT_FIELDS["words"],
+    "quotes": TextField("quotes", " | ".join),
+    "review_ids": TextField("review_ids", " | ".join),
 }
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import cast
 
 import pandas as pd
 
@@ -28,6 +29,18 @@ class Understanding:
     def notices_with_silent(self) -> list[Notice]:
         """The notices, and one of the needs that no selected review mentions."""
         return self.notices + not_mentioned([n for n, said in self.said.items() if said.empty])
+
+    @property
+    def words(self) -> dict[str, list[str]]:
+        """By need's name, the wordings that were counted."""
+        counted = {
+            one.facts["need"]: one.facts["wordings"]
+            for one in self.notices
+            if one.kind == "counted"
+        }
+        return {
+            need.name: list(cast(dict[str, int], counted.get(need.name, {}))) for need in self.said
+        }
 
     def named(self, said: pd.DataFrame) -> pd.DataFrame:
         """Tallies with their need's name as `aspect`."""

@@ -1,5 +1,6 @@
 """The model's words: their forms, and their vectors in the corpus's own Word2Vec."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -45,9 +46,10 @@ class Lexicon:
         found = map(self.vocabulary.number.get, inflections(word))
         return [number for number in found if number is not None and self.content[number]]
 
-    def likeness(self, word: int) -> Array:
-        """Each word's cosine to this one, or zero where either is too rare to tell."""
-        return self._settled @ self._settled[word]
+    def settled(self, chosen: Sequence[str]) -> Array:
+        """Their vectors, polarity aside, or zero for a word that is too rare to tell."""
+        number = np.array([self.vocabulary.number.get(word, -1) for word in chosen], int)
+        return self.topics[number] * ((number >= 0) & (self.counts[number] >= SETTLED))[:, None]
 
     def describes(self, word: str) -> bool:
         """Whether a word is a quality, which is a verdict in itself, and not a thing."""
@@ -98,10 +100,6 @@ class Lexicon:
     @cached_property
     def content(self) -> Array:
         return ~self.vocabulary.among(contentless(self.language)) & (self.counts > 0)
-
-    @cached_property
-    def _settled(self) -> Array:
-        return self.topics * (self.counts >= SETTLED)[:, None]
 
     @cached_property
     def topics(self) -> Array:

@@ -13,6 +13,8 @@ from opinion.storage import model_folder, review_store
 from opinion.storage.draft import Draft
 from opinion.storage.language_store import LanguageStore
 from opinion.storage.model_folder import Files
+from opinion.themes.classifier import Classifier
+from opinion.themes.members import members_file
 
 
 @dataclass(frozen=True)
@@ -41,14 +43,17 @@ class Indexed:
 
 def index_part(reviews: pd.DataFrame, part: int, saved: SavedLexicon) -> Indexed:
     """Write all of a part but its text. A `score` that `reviews` already have stays as it is."""
-    language = _load(saved)
+    language, themes = load(saved)
     made = index(reviews.set_axis(review_store.review_numbers(part, len(reviews))), language)
     contents = review_store.scores_file(part, made.reviews)
     contents |= review_store.mentions_file(part, made.mentions, language.entry.prefix)
+    members = themes.members(made.mentions, made.reviews["score"].to_numpy())
+    contents |= members_file(part, members, language.entry.prefix)
     return Indexed(model_folder.write(saved.draft.folder, contents), made.counts, made.totals)
 
 
 @lru_cache(maxsize=1)
-def _load(saved: SavedLexicon) -> LanguageStore:
-    manifest = saved.draft.manifest
-    return LanguageStore(saved.draft.read, manifest.languages[0], manifest.settings)
+def load(saved: SavedLexicon) -> tuple[LanguageStore, Classifier]:
+    read, manifest = saved.draft.read, saved.draft.manifest
+    language = LanguageStore(read, manifest.languages[0], manifest.settings)
+    return language, Classifier.stored(read, language.entry.prefix, language.lexicon)

@@ -1,4 +1,4 @@
-"""The second pass: one worker learns a language's words and aspects from the sample."""
+"""The second pass: one worker learns a language's words, aspects and themes from the sample."""
 
 from collections.abc import Sequence
 from dataclasses import asdict
@@ -15,13 +15,15 @@ from opinion.pipeline.executors import Workers
 from opinion.pipeline.reading_pass import Intake
 from opinion.polarity.methods import METHODS
 from opinion.polarity.ridge import MIDDLE_STARS
-from opinion.reasons.aspect_discovery import discover
 from opinion.reasons.aspects import Aspects
+from opinion.reasons.finding import aspect_discovery
+from opinion.reasons.sample import Sample
 from opinion.settings import Settings
 from opinion.storage import model_folder
 from opinion.storage.draft import Draft
 from opinion.storage.language_store import lexicon_files
 from opinion.storage.manifest import LanguageEntry, Manifest
+from opinion.themes.finding import discovery
 
 FEWEST_RATINGS = 3  # on each side, for `use_stars`
 
@@ -42,9 +44,12 @@ def _learn(paths: Sequence[Path], language: Language, settings: Settings, folder
     if settings.use_stars:
         _require_ratings(sample["stars"])
     learned = METHODS[settings.method].learn(sample, language, settings)
-    lexicon, aspects = Lexicon(learned.scorer, learned.space), Aspects({}, {"": []})
-    if learned.clauses is not None:
-        aspects = discover(lexicon, learned.clauses, sample, settings)
+    lexicon = Lexicon(learned.scorer, learned.space)
+    # A method that judges no clauses has no aspects or themes, and so needs no sample of them.
+    read = Sample.read(sample if learned.clauses else sample[:0], lexicon, learned.clauses)
+    aspects = (
+        aspect_discovery.discover(read, settings) if learned.clauses else Aspects({}, {"": []})
+    )
     entry = LanguageEntry(
         language.name,
         prefix="",
@@ -52,7 +57,8 @@ def _learn(paths: Sequence[Path], language: Language, settings: Settings, folder
         foreign=" ".join(sorted(learned.scorer.foreign)),
         aspects=asdict(aspects),
     )
-    files = model_folder.write(folder, lexicon_files(lexicon, entry.prefix))
+    themes = discovery.discover(read, aspects).files(entry.prefix)
+    files = model_folder.write(folder, lexicon_files(lexicon, entry.prefix) | themes)
     return Manifest(settings, [entry], files)
 
 

@@ -17,6 +17,7 @@ from opinion.pipeline import deduplication
 from opinion.pipeline.executors import Workers
 from opinion.pipeline.products import list_products
 from opinion.pipeline.staging import Chosen, Staged, stage
+from opinion.reasons.sample import labels
 from opinion.settings import Settings
 from opinion.storage.review_store import ReviewStore
 
@@ -42,8 +43,7 @@ class Intake:
         for file in self.staged:
             for path, staged in zip(file.paths, file.rows, strict=True):
                 own = rows.loc[first : first + len(staged) - 1, ["key", "product"]]
-                named = self.products.iloc[own["product"]].set_axis(own.index)
-                own = own.assign(category=named["category"], product_title=named["title"])
+                own = own.assign(**labels(self.products, own["product"]))
                 if len(own):
                     yield Chosen(path, file.scale, own.set_axis(own.index - first))
                 first += len(staged)

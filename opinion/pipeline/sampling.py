@@ -37,7 +37,7 @@ def extract_sample(chosen: Chosen, use_stars: bool) -> Path:
     """Copy a staged part's share of the sample to a file of its own. It runs on a worker."""
     table = chosen.load()
     stars = table["stars"].mask(held_out(text_keys(table["text"]))) if use_stars else np.nan
-    sample = table[["key", "category", "product_title"]]
+    sample = table[["key", "product", "category", "product_title", "date"]]
     path = chosen.path.with_suffix(".sample")
     staging.save(sample.assign(text=table["text"].str[:LONGEST_SAMPLED], stars=stars), path)
     return path

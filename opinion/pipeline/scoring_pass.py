@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from opinion.answers import ranking
+from opinion.pipeline import theme_pass
 from opinion.pipeline.deduplication import text_keys
 from opinion.pipeline.executors import Workers
 from opinion.pipeline.indexing import Indexed, SavedLexicon, index_part
@@ -33,7 +34,7 @@ def score(intake: Intake, draft: Draft, pool: Workers) -> tuple[Draft, Counter[s
     saved, first = SavedLexicon.of(draft), draft.manifest.parts
     jobs = [(chosen, part, saved) for part, chosen in enumerate(intake.by_part(intake.rows), first)]
     indexed = pool.run("Scoring", _score_part, jobs)
-    earlier = [Totals.stored(draft.read, _prefix(draft))] if first else []
+    earlier = [Totals.stored(draft.read, draft.prefix)] if first else []
     draft, counts = _with_parts(draft, indexed, earlier)
     return _with_sums(draft.noting(parts=first + len(jobs)), intake), counts
 
@@ -45,7 +46,9 @@ def reindex(
     # The workers write each part's scores, so those are not written here first.
     learned = [name for name in old.converted if not name.startswith(SCORES)]
     draft = draft.with_contents({name: old.read(name) for name in learned})
-    stored, saved, jobs = ReviewStore(old.read, old.manifest.parts), SavedLexicon.of(draft), []
+    stored = ReviewStore(old.read, old.manifest.parts)
+    draft = theme_pass.learn(draft, stored, products, pool)
+    saved, jobs = SavedLexicon.of(draft), []
     for part in range(old.manifest.parts):
         reviews, name = stored.part(part), part_name(TEXTS, part)
         reviews["category"] = products["category"].array[reviews["product"].to_numpy()]
@@ -86,7 +89,7 @@ def _with_parts(
         totals.append(part.totals)
         if len(totals) > MERGED_AT_ONCE:
             totals = [Totals.merged(totals)]
-    merged = Totals.merged(totals).files(_prefix(draft))
+    merged = Totals.merged(totals).files(draft.prefix)
     return draft.with_files(files).with_contents(merged), counts
 
 
@@ -98,10 +101,6 @@ def _with_sums(draft: Draft, intake: Intake) -> Draft:
     fresh = ranking.summarise(reviews, settings, settings.tuning.recent_reviews).reset_index()
     sums = pd.concat([*_held(draft, SUMS), fresh]).drop_duplicates("product", keep="last")
     return draft.with_contents({SUMS: to_parquet(sums.sort_values("product"))})
-
-
-def _prefix(draft: Draft) -> str:
-    return draft.manifest.languages[0].prefix
 
 
 def _held(draft: Draft, name: str) -> list[pd.DataFrame]:

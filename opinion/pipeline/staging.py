@@ -14,7 +14,6 @@ from opinion.pipeline.deduplication import identify
 from opinion.text.masking import without_emails
 
 DETAILS = ["product_id", "product_title", "category", "city"]
-KEPT_ROLES = ("city",)  # stored with each review, beside its product's
 
 
 @dataclass(frozen=True)
@@ -71,11 +70,7 @@ def _as_stored(table: pd.DataFrame, source: str) -> pd.DataFrame:
     """Without authors. A review that has no id of its own is known by its file and line."""
     own_id = table["review_id"] != ""
     line = f"{PurePath(source).name}:" + table.index.astype("str")
-    table = table.assign(
-        own_id=own_id,
-        review_id=table["review_id"].where(own_id, line),
-        **{KEPT + role: table[role] for role in KEPT_ROLES},
-    )
+    table = table.assign(own_id=own_id, review_id=table["review_id"].where(own_id, line))
     return table.drop(columns=["user_id", *DETAILS])
 
 

@@ -10,8 +10,10 @@ from corpora.schemas.reviews import ColumnMapping
 from opinion.model import Model
 from opinion.pipeline.staging import Staged
 from opinion.polarity.prior import own_words
+from opinion.themes.theme import Theme
 
 WORDS_SHOWN, SEEDS_SHOWN = 6, 12
+COMPLAINTS_SHOWN, OPENED_SHOWN = 3, 10
 DRIFT = 0.03  # of all words, beyond twice the share that was unknown in training
 DRIFT_DOUBT = 100  # imagined known words, so that a few odd reviews are no drift
 
@@ -50,6 +52,34 @@ def of_training(model: Model, counts: Counter[str], reasons: Counter[str]) -> It
         side = "praise" if tag > 0 else "complaint"
         yield Notice(f"{side}_words", "{}: {words}", side.capitalize(), words=list(words))
     yield from _of_unused(model)
+    themes = _counted(model)
+    complaints = themes[themes["side"] == "complaint"].head(COMPLAINTS_SHOWN)
+    yield from _of_themes("top_complaints", "Top complaints", complaints)
+
+
+def of_opened(model: Model, opened: Sequence[Theme]) -> Iterator[Notice]:
+    if opened:
+        rows = _counted(model)
+        yield from _of_themes(
+            "themes_opened", "New themes", rows[rows["theme_id"].isin([one.id for one in opened])]
+        )
+
+
+def _of_themes(kind: str, heading: str, rows: pd.DataFrame) -> Iterator[Notice]:
+    themes = rows[["theme_id", "name", "reviews"]].to_dict("records")
+    worded = ["{name} ({reviews:,} reviews)".format(**one) for one in themes[:OPENED_SHOWN]]
+    more = f" and {len(themes) - OPENED_SHOWN} more" * (len(themes) > OPENED_SHOWN)
+    if themes:
+        yield Notice(kind, "{}: {}{}.", heading, worded, more, themes=themes)
+
+
+def _counted(model: Model) -> pd.DataFrame:
+    """The themes with their `reviews`: complaints first, and of those the largest."""
+    shown, members = model.theme_store.listed.shown, model.theme_store.members
+    counted = shown.join(
+        members["theme"].value_counts().rename("reviews"), how="inner"
+    ).sort_index()
+    return counted.sort_values(["side", "reviews"], ascending=[True, False], kind="stable")
 
 
 def of_update(

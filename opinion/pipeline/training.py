@@ -16,12 +16,11 @@ from corpora.language import load_language
 from corpora.messages import Notice
 from corpora.reading.sources import STDIN, Reading, StrPath, expand
 from corpora.reading.tables import Source
-from corpora.schemas.reviews import ReviewFile, read_products
+from corpora.schemas.reviews import KEPT_ROLES, ReviewFile, read_products
 from opinion.model import Model
-from opinion.pipeline import learning_pass, reading_pass, scoring_pass, summary
+from opinion.pipeline import learning_pass, reading_pass, scoring_pass, summary, theme_pass
 from opinion.pipeline.executors import Progress, Workers, no_progress, workers
 from opinion.pipeline.reading_pass import Intake
-from opinion.pipeline.staging import KEPT_ROLES
 from opinion.polarity.methods import method_named
 from opinion.polarity.prior import own_words
 from opinion.settings import MethodName, Settings
@@ -29,6 +28,7 @@ from opinion.storage.draft import Draft
 from opinion.storage.model_folder import drafting
 from opinion.storage.tables import PRODUCTS, to_parquet
 from opinion.text.names import word_list
+from opinion.themes.theme import Theme
 
 Sources: TypeAlias = Source | Sequence[Source]
 Notify = Callable[[Notice], None]
@@ -72,12 +72,12 @@ def train(
         tuning=method_named(method).tuning,
     )
     own_words(spoken, settings)  # refuse a mistake in them before the long read
-    kept = _kept(KEPT_ROLES, keep)
+    kept = _kept((), keep)
     exports = _exports(reviews, columns, kept, reading, model, cluster)
     listed = None if products is None else read_products(products, reading)
     with drafting(model) as folder, workers(cluster, progress) as pool:
         intake = _read(exports, None, listed, folder, pool, notify)
-        reading_pass.require_kept(intake.staged, kept[len(KEPT_ROLES) :])
+        reading_pass.require_kept(intake.staged, kept)
         intake = reading_pass.without_small_products(intake, settings)
         if intake.rows.empty:
             raise InputError(
@@ -85,7 +85,9 @@ def train(
             )
         draft = learning_pass.learn(intake, spoken, settings, folder, pool)
         draft, counts = scoring_pass.score(intake, draft, pool)
-        _with_products(draft, intake).noting(trained=dict(counts), kept=kept).commit()
+        _with_products(draft, intake).noting(
+            trained=dict(counts), kept=_found(intake, kept)
+        ).commit()
         trained = Model(model)
     _tell(summary.of_training(trained, counts, intake.dropped), notify)
     return trained
@@ -114,15 +116,21 @@ def update(
         reading_pass.require_kept(intake.staged, kept[len(old.manifest.kept) :])
         intake = reading_pass.without_held(intake, old.stored_reviews)
         counts: Counter[str] = Counter()
+        opened: Sequence[Theme] = ()
         if len(intake.rows) or not intake.products.equals(old.products):
-            draft, upgraded = _draft_of(old, folder, pool)
+            draft, upgraded = draft_of(old, folder, pool)
             draft, counts = scoring_pass.score(intake, draft, pool)
+            if counts:
+                draft, opened = theme_pass.open_new(draft, intake.products, counts["reviews"], pool)
             added = counts + Counter(old.manifest.added)
-            _with_products(draft, intake).noting(added=dict(added), kept=kept).commit()
+            _with_products(draft, intake).noting(
+                added=dict(added), kept=_found(intake, kept)
+            ).commit()
             _tell(upgraded, notify)
         updated = Model(model)
     new_products = len(updated.products) - len(old.products)
     _tell(summary.of_update(updated, counts, intake.dropped, new_products), notify)
+    _tell(summary.of_opened(updated, opened), notify)
     return updated
 
 
@@ -136,16 +144,24 @@ def upgrade(
     """Bring an earlier release's model to the current format, from the text that it holds."""
     Model(model)  # refuse a folder that is no model before anything is written to it
     with drafting(model) as folder, workers(cluster, progress) as pool:
-        draft, upgraded = _draft_of(Model(model), folder, pool)
+        old = Model(model)
+        draft, upgraded = draft_of(old, folder, pool)
         if upgraded:
-            draft.commit()
+            theme_pass.with_leads(draft, old.products).commit()
         _tell(upgraded or [Notice("up_to_date", "The model's format is up to date.")], notify)
         return Model(model)
 
 
 def _kept(already: Sequence[str], keep: str | Sequence[str]) -> list[str]:
     """The columns that are stored with each review: those so far, then the new ones."""
-    return list(unique_everseen([*already, *word_list(keep)], key=fold))
+    names = [fold(name) if fold(name) in KEPT_ROLES else name for name in word_list(keep)]
+    return list(unique_everseen([*already, *names], key=fold))
+
+
+def _found(intake: Intake, kept: Sequence[str]) -> list[str]:
+    """With those that are kept by default, where an export has them. A product has a city too."""
+    roles = [role for role in KEPT_ROLES if any(role in file.kept for file in intake.staged)]
+    return _kept(["city", *kept], roles)
 
 
 def _read(
@@ -163,7 +179,7 @@ def _read(
     return intake
 
 
-def _draft_of(old: Model, folder: Path, pool: Workers) -> tuple[Draft, list[Notice]]:
+def draft_of(old: Model, folder: Path, pool: Workers) -> tuple[Draft, list[Notice]]:
     """A model as a draft in the current format, and a notice if that took an upgrade."""
     draft = Draft(folder, old.manifest)
     if not old.contents.outdated:
@@ -173,7 +189,8 @@ def _draft_of(old: Model, folder: Path, pool: Workers) -> tuple[Draft, list[Noti
 
 
 def _with_products(draft: Draft, intake: Intake) -> Draft:
-    return draft.with_contents({PRODUCTS: to_parquet(intake.products.reset_index())})
+    draft = draft.with_contents({PRODUCTS: to_parquet(intake.products.reset_index())})
+    return theme_pass.with_leads(draft, intake.products)
 
 
 def _tell(notices: Iterable[Notice], notify: Notify) -> None:

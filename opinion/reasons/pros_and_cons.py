@@ -6,6 +6,7 @@ import pandas as pd
 MOST_LISTED = 3
 FEW_MENTIONS = 20  # of a product; among more, a lone verdict is as likely a misreading
 PRO_RATIO = 2.5  # praises per complaint; most reviews praise, so a majority says little
+LEAST_TALK = 0.03  # of all a product's mentions; nobody faults "fun", so a ratio is not enough
 
 BEYOND_CHANCE = 1.64  # standard errors above the peers' share of complaints
 # Fewer complaints than praises make a con only if they are glaring beside the peers'.
@@ -18,9 +19,10 @@ HALF_PEER = 10  # mentions at which a product has half its say in what is usual
 
 def pros_and_cons(tallies: pd.DataFrame, category: pd.Series) -> tuple[pd.DataFrame, pd.DataFrame]:
     """Each product's leading topics on each side. `tallies` are those of all the peers too."""
-    few = tallies.groupby("product")["mentions"].transform("sum") < FEW_MENTIONS
+    talk = tallies.groupby("product")["mentions"].transform("sum")
     praise, complaints, mentions = (tallies[name] for name in ("praise", "complaint", "mentions"))
-    is_pro = (praise > PRO_RATIO * complaints) & ((praise > 1) | few)
+    is_pro = (praise > PRO_RATIO * complaints) & ((praise > 1) | (talk < FEW_MENTIONS))
+    is_pro &= praise >= LEAST_TALK * talk
 
     usual = _peers_complaints(tallies, category)
     excess = complaints - usual * mentions

@@ -26,7 +26,8 @@ def test_reasons_are_numbers_and_the_flat_table_words_them(hotels):
         first["aspect"], ["complaints", "mentions"]
     ].tolist()
     assert flat["cons"].startswith(f"{first['aspect']} ({first['reviews']} of 120), ")
-    assert row["pro_counts"] == [] and flat.isna()["pros"]
+    grim = hotels.answer(ProductQuery()).rows.set_index("product_id").loc["grim"]
+    assert grim["pro_counts"] == [] and hotels.query("grim").isna()["pros"][0]
 
 
 def test_what_was_left_out_comes_with_the_answer_and_is_not_logged(hotels, caplog):

@@ -105,7 +105,7 @@ def test_a_topic_is_not_its_own_verdict(tmp_path):
     angry = table["stars"] == 1
     table.loc[angry, "text"] += " The pint is in the bin."
     told = pd.DataFrame({"product_id": "told", "user_id": list("abcde"), "text": "It is the pint."})
-    model = opinion.train([table, told], tmp_path)
+    model = opinion.train([table, told], tmp_path, aspects="pint")
     assert model.words("pint")["weight"][0] < -0.4
     assert counts(model, "pint")["told"] == (5, 0, 0)
     assert model.aspects("told")[["aspect", "complaints"]].to_numpy().tolist() == [["pint", 0]]

@@ -1,20 +1,23 @@
-import numpy as np
+from itertools import chain, cycle, islice
+
 import pandas as pd
 import planted
 
 import opinion
-from opinion.arrays import unit
-from opinion.meaning.lexicon import Lexicon
-from opinion.polarity.terms import term_of
-from opinion.polarity.word2vec import Space
-from opinion.reasons.aspect_discovery import discover
-from opinion.settings import Settings
 
 
 def test_aspects_are_the_planted_nouns_and_no_opinion_or_product_word(hotels, shop):
-    assert set(hotels.aspects()["aspect"]) == {"bed", "breakfast", "shower", "pool"}
+    assert set(hotels.aspects()["aspect"]) == {
+        "bed",
+        "breakfast",
+        "shower",
+        "pool",
+        "noisy",
+        "beach",
+    }
     found = shop.aspects(category="headphones", by_category=True)["aspect"]
-    assert set(found) == {"sound", "battery", "fit", "connection", "hinges"}
+    assert set(found[:5]) == {"sound", "battery", "fit", "connection", "hinges"}
+    assert not {"breakfast", "carafe", "larkwave", "great"} & set(found)
 
 
 def test_one_sentence_can_hold_two_verdicts(tmp_path):
@@ -33,7 +36,7 @@ def test_own_aspects(tmp_path, caplog):
     model = opinion.train(
         planted.aspect_corpus(), tmp_path, aspects="water=shower pool, quiet, wifi"
     )
-    assert set(model.aspects("calm")["aspect"]) == {"water", "quiet", "bed", "breakfast"}
+    assert set(model.aspects("calm")["aspect"]) == {"water", "quiet", "bed", "breakfast", "beach"}
     assert "nobody mentions: wifi" in caplog.text
 
 
@@ -44,22 +47,32 @@ def test_a_word_that_names_the_product_is_no_aspect(tmp_path):
         "screen",
         "battery",
         "handle",
+        "refund",
     }
 
 
-def test_nouns_whose_vectors_lie_close_are_one_aspect(gadgets):
-    scorer, sample = gadgets.lexicon.scorer, planted.corpus()
-    terms = np.arange(scorer.vocabulary.terms)
-    vectors = np.random.default_rng(0).normal(size=(len(terms), 64))
-    strap, handle = (term_of(scorer.vocabulary.number[word]) for word in ("strap", "handle"))
-    vectors[handle] = vectors[strap] + 0.1
-    tokens = scorer.tokeniser.tokenise(sample["text"])
-    found = discover(Lexicon(scorer, Space(terms, unit(vectors))), tokens, sample, Settings())
-    assert sorted(map(sorted, found.members.values())) == [
-        ["battery"],
-        ["handle", "strap"],
-        ["screen"],
-    ]
+def test_aspects_go_by_meaning_and_show_their_words(tmp_path):
+    said = {
+        "staff": ["Rude staff", "Friendly employees", "Lazy workers", "Great staff", "Nice staff"],
+        "noise": ["Terrible noise at night", "Noisy and awful", "Horribly loud", "Bad noise"],
+        "cleanliness": ["Nice and clean", "Sadly dirty", "Great cleanliness", "Poor cleanliness"],
+        "price": ["Great price", "Terribly expensive", "Good price", "Poor prices"],
+        "waiting": ["Awful wait", "We hated waiting", "Terrible wait", "Sadly we waited"],
+    }
+    table = planted.corpus()
+    table["text"] += [f" {text}." for text in islice(cycle(chain(*said.values())), len(table))]
+    words = opinion.train(table, tmp_path).answer(opinion.AspectQuery("p0")).rows
+    words = words.set_index("aspect")["words"].map(set)
+    assert set(said) <= set(words.index)
+    assert {"staff", "employees", "workers"} <= words["staff"]
+    assert {"noise", "noisy", "loud"} <= words["noise"]
+    assert not {"march", "sister", "home", "grack"} & set.union(*words)
+
+
+def test_a_word_is_not_under_an_aspect_for_its_spelling(shop):
+    words = shop.aspects(by_category=True).set_index("aspect")["words"]
+    assert words["carafe"] == "carafe"
+    assert "broke" not in words["breakfast"]
 
 
 def test_products_may_be_named_by_an_iterator(hotels):

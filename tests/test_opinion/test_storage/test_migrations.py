@@ -24,7 +24,7 @@ FIXTURES = Path(__file__).parents[2] / "fixtures"
 
 def kept(rows, decimals=5):
     """What no release may change. Quotes, cons and verdicts on clauses may improve."""
-    table = pd.DataFrame(rows).filter(regex="^(?!con|pro_|quote|review_id|needs|evidence)")
+    table = pd.DataFrame(rows).filter(regex="^(?!con|pro_|quote|review_id|needs|evidence|words$)")
     if "overall" in table or "aspect" in table:
         table = table.drop(columns=["score", "low", "high", "rank"], errors="ignore")
     if "overall" in table:
@@ -89,6 +89,15 @@ def test_format_1_lists_and_counts_without_an_upgrade_as_it_does_after(tmp_path,
         assert len(ask(upgraded)) and "earlier release" not in caplog.text
         assert ask(old).equals(ask(upgraded)) and "earlier release" in caplog.text
     assert old.lexicon.language.lacking
+
+
+def test_format_1_has_the_same_themes_before_and_after_an_edit_upgrades_it(tmp_path):
+    folder = stored("format-1-updated", tmp_path)
+    before = opinion.Model(folder).themes()
+    after = opinion.edit_theme(folder, "c1", name="Mine")
+    assert len(before) > 1 and not after.contents.outdated
+    before.loc[before["theme_id"] == "c1", "name"] = "Mine"
+    pd.testing.assert_frame_equal(after.themes(), before)
 
 
 def test_an_update_upgrades_and_adds_only_what_is_new(tmp_path, caplog):

@@ -40,6 +40,7 @@ def test_every_damaged_or_missing_file_is_refused(saved):
             with pytest.raises(InputError, match="damaged|not a model"):
                 model = opinion.Model(saved)
                 model.query(needs="battery")
+                model.themes()
         path.write_bytes(whole)
 
 

@@ -1,0 +1,1 @@
+"""Questions about themes: which there are, which grew, and where products differ."""

@@ -1,0 +1,63 @@
+"""Reviews in groups: by month, by version, or by any column's values."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from corpora.errors import InputError
+from corpora.messages import Caution, Message, Notice, Parameter, column_for
+from opinion.answers.filters import cells_of, column_named
+from opinion.answers.product_lookup import Catalogue
+from opinion.storage.review_store import ReviewStore
+
+MONTH, VERSION = "month", "version"
+
+
+@dataclass(frozen=True, eq=False)
+class Groups:
+    column: str
+    values: pd.Index  # in their natural order
+    number: pd.Series  # by review, for those that have a value
+    notices: list[Notice]
+
+    @property
+    def sizes(self) -> np.ndarray:
+        return np.bincount(self.number, minlength=len(self.values))
+
+    def field(self, rows: pd.DataFrame) -> str:
+        """The name of their column in an answer."""
+        return f"by_{self.column}" if self.column in rows else self.column
+
+
+def group(by: str, reviews: pd.DataFrame, catalogue: Catalogue, stored: ReviewStore) -> Groups:
+    column = column_named(by, stored, MONTH, VERSION)
+    if column == MONTH:
+        dates = reviews["date"].dropna()
+        cells = pd.Series(dates.to_numpy().astype("datetime64[M]").astype(str), dates.index)
+    elif column == VERSION and VERSION not in stored.kept_columns:
+        cells = pd.Series(dtype="str")
+    else:
+        cells = cells_of(column, catalogue, stored).loc[reviews.index]
+        cells = cells[cells != ""]
+    role = "date" if column == MONTH else column
+    if cells.empty:
+        advice = Message(" Train with {}.", column_for(role)) if column in (MONTH, VERSION) else ""
+        raise InputError(
+            "These reviews have no {}, which {} needs.{}", role, Parameter("by", by), advice
+        )
+    values = pd.Index(sorted(cells.unique(), key=_naturally), dtype="str")
+    number = pd.Series(values.get_indexer(cells), cells.index)
+    return Groups(column, values, number, left_out(len(reviews) - len(cells), role))
+
+
+def left_out(reviews: int, lacking: str) -> list[Notice]:
+    template = "Left out: {reviews:,} reviews without a {column}."
+    return [Caution("left_out", template, reviews=reviews, column=lacking)] * (reviews > 0)
+
+
+def _naturally(value: str) -> tuple[list[tuple[str, int, str]], str]:
+    """So that version 1.10 follows 1.9, and "v2" follows "1"."""
+    parts = re.findall(r"(\D*)(\d*)", re.sub(r"^v(?=\d)", "", value.casefold()))
+    return [(text, len(digits.lstrip("0")), digits.lstrip("0")) for text, digits in parts], value

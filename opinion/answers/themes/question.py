@@ -1,0 +1,99 @@
+"""A question about themes, and the rows that all its answers share."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal, get_args
+
+import pandas as pd
+
+from corpora.errors import InputError, check_top
+from corpora.messages import Parameter
+from opinion.answers.answer import Side, check_side
+from opinion.answers.filters import Filters
+from opinion.reasons import quotes
+from opinion.reasons.evidence import Evidence
+from opinion.text.names import sanitise
+from opinion.themes.members import ThemeStore
+
+Order = Literal["reviews", "impact"]
+
+QUOTES = 3
+SAME_VERDICT = 2
+CANDIDATES = 4  # for each quote
+
+
+@dataclass(frozen=True)
+class ThemeQuery(Filters):
+    """What do these reviews complain about, or praise? With `rising`, which of that has grown?
+
+    With `rising`, `since` leaves nothing out: it says from when on to look for a rise.
+    """
+
+    products: str | Sequence[str] = ()
+    side: Side = "complaint"
+    rising: bool = False
+    by: str | None = None  # "month", or a column
+    sort: Order = "reviews"
+    top: int | None = None
+
+    def __post_init__(self) -> None:
+        check_side(self.side or "")
+        if self.top is not None:
+            check_top(self.top)
+        if self.sort not in get_args(Order):
+            raise InputError("{} is reviews or impact, not {!r}.", Parameter("sort"), self.sort)
+        if self.rising and self.sort != "reviews":
+            template = "{} lists the strongest rise first. Leave {} out."
+            raise InputError(template, Parameter("rising"), Parameter("sort"))
+
+
+def theme_rows(
+    cells: pd.DataFrame,
+    members: pd.DataFrame,
+    themes: ThemeStore,
+    evidence: Evidence,
+    most: int = QUOTES,
+) -> pd.DataFrame:
+    """A row for each cell, which has a `theme` and a `size`. Each member names its `cell`."""
+    members = members[members["cell"].isin(cells.index)].reset_index(drop=True)
+    stars = (
+        evidence.reviews.ranked["stars"].loc[members["review"]].groupby(members["cell"].to_numpy())
+    )
+    reviews = stars.size().reindex(cells.index, fill_value=0)
+    rows = themes.listed.shown.loc[cells["theme"]].set_axis(cells.index)
+    quoted = _quoted(members, evidence, most)
+    return rows[["theme_id", "name", "aspect", "side"]].assign(
+        reviews=reviews,
+        share=reviews / cells["size"],
+        stars=stars.mean().reindex(cells.index),
+        words=rows["words"],
+        quotes=pd.Series(
+            [[quote for quote, _ in quoted[at]] for at in cells.index], cells.index, object
+        ),
+        review_ids=pd.Series(
+            [[id for _, id in quoted[at]] for at in cells.index], cells.index, object
+        ),
+    )
+
+
+def _quoted(
+    members: pd.DataFrame, evidence: Evidence, most: int
+) -> dict[int, list[tuple[str, str]]]:
+    """By cell, its best quotes with their reviews' ids. No two of a cell say just the same."""
+    ordered = members.sort_values("merit", ascending=False, kind="stable")
+    # Statements with just the same verdict may be one sentence, repeated.
+    repeat = ordered.groupby(["cell", "verdict"]).cumcount()
+    best = ordered[repeat < SAME_VERDICT].groupby("cell").head(CANDIDATES * most)
+    best = best.join(evidence.passages(best, best["mixed"].to_numpy()))
+    best = best.assign(
+        merit=best["merit"] * best["quote"].map(quotes.form).astype(float),
+        plain=best["quote"].map(sanitise),
+    )
+    best = best.sort_values("merit", ascending=False, kind="stable").drop_duplicates(
+        ["cell", "plain"]
+    )
+    quoted = defaultdict(list)
+    for one in best.groupby("cell").head(most).itertuples():
+        quoted[one.cell].append((one.quote, one.review_id))
+    return quoted

@@ -1,0 +1,63 @@
+"""`edit_theme`: the user's own say in a model's themes."""
+
+from corpora.errors import InputError
+from corpora.messages import Notice, Parameter
+from corpora.reading.sources import StrPath
+from opinion.model import Model
+from opinion.pipeline import theme_pass
+from opinion.pipeline.executors import no_progress, workers
+from opinion.pipeline.training import Notify, draft_of, to_log
+from opinion.storage.model_folder import drafting
+from opinion.themes.theme import Theme, ThemeList
+
+
+def edit_theme(
+    model: StrPath,
+    theme: str,
+    *,
+    name: str | None = None,
+    merge_into: str | None = None,
+    hide: bool = False,
+    restore: bool = False,
+    notify: Notify = to_log,
+) -> Model:
+    """Rename, merge or hide a theme, given by its id or name, or undo all that. Updates keep it."""
+    if [name is not None, merge_into is not None, hide, restore].count(True) != 1:
+        edits = map(Parameter, ("name", "merge_into", "hide", "restore"))
+        raise InputError("Give one of {}, {}, {} and {}.", *edits)
+    Model(model).evidence.require_clauses()  # before anything is written to the folder
+    with drafting(model) as folder, workers(None, no_progress) as pool:
+        old = Model(model)
+        draft, notices = draft_of(old, folder, pool)
+        listed = ThemeList.stored(draft.read, draft.prefix)
+        number = listed.number(theme)
+        if name is not None:
+            listed = listed.renamed(number, name)
+        elif merge_into is not None:
+            listed = listed.merged(number, listed.number(merge_into, listed.all[number].side))
+        else:
+            listed = listed.hiding(number) if hide else listed.restored(number)
+        theme_pass.with_leads(
+            draft.with_contents(listed.files(draft.prefix)), old.products
+        ).commit()
+        edited = Model(model)
+    for notice in (*notices, _now(listed.all[number])):
+        notify(notice)
+    return edited
+
+
+def _now(theme: Theme) -> Notice:
+    state = (
+        f"merged into {theme.merged_into}"
+        if theme.merged_into
+        else "hidden"
+        if theme.hidden
+        else "listed"
+    )
+    return Notice(
+        "theme_edited",
+        "{theme_id}, {name!r}, is now {}.",
+        state,
+        theme_id=theme.id,
+        name=theme.name,
+    )

@@ -1,0 +1,1 @@
+"""Learning aspects from a sample of reviews."""
