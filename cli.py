@@ -11,6 +11,7 @@ from typing import Annotated
 import typer
 
 import opinion.terminal.commands
+import opinion.terminal.theme_commands
 import recsys.commands
 from corpora.errors import InputError
 from corpora.messages import Message
@@ -63,6 +64,8 @@ def demo(
         folder = model or scratch
         with progress_bars.progress() as progress:
             training.train(SAMPLES / "reviews.csv", folder, progress=progress)
+        print("\n$ opinion themes --category headphones --top 3", flush=True)
+        opinion.terminal.theme_commands.themes(folder, category="headphones", top=3)
         print("\n$ opinion query --category headphones --top 3", flush=True)
         opinion.terminal.commands.query(folder, category="headphones", top=3)
         print(
@@ -77,6 +80,7 @@ def demo(
 
 
 app.add_typer(opinion.terminal.commands.app)
+app.add_typer(opinion.terminal.theme_commands.app)
 app.add_typer(recsys.commands.app)
 
 

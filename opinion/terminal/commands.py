@@ -71,7 +71,10 @@ def train(
             reading=o.reading(encoding, date_order),
             progress=progress,
         )
-    log.info("Next: opinion query --model %s", shlex.quote(model))
+    asked = ["query"] if method is Method.classic else ["themes", "query"]
+    log.info(
+        "Next: %s", ", or ".join(f"opinion {one} --model {shlex.quote(model)}" for one in asked)
+    )
 
 
 @app.command()
@@ -256,6 +259,7 @@ def reviews(
     products: Annotated[Words, Argument(metavar="PRODUCT", help="Ids or titles.")] = None,
     about: Annotated[Words, text("--about", "NEED", "Those that are counted for a need.")] = None,
     aspect: Annotated[str | None, text("--aspect", "NAME", "Those that mention an aspect.")] = None,
+    theme: Annotated[str | None, text("--theme", "ID", "Those that have a theme.")] = None,
     side: Annotated[
         o.Side | None, Option(case_sensitive=False, help="Those that take this side.")
     ] = None,
@@ -283,7 +287,8 @@ def reviews(
         products or (),
         about=about or (),
         aspect=aspect,
-        side=None if side is None else "praise" if side is o.Side.praise else "complaint",
+        theme=theme,
+        side=side.value if side else None,
         scored=scored,
         top=SCREEN if top is None and form is Format.table else top,
         category=category,

@@ -5,6 +5,7 @@ from typing import Any
 
 from opinion.terminal.printing import View, quoted
 
+WORDS_SHOWN = 8  # of an aspect's
 CONTEXT = 100  # characters on each side of a passage
 
 
@@ -23,7 +24,9 @@ def _reasons(row: Any, step: int = 1) -> Iterator[str]:
 
 def _quote(row: Any) -> list[str]:
     titled = isinstance(row.title, str)
-    return [f"{row.product_id}: " * titled + quoted(row.quote, row.review_id)]
+    more = f" and {len(row.words) - WORDS_SHOWN} more" * (len(row.words) > WORDS_SHOWN)
+    covers = f"Covers {', '.join(row.words[:WORDS_SHOWN])}{more}." * row.is_first
+    return [f"{row.product_id}: " * titled + quoted(row.quote, row.review_id), covers]
 
 
 def _marked(row: Any) -> list[str]:
@@ -44,6 +47,36 @@ def _dated(table: Any) -> Any:
     return table.assign(date=table["date"].dt.strftime("%Y-%m-%d"))
 
 
+def _quotes(row: Any) -> Iterator[str]:
+    return map(quoted, row.quotes, row.review_ids)
+
+
+def _rises(table: Any) -> Any:
+    """One column says when. A group that is no span of time keeps its own."""
+    when = table["since"].where(
+        table["since"] == table["until"], table["since"] + " to " + table["until"]
+    )
+    groups = table.iloc[:, table.columns.get_loc("side") + 1 : table.columns.get_loc("since")]
+    groups = groups.drop(columns=["month", "version"], errors="ignore")
+    if "product_id" in groups and groups["product_id"].nunique() == 1 and "version" in table:
+        groups = groups.drop(columns="product_id")
+    return table.assign(when=when, **{"in": groups.iloc[:, 0] if groups.shape[1] else None})
+
+
+def _across(table: Any) -> Any:
+    """A line for each group, and a column for each theme."""
+    by = table.columns[table.columns.get_loc("reviews") - 1]
+    cells = table["reviews"].map("{:,}".format) + table["share"].map(" ({:.0%})".format)
+    heads = table["theme_id"] + " " + table["name"]
+    wide = table.assign(cell=cells, head=heads).pivot(index=by, columns="head", values="cell")
+    return wide.loc[table[by].unique(), heads.unique()].reset_index()
+
+
+def _contrasts(table: Any) -> Any:
+    table = _with_product(table.assign(category=None))
+    return table.assign(theme_id=table["theme_id"].fillna("aspect"))
+
+
 def _with_product(table: Any) -> Any:
     """One name for each row: the title or, failing that, the id or the category."""
     name = table["title"].fillna(table["product_id"]).fillna(table["category"])
@@ -57,8 +90,17 @@ WORST = View(RANKING.columns, lambda row: _reasons(row, -1), _with_product)
 ASPECTS = View(
     ["aspect", "product", "score", "mentions", "praise", "complaints", "before", "lately"],
     _quote,
-    _with_product,
+    lambda table: _with_product(table.assign(is_first=~table["aspect"].duplicated())),
 )
 REVIEWS = View(["review_id", "product", "date", "stars", "score", "side"], _marked, _dated)
+THEMES = View(["theme_id", "name", "aspect", "reviews", "share", "stars", "impact"], _quotes)
+RISES = View(
+    ["theme_id", "name", "in", "when", "reviews", "share", "before", "stars"], _quotes, _rises
+)
+THEMES_ACROSS = View(prepare=_across)
+CONTRASTS = View(
+    ["theme_id", "name", "side", "product", "reviews", "share", "others", "chance"],
+    prepare=_contrasts,
+)
 SCORES = View(["score", "polarity", "review"], lambda row: [getattr(row, "why", "")])
 METHODS = View(["method", "auc", "balanced_accuracy", "product_spearman", "reviews"])

@@ -23,8 +23,8 @@ class Method(StrEnum):
 
 
 class Side(StrEnum):
-    praise = auto()
-    complaint = auto()
+    praise = "praise"
+    complaint = "complaint"
 
 
 class DateOrder(StrEnum):
@@ -61,7 +61,9 @@ Columns = Annotated[
     list[str] | None,
     text("--column", "ROLE=NAME", "Name a column, such as text=Body. ROLE= leaves one out."),
 ]
-Keep = Annotated[list[str] | None, text("--keep", "COLUMN", "Store a column, for --where.")]
+Keep = Annotated[
+    list[str] | None, text("--keep", "COLUMN", "Store a column, for --where and --by.")
+]
 Products = Annotated[str | None, text("--products", "FILE", "Titles and categories by product id.")]
 Cluster = Annotated[str | None, text("--cluster", "ADDRESS", "A Dask scheduler, or local.")]
 Out = Annotated[str | None, text("--out", "FILE", "The file to write.")]

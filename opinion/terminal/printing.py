@@ -19,7 +19,10 @@ from opinion.answers.text_fields import TEXT_FIELDS, TextField, flat
 from opinion.terminal.options import Format
 
 _SIGNED = ("score", "weight", "low", "high", "polarity", "tag")
-_SHARES = ("before", "lately")
+_SPELLINGS = {"stars": "{:.1f}", "price": "{:g}", "confidence": "{:.2f}", "impact": "{:+z.3f}"}
+_SPELLINGS |= dict.fromkeys(_SIGNED, "{:+z.2f}") | dict.fromkeys(
+    ("before", "lately", "share", "others"), "{:.1%}"
+)
 _GAP = "  "
 
 log = logging.getLogger(__name__)
@@ -37,10 +40,10 @@ class View:
 def show(
     answer: Answer, form: Format, view: View = View(), fields: Mapping[str, TextField] = TEXT_FIELDS
 ) -> None:
-    """The notices, then the rows. JSON carries an answer's lists as well as their text."""
+    """The notices, then the rows. Only CSV has an answer's lists as text alone."""
     rows = answer.announced(log)
     table = flat(rows, fields)
-    emit(table.assign(**rows.filter(list(fields))) if form is Format.json else table, form, view)
+    emit(table.assign(**rows.filter(list(fields))) if form is not Format.csv else table, form, view)
 
 
 def emit(rows: pd.DataFrame | Iterable[pd.DataFrame], form: Format, view: View = View()) -> None:
@@ -117,10 +120,7 @@ def _cells(values: pd.Series, name: str, most: int) -> list[str]:
     elif pd.api.types.is_integer_dtype(values):
         spell = (lambda v: f"{int(v):+}" if v else "0") if name in _SIGNED else "{:,}".format
     elif pd.api.types.is_float_dtype(values):
-        spelling = {"stars": "{:.1f}", "price": "{:g}", "confidence": "{:.2f}"}.get(name, "{:.3f}")
-        spell = (
-            "{:+z.2f}" if name in _SIGNED else "{:.0%}" if name in _SHARES else spelling
-        ).format
+        spell = _SPELLINGS.get(name, "{:.3f}").format
     else:
         spell = lambda value: printable(str(value)[: 2 * most])  # noqa: E731
     return [

@@ -7,7 +7,7 @@ from corpora.messages import Command, Message, Parameter
 from corpora.output import printable
 
 # Any other parameter's flag is its name, with dashes. An argument has no flag.
-FLAGS = {"columns": "--column", "needs": "--for", "start": "--from", "reviews": ""}
+FLAGS = {"columns": "--column", "needs": "--for", "start": "--from", "reviews": "", "theme": ""}
 
 
 def worded(message: Message | str) -> str:
@@ -17,7 +17,8 @@ def worded(message: Message | str) -> str:
 
 def spell(named: Parameter | Command) -> str:
     if isinstance(named, Command):
-        return f"`{' '.join(['opinion', named.name, *map(spell, named.parameters)])}`"
+        words = ["opinion", named.name.replace("_", "-"), *map(spell, named.parameters)]
+        return f"`{' '.join(words)}`"
     flag = FLAGS.get(named.name, "--" + named.name.replace("_", "-"))
     if named.value is None or named.value is True:
         return flag

@@ -45,7 +45,7 @@ def test_every_parameter_that_the_library_names_is_a_real_flag():
         if isinstance(node.args[0], ast.Constant)
     }
     assert len(named) > 20
-    assert {spell(Parameter(name)) for name in named - {"reviews"}} <= flags
+    assert {spell(Parameter(name)) for name in named - {"reviews", "theme"}} <= flags
 
 
 def test_braces_in_users_text_are_only_text(gadgets):

@@ -1,0 +1,138 @@
+"""The commands for themes. Each parses, calls the library and prints."""
+
+from enum import StrEnum
+from typing import Annotated
+
+from typer import Argument, Option, Typer
+
+from opinion.terminal import options as o
+from opinion.terminal.options import Format, text
+
+app = Typer()
+
+SCREEN, COLUMNS = 10, 5  # themes in a table, as its rows or as its columns
+
+
+class Order(StrEnum):
+    reviews = "reviews"
+    impact = "impact"
+
+
+Top = Annotated[
+    int | None, text("--top", "N", f"How many to list: by default all, or {SCREEN} in a table.")
+]
+
+
+@app.command()
+def themes(
+    model: o.ModelFolder,
+    products: Annotated[
+        list[str] | None, Argument(metavar="PRODUCT", help="Ids or titles.")
+    ] = None,
+    side: Annotated[o.Side, Option(case_sensitive=False, help="Which themes.")] = o.Side.complaint,
+    rising: Annotated[bool, Option("--rising", help="List those that grew, and when.")] = False,
+    by: Annotated[
+        str | None, text("--by", "month|COLUMN", "Count by month, version or any kept column.")
+    ] = None,
+    sort: Annotated[
+        Order, Option(case_sensitive=False, help="impact is the effect on the score.")
+    ] = Order.reviews,
+    category: o.Category = None,
+    city: o.City = None,
+    since: Annotated[
+        str | None, text("--since", "DATE", "The first day; with --rising, that of a rise.")
+    ] = None,
+    until: o.Until = None,
+    where: o.Where = None,
+    top: Top = None,
+    form: o.AsFormat = Format.table,
+) -> None:
+    """List what people complain about, with counts and quotes.
+
+    To rename, merge or hide a theme, see edit-theme.
+
+    Example: opinion themes --category headphones --model shop
+    """
+    from opinion.answers.text_fields import THEME_FIELDS
+    from opinion.answers.themes.question import ThemeQuery
+    from opinion.model import Model
+    from opinion.terminal import layouts, printing, progress_bars
+
+    across = by is not None and not rising
+    if top is None and form is Format.table:
+        top = COLUMNS if across else SCREEN
+    question = ThemeQuery(
+        products or (),
+        side.value,
+        rising,
+        by,
+        sort.value,
+        top,
+        category=category,
+        city=city,
+        since=since,
+        until=until,
+        where=o.conditions(where),
+    )
+    with progress_bars.working("Counting themes"):
+        answer = Model(model).answer(question)
+    view = layouts.THEMES_ACROSS if across else layouts.RISES if rising else layouts.THEMES
+    printing.show(answer, form, view, THEME_FIELDS)
+
+
+@app.command()
+def compare(
+    model: o.ModelFolder,
+    products: Annotated[
+        list[str], Argument(metavar="PRODUCT", help="Ids or titles. One is set against its peers.")
+    ],
+    side: Annotated[o.Side | None, Option(case_sensitive=False, help="Keep to one side.")] = None,
+    category: o.Category = None,
+    city: o.City = None,
+    since: o.Since = None,
+    until: o.Until = None,
+    where: o.Where = None,
+    top: Top = None,
+    form: o.AsFormat = Format.table,
+) -> None:
+    """Show what sets products apart, beyond chance.
+
+    Example: opinion compare H1 H2 --model shop
+    """
+    from opinion.answers.themes.contrast import CompareQuery
+    from opinion.model import Model
+    from opinion.terminal import layouts, printing, progress_bars
+
+    question = CompareQuery(
+        products,
+        side.value if side else None,
+        SCREEN if top is None and form is Format.table else top,
+        category=category,
+        city=city,
+        since=since,
+        until=until,
+        where=o.conditions(where),
+    )
+    with progress_bars.working("Comparing"):
+        answer = Model(model).answer(question)
+    printing.show(answer, form, layouts.CONTRASTS)
+
+
+@app.command()
+def edit_theme(
+    model: o.ModelFolder,
+    theme: Annotated[str, Argument(metavar="THEME", help="Its id or its name.")],
+    name: Annotated[str | None, text("--name", "TEXT", "Rename it.")] = None,
+    merge_into: Annotated[
+        str | None, text("--merge-into", "THEME", "Count it as that one.")
+    ] = None,
+    hide: Annotated[bool, Option("--hide", help="Leave it out of every answer.")] = False,
+    restore: Annotated[bool, Option("--restore", help="Undo its edits.")] = False,
+) -> None:
+    """Rename, merge or hide a theme. Updates keep the edit.
+
+    Example: opinion edit-theme c1 --name "Hinges break" --model shop
+    """
+    from opinion.pipeline import editing
+
+    editing.edit_theme(model, theme, name=name, merge_into=merge_into, hide=hide, restore=restore)
