@@ -1,4 +1,5 @@
 import logging
+import shutil
 
 import planted
 import pytest
@@ -30,6 +31,17 @@ def hotels(tmp_path_factory):
 @pytest.fixture(scope="session")
 def traps(tmp_path_factory):
     return opinion.train(planted.trap_corpus(), tmp_path_factory.mktemp("traps"))
+
+
+@pytest.fixture(scope="session")
+def kettles(tmp_path_factory):
+    return opinion.train(planted.kettle_corpus(), tmp_path_factory.mktemp("kettles"))
+
+
+@pytest.fixture
+def own_kettles(kettles, tmp_path):
+    """A folder that the test may write to."""
+    return shutil.copytree(kettles.store.folder, tmp_path / "kettles")
 
 
 @pytest.fixture(scope="session")

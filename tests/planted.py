@@ -116,3 +116,79 @@ def aspect_corpus(seed=0):
                 }
             )
     return pd.DataFrame(rows)
+
+
+# Model-written. Each point is put in several ways, and the key is a word that its name should hold.
+COMPLAINTS = {
+    "leak": [
+        "The lid leaks",
+        "It leaks all over the counter",
+        "Water leaks from the bottom",
+        "It started leaking",
+    ],
+    "rust": ["The inside is rusty", "Rusty spots appeared inside", "The base got rusty"],
+    "nois": ["It is very noisy", "It makes a horrible noise", "The noise is annoying"],
+    "cord": ["The cord is too short", "A very short cord", "The power cord is short"],
+}
+PRAISES = [
+    "It boils water fast",
+    "The handle is comfortable",
+    "It is easy to clean",
+    "Beautiful colour",
+]
+NARRATION = [
+    "I called my sister about it",
+    "We unpacked it on Monday",
+    "I bought it for the office",
+]
+VERDICTS = (
+    ["Terrible", "Worst kettle ever", "Awful, never again", "Very disappointed"],
+    ["Great kettle", "Love it", "Excellent", "Very happy"],
+)
+NOVELTIES = [
+    "The voucher was rejected",
+    "My voucher code is invalid",
+    "They refused my voucher",
+    "The voucher did not work",
+]
+
+
+def kettle_corpus(each=300, seed=0, products=("ash", "birch", "cedar"), start="2023-01-01"):
+    """All kettles leak, and fewer are noisy or have a short cord. Only `ash` rusts.
+
+    `planted` has the key of each review's complaint. Noise annoys only mildly.
+    """
+    rng, rows = random.Random(seed), []
+    for product in products:
+        points = ["leak"] * 4 + ["nois"] * 3 + ["cord"] + ["rust"] * 3 * (product == "ash")
+        for at in range(each):
+            point = rng.choice(points) if rng.random() < 0.5 else ""
+            said = [rng.choice(COMPLAINTS.get(point, PRAISES)), rng.choice(NARRATION)]
+            said += rng.sample(PRAISES, 2) if point == "nois" else [rng.choice(VERDICTS[not point])]
+            rng.shuffle(said)
+            rows.append(
+                {
+                    "product_id": product,
+                    "category": "kettles",
+                    "review_id": f"{product}-{seed}-{at}",
+                    "date": pd.Timestamp(start) + pd.Timedelta(days=rng.randrange(365)),
+                    "stars": 4 if point == "nois" else 1 if point else 5,
+                    "country": rng.choice(["UK", "Ireland"]),
+                    "planted": point,
+                    "text": ". ".join(said) + ".",
+                }
+            )
+    return pd.DataFrame(rows)
+
+
+def novelty(count, month, product="birch"):
+    """Angry reviews on a subject that `kettle_corpus` lacks, all in one month."""
+    return pd.DataFrame(
+        {
+            "product_id": product,
+            "review_id": f"new-{month}-{at}",
+            "date": pd.Timestamp(month) + pd.Timedelta(days=at % 28),
+            "text": f"{VERDICTS[0][at // 4 % 4]}. {NOVELTIES[at % 4]}.",
+        }
+        for at in range(count)
+    )

@@ -1,0 +1,105 @@
+"""Themes are the planted points: each once, by a name that states it, with its own reviews."""
+
+import pandas as pd
+import planted
+import pytest
+
+import opinion
+from corpora import InputError
+
+TABLE = planted.kettle_corpus()
+
+
+def with_complaints(*said, each=15):
+    texts = [f"Terrible. {text}. Very disappointed." for text in said for _ in range(each)]
+    extra = pd.DataFrame(
+        {"product_id": "ash", "text": texts, "review_id": map(str, range(len(texts)))}
+    )
+    return pd.concat([TABLE, extra])
+
+
+def test_each_planted_point_is_one_theme_with_just_its_reviews(kettles):
+    themes = kettles.themes()
+    assert len(themes) == len(planted.COMPLAINTS)
+    for key in planted.COMPLAINTS:
+        (row,) = themes[themes["name"].str.contains(key)].itertuples()
+        members = set(kettles.reviews(theme=row.theme_id)["review_id"])
+        truly = set(TABLE.loc[TABLE["planted"] == key, "review_id"])
+        assert members <= truly and len(members) > 0.6 * len(truly)
+
+
+def test_a_name_is_taken_from_a_review_and_the_quotes_differ(kettles):
+    for row in kettles.themes().itertuples():
+        texts = kettles.reviews(theme=row.theme_id).set_index("review_id")["text"]
+        assert texts.str.lower().str.contains(row.name).any()
+        assert len(set(row.quotes)) == len(row.quotes) >= 2
+        assert all(quote in texts[id] for quote, id in zip(row.quotes, row.review_ids, strict=True))
+
+
+def test_verdicts_narration_and_the_products_name_are_no_themes(kettles):
+    names = " ".join(
+        pd.concat(kettles.themes(side=side) for side in ("praise", "complaint"))["name"]
+    )
+    assert "easy to clean" in names
+    assert not {"kettle", "worst", "terrible", "disappointed", "sister", "monday", "office"} & {
+        *names.split()
+    }
+
+
+def test_a_name_states_the_point_as_it_was_written(tmp_path):
+    said = ["The fries were cold", "Cold fries", "The display won’t light", "There is no filter"]
+    names = set(opinion.train(with_complaints(*said), tmp_path).themes()["name"])
+    assert {"cold fries", "display won’t light", "no filter"} <= names
+
+
+def test_a_review_that_denies_a_complaint_or_describes_its_writer_is_no_member(tmp_path):
+    said = ["The cord is not short", "I am short", "It never leaks"]
+    model = opinion.train(with_complaints(*said, each=2), tmp_path)
+    themes = model.reviews("ash").set_index("text")["themes"]
+    assert [themes[f"Terrible. {text}. Very disappointed."].sum() for text in said] == [[]] * 3
+
+
+def test_two_halves_of_one_sentence_are_one_theme(tmp_path):
+    model = opinion.train(with_complaints("The switch is flimsy and the paint is ugly"), tmp_path)
+    assert model.themes()["reviews"].tolist().count(15) == 1
+
+
+def test_a_review_can_have_several(own_kettles):
+    new = pd.DataFrame(
+        {"product_id": "new", "text": ["Awful. The lid leaks and the cord is too short."]}
+    )
+    assert len(opinion.update(new, own_kettles).reviews("new")["themes"][0]) == 2
+
+
+def test_a_small_product_has_its_categorys_themes_and_no_others(shop):
+    own = shop.themes("H5", side="praise")
+    assert len(shop.reviews("H5")) == 4 and len(own) > 2
+    assert set(own["aspect"].dropna()) <= set(shop.aspects(category="headphones")["aspect"])
+
+
+def test_the_order_of_the_input_changes_nothing(kettles, tmp_path):
+    shuffled = opinion.train(TABLE.sample(frac=1, random_state=1), tmp_path)
+    pd.testing.assert_frame_equal(shuffled.themes(), kettles.themes())
+
+
+def test_training_ends_with_the_top_complaints(kettles, tmp_path):
+    told = []
+    opinion.train(TABLE, tmp_path, notify=told.append)
+    top = kettles.themes(top=3)[["theme_id", "name", "reviews"]].to_dict("records")
+    assert (told[-1].kind, told[-1].facts["themes"]) == ("top_complaints", top)
+
+
+def test_reviews_that_make_no_point_have_no_themes(tmp_path):
+    texts = ["Great, I love it so much.", "Terrible, I hate it so much."] * 60
+    model = opinion.train(pd.DataFrame({"text": texts, "user_id": map(str, range(120))}), tmp_path)
+    answer = model.answer(opinion.ThemeQuery())
+    assert answer.rows.empty and answer.notices[0].facts["unexplained"] == 60
+    assert model.query()["reviews"].tolist() == [120]
+    assert len(opinion.update(planted.novelty(30, "2024-01"), tmp_path).themes()) > 0
+
+
+def test_a_classic_model_has_none(tmp_path):
+    model = opinion.train(planted.corpus(), tmp_path, method="classic")
+    assert model.reviews(top=1)["themes"][0] == []
+    with pytest.raises(InputError, match="doesn't judge clauses"):
+        model.themes()

@@ -1,0 +1,112 @@
+"""Themes last: through updates, and with the user's edits."""
+
+import pandas as pd
+import planted
+import pytest
+import user
+
+import opinion
+from corpora import InputError
+
+
+def counts(model):
+    return model.themes().set_index("theme_id")[["name", "reviews"]]
+
+
+def members(model, theme):
+    return set(model.reviews(theme=theme)["review_id"])
+
+
+def test_an_update_keeps_ids_and_assigns_new_reviews(kettles, own_kettles):
+    before = counts(kettles)
+    after = counts(opinion.update(planted.kettle_corpus(100, seed=1), own_kettles))
+    assert after["name"].to_dict() == before["name"].to_dict()
+    assert (after["reviews"] - before["reviews"] > 0).all()
+
+
+def test_an_update_opens_a_theme_and_says_so(kettles, own_kettles):
+    told = []
+    model = opinion.update(planted.novelty(24, "2024-01"), own_kettles, notify=told.append)
+    (opened,) = told[-1].facts["themes"]
+    assert "voucher" in opened["name"] and opened["reviews"] == 24
+    pd.testing.assert_frame_equal(counts(model).drop(opened["theme_id"]), counts(kettles))
+    assert model.themes(rising=True)["theme_id"].tolist() == [opened["theme_id"]]
+
+
+def test_a_few_complaints_a_day_add_up_and_older_reviews_join_them(tmp_path):
+    def said(day):
+        return pd.DataFrame(
+            {
+                "product_id": ["ash"],
+                "review_id": day,
+                "date": day,
+                "text": "Awful. The spout is flimsy.",
+            }
+        )
+
+    opinion.train([planted.kettle_corpus(), said("2023-05-01")], tmp_path)
+    days = ["2024-01-01", "2024-01-02", "2024-01-03"]
+    found = [
+        opinion.update(said(day), tmp_path).themes()["name"].str.contains("flimsy").any()
+        for day in days
+    ]
+    assert found == [False, False, True]
+    assert members(opinion.Model(tmp_path), "spout is flimsy") == {"2023-05-01", *days}
+
+
+def test_edits_show_everywhere_and_survive_an_update(kettles, own_kettles):
+    both = members(kettles, "c1") | members(kettles, "c4")
+    opinion.edit_theme(own_kettles, "c1", name="Water damage")
+    opinion.edit_theme(own_kettles, "C4", merge_into="water damage")
+    edited = opinion.edit_theme(own_kettles, "short cord", hide=True)
+    assert members(edited, "c1") == members(edited, "c4") == both
+    assert (
+        f"Water damage ({len(edited.reviews('birch', theme='c1'))} of 300)"
+        in edited.query("birch")["cons"][0]
+    )
+
+    updated = opinion.update(planted.novelty(24, "2024-01"), own_kettles)
+    assert set(counts(updated).index) == {"c1", "c2", "c5"}
+    assert counts(updated).loc["c1"].tolist() == ["Water damage", len(both)]
+    assert "short cord" not in {*updated.reviews()["themes"].sum(), *updated.compare("ash")["name"]}
+    assert updated.answer(opinion.ThemeQuery()).notices[-1].facts == {"theme_ids": ["c3"]}
+
+    for theme in ("c1", "c3", "c4"):
+        restored = opinion.edit_theme(own_kettles, theme, restore=True)
+    pd.testing.assert_frame_equal(counts(restored).drop("c5"), counts(kettles))
+
+
+def test_a_review_of_two_merged_themes_counts_once(own_kettles):
+    opinion.update(
+        pd.DataFrame({"product_id": "new", "text": ["Awful. It leaks. The cord is too short."]}),
+        own_kettles,
+    )
+    model = opinion.edit_theme(own_kettles, "c3", merge_into="c1")
+    assert model.themes("new")["reviews"].tolist() == [1]
+
+
+@pytest.mark.parametrize(
+    ("theme", "edit", "message"),
+    [
+        ("c1", {}, "Give one of"),
+        ("c1", {"hide": True, "name": "x"}, "Give one of"),
+        ("c99", {"hide": True}, "no theme 'c99'"),
+        ("c1", {"name": " "}, "cannot be empty"),
+        ("c1", {"name": "Short cord"}, "Another theme is called"),
+        ("c1", {"merge_into": "p1"}, "opposite sides"),
+        ("c1", {"merge_into": "c2"}, "into itself"),
+        ("c2", {"hide": True}, "c2 is merged into c1"),
+    ],
+)
+def test_a_mistaken_edit_is_refused_and_changes_nothing(own_kettles, theme, edit, message):
+    opinion.edit_theme(own_kettles, "c2", merge_into="c1")
+    before = user.snapshot(own_kettles)
+    with pytest.raises(InputError, match=message):
+        opinion.edit_theme(own_kettles, theme, **edit)
+    assert user.snapshot(own_kettles) == before
+
+
+def test_the_command_hides_and_names_the_way_back(own_kettles):
+    assert "is now hidden" in user.run("edit-theme", "c1", "--hide", "--model", own_kettles).stderr
+    said = user.error("reviews", "--theme", "c1", "--model", own_kettles)
+    assert "`opinion edit-theme c1 --restore`" in said
