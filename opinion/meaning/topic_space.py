@@ -39,6 +39,10 @@ class TopicSpace:
     def weights(self) -> Array:
         return self.words["weight"].to_numpy(np.float32)
 
+    @cached_property
+    def things(self) -> Array:
+        return (self.words["thing"] & self.words["specific"]).to_numpy(bool)
+
     def numbers(self, spelled: Iterable[str]) -> Array:
         """Each word's number, or -1 if it is no topic word."""
         return np.array([self._numbers.get(word, -1) for word in spelled], int)

@@ -8,15 +8,17 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from corpora.language import words
 from opinion.arrays import Array, run_numbers, run_starts, sort_key
 from opinion.meaning.topic_space import TopicSpace
-from opinion.reasons.mentions import STEPS, verdicts
+from opinion.reasons.mentions import STEPS, is_denied, verdicts
 
 IN_NAME = 0.3  # of its weight, for a word that is part of a name here: "Park Hotel"
 AROUND = 3  # clauses on each side
 # The say of its review's score in a clause's leaning. "They changed the recipe" complains in an
 # angry review, and "it is noisy" does in any.
 WITH, AGAINST = 0.3, 0.1
+FIRM = 0.4  # a score that has the full say; a short review seldom gets a stronger one
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,8 +58,17 @@ class Clauses:
 
     def leaning(self, side: int) -> Array:
         """By clause, how far it and its review together take a side."""
-        score = self.scores[self.table["row"]] * side
-        return self.table["verdict"].to_numpy() * side + np.where(score > 0, WITH, AGAINST) * score
+        score = self.scores[self.table["row"]]
+        # A review without a firm score complains if it names a nuisance: "keeps crashing".
+        score = np.where((np.abs(score) < FIRM) & self._names_nuisance, -1, score) * side
+        review = np.where(score > 0, WITH * np.minimum(score / FIRM, 1), AGAINST * score)
+        return self.table["verdict"].to_numpy() * side + review
+
+    @cached_property
+    def _names_nuisance(self) -> Array:
+        table, language = self.space.words, self.space.lexicon.language
+        nuisance = np.append(table["lemma"].isin(words(language.nuisances)), False)[self.word]
+        return self.having(nuisance & ~is_denied(self.mentions))
 
     def words(self, factor: Array | bool = True) -> sparse.csr_array:
         """Clauses by topic words: the weight of each word in each, times its mention's `factor`."""
@@ -82,14 +93,14 @@ class Clauses:
         """By clause, whether one of its mentions is marked."""
         return np.bincount(self.clause[marked], minlength=len(self.table)) > 0
 
-    def around(self, chosen: Array, words: sparse.csr_array) -> sparse.csr_array:
+    def around(self, chosen: Array, weighed: sparse.csr_array) -> sparse.csr_array:
         """For each chosen clause, the words of the clauses beside it in its passage."""
         passage, near = _runs(self.table, "into_passage"), np.arange(-AROUND, AROUND + 1)
         other = chosen[:, None] + near[near != 0]
         inside = (other >= 0) & (other < len(passage))
         own, at = np.nonzero(inside & (passage.take(other, mode="clip") == passage[chosen, None]))
         beside = (np.ones(len(own), np.float32), (own, other[own, at]))
-        return sparse.csr_array(beside, (len(chosen), len(passage))) @ words
+        return sparse.csr_array(beside, (len(chosen), len(passage))) @ weighed
 
 
 def _runs(mentions: pd.DataFrame, into: str) -> Array:

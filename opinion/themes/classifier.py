@@ -24,6 +24,7 @@ from opinion.themes.theme import Claim, ThemeList
 
 # Factors of a quote's merit. "Dirty." is nearest the centre, and tells the reader nothing.
 PASSAGE_WORDS, PASSAGE_FIT = (1, 6, 18, 30, 60), (0.3, 1, 1, 0.6, 0.3)
+FOCUS = 0.3  # the power of the statement's share of its passage
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,6 +78,7 @@ class Classifier:
         fit = np.interp(length, PASSAGE_WORDS, PASSAGE_FIT) * np.where(
             mixed, quotability.DOUBTFUL, 1
         )
+        fit *= np.where(mixed, 1, (found["clause_length"] / found["passage_length"]) ** FOCUS)
         return found.assign(
             theme=group[group != NONE],
             mixed=mixed,

@@ -10,6 +10,7 @@ from opinion.reasons.clauses import Clauses
 from opinion.reasons.mentions import is_denied
 
 LEANS = 0.25  # a clause's leaning, from which it takes a side
+SLIGHTLY = 0.1  # is enough beside a trouble, whose words the scorer may never have met
 
 # Priors. The lexicon finds faint praise in many plain words, and a faint fault in "pay".
 VIRTUE, FAULT, CLEAR_FAULT, PLAIN_FAULT = 0.2, -0.05, -0.15, -0.45
@@ -21,7 +22,7 @@ LEAST_FORCE = 0.05
 IMAGINED_USES = 3  # at the usual rate, so that a rare word has little lift
 MOST_USUAL = 0.6  # where nearly all clauses take one side, a word can still stand out
 FEW_USES = 10  # too few to overrule the lexicon
-TROUBLE_SHARE, TROUBLE_USES = 0.93, 6  # of its uses complain, of at least so many
+TROUBLE_SHARE, TROUBLE_USES = 0.96, 10  # of its uses complain, of at least so many
 NARRATED = 0.15  # of a word's uses follow "I" or "we": it tells the story, and takes no side
 HEAVY = 0.9  # a quantile of the weights
 # WordNet's fields for what can be a fault in itself, as mould and shrinking are. A phone is none.
@@ -44,7 +45,7 @@ def with_forces(clauses: Clauses) -> pd.DataFrame:
     known, force = _known_sides(table, language, FAULT), np.zeros(len(table))
     trouble = np.zeros(len(table), bool)
     for side in (1, -1):
-        lift, leaning, uses = _lifts(clauses, side)
+        lift, uses = _lifts(clauses, side)
         learned = own & (lift > np.where(adjective, QUALITY_LIFT, THING_LIFT))
         learned[learned] = [_can_take_side(*one) for one in table["part"][learned].items()]
         takes = (known == side) & ((lift > 0) | (uses < FEW_USES))
@@ -52,7 +53,9 @@ def with_forces(clauses: Clauses) -> pd.DataFrame:
             takes |= learned & (known >= 0)
         else:
             trouble = own & table["specific"].to_numpy(bool) & (uses >= TROUBLE_USES)
-            trouble &= leaning >= TROUBLE_SHARE * uses
+            trouble &= (
+                _plain_uses(clauses, clauses.leaning(side) > SLIGHTLY) >= TROUBLE_SHARE * uses
+            )
             doubtful = table.index.isin(words(language.doubtful)) & (lift > 0)
             takes |= learned | trouble | doubtful | plain_faults(table, language)
         force[takes] = side * np.maximum(lift[takes], LEAST_FORCE).round(2)
@@ -88,15 +91,19 @@ def _known_sides(table: pd.DataFrame, language: Language, fault: float) -> Array
     return np.where(nuisance, -1, known_sides(table.index, language, fault))
 
 
-def _lifts(clauses: Clauses, side: int) -> tuple[Array, Array, Array]:
-    """By topic word: its lift, its uses that lean to the side, and all of them. None is negated."""
+def _lifts(clauses: Clauses, side: int) -> tuple[Array, Array]:
+    """By topic word: its lift, and the uses that it rests on."""
     leans = clauses.leaning(side) > LEANS
     usual = min(leans.sum() / max(len(leans), 1), MOST_USUAL)
-    plain, size = (clauses.word >= 0) & ~is_denied(clauses.mentions), len(clauses.space.words)
-    uses = np.bincount(clauses.word[plain], minlength=size)
-    leaning = np.bincount(clauses.word[plain], leans[clauses.clause[plain]], size)
-    rate = (leaning + IMAGINED_USES * usual) / (uses + IMAGINED_USES)
-    return (rate - usual) / (1 - usual), leaning, uses
+    uses = _plain_uses(clauses, np.ones_like(leans))
+    rate = (_plain_uses(clauses, leans) + IMAGINED_USES * usual) / (uses + IMAGINED_USES)
+    return (rate - usual) / (1 - usual), uses
+
+
+def _plain_uses(clauses: Clauses, chosen: Array) -> Array:
+    """By topic word, its uses without a negation in the chosen clauses."""
+    plain = (clauses.word >= 0) & ~is_denied(clauses.mentions) & chosen[clauses.clause]
+    return np.bincount(clauses.word[plain], minlength=len(clauses.space.words))
 
 
 def _share_narrated(clauses: Clauses) -> Array:

@@ -14,7 +14,7 @@ from corpora.language import words
 from opinion.arrays import Array, unit
 from opinion.reasons.clauses import Clauses
 from opinion.reasons.mentions import is_denied
-from opinion.themes.forces import LEANS, known_sides, plain_faults
+from opinion.themes.forces import LEANS, SLIGHTLY, known_sides, plain_faults
 
 # The say of the rest of its passage in a statement, and in one without a noun: "it broke".
 CONTEXT, CONTEXT_OF_BARE = 0.25, 0.5
@@ -34,12 +34,12 @@ class Statements:
     @cached_property
     def numbers(self) -> Array:
         clauses = self.clauses
+        leaning = clauses.leaning(self.side) > LEANS
+        if self.side < 0:
+            trouble = np.append(clauses.space.words["trouble"].to_numpy(bool), False)[clauses.word]
+            leaning |= clauses.having(trouble) & (clauses.leaning(self.side) > SLIGHTLY)
         # "Too loud" or "noisy" complains, in however glad a review.
-        leaning = np.where(
-            self._plainly_complains,
-            self.side < 0,
-            clauses.leaning(self.side) > LEANS,
-        )
+        leaning = np.where(self._plainly_complains, self.side < 0, leaning)
         return np.flatnonzero(leaning & clauses.having(self.taking) & clauses.specific)[: self.most]
 
     @cached_property

@@ -22,13 +22,13 @@ READ = 200  # of a group's statements
 # The share of those that must use a name: any name, a bare verdict on a thing, which may be only
 # where the trouble was, and a single word.
 LEAST_SHARE, BARE_SHARE, WORD_SHARE = 0.02, 0.05, 0.2
-LEAST_TRUTH, TRUTH_OF_ONE = 0.2, 0.5  # echo all of a name, and of one that is used once
+LEAST_TRUTH, TRUTH_OF_ONE = 0.25, 0.5  # echo all of a name, and of one that is used once
 LEAST_SAID, SAME_WORD = 0.15, 0.7  # use its claim, and any heading, to within that cosine
 LEAST_COSINE, FAULT_COSINE = 0.6, 0.8  # of a name to its centre, and what a sure fault counts as
 TRUTH_POWER, USES_POWER = 0.5, 0.3  # in a name's merit
+UNSAID = 0.5
+MAJOR = 0.2  # of the statements, for a category: a hotel's noise is no "loud grinder"
 PLAIN = 3  # times its uses: "shower problems" is true of more reviews than "worst shower"
-
-Echoes = Callable[[Word, bool, float], Array]
 
 _MARKS = "!\"#$%&'()*+,-./:;<=>?@[]^_`{|}~…“”‘’«»–—¡¿"
 
@@ -40,10 +40,44 @@ class Name:
     vector: Array
 
 
+class _Group:
+    """The statements that are read, and how far a phrase holds for them."""
+
+    def __init__(self, stated: Statements, read: Array, category: Array) -> None:
+        said, self._space = stated.words[read], stated.clauses.space
+        used = np.unique(said.indices)
+        self._said, self._denied = said[:, used], stated.denied[read][:, used]
+        self._vectors, self._echoes = self._space.vectors[used], cache(self._find_echoes)
+        self._has_thing = self._said @ self._space.things[used] > 0
+        distinct, counts = np.unique(category[read], return_counts=True)
+        self._categories = category[read] == distinct[counts >= MAJOR * len(read), None]
+
+    def says(self, phrase: Phrase) -> bool:
+        """Whether enough use its claim and any heading, and each major category has its nouns."""
+        said = [self._echoes(word, False, SAME_WORD) for word in phrase.headings]
+        said.append(self._echoes(phrase.claimed, phrase.negated, SAME_WORD))
+        nouns = (self._echoes(word, False, ECHO) for word in phrase.topics if word.noun)
+        everywhere = all((self._categories @ echoes).all() for echoes in nouns)
+        return everywhere and np.mean(said, axis=1).min() >= LEAST_SAID
+
+    def truth(self, phrase: Phrase) -> float:
+        """The share that echo all of it. A bare "so rude" counts half toward "rude staff"."""
+        truth = self._echoes(phrase.claimed, phrase.negated, ECHO).astype(float)
+        for word in phrase.meant:
+            unsaid = UNSAID * ~self._has_thing if word.noun and not phrase.claimed.noun else 0
+            truth *= np.where(self._echoes(word, False, ECHO), 1, unsaid)
+        return truth.mean()
+
+    def _find_echoes(self, word: Word, negated: bool, least: float) -> Array:
+        alike = self._vectors @ self._space.vectors[word.number] > least
+        return (self._denied if negated else self._said) @ alike > 0
+
+
 class Namer:
     def __init__(self, sample: Sample, stated: Statements) -> None:
         self._texts, self._stated = sample.reviews["text"], stated
         self._space, self._shapes = stated.clauses.space, Shapes(sample.tokens, stated)
+        self._category = sample.reviews["category"].factorize()[0][stated.row]
         language = self._space.lexicon.language
         self._plain = words(language.plain_verdicts, language.troubles)
         self._split = cache(partial(split_words, language=language))
@@ -57,14 +91,14 @@ class Namer:
                 wordings[point][run] += 1
                 first_use.setdefault(run, statement)
 
-        echoes, merits = self._echoes(read), {}
+        group, merits = _Group(self._stated, read, self._category), {}
         for own in wordings.values():
             phrase = self._usual_wording(own)
             least = (
                 WORD_SHARE if phrase.kinds == "W" else BARE_SHARE if phrase.is_bare else LEAST_SHARE
             )
             if own.total() >= least * len(read):
-                merits[phrase] = self._merit(phrase, own.total(), centre, echoes)
+                merits[phrase] = self._merit(phrase, own.total(), centre, group)
         if max(merits.values(), default=0) <= 0:
             return None
         best = max(merits, key=merits.__getitem__)
@@ -79,30 +113,14 @@ class Namer:
 
         return Phrase(max(uses, key=merit))
 
-    def _merit(self, phrase: Phrase, uses: int, centre: Array, echoes: Echoes) -> float:
+    def _merit(self, phrase: Phrase, uses: int, centre: Array, group: _Group) -> float:
         """Zero for a phrase that is true of too few of the statements."""
         cosine = max(float(self._vector(phrase) @ centre), FAULT_COSINE * phrase.is_fault)
-        echoed = [echoes(word, False, ECHO) for word in phrase.meant]
-        truth = np.all([*echoed, echoes(phrase.claimed, phrase.negated, ECHO)], axis=0).mean()
-        said = [echoes(word, False, SAME_WORD) for word in phrase.headings]
-        said.append(echoes(phrase.claimed, phrase.negated, SAME_WORD))
-        true = truth >= (LEAST_TRUTH if uses > 1 else TRUTH_OF_ONE)
-        if not true or cosine < LEAST_COSINE or np.mean(said, axis=1).min() < LEAST_SAID:
+        if cosine < LEAST_COSINE or not phrase.form or not group.says(phrase):
             return 0
-        return truth**TRUTH_POWER * uses**USES_POWER * cosine * phrase.form
-
-    def _echoes(self, read: Array) -> Echoes:
-        """For a word, negated or not, and a cosine: which of these statements say the like."""
-        said, denied = self._stated.words[read], self._stated.denied[read]
-        used = np.unique(said.indices)
-        said, denied, vectors = said[:, used], denied[:, used], self._space.vectors[used]
-
-        @cache
-        def echoes(word: Word, negated: bool, least: float) -> Array:
-            alike = vectors @ self._space.vectors[word.number] > least
-            return (denied if negated else said) @ alike > 0
-
-        return echoes
+        truth = group.truth(phrase)
+        true = truth >= (LEAST_TRUTH if uses > 1 else TRUTH_OF_ONE)
+        return true * truth**TRUTH_POWER * uses**USES_POWER * cosine * phrase.form
 
     def _vector(self, phrase: Phrase) -> Array:
         numbers = [word.number for word in phrase.topics]

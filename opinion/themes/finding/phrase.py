@@ -128,8 +128,6 @@ class Phrase:
         first, opened = self.topics[0], self.negated or "t" in self.kinds
         if not any(word.specific and (opened or not word.in_title) for word in self.topics):
             return 0
-        if self.kinds == "paW":
-            return ONE_WORD * first.trouble
         if self.kinds == "W":
             return (
                 ONE_WORD if first.known or first.sure else LEARNED_WORD * (first.force >= FORCEFUL)

@@ -5,16 +5,20 @@ from dataclasses import replace
 import numpy as np
 
 from opinion.arrays import Array, unit
+from opinion.meaning import word_families
 from opinion.meaning.clustering import NONE
+from opinion.meaning.word_families import Relation
 from opinion.themes.classifier import Classifier
 from opinion.themes.finding.naming import Name
+from opinion.themes.finding.phrase import Phrase
 from opinion.themes.theme import Claim
 
 ANCHOR = 0.5  # the say of its name in a centre, so that the members fit the name
-SAME_CLAIM = 0.6  # a cosine
-# The cosine of two centres with like claims that makes them one theme, and the same where the
-# claims share a root, or one of them is the whole point.
-NEAR, SOMEWHAT_NEAR = 0.5, 0.3
+SAME_CLAIM, LISTED = 0.6, 0.3  # the cosine of two words, and of two that the dictionary calls alike
+# The cosine at which two centres are one theme: whatever they claim, if their names share a word,
+# if their claims are alike, and if those also share a root or one of them is the whole point.
+SAME, SHARED_WORD, NEAR, SOMEWHAT_NEAR = 0.75, 0.6, 0.5, 0.3
+SYNONYMS = (Relation.FAMILY, Relation.SYNONYM, Relation.SIMILAR)
 ROOT, ENDING = 5, 3  # letters
 
 
@@ -32,6 +36,10 @@ class Register:
             for name in (theme.found_name, theme.name)
         }
         self._by_trouble: dict[str | None, int] = {}
+        # Only a theme's first centre counts, or a chain of like claims would lead anywhere.
+        self._first_claims: dict[int, tuple[Array, Claim]] = {}
+        for centre, claim in zip(self.centres, self.claims, strict=True):
+            self._first_claims.setdefault(claim.theme, (centre, claim))
         table = earlier.space.words
         self._things = set(table.index[table["thing"]])
         self._mishaps = set(table.index[table["sure"] & (table["part"] != "a")])
@@ -39,15 +47,15 @@ class Register:
     def add(self, name: Name, centre: Array) -> None:
         centre = unit(centre + ANCHOR * name.vector)
         claim, trouble = name.phrase.claim, name.phrase.trouble
-        known = [
-            self._by_name.get(name.text, NONE),
-            self._alike(centre, claim),
-            self._by_trouble.get(trouble, NONE),
-        ]
-        theme = next((one for one in known if one != NONE), NONE)
+        theme = self._by_name.get(name.text, self._alike(centre, name.phrase))
+        if theme == NONE:
+            theme = self._by_trouble.get(trouble, NONE)
+        elif claim.kind == "thing" and self._first_claims[theme][1].kind != "thing":
+            return  # all the rest that is said of walls would water "thin walls" down
         if theme == NONE:
             theme = self._by_name[name.text] = self._first + len(self.opened)
             self.opened[theme] = name
+            self._first_claims[theme] = (centre, claim)
             if trouble:
                 self._by_trouble[trouble] = theme
         self.centres = np.vstack([self.centres, centre])
@@ -58,21 +66,39 @@ class Register:
         if self._by_name.setdefault(name.text, theme) == theme:
             self.opened[theme] = name
 
-    def _alike(self, centre: Array, claim: Claim) -> int:
-        """The theme that makes a like claim of the like, if any.
+    def _alike(self, centre: Array, phrase: Phrase) -> int:
+        """The theme that already makes this point, if any."""
+        cosines = {theme: own @ centre for theme, (own, _) in self._first_claims.items()}
+        margins = {
+            theme: cosine - self._needed(theme, phrase)
+            for theme, cosine in cosines.items()
+            if cosine > SOMEWHAT_NEAR
+        }
+        return (
+            max(margins, key=margins.__getitem__) if max(margins.values(), default=0) > 0 else NONE
+        )
 
-        Only its first centre counts, or a chain of like claims would lead anywhere.
-        """
-        first = np.unique([one.theme for one in self.claims], return_index=True)[1]
-        others = [self.claims[at] for at in first]
-        words = self._space.numbers([one.word for one in (claim, *others)])
-        synonym = self._space.vectors[words[1:]] @ self._space.vectors[words[0]] > SAME_CLAIM
-        akin = np.array([_share_root(one.word, claim.word) for one in others], bool)
-        agree = np.array([self._is_absence(one) for one in others]) == self._is_absence(claim)
-        whole = np.array([self._is_whole(one) for one in others], bool) | self._is_whole(claim)
-        cosines = self.centres[first] @ centre * ((synonym | akin) & agree)
-        margin = cosines - np.where(akin | whole, SOMEWHAT_NEAR, NEAR)
-        return others[margin.argmax()].theme if margin.max(initial=0) > 0 else NONE
+    def _needed(self, theme: int, phrase: Phrase) -> float:
+        claim, other = phrase.claim, self._first_claims[theme][1]
+        if self._is_absence(claim) == self._is_absence(other):
+            if _share_root(claim.word, other.word):
+                return SOMEWHAT_NEAR
+            if self._synonyms(claim.word, other.word):
+                return SOMEWHAT_NEAR if self._is_whole(claim) or self._is_whole(other) else NEAR
+        theirs = self.opened[theme].phrase.meant if theme in self.opened else []
+        shared = {word.lemma for word in theirs} & {word.lemma for word in phrase.meant}
+        return SHARED_WORD if shared else SAME
+
+    def _synonyms(self, word: str, other: str) -> bool:
+        one, another = self._space.vectors[self._space.numbers([word, other])]
+        if one @ another > SAME_CLAIM:
+            return True
+        related = (word_families.relation(*pair) for pair in ((word, other), (other, word)))
+        return (
+            self._space.lexicon.english
+            and one @ another > LISTED
+            and any(map(SYNONYMS.__contains__, related))
+        )
 
     def _is_whole(self, claim: Claim) -> bool:
         """A leak is one point wherever it is, but slow service and slow lifts are two."""

@@ -25,7 +25,6 @@ SHAPES = re.compile(
     | W{0,2}x?nW(a?W)?            # screen won't rotate, not worth the price
     | na?W{1,4} | tW              # no peanut butter cups, too big
     | (W{1,2}|P)(a|pa?)W{1,2}     # changed the recipe, waste of money
-    | paW                         # in the shop
     """,
     re.VERBOSE,
 )

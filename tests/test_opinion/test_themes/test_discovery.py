@@ -103,3 +103,9 @@ def test_a_classic_model_has_none(tmp_path):
     assert model.reviews(top=1)["themes"][0] == []
     with pytest.raises(InputError, match="doesn't judge clauses"):
         model.themes()
+
+
+def test_a_theme_of_two_categories_is_not_named_after_a_thing_of_one(shop):
+    for category, strangers in (("hotels", "grinder|hinge"), ("headphones", "corridor|carafe")):
+        names = shop.themes(category=category)["name"]
+        assert len(names) > 5 and not names.str.contains(strangers).any()
