@@ -22,7 +22,7 @@ import opinion
 from benchmarks.common import hardware, show
 from benchmarks.needs import TOPIC_SETS
 from opinion.reasons.finding import aspect_discovery
-from opinion.reasons.sample import Sample
+from opinion.reasons.sample import Samples
 from opinion.themes.classifier import Classifier
 from opinion.themes.finding import discovery
 
@@ -130,7 +130,7 @@ def timed_training(reviews: pd.DataFrame, folder: str, seed: int) -> tuple[opini
         return run
 
     steps = [
-        (Sample, "read"),
+        (Samples, "read"),
         (aspect_discovery, "discover"),
         (discovery, "discover"),
         (Classifier, "members"),

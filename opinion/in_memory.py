@@ -6,13 +6,14 @@ from threading import Lock
 from opinion.reasons import sample
 from opinion.reasons.aspects import Aspects
 from opinion.reasons.indexing import Totals, index
-from opinion.reasons.sample import Sample
+from opinion.reasons.sample import Samples
 from opinion.storage import tables
 from opinion.storage.language_store import LanguageStore
 from opinion.storage.migrations import Contents
 from opinion.storage.model_folder import Content
 from opinion.storage.review_store import MENTIONS, TEXTS, ReviewStore, mentions_file
 from opinion.storage.tables import PRODUCTS, part_name, read_table
+from opinion.themes.classifier import Classifier
 from opinion.themes.finding import discovery
 from opinion.themes.leads import leads_file
 from opinion.themes.members import ThemeStore, members_file
@@ -39,17 +40,19 @@ class IndexedInMemory:
         language = LanguageStore(read, manifest.languages[0], manifest.settings)
         stored, prefix = ReviewStore(read, manifest.parts), language.entry.prefix
         products = read_table(read(PRODUCTS)).set_index("product_id")
-        learned = Sample.read(
+        learned = Samples.read(
             sample.with_text(sample.choose_stored(stored, products), stored), language.lexicon
         )
-        themes = discovery.discover(learned, Aspects(**language.entry.aspects))
+        themes = discovery.discover(
+            learned, Aspects(**language.entry.aspects), Classifier.empty(language.lexicon)
+        )
         files, totals = themes.files(prefix), []
         for part in range(manifest.parts):
             reviews = stored.part(part)
             reviews["text"] = read_table(read(part_name(TEXTS, part)))["text"].array
             made = index(reviews.assign(**sample.labels(products, reviews["product"])), language)
             files |= mentions_file(part, made.mentions, prefix)
-            members = themes.members(made.mentions, made.reviews["score"].to_numpy())
+            members = themes.members(made.mentions, made.reviews)
             files |= members_file(part, members, prefix)
             totals.append(made.totals)
         files |= leads_file(ThemeStore(files.__getitem__, stored, prefix), products["category"])

@@ -62,14 +62,12 @@ def answer(
         notices = asked.notices_with_silent
     if question.theme is not None:
         evidence.require_clauses()
-        topics.insert(0, _by_theme(question.theme, question.side, themes))
+        topics.insert(0, _by_theme(question.theme, themes))
     if (name := question.aspect) is not None:
         aspect = _aspect(name, evidence)
         if aspect is None and not themes.listed.called(name):  # pros and cons name themes too
             raise unknown("aspect", name, evidence.aspects.members)
-        topics.append(
-            by_aspect(reviews, aspect) if aspect else _by_theme(name, question.side, themes)
-        )
+        topics.append(by_aspect(reviews, aspect) if aspect else _by_theme(name, themes))
 
     reviews = _speaking_of(reviews, topics, question.side)
     listed = reviews.head(question.top) if question.top else reviews
@@ -89,15 +87,17 @@ def _aspect(name: str, evidence: Evidence) -> str | None:
     return None
 
 
-def _by_theme(name: str, side: Side | None, themes: ThemeStore) -> pd.DataFrame:
-    """A theme's members, as tallies."""
-    listed = themes.listed
-    number = listed.root(listed.number(name, side))
-    if (theme := listed.all[number]).hidden:
-        undo = Command("edit_theme", (Parameter("theme", theme.id), Parameter("restore", True)))
-        raise InputError("Theme {} is hidden. {} shows it again.", theme.id, undo)
-    members = themes.members[themes.members["theme"] == number]
-    sides = {one: int(one == theme.side) for one in SIDES}
+def _by_theme(name: str, themes: ThemeStore) -> pd.DataFrame:
+    """A theme's members, as tallies. A name stands for all the themes that have it."""
+    listed, members = themes.listed, themes.members
+    numbers = [listed.root(at) for at in listed.called(name) or [listed.number(name)]]
+    if all(listed.all[number].hidden for number in numbers):
+        hidden = listed.all[numbers[0]].id
+        undo = Command("edit_theme", (Parameter("theme", hidden), Parameter("restore", True)))
+        raise InputError("Theme {} is hidden. {} shows it again.", hidden, undo)
+    members = members[members["theme"].isin(numbers)]
+    side = members["theme"].map(listed.shown["side"])
+    sides = {one: (side == one).astype(int) for one in SIDES}
     return members.assign(verdicts=members["verdict"], weight=1, **sides)
 
 

@@ -52,6 +52,10 @@ class TopicSpace:
         return {word: at for at, word in enumerate(self.words.index)}
 
 
+def dimensions(lexicon: Lexicon) -> int:
+    return StaticSpace([]).vectors.shape[1] + lexicon.topics.shape[1]
+
+
 def _joined(words: pd.DataFrame, lexicon: Lexicon) -> Array:
     """The two spaces side by side. Word2Vec's share grows with the text that it has seen."""
     size = float(lexicon.counts.sum())

@@ -74,13 +74,13 @@ def find_topic_words(tokens: Tokens, sample: pd.DataFrame, lexicon: Lexicon) -> 
 
 
 def _candidates(table: pd.DataFrame, language: Language) -> pd.DataFrame:
-    table = table[(table["uses"] >= FEWEST_USES) & ~table["word"].isin(_topicless(language))]
+    table = table[(table["uses"] >= FEWEST_USES) & ~table["word"].isin(topicless(language))]
     table = table[table["word"].str.isalpha() & (table["word"].str.len() > 1)]
     ordered = table.sort_values(["uses", "word"], ascending=[False, True])
     return ordered.head(MOST_WORDS).set_index("word")
 
 
-def _topicless(language: Language) -> frozenset[str]:
+def topicless(language: Language) -> frozenset[str]:
     """A language without a list of chatter has only its seeds to tell a bare verdict by."""
     chatter = words(language.chatter) or language.seeds.keys()
     return contentless(language) | words(language.filler, language.verdicts) | chatter
@@ -92,8 +92,8 @@ def _with_grammar(table: pd.DataFrame, lexicon: Lexicon) -> pd.DataFrame:
         return table.assign(lemma=table.index, part="", thing=False, adjective=False)
     parts = list(map(_part, table.index))
     lemma = list(map(_lemma, table.index, parts))
-    topicless = _topicless(lexicon.language)
-    kept = [topicless.isdisjoint(lemmas(word, "nv")) for word in table.index]
+    barred = topicless(lexicon.language)
+    kept = [barred.isdisjoint(lemmas(word, "nv")) for word in table.index]
     table = table.assign(lemma=lemma, part=parts)[np.array(kept, bool)]
     nouns = table.index[table["part"] == "n"]
     adjective = np.array([word_families.main_part(word) == "a" for word in table.index], bool)

@@ -12,7 +12,7 @@ from opinion.reasons.indexing import Totals, index
 from opinion.storage import model_folder, review_store
 from opinion.storage.draft import Draft
 from opinion.storage.language_store import LanguageStore
-from opinion.storage.model_folder import Files
+from opinion.storage.model_folder import Files, is_part
 from opinion.themes.classifier import Classifier
 from opinion.themes.members import members_file
 
@@ -27,7 +27,7 @@ class SavedLexicon:
     @classmethod
     def of(cls, draft: Draft) -> Self:
         """Without the list of the parts, which would travel with every task."""
-        learned = {n: file for n, file in draft.manifest.files.items() if not n.endswith("parquet")}
+        learned = {name: file for name, file in draft.manifest.files.items() if not is_part(name)}
         return cls(draft.noting(files=learned))
 
 
@@ -47,7 +47,7 @@ def index_part(reviews: pd.DataFrame, part: int, saved: SavedLexicon) -> Indexed
     made = index(reviews.set_axis(review_store.review_numbers(part, len(reviews))), language)
     contents = review_store.scores_file(part, made.reviews)
     contents |= review_store.mentions_file(part, made.mentions, language.entry.prefix)
-    members = themes.members(made.mentions, made.reviews["score"].to_numpy())
+    members = themes.members(made.mentions, made.reviews)
     contents |= members_file(part, members, language.entry.prefix)
     return Indexed(model_folder.write(saved.draft.folder, contents), made.counts, made.totals)
 

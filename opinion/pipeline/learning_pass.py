@@ -15,14 +15,14 @@ from opinion.pipeline.executors import Workers
 from opinion.pipeline.reading_pass import Intake
 from opinion.polarity.methods import METHODS
 from opinion.polarity.ridge import MIDDLE_STARS
-from opinion.reasons.aspects import Aspects
 from opinion.reasons.finding import aspect_discovery
-from opinion.reasons.sample import Sample
+from opinion.reasons.sample import Samples
 from opinion.settings import Settings
 from opinion.storage import model_folder
 from opinion.storage.draft import Draft
 from opinion.storage.language_store import lexicon_files
 from opinion.storage.manifest import LanguageEntry, Manifest
+from opinion.themes.classifier import Classifier
 from opinion.themes.finding import discovery
 
 FEWEST_RATINGS = 3  # on each side, for `use_stars`
@@ -45,11 +45,8 @@ def _learn(paths: Sequence[Path], language: Language, settings: Settings, folder
         _require_ratings(sample["stars"])
     learned = METHODS[settings.method].learn(sample, language, settings)
     lexicon = Lexicon(learned.scorer, learned.space)
-    # A method that judges no clauses has no aspects or themes, and so needs no sample of them.
-    read = Sample.read(sample if learned.clauses else sample[:0], lexicon, learned.clauses)
-    aspects = (
-        aspect_discovery.discover(read, settings) if learned.clauses else Aspects({}, {"": []})
-    )
+    samples = Samples.read(sample, lexicon, learned.clauses)
+    aspects = aspect_discovery.discover(samples, lexicon, settings)
     entry = LanguageEntry(
         language.name,
         prefix="",
@@ -57,7 +54,7 @@ def _learn(paths: Sequence[Path], language: Language, settings: Settings, folder
         foreign=" ".join(sorted(learned.scorer.foreign)),
         aspects=asdict(aspects),
     )
-    themes = discovery.discover(read, aspects).files(entry.prefix)
+    themes = discovery.discover(samples, aspects, Classifier.empty(lexicon)).files(entry.prefix)
     files = model_folder.write(folder, lexicon_files(lexicon, entry.prefix) | themes)
     return Manifest(settings, [entry], files)
 

@@ -1,8 +1,8 @@
 """Themes for a model that holds reviews: its first ones, those of an update, and their leads."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
-import numpy as np
 import pandas as pd
 
 from opinion.pipeline import indexing
@@ -10,12 +10,12 @@ from opinion.pipeline.executors import Workers
 from opinion.pipeline.indexing import SavedLexicon
 from opinion.reasons import sample
 from opinion.reasons.aspects import Aspects
-from opinion.reasons.sample import Sample
+from opinion.reasons.sample import Samples
 from opinion.storage import model_folder
 from opinion.storage.draft import Draft
 from opinion.storage.language_store import LanguageStore
 from opinion.storage.model_folder import Files
-from opinion.storage.review_store import MENTIONS, SCORES, ReviewStore
+from opinion.storage.review_store import MENTIONS, ReviewStore
 from opinion.storage.tables import THEMES, part_name, read_table
 from opinion.themes.classifier import Classifier
 from opinion.themes.finding import discovery
@@ -29,35 +29,45 @@ GATHERING = 3_000  # the reviews added last, among which a few complaints a day 
 def learn(
     draft: Draft, stored: ReviewStore, products: pd.DataFrame, pool: Workers, first: int = 0
 ) -> Draft:
-    """With the themes of the stored reviews after the `first` so many, if any are new."""
+    """With the themes of the stored reviews after the `first` so many."""
     job = (sample.choose_stored(stored, products, first), draft)
     (files,) = pool.run("Finding themes", _learn, [job])
     return draft.with_files(files)
 
 
-def open_new(
-    draft: Draft, products: pd.DataFrame, added: int, pool: Workers
+def renew(
+    draft: Draft, old: pd.DataFrame, products: pd.DataFrame, added: int, pool: Workers
 ) -> tuple[Draft, Sequence[Theme]]:
-    """With new themes where the `added` reviews gather, and all reviews assigned afresh if so.
+    """With new themes where the `added` reviews gather. `old` has the products before the update.
 
-    Otherwise an old complaint would look new, only because its theme is.
+    If one opens, all reviews are assigned afresh, or an old complaint would look new only because
+    its theme is. So they are if a product turns out to be of another family.
     """
-    stored, known = draft.reviews, len(ThemeList.stored(draft.read, draft.prefix).all)
-    first = max(len(stored.ranked) - max(added, GATHERING), draft.manifest.trained["reviews"])
-    draft = learn(draft, stored, products, pool, first)
-    if opened := ThemeList.stored(draft.read, draft.prefix).all[known:]:
-        saved, files = SavedLexicon.of(draft), draft.manifest.files
-        names = [
-            (part_name(draft.prefix + MENTIONS, n), part_name(SCORES, n))
-            for n in range(stored.parts)
-        ]
-        jobs = [
-            (draft.noting(files={name: files[name] for name in own}), n, saved)
-            for n, own in enumerate(names)
-        ]
-        for written in pool.run("Assigning themes", _assign, jobs):
-            draft = draft.with_files(written)
+    before = ThemeList.stored(draft.read, draft.prefix)
+    if added:
+        stored = draft.reviews
+        first = max(len(stored.ranked) - max(added, GATHERING), draft.manifest.trained["reviews"])
+        draft = learn(draft, stored, products, pool, first)
+    after = ThemeList.stored(draft.read, draft.prefix)
+    opened, family = after.all[len(before.all) :], after.families.of(products["category"])
+    taken_for = [before.families.of(own["category"]) for own in (old, products)]
+    if opened or any((family[: len(one)] != one).any() for one in taken_for):
+        draft = _assign_afresh(draft, products, pool)
     return draft, opened
+
+
+def _assign_afresh(draft: Draft, products: pd.DataFrame, pool: Workers) -> Draft:
+    saved, jobs = SavedLexicon.of(draft), []
+    for part in range(draft.manifest.parts):
+        reviews, name = (
+            draft.reviews.part(part, ["product", "score"]),
+            part_name(draft.prefix + MENTIONS, part),
+        )
+        reviews["category"] = products["category"].array[reviews["product"].to_numpy()]
+        jobs.append((reviews, draft.noting(files={name: draft.manifest.files[name]}), part, saved))
+    for written in pool.run("Assigning themes", _assign, jobs):
+        draft = draft.with_files(written)
+    return draft
 
 
 def with_leads(draft: Draft, products: pd.DataFrame) -> Draft:
@@ -67,21 +77,21 @@ def with_leads(draft: Draft, products: pd.DataFrame) -> Draft:
 
 def _learn(chosen: pd.DataFrame, draft: Draft) -> Files:
     language = LanguageStore(draft.read, draft.manifest.languages[0], draft.manifest.settings)
-    reviews, earlier = sample.with_text(chosen, draft.reviews), None
-    if draft.prefix + THEMES in draft.manifest.files:
-        earlier = Classifier.stored(draft.read, draft.prefix, language.lexicon)
-    found = discovery.discover(
-        Sample.read(reviews, language.lexicon), Aspects(**language.entry.aspects), earlier
+    lexicon, earlier = language.lexicon, Classifier.empty(language.lexicon)
+    if stored := draft.prefix + THEMES in draft.manifest.files:
+        earlier = Classifier.stored(draft.read, draft.prefix, lexicon)
+    samples = Samples.read(
+        sample.with_text(chosen, draft.reviews), lexicon, known=earlier.themes.families
     )
-    if earlier and len(found.themes.all) == len(earlier.themes.all):
-        return {}
+    found = discovery.discover(samples, Aspects(**language.entry.aspects), earlier)
+    if stored and len(found.themes.all) == len(earlier.themes.all):
+        # The words stay as they were, or old and new reviews would be judged by different ones.
+        spaces = [*earlier.spaces, *found.spaces[len(earlier.spaces) :]]
+        found = replace(found, spaces=spaces)
     return model_folder.write(draft.folder, found.files(draft.prefix))
 
 
-def _assign(own: Draft, part: int, saved: SavedLexicon) -> Files:
-    mentions = read_table(own.read(part_name(own.prefix + MENTIONS, part))).astype(
-        {"word": "category"}
-    )
-    scores = read_table(own.read(part_name(SCORES, part)), ["score"])["score"].to_numpy(np.float64)
-    members = indexing.load(saved)[1].members(mentions, scores)
+def _assign(reviews: pd.DataFrame, own: Draft, part: int, saved: SavedLexicon) -> Files:
+    mentions = read_table(own.read(part_name(own.prefix + MENTIONS, part)))
+    members = indexing.load(saved)[1].members(mentions.astype({"word": "category"}), reviews)
     return model_folder.write(own.folder, members_file(part, members, own.prefix))

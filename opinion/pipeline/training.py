@@ -120,8 +120,9 @@ def update(
         if len(intake.rows) or not intake.products.equals(old.products):
             draft, upgraded = draft_of(old, folder, pool)
             draft, counts = scoring_pass.score(intake, draft, pool)
-            if counts:
-                draft, opened = theme_pass.open_new(draft, intake.products, counts["reviews"], pool)
+            draft, opened = theme_pass.renew(
+                draft, old.products, intake.products, counts["reviews"], pool
+            )
             added = counts + Counter(old.manifest.added)
             _with_products(draft, intake).noting(
                 added=dict(added), kept=_found(intake, kept)

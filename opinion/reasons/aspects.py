@@ -1,7 +1,7 @@
 """Aspects: the topics that a category's reviews are tallied by, each a set of words."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -29,9 +29,10 @@ class Aspects:
     def words(self) -> list[str]:
         return [word for members in self.members.values() for word in members]
 
-    @cached_property
-    def aspect_of(self) -> dict[str, str]:
-        return {word: name for name, members in self.members.items() for word in members}
+    def among(self, categories: Iterable[str]) -> dict[str, list[str]]:
+        """The `members` of the aspects that any of these categories has."""
+        names = {name for category in categories for name in self.of(category)}
+        return {name: words for name, words in self.members.items() if name in names}
 
     def tally(
         self, mentions: pd.DataFrame, reviews: pd.DataFrame, lexicon: Lexicon
@@ -49,9 +50,13 @@ class Aspects:
             columns=["word", "topic", "central", "describes", "fault"],
         ).astype({"topic": int, "central": bool, "describes": bool, "fault": bool})
         word = mentions["word"].array
-        at = pd.Index(listed["word"]).get_indexer(word.categories)[word.codes]
-        counted = (at >= 0) & ~mentions["name_goes_on"].to_numpy()
-        mentions, listed = mentions[counted], listed.take(at[counted])
+        # In different families, one word may be under several aspects.
+        code = word.categories.get_indexer(listed["word"])
+        counted = np.flatnonzero(np.isin(word.codes, code) & ~mentions["name_goes_on"].to_numpy())
+        pairs = pd.DataFrame({"code": word.codes[counted], "mention": counted}).merge(
+            pd.DataFrame({"code": code, "entry": listed.index})
+        )
+        mentions, listed = mentions.take(pairs["mention"]), listed.take(pairs["entry"])
         # "No noise" is no complaint, and "noise" is one in itself.
         fault, tuning = listed["fault"].to_numpy(), lexicon.scorer.tuning
         unjudging = mentions["own"].to_numpy() * ~(listed["describes"].to_numpy() | fault)

@@ -10,6 +10,7 @@ from opinion.meaning.lexicon import Lexicon
 from opinion.meaning.topic_space import TopicSpace
 from opinion.meaning.topic_words import find_topic_words
 from opinion.reasons.clauses import Clauses
+from opinion.reasons.families import Families
 from opinion.reasons.mentions import find_mentions
 from opinion.storage.review_store import ReviewStore
 from opinion.text.tokens import Tokens
@@ -24,17 +25,46 @@ class Sample:
     clauses: Clauses
 
     @classmethod
-    def read(cls, reviews: pd.DataFrame, lexicon: Lexicon, tokens: Tokens | None = None) -> Self:
+    def read(cls, reviews: pd.DataFrame, tokens: Tokens, lexicon: Lexicon) -> Self:
         scorer = lexicon.scorer
-        if tokens is None:
-            tokens = scorer.tokeniser.tokenise(reviews["text"]).without_repeats()
         term, columns = scorer.vocabulary.terms_of(tokens), scorer.columns(reviews["category"])
         scores, readable = scorer.judge(tokens, term, columns)
-        readable = readable & scorer.judges_clauses
         mentions = find_mentions(scorer, tokens, term, columns, readable)
         words = find_topic_words(tokens.where(readable[tokens.review]), reviews, lexicon)
         clauses = Clauses(mentions, np.nan_to_num(scores), TopicSpace.of(words, lexicon))
         return cls(reviews.reset_index(drop=True), tokens, clauses)
+
+
+@dataclass(frozen=True, eq=False)
+class Samples:
+    """One for each family that has reviews here."""
+
+    families: Families
+    by_family: dict[int, Sample]
+
+    @classmethod
+    def read(
+        cls,
+        reviews: pd.DataFrame,
+        lexicon: Lexicon,
+        tokens: Tokens | None = None,
+        known: Families | None = None,
+    ) -> Self:
+        """There are none for a method that judges no clauses."""
+        if not lexicon.scorer.judges_clauses:
+            return cls(Families(), {})
+        if tokens is None:
+            tokens = lexicon.scorer.tokeniser.tokenise(reviews["text"]).without_repeats()
+        families = (known or Families()).with_those_of(
+            tokens, reviews["category"], lexicon.language
+        )
+        family = families.of(reviews["category"])
+        chosen = {int(number): family == number for number in np.unique(family)}
+        samples = {
+            n: Sample.read(reviews[own], tokens.of_reviews(own), lexicon)
+            for n, own in chosen.items()
+        }
+        return cls(families, samples)
 
 
 def choose_stored(stored: ReviewStore, products: pd.DataFrame, first: int = 0) -> pd.DataFrame:

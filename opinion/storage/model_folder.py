@@ -47,7 +47,7 @@ class Store:
                 if self.manifest == _read_manifest(self.folder):  # else a writer has just finished
                     raise _damaged(self.folder, "a file is missing") from error
         for name in self.manifest["files"]:
-            if not _PART.search(name):  # the parts, which can be large, are checked when read
+            if not is_part(name):  # the parts, which can be large, are checked when read
                 self.read(name)
 
     @property
@@ -70,6 +70,10 @@ class Store:
             if file.size() != entry["bytes"]:
                 raise _damaged(self.folder, f"{name} has changed")
             return file.read_buffer()
+
+
+def is_part(name: str) -> bool:
+    return bool(_PART.search(name))
 
 
 def write(draft: Path, contents: Mapping[str, Content]) -> Files:

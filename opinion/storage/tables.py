@@ -13,7 +13,7 @@ from opinion.storage.model_folder import Content
 
 PRODUCTS, SUMS = "products.parquet", "sums.parquet"
 TALLIES, SHORTLISTS, USES = "tallies.parquet", "shortlists.parquet", "uses.parquet"
-THEMES, TOPIC_WORDS, CENTRES = "themes.json", "topic_words.tsv", "centres.npy"
+THEMES, TOPIC_WORDS, CENTRES = "themes.json", "topic_words.parquet", "centres.npy"
 MEMBERS, LEADS = "members", "leads.parquet"
 
 

@@ -51,6 +51,10 @@ def _quotes(row: Any) -> Iterator[str]:
     return map(quoted, row.quotes, row.review_ids)
 
 
+def _with_scope(table: Any) -> Any:
+    return table if table["scope"].nunique() > 1 else table.drop(columns="scope")
+
+
 def _rises(table: Any) -> Any:
     """One column says when. A group that is no span of time keeps its own."""
     when = table["since"].where(
@@ -60,7 +64,9 @@ def _rises(table: Any) -> Any:
     groups = groups.drop(columns=["month", "version"], errors="ignore")
     if "product_id" in groups and groups["product_id"].nunique() == 1 and "version" in table:
         groups = groups.drop(columns="product_id")
-    return table.assign(when=when, **{"in": groups.iloc[:, 0] if groups.shape[1] else None})
+    return _with_scope(table).assign(
+        when=when, **{"in": groups.iloc[:, 0] if groups.shape[1] else None}
+    )
 
 
 def _across(table: Any) -> Any:
@@ -93,9 +99,15 @@ ASPECTS = View(
     lambda table: _with_product(table.assign(is_first=~table["aspect"].duplicated())),
 )
 REVIEWS = View(["review_id", "product", "date", "stars", "score", "side"], _marked, _dated)
-THEMES = View(["theme_id", "name", "aspect", "reviews", "share", "stars", "impact"], _quotes)
+THEMES = View(
+    ["theme_id", "name", "scope", "aspect", "reviews", "share", "stars", "impact"],
+    _quotes,
+    _with_scope,
+)
 RISES = View(
-    ["theme_id", "name", "in", "when", "reviews", "share", "before", "stars"], _quotes, _rises
+    ["theme_id", "name", "scope", "in", "when", "reviews", "share", "before", "stars"],
+    _quotes,
+    _rises,
 )
 THEMES_ACROSS = View(prepare=_across)
 CONTRASTS = View(

@@ -53,6 +53,13 @@ class Tokens:
         changes: dict[str, Any] = {name: getattr(self, name)[keep] for name in per_word}
         return replace(self, **changes)
 
+    def of_reviews(self, chosen: Array) -> Self:
+        """Those of the marked reviews, which are numbered afresh."""
+        if chosen.all():
+            return self
+        own, number = self.where(chosen[self.review]), np.cumsum(chosen, dtype=np.int32) - 1
+        return replace(own, reviews=int(chosen.sum()), review=number[own.review])
+
     def among(self, chosen: Iterable[str]) -> Array:
         """For each token, whether it is one of the chosen words."""
         return membership(self.vocabulary, chosen).take(self.word)

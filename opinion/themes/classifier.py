@@ -1,6 +1,7 @@
 """All that it takes to tell which themes a review has: the topic words, and a centre for each."""
 
 import io
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -10,12 +11,12 @@ import pandas as pd
 from opinion.arrays import Array, run_starts, sort_key
 from opinion.meaning.clustering import NONE
 from opinion.meaning.lexicon import Lexicon
-from opinion.meaning.topic_space import TopicSpace
+from opinion.meaning.topic_space import TopicSpace, dimensions
 from opinion.reasons import quotability
 from opinion.reasons.clauses import Clauses
 from opinion.reasons.tallies import SIDES
 from opinion.storage.model_folder import Content, Read
-from opinion.storage.tables import CENTRES, TOPIC_WORDS
+from opinion.storage.tables import CENTRES, TOPIC_WORDS, read_table, to_parquet
 from opinion.themes.forces import LEANS
 from opinion.themes.matching import match
 from opinion.themes.members import COLUMNS, PERCENT
@@ -29,49 +30,63 @@ FOCUS = 0.3  # the power of the statement's share of its passage
 
 @dataclass(frozen=True, eq=False)
 class Classifier:
-    space: TopicSpace  # its words each have a `force`
-    centres: Array
+    spaces: Sequence[TopicSpace]  # by family; their words each have a `force`
+    centres: Array  # one for each claim
     themes: ThemeList
 
     @classmethod
+    def empty(cls, lexicon: Lexicon) -> Self:
+        return cls((), np.zeros((0, dimensions(lexicon)), np.float32), ThemeList())
+
+    @classmethod
     def stored(cls, read: Read, prefix: str, lexicon: Lexicon) -> Self:
-        text = dict.fromkeys(("word", "lemma", "part"), "str")
-        file = io.BytesIO(read(prefix + TOPIC_WORDS))
-        words = pd.read_csv(file, sep="\t", na_filter=False, dtype=text).set_index("word")
+        themes = ThemeList.stored(read, prefix)
+        families = range(len(themes.families.profiles))
         vectors = np.load(io.BytesIO(read(prefix + CENTRES)), allow_pickle=False)
-        return cls(
-            TopicSpace(words, vectors[0], lexicon), vectors[1:], ThemeList.stored(read, prefix)
-        )
+        words = read_table(read(prefix + TOPIC_WORDS)).set_index("word")
+        family = words.pop("family")
+        spaces = [TopicSpace(words[family == at], vectors[at], lexicon) for at in families]
+        return cls(spaces, vectors[len(spaces) :], themes)
 
     def files(self, prefix: str) -> dict[str, Content]:
-        np.save(
-            vectors := io.BytesIO(), np.vstack([self.space.mean, self.centres]), allow_pickle=False
-        )
-        words = self.space.words.to_csv(sep="\t", lineterminator="\n", index_label="word")
-        own = {prefix + CENTRES: vectors.getvalue(), prefix + TOPIC_WORDS: words.encode()}
+        vectors = np.vstack([*(space.mean for space in self.spaces), self.centres])
+        np.save(centres := io.BytesIO(), vectors, allow_pickle=False)
+        tables = [
+            space.words.reset_index().assign(family=at) for at, space in enumerate(self.spaces)
+        ]
+        words = pd.concat(tables) if tables else pd.DataFrame(columns=["word", "family"])
+        own = {prefix + CENTRES: centres.getvalue(), prefix + TOPIC_WORDS: to_parquet(words)}
         return own | self.themes.files(prefix)
 
-    def on_side(self, side: str) -> tuple[Array, list[Claim]]:
-        """The centres of one side's themes, and their claims."""
-        claims = self.themes.claims
-        own = [at for at, claim in enumerate(claims) if self.themes.all[claim.theme].side == side]
-        return self.centres[own], [claims[at] for at in own]
+    def claims_of(self, family: int, side: str) -> tuple[Array, list[Claim]]:
+        """The centres of one family's themes on one side, and their claims."""
+        themes = [self.themes.all[claim.theme] for claim in self.themes.claims]
+        own = [at for at, one in enumerate(themes) if (one.family, one.side) == (family, side)]
+        return self.centres[own], [self.themes.claims[at] for at in own]
 
-    def members(self, mentions: pd.DataFrame, scores: Array) -> pd.DataFrame:
-        """One row for each review and theme, with the statement that would make the best quote."""
+    def members(self, mentions: pd.DataFrame, reviews: pd.DataFrame) -> pd.DataFrame:
+        """One row for each review and theme, with the statement that would make the best quote.
+
+        `reviews` have the `score` and the `category` of each mention's `row`.
+        """
         if mentions.empty or not self.themes.all:
             return pd.DataFrame(columns=list(COLUMNS)).astype(COLUMNS)
-        clauses = Clauses.of(mentions, scores, self.space)
-        found = pd.concat(self._members(clauses, side) for side in SIDES)
+        scores, found_by_side = reviews["score"].to_numpy(float), []
+        for family, own in mentions.groupby(
+            self.themes.families.of(reviews["category"])[mentions["row"]]
+        ):
+            clauses = Clauses.of(own, scores, self.spaces[family])
+            found_by_side += [self._members(clauses, family, side) for side in SIDES]
+        found = pd.concat(found_by_side)
         cell = sort_key(found["row"].to_numpy(), found["theme"].to_numpy())
         order = np.lexsort((-found["merit"], cell))
         best = found.take(order[run_starts(cell[order])])
         shares = {name: (PERCENT * best[name]).round() for name in ("verdict", "strength", "merit")}
         return best.assign(**shares)[list(COLUMNS)].astype(COLUMNS)
 
-    def _members(self, clauses: Clauses, side: str) -> pd.DataFrame:
+    def _members(self, clauses: Clauses, family: int, side: str) -> pd.DataFrame:
         stated = Statements(clauses, SIDES[side])
-        group, cosine = match(stated, *self.on_side(side))
+        group, cosine = match(stated, *self.claims_of(family, side))
         found, cosine = stated.table[group != NONE], cosine[group != NONE]
         mixed, clarity = quotability.is_mixed(found), np.clip(found["leaning"], LEANS, 1)
         length = np.where(mixed, found["clause_length"], found["passage_length"])

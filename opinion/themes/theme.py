@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from typing import Literal, Self
 
@@ -12,11 +12,15 @@ import pandas as pd
 from corpora.errors import InputError, check_query, unknown
 from corpora.messages import Parameter
 from opinion.arrays import Array
+from opinion.reasons.families import Families
 from opinion.storage.model_folder import Content, Read
 from opinion.storage.tables import THEMES
 from opinion.text.names import sanitise
 
 HIDDEN = -1
+IN_SCOPE = 3  # categories that are named
+_SHOWN = dict.fromkeys(("theme_id", "name", "aspect", "side", "scope"), "str")
+_SHOWN |= {"words": "object", "bare": "bool", "family": "int"}
 
 Kind = Literal[
     "stated",  # "cold fries": the word must stand without a negation
@@ -43,6 +47,7 @@ class Claim:
 class Theme:
     id: str
     side: str
+    family: int
     found_name: str
     bare: bool  # the name only judges a thing, as "poor service" does
     aspect: str | None
@@ -63,7 +68,8 @@ class ThemeList:
 
     all: Sequence[Theme] = ()
     claims: Sequence[Claim] = ()
-    fewest_reviews: int = 0  # that it takes to open one
+    families: Families = field(default_factory=Families)
+    fewest_reviews: list[int] = field(default_factory=list)  # to open a theme, by family
 
     @classmethod
     def stored(cls, read: Read, prefix: str) -> Self:
@@ -72,7 +78,7 @@ class ThemeList:
             [Theme(**one) for one in saved["all"]],
             [Claim(**one) for one in saved["claims"]],
         )
-        return cls(themes, claims, saved["fewest_reviews"])
+        return cls(themes, claims, Families(**saved["families"]), saved["fewest_reviews"])
 
     def files(self, prefix: str) -> dict[str, Content]:
         return {prefix + THEMES: json.dumps(asdict(self), indent=1).encode()}
@@ -85,28 +91,31 @@ class ThemeList:
 
     @cached_property
     def shown(self) -> pd.DataFrame:
-        """`theme_id`, `name`, `aspect`, `side`, `words` and `bare`, by number."""
-        words: dict[int, list[str]] = {}
-        for number, theme in sorted(enumerate(self.all), key=lambda one: bool(one[1].merged_into)):
-            words.setdefault(self.counted_as[number], []).extend(theme.words)
-        rows = {
-            at: (
-                t.id,
-                t.name,
-                t.aspect,
-                t.side,
-                list(dict.fromkeys(words[at])),
-                t.bare and not t.own_name,
-            )
-            for at, t in enumerate(self.all)
-            if self.counted_as[at] == at
+        """What an answer says of each theme that is neither merged nor hidden, by number."""
+        words = {
+            at: list(one.words) for at, one in enumerate(self.all) if self.counted_as[at] == at
         }
-        types = dict.fromkeys(("theme_id", "name", "aspect", "side"), "str") | {
-            "words": "object",
-            "bare": "bool",
-        }
-        return pd.DataFrame(list(rows.values()), pd.Index(list(rows), int), list(types)).astype(
-            types
+        for theme, number in zip(self.all, self.counted_as, strict=True):
+            if number != HIDDEN:
+                words[number] += [word for word in theme.words if word not in words[number]]
+        rows = [self._row(self.all[at], own) for at, own in words.items()]
+        return pd.DataFrame(rows, pd.Index(list(words), int), list(_SHOWN)).astype(_SHOWN)
+
+    def _row(self, theme: Theme, words: list[str]) -> tuple[object, ...]:
+        # Where there are several families, two of them may have a theme of one name.
+        categories = [*filter(None, self.families.categories(theme.family))]
+        scope = ", ".join(categories[:IN_SCOPE]) + ", …" * (len(categories) > IN_SCOPE)
+        scope = scope * (len(self.families.profiles) > 1)
+        bare = theme.bare and not theme.own_name
+        return (
+            theme.id,
+            theme.name,
+            theme.aspect,
+            theme.side,
+            scope or None,
+            words,
+            bare,
+            theme.family,
         )
 
     def number(self, given: str, side: str | None = None) -> int:
@@ -134,14 +143,16 @@ class ThemeList:
         return number
 
     def renamed(self, number: int, name: str) -> Self:
-        if not (name := " ".join(check_query(name).split())):
-            raise InputError("A theme's name cannot be empty.")
+        if not (name := " ".join(check_query(name).split())) or name.casefold() in self._numbers:
+            raise InputError("A theme's name cannot be empty, or a theme's id.")
         self._require_unmerged(number)
+        theme = self.all[number]
         for other in self.called(name):
-            if self.root(other) != number and self.all[other].side == self.all[number].side:
+            rival = (self.all[other].side, self.all[other].family) == (theme.side, theme.family)
+            if rival and self.root(other) != number:
                 same = Parameter("merge_into", self.all[other].id)
                 raise InputError("Another theme is called {!r}. To join them, use {}.", name, same)
-        return self._with(number, replace(self.all[number], own_name=name))
+        return self._with(number, replace(theme, own_name=name))
 
     def merged(self, number: int, target: int) -> Self:
         self._require_unmerged(number)

@@ -93,9 +93,11 @@ def _counts(
     by_theme = (
         themes.of(reviews.index).groupby(["product", "theme"]).size().reset_index(name="reviews")
     )
-    found = [by_theme.join(themes.listed.shown, on="theme").assign(kind="theme")]
-    # Products of two categories can be compared only on the aspects that both have.
+    # Products of two categories can be compared only on the themes and aspects that both have.
     category = catalogue.numbered["category"]
+    families = {*themes.listed.families.of(category[reviews["product"].unique()])}
+    by_theme = by_theme.join(themes.listed.shown, on="theme").assign(kind="theme")
+    found = [by_theme if len(families) == 1 else by_theme[:0]]
     shared = set.intersection(
         *({*evidence.aspects.of(one)} for one in category[reviews["product"].unique()].unique())
     )

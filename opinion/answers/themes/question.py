@@ -68,6 +68,7 @@ def theme_rows(
         share=reviews / cells["size"],
         stars=stars.mean().reindex(cells.index),
         words=rows["words"],
+        scope=rows["scope"],
         quotes=pd.Series(
             [[quote for quote, _ in quoted[at]] for at in cells.index], cells.index, object
         ),

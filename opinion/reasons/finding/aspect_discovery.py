@@ -13,17 +13,18 @@ from corpora.language import words
 from opinion.arrays import Array, unit
 from opinion.meaning import clustering
 from opinion.meaning.clustering import NONE
+from opinion.meaning.lexicon import Lexicon
 from opinion.meaning.topic_space import TopicSpace
 from opinion.reasons.aspects import Aspects
 from opinion.reasons.clauses import Clauses
 from opinion.reasons.finding import aspect_words
 from opinion.reasons.finding.own_aspects import with_own
-from opinion.reasons.sample import Sample
+from opinion.reasons.sample import Sample, Samples
 from opinion.settings import Settings
 
 PER_CATEGORY = 30
 SEEDS, MOST_SEEDS = 30, 200  # for each category, and for all together
-CATEGORY_REVIEWS = 15  # a smaller category takes the aspects of the whole corpus
+CATEGORY_REVIEWS = 15  # a smaller category takes the aspects of its whole family
 FEWEST_USES = 3
 LEAST_MASS = 0.01  # of that of all the category's aspects
 STRAY = 3  # times fewer uses than its size predicts: the aspect belongs to another category
@@ -50,7 +51,25 @@ class _Group:
     strengths: Array
 
 
-def discover(sample: Sample, settings: Settings) -> Aspects:
+def discover(samples: Samples, lexicon: Lexicon, settings: Settings) -> Aspects:
+    """Each family's own. Those that two families call by one name are one, with all their words."""
+    if not samples.by_family:
+        return Aspects({}, {"": []})
+    members: dict[str, list[str]] = {}
+    by_category: dict[str, list[str]] = {}
+    strengths: dict[str, float] = {}
+    for family, sample in samples.by_family.items():
+        own = _of_family(sample, settings)
+        for name, covered in own.members.items():
+            members[name] = list(dict.fromkeys([*members.get(name, ()), *covered]))
+        by_category.setdefault("", own.of(""))
+        by_category |= {one: own.of(one) for one in samples.families.categories(family)}
+        strengths = own.strengths | strengths
+    reviews = sum(len(sample.reviews) for sample in samples.by_family.values())
+    return with_own(Aspects(members, by_category, strengths), lexicon, settings.aspects, reviews)
+
+
+def _of_family(sample: Sample, settings: Settings) -> Aspects:
     clauses, space = sample.clauses, sample.clauses.space
     judged = _judged(clauses)
     weights = _weights(space, settings) * judged
@@ -63,7 +82,7 @@ def discover(sample: Sample, settings: Settings) -> Aspects:
     named: dict[int, tuple[str, _Group]] = {}
     for number in chosen:
         named[number] = _named(groups[number], clauses, {name for name, _ in named.values()})
-    found = Aspects(
+    return Aspects(
         {name: space.words.index[group.words].tolist() for name, group in named.values()},
         {category: [named[n][0] for n in listed] for category, listed in by_category.items()},
         {
@@ -72,7 +91,6 @@ def discover(sample: Sample, settings: Settings) -> Aspects:
             for word, strength in zip(group.words, group.strengths, strict=True)
         },
     )
-    return with_own(found, space.lexicon, settings.aspects, len(sample.reviews))
 
 
 def _judged(clauses: Clauses) -> Array:
@@ -109,7 +127,7 @@ def _weights(space: TopicSpace, settings: Settings) -> Array:
 
 
 def _uses_by_category(sample: Sample) -> dict[str, Array]:
-    """Each word's uses in the whole corpus, under "", and in each category of some size."""
+    """Each word's uses in the whole sample, under "", and in each category of some size."""
     clauses, size = sample.clauses, len(sample.clauses.space.words)
     code, names = sample.reviews["category"].factorize()
     word, category = (
@@ -159,7 +177,7 @@ def _joined(members: Sequence[Array], vectors: Array) -> Array:
 def _by_category(
     groups: Sequence[_Group], weights: Array, uses: dict[str, Array], category: pd.Series
 ) -> dict[str, list[int]]:
-    """The weightiest groups of each category, and under "" those of the whole corpus."""
+    """The weightiest groups of each category, and under "" those of the whole sample."""
     shares, by_category = category.value_counts(normalize=True), {}
     everywhere = np.array([uses[""][group.words].sum() for group in groups])
     for name, own in uses.items():

@@ -5,7 +5,6 @@ from scipy import sparse
 
 from opinion.arrays import unit
 from opinion.meaning.topic_space import TopicSpace
-from opinion.reasons.aspects import Aspects
 
 WORDS_SHOWN = 8
 WORD_SHARE, FEWEST_USES = 0.04, 2  # of the statements must use a word
@@ -22,14 +21,14 @@ def leading_words(statements: sparse.csr_array, space: TopicSpace) -> dict[str, 
     return {space.words.index[at]: float(mass[at]) for at in first if mass[at]}
 
 
-def aspect_above(words: dict[str, float], aspects: Aspects, space: TopicSpace) -> str | None:
+def aspect_above(
+    words: dict[str, float], aspects: dict[str, list[str]], space: TopicSpace
+) -> str | None:
     weights = np.array(list(words.values()), np.float32)
     cosines = np.append(space.vectors @ unit(weights @ space.vectors[space.numbers(words)]), 0)
     fit = {
         name: cosines[space.numbers(own[:LEADING])].max(initial=0)
-        for name, own in aspects.members.items()
+        + COVERED * sum(words.get(word, 0) for word in own) / max(weights.sum(), 1e-9)
+        for name, own in aspects.items()
     }
-    for word, weight in words.items():
-        if word in aspects.aspect_of:
-            fit[aspects.aspect_of[word]] += COVERED * weight / weights.sum()
     return max(fit, key=fit.__getitem__) if max(fit.values(), default=0) > NEAR else None

@@ -13,7 +13,7 @@ from opinion.meaning.clustering import NONE
 from opinion.meaning.topic_space import TopicSpace
 from opinion.reasons.aspects import Aspects
 from opinion.reasons.clauses import Clauses
-from opinion.reasons.sample import Sample
+from opinion.reasons.sample import Sample, Samples
 from opinion.reasons.tallies import SIDES
 from opinion.themes import forces
 from opinion.themes.classifier import Classifier
@@ -22,7 +22,7 @@ from opinion.themes.finding.naming import Namer
 from opinion.themes.finding.register import Register
 from opinion.themes.matching import match
 from opinion.themes.statements import Statements
-from opinion.themes.theme import Theme, ThemeList
+from opinion.themes.theme import Theme
 
 MOST_STATEMENTS = {"complaint": 80_000, "praise": 20_000}
 FEWEST_REVIEWS, ROOT_PER_REVIEW = 3, 16  # a theme needs more reviews as the statements grow
@@ -30,15 +30,24 @@ SAME_SENTENCES = 0.8  # of a theme's passages also hold one larger theme: it add
 NOVEL = 2  # times its uses so far, for an update to decide a word's side afresh
 
 
-def discover(sample: Sample, aspects: Aspects, earlier: Classifier | None = None) -> Classifier:
-    """The `earlier` themes as they are, then those that the sample adds."""
-    space = _with_forces(sample.clauses, earlier.space if earlier else None)
-    none_yet = Classifier(space, np.zeros((0, len(space.mean)), np.float32), ThemeList())
-    found, clauses = replace(earlier or none_yet, space=space), replace(sample.clauses, space=space)
+def discover(samples: Samples, aspects: Aspects, earlier: Classifier) -> Classifier:
+    """The `earlier` themes as they are, then those that the samples add."""
+    spaces, fewest = dict(enumerate(earlier.spaces)), dict(enumerate(earlier.themes.fewest_reviews))
+    found = earlier
     with threadpool_limits(1):  # sums in BLAS depend on the number of threads
-        for side, most in MOST_STATEMENTS.items():
-            found = _with_side(found, side, Statements(clauses, SIDES[side], most), sample, aspects)
-    return found
+        for family, sample in samples.by_family.items():
+            spaces[family] = _with_forces(sample.clauses, spaces.get(family))
+            clauses = replace(sample.clauses, space=spaces[family])
+            own = aspects.among(samples.families.categories(family))
+            for side, most in MOST_STATEMENTS.items():
+                stated = Statements(clauses, SIDES[side], most)
+                if side == "complaint":
+                    grown = round(len(stated.numbers) ** 0.5 / ROOT_PER_REVIEW)
+                    fewest[family] = max(fewest.get(family, FEWEST_REVIEWS), grown)
+                register = Register(found, family, side, spaces[family])
+                found = _extended(found, register, stated, sample, own, fewest[family])
+    listed = replace(found.themes, families=samples.families, fewest_reviews=[*fewest.values()])
+    return Classifier([*spaces.values()], found.centres, listed)
 
 
 def _with_forces(clauses: Clauses, earlier: TopicSpace | None) -> TopicSpace:
@@ -52,12 +61,16 @@ def _with_forces(clauses: Clauses, earlier: TopicSpace | None) -> TopicSpace:
     return replace(earlier, words=pd.concat([known[~novel], added]).infer_objects())
 
 
-def _with_side(
-    earlier: Classifier, side: str, stated: Statements, sample: Sample, aspects: Aspects
+def _extended(
+    earlier: Classifier,
+    register: Register,
+    stated: Statements,
+    sample: Sample,
+    aspects: dict[str, list[str]],
+    fewest: int,
 ) -> Classifier:
-    grown = round(len(stated.numbers) ** 0.5 / ROOT_PER_REVIEW)
-    fewest = max(FEWEST_REVIEWS, grown, earlier.themes.fewest_reviews)
-    register, namer = Register(earlier, side), Namer(sample, stated)
+    """With the new themes of the register's family and side."""
+    side, space, namer = register.side, stated.clauses.space, Namer(sample, stated)
     known = len(register.claims)
     _search(register, namer, stated, sample.reviews, fewest)
 
@@ -70,12 +83,16 @@ def _with_side(
             register.rename(at, name)
         name, words = (
             register.opened[at],
-            description.leading_words(stated.words[own], earlier.space),
+            description.leading_words(stated.words[own], space),
         )
-        aspect = description.aspect_above(words, aspects, earlier.space)
+        aspect = description.aspect_above(words, aspects, space)
         theme_id = f"{side[0]}{sum(theme.side == side for theme in themes) + 1}"
         numbers[at] = len(themes)
-        themes.append(Theme(theme_id, side, name.text, name.phrase.is_bare, aspect, list(words)))
+        themes.append(
+            Theme(
+                theme_id, side, register.family, name.text, name.phrase.is_bare, aspect, list(words)
+            )
+        )
 
     added = [
         at for at, claim in enumerate(register.claims[known:], known) if claim.theme in numbers
@@ -83,8 +100,10 @@ def _with_side(
     claims = [
         replace(register.claims[at], theme=numbers[register.claims[at].theme]) for at in added
     ]
-    listed = ThemeList(themes, [*earlier.themes.claims, *claims], fewest)
-    return Classifier(earlier.space, np.vstack([earlier.centres, register.centres[added]]), listed)
+    listed = replace(earlier.themes, all=themes, claims=[*earlier.themes.claims, *claims])
+    return replace(
+        earlier, centres=np.vstack([earlier.centres, register.centres[added]]), themes=listed
+    )
 
 
 def _search(

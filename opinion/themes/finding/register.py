@@ -7,6 +7,7 @@ import numpy as np
 from opinion.arrays import Array, unit
 from opinion.meaning import word_families
 from opinion.meaning.clustering import NONE
+from opinion.meaning.topic_space import TopicSpace
 from opinion.meaning.word_families import Relation
 from opinion.themes.classifier import Classifier
 from opinion.themes.finding.naming import Name
@@ -23,16 +24,17 @@ ROOT, ENDING = 5, 3  # letters
 
 
 class Register:
-    """The centres of one side so far. Themes that it opens are numbered after the earlier ones."""
+    """One family's centres on one side. Themes that it opens are numbered after earlier ones."""
 
-    def __init__(self, earlier: Classifier, side: str) -> None:
-        self.centres, self.claims = earlier.on_side(side)
+    def __init__(self, earlier: Classifier, family: int, side: str, space: TopicSpace) -> None:
+        self.family, self.side = family, side
+        self.centres, self.claims = earlier.claims_of(family, side)
         self.opened: dict[int, Name] = {}
-        self._space, self._first = earlier.space, len(earlier.themes.all)
+        self._space, self._first = space, len(earlier.themes.all)
         self._by_name = {
             name: number
             for number, theme in enumerate(earlier.themes.all)
-            if theme.side == side
+            if (theme.family, theme.side) == (family, side)
             for name in (theme.found_name, theme.name)
         }
         self._by_trouble: dict[str | None, int] = {}
@@ -40,7 +42,7 @@ class Register:
         self._first_claims: dict[int, tuple[Array, Claim]] = {}
         for centre, claim in zip(self.centres, self.claims, strict=True):
             self._first_claims.setdefault(claim.theme, (centre, claim))
-        table = earlier.space.words
+        table = space.words
         self._things = set(table.index[table["thing"]])
         self._mishaps = set(table.index[table["sure"] & (table["part"] != "a")])
 

@@ -105,7 +105,16 @@ def test_a_classic_model_has_none(tmp_path):
         model.themes()
 
 
-def test_a_theme_of_two_categories_is_not_named_after_a_thing_of_one(shop):
-    for category, strangers in (("hotels", "grinder|hinge"), ("headphones", "corridor|carafe")):
-        names = shop.themes(category=category)["name"]
-        assert len(names) > 5 and not names.str.contains(strangers).any()
+def test_unlike_categories_have_their_own_themes_and_aspects(shop):
+    themes = {one: shop.themes(category=one) for one in shop.catalogue.categories}
+    ids = [id for own in themes.values() for id in own["theme_id"]]
+    assert len(ids) == len(set(ids)) and all(len(own) > 5 for own in themes.values())
+    assert all(set(own["scope"]) == {category} for category, own in themes.items())
+    assert "hinges are flimsy" in set(themes["headphones"]["name"])
+    assert set(shop.compare(["H1", "T1"])["kind"]) <= {"aspect"}
+
+
+def test_like_categories_share_their_themes(tmp_path):
+    table = TABLE.assign(category=TABLE["product_id"] + " kettles")
+    themes = opinion.train(table, tmp_path).themes()
+    assert len(themes) == len(planted.COMPLAINTS) and themes["scope"].isna().all()

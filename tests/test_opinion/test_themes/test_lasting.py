@@ -1,12 +1,14 @@
 """Themes last: through updates, and with the user's edits."""
 
+import shutil
+
 import pandas as pd
 import planted
 import pytest
 import user
 
 import opinion
-from corpora import InputError
+from corpora import SAMPLES, InputError
 
 
 def counts(model):
@@ -52,6 +54,21 @@ def test_a_few_complaints_a_day_add_up_and_older_reviews_join_them(tmp_path):
     ]
     assert found == [False, False, True]
     assert members(opinion.Model(tmp_path), "spout is flimsy") == {"2023-05-01", *days}
+
+
+def test_an_unlike_category_that_an_update_brings_gets_its_own(kettles, own_kettles):
+    sample = pd.read_csv(SAMPLES / "reviews.csv")
+    model = opinion.update(sample[sample["category"] == "hotels"], own_kettles)
+    own = model.themes(category="hotels")
+    assert "breakfast" in " ".join(own["name"]) and set(own["scope"]) == {"hotels"}
+    assert counts(model).drop(own["theme_id"]).equals(counts(kettles))
+
+
+def test_a_product_that_is_moved_takes_its_new_familys_themes(shop, tmp_path):
+    folder = shutil.copytree(shop.store.folder, tmp_path / "shop")
+    listed = pd.DataFrame({"product_id": ["H1"], "category": "hotels"})
+    model = opinion.update(SAMPLES / "reviews.csv", folder, products=listed)
+    assert set(model.themes("H1", side="praise")["scope"]) <= {"hotels"}
 
 
 def test_edits_show_everywhere_and_survive_an_update(kettles, own_kettles):
