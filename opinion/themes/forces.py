@@ -23,6 +23,7 @@ IMAGINED_USES = 3  # at the usual rate, so that a rare word has little lift
 MOST_USUAL = 0.6  # where nearly all clauses take one side, a word can still stand out
 FEW_USES = 10  # too few to overrule the lexicon
 TROUBLE_SHARE, TROUBLE_USES = 0.96, 10  # of its uses complain, of at least so many
+TROUBLE_DISPLEASED = 0.7  # and so many are in reviews that don't praise overall
 NARRATED = 0.15  # of a word's uses follow "I" or "we": it tells the story, and takes no side
 HEAVY = 0.9  # a quantile of the weights
 # WordNet's fields for what can be a fault in itself, as mould and shrinking are. A phone is none.
@@ -56,6 +57,10 @@ def with_forces(clauses: Clauses) -> pd.DataFrame:
             trouble &= (
                 _plain_uses(clauses, clauses.leaning(side) > SLIGHTLY) >= TROUBLE_SHARE * uses
             )
+            # In a small corpus a plain sentence may get a weight by accident. Its reviews tell.
+            displeased = _plain_uses(clauses, clauses.scores[clauses.table["row"]] <= 0)
+            trouble &= displeased >= TROUBLE_DISPLEASED * uses
+            learned &= displeased > min((clauses.scores <= 0).mean(), MOST_USUAL) * uses
             doubtful = table.index.isin(words(language.doubtful)) & (lift > 0)
             takes |= learned | trouble | doubtful | plain_faults(table, language)
         force[takes] = side * np.maximum(lift[takes], LEAST_FORCE).round(2)

@@ -59,8 +59,12 @@ def with_modifier(word: str, clauses: Clauses) -> str:
         counts = np.bincount(beside[lexicon.content[beside]], minlength=1)
         other = lexicon.vocabulary.words[counts.argmax()]
         usual = counts.max() > max(MODIFIED * own.sum(), FEWEST_MODIFIED)
-        if usual and other not in lexicon.language.prior:
-            return f"{other} {word}" if column == "before" else f"{word} {other}"
+        if not usual or other in lexicon.language.prior or other not in clauses.space.words.index:
+            continue
+        if column == "before":
+            return f"{other} {word}"
+        if lexicon.english and word_families.is_term((word, other)):
+            return f"{word} {other}"
     return word
 
 

@@ -85,7 +85,12 @@ def _extended(
             register.opened[at],
             description.leading_words(stated.words[own], space),
         )
-        aspect = description.aspect_above(words, aspects, space)
+        named = {
+            word.spelled
+            for word in name.phrase.topics
+            if word is not name.phrase.claimed or word.noun
+        }
+        aspect = description.aspect_above(words, named, aspects, space)
         theme_id = f"{side[0]}{sum(theme.side == side for theme in themes) + 1}"
         numbers[at] = len(themes)
         themes.append(

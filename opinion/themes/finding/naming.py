@@ -64,7 +64,7 @@ class _Group:
         """The share that echo all of it. A bare "so rude" counts half toward "rude staff"."""
         truth = self._echoes(phrase.claimed, phrase.negated, ECHO).astype(float)
         for word in phrase.meant:
-            unsaid = UNSAID * ~self._has_thing if word.noun and not phrase.claimed.noun else 0
+            unsaid = UNSAID * ~self._has_thing if word.noun and phrase.claimed.adjective else 0
             truth *= np.where(self._echoes(word, False, ECHO), 1, unsaid)
         return truth.mean()
 

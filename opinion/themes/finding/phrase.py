@@ -29,6 +29,7 @@ class Word:
     uses: int = 0
     force: float = 0  # toward this side
     noun: bool = False
+    adjective: bool = False
     specific: bool = False
     in_title: bool = False
     vague: bool = False

@@ -90,6 +90,7 @@ def _words(spelled: list[str], stated: Statements) -> list[Word]:
             uses=row.uses,
             force=row.force * side,
             noun=row.part == "n",
+            adjective=row.part == "a",
             specific=row.specific,
             in_title=row.in_title,
             vague=row.vague,

@@ -118,3 +118,8 @@ def test_like_categories_share_their_themes(tmp_path):
     table = TABLE.assign(category=TABLE["product_id"] + " kettles")
     themes = opinion.train(table, tmp_path).themes()
     assert len(themes) == len(planted.COMPLAINTS) and themes["scope"].isna().all()
+
+
+def test_a_plain_sentence_that_glad_and_angry_reviews_share_is_no_theme(shop):
+    assert shop.reviews()["text"].str.contains("kitchen window").sum() == 20
+    assert not shop.themes()["name"].str.contains("kitchen|window").any()
