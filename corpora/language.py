@@ -59,6 +59,7 @@ class Language:
     chatter: str = ""
     plain_verdicts: str = ""
     troubles: str = ""
+    degree: str = ""
     failing: str = ""
     joining: str = ""
     narrators: str = ""

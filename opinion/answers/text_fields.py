@@ -12,7 +12,13 @@ class TextField(NamedTuple):
 
 
 def _aspect_counts(counts: list[dict[str, Any]]) -> str | None:
-    return ", ".join("{aspect} ({reviews} of {mentions})".format(**one) for one in counts) or None
+    """An aspect's count is out of its mentions, and a theme's out of all the reviews."""
+    worded = (
+        "{aspect} ({reviews} of {mentions}".format(**one)
+        + (" reviews)" if one["theme_id"] else ")")
+        for one in counts
+    )
+    return ", ".join(worded) or None
 
 
 def _need_scores(scores: list[dict[str, Any]]) -> str:

@@ -96,7 +96,9 @@ def _with_grammar(table: pd.DataFrame, lexicon: Lexicon) -> pd.DataFrame:
     kept = [barred.isdisjoint(lemmas(word, "nv")) for word in table.index]
     table = table.assign(lemma=lemma, part=parts)[np.array(kept, bool)]
     nouns = table.index[table["part"] == "n"]
-    adjective = np.array([word_families.main_part(word) == "a" for word in table.index], bool)
+    adjective = np.array([word_families.main_part(word) in "ar" for word in table.index], bool) & (
+        table["part"] == "a"
+    )
     return table.assign(
         adjective=adjective, thing=table.index.isin([*filter(word_families.can_be_thing, nouns)])
     )
@@ -116,7 +118,9 @@ def _lemma(word: str, part: str) -> str:
 
 def _part(word: str) -> str:
     part = word_families.main_part(word)
-    if part == "v" and word_families.is_adjective(word):
+    if (part == "v" and word_families.is_adjective(word)) or (
+        part == "r" and word_families.is_often(word, "a")
+    ):
         return "a"
     # WordNet counts every use of "park" toward "parking", which is a noun in its own right.
     gerund = word.endswith("ing") and any(sense.uses for sense in wordnet.senses(word, "n"))

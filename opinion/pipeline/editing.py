@@ -47,13 +47,9 @@ def edit_theme(
 
 
 def _now(theme: Theme) -> Notice:
-    state = (
-        f"merged into {theme.merged_into}"
-        if theme.merged_into
-        else "hidden"
-        if theme.hidden
-        else "listed"
-    )
+    state = "listed under that name"
+    if theme.merged_into or theme.hidden:
+        state = "hidden" if theme.hidden else f"merged into {theme.merged_into}"
     return Notice(
         "theme_edited",
         "{theme_id}, {name!r}, is now {}.",

@@ -17,6 +17,7 @@ from opinion.pipeline.indexing import Indexed, SavedLexicon, index_part
 from opinion.pipeline.reading_pass import Intake
 from opinion.pipeline.staging import Chosen
 from opinion.reasons.indexing import Totals
+from opinion.reasons.sample import choose_stored
 from opinion.storage import model_folder, review_store
 from opinion.storage.draft import Draft
 from opinion.storage.migrations import Contents
@@ -47,7 +48,7 @@ def reindex(
     learned = [name for name in old.converted if not name.startswith(SCORES)]
     draft = draft.with_contents({name: old.read(name) for name in learned})
     stored = ReviewStore(old.read, old.manifest.parts)
-    draft = theme_pass.learn(draft, stored, products, pool)
+    draft = theme_pass.learn(draft, choose_stored(stored, products), pool)
     saved, jobs = SavedLexicon.of(draft), []
     for part in range(old.manifest.parts):
         reviews, name = stored.part(part), part_name(TEXTS, part)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+import numpy as np
 import pandas as pd
 
 from opinion.pipeline import indexing
@@ -10,12 +11,13 @@ from opinion.pipeline.executors import Workers
 from opinion.pipeline.indexing import SavedLexicon
 from opinion.reasons import sample
 from opinion.reasons.aspects import Aspects
+from opinion.reasons.families import Families
 from opinion.reasons.sample import Samples
 from opinion.storage import model_folder
 from opinion.storage.draft import Draft
 from opinion.storage.language_store import LanguageStore
 from opinion.storage.model_folder import Files
-from opinion.storage.review_store import MENTIONS, ReviewStore
+from opinion.storage.review_store import MENTIONS
 from opinion.storage.tables import THEMES, part_name, read_table
 from opinion.themes.classifier import Classifier
 from opinion.themes.finding import discovery
@@ -26,12 +28,9 @@ from opinion.themes.theme import Theme, ThemeList
 GATHERING = 3_000  # the reviews added last, among which a few complaints a day can add up
 
 
-def learn(
-    draft: Draft, stored: ReviewStore, products: pd.DataFrame, pool: Workers, first: int = 0
-) -> Draft:
-    """With the themes of the stored reviews after the `first` so many."""
-    job = (sample.choose_stored(stored, products, first), draft)
-    (files,) = pool.run("Finding themes", _learn, [job])
+def learn(draft: Draft, chosen: pd.DataFrame, pool: Workers) -> Draft:
+    """With the themes of the stored reviews that `sample.choose_stored` chose."""
+    (files,) = pool.run("Finding themes", _learn, [(chosen, draft)])
     return draft.with_files(files)
 
 
@@ -44,16 +43,32 @@ def renew(
     its theme is. So they are if a product turns out to be of another family.
     """
     before = ThemeList.stored(draft.read, draft.prefix)
-    if added:
-        stored = draft.reviews
-        first = max(len(stored.ranked) - max(added, GATHERING), draft.manifest.trained["reviews"])
-        draft = learn(draft, stored, products, pool, first)
+    stored = draft.reviews
+    among = before.families.unsettled(products["category"].iloc[stored.ranked["product"]])
+    if added:  # in whole parts, so that the order of an export's rows has no say
+        first = len(stored.ranked) - max(added, GATHERING)
+        first = stored.firsts[stored.firsts <= max(first, 0)][-1]
+        among = among | (np.arange(len(among)) >= max(first, draft.manifest.trained["reviews"]))
+    if among.any():
+        draft = learn(draft, sample.choose_stored(stored, products, among), pool)
     after = ThemeList.stored(draft.read, draft.prefix)
     opened, family = after.all[len(before.all) :], after.families.of(products["category"])
     taken_for = [before.families.of(own["category"]) for own in (old, products)]
     if opened or any((family[: len(one)] != one).any() for one in taken_for):
         draft = _assign_afresh(draft, products, pool)
-    return draft, opened
+    return _with_aspects(draft, before.families, after.families), opened
+
+
+def _with_aspects(draft: Draft, before: Families, after: Families) -> Draft:
+    """A category that joins one of several families takes the aspects of its first category."""
+    entry, *others = draft.manifest.languages
+    by_category = dict(entry.aspects["by_category"])
+    for category, family in after.by_category.items():
+        if len(after.profiles) > 1 and before.by_category.get(category) != family:
+            kin = [one for one in before.categories(family) if one in by_category]
+            by_category[category] = by_category[kin[0] if kin else ""]
+    entry = replace(entry, aspects=entry.aspects | {"by_category": by_category})
+    return draft.noting(languages=[entry, *others])
 
 
 def _assign_afresh(draft: Draft, products: pd.DataFrame, pool: Workers) -> Draft:

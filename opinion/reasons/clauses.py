@@ -56,6 +56,11 @@ class Clauses:
         verdict = verdicts(own, rest, self.space.lexicon.scorer.tuning)
         return first.assign(verdict=verdict)
 
+    @cached_property
+    def displeased(self) -> Array:
+        """By clause, whether its review falls short of firm praise, as "please fix this" does."""
+        return self.scores[self.table["row"]] < FIRM
+
     def leaning(self, side: int) -> Array:
         """By clause, how far it and its review together take a side."""
         score = self.scores[self.table["row"]]
@@ -67,7 +72,7 @@ class Clauses:
     @cached_property
     def _names_nuisance(self) -> Array:
         table, language = self.space.words, self.space.lexicon.language
-        nuisance = np.append(table["lemma"].isin(words(language.nuisances)), False)[self.word]
+        nuisance = self.flagged(table["lemma"].isin(words(language.nuisances)))
         return self.having(nuisance & ~is_denied(self.mentions))
 
     def words(self, factor: Array | bool = True) -> sparse.csr_array:
@@ -81,13 +86,20 @@ class Clauses:
     @cached_property
     def specific(self) -> Array:
         """By clause, whether it has a word that can be a theme by itself."""
-        specific = np.append(self.space.words["specific"].to_numpy(bool), False)
-        return self.having(specific[self.word])
+        return self.having(self.flagged(self.space.words["specific"]))
 
     @cached_property
     def uses(self) -> Array:
         """By topic word."""
-        return np.bincount(self.word[self.word >= 0], minlength=len(self.space.words))
+        return self.count(self.word >= 0)
+
+    def count(self, marked: Array) -> Array:
+        """By topic word, its marked mentions."""
+        return np.bincount(self.word[marked & (self.word >= 0)], minlength=len(self.space.words))
+
+    def flagged(self, flag: Array | pd.Series) -> Array:
+        """By mention, whether it is a topic word that has a flag."""
+        return np.append(np.asarray(flag, bool), False)[self.word]
 
     def having(self, marked: Array) -> Array:
         """By clause, whether one of its mentions is marked."""

@@ -15,8 +15,9 @@ from opinion.meaning.static_vectors import StaticSpace
 from opinion.meaning.topic_words import topicless
 from opinion.text.tokens import Tokens
 
+MOST_GROUPS = 500  # of like categories that are too small so far
 ALIKE = 0.6  # a cosine; kinds of one product pass 0.75, and different products stay below 0.45
-FEWEST_REVIEWS = 50  # a smaller category joins the nearest family, however unlike
+FEWEST_REVIEWS = 50  # fewer lodge with the nearest family, however unlike
 MOST_FAMILIES = 30
 COMMONEST = 3_000  # words
 
@@ -24,31 +25,60 @@ COMMONEST = 3_000  # words
 @dataclass(frozen=True)
 class Families:
     by_category: dict[str, int] = field(default_factory=dict)
-    profiles: list[list[float]] = field(default_factory=list)  # of each one's first category
+    profiles: list[list[float]] = field(default_factory=list)  # of each one's founders
+    lodgers: list[str] = field(default_factory=list)  # categories that are unlike their family
 
     def of(self, categories: pd.Series) -> Array:
         """A category that has not been met is taken for one of the first family."""
         return categories.map(self.by_category).fillna(0).to_numpy(int)
 
+    def unsettled(self, categories: pd.Series) -> Array:
+        """For each review's category: is it new, or a lodger that has grown enough to move out?"""
+        grown = categories.map(categories.value_counts()) >= FEWEST_REVIEWS
+        return (
+            ~categories.isin(self.by_category) | (categories.isin(self.lodgers) & grown)
+        ).to_numpy()
+
     def with_those_of(self, tokens: Tokens, categories: pd.Series, language: Language) -> Self:
-        """Each new category, the largest first, joins a like family or founds one."""
+        """New categories and lodgers join a like family or, with their like, found one."""
         code, names = categories.factorize(sort=True)
-        sizes, by_category, profiles = np.bincount(code), dict(self.by_category), [*self.profiles]
-        own = _profiles(tokens.where(~tokens.among(topicless(language))), code)
-        for at in np.argsort(-sizes, kind="stable"):
-            if names[at] in by_category:
-                continue
-            cosines = np.array(profiles).reshape(-1, own.shape[1]) @ own[at]
-            may_found = sizes[at] >= FEWEST_REVIEWS and len(profiles) < MOST_FAMILIES
-            if not profiles or (may_found and cosines.max() < ALIKE):
-                by_category[names[at]] = len(profiles)
-                profiles.append(own[at].round(4).tolist())
-            else:
-                by_category[names[at]] = int(cosines.argmax())
-        return type(self)(by_category, profiles)
+        own, sizes = (
+            _profiles(tokens.where(~tokens.among(topicless(language))), code),
+            np.bincount(code),
+        )
+        settled = self.by_category.keys() - self.lodgers
+        placed = [at for at in np.argsort(-sizes, kind="stable") if names[at] not in settled]
+        by_category, profiles, lodgers = dict(self.by_category), [*self.profiles], {*self.lodgers}
+        for group in sorted(_alike(placed, own, sizes), key=lambda group: -sizes[group].sum()):
+            profile = unit(sizes[group] @ own[group])
+            cosines = np.array(profiles).reshape(-1, len(profile)) @ profile
+            family, alike = cosines.argmax() if profiles else 0, cosines.max(initial=0) >= ALIKE
+            may_found = sizes[group].sum() >= FEWEST_REVIEWS and len(profiles) < MOST_FAMILIES
+            if not profiles or (may_found and not alike):
+                family, alike = len(profiles), True
+                profiles.append(profile.round(4).tolist())
+            for name in names[group]:
+                by_category[name] = int(family) if alike else by_category.get(name, int(family))
+            lodgers = lodgers - {*names[group]} if alike else lodgers | {*names[group]}
+        return type(self)(by_category, profiles, sorted(lodgers))
 
     def categories(self, family: int) -> list[str]:
         return [category for category, own in self.by_category.items() if own == family]
+
+
+def _alike(ranked: list[int], profiles: Array, sizes: Array) -> list[list[int]]:
+    """Categories in groups. Each joins the group that it is most like, or starts one."""
+    groups: list[list[int]] = []
+    sums = np.zeros((MOST_GROUPS, profiles.shape[1]))
+    for at in ranked:
+        cosines = unit(sums[: len(groups)]) @ profiles[at]
+        starts = cosines.max(initial=0) < ALIKE and len(groups) < MOST_GROUPS
+        group = len(groups) if starts else cosines.argmax()
+        if starts:
+            groups.append([])
+        groups[group].append(at)
+        sums[group] += sizes[at] * profiles[at]
+    return groups
 
 
 def _profiles(tokens: Tokens, category: Array) -> Array:

@@ -6,6 +6,7 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
+from opinion.arrays import Array
 from opinion.meaning.lexicon import Lexicon
 from opinion.meaning.topic_space import TopicSpace
 from opinion.meaning.topic_words import find_topic_words
@@ -67,12 +68,14 @@ class Samples:
         return cls(families, samples)
 
 
-def choose_stored(stored: ReviewStore, products: pd.DataFrame, first: int = 0) -> pd.DataFrame:
-    """Rows for a `Sample`, but for their text, from the reviews after the `first` so many.
+def choose_stored(
+    stored: ReviewStore, products: pd.DataFrame, among: Array | slice = slice(None)
+) -> pd.DataFrame:
+    """Rows for a `Sample`, but for their text, from `among` the stored reviews.
 
     Keys are hashes, so the lowest are a random draw. Every category has its turn.
     """
-    reviews = stored.ranked.iloc[first:].sort_values("key")[["product", "date"]]
+    reviews = stored.ranked[among].sort_values("key")[["product", "date"]]
     reviews = reviews.assign(**labels(products, reviews["product"]))
     turn = reviews.groupby("category").cumcount().to_numpy()
     return reviews.iloc[np.sort(np.argsort(turn, kind="stable")[:STORED_REVIEWS])]

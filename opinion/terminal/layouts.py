@@ -71,11 +71,11 @@ def _rises(table: Any) -> Any:
 
 def _across(table: Any) -> Any:
     """A line for each group, and a column for each theme."""
-    by = table.columns[table.columns.get_loc("reviews") - 1]
+    by = table.iloc[:, table.columns.get_loc("reviews") - 1]
     cells = table["reviews"].map("{:,}".format) + table["share"].map(" ({:.0%})".format)
     heads = table["theme_id"] + " " + table["name"]
-    wide = table.assign(cell=cells, head=heads).pivot(index=by, columns="head", values="cell")
-    return wide.loc[table[by].unique(), heads.unique()].reset_index()
+    wide = cells.set_axis([by.to_numpy(), heads.to_numpy()]).unstack()
+    return wide.loc[by.unique(), heads.unique()].reset_index(names=by.name)
 
 
 def _contrasts(table: Any) -> Any:
@@ -105,7 +105,7 @@ THEMES = View(
     _with_scope,
 )
 RISES = View(
-    ["theme_id", "name", "scope", "in", "when", "reviews", "share", "before", "stars"],
+    ["theme_id", "name", "scope", "in", "when", "reviews", "share", "before", "chance"],
     _quotes,
     _rises,
 )

@@ -120,13 +120,17 @@ def _cells(values: pd.Series, name: str, most: int) -> list[str]:
     elif pd.api.types.is_integer_dtype(values):
         spell = (lambda v: f"{int(v):+}" if v else "0") if name in _SIGNED else "{:,}".format
     elif pd.api.types.is_float_dtype(values):
-        spell = _SPELLINGS.get(name, "{:.3f}").format
+        spell = _chance if name == "chance" else _SPELLINGS.get(name, "{:.3f}").format
     else:
         spell = lambda value: printable(str(value)[: 2 * most])  # noqa: E731
     return [
         "" if missing else spell(v)
         for v, missing in zip(values.tolist(), values.isna(), strict=True)
     ]
+
+
+def _chance(chance: float) -> str:
+    return "<0.001" if chance < 0.001 else f"{chance:.3f}"
 
 
 def _widths(names: list[str], cells: list[list[str]], numeric: list[bool], room: int) -> list[int]:

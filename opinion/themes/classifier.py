@@ -25,6 +25,7 @@ from opinion.themes.theme import Claim, ThemeList
 
 # Factors of a quote's merit. "Dirty." is nearest the centre, and tells the reader nothing.
 PASSAGE_WORDS, PASSAGE_FIT = (1, 6, 18, 30, 60), (0.3, 1, 1, 0.6, 0.3)
+OPPOSED = 0.6  # it has a word of the other side, and may be misread
 FOCUS = 0.3  # the power of the statement's share of its passage
 
 
@@ -90,10 +91,11 @@ class Classifier:
         found, cosine = stated.table[group != NONE], cosine[group != NONE]
         mixed, clarity = quotability.is_mixed(found), np.clip(found["leaning"], LEANS, 1)
         length = np.where(mixed, found["clause_length"], found["passage_length"])
-        fit = np.interp(length, PASSAGE_WORDS, PASSAGE_FIT) * np.where(
-            mixed, quotability.DOUBTFUL, 1
+        fit = (
+            np.interp(length, PASSAGE_WORDS, PASSAGE_FIT)
+            * np.where(mixed, quotability.DOUBTFUL, (found["clause_length"] / length) ** FOCUS)
+            * np.where(stated.opposed[group != NONE], OPPOSED, 1)
         )
-        fit *= np.where(mixed, 1, (found["clause_length"] / found["passage_length"]) ** FOCUS)
         return found.assign(
             theme=group[group != NONE],
             mixed=mixed,

@@ -1,5 +1,6 @@
 """Leads: the few themes of each product that could stand among its pros and cons."""
 
+import numpy as np
 import pandas as pd
 
 from opinion.reasons.pros_and_cons import MOST_LISTED
@@ -62,6 +63,14 @@ def with_themes(aspects: pd.DataFrame, leads: pd.DataFrame, side: str) -> pd.Dat
         ],
         ignore_index=True,
     )
+    # "Dirty toilets" has said all that "toilets" would.
+    said = {
+        (one.product, word)
+        for one in pd.concat([instead, added]).itertuples()
+        for word in (one.name, *one.words)
+    }
+    again = [(one.product, one.aspect) in said for one in listed.itertuples()]
+    listed = listed[listed["theme_id"].notna() | ~np.array(again, bool)]
     ordered = listed.sort_values(["size", "at"], ascending=[False, True], kind="stable")
     return ordered.groupby("product").head(MOST_LISTED)
 

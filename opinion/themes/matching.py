@@ -37,7 +37,8 @@ def match(
         stated.table["verdict"].to_numpy() * stated.side
         >= stated.clauses.space.lexicon.scorer.tuning.decided_verdict
     )
-    least = np.where(kind == "fault", BELONGS_BY_CLAIM, BELONGS).astype(np.float32)
+    whole = np.isin(kind, ["fault", "trouble"])
+    least = np.where(whole, BELONGS_BY_CLAIM, BELONGS).astype(np.float32)
     handicap = BARE * (kind == "thing")
     theme_of = np.array([claim.theme for claim in claims])
     for start in range(0, len(chosen), BATCH):
@@ -50,6 +51,8 @@ def match(
         either = affirms | denies
         ways = {"negated": denies, "thing": either & judged[batch[at]], "trouble": either}
         made = np.select([(kind == one)[near] for one in ways], list(ways.values()), affirms)
+        # Far from the centre, "they charged it to the room" needs a verdict of its own.
+        made &= (cosines[at, near] >= BELONGS) | judged[batch[at]] | (kind == "trouble")[near]
         at, near = at[made], near[made]
         order = np.lexsort((handicap[near] - cosines[at, near], at))
         best = order[run_starts(at[order])]

@@ -49,7 +49,6 @@ def scan(members: pd.DataFrame, sizes: Array, kinds: Sequence[Windows], first: i
 
     `members` have a `theme` and a `period`. A `chance` allows for the windows of its kind.
     """
-    members = members[members.groupby("theme")["theme"].transform("size") >= FEWEST_REVIEWS]
     number, themes = pd.factorize(members["theme"], sort=True)
     hits = np.zeros((len(themes), len(sizes) + 1), np.int32)
     np.add.at(hits, (number, members["period"].to_numpy() + 1), 1)

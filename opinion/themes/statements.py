@@ -14,10 +14,11 @@ from corpora.language import words
 from opinion.arrays import Array, unit
 from opinion.reasons.clauses import Clauses
 from opinion.reasons.mentions import is_denied
-from opinion.themes.forces import LEANS, SLIGHTLY, known_sides, plain_faults
+from opinion.themes.forces import LEANS, known_sides, plain_faults
 
 # The say of the rest of its passage in a statement, and in one without a noun: "it broke".
 CONTEXT, CONTEXT_OF_BARE = 0.25, 0.5
+FORCEFUL = 0.5
 REACH, FAR = 3, 0.5  # content words from one that takes the side, and the weight of those beyond
 # By its force, a factor of a quality's weight. "Dirty" is a point, but "hard" needs its "bed".
 FORCES, EMPHASES = (0.3, 0.7), (0.6, 1.5)
@@ -36,8 +37,10 @@ class Statements:
         clauses = self.clauses
         leaning = clauses.leaning(self.side) > LEANS
         if self.side < 0:
-            trouble = np.append(clauses.space.words["trouble"].to_numpy(bool), False)[clauses.word]
-            leaning |= clauses.having(trouble) & (clauses.leaning(self.side) > SLIGHTLY)
+            blaming = clauses.scores[clauses.table["row"]] <= 0
+            leaning |= clauses.having(self._trouble) & clauses.displeased
+            leaning |= clauses.having(self._forceful) & blaming
+            leaning &= blaming | ~self._denies_trouble
         # "Too loud" or "noisy" complains, in however glad a review.
         leaning = np.where(self._plainly_complains, self.side < 0, leaning)
         return np.flatnonzero(leaning & clauses.having(self.taking) & clauses.specific)[: self.most]
@@ -74,34 +77,66 @@ class Statements:
     @cached_property
     def taking(self) -> Array:
         """By mention, whether it takes the side: "dirty", "not clean" and "too warm" complain."""
-        mentions, space = self.clauses.mentions, self.clauses.space
-        language, spelled = space.lexicon.language, mentions["word"].array
-        known = pd.Series(known_sides(spelled.categories, language), spelled.categories)
-        own = np.sign(space.words["force"]).reindex(known.index).fillna(known)
-        denied, is_fault = is_denied(mentions), (known < 0).to_numpy()[spelled.codes]
-        stated = (
-            (own == self.side).to_numpy()[spelled.codes]
-            & ~denied
-            & ~mentions["supposed"].to_numpy()
-        )
+        clauses, mentions = self.clauses, self.clauses.mentions
+        learned = np.append(np.sign(clauses.space.words["force"]), 0)[clauses.word]
+        own = np.where(clauses.word >= 0, learned, self._known)
+        denied, is_fault = is_denied(mentions), self._known < 0
+        stated = (own == self.side) & ~denied & ~mentions["supposed"].to_numpy()
         if self.side > 0:
             return stated | (denied & is_fault)
-        return stated | (denied & ~is_fault) | self._too
+        return stated | (denied & ~is_fault) | self._too | self._trouble
+
+    @cached_property
+    def opposed(self) -> Array:
+        """By statement, whether it also has a word of the other side: "who doesn't love it"."""
+        return self.clauses.having(self._known == -self.side)[self.numbers]
+
+    @cached_property
+    def _known(self) -> Array:
+        spelled = self.clauses.mentions["word"].array
+        return known_sides(spelled.categories, self.clauses.space.lexicon.language)[spelled.codes]
+
+    @cached_property
+    def _trouble(self) -> Array:
+        return self.clauses.flagged(self.clauses.space.words["trouble"])
+
+    @cached_property
+    def _forceful(self) -> Array:
+        """By mention: "late" complains, even beside a "delivery" that most reviews praise."""
+        table = self.clauses.space.words
+        return self.taking & self.clauses.flagged(
+            table["adjective"] & (table["force"] <= -FORCEFUL)
+        )
+
+    @cached_property
+    def _denies_trouble(self) -> Array:
+        """By clause: "never had any engine or gearbox problems", where a negation falls short."""
+        mentions, language = self.clauses.mentions, self.clauses.space.lexicon.language
+        problem = mentions["word"].isin(words(language.troubles)).to_numpy()
+        return self.clauses.having(problem) & self.clauses.having(is_denied(mentions))
 
     @cached_property
     def _too(self) -> Array:
-        lexicon, mentions = self.clauses.space.lexicon, self.clauses.mentions
-        excess = np.flatnonzero(lexicon.vocabulary.among(words(lexicon.language.excess)))
-        return mentions["before"].isin(excess).to_numpy() & ~is_denied(mentions)
+        too = self._follows(self.clauses.space.lexicon.language.excess)
+        return too & ~is_denied(self.clauses.mentions)
+
+    def _follows(self, listed: str) -> Array:
+        numbers = np.flatnonzero(self.clauses.space.lexicon.vocabulary.among(words(listed)))
+        return self.clauses.mentions["before"].isin(numbers).to_numpy()
 
     @cached_property
     def _plainly_complains(self) -> Array:
         """By clause. Not if it also has a virtue or a negation, as "too cute" does."""
         clauses, language = self.clauses, self.clauses.space.lexicon.language
-        mentions, spelled = clauses.mentions, clauses.mentions["word"].array
-        fault = np.append(plain_faults(clauses.space.words, language), False)[clauses.word]
-        virtue = (known_sides(spelled.categories, language) > 0)[spelled.codes]
-        doubt = virtue | is_denied(mentions) | mentions["supposed"].to_numpy()
+        # "More expensive cars" are other cars.
+        fault = clauses.flagged(plain_faults(clauses.space.words, language)) & ~self._follows(
+            language.comparatives
+        )
+        doubt = (
+            (self._known > 0)
+            | is_denied(clauses.mentions)
+            | clauses.mentions["supposed"].to_numpy()
+        )
         return clauses.having(fault | self._too) & ~clauses.having(doubt)
 
     @cached_property

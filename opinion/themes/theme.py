@@ -103,7 +103,7 @@ class ThemeList:
 
     def _row(self, theme: Theme, words: list[str]) -> tuple[object, ...]:
         # Where there are several families, two of them may have a theme of one name.
-        categories = [*filter(None, self.families.categories(theme.family))]
+        categories = sorted(filter(None, self.families.categories(theme.family)))
         scope = ", ".join(categories[:IN_SCOPE]) + ", …" * (len(categories) > IN_SCOPE)
         scope = scope * (len(self.families.profiles) > 1)
         bare = theme.bare and not theme.own_name
@@ -132,10 +132,7 @@ class ThemeList:
         return found[0]
 
     def called(self, name: str) -> list[int]:
-        def fold(text: str) -> str:
-            return sanitise(text) or text.strip()
-
-        return [at for at, theme in enumerate(self.all) if fold(theme.name) == fold(name)]
+        return [at for at, theme in enumerate(self.all) if _folded(theme.name) == _folded(name)]
 
     def root(self, number: int) -> int:
         while (target := self.all[number].merged_into) is not None:
@@ -147,10 +144,15 @@ class ThemeList:
             raise InputError("A theme's name cannot be empty, or a theme's id.")
         self._require_unmerged(number)
         theme = self.all[number]
-        for other in self.called(name):
-            rival = (self.all[other].side, self.all[other].family) == (theme.side, theme.family)
-            if rival and self.root(other) != number:
-                same = Parameter("merge_into", self.all[other].id)
+        for other, one in enumerate(self.all):
+            # A restored theme takes its first name again, so that one stays its own.
+            named = _folded(name) in map(_folded, (one.name, one.found_name))
+            if (
+                named
+                and (one.side, one.family) == (theme.side, theme.family)
+                and self.root(other) != number
+            ):
+                same = Parameter("merge_into", one.id)
                 raise InputError("Another theme is called {!r}. To join them, use {}.", name, same)
         return self._with(number, replace(theme, own_name=name))
 
@@ -163,6 +165,12 @@ class ThemeList:
             raise InputError(
                 "{} and {} take opposite sides, so they cannot be merged.", theme.id, into.id
             )
+        if into.family != theme.family:
+            template = "{} and {} are for unlike categories, so they cannot be merged."
+            raise InputError(template, theme.id, into.id)
+        if theme.hidden or into.hidden:
+            hidden = (theme if theme.hidden else into).id
+            raise InputError("{} is hidden. First use {} on it.", hidden, Parameter("restore"))
         return self._with(number, replace(theme, merged_into=into.id))
 
     def hiding(self, number: int) -> Self:
@@ -185,3 +193,7 @@ class ThemeList:
     @cached_property
     def _numbers(self) -> dict[str, int]:
         return {theme.id: at for at, theme in enumerate(self.all)}
+
+
+def _folded(name: str) -> str:
+    return sanitise(name) or name.strip()

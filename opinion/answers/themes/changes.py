@@ -11,8 +11,8 @@ from corpora.errors import InputError
 from corpora.messages import Notice, Parameter, column_for
 from opinion.answers.answer import Answer
 from opinion.answers.product_lookup import Catalogue
-from opinion.answers.themes.groups import MONTH, VERSION, Groups, left_out
-from opinion.answers.themes.question import ThemeQuery, theme_rows
+from opinion.answers.themes.groups import VERSION, Groups, left_out
+from opinion.answers.themes.question import ThemeQuery, inserted, theme_rows
 from opinion.reasons.evidence import Evidence
 from opinion.themes import rising
 from opinion.themes.members import ThemeStore
@@ -36,7 +36,13 @@ def answer(
 ) -> Answer:
     timeline, notices = _timeline(reviews, groups)
     members = members.join(timeline.reviews, on="review", how="inner")
-    scanned = list(_scans(timeline, members, _first(question, timeline, reviews)))
+    # Only its own family's reviews could have had a theme.
+    family = themes.listed.families.of(catalogue.numbered["category"])
+    placed = timeline.reviews.join(reviews[["date"]]).assign(
+        family=family[reviews["product"][timeline.reviews.index]]
+    )
+    members["family"] = family[members["product"]]
+    scanned = list(_scans(placed, timeline.days, members, _since(question, placed)))
     if not scanned:
         columns = ["theme", "strand", "start", "end", "size", "before", "strength", "chance"]
         scanned = [pd.DataFrame(columns=columns, dtype=int)]
@@ -46,24 +52,22 @@ def answer(
     inside = members.merge(cells[["theme", "strand", "start", "end"]].reset_index(names="cell"))
     inside = inside[inside["period"].between(inside["start"], inside["end"])]
     rows = theme_rows(cells, inside, themes, evidence)
-    added = {"since": timeline.labels[cells["start"]], "until": timeline.labels[cells["end"]]}
+    after = {"before": cells["before"].astype(float), "chance": cells["chance"].astype(float)}
+    when = {"since": timeline.labels[cells["start"]], "until": timeline.labels[cells["end"]]}
+    rows = inserted(inserted(rows, "stars", after), "reviews", when)
     if groups is not None:
-        in_order = groups.column in (MONTH, VERSION)
-        added = {
-            groups.field(rows): groups.values[cells["start" if in_order else "strand"]]
-        } | added
         if groups.column == VERSION:
-            added = {"product_id": catalogue.products.index[cells["strand"]]} | added
-    at = rows.columns.get_loc("reviews")
-    rows = pd.concat([rows.iloc[:, :at].assign(**added), rows.iloc[:, at:]], axis=1)
-    rows.insert(rows.columns.get_loc("stars"), "before", cells["before"].astype(float))
-    rows.insert(rows.columns.get_loc("stars"), "chance", cells["chance"].astype(float))
+            rows = inserted(
+                rows, "since", {"product_id": catalogue.products.index[cells["strand"]]}
+            )
+        value = groups.values[cells["start" if groups.in_order else "strand"]]
+        rows = inserted(rows, "since", {groups.field(rows): value})
     nothing = Notice("nothing_rising", "No theme has grown by more than chance explains.")
     return Answer(rows, [*notices, *[nothing] * rows.empty])
 
 
 def _timeline(reviews: pd.DataFrame, groups: Groups | None) -> tuple[_Timeline, list[Notice]]:
-    if groups is not None and groups.column in (MONTH, VERSION):
+    if groups is not None and groups.in_order:
         # One product's version 2 does not follow another's version 1.
         strand = reviews["product"] if groups.column == VERSION else 0
         placed = groups.number.to_frame("period").assign(strand=strand)
@@ -83,34 +87,40 @@ def _timeline(reviews: pd.DataFrame, groups: Groups | None) -> tuple[_Timeline, 
     return _Timeline(days.strftime("%Y-%m-%d"), placed, days), notices
 
 
-def _first(question: ThemeQuery, timeline: _Timeline, reviews: pd.DataFrame) -> int:
-    """The first period that a rise may start in: that in which the middle review is late enough."""
-    if question.since is None:
-        return 0
-    dates = reviews["date"].loc[timeline.reviews.index]
-    middle = dates.groupby(timeline.reviews["period"]).median()
-    late = middle.index[middle >= read_moment(question.since, "since")]
-    if late.empty:
+def _since(question: ThemeQuery, placed: pd.DataFrame) -> pd.Timestamp | None:
+    since = None if question.since is None else read_moment(question.since, "since")
+    if since is not None and not (placed["date"] >= since).any():
         raise InputError("No review is dated from {} on.", Parameter("since", question.since))
-    return int(late[0])
+    return since
 
 
-def _scans(timeline: _Timeline, members: pd.DataFrame, first: int) -> Iterator[pd.DataFrame]:
+def _scans(
+    placed: pd.DataFrame,
+    days: pd.DatetimeIndex | None,
+    members: pd.DataFrame,
+    since: pd.Timestamp | None,
+) -> Iterator[pd.DataFrame]:
     """For each strand, over the periods that it has. `end` comes back as the last period inside."""
-    by_strand = members.groupby("strand").indices
-    for strand, period in timeline.reviews.groupby("strand")["period"]:
-        if len(period) <= rising.FEWEST_BEFORE or strand not in by_strand:
-            continue
-        own, sizes = np.unique(period, return_counts=True)
-        spikes = (
-            [rising.each(len(own))]
-            if timeline.days is None
-            else rising.by_calendar(timeline.days[own])
+    key = ["strand", "family"]
+    members = members[
+        members.groupby([*key, "theme"])["theme"].transform("size") >= rising.FEWEST_REVIEWS
+    ]
+    by_strand = placed.groupby(key).indices
+    for (strand, family), said in members.groupby(key):
+        reviews = placed.iloc[by_strand[strand, family]]
+        own, sizes = np.unique(reviews["period"], return_counts=True)
+        # A rise may start in the first period whose middle review is late enough.
+        late = (
+            np.ones(len(own), bool)
+            if since is None
+            else reviews.groupby("period")["date"].median() >= since
         )
-        said = members.iloc[by_strand[strand]]
+        if len(reviews) <= rising.FEWEST_BEFORE or not late.any():
+            continue
+        spikes = [rising.each(len(own))] if days is None else rising.by_calendar(days[own])
         said = said.assign(period=own.searchsorted(said["period"]))
         found = rising.scan(
-            said, sizes, [*spikes, rising.to_the_present(sizes)], int(own.searchsorted(first))
+            said, sizes, [*spikes, rising.to_the_present(sizes)], int(late.argmax())
         )
         if len(found):
             yield found.assign(strand=strand, start=own[found["start"]], end=own[found["end"] - 1])

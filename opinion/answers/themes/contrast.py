@@ -51,8 +51,13 @@ def answer(
         reviews, by_aspect[by_aspect["product"].isin(field)], catalogue, evidence, themes
     )
     counts = counts if question.side is None else counts[counts["side"] == question.side]
+    if (
+        len({*themes.listed.families.of(catalogue.numbered["category"][field])}) > 1
+        and counts.empty
+    ):
+        raise InputError("Those products are too unlike: they share no theme or aspect.")
     rows = _tested(counts, named, sizes)
-    ordered = _in_order(rows, alone=len(named) == 1)
+    ordered = _without_echoes(_in_order(rows, alone=len(named) == 1), themes)
     shown = ordered[ordered["point"].isin(ordered["point"].unique()[: question.top])]
     shown = shown.join(catalogue.numbered[["product_id", "title"]].replace("", None), on="product")
     columns = [*POINT, "product_id", "title", "reviews", "share", "others", "chance"]
@@ -68,6 +73,8 @@ def _products(
     named, table = list(dict.fromkeys(map(catalogue.number, given))), catalogue.numbered
     if not 1 <= len(named) <= MOST_PRODUCTS:
         raise InputError("Name from 1 to {} products to compare.", MOST_PRODUCTS)
+    if len(named) == 1 < len(given):
+        raise InputError("Those are all one product. Name it once to set it against its peers.")
     table = table[table.index.isin(reviewed.unique())]
     if missing := [number for number in named if number not in table.index]:
         raise InputError(
@@ -150,6 +157,18 @@ def _in_order(rows: pd.DataFrame, alone: bool) -> pd.DataFrame:
     return keys.sort_values(order, ascending=False, kind="stable")
 
 
+def _without_echoes(rows: pd.DataFrame, themes: ThemeStore) -> pd.DataFrame:
+    """Of what is beyond chance, an aspect goes last if an earlier theme has its word."""
+    words, said, echoes = themes.listed.shown.set_index("theme_id")["words"], set(), []
+    for row in rows.drop_duplicates("point").itertuples():
+        if row.kind == "theme" and row.sure:
+            said |= {(word, row.side) for word in words[row.theme_id]}
+        elif row.kind == "aspect" and row.sure and (row.name, row.side) in said:
+            echoes.append(row.point)
+    tier = 2 * ~rows["sure"] + rows["point"].isin(echoes)
+    return rows.iloc[np.argsort(tier.to_numpy(), kind="stable")]
+
+
 def _notices(
     named: list[int], sizes: pd.Series, catalogue: Catalogue, differ: bool
 ) -> list[Notice]:
@@ -157,7 +176,7 @@ def _notices(
     own = {ids[number]: int(sizes[number]) for number in named}
     peers, rest = len(sizes) - len(named), int(sizes.sum()) - sum(own.values())
     worded = [f"{name} {count:,}" for name, count in own.items()]
-    against = f"; the {peers:,} other products of its category {rest:,}" * (peers > 0)
+    against = f"; the rest of its category {rest:,}" * (peers > 0)
     compared = Notice(
         "compared", "Reviews: {}{}.", worded, against, reviews=own, peers=peers, peer_reviews=rest
     )

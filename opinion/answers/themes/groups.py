@@ -13,6 +13,7 @@ from opinion.answers.product_lookup import Catalogue
 from opinion.storage.review_store import ReviewStore
 
 MONTH, VERSION = "month", "version"
+_PRERELEASE = re.compile(r"alpha|beta|rc|pre|dev")
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +27,11 @@ class Groups:
     def sizes(self) -> np.ndarray:
         return np.bincount(self.number, minlength=len(self.values))
 
+    @property
+    def in_order(self) -> bool:
+        """Whether one group follows another in time."""
+        return self.column in (MONTH, VERSION)
+
     def field(self, rows: pd.DataFrame) -> str:
         """The name of their column in an answer."""
         return f"by_{self.column}" if self.column in rows else self.column
@@ -36,7 +42,7 @@ def group(by: str, reviews: pd.DataFrame, catalogue: Catalogue, stored: ReviewSt
     if column == MONTH:
         dates = reviews["date"].dropna()
         cells = pd.Series(dates.to_numpy().astype("datetime64[M]").astype(str), dates.index)
-    elif column == VERSION and VERSION not in stored.kept_columns:
+    elif column == VERSION and column not in stored.kept_columns:
         cells = pd.Series(dtype="str")
     else:
         cells = cells_of(column, catalogue, stored).loc[reviews.index]
@@ -57,7 +63,10 @@ def left_out(reviews: int, lacking: str) -> list[Notice]:
     return [Caution("left_out", template, reviews=reviews, column=lacking)] * (reviews > 0)
 
 
-def _naturally(value: str) -> tuple[list[tuple[str, int, str]], str]:
-    """So that version 1.10 follows 1.9, and "v2" follows "1"."""
+def _naturally(value: str) -> tuple[list[tuple[int, str, int, str]], str]:
+    """So that version 1.10 follows 1.9, "v2" follows "1", and 2.0 follows "2.0-beta"."""
     parts = re.findall(r"(\D*)(\d*)", re.sub(r"^v(?=\d)", "", value.casefold()))
-    return [(text, len(digits.lstrip("0")), digits.lstrip("0")) for text, digits in parts], value
+    return [
+        (not (at and _PRERELEASE.search(text)), text, len(digits.lstrip("0")), digits.lstrip("0"))
+        for at, (text, digits) in enumerate(parts)
+    ], value

@@ -14,7 +14,7 @@ from opinion.answers.product_lookup import Catalogue
 from opinion.answers.ranking import Ranking
 from opinion.answers.themes import changes
 from opinion.answers.themes.groups import Groups, group
-from opinion.answers.themes.question import ThemeQuery, theme_rows
+from opinion.answers.themes.question import ThemeQuery, inserted, theme_rows
 from opinion.reasons.evidence import Evidence
 from opinion.reasons.tallies import SIDES
 from opinion.themes.members import ThemeStore
@@ -39,10 +39,10 @@ def answer(
     groups = (
         None if question.by is None else group(question.by, reviews, catalogue, evidence.reviews)
     )
-    hidden = _hidden(themes, question.side)
+    edited = _edited(themes, question.side)
     if question.rising:
         found = changes.answer(question, reviews, members, groups, catalogue, evidence, themes)
-        return Answer(found.rows, [*found.notices, *hidden])
+        return Answer(found.rows, [*found.notices, *edited])
 
     sizes, impact = (
         members.groupby("theme").size(),
@@ -53,14 +53,15 @@ def answer(
         cells["reviews"] if question.sort == "reviews" else -SIDES[question.side] * cells["impact"]
     )
     cells = cells.loc[merit.sort_values(ascending=False, kind="stable").index[: question.top]]
-    notices = [_explained(reviews, members, question.side), *hidden]
+    notices = [_explained(reviews, members, question.side), *edited]
+    notices += [Notice("no_themes", "These reviews have no {} theme.", question.side)] * cells.empty
     if groups is not None:
         return Answer(
             _by_group(cells.index, members, groups, themes, evidence), notices + groups.notices
         )
     cells = cells.assign(theme=cells.index, size=len(reviews))
     rows = theme_rows(cells, members.assign(cell=members["theme"]), themes, evidence)
-    rows.insert(rows.columns.get_loc("words"), "impact", cells["impact"])
+    rows = inserted(rows, "words", {"impact": cells["impact"]})
     return Answer(rows.reset_index(drop=True), notices)
 
 
@@ -100,14 +101,14 @@ def _by_group(
         chosen.get_indexer(members["theme"]) * count + groups.number[members["review"]].to_numpy()
     )
     rows = theme_rows(cells, members.assign(cell=cell), themes, evidence, most=1)
-    rows.insert(rows.columns.get_loc("reviews"), groups.field(rows), groups.values[number])
-    return rows
+    return inserted(rows, "reviews", {groups.field(rows): groups.values[number]})
 
 
 def _explained(reviews: pd.DataFrame, members: pd.DataFrame, side: str) -> Notice:
     sided = reviews.index[reviews["score"] * SIDES[side] > 0]
     unexplained = int((~sided.isin(members["review"])).sum())
-    share = f" No theme explains {unexplained:,} of those ({unexplained / max(len(sided), 1):.0%})."
+    share = f" No listed theme explains {unexplained:,} of those"
+    share += f" ({unexplained / max(len(sided), 1):.0%})."
     return Notice(
         "explained",
         "Reviews: {reviews:,}, of which {sided:,} {} overall.{}",
@@ -119,10 +120,13 @@ def _explained(reviews: pd.DataFrame, members: pd.DataFrame, side: str) -> Notic
     )
 
 
-def _hidden(themes: ThemeStore, side: str) -> list[Notice]:
-    ids = [
-        one.id
-        for one in themes.listed.all
-        if one.hidden and one.side == side and not one.merged_into
+def _edited(themes: ThemeStore, side: str) -> list[Notice]:
+    """The ids that the list lacks, so that an edit can be undone."""
+    own = [one for one in themes.listed.all if one.side == side]
+    hidden = [one.id for one in own if one.hidden]
+    merged = {one.id: one.merged_into for one in own if one.merged_into}
+    worded = [f"{theme} into {target}" for theme, target in merged.items()]
+    return [
+        *[Notice("merged", "Merged: {}.", worded, theme_ids=merged)] * bool(merged),
+        *[Notice("hidden", "Hidden: {theme_ids}.", theme_ids=hidden)] * bool(hidden),
     ]
-    return [Notice("hidden", "Hidden: {theme_ids}.", theme_ids=ids)] * bool(ids)

@@ -1,9 +1,9 @@
 """A question about themes, and the rows that all its answers share."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Literal, get_args
+from typing import Any, Literal, get_args
 
 import pandas as pd
 
@@ -76,6 +76,11 @@ def theme_rows(
             [[id for _, id in quoted[at]] for at in cells.index], cells.index, object
         ),
     )
+
+
+def inserted(rows: pd.DataFrame, before: str, columns: Mapping[str, Any]) -> pd.DataFrame:
+    at = rows.columns.get_loc(before)
+    return pd.concat([rows.iloc[:, :at].assign(**columns), rows.iloc[:, at:]], axis=1)
 
 
 def _quoted(

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from more_itertools import interleave_longest, unique_everseen
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 from threadpoolctl import threadpool_limits
@@ -58,13 +59,16 @@ def discover(samples: Samples, lexicon: Lexicon, settings: Settings) -> Aspects:
     members: dict[str, list[str]] = {}
     by_category: dict[str, list[str]] = {}
     strengths: dict[str, float] = {}
+    of_families = []
     for family, sample in samples.by_family.items():
         own = _of_family(sample, settings)
         for name, covered in own.members.items():
             members[name] = list(dict.fromkeys([*members.get(name, ()), *covered]))
-        by_category.setdefault("", own.of(""))
+        of_families.append(own.of(""))
         by_category |= {one: own.of(one) for one in samples.families.categories(family)}
         strengths = own.strengths | strengths
+    # A category that an update brings may be of any kind, so each family has its turn.
+    by_category.setdefault("", [*unique_everseen(interleave_longest(*of_families))][:PER_CATEGORY])
     reviews = sum(len(sample.reviews) for sample in samples.by_family.values())
     return with_own(Aspects(members, by_category, strengths), lexicon, settings.aspects, reviews)
 

@@ -52,7 +52,7 @@ def discover(samples: Samples, aspects: Aspects, earlier: Classifier) -> Classif
 
 def _with_forces(clauses: Clauses, earlier: TopicSpace | None) -> TopicSpace:
     """Earlier words stay as they are, unless the sample gives one a side, and far more uses."""
-    words = forces.with_forces(clauses)
+    words = forces.with_forces(clauses, added=earlier is not None)
     if earlier is None:
         return replace(clauses.space, words=words)
     known, again = earlier.words, words.reindex(earlier.words.index)
@@ -79,7 +79,8 @@ def _extended(
     themes, numbers = list(earlier.themes.all), {}
     for at in _worth_keeping(register, stated, member, fewest):
         own = np.flatnonzero(member == at)
-        if centres[at] > 1 and (name := namer.name(own, unit(stated.points[own].sum(axis=0)))):
+        centre = unit(stated.points[own].sum(axis=0))
+        if centres[at] > 1 and (name := namer.name(own, centre)):
             register.rename(at, name)
         name, words = (
             register.opened[at],

@@ -13,7 +13,7 @@ from opinion.themes.statements import Statements
 CLUSTERED = 20_000  # statements at once
 CENTRES_PER_ROOT = 2  # times the square root of their number
 ROUNDS = 6
-LARGE = 4  # times as many statements as a theme needs, for a scope to be searched by itself
+LARGE = 8  # times as many statements as a theme needs, for a scope to be searched by itself
 
 # Cosines.
 SAME_SEED = 0.6

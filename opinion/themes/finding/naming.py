@@ -26,6 +26,7 @@ LEAST_TRUTH, TRUTH_OF_ONE = 0.25, 0.5  # echo all of a name, and of one that is 
 LEAST_SAID, SAME_WORD = 0.15, 0.7  # use its claim, and any heading, to within that cosine
 LEAST_COSINE, FAULT_COSINE = 0.6, 0.8  # of a name to its centre, and what a sure fault counts as
 TRUTH_POWER, USES_POWER = 0.5, 0.3  # in a name's merit
+RIVAL = 0.6  # times as many statements, at the most, may be about one other thing
 UNSAID = 0.5
 MAJOR = 0.2  # of the statements, for a category: a hotel's noise is no "loud grinder"
 PLAIN = 3  # times its uses: "shower problems" is true of more reviews than "worst shower"
@@ -48,17 +49,21 @@ class _Group:
         used = np.unique(said.indices)
         self._said, self._denied = said[:, used], stated.denied[read][:, used]
         self._vectors, self._echoes = self._space.vectors[used], cache(self._find_echoes)
-        self._has_thing = self._said @ self._space.things[used] > 0
+        self._things = self._space.things[used]
+        self._has_thing = self._said @ self._things > 0
         distinct, counts = np.unique(category[read], return_counts=True)
         self._categories = category[read] == distinct[counts >= MAJOR * len(read), None]
 
     def says(self, phrase: Phrase) -> bool:
-        """Whether enough use its claim and any heading, and each major category has its nouns."""
+        """Whether enough use its claim and any heading, and its nouns lead in the group."""
         said = [self._echoes(word, False, SAME_WORD) for word in phrase.headings]
         said.append(self._echoes(phrase.claimed, phrase.negated, SAME_WORD))
         nouns = (self._echoes(word, False, ECHO) for word in phrase.topics if word.noun)
         everywhere = all((self._categories @ echoes).all() for echoes in nouns)
-        return everywhere and np.mean(said, axis=1).min() >= LEAST_SAID
+        leading = all(
+            self._leads(word) for word in phrase.meant if word.noun and word is not phrase.claimed
+        )
+        return everywhere and leading and np.mean(said, axis=1).min() >= LEAST_SAID
 
     def truth(self, phrase: Phrase) -> float:
         """The share that echo all of it. A bare "so rude" counts half toward "rude staff"."""
@@ -67,6 +72,12 @@ class _Group:
             unsaid = UNSAID * ~self._has_thing if word.noun and phrase.claimed.adjective else 0
             truth *= np.where(self._echoes(word, False, ECHO), 1, unsaid)
         return truth.mean()
+
+    def _leads(self, noun: Word) -> bool:
+        """Shelves don't name the dirt if the floor and the toilets are as often dirty."""
+        echoes = self._echoes(noun, False, ECHO)
+        rivals = (self._said[~echoes] > 0).sum(axis=0) * self._things
+        return rivals.max(initial=0) < RIVAL * echoes.sum()
 
     def _find_echoes(self, word: Word, negated: bool, least: float) -> Array:
         alike = self._vectors @ self._space.vectors[word.number] > least

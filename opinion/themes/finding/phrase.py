@@ -47,7 +47,7 @@ class Point(NamedTuple):
 
 def point_of(words: tuple[Word, ...]) -> Point:
     kinds = [word.kind for word in words]
-    lemmas = frozenset(word.lemma for word in words if word.kind in "WJP")
+    lemmas = frozenset(word.lemma for word in words if word.kind in "WJPR")
     return Point(lemmas, "n" in kinds, "t" in kinds)
 
 
@@ -74,8 +74,9 @@ class Phrase:
 
     @property
     def headings(self) -> list[Word]:
-        """Its other nouns, which often go without saying: the "rooms" of "dirty rooms"."""
-        return [word for word in self.topics if word.noun and word not in self.meant]
+        """What often goes without saying: the last word of "dirty rooms" or "charged twice"."""
+        nouns = [word for word in self.topics if word.noun and word not in self.meant]
+        return nouns + [word for word in self.words if word.kind == "R"]
 
     @cached_property
     def claimed(self) -> Word:
@@ -115,7 +116,7 @@ class Phrase:
     @property
     def claim(self) -> Claim:
         """Of no theme yet."""
-        if self.trouble is not None and not self.claimed.sure:
+        if self.trouble is not None and (self.claimed.trouble or not self.claimed.sure):
             return Claim(NONE, self.trouble, "trouble")
         if self.negated:
             return Claim(NONE, self.claimed.spelled, "negated")

@@ -1,6 +1,7 @@
 """One point is one theme: a named group joins the theme that makes its point, or opens one."""
 
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from opinion.meaning import word_families
 from opinion.meaning.clustering import NONE
 from opinion.meaning.topic_space import TopicSpace
 from opinion.meaning.word_families import Relation
+from opinion.meaning.word_relations import lemmas
 from opinion.themes.classifier import Classifier
 from opinion.themes.finding.naming import Name
 from opinion.themes.finding.phrase import Phrase
@@ -18,7 +20,7 @@ ANCHOR = 0.5  # the say of its name in a centre, so that the members fit the nam
 SAME_CLAIM, LISTED = 0.6, 0.3  # the cosine of two words, and of two that the dictionary calls alike
 # The cosine at which two centres are one theme: whatever they claim, if their names share a word,
 # if their claims are alike, and if those also share a root or one of them is the whole point.
-SAME, SHARED_WORD, NEAR, SOMEWHAT_NEAR = 0.75, 0.6, 0.5, 0.3
+SAME, SHARED_WORD, NEAR, SOMEWHAT_NEAR = 0.75, 0.6, 0.5, 0.25
 SYNONYMS = (Relation.FAMILY, Relation.SYNONYM, Relation.SIMILAR)
 ROOT, ENDING = 5, 3  # letters
 
@@ -44,7 +46,7 @@ class Register:
             self._first_claims.setdefault(claim.theme, (centre, claim))
         table = space.words
         self._things = set(table.index[table["thing"]])
-        self._mishaps = set(table.index[table["sure"] & (table["part"] != "a")])
+        self._whole = set(table.index[table["whole"]])
 
     def add(self, name: Name, centre: Array) -> None:
         centre = unit(centre + ANCHOR * name.vector)
@@ -70,12 +72,18 @@ class Register:
 
     def _alike(self, centre: Array, phrase: Phrase) -> int:
         """The theme that already makes this point, if any."""
-        cosines = {theme: own @ centre for theme, (own, _) in self._first_claims.items()}
-        margins = {
-            theme: cosine - self._needed(theme, phrase)
-            for theme, cosine in cosines.items()
-            if cosine > SOMEWHAT_NEAR
-        }
+        claim, margins = phrase.claim, {}
+        for theme, (own, other) in self._first_claims.items():
+            cosine = own @ centre
+            # A rude cashier and an impolite waiter are one point, whatever the vectors say.
+            if (
+                self._is_whole_word(claim)
+                and self._is_whole_word(other)
+                and self._listed(claim.word, other.word)
+            ):
+                margins[theme] = 1 + cosine
+            elif cosine > SOMEWHAT_NEAR:
+                margins[theme] = cosine - self._needed(theme, phrase)
         return (
             max(margins, key=margins.__getitem__) if max(margins.values(), default=0) > 0 else NONE
         )
@@ -83,32 +91,41 @@ class Register:
     def _needed(self, theme: int, phrase: Phrase) -> float:
         claim, other = phrase.claim, self._first_claims[theme][1]
         if self._is_absence(claim) == self._is_absence(other):
+            one, another = self._space.vectors[self._space.numbers([claim.word, other.word])]
             if _share_root(claim.word, other.word):
                 return SOMEWHAT_NEAR
-            if self._synonyms(claim.word, other.word):
+            if one @ another > SAME_CLAIM or (
+                one @ another > LISTED and self._listed(claim.word, other.word)
+            ):
                 return SOMEWHAT_NEAR if self._is_whole(claim) or self._is_whole(other) else NEAR
         theirs = self.opened[theme].phrase.meant if theme in self.opened else []
         shared = {word.lemma for word in theirs} & {word.lemma for word in phrase.meant}
         return SHARED_WORD if shared else SAME
 
-    def _synonyms(self, word: str, other: str) -> bool:
-        one, another = self._space.vectors[self._space.numbers([word, other])]
-        if one @ another > SAME_CLAIM:
-            return True
-        related = (word_families.relation(*pair) for pair in ((word, other), (other, word)))
-        return (
-            self._space.lexicon.english
-            and one @ another > LISTED
-            and any(map(SYNONYMS.__contains__, related))
-        )
+    def _listed(self, word: str, other: str) -> bool:
+        """Whether the dictionary has the two as saying the same."""
+        english = self._space.lexicon.english
+        return word == other or (english and (_says(word, other) or _says(other, word)))
+
+    def _is_whole_word(self, claim: Claim) -> bool:
+        return claim.kind != "negated" and claim.word in self._whole
 
     def _is_whole(self, claim: Claim) -> bool:
-        """A leak is one point wherever it is, but slow service and slow lifts are two."""
-        return claim.kind == "fault" or (claim.kind == "stated" and claim.word in self._mishaps)
+        return claim.kind == "fault" or self._is_whole_word(claim)
 
     def _is_absence(self, claim: Claim) -> bool:
         """No towels are not thin towels, but what is not flattering is unflattering."""
         return claim.kind == "negated" and claim.word in self._things
+
+
+_candidates = lru_cache(maxsize=2_000)(word_families.candidates)
+
+
+def _says(word: str, other: str) -> bool:
+    return (
+        not _candidates(word).isdisjoint(lemmas(other))
+        and word_families.relation(word, other) in SYNONYMS
+    )
 
 
 def _share_root(word: str, other: str) -> bool:

@@ -16,12 +16,13 @@ from opinion.themes.forces import known_sides
 from opinion.themes.statements import Statements
 
 LONGEST = 5  # words
-# W is a topic word, J a verdict and P a word like "problem". The small words are a copula, an
-# article, a negator, an auxiliary, "too" and a preposition: c, a, n, x, t and p.
+# W is a topic word, J a verdict, P a word like "problem" and R an adverb. The small words are a
+# copula, an article, a negator, an auxiliary, "too", "very" and a preposition:
+# c, a, n, x, t, v and p.
 SHAPES = re.compile(
     """
-      J?W{1,3} | W{1,2}P          # cold fries, poor gas mileage, brake problems
-    | W{1,2}c([nt]?W|J)           # room was not ready
+      J?W{1,3} | W{1,2}[PR]       # cold fries, brake problems, charged twice
+    | W{1,2}c([ntv]?W|J)          # room was not ready
     | W{0,2}x?nW(a?W)?            # screen won't rotate, not worth the price
     | na?W{1,4} | tW              # no peanut butter cups, too big
     | (W{1,2}|P)(a|pa?)W{1,2}     # changed the recipe, waste of money
@@ -84,9 +85,9 @@ def _words(spelled: list[str], stated: Statements) -> list[Word]:
         row = rows[number]
         return replace(
             plain,
-            kind="W" if row.telling else plain.kind,
+            kind="W" if row.telling else "R" if row.part == "r" else plain.kind,
             number=number,
-            lemma=row.lemma if row.telling else "",
+            lemma=row.lemma if row.telling or row.part == "r" else "",
             uses=row.uses,
             force=row.force * side,
             noun=row.part == "n",
@@ -106,6 +107,7 @@ def _kinds(language: Language, side: int) -> dict[str, str]:
     verdicts = words(language.verdicts) | (words(language.plain_verdicts) or language.seeds.keys())
     listed = {
         "p": words(language.joining) or words(language.common),
+        "v": words(language.degree),
         "a": words(language.articles),
         "c": words(language.copulas) & contentless(language),
         "x": words(language.auxiliaries),

@@ -59,6 +59,18 @@ def test_a_review_that_denies_a_complaint_or_describes_its_writer_is_no_member(t
     assert [themes[f"Terrible. {text}. Very disappointed."].sum() for text in said] == [[]] * 3
 
 
+def test_one_fault_is_one_theme_wherever_it_is(tmp_path):
+    said = ["The toilets were dirty", "The floor was filthy", "Dirty shelves everywhere"]
+    themes = opinion.train(with_complaints(*said), tmp_path).themes()
+    assert themes.loc[themes["name"].str.contains("dirty|filthy"), "reviews"].tolist() == [45]
+
+
+def test_a_missing_refund_is_a_complaint_though_refund_is_one_itself(tmp_path):
+    said = ["I never got my refund", "They refused to refund me", "Still no refund"]
+    themes = opinion.train(with_complaints(*said), tmp_path).themes()
+    assert themes.loc[themes["name"].str.contains("refund"), "reviews"].tolist() == [45]
+
+
 def test_two_halves_of_one_sentence_are_one_theme(tmp_path):
     model = opinion.train(with_complaints("The switch is flimsy and the paint is ugly"), tmp_path)
     assert model.themes()["reviews"].tolist().count(15) == 1
@@ -111,7 +123,8 @@ def test_unlike_categories_have_their_own_themes_and_aspects(shop):
     assert len(ids) == len(set(ids)) and all(len(own) > 5 for own in themes.values())
     assert all(set(own["scope"]) == {category} for category, own in themes.items())
     assert "hinges are flimsy" in set(themes["headphones"]["name"])
-    assert set(shop.compare(["H1", "T1"])["kind"]) <= {"aspect"}
+    with pytest.raises(InputError, match="too unlike"):
+        shop.compare(["H1", "T1"])
 
 
 def test_like_categories_share_their_themes(tmp_path):

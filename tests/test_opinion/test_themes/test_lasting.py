@@ -71,6 +71,34 @@ def test_a_product_that_is_moved_takes_its_new_familys_themes(shop, tmp_path):
     assert set(model.themes("H1", side="praise")["scope"]) <= {"hotels"}
 
 
+def test_a_renamed_category_keeps_its_themes_and_aspects(shop, tmp_path):
+    folder = shutil.copytree(shop.store.folder, tmp_path / "shop")
+    listed = pd.DataFrame({"product_id": ["T1", "T2", "T3", "T4"], "category": "lodging"})
+    model = opinion.update(SAMPLES / "reviews.csv", folder, products=listed)
+    for ask, columns in (("themes", ["theme_id", "reviews"]), ("aspects", ["aspect", "mentions"])):
+        after, before = getattr(model, ask)("T1"), getattr(shop, ask)("T1")
+        pd.testing.assert_frame_equal(after[columns], before[columns])
+
+
+def test_a_category_that_arrives_in_small_batches_gets_its_own_in_the_end(shop, tmp_path):
+    folder, table = (
+        shutil.copytree(shop.store.folder, tmp_path / "shop"),
+        planted.kettle_corpus(100),
+    )
+    opinion.update(table[:20], folder)
+    themes = opinion.update(table, folder).themes(category="kettles")
+    assert set(themes["scope"]) == {"kettles"} and "leak" in themes["name"][0]
+    # The other categories' reviews could not have had these themes, so they are no baseline.
+    late = planted.kettle_corpus(100, start="2026-01-01")
+    assert opinion.train([SAMPLES / "reviews.csv", late], folder).themes(rising=True).empty
+
+
+def test_small_categories_found_a_family_together(tmp_path):
+    table = pd.read_csv(SAMPLES / "reviews.csv")
+    model = opinion.train(table.assign(category=table["product_id"]), tmp_path)
+    assert set(model.themes("T2")["scope"]) == {"T1, T2, T3, …"}
+
+
 def test_edits_show_everywhere_and_survive_an_update(kettles, own_kettles):
     both = members(kettles, "c1") | members(kettles, "c4")
     opinion.edit_theme(own_kettles, "c1", name="Water damage")
@@ -78,7 +106,7 @@ def test_edits_show_everywhere_and_survive_an_update(kettles, own_kettles):
     edited = opinion.edit_theme(own_kettles, "short cord", hide=True)
     assert members(edited, "c1") == members(edited, "c4") == both
     assert (
-        f"Water damage ({len(edited.reviews('birch', theme='c1'))} of 300)"
+        f"Water damage ({len(edited.reviews('birch', theme='c1'))} of 300 reviews)"
         in edited.query("birch")["cons"][0]
     )
 
@@ -113,10 +141,12 @@ def test_a_review_of_two_merged_themes_counts_once(own_kettles):
         ("c1", {"merge_into": "p1"}, "opposite sides"),
         ("c1", {"merge_into": "c2"}, "into itself"),
         ("c2", {"hide": True}, "c2 is merged into c1"),
+        ("c1", {"merge_into": "c4"}, "c4 is hidden"),
     ],
 )
 def test_a_mistaken_edit_is_refused_and_changes_nothing(own_kettles, theme, edit, message):
     opinion.edit_theme(own_kettles, "c2", merge_into="c1")
+    opinion.edit_theme(own_kettles, "c4", hide=True)
     before = user.snapshot(own_kettles)
     with pytest.raises(InputError, match=message):
         opinion.edit_theme(own_kettles, theme, **edit)

@@ -79,6 +79,27 @@ def test_versions_are_in_their_natural_order(spiked):
     ]
 
 
+def test_a_beta_comes_before_its_release_and_any_column_name_will_do(tmp_path):
+    versions = ["v1.9", "v2.0-beta", "v2.0", "v2.0.1", "v2.10"]
+    table = planted.kettle_corpus(100).assign(
+        version=versions[::-1] * 60, chance=["a", "b"] * 150, cell="x"
+    )
+    model = opinion.train(table, tmp_path, keep="chance, cell")
+    assert model.themes(by="version", top=1)["version"].tolist() == versions
+    assert "by_chance" in model.themes(rising=True, by="chance")
+    assert user.output("themes", "--by", "cell", "--model", tmp_path).startswith("cell")
+
+
+def test_since_holds_for_each_products_own_versions(tmp_path):
+    table = pd.concat([planted.kettle_corpus(), planted.novelty(32, "2023-04")])
+    table["version"] = table["product_id"].map({"birch": "9."}).fillna("1.") + table[
+        "date"
+    ].dt.month.astype(str)
+    model = opinion.train(table, tmp_path)
+    assert model.themes(rising=True, by="version")["version"].tolist() == ["9.4"]
+    assert model.themes(rising=True, by="version", since="2023-10").empty
+
+
 def test_the_command_says_when(spiked):
     shown = user.output("themes", "--rising", "--by", "version", "--model", spiked.store.folder)
     assert "voucher" in shown.splitlines()[2] and " 1.10 " in shown.splitlines()[2]
