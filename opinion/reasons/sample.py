@@ -31,7 +31,7 @@ class Sample:
         term, columns = scorer.vocabulary.terms_of(tokens), scorer.columns(reviews["category"])
         scores, readable = scorer.judge(tokens, term, columns)
         mentions = find_mentions(scorer, tokens, term, columns, readable)
-        words = find_topic_words(tokens.where(readable[tokens.review]), reviews, lexicon)
+        words = find_topic_words(tokens.of_reviews(readable), reviews[readable], lexicon)
         clauses = Clauses(mentions, np.nan_to_num(scores), TopicSpace.of(words, lexicon))
         return cls(reviews.reset_index(drop=True), tokens, clauses)
 

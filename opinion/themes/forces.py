@@ -84,7 +84,7 @@ def with_forces(clauses: Clauses, added: bool) -> pd.DataFrame:
 
 def known_sides(spelled: pd.Index, language: Language, fault: float = FAULT) -> Array:
     """The side that each word takes before any review is read."""
-    prior = np.array([language.prior.get(word, 0.0) for word in spelled])
+    prior = np.array([language.prior.get(word, 0.0) for word in spelled.tolist()])
     return np.select(
         [(prior < fault) | spelled.isin(words(language.nuisances)), prior > VIRTUE], [-1, 1]
     )

@@ -11,7 +11,7 @@ import pandas as pd
 from scipy import sparse
 
 from corpora.language import words
-from opinion.arrays import Array, unit
+from opinion.arrays import Array
 from opinion.reasons.clauses import Clauses
 from opinion.reasons.mentions import is_denied
 from opinion.themes.forces import LEANS, known_sides, plain_faults
@@ -71,8 +71,10 @@ class Statements:
     def points(self) -> Array:
         vectors, rest = self.clauses.space.vectors, self.clauses.around(self.numbers, self._weighed)
         has_noun = self.words @ (self.clauses.space.words["part"] == "n").to_numpy() > 0
-        context = np.where(has_noun, CONTEXT, CONTEXT_OF_BARE).astype(np.float32)[:, None]
-        return unit(unit(self.words @ vectors) + context * unit(rest @ vectors))
+        context = np.where(has_noun, CONTEXT, CONTEXT_OF_BARE)
+        points, beside = _to_length(self.words @ vectors, 1), np.flatnonzero(rest.sum(axis=1))
+        points[beside] += _to_length(rest[beside] @ vectors, context[beside])
+        return _to_length(points, 1)
 
     @cached_property
     def taking(self) -> Array:
@@ -152,3 +154,10 @@ class Statements:
         stated = at[~is_denied(clauses.mentions)[at]]
         weight[stated] = emphasis[clauses.word[stated]]
         return clauses.words(weight)
+
+
+def _to_length(vectors: Array, length: Array | float) -> Array:
+    """In place, for these are the largest arrays of all."""
+    norms = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))
+    vectors *= (length / np.maximum(norms, 1e-9)).astype(np.float32)[:, None]
+    return vectors

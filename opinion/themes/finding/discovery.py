@@ -24,7 +24,7 @@ from opinion.themes.matching import match
 from opinion.themes.statements import Statements
 from opinion.themes.theme import Theme
 
-MOST_STATEMENTS = {"complaint": 80_000, "praise": 20_000}
+MOST_STATEMENTS = {"complaint": 80_000, "praise": 12_000}
 FEWEST_REVIEWS, ROOT_PER_REVIEW = 3, 16  # a theme needs more reviews as the statements grow
 SAME_SENTENCES = 0.8  # of a theme's passages also hold one larger theme: it adds nothing
 NOVEL = 2  # times its uses so far, for an update to decide a word's side afresh

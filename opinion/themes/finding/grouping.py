@@ -12,7 +12,7 @@ from opinion.themes.statements import Statements
 
 CLUSTERED = 20_000  # statements at once
 CENTRES_PER_ROOT = 2  # times the square root of their number
-ROUNDS = 6
+ROUNDS = 5
 LARGE = 8  # times as many statements as a theme needs, for a scope to be searched by itself
 
 # Cosines.

@@ -47,10 +47,12 @@ class _Group:
     def __init__(self, stated: Statements, read: Array, category: Array) -> None:
         said, self._space = stated.words[read], stated.clauses.space
         used = np.unique(said.indices)
-        self._said, self._denied = said[:, used], stated.denied[read][:, used]
+        self._said, self._denied = (
+            one[:, used].toarray() > 0 for one in (said, stated.denied[read])
+        )
         self._vectors, self._echoes = self._space.vectors[used], cache(self._find_echoes)
         self._things = self._space.things[used]
-        self._has_thing = self._said @ self._things > 0
+        self._has_thing = self._said[:, self._things].any(axis=1)
         distinct, counts = np.unique(category[read], return_counts=True)
         self._categories = category[read] == distinct[counts >= MAJOR * len(read), None]
 
@@ -76,12 +78,12 @@ class _Group:
     def _leads(self, noun: Word) -> bool:
         """Shelves don't name the dirt if the floor and the toilets are as often dirty."""
         echoes = self._echoes(noun, False, ECHO)
-        rivals = (self._said[~echoes] > 0).sum(axis=0) * self._things
+        rivals = self._said[~echoes].sum(axis=0) * self._things
         return rivals.max(initial=0) < RIVAL * echoes.sum()
 
     def _find_echoes(self, word: Word, negated: bool, least: float) -> Array:
         alike = self._vectors @ self._space.vectors[word.number] > least
-        return (self._denied if negated else self._said) @ alike > 0
+        return (self._denied if negated else self._said)[:, alike].any(axis=1)
 
 
 class Namer:

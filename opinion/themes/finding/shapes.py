@@ -1,8 +1,9 @@
 """The runs of words in a statement that are shaped like a name."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import cache, lru_cache
 
 import numpy as np
 import pandas as pd
@@ -37,7 +38,7 @@ class Shapes:
     """Of one side's statements, which were read from these tokens."""
 
     def __init__(self, tokens: Tokens, stated: Statements) -> None:
-        self._tokens, self._words = tokens, _words(list(tokens.vocabulary), stated)
+        self._tokens, self._word = tokens, _words(list(tokens.vocabulary), stated)
         mentions, first = stated.clauses.mentions, stated.table
         at = tokens.bounds[mentions["row"]] + mentions["place"].to_numpy()
         self._taking, self._denied = np.zeros((2, len(tokens.word)), bool)
@@ -49,15 +50,13 @@ class Shapes:
         """Those that take the side, and cut no compound or negation in two."""
         span = slice(self._start[statement], self._end[statement])
         # The edge stands after the clause, and so also before its first word.
-        said = [*(self._words[word] for word in self._tokens.word[span].tolist()), _EDGE]
+        said = [*(self._word(word) for word in self._tokens.word[span].tolist()), _EDGE]
         kinds, denied = "".join(word.kind for word in said), self._denied[span].tolist()
-        spans = {
-            (start, end)
-            for at in np.flatnonzero(self._taking[span]).tolist()
-            for start in range(max(at - LONGEST + 1, 0), at + 1)
-            for end in range(at + 1, min(start + LONGEST + 1, len(said)))
-            if SHAPES.fullmatch(kinds, start, end)
-        }
+        spans = set()
+        for at in np.flatnonzero(self._taking[span]).tolist():
+            # No shape holds a space, so only the run between two of them is searched.
+            first, last = kinds.rfind(" ", 0, at + 1) + 1, kinds.index(" ", at)
+            spans |= {(first + a, first + b) for a, b in _spans(kinds[first:last], at - first)}
         for start, end in sorted(spans):
             before, own, after = said[start - 1], kinds[start:end], said[end]
             cut = (
@@ -71,14 +70,28 @@ class Shapes:
                 yield tuple(said[start:end])
 
 
-def _words(spelled: list[str], stated: Statements) -> list[Word]:
+@lru_cache(maxsize=50_000)
+def _spans(kinds: str, holding: int) -> list[tuple[int, int]]:
+    return [
+        (start, end)
+        for start in range(max(holding - LONGEST + 1, 0), holding + 1)
+        for end in range(holding + 1, min(start + LONGEST, len(kinds)) + 1)
+        if SHAPES.fullmatch(kinds, start, end)
+    ]
+
+
+def _words(spelled: list[str], stated: Statements) -> Callable[[int], Word]:
+    """A word by its number in the tokens. Each is made once, when it is first met."""
     space, side = stated.clauses.space, stated.side
     language, rows = space.lexicon.language, list(space.words.itertuples())
     kinds, small = _kinds(language, side), contentless(language)
     known = (known_sides(pd.Index(spelled), language) == side).tolist()
 
-    def word(at: int, number: int) -> Word:
-        own = spelled[at]
+    numbers = space.numbers(spelled).tolist()
+
+    @cache
+    def word(at: int) -> Word:
+        own, number = spelled[at], numbers[at]
         plain = Word(own, kinds.get(own, " "), own in small, known[at])
         if number == NONE:
             return plain
@@ -99,7 +112,7 @@ def _words(spelled: list[str], stated: Statements) -> list[Word]:
             trouble=row.trouble and side < 0,
         )
 
-    return [word(at, number) for at, number in enumerate(space.numbers(spelled).tolist())]
+    return word
 
 
 def _kinds(language: Language, side: int) -> dict[str, str]:
