@@ -50,7 +50,11 @@ def match(
         )
         either = affirms | denies
         ways = {"negated": denies, "thing": either & judged[batch[at]], "trouble": either}
-        made = np.select([(kind == one)[near] for one in ways], list(ways.values()), affirms)
+        made = np.select(
+            [(kind == one)[near] for one in ways],
+            list(ways.values()),
+            affirms & ~stated.doubted[batch[at]],
+        )
         # Far from the centre, "they charged it to the room" needs a verdict of its own.
         made &= (cosines[at, near] >= BELONGS) | judged[batch[at]] | (kind == "trouble")[near]
         at, near = at[made], near[made]

@@ -89,6 +89,15 @@ class Statements:
         return stated | (denied & ~is_fault) | self._too | self._trouble
 
     @cached_property
+    def doubted(self) -> Array:
+        """By statement, whether its review takes the other side and its clause has a negation.
+
+        That may reach further than was marked: "nothing about this ice cream tastes artificial".
+        """
+        negation = self.clauses.having(is_denied(self.clauses.mentions))[self.numbers]
+        return negation & (self.clauses.scores[self.row] * self.side < 0)
+
+    @cached_property
     def opposed(self) -> Array:
         """By statement, whether it also has a word of the other side: "who doesn't love it"."""
         return self.clauses.having(self._known == -self.side)[self.numbers]

@@ -136,3 +136,12 @@ def test_like_categories_share_their_themes(tmp_path):
 def test_a_plain_sentence_that_glad_and_angry_reviews_share_is_no_theme(shop):
     assert shop.reviews()["text"].str.contains("kitchen window").sum() == 20
     assert not shop.themes()["name"].str.contains("kitchen|window").any()
+
+
+def test_a_far_negation_in_a_glad_review_is_no_complaint(own_kettles):
+    texts = [
+        f"Great kettle, I love it. Excellent, very happy. {said} leaks."
+        for said in ("Nothing about this big steel lid", "The lid")
+    ]
+    model = opinion.update(pd.DataFrame({"product_id": "new", "text": texts}), own_kettles)
+    assert model.reviews("new", theme="c1")["text"].tolist() == texts[1:]
