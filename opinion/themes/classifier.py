@@ -26,7 +26,7 @@ from opinion.themes.theme import Claim, ThemeList
 # Factors of a quote's merit. "Dirty." is nearest the centre, and tells the reader nothing.
 PASSAGE_WORDS, PASSAGE_FIT = (1, 6, 18, 30, 60), (0.3, 1, 1, 0.6, 0.3)
 OPPOSED = 0.6  # it has a word of the other side, and may be misread
-FOCUS = 0.3  # the power of the statement's share of its passage
+FOCUS = 0.6  # the power of the statement's share of its passage
 
 
 @dataclass(frozen=True, eq=False)

@@ -63,13 +63,17 @@ def with_themes(aspects: pd.DataFrame, leads: pd.DataFrame, side: str) -> pd.Dat
         ],
         ignore_index=True,
     )
-    # "Dirty toilets" has said all that "toilets" would.
+    # "Dirty toilets" has said most of what "toilets" would, if it has as many reviews.
+    themes = pd.concat([instead, added]).sort_values("reviews")
     said = {
-        (one.product, word)
-        for one in pd.concat([instead, added]).itertuples()
+        (one.product, word): one.reviews
+        for one in themes.itertuples()
         for word in (one.name, *one.words)
     }
-    again = [(one.product, one.aspect) in said for one in listed.itertuples()]
+    again = [
+        said.get((one.product, one.aspect), 0) >= MOST_OF * one.reviews
+        for one in listed.itertuples()
+    ]
     listed = listed[listed["theme_id"].notna() | ~np.array(again, bool)]
     ordered = listed.sort_values(["size", "at"], ascending=[False, True], kind="stable")
     return ordered.groupby("product").head(MOST_LISTED)

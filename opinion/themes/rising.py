@@ -72,7 +72,7 @@ def scan(members: pd.DataFrame, sizes: Array, kinds: Sequence[Windows], first: i
         found.append(
             pd.DataFrame(window).assign(
                 before=hits[row, start] / total[start],
-                strength=np.maximum(rise[row, best], outside),
+                strength=(rise[row, best] + outside) / 2,
                 chance=np.where(rise[row, best] > 0, chance * len(starts), 1),
             )
         )

@@ -113,7 +113,7 @@ def _explained(reviews: pd.DataFrame, members: pd.DataFrame, side: str) -> Notic
         "explained",
         "Reviews: {reviews:,}, of which {sided:,} {} overall.{}",
         "praise" if side == "praise" else "complain",
-        share * (len(sided) > 0),
+        share * (unexplained > 0),
         reviews=len(reviews),
         sided=len(sided),
         unexplained=unexplained,

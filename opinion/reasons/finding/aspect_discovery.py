@@ -24,7 +24,7 @@ from opinion.reasons.sample import Sample, Samples
 from opinion.settings import Settings
 
 PER_CATEGORY = 30
-SEEDS, MOST_SEEDS = 30, 200  # for each category, and for all together
+SEEDS, MOST_SEEDS = 34, 200  # for each category, and for all together
 CATEGORY_REVIEWS = 15  # a smaller category takes the aspects of its whole family
 FEWEST_USES = 3
 LEAST_MASS = 0.01  # of that of all the category's aspects
@@ -41,7 +41,7 @@ MOST_WORDS = 60
 
 # Cosines.
 SAME_SEED = 0.3
-SAME_ASPECT = 0.45
+SAME_ASPECT = 0.55
 SYNONYM, LEADING = 0.55, 2  # and how many of an aspect's first words are held against that
 BELONGS = 0.35
 

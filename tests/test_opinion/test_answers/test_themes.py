@@ -137,6 +137,10 @@ def test_cons_speak_in_themes_where_that_says_more(kettles, hotels):
     assert "was" not in hotels.query("grim")["cons"][0]
 
 
+def test_a_small_theme_does_not_push_out_a_large_aspect(shop):
+    assert shop.query("Fennick")["cons"][0].startswith("breakfast (17 of 17)")
+
+
 def test_the_commands_give_lists_in_json_and_text_in_csv(kettles):
     model = "--model", kettles.store.folder
     rows, expected = user.rows("themes", *model), kettles.themes()
