@@ -1,4 +1,4 @@
-"""The model's words: their forms, and their vectors in the corpus's own Word2Vec."""
+"""The model's words: their sides, and their vectors in the corpus's own Word2Vec."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -13,7 +13,6 @@ from opinion.polarity.features import Vocabulary
 from opinion.polarity.scorer import Scorer
 from opinion.polarity.terms import is_negated, per_word, term_of, word_of
 from opinion.polarity.word2vec import Space
-from opinion.text.names import inflections
 from opinion.text.tokens import contentless
 
 VARIED = 2_000  # with fewer terms than this, all nouns share their contexts and look alike
@@ -40,11 +39,6 @@ class Lexicon:
     def counts(self) -> Array:
         """By word, negated or not."""
         return per_word(self.scorer.counts)
-
-    def forms(self, word: str) -> list[int]:
-        """A word's number, then those of its plural or singular, as far as the corpus uses them."""
-        found = map(self.vocabulary.number.get, inflections(word))
-        return [number for number in found if number is not None and self.content[number]]
 
     def settled(self, chosen: Sequence[str]) -> Array:
         """Their vectors, polarity aside, or zero for a word that is too rare to tell."""

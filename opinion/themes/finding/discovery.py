@@ -21,12 +21,14 @@ from opinion.themes.finding import description, grouping
 from opinion.themes.finding.naming import Namer
 from opinion.themes.finding.register import Register
 from opinion.themes.matching import match
+from opinion.themes.shares import surprise
 from opinion.themes.statements import Statements
 from opinion.themes.theme import Theme
 
 MOST_STATEMENTS = {"complaint": 80_000, "praise": 12_000}
 FEWEST_REVIEWS, ROOT_PER_REVIEW = 3, 16  # a theme needs more reviews as the statements grow
 SAME_SENTENCES = 0.8  # of a theme's passages also hold one larger theme: it adds nothing
+SURPRISING = 11  # a G statistic, for a word to have grown
 NOVEL = 2  # times its uses so far, for an update to decide a word's side afresh
 
 
@@ -36,18 +38,28 @@ def discover(samples: Samples, aspects: Aspects, earlier: Classifier) -> Classif
     found = earlier
     with threadpool_limits(1):  # sums in BLAS depend on the number of threads
         for family, sample in samples.by_family.items():
-            spaces[family] = _with_forces(sample.clauses, spaces.get(family))
+            before = spaces.get(family)
+            spaces[family] = _with_forces(sample.clauses, before)
             clauses = replace(sample.clauses, space=spaces[family])
             own = aspects.among(samples.families.categories(family))
-            for side, most in MOST_STATEMENTS.items():
-                stated = Statements(clauses, SIDES[side], most)
+            # An update opens only complaints, and only on what people now speak of more.
+            wanted = _grown_words(sample.clauses.space, before) if before else None
+            for side in ["complaint"] if before else MOST_STATEMENTS:
+                stated = Statements(clauses, SIDES[side], MOST_STATEMENTS[side])
                 if side == "complaint":
                     grown = round(len(stated.numbers) ** 0.5 / ROOT_PER_REVIEW)
                     fewest[family] = max(fewest.get(family, FEWEST_REVIEWS), grown)
-                register = Register(found, family, side, spaces[family])
+                register = Register(found, family, side, spaces[family], wanted)
                 found = _extended(found, register, stated, sample, own, fewest[family])
     listed = replace(found.themes, families=samples.families, fewest_reviews=[*fewest.values()])
     return Classifier([*spaces.values()], found.centres, listed)
+
+
+def _grown_words(added: TopicSpace, before: TopicSpace) -> set[str]:
+    uses = added.words["uses"].to_numpy()
+    earlier = before.words["uses"].reindex(added.words.index, fill_value=0).to_numpy()
+    grown = surprise(uses, uses.sum(), earlier, before.words["uses"].sum()) > SURPRISING
+    return set(added.words.index[grown])
 
 
 def _with_forces(clauses: Clauses, earlier: TopicSpace | None) -> TopicSpace:

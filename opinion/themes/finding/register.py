@@ -28,7 +28,16 @@ ROOT, ENDING = 5, 3  # letters
 class Register:
     """One family's centres on one side. Themes that it opens are numbered after earlier ones."""
 
-    def __init__(self, earlier: Classifier, family: int, side: str, space: TopicSpace) -> None:
+    def __init__(
+        self,
+        earlier: Classifier,
+        family: int,
+        side: str,
+        space: TopicSpace,
+        wanted: set[str] | None,
+    ) -> None:
+        """If `wanted` is given, a name needs one of those words to be added."""
+        self._wanted = wanted
         self.family, self.side = family, side
         self.centres, self.claims = earlier.claims_of(family, side)
         self.opened: dict[int, Name] = {}
@@ -49,6 +58,10 @@ class Register:
         self._whole = set(table.index[table["whole"]])
 
     def add(self, name: Name, centre: Array) -> None:
+        if self._wanted is not None and self._wanted.isdisjoint(
+            w.spelled for w in name.phrase.meant
+        ):
+            return
         centre = unit(centre + ANCHOR * name.vector)
         claim, trouble = name.phrase.claim, name.phrase.trouble
         theme = self._by_name.get(name.text, self._alike(centre, name.phrase))

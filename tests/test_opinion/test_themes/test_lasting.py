@@ -26,6 +26,12 @@ def test_an_update_keeps_ids_and_assigns_new_reviews(kettles, own_kettles):
     assert (after["reviews"] - before["reviews"] > 0).all()
 
 
+def test_more_of_the_same_opens_no_theme(tmp_path):
+    table = pd.read_csv(SAMPLES / "reviews.csv").sample(frac=1, random_state=0)
+    before = opinion.train(table[:300], tmp_path).theme_store.listed.all
+    assert opinion.update(table[300:], tmp_path).theme_store.listed.all == before
+
+
 def test_an_update_opens_a_theme_and_says_so(kettles, own_kettles):
     told = []
     model = opinion.update(planted.novelty(24, "2024-01"), own_kettles, notify=told.append)
