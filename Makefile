@@ -9,8 +9,9 @@ BIN = .venv/bin
 demo: .venv/installed
 	$(BIN)/opinion demo
 
+# Workers that each start a thread for every core wait on each other.
 test: .venv/installed-dev
-	$(BIN)/pytest -n auto --maxprocesses 4
+	OMP_NUM_THREADS=1 $(BIN)/pytest -n auto --maxprocesses 4
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

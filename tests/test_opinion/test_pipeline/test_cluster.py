@@ -50,4 +50,4 @@ def test_cluster_local_from_the_command(gadgets, partitioned, tmp_path):
     user.output("train", partitioned, "--model", tmp_path / "m", "--cluster", "local")
     pd.testing.assert_frame_equal(answer(opinion.Model(tmp_path / "m")), answer(gadgets))
     model = opinion.update(planted.novelty(24, "2024-01"), tmp_path / "m", cluster="local")
-    assert model.themes("birch")["reviews"].tolist() == [24]
+    assert len(model.reviews("birch", theme=model.themes("birch")["theme_id"][0])) == 24
