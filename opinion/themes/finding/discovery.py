@@ -59,7 +59,7 @@ def _grown_words(added: TopicSpace, before: TopicSpace) -> set[str]:
     uses = added.words["uses"].to_numpy()
     earlier = before.words["uses"].reindex(added.words.index, fill_value=0).to_numpy()
     grown = surprise(uses, uses.sum(), earlier, before.words["uses"].sum()) > SURPRISING
-    return set(added.words.index[grown | (earlier == 0)])
+    return set(added.words.index[grown | before.words.empty])
 
 
 def _with_forces(clauses: Clauses, earlier: TopicSpace | None) -> TopicSpace:
