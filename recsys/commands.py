@@ -46,7 +46,7 @@ def normalize(
     passions: PassionList = None,
     aliases: Aliases = None,
     semantic: Semantic = False,
-    encoding: o.Encoding = "utf-8",
+    encoding: o.Encoding = None,
     form: o.AsFormat = Format.table,
 ) -> None:
     """Map free text to passions.
@@ -86,7 +86,7 @@ def cities(
     semantic: Semantic = False,
     method: o.AsMethod = Method.default,
     evaluate: o.Evaluate = False,
-    encoding: o.Encoding = "utf-8",
+    encoding: o.Encoding = None,
     form: o.AsFormat = Format.table,
 ) -> None:
     """Find cities for your passions.
@@ -120,7 +120,7 @@ def cities(
 def endorsements(
     model: o.ModelFolder,
     passions: PassionList = None,
-    encoding: o.Encoding = "utf-8",
+    encoding: o.Encoding = None,
     form: Annotated[
         Format | None,
         Option(
@@ -174,7 +174,7 @@ def venues(
     ] = VenueMethod.default,
     features: Annotated[bool, Option("--features", help="List what can be wished for.")] = False,
     evaluate: o.Evaluate = False,
-    encoding: o.Encoding = "utf-8",
+    encoding: o.Encoding = None,
     date_order: o.AsDateOrder = None,
     form: o.AsFormat = Format.table,
 ) -> None:
@@ -231,7 +231,7 @@ def orders(
     top: o.Top = 10,
     method: o.AsMethod = Method.default,
     evaluate: o.Evaluate = False,
-    encoding: o.Encoding = "utf-8",
+    encoding: o.Encoding = None,
     form: o.AsFormat = Format.table,
 ) -> None:
     """Predict which restaurants an address will order from.
@@ -274,7 +274,7 @@ def ads(
     top: o.Top = 10,
     method: o.AsMethod = Method.default,
     evaluate: o.Evaluate = False,
-    encoding: o.Encoding = "utf-8",
+    encoding: o.Encoding = None,
     date_order: o.AsDateOrder = None,
     form: o.AsFormat = Format.table,
 ) -> None:

@@ -10,7 +10,8 @@ import zipfile
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
+from itertools import islice
 from pathlib import Path, PurePath
 from typing import IO, Any
 
@@ -22,6 +23,7 @@ StrPath = str | os.PathLike[str]
 log = logging.getLogger(__name__)
 
 STDIN = "-"
+_BLOCK, _MOST_BLOCKS = 1 << 20, 256
 TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".json", ".jsonl", ".ndjson", ".parquet", ".xlsx")
 
 
@@ -29,8 +31,17 @@ TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".json", ".jsonl", ".ndjson", ".parque
 class Reading:
     """Encoding and date order, as the user gave them."""
 
-    encoding: str = "utf-8"
-    date_order: str | None = None  # "dmy" or "mdy"
+    encoding: str | None = None  # of files that aren't Unicode; cp1252 unless given
+    date_order: str | None = None  # "dmy", "mdy" or "ymd"
+
+    def __post_init__(self) -> None:
+        if self.encoding is not None:
+            import chardet
+
+            try:
+                chardet.detect(b"text", include_encodings=[self.encoding])
+            except ValueError:
+                raise InputError("There is no encoding {!r}.", self.encoding) from None
 
 
 @dataclass(frozen=True)
@@ -39,17 +50,29 @@ class Opened:
 
     stream: IO[bytes]
     suffix: str
-    encoding: str
+    given_encoding: str | None
+
+    @cached_property
+    def encoding(self) -> str:
+        """As the first block that isn't plain ASCII shows it."""
+        import chardet
+
+        self.stream.seek(0)
+        blocks = islice(iter(partial(self.stream.read, _BLOCK), b""), _MOST_BLOCKS)
+        found = chardet.detect(
+            next((block for block in blocks if not block.isascii()), b""),
+            max_bytes=_BLOCK,
+            include_encodings=["utf-8", "utf-8-sig", "utf-16", self.given_encoding or "cp1252"],
+            no_match_encoding=None,
+            empty_input_encoding=None,
+        )
+        return found["encoding"] or self.given_encoding or "utf-8"
 
     @contextmanager
     def text(self) -> Iterator[IO[str]]:
         """The stream as text, from its start."""
-        self.stream.seek(0)
-        encoding = "utf-8-sig" if self.encoding.lower() in ("utf-8", "utf8") else self.encoding
-        try:
-            wrapper = io.TextIOWrapper(self.stream, encoding)
-        except LookupError:
-            raise InputError(f"there is no encoding {self.encoding!r}.") from None
+        wrapper = io.TextIOWrapper(self.stream, self.encoding)
+        wrapper.seek(0)
         try:
             yield wrapper
         finally:
@@ -65,7 +88,7 @@ class Opened:
 
 
 @contextmanager
-def open_source(source: StrPath, encoding: str) -> Iterator[Opened]:
+def open_source(source: StrPath, encoding: str | None) -> Iterator[Opened]:
     from fsspec.compression import compr
     from fsspec.utils import infer_compression
 

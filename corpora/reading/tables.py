@@ -51,12 +51,10 @@ def read_chunks(source: Source, names: Iterable[str], reading: Reading) -> Itera
         raise InputError("{}: {}", name, error.message) from error
     except UnicodeError as error:
         raise InputError(
-            "{} is not {} text. Name its encoding, "
-            "such as {} (Excel's CSV) or {} (Excel's Unicode text).",
+            "{} is damaged, or is neither Unicode nor {} text. Name its encoding with {}.",
             name,
-            reading.encoding,
-            Parameter("encoding", "cp1252"),
-            Parameter("encoding", "utf-16"),
+            reading.encoding or "cp1252",
+            Parameter("encoding"),
         ) from error
     except FileNotFoundError as error:
         raise InputError(f"{name} does not exist.") from error

@@ -43,7 +43,7 @@ def train(
     method: o.AsMethod = Method.default,
     seed: Annotated[int, Option(metavar="N", help="The same seed gives the same model.")] = 0,
     cluster: o.Cluster = None,
-    encoding: o.Encoding = "utf-8",
+    encoding: o.Encoding = None,
     date_order: o.AsDateOrder = None,
 ) -> None:
     """Learn from reviews, with no labels, and save a model.
@@ -85,7 +85,7 @@ def update(
     column: o.Columns = None,
     keep: o.Keep = None,
     cluster: o.Cluster = None,
-    encoding: o.Encoding = "utf-8",
+    encoding: o.Encoding = None,
     date_order: o.AsDateOrder = None,
 ) -> None:
     """Add new reviews to a model, without retraining.
@@ -171,7 +171,7 @@ def score(
     ] = False,
     category: CategoryWords = None,
     column: o.Columns = None,
-    encoding: o.Encoding = "utf-8",
+    encoding: o.Encoding = None,
     form: o.AsFormat = Format.table,
 ) -> None:
     """Score each review from -1 to 1.
@@ -312,7 +312,7 @@ def evaluate(
         bool, Option(help="Also run VADER and classic, which takes a minute.")
     ] = True,
     column: o.Columns = None,
-    encoding: o.Encoding = "utf-8",
+    encoding: o.Encoding = None,
     form: o.AsFormat = Format.table,
 ) -> None:
     """Compare scores with stars, beside VADER and classic.

@@ -45,7 +45,7 @@ AsDateOrder = Annotated[
     Option("--date-order", case_sensitive=False, help="For files whose dates could be either."),
 ]
 Encoding = Annotated[
-    str, Option("--encoding", metavar="NAME", help="Of the input, such as cp1252.")
+    str | None, text("--encoding", "NAME", "Of files that aren't Unicode, if it isn't cp1252.")
 ]
 Top = Annotated[int, Option("--top", metavar="N", help="How many to list.")]
 ModelFolder = Annotated[str, text("--model", "DIR", "The model's folder.")]
@@ -71,7 +71,7 @@ User = Annotated[str | None, text("--user", "ID", "Use this user's history.")]
 Evaluate = Annotated[bool, Option("--evaluate", help="Measure the methods on a split of the data.")]
 
 
-def reading(encoding: str, date_order: DateOrder | None = None) -> "Reading":
+def reading(encoding: str | None, date_order: DateOrder | None = None) -> "Reading":
     from corpora.reading.sources import Reading
 
     return Reading(encoding, date_order and date_order.value)

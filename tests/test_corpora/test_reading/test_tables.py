@@ -72,12 +72,24 @@ def test_every_way_to_save_a_table_reads_the_same(file, name):
     assert read(file(name, FORMS[name])) == RECORDS
 
 
-@pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
-def test_another_encoding_is_named_never_guessed(file, encoding):
-    path = file("a.csv", CLEAN, encoding)
-    with pytest.raises(InputError, match="encoding='cp1252'"):
-        read(path)
-    assert read(path, encoding=encoding) == RECORDS
+@pytest.mark.parametrize("given", [None, "cp1252", "latin-1", "mac-roman"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_unicode_is_read_whatever_encoding_is_named_for_other_files(file, encoding, given):
+    assert read(file("a.csv", CLEAN, encoding), encoding=given) == RECORDS
+
+
+@pytest.mark.parametrize(
+    ("encoding", "given"),
+    [("cp1252", None), *((name, name) for name in ("mac-roman", "cp850", "utf-16-le", "latin1"))],
+)
+def test_other_files_are_excels_unless_an_encoding_is_named(file, encoding, given):
+    assert read(file("a.csv", CLEAN, encoding), encoding=given) == RECORDS
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_the_first_accent_may_come_late(file, encoding):
+    path = file("a.csv", "id,text,price\n" + f"1,{'x' * 999},2\n" * 1500 + "2,café,3\n", encoding)
+    assert read(path)[-1]["text"] == "café"
 
 
 @pytest.mark.parametrize(
@@ -140,3 +152,9 @@ def test_what_the_csv_module_writes_comes_back(tmp_path_factory, rows, separator
         csv.writer(file, delimiter=separator).writerows([("id", "text"), *rows])
     table = read_table(path, {"id": (), "text": ()}, Reading())
     assert list(table.itertuples(index=False, name=None)) == rows
+
+
+@pytest.mark.parametrize("name", ["klingon", "base64", "unicode_escape", ""])
+def test_an_unknown_encoding_is_named(name):
+    with pytest.raises(InputError, match="no encoding"):
+        Reading(name)
