@@ -1,4 +1,4 @@
-"""Dates in any usual spelling, as UTC. Whether day or month comes first is never guessed."""
+"""Dates in any usual spelling, as UTC. The order of day, month and year is never guessed."""
 
 import re
 import warnings
@@ -7,30 +7,40 @@ from datetime import date
 import numpy as np
 import pandas as pd
 
+from corpora.cells import worded_dates
 from corpora.cells.values import as_text, is_missing, parse_numbers, refuse
 from corpora.errors import InputError
 from corpora.messages import Message, Parameter
 
 Moment = str | date
 
-_NUMERIC = r"^(\d{1,2})[/.-] ?(\d{1,2})[/.-] ?(\d{4}|\d{2})\b,?(.*)$"
+ORDERS = ("dmy", "mdy", "ymd")
+LAST_CENTURY = 69  # two-digit years from this one on
+_NUMERIC = r"^(\d{1,2})[/.-] ?(\d{1,2})[/.-] ?(\d{4}|\d{1,2})\b,?(.*)$"
 # Without a year and a month, dateutil would fill in its own.
 _COMPLETE = r"(?i)\d{4}\D+\d|[\da-z]\W+\d{4}|\d[ -][a-z]{3}[ -]\d\d"
+# dateutil reads "GMT-0800" as east of Greenwich, and "-0800" rightly.
+_NAMED_OFFSET = r"(?i)\b(?:GMT|UTC) ?([-+]\d[\d:]*)(?: \(.*\))?$"
+_PREAMBLE = r"^[^\d]*(?: on| vom| am| le| el|:) "  # "Reviewed in Canada on 3 May 2021"
 _TYPE = "datetime64[us]"
-_EITHER_ORDER = Message(
-    "could have the day or the month first. Add {} or mdy.", Parameter("date_order", "dmy")
-)
 
 
 class DateReader:
     """Reads the chunks of one column, and remembers the order that any of them has shown."""
 
     def __init__(self, order: str | None = None) -> None:
-        if order not in (None, "dmy", "mdy"):
-            raise InputError("{} is dmy or mdy, not {!r}.", Parameter("date_order"), order)
-        self.order = order
+        if order not in (None, *ORDERS):
+            raise InputError("{} is dmy, mdy or ymd, not {!r}.", Parameter("date_order"), order)
+        self.orders = [order] if order else list(ORDERS)
 
-    def read(self, table: pd.DataFrame, column: str, advice: Message | str = "") -> pd.Series:
+    def read(self, table: pd.DataFrame, column: str) -> pd.Series:
+        dates = self.parse(table, column)
+        undated = table[dates.isna().to_numpy()]
+        refuse(undated, column, ~is_missing(as_text(undated[column])), "is not a date or a time.")
+        return dates
+
+    def parse(self, table: pd.DataFrame, column: str) -> pd.Series:
+        """NaT for what is no date."""
         if pd.api.types.is_datetime64_any_dtype(table[column]):
             return pd.to_datetime(table[column], utc=True).dt.tz_localize(None).astype(_TYPE)
         text = as_text(table[column])
@@ -38,32 +48,46 @@ class DateReader:
         rest = (dates.isna() & ~is_missing(text)).to_numpy()
         if rest.any():
             dates[rest] = self._other(table[rest], column, text[rest]).to_numpy()
-        refuse(table, column, dates.isna() & rest, Message("is not a date or a time.{}", advice))
         return dates
 
     def _other(self, table: pd.DataFrame, column: str, text: pd.Series) -> pd.Series:
         number = parse_numbers(text)
-        text = text.str.replace(r"^.* on ", "", regex=True)  # "Reviewed in Canada on 3 May 2021"
+        text = text.str.replace(_PREAMBLE, "", regex=True)
+        text = text.str.replace(_NAMED_OFFSET, r"\1", regex=True)
         parts = text[number.isna()].str.extract(_NUMERIC).dropna()
         if len(parts):
-            first, second = parts[0].astype(int), parts[1].astype(int)
-            if self.order is None and (first > 12).any() != (second > 12).any():
-                self.order = "dmy" if (first > 12).any() else "mdy"
-            if self.order is None:
-                refuse(
-                    table.loc[parts.index],
-                    column,
-                    first != second,
-                    _EITHER_ORDER,
-                )
-            day, month = (parts[0], parts[1]) if self.order == "dmy" else (parts[1], parts[0])
-            century = pd.Series(np.where(parts[2] < "69", "20", "19"), parts.index, "str")
-            year = parts[2].where(parts[2].str.len() == 4, century + parts[2])
-            iso = year + "-" + month.str.zfill(2) + "-" + day.str.zfill(2) + parts[3]
-            text = text.copy()
-            text[parts.index] = iso.where(month.astype(int) <= 12, "")
+            days = self._days(table.loc[parts.index], column, parts)
+            text[parts.index] = (days.dt.strftime("%Y-%m-%d") + parts[3]).fillna("")
         spelled = _parse(text.where(number.isna() & text.str.contains(_COMPLETE)), "mixed")
-        return spelled.fillna(_from_numbers(number))
+        dates = spelled.fillna(_from_numbers(number))
+        worded = text[dates.isna() & text.str.contains("[A-Za-z]{3}")]
+        return dates.fillna(worded.map(worded_dates.absolute).astype(_TYPE))
+
+    def _days(self, table: pd.DataFrame, column: str, parts: pd.DataFrame) -> pd.Series:
+        """By the order that makes the most real days, if only one does."""
+        read = {order: _in_order(parts, order) for order in self.orders}
+        # In a file of 24/03/15 and 24/03/31, the years cannot be 2015 and 2031.
+        next_year = pd.Timestamp.now().year + 1
+        merit = {one: (days.count(), days.max().year <= next_year) for one, days in read.items()}
+        first, *others = self.orders = [one for one in read if merit[one] == max(merit.values())]
+        for other in others:
+            template = "could have the day, the month or the year first. Add {} or {}."
+            problem = Message(template, Parameter("date_order", first), " or ".join(others))
+            refuse(table, column, read[first].notna() & (read[first] != read[other]), problem)
+        return read[first]
+
+
+def could_be_dates(text: pd.Series) -> pd.Series:
+    """Whether each cell is a date in some order."""
+    numeric = text.str.match(_NUMERIC)
+    return numeric | DateReader("dmy").parse(text.to_frame("date"), "date").notna()
+
+
+def _in_order(parts: pd.DataFrame, order: str) -> pd.Series:
+    day, month, year = (parts[order.index(letter)] for letter in "dmy")
+    century = pd.Series(np.where(year.astype(int) < LAST_CENTURY, "20", "19"), parts.index, "str")
+    year = year.where(year.str.len() == 4, century + year)
+    return _parse(year + "-" + month + "-" + day, "%Y-%m-%d")
 
 
 def _parse(text: pd.Series, spelling: str) -> pd.Series:

@@ -39,7 +39,7 @@ class Reading:
             import chardet
 
             try:
-                chardet.detect(b"text", include_encodings=[self.encoding])
+                chardet.detect(b"", include_encodings=[self.encoding], empty_input_encoding=None)
             except ValueError:
                 raise InputError("There is no encoding {!r}.", self.encoding) from None
 

@@ -12,7 +12,7 @@ from corpora.cells.ratings import RatingReader, in_stars
 from corpora.cells.values import as_text, numbers, refuse
 from corpora.errors import InputError
 from corpora.limits import REVIEW_CHARACTERS
-from corpora.messages import Message, Notice, Parameter, column_for
+from corpora.messages import Notice, Parameter, column_for
 from corpora.reading.sources import Reading, split_name
 from corpora.reading.tables import Source, find_columns, read_chunks, read_table, source_name
 from corpora.schemas.review_columns import ALL_NAMES, NAMES, recognise
@@ -118,10 +118,7 @@ class ReviewFile:
             table["text"] = self.texts(chunk)
             table["date"] = pd.Series(pd.NaT, chunk.index, "datetime64[us]")
             if "date" in self.roles:
-                advice = Message(
-                    " Correct it, or leave the dates out with {}", column_for("date", "")
-                )
-                table["date"] = dates.read(chunk, self.roles["date"], advice)
+                table["date"] = dates.read(chunk, self.roles["date"])
             table["helpful_votes"], table["total_votes"] = self._votes(chunk)
             yield table.assign(**self._ratings_of(chunk), **self._kept_cells(chunk))
 

@@ -30,6 +30,7 @@ class Side(StrEnum):
 class DateOrder(StrEnum):
     dmy = auto()
     mdy = auto()
+    ymd = auto()
 
 
 def text(flag: str, metavar: str, help: str) -> object:
