@@ -6,7 +6,13 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.utils.validation import check_is_fitted
+from sklearn.utils.multiclass import type_of_target
+from sklearn.utils.validation import (
+    check_consistent_length,
+    check_is_fitted,
+    check_random_state,
+    column_or_1d,
+)
 
 from corpora.cells.values import as_text
 from corpora.errors import InputError
@@ -22,8 +28,8 @@ from opinion.text.names import word_list
 class OpinionClassifier(ClassifierMixin, BaseEstimator):
     """Texts in, polarity out. It never learns from `y`.
 
-    Two labels in `y` only name the classes, the one that sorts last being praise. Without them,
-    the classes are -1 and 1. A text without evidence scores 0, and so gets the first class.
+    Two labels in `y` only name the sides: the one whose texts score higher is `praise_`. Without
+    them, the classes are -1 and 1. A text without evidence scores 0, and so gets the first class.
     """
 
     def __init__(
@@ -31,7 +37,7 @@ class OpinionClassifier(ClassifierMixin, BaseEstimator):
         language: str | None = None,
         positive: str | Sequence[str] = (),
         negative: str | Sequence[str] = (),
-        random_state: int = 0,
+        random_state: int | np.random.RandomState | None = 0,
     ) -> None:
         self.language = language
         self.positive = positive
@@ -44,30 +50,52 @@ class OpinionClassifier(ClassifierMixin, BaseEstimator):
             self.language is not None,
             word_list(self.positive),
             word_list(self.negative),
-            seed=self.random_state,
+            seed=_seed(self.random_state),
         )
         texts = _texts(X)
+        labels = None if y is None else _labels(y, texts)
         rows = pd.DataFrame({"key": fingerprints(texts), "size": texts.str.len(), "category": ""})
         rows["text"] = texts.str[:LONGEST_SAMPLED]
         sample = rows.iloc[choose_sample(rows, np.zeros(len(rows)))].sort_values("key")
         self.scorer_ = learn(sample, language, settings).scorer
-        labels = np.unique([] if y is None else y)
-        self.classes_ = labels if len(labels) == 2 else np.array([-1, 1])
+        self.classes_, self.praise_ = np.array([-1, 1]), 1
+        if labels is not None and len(classes := np.unique(labels)) == 2:
+            scores = np.nan_to_num(self.scorer_.score(texts))
+            first, second = (scores[labels == one].mean() for one in classes)
+            self.classes_, self.praise_ = classes, classes[int(second >= first)]
         return self
 
     def decision_function(self, X: Any) -> Array:
+        """Above 0 for the second of `classes_`, as scikit-learn's metrics expect."""
         check_is_fitted(self)
-        return np.nan_to_num(self.scorer_.score(_texts(X)))
+        scores = np.nan_to_num(self.scorer_.score(_texts(X)))
+        return scores if self.praise_ == self.classes_[1] else -scores
 
     def predict(self, X: Any) -> Array:
-        praise = self.decision_function(X) > 0
-        return self.classes_[praise.astype(int)]
+        second = self.decision_function(X) > 0
+        return self.classes_[second.astype(int)]
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.input_tags.string, tags.input_tags.two_d_array = True, False
         tags.target_tags.required = tags.classifier_tags.multi_class = False
         return tags
+
+
+def _seed(random_state: int | np.random.RandomState | None) -> int:
+    """A number is the seed itself, so that it gives what `train` gives."""
+    if isinstance(random_state, int | np.integer):
+        return int(random_state)
+    return int(check_random_state(random_state).randint(2**31 - 1))
+
+
+def _labels(y: Any, texts: pd.Series) -> Array:
+    labels = column_or_1d(y, warn=True)
+    check_consistent_length(texts, labels)
+    if (kind := type_of_target(labels, input_name="y", raise_unknown=True)) != "binary":
+        template = "Only binary classification is supported. The type of the target is {}."
+        raise InputError(template, kind)
+    return labels
 
 
 def _texts(given: Any) -> pd.Series:
