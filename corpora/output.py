@@ -4,7 +4,9 @@ import csv
 import io
 import os
 import re
+import shutil
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 from uuid import uuid4
 
@@ -68,7 +70,11 @@ def write_whole(path: StrPath, text: str) -> None:
     target = given.resolve()
     draft = target.with_name(f".{target.name}.{uuid4().hex}")
     try:
+        if target.exists():  # before the text is in it, for the file may be private
+            draft.touch(0o600)
         write_synced(draft, text.encode())
+        if target.exists():
+            shutil.copymode(target, draft)
         draft.replace(target)
     finally:
         draft.unlink(missing_ok=True)
@@ -80,6 +86,16 @@ def write_synced(path: Path, content: bytes | pa.Buffer) -> None:
         file.write(content)
         file.flush()
         os.fsync(file.fileno())
+
+
+def sync_folder(path: Path) -> None:
+    """Its renames are on disk when this returns, where the system can promise that."""
+    with suppress(OSError):  # Windows can't open a folder, and some mounts can't sync one
+        folder = os.open(path, os.O_RDONLY)
+        try:
+            os.fsync(folder)
+        finally:
+            os.close(folder)
 
 
 def _rows(table: pa.Table) -> str:

@@ -23,6 +23,7 @@ StrPath = str | os.PathLike[str]
 log = logging.getLogger(__name__)
 
 STDIN = "-"
+CLUTTER = {".DS_Store", "Thumbs.db", "desktop.ini"}  # what file managers leave in a folder
 _BLOCK, _MOST_BLOCKS = 1 << 20, 256
 TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".json", ".jsonl", ".ndjson", ".parquet", ".xlsx")
 

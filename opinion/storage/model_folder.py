@@ -1,5 +1,6 @@
 """The model folder. `model.json` names every file, so replacing it switches models at once."""
 
+import filecmp
 import hashlib
 import json
 import logging
@@ -16,8 +17,8 @@ import pyarrow as pa
 
 from corpora.errors import InputError
 from corpora.messages import Command, Parameter
-from corpora.output import write_synced
-from corpora.reading.sources import StrPath
+from corpora.output import sync_folder, write_synced
+from corpora.reading.sources import CLUTTER, StrPath
 
 FORMAT = 2
 MANIFEST = "model.json"
@@ -125,12 +126,18 @@ def commit(draft: Path, contents: dict[str, Any]) -> None:
     data = f"data-{_digest(fresh)}"
     (folder / data).mkdir(exist_ok=True)
     for name in fresh:
-        (draft / name).replace(folder / data / name)
+        # The same input gives the same files, which a reader may have mapped.
+        there = folder / data / name
+        if not (there.exists() and filecmp.cmp(draft / name, there, shallow=False)):
+            _publish(draft / name, there, like=folder / MANIFEST)
+    sync_folder(folder / data)
+    sync_folder(folder)
     files = {name: {"folder": data} | entry for name, entry in sorted(files.items())}
     manifest = {"kind": "opinion model", "format": FORMAT, **contents, "files": files}
     manifest["digest"] = _digest(manifest)
     write_synced(draft / MANIFEST, json.dumps(manifest, indent=1).encode())
-    (draft / MANIFEST).replace(folder / MANIFEST)
+    _publish(draft / MANIFEST, folder / MANIFEST, like=folder / MANIFEST)
+    sync_folder(folder)  # or a crash could leave the old manifest without its files
 
     in_use = {folder / entry["folder"] / name for name, entry in files.items()}
     for old in (path for path in folder.iterdir() if _DATA.fullmatch(path.name)):
@@ -138,6 +145,13 @@ def commit(draft: Path, contents: dict[str, Any]) -> None:
             for file in set(old.iterdir()) - in_use:
                 file.unlink()
             old.rmdir()
+
+
+def _publish(file: Path, target: Path, like: Path) -> None:
+    """A model that was made private stays so."""
+    if like.exists():
+        shutil.copymode(like, file)
+    file.replace(target)
 
 
 def _check(folder: Path, name: str, entry: dict[str, Any], content: Content) -> None:
@@ -149,7 +163,7 @@ def _check_replaceable(folder: Path) -> None:
     if not folder.exists():
         return
     if folder.is_dir():
-        names = {path.name for path in folder.iterdir()}
+        names = {path.name for path in folder.iterdir()} - CLUTTER
         ours = {name for name in names if name in (_LOCK, _DRAFT) or _DATA.fullmatch(name)}
         newer = False
         with suppress(OSError, ValueError, KeyError, TypeError):

@@ -25,3 +25,10 @@ def test_a_failed_write_leaves_the_old_file(file, monkeypatch):
     with pytest.raises(OSError, match="space"):
         write_whole(path, "new")
     assert [(p.name, p.read_text()) for p in path.parent.iterdir()] == [("out.csv", "old")]
+
+
+@pytest.mark.parametrize("mode", [0o600, 0o664])
+def test_a_rewritten_file_keeps_its_mode(file, mode):
+    (path := file("out.csv", "old")).chmod(mode)
+    write_whole(path, "new")
+    assert (path.read_text(), path.stat().st_mode & 0o777) == ("new", mode)

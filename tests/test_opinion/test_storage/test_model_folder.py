@@ -11,6 +11,7 @@ import user
 
 import opinion
 from corpora import InputError
+from opinion.storage import model_folder
 from opinion.storage.model_folder import FORMAT
 
 
@@ -137,3 +138,27 @@ def test_two_updates_at_once_both_land(saved, tmp_path):
         runs.append([user.COMMAND, "update", tmp_path / f"{name}.csv", "--model", saved])
     assert [process.wait() for process in list(map(subprocess.Popen, runs))] == [0, 0]
     assert {"left", "right", "p0"} <= set(order(saved))
+
+
+def test_retraining_leaves_the_files_of_an_open_model_in_place(tmp_path):
+    (tmp_path / ".DS_Store").write_text("x")
+    table = planted.corpus([0.7])
+    mapped = {path: path.stat().st_ino for path in opinion.train(table, tmp_path).store.paths[1:]}
+    opinion.train(table, tmp_path)
+    assert {path: path.stat().st_ino for path in mapped} == mapped
+    next(iter(mapped)).write_text("damage")
+    assert len(opinion.train(table, tmp_path).query()) == 1
+
+
+def test_a_private_model_stays_private_and_is_synced_before_its_old_files_go(tmp_path, monkeypatch):
+    old = opinion.train(planted.corpus([0.7]), tmp_path).store.paths
+    old[0].chmod(0o600)
+    seen = []
+
+    def note(folder):
+        seen.append((folder, old[1].exists(), old[0].read_bytes()))
+
+    monkeypatch.setattr(model_folder, "sync_folder", note)
+    new = opinion.train(planted.corpus([0.6]), tmp_path).store.paths
+    assert seen[-1] == (tmp_path, True, new[0].read_bytes()) and not old[1].exists()
+    assert {path.stat().st_mode & 0o777 for path in new} == {0o600}
