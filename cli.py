@@ -97,6 +97,8 @@ def main() -> None:
     # Importing pandas makes many objects and no garbage. Sweeping them costs a tenth of a query.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
+    if sys.stdout is None:  # closed, as by ">&-"
+        sys.stdout = open(os.devnull, "w")  # noqa: PTH123, SIM115
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")

@@ -153,3 +153,26 @@ def test_version_and_completion():
         "COMP_CWORD": "1",
     }
     assert user.output(**completing).split() == ["query"]
+
+
+def test_binary_values_stay_apart_and_come_out_as_text(shop, tmp_path):
+    table = {
+        "text": [b"great", b"awful"],
+        "sku": [b"\xff\x01", b"\xfe\x01"],
+        "tags": [[b"\x80"]] * 2,
+    }
+    pd.DataFrame(table).to_parquet(tmp_path / "a.parquet")
+    rows = user.rows("score", tmp_path / "a.parquet", "--model", shop.store.folder)
+    assert [(row["sku"], row["tags"], row["polarity"]) for row in rows] == [
+        ("ff01", ["80"], 1),
+        ("fe01", ["80"], -1),
+    ]
+
+
+@pytest.mark.parametrize("closing", [">&-", "| true", "<&-"])
+def test_a_closed_stream_is_no_crash(shop, closing):
+    source = "-" if "<" in closing else SAMPLES / "reviews.csv"
+    line = f"{user.COMMAND} score {source} --model {shop.store.folder} {closing}"
+    said = subprocess.run(["sh", "-c", line], capture_output=True, text=True).stderr
+    assert "Traceback" not in said and "Exception" not in said
+    assert ("standard input" in said) == (source == "-")

@@ -11,6 +11,7 @@ from corpora.errors import InputError
 from corpora.messages import Message
 
 MISSING = ("", "na", "n/a", "#n/a", "nan", "nat", "none", "null", "-", "?", "\\n")
+_BINARY = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffd]")
 _GROUPED = r"[-+]?[1-9]\d{0,2}(?:%s\d{3})+"
 
 
@@ -95,9 +96,15 @@ def _spell(cell: Any) -> str:
         return str(int(cell))
     if isinstance(cell, list | tuple | dict | np.ndarray):
         return json.dumps(cell, ensure_ascii=False, default=plain)
-    return cell.decode(errors="replace") if isinstance(cell, bytes) else str(cell)
+    return _from_bytes(cell) if isinstance(cell, bytes) else str(cell)
+
+
+def _from_bytes(cell: bytes) -> str:
+    """Text if it is, and otherwise hexadecimal, so that two binary ids stay two."""
+    text = cell.decode(errors="replace")
+    return cell.hex() if _BINARY.search(text) else text
 
 
 def plain(value: Any) -> Any:
     """What JSON can hold of a value that it has no type for."""
-    return value.tolist() if isinstance(value, np.ndarray | np.generic) else str(value)
+    return value.tolist() if isinstance(value, np.ndarray | np.generic) else _spell(value)

@@ -101,6 +101,8 @@ def open_source(source: StrPath, encoding: str | None) -> Iterator[Opened]:
             stream = stack.enter_context(system.open(path))
         elif name != STDIN:
             stream = stack.enter_context(Path(name).open("rb"))
+        elif sys.stdin is None:
+            raise InputError("it is closed.")
         else:
             stream = sys.stdin.buffer
         if name == STDIN or not stream.seekable():

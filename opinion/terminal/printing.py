@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from rich.cells import cell_len, set_cell_size
 
@@ -76,7 +77,7 @@ def _csv(chunks: Iterable[pd.DataFrame]) -> Iterator[str]:
 def _json(chunks: Iterable[pd.DataFrame]) -> Iterator[str]:
     opener = "["
     for chunk in (chunk.copy() for chunk in chunks if len(chunk)):
-        for name in chunk.columns[chunk.dtypes == "object"]:  # JSON input can hold half an emoji
+        for name in chunk.columns[chunk.dtypes == "object"]:
             chunk[name] = pd.Series(list(map(_encodable, chunk[name])), chunk.index, object)
         text = chunk.to_json(
             orient="records", date_format="iso", double_precision=12, default_handler=plain
@@ -87,7 +88,14 @@ def _json(chunks: Iterable[pd.DataFrame]) -> Iterator[str]:
 
 
 def _encodable(cell: Any) -> Any:
-    return cell.encode(errors="replace").decode() if isinstance(cell, str) else cell
+    """pandas would fail on bytes and on half an emoji, at any depth."""
+    if isinstance(cell, dict):
+        return {_encodable(key): _encodable(value) for key, value in cell.items()}
+    if isinstance(cell, list | tuple | np.ndarray):
+        return list(map(_encodable, cell))
+    if isinstance(cell, str):
+        return cell.encode(errors="replace").decode()
+    return plain(cell) if isinstance(cell, bytes) else cell
 
 
 def _table(chunks: Iterable[pd.DataFrame], view: View) -> Iterator[str]:
