@@ -17,7 +17,7 @@ from pyarrow.csv import WriteOptions, write_csv
 from corpora.cells.values import as_text
 from corpora.errors import InputError
 from corpora.messages import Parameter
-from corpora.reading.sources import StrPath
+from corpora.reading.locations import StrPath
 
 # Control characters, and those that reorder the text around them.
 _CONTROLS = re.compile("[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]+")

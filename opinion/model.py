@@ -10,7 +10,8 @@ import pandas as pd
 
 from corpora.cells.dates import Moment
 from corpora.messages import Command, Notice
-from corpora.reading.sources import Reading, StrPath
+from corpora.reading.locations import StrPath
+from corpora.reading.sources import Reading
 from corpora.reading.tables import Source
 from corpora.schemas.reviews import ReviewFile
 from opinion.answers import (

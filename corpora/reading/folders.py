@@ -8,7 +8,7 @@ import pandas as pd
 
 from corpora.cells.values import fold
 from corpora.errors import InputError
-from corpora.reading.sources import TABLE_SUFFIXES, StrPath, split_name
+from corpora.reading.locations import TABLE_SUFFIXES, StrPath, split_name
 from corpora.reading.tables import Source
 
 Folder = StrPath | Mapping[str, pd.DataFrame]

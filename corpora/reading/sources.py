@@ -1,31 +1,24 @@
-"""Where tables come from: files, folders, patterns, fsspec URLs and standard input."""
+"""One file, URL or standard input, opened as bytes and as text."""
 
 import io
-import logging
 import os
 import shutil
 import sys
 import tempfile
 import zipfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import islice
-from pathlib import Path, PurePath
-from typing import IO, Any
+from pathlib import Path
+from typing import IO
 
 from corpora.errors import InputError
 from corpora.limits import LINE_CHARACTERS
+from corpora.reading.locations import STDIN, StrPath, download, public_name, split_name
 
-StrPath = str | os.PathLike[str]
-
-log = logging.getLogger(__name__)
-
-STDIN = "-"
-CLUTTER = {".DS_Store", "Thumbs.db", "desktop.ini"}  # what file managers leave in a folder
 _BLOCK, _MOST_BLOCKS = 1 << 20, 256
-TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".json", ".jsonl", ".ndjson", ".parquet", ".xlsx")
 
 
 @dataclass(frozen=True)
@@ -97,8 +90,10 @@ def open_source(source: StrPath, encoding: str | None) -> Iterator[Opened]:
     with ExitStack() as stack:
         stream: IO[bytes]
         if "://" in name:
-            system, path = _locate(name)
-            stream = stack.enter_context(system.open(path))
+            # The readers go over a file more than once, and not every server lets them seek.
+            local = Path(stack.enter_context(tempfile.TemporaryDirectory())) / "download"
+            download(name, local)
+            stream, name = stack.enter_context(local.open("rb")), public_name(name)
         elif name != STDIN:
             stream = stack.enter_context(Path(name).open("rb"))
         elif sys.stdin is None:
@@ -118,61 +113,6 @@ def open_source(source: StrPath, encoding: str | None) -> Iterator[Opened]:
         elif compression:
             stream = stack.enter_context(compr[compression](stream, mode="rb"))
         yield Opened(stream, split_name(name)[1], encoding)
-
-
-def expand(sources: Iterable[StrPath], but: StrPath) -> list[str]:
-    """The files that some paths stand for, once each: a folder or a pattern gives its tables.
-
-    What lies in the folder `but` is left out, so that a model kept beside its input isn't read.
-    """
-    found, skipped = [], Path(but).resolve()
-    for name in (os.fspath(source) for source in sources):
-        system, path = _locate(name)
-        if name == STDIN or (system.exists(path) and not system.isdir(path)):
-            found.append(name)
-            continue
-        inside = system.find(path) if system.isdir(path) else system.glob(path)
-        visible = sorted(
-            file
-            for file in inside
-            if PurePath(file).name[0] not in "._" and system.isfile(file)
-            if "://" in name or not Path(file).resolve().is_relative_to(skipped)
-        )
-        # A name such as feb.gz says nothing against its being a table.
-        tables = [
-            f for f in visible if split_name(f)[1] in (*TABLE_SUFFIXES, "") and PurePath(f).suffix
-        ]
-        if tables and (others := sorted(set(visible) - set(tables))):
-            log.warning(
-                "Files in %s that are not read: %d, such as %s.", name, len(others), others[0]
-            )
-        if not tables:
-            problem = "holds no table" if system.isdir(path) else "does not exist"
-            raise InputError(f"{name} {problem}.")
-        found += [system.unstrip_protocol(file) if "://" in name else file for file in tables]
-    return list({n if "://" in n else Path(n).resolve(): n for n in found}.values())
-
-
-def split_name(name: str) -> tuple[str, str]:
-    """A file's stem and lower-case suffix, leaving its compression aside."""
-    from fsspec.utils import infer_compression
-
-    path = PurePath(name)
-    if infer_compression(name):
-        path = PurePath(path.stem)
-    return path.stem, path.suffix.lower()
-
-
-def _locate(name: str) -> tuple[Any, str]:
-    import fsspec  # here, as elsewhere in this file, because queries read no files
-
-    if "://" not in name:
-        return fsspec.filesystem("file"), name
-    try:
-        system, path = fsspec.core.url_to_fs(name)
-    except (ImportError, ValueError) as error:
-        raise InputError(f"Cannot reach {name}: {error}") from error
-    return system, path
 
 
 def _only_member(archive: zipfile.ZipFile) -> str:

@@ -4,9 +4,7 @@ import lzma
 import os
 import zlib
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from pathlib import PurePath
 from typing import Any, TypeAlias
-from urllib.parse import unquote
 from xml.etree.ElementTree import ParseError
 from zipfile import BadZipFile
 
@@ -21,7 +19,8 @@ from corpora.messages import Parameter
 from corpora.reading.delimited import read_delimited
 from corpora.reading.grids import Grid, Row, checked
 from corpora.reading.json_records import holds_records, read_records
-from corpora.reading.sources import STDIN, Opened, Reading, StrPath, open_source
+from corpora.reading.locations import STDIN, StrPath, partitions, public_name
+from corpora.reading.sources import Opened, Reading, open_source
 from corpora.reading.workbooks import read_workbook
 
 Source: TypeAlias = StrPath | pd.DataFrame
@@ -45,6 +44,10 @@ def read_chunks(source: Source, names: Iterable[str], reading: Reading) -> Itera
     try:
         for chunk in _chunks(source, frozenset(map(fold, names)), reading):
             chunk.columns = pd.Index(_distinct(chunk.columns))
+            if folders := {
+                k: v for k, v in partitions(name).items() if not find_columns(chunk, [k])
+            }:
+                chunk = chunk.assign(**folders)
             chunk.attrs["source"] = name
             yield chunk
     except InputError as error:
@@ -117,7 +120,7 @@ def find_columns(columns: Iterable[str], names: Sequence[str]) -> list[str]:
 def source_name(source: Source) -> str:
     if isinstance(source, pd.DataFrame):
         return "table"
-    return "standard input" if os.fspath(source) == STDIN else os.fspath(source)
+    return "standard input" if os.fspath(source) == STDIN else public_name(os.fspath(source))
 
 
 def listed(columns: Iterable[str]) -> str:
@@ -137,7 +140,7 @@ def _chunks(source: Source, known: frozenset[str], reading: Reading) -> Iterator
         if opened.suffix in (".xls", ".ods", ".numbers"):
             raise InputError("this kind of workbook is not supported. Save it as .xlsx or CSV.")
         if magic == b"PAR1" or opened.suffix == ".parquet":
-            yield from _parquet(opened, os.fspath(source))
+            yield from _parquet(opened)
             return
         if magic == b"PK\3\4" or opened.suffix == ".xlsx":
             grids = _sheets(opened, known)
@@ -158,15 +161,12 @@ def _sheets(opened: Opened, known: frozenset[str]) -> list[Grid]:
         raise InputError("it is not an Excel workbook.") from error
 
 
-def _parquet(opened: Opened, path: str) -> Iterator[pd.DataFrame]:
+def _parquet(opened: Opened) -> Iterator[pd.DataFrame]:
     file = pq.ParquetFile(opened.stream, buffer_size=1 << 20, pre_buffer=False)
-    # Partitioned data sets keep a column in their folders' names: category=Books/part-0.parquet.
-    folders = dict(part.split("=", 1) for part in PurePath(path).parent.parts if "=" in part)
     batches = file.iter_batches(CHUNK_ROWS, use_threads=False)
     row = 1
     for batch in batches if file.metadata.num_rows else [file.schema_arrow.empty_table()]:
         chunk = batch.to_pandas(ignore_metadata=True, integer_object_nulls=True)
-        chunk = chunk.assign(**{k: unquote(v) for k, v in folders.items() if k not in chunk})
         yield chunk.set_axis(pd.RangeIndex(row, row := row + len(chunk)))
 
 

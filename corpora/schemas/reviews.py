@@ -13,7 +13,8 @@ from corpora.cells.values import as_text, numbers, refuse
 from corpora.errors import InputError
 from corpora.limits import REVIEW_CHARACTERS
 from corpora.messages import Notice, Parameter, column_for
-from corpora.reading.sources import Reading, split_name
+from corpora.reading.locations import split_name
+from corpora.reading.sources import Reading
 from corpora.reading.tables import Source, find_columns, read_chunks, read_table, source_name
 from corpora.schemas.review_columns import ALL_NAMES, NAMES, recognise
 

@@ -2,7 +2,7 @@
 
 from corpora.errors import InputError
 from corpora.messages import Notice, Parameter
-from corpora.reading.sources import StrPath
+from corpora.reading.locations import StrPath
 from opinion.model import Model
 from opinion.pipeline import theme_pass
 from opinion.pipeline.executors import no_progress, workers

@@ -11,7 +11,7 @@ import pandas as pd
 
 from corpora.errors import InputError
 from corpora.messages import Parameter
-from corpora.reading.sources import split_name
+from corpora.reading.locations import split_name
 from corpora.schemas.reviews import ReviewFile
 from opinion.pipeline import deduplication
 from opinion.pipeline.executors import Workers

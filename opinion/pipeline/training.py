@@ -14,7 +14,8 @@ from corpora.cells.values import fold
 from corpora.errors import InputError
 from corpora.language import load_language
 from corpora.messages import Notice
-from corpora.reading.sources import STDIN, Reading, StrPath, expand
+from corpora.reading.locations import STDIN, StrPath, expand
+from corpora.reading.sources import Reading
 from corpora.reading.tables import Source
 from corpora.schemas.reviews import KEPT_ROLES, ReviewFile, read_products
 from opinion.model import Model

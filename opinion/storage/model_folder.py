@@ -18,7 +18,7 @@ import pyarrow as pa
 from corpora.errors import InputError
 from corpora.messages import Command, Parameter
 from corpora.output import sync_folder, write_synced
-from corpora.reading.sources import CLUTTER, StrPath
+from corpora.reading.locations import CLUTTER, StrPath
 
 FORMAT = 2
 MANIFEST = "model.json"

@@ -9,7 +9,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from corpora.errors import InputError
 from corpora.output import check_output, write_whole
-from corpora.reading.sources import StrPath
+from corpora.reading.locations import StrPath
 from opinion import evaluation
 from opinion.answers import ranking
 from opinion.model import Model
