@@ -18,6 +18,10 @@ class InputError(ValueError):
         super().__init__(str(self.message))
 
 
+class DamagedRow(InputError):
+    """One row is at fault, and the others could be read without it."""
+
+
 def unknown(kind: str, name: str, known: Iterable[str]) -> InputError:
     """The error for a name that isn't among the known ones, with the closest of them."""
     spelled = {option.casefold(): option for option in known}

@@ -3,16 +3,22 @@
 import csv
 import logging
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import Any, NamedTuple, TypeAlias
 
-from more_itertools import peekable
+from more_itertools import consume, peekable
 
 from corpora.errors import InputError
 from corpora.limits import LINE_CHARACTERS
-from corpora.reading.grids import HEADER_SEARCH, Grid, Row, find_header
+from corpora.reading.grids import HEADER_SEARCH, Grid, Judge, OnDamage, Row, find_header
 from corpora.reading.sources import Opened
 
+Lines: TypeAlias = "peekable[tuple[int, str]]"
+
+_PROBED, _SNIFFED = 100_000, 2_000  # characters of a line, in the search for the header
+_MOST_REREAD = 4 * LINE_CHARACTERS  # or a file of broken rows would take quadratic time
+_MARKUP = re.compile(r"(?i)\s*<(!doctype|html|\?xml)")
 _ONE_COLUMN = "\x1f"  # a separator that text doesn't hold
 _QUOTED = re.compile(r'"((?:[^"]|"")*+)"')
 _UNCLOSED = re.compile(r'"(?:[^"]|"")*+')
@@ -20,67 +26,97 @@ _UNCLOSED = re.compile(r'"(?:[^"]|"")*+')
 log = logging.getLogger(__name__)
 
 
-def read_delimited(opened: Opened, known: frozenset[str]) -> Grid:
+def read_delimited(opened: Opened, judge: Judge, on_damage: OnDamage) -> Grid:
     """Separated values or, where a plain text file has no header, one `text` a line."""
-    top = [line[:100_000] for line in islice(opened.lines(), HEADER_SEARCH)]
-    separators = [_separator(line) for line in top]
-    cells = [
-        next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
-        for line, separator in zip(top, separators, strict=True)
-    ]
-    # Once a header has been followed by a value of several lines, lines are no longer rows.
-    unclosed = (n for n, line in enumerate(top) if line.count('"') % 2)
-    end = next((n for n in unclosed if find_header(cells[:n], known)[1]), len(top))
-    at, named = find_header(cells[:end], known)
-    lines = opened.lines()
-    if opened.suffix not in (".csv", ".tsv") and not (top and _is_table(cells, at, named)):
-        return Grid(["text"], ((n, [line.rstrip("\n")]) for n, line in enumerate(lines, 1)))
+    csv.field_size_limit(max(csv.field_size_limit(), LINE_CHARACTERS))
+    top = list(_top_rows([line[:_PROBED] for line in islice(opened.lines(), HEADER_SEARCH)]))
+    cells = [row.cells for row in top]
+    if top and _MARKUP.match("".join(cells[0])):
+        raise InputError("it is a web page or XML, not a table. Export it as CSV or JSON.")
+    at, fit = find_header(cells, judge)
+    lines = peekable(enumerate(opened.lines(), 1))
+    if opened.suffix not in (".csv", ".tsv") and not (fit and _heads_a_table(cells, at)):
+        return Grid(["text"], ((number, [line.rstrip("\n")]) for number, line in lines))
     if not top:
         return Grid([], iter(()))
     if skipped := sum(map(any, cells[:at])):
         log.info("Lines above the header, skipped: %d.", skipped)
-    csv.field_size_limit(max(csv.field_size_limit(), LINE_CHARACTERS))
-    body = islice(lines, at + 1, None)
-    if separators[at] == "\t":
-        rows = _tab_rows(body, at + 2, len(cells[at]))
-    else:
-        rows = _quoted_rows(body, at + 2, separators[at])
-    return Grid(cells[at], rows)
+    header = top[at]
+    consume(lines, header.end)
+    if header.separator == "\t":
+        return Grid(header.cells, _tab_rows(lines, len(header.cells), on_damage))
+    return Grid(header.cells, iter(_QuotedRows(lines, header.separator, on_damage)))
 
 
-def _separator(line: str) -> str:
-    # One line at a time: over a whole sample, the prose in reviews misleads the sniffer.
-    try:
-        return csv.Sniffer().sniff(re.sub(r'"[^"]*"| ', "x", line[:2_000]), ",;\t|").delimiter
-    except csv.Error:
-        return _ONE_COLUMN
+class _TopRow(NamedTuple):
+    cells: list[str]
+    separator: str
+    end: int  # its last line
 
 
-def _is_table(cells: Sequence[Sequence[str]], at: int, named: int) -> bool:
-    """Whether a text file's likeliest header is one, and not a review: "Good, recommended"."""
-    below = [len(row) for row in cells[at + 1 :] if row]
-    aligned = len(cells[at]) > 1 and below.count(len(cells[at])) > len(below) / 2
-    titled = any(map(any, cells[:at]))
-    return named > titled and (aligned or (named == len(cells[at]) and not titled))
+def _top_rows(lines: Sequence[str]) -> Iterator[_TopRow]:
+    """Each with its own separator: over a whole sample, the prose in reviews misleads a sniffer."""
+    at = 0
+    while at < len(lines):
+        try:
+            shape = re.sub(r'"[^"]*"?| ', "x", lines[at][:_SNIFFED])
+            separator = csv.Sniffer().sniff(shape, ",;\t|").delimiter
+        except csv.Error:
+            separator = _ONE_COLUMN
+        reader = csv.reader(lines[at:], delimiter=separator, skipinitialspace=True)
+        cells = next(reader)
+        at += reader.line_num
+        yield _TopRow(cells, separator, at)
 
 
-def _quoted_rows(lines: Iterable[str], first: int, separator: str) -> Iterator[Row]:
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
-    line = first
-    try:
-        for cells in reader:
-            yield line, cells
-            line = first + reader.line_num
-    except csv.Error as error:
-        raise InputError(
-            f"line {line} has a quoted value that doesn't end properly ({error}). "
-            "Is the file cut short?"
-        ) from error
+def _heads_a_table(rows: Sequence[Sequence[str]], at: int) -> bool:
+    """In a text file, a review can read like a header: "Nice, comment, thanks"."""
+    if len(rows[at]) == 1:
+        return not any(map(any, rows[:at]))
+    widths = [len(row) for row in rows[at + 1 :] if row]
+    return widths.count(len(rows[at])) >= len(widths) / 2
 
 
-def _tab_rows(source: Iterable[str], first: int, width: int) -> Iterator[Row]:
+class _QuotedRows:
+    """Rows as a spreadsheet quotes them. After a broken one, reading goes on at its second line."""
+
+    def __init__(self, lines: Lines, separator: str, on_damage: OnDamage) -> None:
+        self._lines, self._separator, self._on_damage = lines, separator, on_damage
+        self._row: list[tuple[int, str]] = []  # the lines of the row that is being read
+        self._size = self._reread = 0  # in characters
+
+    def __iter__(self) -> Iterator[Row]:
+        while self._lines:
+            yield from self.one()
+
+    def one(self) -> Iterator[Row]:
+        """The next row, unless it is broken."""
+        self._row, self._size = [], 0
+        dialect: Any = {"delimiter": self._separator, "skipinitialspace": True, "strict": True}
+        try:
+            cells = next(csv.reader(self._feed(), **dialect))
+        except csv.Error as error:
+            problem = f"has a quoted value that doesn't end properly ({error})."
+            self._on_damage(self._row[0][0], f"{problem} Is the file cut short?")
+            self._reread += self._size
+            if self._reread > _MOST_REREAD:
+                raise InputError("too many of its quotes are broken. Export it again.") from None
+            self._lines.prepend(*self._row[1:])
+        else:
+            yield self._row[0][0], cells
+
+    def _feed(self) -> Iterator[str]:
+        for number, line in self._lines:
+            self._row.append((number, line))
+            self._size += len(line)
+            if self._size > LINE_CHARACTERS:
+                raise csv.Error(f"the row passes {LINE_CHARACTERS:,} characters")
+            yield line
+
+
+def _tab_rows(lines: Lines, width: int, on_damage: OnDamage) -> Iterator[Row]:
     """Tab-separated rows. Spreadsheets quote them; Amazon doesn't, and leaves stray quotes."""
-    lines = peekable(enumerate(source, first))
+    quoted = _QuotedRows(lines, "\t", on_damage)
     for number, line in lines:
         cells = line.rstrip("\n").split("\t")
         if '"' not in line:
@@ -93,7 +129,8 @@ def _tab_rows(source: Iterable[str], first: int, width: int) -> Iterator[Row]:
         if len(cells) == width and (row_ends or not _UNCLOSED.fullmatch(cells[-1])):
             yield number, [_unquoted(cell) for cell in cells]
         else:
-            yield next(_quoted_rows(chain([line], (text for _, text in lines)), number, "\t"))
+            lines.prepend((number, line))
+            yield from quoted.one()
 
 
 def _unquoted(cell: str) -> str:

@@ -1,16 +1,29 @@
 """Rows of cells under a header, as delimited text, workbooks and JSON all give them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from enum import IntEnum
 from typing import Any
 
-from corpora.cells.values import fold
-from corpora.errors import InputError
+from corpora.errors import DamagedRow, InputError
 from corpora.limits import COLUMNS
 
 HEADER_SEARCH = 50  # rows in which a header may stand, below titles and export details
 
+
+class Fit(IntEnum):
+    """How well some names suit as the header of the table that a caller wants."""
+
+    NONE = 0
+    PARTLY = 1
+    FULLY = 2
+
+
 Row = tuple[int, Sequence[Any]]
+Judge = Callable[[Sequence[str]], Fit]
+OnDamage = Callable[
+    [int, str], None
+]  # takes a line and its problem; if it returns, the row is left
 
 
 @dataclass(frozen=True)
@@ -19,30 +32,24 @@ class Grid:
 
     header: Sequence[Any]
     rows: Iterator[Row]
+    sheet: str = ""  # its title, where several sheets of a workbook are read
 
 
-def find_header(rows: Sequence[Sequence[Any]], known: frozenset[str]) -> tuple[int, int]:
-    """The header's position below any title rows, and how many known columns it names."""
-    names = [[fold(cell) for cell in row if _filled(cell)] for row in rows]
-    named = [len(known.intersection(row)) for row in names]
-
-    def merit(at: int) -> tuple[int, int]:
-        return named[at], len(names[at]) if named[at] else min(len(names[at]), 2)
-
-    if not rows:
-        return 0, 0
-    best = max(range(len(rows)), key=merit)
-    # Values such as "review" and "app" can make a row of data look like a better header.
-    for at in range(best):
-        as_full = len(rows[at]) == len(rows[best]) and len(names[at]) >= max(
-            len(names[best]) - 1, 2
-        )
-        if as_full and names[at + 1] and (named[at] or named[best] == 1):
-            return at, named[at]
-    return best, named[best]
+def stop(line: int, problem: str) -> None:
+    raise DamagedRow(f"line {line} {problem}")
 
 
-def checked(grid: Grid) -> Iterator[Row]:
+def find_header(rows: Sequence[Sequence[Any]], judge: Judge) -> tuple[int, Fit]:
+    """The first row that fits, unless it is as short as a title beside another that does."""
+    names = [[str(cell) for cell in row if _filled(cell)] for row in rows]
+    fits = list(map(judge, names))
+    fullest = max((len(row) for row, fit in zip(names, fits, strict=True) if fit), default=0)
+    needed = {Fit.FULLY: fullest // 2 + 1, Fit.PARTLY: fullest, Fit.NONE: COLUMNS if fullest else 2}
+    found = ((at, fit) for at, fit in enumerate(fits) if len(names[at]) >= needed[fit])
+    return next(found, (0, Fit.NONE))
+
+
+def checked(grid: Grid, on_damage: OnDamage) -> Iterator[Row]:
     """A grid's rows without the blank ones, each as wide as its header."""
     width = len(grid.header)
     if width > COLUMNS:
@@ -51,14 +58,16 @@ def checked(grid: Grid) -> Iterator[Row]:
     for line, cells in grid.rows:
         if not any(map(_filled, cells)):
             continue
-        if len(cells) != width:
-            if len(cells) < needed or any(map(_filled, cells[width:])):
-                raise InputError(
-                    f"line {line} has {len(cells)} fields where the header has {width}. "
-                    "Is the file cut short, or a separator in a value not quoted?"
-                )
-            cells = [*cells, *[""] * width][:width]
-        yield line, cells
+        if len(cells) == width:
+            yield line, cells
+        elif len(cells) >= needed and not any(map(_filled, cells[width:])):
+            yield line, [*cells, *[""] * width][:width]
+        else:
+            on_damage(
+                line,
+                f"has {len(cells)} fields where the header has {width}. "
+                "Is the file cut short, or a separator in a value not quoted?",
+            )
 
 
 def _filled(cell: Any) -> bool:

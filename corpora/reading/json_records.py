@@ -1,18 +1,21 @@
-"""Rows as objects: JSON lines, JSON arrays and Python-literal lines."""
+"""Rows as objects: JSON lines, arrays, an API's pages, and Python-literal lines."""
 
 import ast
 import json
 import re
 import warnings
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 from corpora.errors import InputError
-from corpora.limits import COLUMNS, JSON_DEPTH, LINE_CHARACTERS, REVIEW_CHARACTERS
-from corpora.reading.grids import Grid
+from corpora.limits import COLUMNS, JSON_CHARACTERS, JSON_DEPTH, REVIEW_CHARACTERS
+from corpora.reading import nesting
+from corpora.reading.grids import Grid, Judge, OnDamage
+from corpora.reading.nesting import Record
 from corpora.reading.sources import Opened
 
-_OPENS = re.compile(r"""\s*(\[\s*)?\{\s*["'][^"']*["']\s*:""")
+_OPENS = re.compile(r"""\s*(\[\s*)*\{\s*["'][^"']*["']\s*:""")
 _BETWEEN = re.compile(r"[\s,]*")
 _TOO_DEEP = f"is nested more than {JSON_DEPTH} levels deep."
 _BLOCK = 1 << 20
@@ -23,34 +26,54 @@ def holds_records(opened: Opened) -> bool:
         return opened.suffix in (".json", ".jsonl", ".ndjson") or bool(_OPENS.match(text.read(999)))
 
 
-def read_records(opened: Opened) -> Grid:
+def read_records(opened: Opened, judge: Judge, on_damage: OnDamage) -> Grid:
     """Reads twice, because a key may first appear in the last record."""
-    with opened.text() as text:
-        read = _array if text.read(_BLOCK).lstrip().startswith("[") else _lines
+    read = _lines if _has_one_a_line(opened) else _values
+
+    def documents() -> Iterator[tuple[int, Record]]:
+        for line, value in read(opened, on_damage):
+            if not isinstance(value, dict):
+                on_damage(line, 'is not an object such as {"text": "..."}.')
+            elif _too_deep(value):
+                on_damage(line, _TOO_DEEP)
+            else:
+                yield line, value
+
+    path = nesting.find_rows([value for _, value in islice(documents(), nesting.SAMPLE)], judge)
+
+    def records() -> Iterator[tuple[int, Record]]:
+        number = 0  # several may share a line, and each needs a number of its own
+        for line, document in documents():
+            for record in nesting.rows_at(document, path):
+                yield (number := max(line, number + 1)), record
+
     header: dict[Any, None] = {}
-    for line, record in read(opened):
-        if not isinstance(record, dict):
-            raise InputError(f'line {line} is not an object such as {{"text": "..."}}.')
-        if _too_deep(record):
-            raise InputError(f"line {line} {_TOO_DEEP}")
+    for _, record in records():
         header.update(dict.fromkeys(record))
         if len(header) > COLUMNS:
             break
-    return Grid(list(header), ((n, [row.get(key) for key in header]) for n, row in read(opened)))
+    return Grid(list(header), ((n, [row.get(key) for key in header]) for n, row in records()))
 
 
-def _lines(opened: Opened) -> Iterator[tuple[int, Any]]:
+def _has_one_a_line(opened: Opened) -> bool:
+    with opened.text() as text:
+        first, newline, _ = text.read(_BLOCK).lstrip().partition("\n")
+    if first.startswith("[") or first.strip() == "{":
+        return False
+    if opened.suffix in (".jsonl", ".ndjson") or re.match(r"\{\s*u?'", first):
+        return True
+    return bool(newline) and first.rstrip().endswith("}") and first.count("[") == first.count("]")
+
+
+def _lines(opened: Opened, on_damage: OnDamage) -> Iterator[tuple[int, Any]]:
     for number, line in enumerate(opened.lines(), 1):
         if line.strip():
             try:
                 yield number, _parse(line)
             except (RecursionError, MemoryError):
-                raise InputError(f"line {number} {_TOO_DEEP}") from None
-            except (SyntaxError, TypeError, ValueError) as error:
-                raise InputError(
-                    f"line {number} is not a whole JSON object. Is the file cut short? "
-                    "It should hold one object a line, or one array of objects."
-                ) from error
+                on_damage(number, _TOO_DEEP)
+            except (SyntaxError, TypeError, ValueError):
+                on_damage(number, "is not a whole JSON object. Is the file cut short?")
 
 
 def _parse(line: str) -> Any:
@@ -63,35 +86,42 @@ def _parse(line: str) -> Any:
             return ast.literal_eval(line.strip())
 
 
-def _array(opened: Opened) -> Iterator[tuple[int, Any]]:
-    """The items of one JSON array, decoded from a sliding window so that it is never held whole."""
+def _values(opened: Opened, _: OnDamage) -> Iterator[tuple[int, Any]]:
+    """Values one after another. An array gives its items, and so is never held whole."""
     decode = json.JSONDecoder(strict=False).raw_decode
     with opened.text() as text:
-        window = text.read(_BLOCK)
-        line, counted, at = 1, 0, window.index("[") + 1
+        window, line, counted, at, depth = "", 1, 0, 0, 0
         while True:
             at = _BETWEEN.match(window, at).end()  # type: ignore[union-attr]
             line, counted = line + window.count("\n", counted, at), at
-            if window.startswith("]", at):
-                break
+            if window.startswith(("[", "]") if depth else "[", at):
+                depth, at = depth + (1 if window[at] == "[" else -1), at + 1
+                if depth > JSON_DEPTH:
+                    raise InputError(f"line {line} {_TOO_DEEP}")
+                continue
             try:
-                item, at = decode(window, at)
+                value, at = decode(window, at)
             except RecursionError:
                 raise InputError(f"line {line} {_TOO_DEEP}") from None
             except ValueError as error:
-                more = text.read(_BLOCK)
-                if not more or len(window) - at > LINE_CHARACTERS:
+                if (held := len(window) - at) > JSON_CHARACTERS:
                     raise InputError(
-                        f"the JSON array breaks off at line {line}. Is the file cut short?"
+                        f"the object at line {line} is damaged, or over {JSON_CHARACTERS:,} "
+                        "characters long. Save it with one review a line."
                     ) from error
-                window, at, counted = window[at:] + more, 0, 0
-            else:
-                yield line, item
-        if (window[at + 1 :] + text.read(_BLOCK)).strip():
-            raise InputError(f"there is more after the JSON array that ends on line {line}.")
+                if more := text.read(max(_BLOCK, held)):
+                    window, at, counted = window[at:] + more, 0, 0
+                    continue
+                if not (held or depth):
+                    return
+                line += window.count("\n", at, getattr(error, "pos", at))
+                raise InputError(
+                    f"the JSON breaks off at line {line}. Is the file cut short?"
+                ) from error
+            yield line, value
 
 
-def _too_deep(record: dict[Any, Any]) -> bool:
+def _too_deep(record: Record) -> bool:
     level: list[Any] = [record]
     for _ in range(JSON_DEPTH):
         inner = (item for box in level for item in (box.values() if isinstance(box, dict) else box))

@@ -1,5 +1,6 @@
 """The one table reader. A frame's index holds the line numbers that error messages quote."""
 
+import logging
 import lzma
 import os
 import zlib
@@ -17,9 +18,10 @@ from corpora.cells.values import as_text, fold, whole
 from corpora.errors import InputError
 from corpora.messages import Parameter
 from corpora.reading.delimited import read_delimited
-from corpora.reading.grids import Grid, Row, checked
+from corpora.reading.grids import Fit, Grid, Judge, OnDamage, Row, checked, stop
 from corpora.reading.json_records import holds_records, read_records
 from corpora.reading.locations import STDIN, StrPath, partitions, public_name
+from corpora.reading.nesting import flattened
 from corpora.reading.sources import Opened, Reading, open_source
 from corpora.reading.workbooks import read_workbook
 
@@ -37,21 +39,23 @@ _DAMAGE = (
     pa.ArrowException,
 )
 
+log = logging.getLogger(__name__)
 
-def read_chunks(source: Source, names: Iterable[str], reading: Reading) -> Iterator[pd.DataFrame]:
-    """A table in bounded chunks, with its own columns. `names` help to find the header row."""
+
+def read_chunks(
+    source: Source, judge: Judge, reading: Reading, on_damage: OnDamage = stop
+) -> Iterator[pd.DataFrame]:
+    """A table in bounded chunks, with its own columns. `attrs` name its `source` and `sheet`."""
     name = source_name(source)
     try:
-        for chunk in _chunks(source, frozenset(map(fold, names)), reading):
+        for sheet, chunk in _chunks(source, judge, reading, on_damage):
             chunk.columns = pd.Index(_distinct(chunk.columns))
-            if folders := {
-                k: v for k, v in partitions(name).items() if not find_columns(chunk, [k])
-            }:
-                chunk = chunk.assign(**folders)
-            chunk.attrs["source"] = name
+            folders = {k: v for k, v in partitions(name).items() if not find_columns(chunk, [k])}
+            chunk = chunk.assign(**folders)
+            chunk.attrs = {"source": f"{name}[{sheet}]" if sheet else name, "sheet": sheet}
             yield chunk
     except InputError as error:
-        raise InputError("{}: {}", name, error.message) from error
+        raise type(error)("{}: {}", name, error.message) from error
     except UnicodeError as error:
         raise InputError(
             "{} is damaged, or is neither Unicode nor {} text. Name its encoding with {}.",
@@ -75,8 +79,18 @@ def read_table(
     present: Collection[str] = (),
 ) -> pd.DataFrame:
     """Some columns of a table, as `select` gives them."""
-    names = [name for key, others in columns.items() for name in (key, *others)]
-    return select(read_chunks(source, names, reading), columns, optional=optional, present=present)
+    chunks = read_chunks(source, wanting(columns, optional), reading)
+    return select(map(flattened, chunks), columns, optional=optional, present=present)
+
+
+def wanting(columns: Mapping[str, Sequence[str]], optional: Collection[str] = ()) -> Judge:
+    def judge(names: Sequence[str]) -> Fit:
+        found = {key for key, others in columns.items() if find_columns(names, (key, *others))}
+        if found >= columns.keys() - optional:
+            return Fit.FULLY
+        return Fit.PARTLY if len(found) > 1 else Fit.NONE
+
+    return judge
 
 
 def select(
@@ -127,12 +141,14 @@ def listed(columns: Iterable[str]) -> str:
     return ", ".join(name[:40] for name in list(columns)[:40])
 
 
-def _chunks(source: Source, known: frozenset[str], reading: Reading) -> Iterator[pd.DataFrame]:
-    """At least one chunk, though it may have no rows."""
+def _chunks(
+    source: Source, judge: Judge, reading: Reading, on_damage: OnDamage
+) -> Iterator[tuple[str, pd.DataFrame]]:
+    """At least one chunk, though it may have no rows. Each comes with its sheet."""
     if isinstance(source, pd.DataFrame):
         numbered = source.set_axis(pd.RangeIndex(1, len(source) + 1))
         for start in range(0, max(len(source), 1), CHUNK_ROWS):
-            yield numbered.iloc[start : start + CHUNK_ROWS]
+            yield "", numbered.iloc[start : start + CHUNK_ROWS]
         return
     with open_source(source, reading.encoding) as opened:
         if not (magic := opened.stream.read(4)):
@@ -140,25 +156,19 @@ def _chunks(source: Source, known: frozenset[str], reading: Reading) -> Iterator
         if opened.suffix in (".xls", ".ods", ".numbers"):
             raise InputError("this kind of workbook is not supported. Save it as .xlsx or CSV.")
         if magic == b"PAR1" or opened.suffix == ".parquet":
-            yield from _parquet(opened)
+            yield from (("", chunk) for chunk in _parquet(opened))
             return
         if magic == b"PK\3\4" or opened.suffix == ".xlsx":
-            grids = _sheets(opened, known)
+            grids = read_workbook(opened, judge)
         else:
-            grids = [
-                read_records(opened) if holds_records(opened) else read_delimited(opened, known)
-            ]
+            read = read_records if holds_records(opened) else read_delimited
+            grids = [read(opened, judge, on_damage)]
+            if not opened.encoding.lower().startswith(("utf", "ascii")):
+                log.info("%s is read as %s text.", source_name(source), opened.encoding)
         if not any(grid.header for grid in grids):
             raise InputError("it is empty. Export it again, with a header and some rows.")
         for grid in grids:
-            yield from _framed(grid)
-
-
-def _sheets(opened: Opened, known: frozenset[str]) -> list[Grid]:
-    try:
-        return list(read_workbook(opened, known))
-    except KeyError as error:
-        raise InputError("it is not an Excel workbook.") from error
+            yield from ((grid.sheet, chunk) for chunk in _framed(grid, on_damage))
 
 
 def _parquet(opened: Opened) -> Iterator[pd.DataFrame]:
@@ -170,14 +180,14 @@ def _parquet(opened: Opened) -> Iterator[pd.DataFrame]:
         yield chunk.set_axis(pd.RangeIndex(row, row := row + len(chunk)))
 
 
-def _framed(grid: Grid) -> Iterator[pd.DataFrame]:
+def _framed(grid: Grid, on_damage: OnDamage) -> Iterator[pd.DataFrame]:
     def frame(rows: list[Row]) -> pd.DataFrame:
         lines = pd.Index([line for line, _ in rows], dtype="int64")
         return pd.DataFrame([cells for _, cells in rows], lines, list(grid.header), dtype=object)
 
     rows: list[Row] = []
     size = 0
-    for row in checked(grid):
+    for row in checked(grid, on_damage):
         if len(rows) == CHUNK_ROWS or size > CHUNK_CHARACTERS:
             yield frame(rows)
             rows, size = [], 0

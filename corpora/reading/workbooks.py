@@ -1,39 +1,75 @@
 """Excel workbooks."""
 
+import io
 import logging
+import shutil
+import warnings
 import zipfile
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
+from typing import IO, Any
 
 from corpora.errors import InputError
 from corpora.limits import WORKBOOK_BYTES
-from corpora.reading.grids import HEADER_SEARCH, Grid, Row, find_header
+from corpora.reading.grids import HEADER_SEARCH, Grid, Judge, Row, find_header
 from corpora.reading.sources import Opened
 
 log = logging.getLogger(__name__)
 
 
-def read_workbook(opened: Opened, known: frozenset[str]) -> Iterator[Grid]:
-    """The sheets with the most recognised columns, and any others that have the same columns."""
-    from openpyxl import load_workbook
-
+def read_workbook(opened: Opened, judge: Judge) -> list[Grid]:
+    """The sheets whose headers fit best or, if none does, those that are like the first."""
     unpacked = sum(member.file_size for member in zipfile.ZipFile(opened.stream).infolist())
     if unpacked > WORKBOOK_BYTES:
         raise InputError(f"it unpacks to over {WORKBOOK_BYTES:,} bytes. Save it as CSV.")
     sheets = []
-    for sheet in load_workbook(opened.stream, read_only=True, data_only=True).worksheets:
+    for sheet in _load(opened.stream).worksheets:
         sheet.reset_dimensions()  # some writers state a wrong size, which would cut rows off
-        rows = enumerate(sheet.iter_rows(values_only=True), 1)
-        top = list(islice(rows, HEADER_SEARCH))
-        if top:
-            at, named = find_header([cells for _, cells in top], known)
-            sheets.append((named, top[at][1], chain(top[at + 1 :], rows), sheet.title))
-    best = max(sheets, key=lambda sheet: sheet[0], default=None)
-    for named, header, body, title in sheets:
-        if best and named == best[0] and (named or header == best[1]):
-            yield Grid(header, _padded(body, len(header)))
+        rows = _rows(sheet)
+        if top := list(islice(rows, HEADER_SEARCH)):
+            at, fit = find_header([cells for _, cells in top], judge)
+            header = top[at][1]
+            body = _padded(chain(top[at + 1 :], rows), len(header))
+            sheets.append((fit, Grid(header, body, sheet.title)))
+    if not sheets:
+        return []
+    best, first = max(sheets, key=lambda sheet: sheet[0])
+    grids = []
+    for fit, grid in sheets:
+        if fit == best and (fit or grid.header == first.header):
+            grids.append(grid)
         else:
-            log.warning("The sheet %r is not read, because its columns differ.", title)
+            log.warning("The sheet %r is not read, because its columns differ.", grid.sheet)
+    return grids if len(grids) > 1 else [Grid(first.header, first.rows)]
+
+
+def _load(stream: IO[bytes]) -> Any:
+    from openpyxl import load_workbook
+
+    # openpyxl refuses styles that Excel accepts. Without them, dates come as a spreadsheet's days.
+    for prepare in (lambda same: same, _without_styles):
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                return load_workbook(prepare(stream), read_only=True, data_only=True)
+        except (TypeError, ValueError, LookupError, AttributeError):
+            continue
+    raise InputError("it is not an Excel workbook, or is damaged. Save it again, or as CSV.")
+
+
+def _without_styles(stream: IO[bytes]) -> IO[bytes]:
+    old, content = zipfile.ZipFile(stream), io.BytesIO()
+    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as new:
+        for name in set(old.namelist()) - {"xl/styles.xml"}:
+            with old.open(name) as source, new.open(name, "w") as target:
+                shutil.copyfileobj(source, target)
+    return content
+
+
+def _rows(sheet: Any) -> Iterator[Row]:
+    try:
+        yield from enumerate(sheet.iter_rows(values_only=True), 1)
+    except (TypeError, ValueError, LookupError) as error:
+        raise InputError(f"the sheet {sheet.title!r} is damaged ({error}).") from error
 
 
 def _padded(rows: Iterable[Row], width: int) -> Iterator[Row]:

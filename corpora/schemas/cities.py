@@ -7,7 +7,7 @@ import pandas as pd
 from corpora.cells.values import as_text, fold, numbers, refuse
 from corpora.errors import InputError
 from corpora.reading.sources import Reading
-from corpora.reading.tables import Source, read_chunks, read_table, select
+from corpora.reading.tables import Source, read_chunks, read_table, select, wanting
 
 _COUNTS = {
     "city": ("destination", "place"),
@@ -19,9 +19,9 @@ _COUNTS = {
 
 def read_counts(source: Source, reading: Reading) -> pd.DataFrame:
     """`city`, `passion`, `count` and `user`, from a table or from lines such as `Paris Wine 12`."""
-    names = [name for key, others in _COUNTS.items() for name in (key, *others)]
+    judge = wanting(_COUNTS, optional=["user"])
     chunks = (
-        _split(c) if list(c.columns) == ["text"] else c for c in read_chunks(source, names, reading)
+        _split(c) if list(c.columns) == ["text"] else c for c in read_chunks(source, judge, reading)
     )
     table = select(chunks, _COUNTS, optional=["user"])
     counts = numbers(table, "count", counts=True)

@@ -15,8 +15,15 @@ from corpora.limits import REVIEW_CHARACTERS
 from corpora.messages import Notice, Parameter, column_for
 from corpora.reading.locations import split_name
 from corpora.reading.sources import Reading
-from corpora.reading.tables import Source, find_columns, read_chunks, read_table, source_name
-from corpora.schemas.review_columns import ALL_NAMES, NAMES, recognise
+from corpora.reading.tables import (
+    Source,
+    find_columns,
+    read_chunks,
+    read_table,
+    source_name,
+    wanting,
+)
+from corpora.schemas.review_columns import NAMES, recognise
 
 KEPT = "kept:"  # before the name of an export's own column, so that it clashes with none of ours
 KEPT_ROLES = ("city", "version", "country", "language")  # taken along without being asked for
@@ -78,7 +85,8 @@ class ReviewFile:
     def chunks(self) -> Iterator[pd.DataFrame]:
         """The rows with their own columns."""
         header: list[str] = []
-        for chunk in read_chunks(self.source, (*ALL_NAMES, *self.columns.values()), self.reading):
+        names = NAMES | {role: [name] for role, name in self.columns.items() if name}
+        for chunk in read_chunks(self.source, wanting(names, set(NAMES) - {"text"}), self.reading):
             if list(chunk.columns) != header:
                 header, self.roles = list(chunk.columns), recognise(chunk, self.columns)
             yield chunk

@@ -16,7 +16,6 @@ TABLE = planted.corpus([0.7])[["date", "text"]]
 FILES = {
     "kettle.csv.gz": gzip.compress(TABLE.to_csv(index=False).encode()),
     "kettle.parquet": TABLE.to_parquet(),
-    "login.csv": b"<!DOCTYPE html>\n<html>Please sign in</html>",
 }
 SIGNED = "?sig=SECRET%2F%3D.x"
 

@@ -121,8 +121,9 @@ def test_a_file_cut_short_is_an_error(file, name):
         ("a.json", '{"id": ' + "[" * 200 + "]" * 200 + "}", "nested"),
         ("a.json", '{"id": ' + "[" * 200_000, "nested"),
         ("a.txt", "x" * (limits.LINE_CHARACTERS + 1), "characters long"),
+        ("a.csv", "<!DOCTYPE html>\n<html>Sign in</html>", "web page"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_bad_input_names_its_cause(file, name, content, message):
     with pytest.raises(InputError, match=message):
@@ -158,3 +159,15 @@ def test_what_the_csv_module_writes_comes_back(tmp_path_factory, rows, separator
 def test_an_unknown_encoding_is_named(name):
     with pytest.raises(InputError, match="no encoding"):
         Reading(name)
+
+
+@pytest.mark.parametrize(
+    ("usual", "odd"), [(b"<fill>", b"<fill/><fill>"), (b'<family val="2"', b'<family val="99"')]
+)
+def test_a_workbook_with_odd_styles_is_read(file, usual, odd):
+    old, content = zipfile.ZipFile(io.BytesIO(FORMS["a.xlsx"])), io.BytesIO()
+    assert usual in old.read("xl/styles.xml")
+    with zipfile.ZipFile(content, "w") as new:
+        for name in old.namelist():
+            new.writestr(name, old.read(name).replace(usual, odd))
+    assert read(file("a.xlsx", content.getvalue())) == RECORDS
