@@ -60,7 +60,7 @@ class DateReader:
             text[parts.index] = (days.dt.strftime("%Y-%m-%d") + parts[3]).fillna("")
         spelled = _parse(text.where(number.isna() & text.str.contains(_COMPLETE)), "mixed")
         dates = spelled.fillna(_from_numbers(number))
-        worded = text[dates.isna() & text.str.contains("[A-Za-z]{3}")]
+        worded = text[dates.isna() & text.str.contains("[A-Za-z]{2}")]
         return dates.fillna(worded.map(worded_dates.absolute).astype(_TYPE))
 
     def _days(self, table: pd.DataFrame, column: str, parts: pd.DataFrame) -> pd.Series:
