@@ -94,3 +94,6 @@ class Caution(Notice):
     """A notice that something was left out or is in doubt."""
 
     level = logging.WARNING
+
+
+Notify = Callable[[Notice], None]

@@ -1,17 +1,20 @@
 """Scores against stars: 1 and 2 stars are complaints, 4 and 5 are praise."""
 
 import logging
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
+from corpora.cells.scales import Scale
 from corpora.errors import InputError
 from corpora.language import Language
 from corpora.messages import Notice, column_for
 from corpora.reading.sources import Reading
 from corpora.reading.tables import Source
+from corpora.schemas import review_findings
+from corpora.schemas.review_columns import Chosen
 from corpora.schemas.reviews import ReviewFile
 from opinion.answers.answer import Answer
 from opinion.arrays import Array
@@ -44,7 +47,8 @@ def evaluate(
     reviews: Source | None = None,
     *,
     rivals: bool = True,
-    columns: Mapping[str, str] | None = None,
+    columns: Chosen | None = None,
+    scale: str | tuple[float, float] | None = None,
     reading: Reading = Reading(),
     progress: Progress = no_progress,
 ) -> Evaluation:
@@ -52,7 +56,8 @@ def evaluate(
     if reviews is None:
         rated = _own_reviews(model)
     else:
-        rated = _other_reviews(model, ReviewFile(reviews, columns or {}, reading))
+        file = ReviewFile(reviews, columns or {}, reading, usual=model.manifest.open_roles)
+        rated = _other_reviews(model, file, None if scale is None else Scale.parse(scale))
     table, notices = rated.announced(log), list(rated.notices)
     if not has_both_sides(table):
         raise InputError(
@@ -165,9 +170,10 @@ def classic_scores(reviews: pd.DataFrame, language: Language) -> Array:
     return scorer.score(reviews["text"], reviews["category"])
 
 
-def _other_reviews(model: Model, file: ReviewFile) -> Answer:
-    table = file.rated()
-    notices = [file.mapping.notice(file.name)]
+def _other_reviews(model: Model, file: ReviewFile, scale: Scale | None) -> Answer:
+    read = [(one.rated(scale, model.manifest.scales), one.findings) for one in file.tables()]
+    table = pd.concat([rows for rows, _ in read], ignore_index=True)
+    notices = list(review_findings.notices([findings for _, findings in read]))
     usable = table["stars"].notna() & (table["text"] != "")
     if not usable.all():
         template = "Left out: {rows} rows without text or a rating."

@@ -1,7 +1,7 @@
 """A saved model, and the questions that it answers."""
 
 import logging
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from os import PathLike
 from typing import Any
@@ -13,6 +13,7 @@ from corpora.messages import Command, Notice
 from corpora.reading.locations import StrPath
 from corpora.reading.sources import Reading
 from corpora.reading.tables import Source
+from corpora.schemas.review_columns import Chosen
 from corpora.schemas.reviews import ReviewFile
 from opinion.answers import (
     comparison,
@@ -179,7 +180,7 @@ class Model:
         *,
         category: str | None = None,
         explain: bool = False,
-        columns: Mapping[str, str] | None = None,
+        columns: Chosen | None = None,
         reading: Reading = Reading(),
     ) -> pd.DataFrame:
         """A file, a DataFrame or a list of texts, row for row, with `score` and `polarity`."""

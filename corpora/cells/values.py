@@ -27,13 +27,19 @@ def as_text(cells: pd.Series, trim: bool = True) -> pd.Series:
     return text.str.strip(" \t\r\n\0\xa0\ufeff\u200b") if trim else text
 
 
-def refuse(table: pd.DataFrame, column: str, bad: pd.Series, problem: Message | str) -> None:
+def refuse(
+    table: pd.DataFrame,
+    column: str,
+    bad: pd.Series,
+    problem: Message | str,
+    error: type[InputError] = InputError,
+) -> None:
     """Raise an error that names the first bad cell, if there is one."""
     if bad.any():
         at = int(np.argmax(bad.to_numpy()))
         value = str(table[column].iloc[at])[:60]
         source = table.attrs.get("source", "table")
-        raise InputError("{}, line {}: {} {!r} {}", source, table.index[at], column, value, problem)
+        raise error("{}, line {}: {} {!r} {}", source, table.index[at], column, value, problem)
 
 
 def numbers(table: pd.DataFrame, column: str, *, counts: bool = False) -> pd.Series:

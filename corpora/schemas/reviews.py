@@ -1,200 +1,203 @@
-"""Review exports and product lists, in the columns that the engine works with."""
+"""Review exports, in the columns that the engine works with."""
 
-import json
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
+from itertools import groupby
+from pathlib import PurePath
 
-import numpy as np
 import pandas as pd
 
+from corpora.cells import worded_dates
 from corpora.cells.dates import DateReader
-from corpora.cells.ratings import RatingReader, in_stars
-from corpora.cells.values import as_text, numbers, refuse
-from corpora.errors import InputError
+from corpora.cells.ratings import in_stars, read_ratings
+from corpora.cells.scales import Scale
+from corpora.cells.values import as_text, is_missing, refuse, whole
+from corpora.cells.votes import read_votes
+from corpora.errors import DamagedRow, InputError
 from corpora.limits import REVIEW_CHARACTERS
-from corpora.messages import Notice, Parameter, column_for
+from corpora.messages import Message, Parameter, column_for
+from corpora.reading.grids import stop
 from corpora.reading.locations import split_name
+from corpora.reading.nesting import flattened
 from corpora.reading.sources import Reading
-from corpora.reading.tables import (
-    Source,
-    find_columns,
-    read_chunks,
-    read_table,
-    source_name,
-    wanting,
-)
-from corpora.schemas.review_columns import NAMES, recognise
+from corpora.reading.tables import Source, find_columns, read_chunks, source_name
+from corpora.schemas.column_contents import NO_AUTHOR
+from corpora.schemas.column_names import TEXT_ROLES, suggested
+from corpora.schemas.products import leaves
+from corpora.schemas.review_columns import Chosen, Columns, fit
+from corpora.schemas.review_findings import Findings
 
 KEPT = "kept:"  # before the name of an export's own column, so that it clashes with none of ours
 KEPT_ROLES = ("city", "version", "country", "language")  # taken along without being asked for
-_PAIR = r"^[\[(]\s*(\d+)\s*,\s*(\d+)\s*[\])]$|^(\d+)\s*(?:/|of)\s*(\d+)$"
-_PRODUCT_NAMES = {
-    "product_id": (*NAMES["product_id"], "id"),
-    "title": (*NAMES["product_title"], "name"),
-    "category": NAMES["category"],
-    "city": NAMES["city"],
-}
+
+# What sites and people write in a box that they have nothing for.
+_PLACEHOLDER = (
+    r"(?i)[ ./*_–—-]*(?:no (?:negative|positive|con|pro|comment)s?|n/?a|n\.a|no|nil|null|nan"
+    r"|nada|rien|ras|nichts|keine|(?:none|nothing)(?: really| at all| so far| yet)?)?[ .!-]*"
+)
+_ROUNDED_ID = r"\d(?:[.,]\d+)?[Ee]\+\d+"  # a spreadsheet's 1.23E+17, which many ids have become
+_ZERO_DATE = r"0[-0:/ .TZ]*"
+_UNREAD = "is not {}. Correct it, or leave the {} out with {}"
 
 
 @dataclass(frozen=True)
-class ColumnMapping:
-    """The columns that were used, for the user to check."""
-
-    roles: tuple[tuple[str, str], ...]
-    scale_note: str
-    names_products: bool
-
-    def notice(self, source: str) -> Notice:
-        used = [role if role == name else f"{role}={name}" for role, name in self.roles]
-        notes = [self.scale_note] if self.scale_note else []
-        if not self.names_products:
-            notes.append("one product, unless you add {1}")
-        template = "Columns in {source}: {0}" + (f" ({'; '.join(notes)})" if notes else "")
-        facts = {"source": source, "columns": dict(self.roles)}
-        return Notice("columns", template, used, column_for("product_id"), **facts)
-
-
-@dataclass
 class ReviewFile:
-    """One export. `roles`, `kept`, `mapping` and `scale` are known once it has been read."""
-
     source: Source
-    columns: Mapping[str, str] = field(default_factory=dict)
+    columns: Chosen = field(default_factory=dict)
     reading: Reading = Reading()
     keep: Sequence[str] = ()  # further columns to take along as text, where the file has them
-    roles: dict[str, str] = field(default_factory=dict, init=False)
-    kept: set[str] = field(default_factory=set, init=False)
-    _ratings: RatingReader = field(default_factory=RatingReader, init=False)
+    skip_bad_rows: bool = False
+    usual: Mapping[str, str] = field(default_factory=dict)  # as for `Columns`
 
     @property
     def name(self) -> str:
         return source_name(self.source)
 
-    @property
-    def scale(self) -> int:
-        return self._ratings.scale
+    def tables(self) -> Iterator["ReviewTable"]:
+        """The file's one table, or a workbook's sheets. Read each before the next."""
+        damaged: dict[int, str] = {}
+        judge = partial(fit, chosen=self.columns)
+        on_damage = damaged.__setitem__ if self.skip_bad_rows else stop
+        chunks = read_chunks(self.source, judge, self.reading, on_damage)
+        for number, (sheet, own) in enumerate(groupby(chunks, lambda chunk: chunk.attrs["sheet"])):
+            # A workbook's rows are never ragged, so only a file's one table has damage to share.
+            yield ReviewTable(self, sheet, own, {} if number else damaged)
 
-    @property
-    def names_products(self) -> bool:
-        return "product_id" in self.roles or "product_title" in self.roles
 
-    @property
-    def mapping(self) -> ColumnMapping:
-        return ColumnMapping(tuple(self.roles.items()), self._ratings.note, self.names_products)
+class ReviewTable:
+    """A file or a sheet. Its `findings` are complete once it has been read."""
 
-    def chunks(self) -> Iterator[pd.DataFrame]:
-        """The rows with their own columns."""
-        header: list[str] = []
-        names = NAMES | {role: [name] for role, name in self.columns.items() if name}
-        for chunk in read_chunks(self.source, wanting(names, set(NAMES) - {"text"}), self.reading):
-            if list(chunk.columns) != header:
-                header, self.roles = list(chunk.columns), recognise(chunk, self.columns)
-            yield chunk
+    def __init__(
+        self, file: ReviewFile, sheet: str, chunks: Iterator[pd.DataFrame], damaged: dict[int, str]
+    ) -> None:
+        self._file, self._chunks = file, chunks
+        self._dates = DateReader(file.reading.date_order)
+        self.columns = Columns(file.columns, file.usual)
+        name = f"{file.name}[{sheet}]" if sheet else file.name
+        self.findings = Findings(name, sheet or split_name(file.name)[0], self.columns, damaged)
+        self.short_name = PurePath(name).name
 
-    def cells(self, chunk: pd.DataFrame, role: str) -> pd.Series:
-        if role not in self.roles:
-            return pd.Series("", chunk.index, "str")
-        return as_text(chunk[self.roles[role]])
+    def chunks(self) -> Iterator[tuple[pd.DataFrame, pd.DataFrame]]:
+        """The rows with their own columns, and the same with inner objects' fields as columns."""
+        for chunk in self._chunks:
+            flat = flattened(chunk)
+            flat.attrs = chunk.attrs
+            self.columns.recognise(flat)
+            yield chunk, flat
 
     def texts(self, chunk: pd.DataFrame) -> pd.Series:
-        """Each review's headline and body, on separate lines."""
-        text = self.cells(chunk, "text")
-        if "title" in self.roles:
-            text = (self.cells(chunk, "title") + "\n" + text).str.strip("\n")
+        """Each review's headline and texts, on separate lines, which end their passages."""
+        roles = self.columns.roles
+        names = [name for role in TEXT_ROLES for name in roles.get(role, ())]
+        text = self.columns.cells(chunk, "title")
+        for name in (name for name in names if name in chunk):
+            cells = _prose(chunk[name])
+            if name not in roles.get("text", ()) or len(roles["text"]) > 1:
+                cells = cells.mask(cells.str.fullmatch(_PLACEHOLDER), "")
+            alone = "title" not in roles and len(names) == 1
+            text = cells if alone else (text + "\n" + cells).str.strip("\n")
         too_long = text.str.len() > REVIEW_CHARACTERS
-        refuse(chunk, self.roles["text"], too_long, f"is over {REVIEW_CHARACTERS:,} characters.")
+        self._damaged(chunk, names[0], too_long, f"is over {REVIEW_CHARACTERS:,} characters.")
         return text
 
-    def product_ids(self, chunk: pd.DataFrame, unnamed: str = "") -> pd.Series:
-        """A file with no product column is one product, called `unnamed` or after the file."""
-        if self.names_products:
-            return self.cells(
-                chunk, "product_id" if "product_id" in self.roles else "product_title"
+    def products(self, chunk: pd.DataFrame) -> pd.DataFrame:
+        """`product_id` and `category`. A row without an id goes by its title, or by the table's."""
+        ids, titles = (self.columns.cells(chunk, role) for role in ("product_id", "product_title"))
+        ids = ids.mask(ids == "", titles).replace("", self.findings.stem)
+        return pd.DataFrame({"product_id": ids, "category": self._categories(chunk)})
+
+    def reviews(self) -> Iterator[pd.DataFrame]:
+        """The rows under their roles' names. `in_stars` needs the whole table's scale."""
+        for _, chunk in self.chunks():
+            cells = partial(self.columns.cells, chunk)
+            table = pd.DataFrame(
+                {role: cells(role) for role in ("product_id", "product_title", "city")}
             )
-        return pd.Series(unnamed or split_name(self.name)[0], chunk.index, "str")
-
-    def categories(self, chunk: pd.DataFrame) -> pd.Series:
-        return _leaves(self.cells(chunk, "category"))
-
-    def reviews(self, unnamed: str = "") -> Iterator[pd.DataFrame]:
-        """The rows under their roles' names. `in_stars` needs the whole file's `scale`."""
-        dates = DateReader(self.reading.date_order)
-        for chunk in self.chunks():
-            plain = ("product_title", "city", "user_id", "review_id")
-            table = pd.DataFrame({role: self.cells(chunk, role) for role in plain})
-            table["product_id"] = self.product_ids(chunk, unnamed)
-            table["category"] = self.categories(chunk)
+            author, own_id = cells("user_id"), whole(cells("review_id"))
+            table["user_id"] = author.mask(author.str.fullmatch(NO_AUTHOR), "")
+            table["review_id"] = own_id.mask(
+                is_missing(own_id) | own_id.str.fullmatch(_ROUNDED_ID), ""
+            )
+            table["category"] = self._categories(chunk)
             table["text"] = self.texts(chunk)
-            table["date"] = pd.Series(pd.NaT, chunk.index, "datetime64[us]")
-            if "date" in self.roles:
-                table["date"] = dates.read(chunk, self.roles["date"])
-            table["helpful_votes"], table["total_votes"] = self._votes(chunk)
-            yield table.assign(**self._ratings_of(chunk), **self._kept_cells(chunk))
+            table["date"], table["revised"] = self._moments(chunk)
+            table = table.assign(**self._votes(chunk), **self._ratings(chunk), **self._kept(chunk))
+            damaged = self.findings.damaged
+            yield table[~table.index.isin(damaged)] if damaged else table
 
-    def rated(self) -> pd.DataFrame:
-        """The whole file's `text`, `product_id`, `category` and `stars`."""
-        readers = {"text": self.texts, "product_id": self.product_ids, "category": self.categories}
-        parts = [
-            self._ratings_of(chunk).assign(**{role: read(chunk) for role, read in readers.items()})
-            for chunk in self.chunks()
-        ]
-        table = pd.concat(parts, ignore_index=True)
-        return table[list(readers)].assign(stars=in_stars(table, self.scale))
+    def rated(self, scale: Scale | None, remembered: Mapping[str, str]) -> pd.DataFrame:
+        """The whole table's `text`, `product_id`, `category` and `stars`."""
+        table = pd.concat(
+            self.products(chunk).assign(text=self.texts(chunk), **self._ratings(chunk))
+            for _, chunk in self.chunks()
+        )
+        self.findings.settle_scale(scale, remembered)
+        return table.assign(stars=in_stars(table, self.findings.scale))
 
-    def _kept_cells(self, chunk: pd.DataFrame) -> dict[str, pd.Series]:
-        self.kept.update(role for role in KEPT_ROLES if role in self.roles)
-        cells = {KEPT + role: self.cells(chunk, role) for role in KEPT_ROLES if role in self.roles}
-        for name in self.keep:
+    def _ratings(self, chunk: pd.DataFrame) -> pd.DataFrame:
+        ratings = read_ratings(self.columns.cells(chunk, "stars"))
+        for column in self.columns.roles.get("stars", ()):
+            problem = Message(_UNREAD, "a rating", "ratings", column_for("stars", ""))
+            self._damaged(chunk, column, ratings["unread"], problem)
+            self.findings.ratings += Counter(ratings["bare_rating"].value_counts().to_dict())
+        return ratings.drop(columns="unread")
+
+    def _categories(self, chunk: pd.DataFrame) -> pd.Series:
+        return leaves(self.columns.cells(chunk, "category"))
+
+    def _moments(self, chunk: pd.DataFrame) -> tuple[pd.Series, pd.Series]:
+        """When each review was written, and when it was last changed."""
+        dates = edited = pd.Series(pd.NaT, chunk.index, "datetime64[us]")
+        roles = self.columns.roles
+        for column in (column for column in roles.get("date", ()) if column in chunk):
+            dates = self._dates.parse(chunk, column)
+            text = as_text(chunk[column][dates.isna()])
+            text = text[~is_missing(text) & ~text.str.fullmatch(_ZERO_DATE)]
+            relative = text.map(worded_dates.is_relative).astype(bool)
+            self.findings.set_aside["relative_dates"] += int(relative.sum())
+            problem = Message(_UNREAD, "a date or a time", "dates", column_for("date", ""))
+            self._damaged(chunk.loc[text.index], column, ~relative, problem)
+        for column in (column for column in roles.get("edited", ()) if column in chunk):
+            with suppress(InputError):  # an unclear order of day and month is worth no refusal here
+                edited = self._dates.parse(chunk, column)
+        return dates, edited.where(edited > dates, dates.fillna(edited))
+
+    def _votes(self, chunk: pd.DataFrame) -> pd.DataFrame:
+        roles = ("helpful_votes", "total_votes", "unhelpful_votes")
+        votes = read_votes(*(self.columns.cells(chunk, role) for role in roles))
+        self.findings.set_aside["votes"] += int(votes.pop("unread").sum())
+        return votes
+
+    def _kept(self, chunk: pd.DataFrame) -> dict[str, pd.Series]:
+        roles = self.columns.roles
+        cells = {role: self.columns.cells(chunk, role) for role in KEPT_ROLES if role in roles}
+        for name in self._file.keep:
             for column in find_columns(chunk.columns, [name])[:1]:
-                if column == self.roles.get("user_id"):
+                if "user_id" in suggested(column) or column in roles.get("user_id", ()):
                     template = "A model holds no authors, so leave {!r} out of {}."
                     raise InputError(template, column, Parameter("keep"))
-                self.kept.add(name)
-                cells[KEPT + name] = as_text(chunk[column])
-        return cells
+                cells[name] = as_text(chunk[column])
+        self.findings.kept.update(cells)
+        return {KEPT + name: column for name, column in cells.items()}
 
-    def _ratings_of(self, chunk: pd.DataFrame) -> pd.DataFrame:
-        if "stars" not in self.roles:
-            return pd.DataFrame({"stars": np.nan, "bare_rating": np.nan}, chunk.index)
-        return self._ratings.read(chunk, self.roles["stars"])
-
-    def _votes(self, chunk: pd.DataFrame) -> tuple[pd.Series, pd.Series]:
-        """Helpful and total votes, from two columns or from one that holds `[6, 7]` or `6/7`."""
-        helpful = self.cells(chunk, "helpful_votes")
-        votes = pd.DataFrame({r: self.cells(chunk, r) for r in NAMES if r.endswith("_votes")})
-        if (paired := helpful.str.match(_PAIR)).any():
-            both = helpful[paired].str.extract(_PAIR)
-            votes.loc[paired, "helpful_votes"] = both[0].fillna(both[2])
-            votes.loc[paired, "total_votes"] = both[1].fillna(both[3])
-        votes.attrs = chunk.attrs
-        yes, total, no = (numbers(votes, role, counts=True) for role in votes.columns)
-        return yes, total.fillna(yes + no)
+    def _damaged(
+        self, chunk: pd.DataFrame, column: str, bad: pd.Series, problem: Message | str
+    ) -> None:
+        if self._file.skip_bad_rows:
+            self.findings.damaged.update(dict.fromkeys(chunk.index[bad], f"has a bad {column}."))
+        else:
+            refuse(chunk, column, bad, problem, DamagedRow)
 
 
-def read_products(source: Source, reading: Reading) -> pd.DataFrame:
-    """`title`, `category` and `city` by product id. Of two rows for one id, the last counts."""
-    details = list(_PRODUCT_NAMES)[1:]
-    table = read_table(source, _PRODUCT_NAMES, reading, optional=details)
-    if (table[details] == "").all(axis=None):
-        raise InputError(f"{source_name(source)} has no title, category or city for any product.")
-    table["category"] = _leaves(table["category"])
-    return table.drop_duplicates("product_id", keep="last").set_index("product_id")
+def _prose(cells: pd.Series) -> pd.Series:
+    """A list, as of pros, gives a line for each of its texts."""
 
+    def lines(cell: object) -> object:
+        if not pd.api.types.is_list_like(cell):
+            return cell
+        return "\n".join(item for item in cell if isinstance(item, str))  # type: ignore[attr-defined]
 
-def _leaves(categories: pd.Series) -> pd.Series:
-    """Amazon gives paths, as in `[["Music", "Guitars"]]`: take the end of the first."""
-
-    def leaf(text: str) -> str:
-        try:
-            path = json.loads(text)
-        except (ValueError, RecursionError):
-            return text
-        path = path[0] if path and isinstance(path[0], list) else path
-        return str(path[-1]) if path else ""
-
-    paths = categories[categories.str.startswith("[")].unique()
-    return (
-        categories.map({path: leaf(path) for path in paths}).fillna(categories)
-        if len(paths)
-        else categories
-    )
+    return as_text(cells if pd.api.types.infer_dtype(cells) == "string" else cells.map(lines))

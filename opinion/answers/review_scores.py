@@ -6,7 +6,8 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from corpora.schemas.reviews import ReviewFile
+from corpora.schemas import review_findings
+from corpora.schemas.reviews import ReviewFile, ReviewTable
 from opinion.answers import text_fields
 from opinion.answers.product_lookup import Catalogue
 from opinion.polarity.scorer import Scorer
@@ -25,11 +26,9 @@ def score_chunks(
     brief: bool,
 ) -> Iterator[pd.DataFrame]:
     """`category` stands for every row's. `brief` keeps just the `review` of the file's columns."""
-    for number, chunk in enumerate(file.chunks()):
-        if not number and not isinstance(file.source, pd.DataFrame):
-            file.mapping.notice(file.name).log(log)
-        texts = file.texts(chunk)
-        categories = catalogue.categories_of(file.product_ids(chunk), file.categories(chunk))
+    for table, chunk, flat in _chunks(file):
+        texts, products = table.texts(flat), table.products(flat)
+        categories = catalogue.categories_of(products["product_id"], products["category"])
         if category is not None:
             categories = pd.Series(category, chunk.index)
         score = scorer.score(texts, categories)
@@ -39,6 +38,15 @@ def score_chunks(
             added["why"] = text_fields.contributions(parts, len(chunk)).to_numpy()
         chunk = texts.to_frame("review") if brief else chunk
         yield chunk.rename(columns=_clashes(list(chunk.columns), list(added))).assign(**added)
+
+
+def _chunks(file: ReviewFile) -> Iterator[tuple[ReviewTable, pd.DataFrame, pd.DataFrame]]:
+    for table in file.tables():
+        for number, (chunk, flat) in enumerate(table.chunks()):
+            if not number and not isinstance(file.source, pd.DataFrame):
+                for notice in review_findings.notices([table.findings], product_given=True):
+                    notice.log(log)
+            yield table, chunk, flat
 
 
 def _clashes(own: list[str], added: list[str]) -> dict[str, str]:

@@ -1,12 +1,12 @@
 """`edit_theme`: the user's own say in a model's themes."""
 
 from corpora.errors import InputError
-from corpora.messages import Notice, Parameter
+from corpora.messages import Notice, Notify, Parameter
 from corpora.reading.locations import StrPath
 from opinion.model import Model
 from opinion.pipeline import theme_pass
 from opinion.pipeline.executors import no_progress, workers
-from opinion.pipeline.training import Notify, draft_of, to_log
+from opinion.pipeline.training import draft_of, to_log
 from opinion.storage.model_folder import drafting
 from opinion.themes.theme import Theme, ThemeList
 

@@ -24,6 +24,7 @@ def no_progress(step: str, done: int, total: int) -> None:
 class Workers:
     executor: Executor
     progress: Progress
+    on_cluster: bool = False
 
     def run(
         self, step: str, task: Callable[..., T], jobs: Iterable[tuple[Any, ...]]
@@ -59,6 +60,6 @@ def workers(cluster: str | None, progress: Progress) -> Iterator[Workers]:
         if not client.nthreads():
             logging.getLogger(__name__).warning("The cluster has no workers yet. Waiting for one.")
         try:
-            yield Workers(client.get_executor(pure=False), progress)
+            yield Workers(client.get_executor(pure=False), progress, on_cluster=True)
         except KilledWorker as error:
             raise InputError("Workers keep dying on one part. Give each 2 GB of memory.") from error

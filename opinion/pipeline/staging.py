@@ -2,14 +2,19 @@
 
 from collections import Counter
 from dataclasses import dataclass
-from pathlib import Path, PurePath
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 
 from corpora.cells.ratings import in_stars
-from corpora.schemas.reviews import KEPT, ColumnMapping, ReviewFile
+from corpora.cells.scales import Scale
+from corpora.errors import DamagedRow, InputError
+from corpora.messages import Parameter
+from corpora.schemas.review_columns import ProductList
+from corpora.schemas.review_findings import Findings
+from corpora.schemas.reviews import KEPT, ReviewFile, ReviewTable
 from opinion.pipeline.deduplication import identify
 from opinion.text.masking import without_emails
 
@@ -18,12 +23,9 @@ DETAILS = ["product_id", "product_title", "category", "city"]
 
 @dataclass(frozen=True)
 class Staged:
-    """One export, part by part."""
+    """One file or sheet, part by part."""
 
-    name: str
-    mapping: ColumnMapping
-    scale: int
-    kept: set[str]  # those of the columns to keep that it has
+    findings: Findings
     dropped: Counter[str]
     paths: list[Path]
     rows: list[pd.DataFrame]  # each review's `key`, `size`, `unsigned` flag and `details` row
@@ -35,7 +37,7 @@ class Chosen:
     """Some rows of a staged part. The index of `rows` holds their positions."""
 
     path: Path
-    scale: int
+    scale: Scale | None
     rows: pd.DataFrame
 
     def load(self) -> pd.DataFrame:
@@ -44,11 +46,28 @@ class Chosen:
         return table.reset_index(drop=True)
 
 
-def stage(file: ReviewFile, prefix: Path, unnamed: str) -> Staged:
+def stage(file: ReviewFile, prefix: Path, unnamed: str) -> list[Staged] | ProductList:
     """`unnamed` is the product of a file without a product column. It runs on a worker."""
+    try:
+        return [
+            _stage(table, prefix.with_name(f"{prefix.name}-{number}"), unnamed)
+            for number, table in enumerate(file.tables())
+        ]
+    except ProductList as refusal:
+        return refusal
+    except DamagedRow as error:
+        template = "{} ({} passes over such rows.)"
+        raise InputError(template, error.message, Parameter("skip_bad_rows", True)) from error
+
+
+def _stage(file: ReviewTable, prefix: Path, unnamed: str) -> Staged:
     dropped: Counter[str] = Counter()
     paths, rows, details = [], [], []
-    for number, table in enumerate(file.reviews(unnamed)):
+    for number, table in enumerate(file.reviews()):
+        if not (named := file.findings.names_products):
+            table["product_id"] = unnamed or file.findings.stem
+        elif "product_id" not in file.columns.roles:
+            table["product_id"] = table["product_title"]
         for reason, role in (("without text", "text"), ("without a product", "product_id")):
             empty = table[role] == ""
             dropped[reason] += int(empty.sum())
@@ -58,18 +77,18 @@ def stage(file: ReviewFile, prefix: Path, unnamed: str) -> Staged:
         written = [name for name in table.columns if name == "text" or name.startswith(KEPT)]
         table = table.assign(**{name: without_emails(table[name]) for name in written})
         groups = table.groupby(DETAILS)
-        keys = identify(table, named=file.names_products)
+        keys = identify(table, named)
         rows.append(keys.assign(details=groups.ngroup().to_numpy(np.int32)))
         details.append(groups.size().reset_index(name="reviews"))
         paths.append(prefix.with_name(f"{prefix.name}-{number}.arrow"))
-        save(_as_stored(table, file.name), paths[-1])
-    return Staged(file.name, file.mapping, file.scale, file.kept, dropped, paths, rows, details)
+        save(_as_stored(table, file.short_name), paths[-1])
+    return Staged(file.findings, dropped, paths, rows, details)
 
 
 def _as_stored(table: pd.DataFrame, source: str) -> pd.DataFrame:
     """Without authors. A review that has no id of its own is known by its file and line."""
     own_id = table["review_id"] != ""
-    line = f"{PurePath(source).name}:" + table.index.astype("str")
+    line = f"{source}:" + table.index.astype("str")
     table = table.assign(own_id=own_id, review_id=table["review_id"].where(own_id, line))
     return table.drop(columns=["user_id", *DETAILS])
 

@@ -6,9 +6,7 @@ from collections.abc import Iterator, Sequence
 import pandas as pd
 
 from corpora.messages import Caution, Command, Notice
-from corpora.schemas.reviews import ColumnMapping
 from opinion.model import Model
-from opinion.pipeline.staging import Staged
 from opinion.polarity.prior import own_words
 from opinion.themes.theme import Theme
 
@@ -21,14 +19,6 @@ DRIFT_DOUBT = 100  # imagined known words, so that a few odd reviews are no drif
 def dropped(reasons: Counter[str]) -> str:
     listed = ", ".join(f"{count:,} {reason}" for reason, count in reasons.items() if count)
     return f"Rows dropped: {listed or 'none'}."
-
-
-def of_columns(staged: Sequence[Staged]) -> Iterator[Notice]:
-    alike: dict[ColumnMapping, list[Staged]] = {}
-    for file in staged:
-        alike.setdefault(file.mapping, []).append(file)
-    for mapping, (first, *others) in alike.items():
-        yield mapping.notice(first.name + (f" and {len(others):,} more" if others else ""))
 
 
 def of_join(products: pd.DataFrame, listed: pd.DataFrame | None) -> Iterator[Notice]:

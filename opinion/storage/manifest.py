@@ -1,6 +1,6 @@
 """What `model.json` says in the current format."""
 
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, fields
 from typing import Any, Self
 
 from opinion.settings import Settings
@@ -28,6 +28,9 @@ class Manifest:
     kept: list[str] = field(default_factory=list)  # the exports' columns that are stored
     trained: dict[str, int] = field(default_factory=dict)  # counts of reviews and words
     added: dict[str, int] = field(default_factory=dict)  # the same, for all updates since
+    # How the exports' columns were read, for an update that is too short to show it.
+    scales: dict[str, str] = field(default_factory=dict)
+    open_roles: dict[str, str] = field(default_factory=dict)
 
     def to_json(self) -> dict[str, Any]:
         return asdict(self)
@@ -38,8 +41,6 @@ class Manifest:
             saved["settings"], tuning=Tuning(**saved["settings"]["tuning"])
         )
         chosen |= {name: tuple(value) for name, value in chosen.items() if isinstance(value, list)}
-        return cls(
-            Settings(**chosen),
-            [LanguageEntry(**entry) for entry in saved["languages"]],
-            *(saved[name] for name in ("files", "parts", "kept", "trained", "added")),
-        )
+        languages = [LanguageEntry(**entry) for entry in saved["languages"]]
+        others = {one.name: saved[one.name] for one in fields(cls)[2:] if one.name in saved}
+        return cls(Settings(**chosen), languages, **others)

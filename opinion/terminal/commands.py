@@ -31,6 +31,8 @@ def train(
     products: o.Products = None,
     column: o.Columns = None,
     keep: o.Keep = None,
+    scale: o.Scale = None,
+    skip_bad_rows: o.SkipBadRows = False,
     language: Annotated[
         str | None, text("--language", "CODE", "en, fr, es, de or a TOML file.")
     ] = None,
@@ -60,6 +62,8 @@ def train(
             products=products,
             columns=o.roles(column),
             keep=keep or (),
+            scale=scale,
+            skip_bad_rows=skip_bad_rows,
             language=language,
             positive=positive or (),
             negative=negative or (),
@@ -84,6 +88,8 @@ def update(
     products: o.Products = None,
     column: o.Columns = None,
     keep: o.Keep = None,
+    scale: o.Scale = None,
+    skip_bad_rows: o.SkipBadRows = False,
     cluster: o.Cluster = None,
     encoding: o.Encoding = None,
     date_order: o.AsDateOrder = None,
@@ -102,6 +108,8 @@ def update(
             products=products,
             columns=o.roles(column),
             keep=keep or (),
+            scale=scale,
+            skip_bad_rows=skip_bad_rows,
             cluster=cluster,
             reading=o.reading(encoding, date_order),
             progress=progress,
@@ -312,6 +320,7 @@ def evaluate(
         bool, Option(help="Also run VADER and classic, which takes a minute.")
     ] = True,
     column: o.Columns = None,
+    scale: o.Scale = None,
     encoding: o.Encoding = None,
     form: o.AsFormat = Format.table,
 ) -> None:
@@ -329,6 +338,7 @@ def evaluate(
             file,
             rivals=rivals,
             columns=o.roles(column),
+            scale=scale,
             reading=o.reading(encoding),
             progress=progress,
         )

@@ -66,6 +66,10 @@ Keep = Annotated[
     list[str] | None, text("--keep", "COLUMN", "Store a column, for --where and --by.")
 ]
 Products = Annotated[str | None, text("--products", "FILE", "Titles and categories by product id.")]
+Scale = Annotated[str | None, text("--scale", "LOW-HIGH", "The ratings' scale, such as 1-7.")]
+SkipBadRows = Annotated[
+    bool, Option("--skip-bad-rows", help="Pass over damaged rows, and list them.")
+]
 Cluster = Annotated[str | None, text("--cluster", "ADDRESS", "A Dask scheduler, or local.")]
 Out = Annotated[str | None, text("--out", "FILE", "The file to write.")]
 User = Annotated[str | None, text("--user", "ID", "Use this user's history.")]
@@ -78,13 +82,13 @@ def reading(encoding: str | None, date_order: DateOrder | None = None) -> "Readi
     return Reading(encoding, date_order and date_order.value)
 
 
-def roles(columns: list[str] | None) -> dict[str, str]:
-    chosen = {}
+def roles(columns: list[str] | None) -> dict[str, list[str]]:
+    chosen: dict[str, list[str]] = {}
     for entry in columns or ():
         role, equals, name = entry.partition("=")
         if not equals:
             raise InputError(f"--column takes ROLE=NAME, such as text=Body, not {entry!r}.")
-        chosen[role.strip().lower()] = name.strip()
+        chosen.setdefault(role.strip().lower(), []).append(name.strip())
     return chosen
 
 

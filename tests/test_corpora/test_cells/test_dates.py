@@ -1,12 +1,9 @@
 import pandas as pd
 import pytest
+from reading import read
 
-from corpora import InputError, Reading, ReviewFile
+from corpora import InputError
 from corpora.cells.dates import read_moment
-
-
-def read(source, columns=None, **reading):
-    return pd.concat(ReviewFile(source, columns or {}, Reading(**reading)).reviews())
 
 
 @pytest.mark.parametrize(
@@ -77,3 +74,14 @@ def test_a_month_of_dates_shows_its_order(spelling, monkeypatch):
 )
 def test_until_includes_the_whole_period(typed, last_day):
     assert str(read_moment(typed, "until", end=True)) == f"{last_day} 23:59:59.999999"
+
+
+@pytest.mark.parametrize(("written", "month"), [("1. März 2024", 3), ("1 août 2024", 8)])
+def test_short_month_names_with_accents(written, month):
+    assert read(pd.DataFrame({"text": ["x"], "date": written}))["date"].dt.month.tolist() == [month]
+
+
+def test_relative_and_zero_dates_leave_reviews_undated():
+    dates = ["3 months ago", "vor 2 Wochen", "a year ago", "0000-00-00", "2024-03-01"]
+    table = read(pd.DataFrame({"text": "x", "date": dates}))
+    assert table["date"].count() == 1 and "names no day: 3" in table.attrs["told"]

@@ -2,65 +2,26 @@ import json
 
 import pandas as pd
 import pytest
+from reading import read
 
-from corpora import InputError, Reading, ReviewFile, limits
-from corpora.schemas.reviews import read_products
-
-
-def read(source, columns=None, **reading):
-    return pd.concat(ReviewFile(source, columns or {}, Reading(**reading)).reviews())
+from corpora import InputError, Reading, limits
+from corpora.reading import delimited
+from corpora.schemas.products import read_products
 
 
-@pytest.mark.parametrize(
-    ("header", "expected"),
-    [
-        (
-            "marketplace customer_id review_id product_id product_parent product_title "
-            "product_category star_rating helpful_votes total_votes vine verified_purchase "
-            "review_headline review_body review_date",
-            "text=review_body title=review_headline stars=star_rating user_id=customer_id",
-        ),
-        ("rating title text asin parent_asin timestamp", "product_id=parent_asin date=timestamp"),
-        ("review_id user_id business_id stars useful text date", "product_id=business_id"),
-        ("Id ProductId UserId Score Time Summary Text", "stars=Score title=Summary text=Text"),
-        ("reviewId userName content score thumbsUpCount at", "text=content date=at"),
-        ("title body rating reviewer_email product_handle", "product_id=product_handle"),
-    ],
-)
-def test_columns_are_recognised(header, expected):
-    export = ReviewFile(pd.DataFrame(columns=header.split()))
-    list(export.chunks())
-    assert export.roles.items() >= dict(pair.split("=") for pair in expected.split()).items()
-
-
-def test_two_possible_texts_are_asked_about():
-    table = pd.DataFrame({"review": ["mine"], "comment": ["the shop's"]})
-    with pytest.raises(InputError, match="columns="):
-        read(table)
-    assert read(table, {"text": "Comment"})["text"].tolist() == ["the shop's"]
-
-
-@pytest.mark.parametrize(
-    ("titles", "products"), [(["Rust Belt", "Moon"], 2), (["Great", "Five Stars"], 1)]
-)
-def test_a_title_that_repeats_without_an_opinion_names_the_product(titles, products):
-    assert (
-        read(pd.DataFrame({"title": titles * 10, "review": "fun"}))["product_id"].nunique()
-        == products
-    )
-
-
-def test_a_text_file_is_one_product_with_a_review_a_line(file):
+def test_a_text_file_has_a_review_a_line(file):
     table = read(file("kettle.txt", 'Good, "really" good\n\nNA\n'))
-    assert table[["product_id", "text"]].to_numpy().tolist() == [
-        ["kettle", 'Good, "really" good'],
-        ["kettle", "NA"],
-    ]
+    assert table["text"].tolist() == ['Good, "really" good', "NA"]
 
 
 @pytest.mark.parametrize(
     "votes",
-    [{"helpful": [[6, 7]]}, {"helpful": ["6/7"]}, {"helpful_yes": [6.0], "helpful_no": [1.0]}],
+    [
+        {"helpful": [[6, 7]]},
+        {"helpful": ["6/7"]},
+        {"helpful": ["6 of 7 people found this helpful"]},
+        {"helpful_yes": [6.0], "helpful_no": [1.0]},
+    ],
 )
 def test_votes(votes):
     table = read(pd.DataFrame({"text": ["x"], **votes}))
@@ -94,6 +55,9 @@ def test_a_review_past_the_limit_is_refused():
             "Great, recommended|Stay, hotel, restaurant|Ok",
         ),
         ("a.csv", 'text\n"A\nhotel, app, B"\nC\n', "A\nhotel, app, B|C"),
+        ("a.csv", 'text\n"A\nstars, review, date"\n', "A\nstars, review, date"),
+        ("a.csv", "Reviews\nProduct,Kettle,Date,May\ntext,stars,a,b,c\nA,5,,,\n", "A"),
+        ("a.txt", "Good\nReview\nBad\n", "Good|Review|Bad"),
         ("a.txt", "text;stars\nA;5\nB;1\n", "A|B"),
         ("a.tsv", 'sku\ttext\n1\t"A\n\n2\tB\n3\tC"\n', '"A|B|C"'),
         ("a.tsv", 'sku\ttext\n1\t"A\n\nB"\n3\tC\n', "A\n\nB|C"),
@@ -101,3 +65,45 @@ def test_a_review_past_the_limit_is_refused():
 )
 def test_no_row_is_taken_for_a_header_or_swallowed(file, name, content, texts):
     assert "|".join(read(file(name, content))["text"]) == texts
+
+
+def test_a_bad_vote_is_set_aside_and_counted():
+    table = read(pd.DataFrame({"text": "x", "helpful": ["-1", "3 people found this helpful", "2"]}))
+    assert table["helpful_votes"].dropna().tolist() == [2] and "set aside: 2" in table.attrs["told"]
+
+
+def test_every_text_is_read_on_its_own_line_without_placeholders():
+    table = pd.DataFrame(
+        {
+            "Headline": ["Hm", "", ""],
+            "Cons": ["Noisy", "No Negative", "Nothing works"],
+            "Pros": [["Big", "Clean"], ["Cheap"], ["n/a"]],
+        }
+    )
+    assert read(table)["text"].tolist() == ["Hm\nBig\nClean\nNoisy", "Cheap", "Nothing works"]
+    chosen = read(table, {"text": ["cons", "headline"]})
+    assert chosen["text"].tolist() == ["Noisy\nHm", "", "Nothing works"]
+
+
+DAMAGED = {
+    "a.csv": 'text,stars\nA,5\nB,4,x\n"C,3\nD,2\n"E",1\nF,superb\n',
+    "a.tsv": "text\tstars\nA\t5\nB\t4\tx\nC\nD\t2\nE\t1\nF\tsuperb\n",
+    "a.jsonl": '\n{"text": "A"}\n[1]\n{"text": \n{"text": "D", "stars": 2}\n{"text": "E"}\n'
+    '{"text": "F", "stars": "superb"}',
+}
+
+
+@pytest.mark.parametrize("name", DAMAGED)
+def test_damaged_rows_are_refused_or_passed_over_and_listed(file, name):
+    with pytest.raises(InputError, match="line 3"):
+        read(file(name, DAMAGED[name]))
+    table = read(file(name, DAMAGED[name]), skip=True)
+    assert table["text"].tolist() == ["A", "D", "E"] and "lines 3, 4, 7." in table.attrs["told"]
+
+
+@pytest.mark.parametrize("skip", [False, True])
+def test_one_endless_quoted_row_is_refused_without_reading_it_all(file, monkeypatch, skip):
+    monkeypatch.setattr(delimited, "LINE_CHARACTERS", 1_000)
+    monkeypatch.setattr(delimited, "_MOST_REREAD", 4_000)
+    with pytest.raises(InputError, match="too many of its quotes" if skip else "passes 1,000"):
+        read(file("a.csv", "text,stars\n" + 'x","\n' * 5_000), skip=skip)

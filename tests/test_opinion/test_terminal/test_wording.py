@@ -61,4 +61,4 @@ def test_the_command_words_errors_and_notices_with_flags(gadgets, tmp_path):
     assert user.error("query", "--top", 0, *model) == "Error: --top is 1 or more, not 0."
     assert "To rank by a need, use --for." in user.run("query", "qqq", *model).stderr
     undated = "train", SAMPLES / "reviews.csv", "--model", tmp_path / "m", "--column", "date=city"
-    assert user.error(*undated, "--cluster", "local").endswith("out with --column date=")
+    assert "out with --column date= (--skip-bad-rows" in user.error(*undated, "--cluster", "local")

@@ -1,0 +1,92 @@
+"""Rating scales: the one that a column's numbers show, and how a rating becomes 1 to 5 stars."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from typing import Self
+
+import pandas as pd
+
+from corpora.errors import InputError
+from corpora.messages import Parameter
+
+STRAY_SHARE = 0.05  # of a column's ratings may lie outside its scale, and are set aside
+TELLING = 30  # ratings, among which the top of the scale would have been used
+CONVINCING = 100  # ratings, which outweigh the scale that the column had before
+MIXED_SHARE, MIXED_CLIFF = 0.1, 2  # where scales are mixed, ratings pile up at 5 and drop after it
+
+_NUMBER = r"\s*([-+]?\d+(?:\.\d+)?)\s*"
+
+
+@dataclass(frozen=True)
+class Scale:
+    low: float
+    high: float
+
+    def __str__(self) -> str:
+        return f"{self.low:g}-{self.high:g}"
+
+    @classmethod
+    def parse(cls, given: str | tuple[float, float]) -> Self:
+        text = given if isinstance(given, str) else "-".join(map(str, given))
+        ends = re.fullmatch(rf"{_NUMBER}(?:-|–|to|\.\.){_NUMBER}", text)
+        if not ends or float(ends[1]) >= float(ends[2]):
+            template = "{} is the lowest rating and the highest, such as 1-7, not {!r}."
+            raise InputError(template, Parameter("scale"), text[:60])
+        return cls(float(ends[1]), float(ends[2]))
+
+    def stars(self, ratings: pd.Series) -> pd.Series:
+        """NaN for a rating outside the scale. On the usual ones, 8 of 10 is 4 of 5."""
+        inside = ratings.where(ratings.between(self.low, self.high))
+        if self.low in (0, 1) and (self.high in (1, 5) or self.high >= 10):
+            return (5 * inside / self.high).clip(lower=1)
+        return 1 + 4 * (inside - self.low) / (self.high - self.low)
+
+    def strays(self, counts: Counter[float]) -> int:
+        """How many ratings lie outside it. Many sites write 0 or -1 for "not rated"."""
+        outside = (one for one in counts if not self.low <= one <= self.high)
+        return sum(counts[one] for one in outside if one not in (0, -1) or self.high <= 1)
+
+    def holds(self, counts: Counter[float]) -> bool:
+        return self.strays(counts) <= STRAY_SHARE * counts.total()
+
+
+FIVE, TEN, HUNDRED = Scale(1, 5), Scale(0, 10), Scale(0, 100)
+YES_OR_NO, THUMBS = Scale(0, 1), Scale(-1, 1)
+
+
+def shown_by(counts: Counter[float]) -> Scale | str:
+    """The scale of these ratings, or why it is in doubt."""
+    low, high, total = min(counts), max(counts), counts.total()
+    span = f"they run from {low:g} to {high:g}"
+
+    def between(above: float, most: float) -> int:
+        return sum(count for rating, count in counts.items() if above < rating <= most)
+
+    if -1 <= low < 1 and 0 < high <= 1:
+        return THUMBS if low < 0 else YES_OR_NO
+    if FIVE.holds(counts):
+        no_five = not between(4, 5) and (low < 1 or (high == 4 and total >= TELLING))
+        return span if no_five else FIVE
+    if TEN.holds(counts):
+        if not between(8, 10):
+            return span
+        piled = counts[5] > max(MIXED_CLIFF * between(5, 7), MIXED_SHARE * total, MIXED_CLIFF**2)
+        return "some seem to be out of 5, and some out of 10" if piled else TEN
+    if HUNDRED.holds(counts) and between(50, 100):
+        small = between(1, 10) > max(between(10, 50), MIXED_SHARE * total)
+        return "some seem to be out of 100, and some out of 5 or 10" if small else HUNDRED
+    return span
+
+
+def settle(counts: Counter[float], earlier: Scale | None) -> Scale | str:
+    """As `shown_by`, for a column that had a scale before. A few low ratings show none."""
+    shown = shown_by(counts)
+    if earlier is None or shown == earlier:
+        return shown
+    change = f"they run from {min(counts):g} to {max(counts):g}, but the scale was {earlier} before"
+    if not earlier.holds(counts):
+        return shown if isinstance(shown, Scale) else change
+    lower = isinstance(shown, Scale) and shown.high < earlier.high
+    unrated = not any(earlier.low <= rating for rating in counts if rating != 1) and min(counts) < 1
+    return change if lower and (counts.total() >= CONVINCING or unrated) else earlier

@@ -1,0 +1,84 @@
+"""What a column's cells look like. Each check reads a sample of the filled ones."""
+
+import numpy as np
+import pandas as pd
+
+from corpora.cells import worded_dates
+from corpora.cells.dates import could_be_dates
+from corpora.cells.ratings import read_ratings
+from corpora.cells.values import as_text, is_missing, parse_numbers
+from corpora.language import bundled
+
+SAMPLE, DATES_SAMPLE = 200, 20  # cells; a date in words takes a while to read
+FEWEST_TELLING = 5  # rows, below which nothing can be said to repeat
+PROSE_WORDS = 5  # in the median cell
+ROWS_PER_NAME = 4
+NO_AUTHOR = (
+    r"(?i)anon(?:ym\w*|\.)?|guest|unknown"
+    r"|(?:an? |amazon |google |kindle |verified )*(?:customer|user|buyer)"
+)
+
+_DATE_SHAPE = r"\d{1,4}[-/.]\d\d?[-/.]\d{2,4}\b.{0,30}|(?:\d\d?\.? )?[^\d ]+ (?:\d\d?, )?\d{4}"
+
+
+def sample(cells: pd.Series) -> pd.Series:
+    text = as_text(cells.dropna())
+    filled = text[~is_missing(text) & (text != "[]")]
+    return filled.iloc[:: len(filled) // SAMPLE + 1]
+
+
+def are_words(text: pd.Series) -> bool:
+    """Not counts, flags or lists of objects, which is what `reviews` and `likes` may hold."""
+    other = parse_numbers(text).notna() | text.str.fullmatch(r"(?is)true|false|\[\{.*")
+    return other.mean() < 0.5
+
+
+def are_prose(text: pd.Series) -> bool:
+    varied = text.nunique() > len(text) / ROWS_PER_NAME
+    return varied and are_words(text) and text.str.count(" ").median() + 1 >= PROSE_WORDS
+
+
+def are_ratings(text: pd.Series) -> bool:
+    return read_ratings(text)["unread"].mean() <= 0.5
+
+
+def are_dates(text: pd.Series) -> bool:
+    return could_be_dates(text.iloc[:: len(text) // DATES_SAMPLE + 1]).mean() >= 0.5
+
+
+def are_relative_dates(text: pd.Series) -> bool:
+    return bool(text.head(DATES_SAMPLE).map(worded_dates.is_relative).any())
+
+
+def look_like_dates(text: pd.Series) -> bool:
+    """For a column whose name says nothing, so that any number would pass `are_dates`."""
+    return text.str.fullmatch(_DATE_SHAPE).mean() > 0.5 and are_dates(text)
+
+
+def are_row_numbers(text: pd.Series) -> bool:
+    """They start again in the next export, where they stand for other reviews."""
+    return bool(text.str.isdigit().all() and parse_numbers(text).min() <= 1)
+
+
+def repeat(cells: pd.Series, times: float = ROWS_PER_NAME) -> bool:
+    return len(cells) >= FEWEST_TELLING and cells.nunique() <= len(cells) / times
+
+
+def come_in_runs(cells: pd.Series) -> bool:
+    return (cells != cells.shift()).sum() <= 2 * cells.nunique()
+
+
+def hold_no_opinions(names: pd.Series) -> bool:
+    """Headlines that repeat are "Great" and "Five Stars". Few names are "The Great Gatsby"."""
+    verdicts = {"star", "stars"}.union(*(language.seeds for language in bundled().values()))
+    words = pd.Series(names.unique(), dtype=object).str.lower().str.findall(r"\w+")
+    return words.map(verdicts.isdisjoint).mean() > 0.5
+
+
+def share_following(cells: pd.Series, products: pd.Series) -> float:
+    """The share of cells that equal their product's first, or NaN if too few products repeat."""
+    own = cells[(cells != "") & (products != "")].groupby(products)
+    later = own.cumcount() > 0
+    if later.sum() < FEWEST_TELLING - 1:
+        return np.nan
+    return float((own.transform("first") == cells[later.index])[later].mean())

@@ -1,0 +1,46 @@
+"""Lists of products, and their categories."""
+
+import json
+
+import pandas as pd
+
+from corpora.errors import InputError
+from corpora.reading.sources import Reading
+from corpora.reading.tables import Source, read_table, source_name
+from corpora.schemas.column_names import NAMES
+
+_PRODUCT_NAMES = {
+    "product_id": (*NAMES["product_id"], "id"),
+    "title": (*NAMES["product_title"], "name"),
+    "category": NAMES["category"],
+    "city": NAMES["city"],
+}
+
+
+def read_products(source: Source, reading: Reading) -> pd.DataFrame:
+    """`title`, `category` and `city` by product id. Of two rows for one id, the last counts."""
+    details = list(_PRODUCT_NAMES)[1:]
+    table = read_table(source, _PRODUCT_NAMES, reading, optional=details)
+    if (table[details] == "").all(axis=None):
+        raise InputError(f"{source_name(source)} has no title, category or city for any product.")
+    table["category"] = leaves(table["category"])
+    return table.drop_duplicates("product_id", keep="last").set_index("product_id")
+
+
+def leaves(categories: pd.Series) -> pd.Series:
+    """Amazon gives paths, as in `[["Music", "Guitars"]]`: take the end of the first."""
+
+    def leaf(text: str) -> str:
+        try:
+            path = json.loads(text)
+        except (ValueError, RecursionError):
+            return text
+        path = path[0] if path and isinstance(path[0], list) else path
+        return str(path[-1]) if path else ""
+
+    paths = categories[categories.str.startswith("[")].unique()
+    return (
+        categories.map({path: leaf(path) for path in paths}).fillna(categories)
+        if len(paths)
+        else categories
+    )

@@ -1,0 +1,103 @@
+"""What reading a table of reviews found out, and how the user is told."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from corpora.cells import scales
+from corpora.cells.scales import FIVE, YES_OR_NO, Scale
+from corpora.cells.values import fold
+from corpora.errors import InputError
+from corpora.messages import Caution, Notice, Parameter, column_for
+from corpora.schemas.column_names import PRODUCT_ROLES
+from corpora.schemas.review_columns import Columns
+
+LINES_SHOWN, UNUSED_SHOWN = 50, 8
+_YES_OR_NO = ("recommended", "recommendation", "votedup", "liked")
+_SET_ASIDE = {
+    "votes": "Helpful votes that are no counts, set aside: {count:,}.",
+    "ratings": "Ratings outside the scale, set aside: {count:,}.",
+    "relative_dates": 'Left undated, since "3 months ago" names no day: {count:,}.',
+}
+
+
+@dataclass
+class Findings:
+    name: str
+    stem: str  # the file's or the sheet's, which names the product if no column does
+    columns: Columns
+    damaged: dict[int, str]  # the problems of the rows that were passed over, by line
+    kept: set[str] = field(default_factory=set)  # those of the columns to keep that it has
+    set_aside: Counter[str] = field(default_factory=Counter)
+    ratings: Counter[float] = field(default_factory=Counter)  # those that state no scale
+    scale: Scale | None = None
+    doubt: str = ""  # why it has none
+
+    @property
+    def names_products(self) -> bool:
+        return any(role in self.columns.roles for role in PRODUCT_ROLES)
+
+    @property
+    def rating_column(self) -> str:
+        """Folded, as a model remembers it."""
+        return fold(self.columns.roles.get("stars", [""])[0])
+
+    def settle_scale(self, given: Scale | None, remembered: Mapping[str, str]) -> None:
+        """`given` is the user's. `remembered` has the scales that columns had before."""
+        if not self.ratings:
+            return
+        if given and not given.holds(self.ratings):
+            template = "{} has ratings from {:g} to {:g}, which {} doesn't hold."
+            ends = min(self.ratings), max(self.ratings)
+            raise InputError(template, self.name, *ends, Parameter("scale", given))
+        if self.rating_column in _YES_OR_NO and self.ratings.keys() <= {0, 1}:
+            given = given or YES_OR_NO
+        earlier = remembered.get(self.rating_column)
+        found = given or scales.settle(self.ratings, Scale.parse(earlier) if earlier else None)
+        if isinstance(found, str):
+            self.doubt = found
+        else:
+            self.scale, self.set_aside["ratings"] = found, found.strays(self.ratings)
+
+
+def notices(tables: Sequence[Findings], product_given: bool = False) -> Iterator[Notice]:
+    """Tables that were read alike share one notice of their columns."""
+    alike: dict[str, list[Findings]] = {}
+    for table in tables:
+        alike.setdefault(repr((table.columns.roles, table.scale, table.doubt)), []).append(table)
+    for first, *others in alike.values():
+        source = first.name + (f" and {len(others):,} more" if others else "")
+        yield from _of_columns(first, source, product_given)
+    for kind, count in sum((table.set_aside for table in tables), Counter[str]()).items():
+        yield Caution(f"{kind}_set_aside", _SET_ASIDE[kind], count=count)
+    for table in (table for table in tables if table.damaged):
+        lines = sorted(table.damaged)
+        more = f" and {len(lines) - LINES_SHOWN:,} more" * (len(lines) > LINES_SHOWN)
+        template = "Damaged rows of {source}, passed over: lines {}{}. Line {} {}"
+        shown = lines[:LINES_SHOWN], more, lines[0], table.damaged[lines[0]]
+        yield Caution("rows_skipped", template, *shown, source=table.name, lines=lines)
+
+
+def _of_columns(table: Findings, source: str, product_given: bool) -> Iterator[Notice]:
+    roles = table.columns.roles
+    used = [role if role == name else f"{role}={name}" for role in roles for name in roles[role]]
+    notes = []
+    if (scale := table.scale) and scale != FIVE:
+        notes.append(f"ratings from {scale.low:g} to {scale.high:g}")
+    if not (table.names_products or product_given):
+        notes.append("one product, unless you add {1}")
+    template = "Columns in {source}: {0}" + (f" ({'; '.join(notes)})" if notes else "")
+    columns = {role: names if len(names) > 1 else names[0] for role, names in roles.items()}
+    yield Notice(
+        "columns", template, used, column_for("product_id"), source=source, columns=columns
+    )
+    if unused := table.columns.unused:
+        looks = [f"{name} ({role})" for name, role in unused.items()]
+        more = f" and {len(looks) - UNUSED_SHOWN} more" * (len(looks) > UNUSED_SHOWN)
+        template = "Not used, though they look like dates, ratings or text: {}{}. Use one with {}."
+        shown = looks[:UNUSED_SHOWN], more, column_for("ROLE")
+        yield Notice("columns_unused", template, *shown, source=source, columns=unused)
+    if table.doubt:
+        template = "The ratings of {source} are left out: {reason}. Give their scale, as in {}."
+        example = Parameter("scale", "LOW-HIGH")
+        yield Caution("scale_doubtful", template, example, source=source, reason=table.doubt)

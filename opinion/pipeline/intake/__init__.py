@@ -1,0 +1,1 @@
+"""From exports to the reviews and products that a run brings: staging, naming and pairing."""
