@@ -19,8 +19,8 @@ from corpora.schemas.reviews import ReviewFile
 from opinion.answers.answer import Answer
 from opinion.arrays import Array
 from opinion.model import Model
-from opinion.pipeline.deduplication import text_keys
 from opinion.pipeline.executors import Progress, no_progress
+from opinion.pipeline.intake.deduplication import text_keys
 from opinion.pipeline.sampling import held_out
 from opinion.polarity import classic
 from opinion.settings import Settings

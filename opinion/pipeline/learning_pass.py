@@ -10,8 +10,9 @@ from corpora.errors import InputError
 from corpora.language import Language
 from corpora.messages import Parameter, column_for
 from opinion.meaning.lexicon import Lexicon
-from opinion.pipeline import sampling, staging
+from opinion.pipeline import sampling
 from opinion.pipeline.executors import Workers
+from opinion.pipeline.intake import staging
 from opinion.pipeline.reading_pass import Intake
 from opinion.polarity.methods import METHODS
 from opinion.polarity.ridge import MIDDLE_STARS

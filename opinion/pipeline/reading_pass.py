@@ -18,11 +18,12 @@ from corpora.schemas.review_columns import ProductList
 from corpora.schemas.review_findings import Findings
 from corpora.schemas.reviews import KEPT_ROLES, ReviewFile
 from opinion.model import Model
-from opinion.pipeline import deduplication, summary
+from opinion.pipeline import summary
 from opinion.pipeline.executors import Workers
+from opinion.pipeline.intake import deduplication
 from opinion.pipeline.intake.exports import Exports
-from opinion.pipeline.products import list_products
-from opinion.pipeline.staging import Chosen, Staged, stage
+from opinion.pipeline.intake.products import list_products
+from opinion.pipeline.intake.staging import Chosen, Staged, stage
 from opinion.reasons.sample import labels
 from opinion.settings import Settings
 from opinion.storage.manifest import Manifest

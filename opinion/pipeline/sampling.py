@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 
 from opinion.arrays import Array
-from opinion.pipeline import staging
-from opinion.pipeline.deduplication import text_keys
-from opinion.pipeline.staging import Chosen
+from opinion.pipeline.intake import staging
+from opinion.pipeline.intake.deduplication import text_keys
+from opinion.pipeline.intake.staging import Chosen
 
 SAMPLE_CHARACTERS = 20_000_000
 LONGEST_SAMPLED = 200_000

@@ -11,11 +11,11 @@ import pandas as pd
 
 from opinion.answers import ranking
 from opinion.pipeline import theme_pass
-from opinion.pipeline.deduplication import text_keys
 from opinion.pipeline.executors import Workers
 from opinion.pipeline.indexing import Indexed, SavedLexicon, index_part
+from opinion.pipeline.intake.deduplication import text_keys
+from opinion.pipeline.intake.staging import Chosen
 from opinion.pipeline.reading_pass import Intake
-from opinion.pipeline.staging import Chosen
 from opinion.reasons.indexing import Totals
 from opinion.reasons.sample import choose_stored
 from opinion.storage import model_folder, review_store

@@ -7,7 +7,7 @@ import pytest
 
 import opinion
 from corpora import InputError
-from opinion.pipeline.deduplication import text_keys
+from opinion.pipeline.intake.deduplication import text_keys
 from opinion.pipeline.sampling import held_out
 
 

@@ -6,7 +6,7 @@ import pandas as pd
 
 from corpora.errors import InputError
 from corpora.messages import column_for
-from opinion.pipeline.staging import Staged
+from opinion.pipeline.intake.staging import Staged
 
 FIELDS = ["title", "category", "city"]
 

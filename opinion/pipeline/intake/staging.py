@@ -15,7 +15,7 @@ from corpora.messages import Parameter
 from corpora.schemas.review_columns import ProductList
 from corpora.schemas.review_findings import Findings
 from corpora.schemas.reviews import KEPT, ReviewFile, ReviewTable
-from opinion.pipeline.deduplication import identify
+from opinion.pipeline.intake.deduplication import identify
 from opinion.text.masking import without_emails
 
 DETAILS = ["product_id", "product_title", "category", "city"]
