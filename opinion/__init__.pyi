@@ -10,6 +10,7 @@ from .evaluation import Evaluation as Evaluation
 from .evaluation import evaluate as evaluate
 from .model import Model as Model
 from .pipeline.editing import edit_theme as edit_theme
+from .pipeline.editing import remove as remove
 from .pipeline.training import train as train
 from .pipeline.training import update as update
 from .pipeline.training import upgrade as upgrade

@@ -18,10 +18,10 @@ from corpora.cells.values import as_text
 from corpora.errors import InputError
 from corpora.language import load_language
 from opinion.arrays import Array
-from opinion.pipeline.intake.deduplication import fingerprints
 from opinion.pipeline.sampling import LONGEST_SAMPLED, choose_sample
 from opinion.polarity.learning import learn
 from opinion.settings import Settings
+from opinion.storage.keys import fingerprints
 from opinion.text.names import word_list
 
 

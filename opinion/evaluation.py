@@ -20,10 +20,11 @@ from opinion.answers.answer import Answer
 from opinion.arrays import Array
 from opinion.model import Model
 from opinion.pipeline.executors import Progress, no_progress
-from opinion.pipeline.intake.deduplication import text_keys
-from opinion.pipeline.sampling import held_out
 from opinion.polarity import classic
 from opinion.settings import Settings
+from opinion.storage.keys import text_keys
+from opinion.storage.review_store import NUMBERS_PER_PART
+from opinion.text.masking import masked
 
 MOST_REVIEWS = 25_000
 PRODUCT_REVIEWS = 50  # that a product needs to count in the rank agreement, where enough have
@@ -133,8 +134,8 @@ def has_both_sides(reviews: pd.DataFrame) -> bool:
 
 def fair_reviews(model: Model) -> pd.DataFrame:
     """The stored reviews that have stars which training never saw."""
-    table = model.stored_reviews.scores(["key", "text_key", "product", "stars", "score"])
-    unseen = held_out(table["text_key"]) | (not model.settings.use_stars)
+    table = model.stored_reviews.scores(["key", "held_out", "product", "stars", "score"])
+    unseen = table["held_out"] | (not model.settings.use_stars)
     return table[table["stars"].notna() & unseen]
 
 
@@ -178,16 +179,28 @@ def _other_reviews(model: Model, file: ReviewFile, scale: Scale | None) -> Answe
     if not usable.all():
         template = "Left out: {rows} rows without text or a rating."
         notices.append(Notice("unrated", template, rows=int((~usable).sum())))
-    table = table[usable].assign(key=text_keys(table["text"][usable]))
+    table = table[usable].assign(key=text_keys(masked(table["text"][usable])))
     if model.settings.use_stars:
-        seen = table["key"].isin(model.stored_reviews.scores(["text_key"])["text_key"])
-        taught = seen & ~held_out(table["key"])
+        taught = _taught(model, table)
         template = "Held-out reviews only. Left out, as training may have seen their stars: {rows}."
         notices.append(Notice("held_out", template, rows=int(taught.sum())))
         table = table[~taught]
     table["category"] = model.catalogue.categories_of(table["product_id"], table["category"])
     table, sampled = _at_most(table)
     return Answer(table, notices + sampled)
+
+
+def _taught(model: Model, table: pd.DataFrame) -> pd.Series:
+    """Whether training may have seen each text's stars, with its headline or without."""
+
+    def bodies(texts: pd.Series) -> Array:
+        return text_keys(masked(texts).str.replace(r"^[^\n]*\n", "", n=1, regex=True))
+
+    stored = model.stored_reviews
+    seen = stored.scores(["text_key", "held_out"], lambda part: ~part["held_out"])
+    parts = seen.groupby(seen.index // NUMBERS_PER_PART)
+    known = [seen["text_key"], *(bodies(stored.texts(own.index)["text"]) for _, own in parts)]
+    return table["key"].isin(np.concatenate(known)) | np.isin(bodies(table["text"]), known[0])
 
 
 def _at_most(table: pd.DataFrame) -> tuple[pd.DataFrame, list[Notice]]:

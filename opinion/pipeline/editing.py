@@ -1,14 +1,42 @@
-"""`edit_theme`: the user's own say in a model's themes."""
+"""`remove` and `edit_theme`: the user's own say in a model's reviews and themes."""
+
+from collections.abc import Sequence
 
 from corpora.errors import InputError
 from corpora.messages import Notice, Notify, Parameter
 from corpora.reading.locations import StrPath
 from opinion.model import Model
-from opinion.pipeline import theme_pass
-from opinion.pipeline.executors import no_progress, workers
+from opinion.pipeline import removal, theme_pass
+from opinion.pipeline.executors import Progress, no_progress, workers
 from opinion.pipeline.training import draft_of, to_log
 from opinion.storage.model_folder import drafting
 from opinion.themes.theme import Theme, ThemeList
+
+
+def remove(
+    review_ids: str | Sequence[str],
+    model: StrPath,
+    *,
+    product: str | None = None,
+    progress: Progress = no_progress,
+    notify: Notify = to_log,
+) -> Model:
+    """Take reviews out of a model, erase their text, and keep updates from adding them again."""
+    ids = [review_ids] if isinstance(review_ids, str) else list(map(str, review_ids))
+    Model(model)  # refuse a folder that is no model before anything is written to it
+    with drafting(model) as folder, workers(None, progress) as pool:
+        old, notices = Model(model), list[Notice]()
+        if len(reviews := removal.find(old, ids, product)):
+            draft, notices = draft_of(old, folder, pool)
+            draft = removal.without(removal.remembering(draft, old, reviews), reviews, pool)
+            theme_pass.with_leads(draft, old.products).commit()
+        edited = Model(model)
+    for notice in (
+        *notices,
+        Notice("removed", "Reviews removed: {reviews:,}.", reviews=len(reviews)),
+    ):
+        notify(notice)
+    return edited
 
 
 def edit_theme(

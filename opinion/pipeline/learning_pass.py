@@ -13,7 +13,7 @@ from opinion.meaning.lexicon import Lexicon
 from opinion.pipeline import sampling
 from opinion.pipeline.executors import Workers
 from opinion.pipeline.intake import staging
-from opinion.pipeline.reading_pass import Intake
+from opinion.pipeline.intake.intake import Intake
 from opinion.polarity.methods import METHODS
 from opinion.polarity.ridge import MIDDLE_STARS
 from opinion.reasons.finding import aspect_discovery

@@ -1,14 +1,13 @@
 """The first pass: stage every export, and settle which products and reviews it brings."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
+from corpora.cells.ratings import in_stars
 from corpora.cells.scales import Scale
 from corpora.errors import InputError
 from corpora.messages import Caution, Notice, Notify, Parameter
@@ -17,46 +16,20 @@ from corpora.schemas import review_findings
 from corpora.schemas.review_columns import ProductList
 from corpora.schemas.review_findings import Findings
 from corpora.schemas.reviews import KEPT_ROLES, ReviewFile
+from opinion.arrays import Array
 from opinion.model import Model
-from opinion.pipeline import summary
+from opinion.pipeline import removal, summary
 from opinion.pipeline.executors import Workers
 from opinion.pipeline.intake import deduplication
 from opinion.pipeline.intake.exports import Exports
+from opinion.pipeline.intake.intake import Intake
 from opinion.pipeline.intake.products import list_products
-from opinion.pipeline.intake.staging import Chosen, Staged, stage
-from opinion.reasons.sample import labels
+from opinion.pipeline.intake.staging import Staged, stage
 from opinion.settings import Settings
+from opinion.storage.keys import IDENTITY, NO_KEY
 from opinion.storage.manifest import Manifest
-from opinion.storage.review_store import ReviewStore
 
 FEW_RATINGS = 20
-_NO_ROWS = pd.DataFrame({"key": np.uint64(), "size": 0, "product": 0}, index=[])
-
-
-@dataclass(frozen=True)
-class Intake:
-    """What a run has read. The text stays on disk."""
-
-    staged: Sequence[Staged]
-    products: pd.DataFrame  # all that the model will have
-    rows: pd.DataFrame  # `key`, `size` and `product` of each review to add, by staged position
-    dropped: Counter[str]  # how many other rows there were, by reason
-    noted: dict[str, Any]  # for the manifest
-
-    def without(self, reason: str, rows: pd.Series) -> Self:
-        dropped = self.dropped + Counter({reason: int(rows.sum())})
-        return replace(self, rows=self.rows[~rows], dropped=dropped)
-
-    def by_part(self, rows: pd.DataFrame) -> Iterator[Chosen]:
-        """Some of `rows`, in their order, grouped by the staged part that holds them."""
-        first = 0
-        for file in self.staged:
-            for path, staged in zip(file.paths, file.rows, strict=True):
-                own = rows.loc[first : first + len(staged) - 1, ["key", "product"]]
-                own = own.assign(**labels(self.products, own["product"]))
-                if len(own):
-                    yield Chosen(path, file.findings.scale, own.set_axis(own.index - first))
-                first += len(staged)
 
 
 def read(
@@ -85,11 +58,9 @@ def read(
         "scales": scales,
         "open_roles": manifest.open_roles | roles,
     }
-    rows = _list_rows(staged, products)
-    intake = Intake(
-        staged, products, rows, sum((file.dropped for file in staged), Counter()), noted
-    )
-    return intake.without("duplicates", rows["key"].duplicated())
+    rows, repeats = deduplication.distinct(_list_rows(staged, products))
+    dropped = sum((file.dropped for file in staged), Counter[str]()) + repeats
+    return Intake(staged, products, rows, dropped, noted)
 
 
 def _stage_all(
@@ -131,8 +102,24 @@ def _require_kept(tables: Sequence[Findings], keep: Sequence[str]) -> None:
         )
 
 
-def without_held(intake: Intake, stored: ReviewStore) -> Intake:
-    return intake.without("already in the model", deduplication.held(intake.rows["key"], stored))
+def against_stored(intake: Intake, old: Model) -> tuple[Intake, pd.Index]:
+    """Without the reviews that a model holds or has removed, and the stored ones to be replaced."""
+    rows = intake.rows
+    if (gone := removal.removed(old.contents)) is not None:
+        removed = rows.index.isin(deduplication.pair(gone, rows)["new"])
+        intake = intake.without("removed from the model", removed)
+    ids, texts = (
+        pd.Index(rows[key][rows[key] != NO_KEY].unique()) for key in ("id_key", "text_key")
+    )
+
+    def alike(part: pd.DataFrame) -> Array:  # only those are kept in memory
+        return (ids.get_indexer(part["id_key"]) >= 0) | (texts.get_indexer(part["text_key"]) >= 0)
+
+    stored = old.stored_reviews.scores(IDENTITY, alike)
+    stale = deduplication.superseded(stored)  # format 1 kept every version
+    outcome = deduplication.reconcile(stored.drop(stale), intake.rows)
+    held = intake.rows.index.isin(outcome.repeated)
+    return intake.without("already in the model", held), outcome.replaced.union(stale)
 
 
 def without_small_products(intake: Intake, settings: Settings) -> Intake:
@@ -142,12 +129,15 @@ def without_small_products(intake: Intake, settings: Settings) -> Intake:
 
 
 def _list_rows(staged: Sequence[Staged], products: pd.DataFrame) -> pd.DataFrame:
+    """The staged rows by position, each with its `product`, and its `table`'s place in the run."""
     parts = [
-        rows.drop(columns="details").assign(product=numbers[rows["details"]])
-        for file in staged
+        rows.assign(
+            product=numbers[rows["details"]],
+            table=np.int32(number),
+            stars=in_stars(rows, file.findings.scale),
+        )
+        for number, file in enumerate(staged)
         for rows, details in zip(file.rows, file.details, strict=True)
         for numbers in [products.index.get_indexer(details["product_id"]).astype(np.int32)]
     ]
-    if not parts:
-        return _NO_ROWS
-    return deduplication.with_coincidences_apart(pd.concat(parts, ignore_index=True))
+    return pd.concat(parts, ignore_index=True)[[*IDENTITY, "key", "size", "table"]]

@@ -1,19 +1,16 @@
 """Which reviews to learn from: a bounded sample, the same in any order of the input."""
 
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from opinion.arrays import Array
 from opinion.pipeline.intake import staging
-from opinion.pipeline.intake.deduplication import text_keys
 from opinion.pipeline.intake.staging import Chosen
 
 SAMPLE_CHARACTERS = 20_000_000
 LONGEST_SAMPLED = 200_000
-HELD_OUT = 5  # with `use_stars`, one text in this many keeps its stars for `evaluate`
 
 
 def sample_rows(rows: pd.DataFrame, products: pd.DataFrame) -> pd.DataFrame:
@@ -36,13 +33,8 @@ def choose_sample(rows: pd.DataFrame, category: Array) -> Array:
 def extract_sample(chosen: Chosen, use_stars: bool) -> Path:
     """Copy a staged part's share of the sample to a file of its own. It runs on a worker."""
     table = chosen.load()
-    stars = table["stars"].mask(held_out(text_keys(table["text"]))) if use_stars else np.nan
+    stars = table["stars"].mask(table["held_out"]) if use_stars else np.nan
     sample = table[["key", "product", "category", "product_title", "date"]]
     path = chosen.path.with_suffix(".sample")
     staging.save(sample.assign(text=table["text"].str[:LONGEST_SAMPLED], stars=stars), path)
     return path
-
-
-def held_out(keys: Array | pd.Series) -> Any:
-    """Whether each text, by its key, is one whose stars training never sees."""
-    return keys % HELD_OUT == 0

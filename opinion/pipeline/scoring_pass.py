@@ -6,16 +6,14 @@ A task may be run twice without harm, as a cluster does when it loses a worker.
 from collections import Counter
 from collections.abc import Iterable
 
-import numpy as np
 import pandas as pd
 
 from opinion.answers import ranking
 from opinion.pipeline import theme_pass
 from opinion.pipeline.executors import Workers
 from opinion.pipeline.indexing import Indexed, SavedLexicon, index_part
-from opinion.pipeline.intake.deduplication import text_keys
+from opinion.pipeline.intake.intake import Intake
 from opinion.pipeline.intake.staging import Chosen
-from opinion.pipeline.reading_pass import Intake
 from opinion.reasons.indexing import Totals
 from opinion.reasons.sample import choose_stored
 from opinion.storage import model_folder, review_store
@@ -36,8 +34,8 @@ def score(intake: Intake, draft: Draft, pool: Workers) -> tuple[Draft, Counter[s
     jobs = [(chosen, part, saved) for part, chosen in enumerate(intake.by_part(intake.rows), first)]
     indexed = pool.run("Scoring", _score_part, jobs)
     earlier = [Totals.stored(draft.read, draft.prefix)] if first else []
-    draft, counts = _with_parts(draft, indexed, earlier)
-    return _with_sums(draft.noting(parts=first + len(jobs)), intake), counts
+    draft, counts = with_parts(draft, indexed, earlier)
+    return with_sums(draft.noting(parts=first + len(jobs)), intake.rows["product"]), counts
 
 
 def reindex(
@@ -54,13 +52,12 @@ def reindex(
         reviews, name = stored.part(part), part_name(TEXTS, part)
         reviews["category"] = products["category"].array[reviews["product"].to_numpy()]
         jobs.append((reviews, draft.noting(files={name: draft.manifest.files[name]}), part, saved))
-    return _with_parts(draft, pool.run("Indexing", _reindex_part, jobs), earlier=[])
+    return with_parts(draft, pool.run("Indexing", _reindex_part, jobs), earlier=[])
 
 
 def _score_part(chosen: Chosen, part: int, saved: SavedLexicon) -> Indexed:
     reviews = chosen.load()
     reviews["weight"] = _vote_weights(reviews, saved.draft.manifest.settings.tuning)
-    reviews["text_key"] = text_keys(reviews["text"])
     texts = model_folder.write(saved.draft.folder, review_store.texts_file(part, reviews))
     return index_part(reviews, part, saved).with_files(texts)
 
@@ -77,7 +74,7 @@ def _vote_weights(reviews: pd.DataFrame, tuning: Tuning) -> pd.Series:
     return ((2 * helpful + tuning.prior_votes) / (total + tuning.prior_votes)).fillna(1.0)
 
 
-def _with_parts(
+def with_parts(
     draft: Draft, indexed: Iterable[Indexed], earlier: list[Totals]
 ) -> tuple[Draft, Counter[str]]:
     """Take in the workers' files, and write their totals merged with the `earlier` ones."""
@@ -94,13 +91,13 @@ def _with_parts(
     return draft.with_files(files).with_contents(merged), counts
 
 
-def _with_sums(draft: Draft, intake: Intake) -> Draft:
-    """Sum afresh the products that have new reviews, since their recent ones have changed."""
+def with_sums(draft: Draft, products: pd.Series) -> Draft:
+    """Sum afresh the products that gained or lost reviews, since their recent ones have changed."""
     settings = draft.manifest.settings
-    touched = np.bincount(intake.rows["product"], minlength=len(intake.products)) > 0
-    reviews = draft.reviews.scores(RANKED, lambda part: touched[part["product"]])
+    touched = products.unique()
+    reviews = draft.reviews.scores(RANKED, lambda part: part["product"].isin(touched))
     fresh = ranking.summarise(reviews, settings, settings.tuning.recent_reviews).reset_index()
-    sums = pd.concat([*_held(draft, SUMS), fresh]).drop_duplicates("product", keep="last")
+    sums = pd.concat([*(old[~old["product"].isin(touched)] for old in _held(draft, SUMS)), fresh])
     return draft.with_contents({SUMS: to_parquet(sums.sort_values("product"))})
 
 

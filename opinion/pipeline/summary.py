@@ -73,14 +73,16 @@ def _counted(model: Model) -> pd.DataFrame:
 
 
 def of_update(
-    model: Model, counts: Counter[str], reasons: Counter[str], products: int
+    model: Model, counts: Counter[str], reasons: Counter[str], products: int, replaced: int
 ) -> Iterator[Notice]:
     yield Notice(
         "added",
-        "Added {reviews:,} reviews; new products: {products}. {}",
+        "Added {reviews:,} reviews{}; new products: {products}. {}",
+        f", in place of {replaced:,} older versions" if replaced else "",
         dropped(reasons),
         reviews=counts["reviews"],
         products=products,
+        replaced=replaced,
         dropped=dict(reasons),
     )
     yield from _of_abstentions(counts)

@@ -13,10 +13,10 @@ from corpora.reading.sources import Reading
 from corpora.reading.tables import Source
 from corpora.schemas.review_columns import Chosen
 from opinion.model import Model
-from opinion.pipeline import learning_pass, reading_pass, scoring_pass, summary, theme_pass
+from opinion.pipeline import learning_pass, reading_pass, removal, scoring_pass, summary, theme_pass
 from opinion.pipeline.executors import Progress, Workers, no_progress, workers
 from opinion.pipeline.intake.exports import Exports, Sources
-from opinion.pipeline.reading_pass import Intake
+from opinion.pipeline.intake.intake import Intake
 from opinion.polarity.methods import method_named
 from opinion.polarity.prior import own_words
 from opinion.settings import MethodName, Settings
@@ -103,11 +103,12 @@ def update(
     with drafting(model) as folder, workers(cluster, progress) as pool:
         old = Model(model)
         intake = reading_pass.read(exports, old, folder, pool, notify)
-        intake = reading_pass.without_held(intake, old.stored_reviews)
+        intake, replaced = reading_pass.against_stored(intake, old)
         counts: Counter[str] = Counter()
         opened: Sequence[Theme] = ()
-        if len(intake.rows) or not intake.products.equals(old.products):
+        if len(intake.rows) or len(replaced) or not intake.products.equals(old.products):
             draft, upgraded = draft_of(old, folder, pool)
+            draft = removal.without(draft, replaced, pool)
             draft, counts = scoring_pass.score(intake, draft, pool)
             draft, opened = theme_pass.renew(
                 draft, old.products, intake.products, counts["reviews"], pool
@@ -117,7 +118,7 @@ def update(
             _tell(upgraded, notify)
         updated = Model(model)
     new_products = len(updated.products) - len(old.products)
-    _tell(summary.of_update(updated, counts, intake.dropped, new_products), notify)
+    _tell(summary.of_update(updated, counts, intake.dropped, new_products, len(replaced)), notify)
     _tell(summary.of_opened(updated, opened), notify)
     return updated
 

@@ -30,6 +30,13 @@ class Totals:
     uses: pd.DataFrame  # `word` and `uses`
 
     @classmethod
+    def of(cls, mentions: pd.DataFrame, reviews: pd.DataFrame, language: LanguageStore) -> Self:
+        said = Aspects(**language.entry.aspects).tally(mentions, reviews, language.lexicon)
+        word = mentions["word"].array
+        uses = pd.DataFrame({"word": word.categories, "uses": word.value_counts().to_numpy()})
+        return cls(tallies.merge(said), quotability.pointers(said), uses[uses["uses"] > 0])
+
+    @classmethod
     def merged(cls, parts: Iterable[Self]) -> Self:
         tallied, listed, used = zip(
             *((p.tallies, p.shortlists, p.uses) for p in parts), strict=True
@@ -69,11 +76,7 @@ def index(reviews: pd.DataFrame, language: LanguageStore) -> Index:
     reviews = reviews.assign(
         score=reviews.get("score", judged["score"]), language=judged["language"]
     )
-    said = Aspects(**language.entry.aspects).tally(mentions, reviews, lexicon)
-    word = mentions["word"].array
-    uses = pd.DataFrame({"word": word.categories, "uses": word.value_counts().to_numpy()})
-    totals = Totals(tallies.merge(said), quotability.pointers(said), uses[uses["uses"] > 0])
-    return Index(reviews, mentions, totals, counts)
+    return Index(reviews, mentions, Totals.of(mentions, reviews, language), counts)
 
 
 def _read(

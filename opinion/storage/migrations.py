@@ -11,13 +11,16 @@ from typing import Any
 
 import numpy as np
 
+from corpora.cells.values import whole
 from corpora.language import Language, bundled, with_prior
 from corpora.schemas.reviews import KEPT
+from opinion.storage import keys
 from opinion.storage.language_store import LANGUAGE, language_file
 from opinion.storage.manifest import Manifest
 from opinion.storage.model_folder import FORMAT, Content, Store
 from opinion.storage.review_store import SCORES, TEXTS
 from opinion.storage.tables import part_name, read_table, to_parquet
+from opinion.text.masking import masked
 
 # Format 1 saved no constants. These are the ones that its release had; they never change.
 FORMAT_1_TUNING = {
@@ -127,7 +130,12 @@ def _language_1(saved: dict[str, Any]) -> Language:
 def _scores_1(store: Store, part: int, language: str) -> Content:
     """Only a review with a score is known to be in the language, until the text is read again."""
     table = read_table(store.read(part_name(SCORES, part))).rename(columns={"city": f"{KEPT}city"})
-    ids = read_table(store.read(part_name(TEXTS, part)), ["review_id"])["review_id"]
+    texts = read_table(store.read(part_name(TEXTS, part)))
+    ids = texts["review_id"]
     table["own_id"] = ~ids.str.fullmatch(_MADE_UP_ID)
+    table["held_out"] = keys.held_out(table["text_key"])  # by the key of its day, a last line's
+    table["id_key"] = keys.optional_keys(keys.private_ids(whole(ids)), table["own_id"])
+    table["text_key"] = keys.text_keys(masked(texts["text"]))
+    table["author_key"], table["revised"] = keys.NO_KEY, table["date"]
     table["language"] = np.where(table["score"].notna(), language, "")
     return to_parquet(table)

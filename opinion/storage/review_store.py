@@ -10,18 +10,17 @@ import pyarrow as pa
 
 from corpora.schemas.reviews import KEPT
 from opinion.arrays import Array
+from opinion.storage.keys import IDENTITY
 from opinion.storage.model_folder import Content, Read
 from opinion.storage.tables import SortedTable, open_table, part_name, read_table, to_parquet
 
 SCORES, TEXTS, MENTIONS = "scores", "texts", "mentions"
 SCORE_COLUMNS = [
     "key",
-    "text_key",
+    *IDENTITY,
     "own_id",
-    "product",
-    "date",
+    "held_out",
     "language",
-    "stars",
     "weight",
     "score",
 ]

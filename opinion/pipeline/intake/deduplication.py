@@ -1,54 +1,151 @@
-"""When two rows are one review. Keys are stored, so a change to them needs a migration."""
+"""When two rows are one review, and which of two versions counts.
 
-from collections.abc import Iterable
-from hashlib import blake2b
+An id, within its product, is the review. Without ids, two rows are one review if they have the same
+product and text, and agree on whatever both say of the author and the date.
+"""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import product as pairings
 
 import numpy as np
 import pandas as pd
 
-from opinion.arrays import Array
-from opinion.storage.review_store import ReviewStore
-from opinion.text.masking import without_emails
+from opinion.storage.keys import NO_KEY, fingerprints, optional_keys, text_keys
 
-COINCIDENCE = 80  # characters; anonymous reviews this short may well come from different buyers
+COINCIDENCE = 80  # characters; reviews this short may well come from different buyers
 _KEY_STEP = np.uint64(0x9E3779B97F4A7C15)  # 2**64 over the golden ratio, which spreads keys evenly
+_MARKS = ("id_key", "author_key", "day", "minute")
+_BY_ID, _BY_TEXT = ["product", "id_key"], ["product", "text_key"]
 
 
-def identify(table: pd.DataFrame, named: bool) -> pd.DataFrame:
-    """A review is its product, author, date and text. Never its stars, nor its file's name."""
+@dataclass(frozen=True)
+class Reconciled:
+    repeated: pd.Index  # of the new rows: those that the old ones already have
+    replaced: pd.Index  # of the old rows: those of which there is a newer version
+
+
+def identify(table: pd.DataFrame) -> pd.DataFrame:
+    """Each row's keys and `size`. `key` gives a random order, which stars don't sway."""
     size = table["text"].str.len().to_numpy(np.int32)
-    author = table["user_id"].mask(
-        (table["user_id"] == "") & (size <= COINCIDENCE), table["review_id"]
-    )
+    ids, authors, text_key = table["review_id"], table["user_id"], text_keys(table["text"])
+    product = table["product_id"].mask(table["product_id"] == "", table["product_title"])
+    signed = authors.mask((authors == "") & (size <= COINCIDENCE), ids)
     moment = pd.Series(table["date"].to_numpy().view("i8"), table.index).astype("str")
-    whole = (table["product_id"] if named else "") + "\0" + author + "\0" + moment + "\0"
-    key = fingerprints((whole + table["text"].str.replace("\r\n", "\n")).tolist())
-    unsigned = (author == "").to_numpy() & (size <= COINCIDENCE)
-    return pd.DataFrame({"key": key, "size": size, "unsigned": unsigned})
-
-
-def with_coincidences_apart(rows: pd.DataFrame) -> pd.DataFrame:
-    """The second "Great!" from nobody in particular is a second review, so it gets its own key."""
-    repeat = rows[rows["unsigned"]].groupby("key").cumcount().astype(np.uint64)
-    rows = rows.drop(columns="unsigned")
-    rows.loc[repeat.index, "key"] += repeat * _KEY_STEP
-    return rows
-
-
-def held(keys: pd.Series, stored: ReviewStore) -> pd.Series:
-    """Which of these distinct keys a model has. Only those are kept in memory."""
-    wanted = pd.Index(keys)
-    return keys.isin(
-        stored.scores(["key"], lambda part: wanted.get_indexer(part["key"]) >= 0)["key"]
+    whole = product + "\0" + signed + "\0" + moment + "\0" + table["text"].str.replace("\r\n", "\n")
+    # With the text, so that no two reviews can be traced to one author.
+    author_key = optional_keys(
+        authors + pd.Series(text_key, table.index).astype("str"), authors != ""
+    )
+    keys = {"key": fingerprints(whole.tolist()), "id_key": optional_keys(ids, ids != "")}
+    return pd.DataFrame(
+        keys | {"text_key": text_key, "author_key": author_key, "size": size}, table.index
     )
 
 
-def text_keys(texts: pd.Series) -> Array:
-    """By its last line, a text is known again with or without its headline."""
-    return fingerprints(text.rpartition("\n")[2] for text in without_emails(texts).tolist())
+def distinct(rows: pd.DataFrame) -> tuple[pd.DataFrame, Counter[str]]:
+    """Each review of a run's tables once, and how many other rows there were, by reason."""
+    own_id = rows["id_key"] != NO_KEY
+    signed = (rows["author_key"] != NO_KEY) | (rows["size"] > COINCIDENCE)
+    copies = rows.duplicated(["table", "product", "id_key", "key", "revised"], keep="last")
+    once = rows[~(copies & (own_id | signed))]
+    stale = superseded(once, ["table"])
+    once, dropped = once.drop(stale), Counter({"older versions": len(stale)})
+    if tables := [table for _, table in once.groupby("table")]:
+        once = _merged(tables, dropped)
+    dropped["duplicates"] = len(rows) - len(once) - dropped["older versions"]
+    # The second "Great!" from nobody in particular is a second review, so it gets its own key.
+    repeat = once.groupby("key").cumcount().to_numpy(np.uint64)
+    return once.assign(key=once["key"].to_numpy() + repeat * _KEY_STEP), dropped
 
 
-def fingerprints(texts: Iterable[str]) -> Array:
-    """64 bits for each text, the same in any process and any release."""
-    digests = (blake2b(text.encode(), digest_size=8).digest() for text in texts)
-    return np.frombuffer(b"".join(digests), "<u8")
+def superseded(rows: pd.DataFrame, within: Sequence[str] = ()) -> pd.Index:
+    """Of the rows that share an id, all but the newest."""
+    cell = [*within, *_BY_ID]
+    versions = rows[(rows["id_key"] != NO_KEY) & rows.duplicated(cell, keep=False)]
+    versions = versions.sort_values("revised", kind="stable", na_position="first")
+    return versions.index[versions.duplicated(cell, keep="last")]
+
+
+def reconcile(old: pd.DataFrame, new: pd.DataFrame) -> Reconciled:
+    """A new row replaces its old one if it says something else, unless it is older."""
+    pairs = pair(old, new)
+    was, now = (
+        rows.loc[pairs[side]].set_axis(pairs.index) for rows, side in ((old, "old"), (new, "new"))
+    )
+    had_id, has_id = was["id_key"] != NO_KEY, now["id_key"] != NO_KEY
+    changed = (was["text_key"] != now["text_key"]) | (has_id & ~had_id)
+    changed |= now["stars"].notna() & (now["stars"] != was["stars"])
+    changed |= now["date"].notna() & (now["date"].dt.floor("D") != was["date"].dt.floor("D"))
+    # A date without a time may be any moment of its day.
+    day = now["revised"].dt.floor("D")
+    older = (
+        now["revised"].mask(now["revised"] == day, day + pd.Timedelta(days=1, microseconds=-1))
+        < was["revised"]
+    )
+    newer = changed & ~older & (has_id | ~had_id)
+    return Reconciled(pd.Index(pairs["new"][~newer]), pd.Index(pairs["old"][newer]))
+
+
+def pair(old: pd.DataFrame, new: pd.DataFrame) -> pd.DataFrame:
+    """The labels of the `old` and the `new` rows that are one review, one to one."""
+    same_id = _matched(old[old["id_key"] != NO_KEY], new[new["id_key"] != NO_KEY], _BY_ID)
+    before, after = old.drop(same_id["old"]), new.drop(same_id["new"])
+    before = before[before["text_key"].isin(after["text_key"])]
+    after = after[after["text_key"].isin(before["text_key"])]
+    pairs = pd.concat([same_id.assign(sure=True), *_by_text(before, after)], ignore_index=True)
+    # "Great!" in two files is one review only if the files are seen to overlap.
+    table = new["table"].loc[pairs["new"]].to_numpy()
+    by_table = pairs["sure"].groupby(table)
+    most = by_table.transform("size") * 2 >= new["table"].value_counts().loc[table].to_numpy()
+    return pairs[by_table.transform("any") | most]
+
+
+def _merged(tables: Sequence[pd.DataFrame], dropped: Counter[str]) -> pd.DataFrame:
+    """By halves, so that a thousand files are not each set against all the earlier ones."""
+    if len(tables) == 1:
+        return tables[0]
+    old, new = (
+        _merged(half, dropped) for half in (tables[: len(tables) // 2], tables[len(tables) // 2 :])
+    )
+    outcome = reconcile(old, new)
+    dropped["older versions"] += len(outcome.replaced)
+    return pd.concat([old.drop(outcome.replaced), new.drop(outcome.repeated)])
+
+
+def _by_text(old: pd.DataFrame, new: pd.DataFrame) -> list[pd.DataFrame]:
+    """Rows that share more marks pair first. A pair is `sure` unless it could be a coincidence."""
+    if new.empty:
+        return []
+    short = new["size"] <= COINCIDENCE
+    # Exports differ in their time zones, so the minute counts only where the text proves little.
+    befores, afters = _by_marks(old, timed=True), _by_marks(new, timed=short)
+    found = []
+    for had, has in sorted(
+        pairings(befores, afters), key=lambda both: -len({*both[0]} & {*both[1]})
+    ):
+        shared = [mark for mark in had if mark in has]
+        pairs = _matched(befores[had], afters[has], _BY_TEXT + shared)
+        befores[had], afters[has] = befores[had].drop(pairs["old"]), afters[has].drop(pairs["new"])
+        telling = not {"author_key", "minute"}.isdisjoint(shared)
+        found.append(pairs.assign(sure=~short.loc[pairs["new"]].to_numpy() | telling))
+    return found
+
+
+def _by_marks(rows: pd.DataFrame, timed: pd.Series | bool) -> dict[tuple[str, ...], pd.DataFrame]:
+    """The rows, grouped by which of `_MARKS` they have."""
+    day = rows["date"].dt.floor("D")
+    rows = rows.assign(
+        day=day, minute=rows["date"].dt.floor("min").where((rows["date"] > day) & timed)
+    )
+    has = [rows[name] != NO_KEY if name.endswith("key") else rows[name].notna() for name in _MARKS]
+    return {tuple(np.compress(flags, _MARKS).tolist()): own for flags, own in rows.groupby(has)}
+
+
+def _matched(old: pd.DataFrame, new: pd.DataFrame, on: list[str]) -> pd.DataFrame:
+    before, after = (
+        rows[on].assign(turn=rows.groupby(on).cumcount(), **{side: rows.index})
+        for rows, side in ((old, "old"), (new, "new"))
+    )
+    return before.merge(after, on=[*on, "turn"])[["old", "new"]]

@@ -16,9 +16,11 @@ from corpora.schemas.review_columns import ProductList
 from corpora.schemas.review_findings import Findings
 from corpora.schemas.reviews import KEPT, ReviewFile, ReviewTable
 from opinion.pipeline.intake.deduplication import identify
-from opinion.text.masking import without_emails
+from opinion.storage.keys import held_out, private_ids
+from opinion.text.masking import masked
 
 DETAILS = ["product_id", "product_title", "category", "city"]
+COMPARED = ["date", "revised", "stars", "bare_rating"]
 
 
 @dataclass(frozen=True)
@@ -28,7 +30,7 @@ class Staged:
     findings: Findings
     dropped: Counter[str]
     paths: list[Path]
-    rows: list[pd.DataFrame]  # each review's `key`, `size`, `unsigned` flag and `details` row
+    rows: list[pd.DataFrame]  # each review's keys, what is `COMPARED`, and its `details` row
     details: list[pd.DataFrame]  # what the rows say of their products, and how often
 
 
@@ -64,7 +66,7 @@ def _stage(file: ReviewTable, prefix: Path, unnamed: str) -> Staged:
     dropped: Counter[str] = Counter()
     paths, rows, details = [], [], []
     for number, table in enumerate(file.reviews()):
-        if not (named := file.findings.names_products):
+        if not file.findings.names_products:
             table["product_id"] = unnamed or file.findings.stem
         elif "product_id" not in file.columns.roles:
             table["product_id"] = table["product_title"]
@@ -72,17 +74,23 @@ def _stage(file: ReviewTable, prefix: Path, unnamed: str) -> Staged:
             empty = table[role] == ""
             dropped[reason] += int(empty.sum())
             table = table[~empty]
-        if table.empty:
-            continue
-        written = [name for name in table.columns if name == "text" or name.startswith(KEPT)]
-        table = table.assign(**{name: without_emails(table[name]) for name in written})
+        table = _private(table)
         groups = table.groupby(DETAILS)
-        keys = identify(table, named)
-        rows.append(keys.assign(details=groups.ngroup().to_numpy(np.int32)))
+        keys = identify(table)
+        rows.append(keys.join(table[COMPARED]).assign(details=groups.ngroup().to_numpy(np.int32)))
         details.append(groups.size().reset_index(name="reviews"))
         paths.append(prefix.with_name(f"{prefix.name}-{number}.arrow"))
-        save(_as_stored(table, file.short_name), paths[-1])
+        save(_as_stored(table.join(keys), file.short_name), paths[-1])
     return Staged(file.findings, dropped, paths, rows, details)
+
+
+def _private(table: pd.DataFrame) -> pd.DataFrame:
+    """Without e-mail addresses and phone numbers. Versions and bare numbers stay."""
+    own = {"text": masked(table["text"]), "review_id": private_ids(table["review_id"])}
+    for name in (name for name in table.columns if name.startswith(KEPT)):
+        cells = table[name]
+        own[name] = masked(cells).mask(cells.str.fullmatch(r"[\d.]*"), cells)
+    return table.assign(**own)
 
 
 def _as_stored(table: pd.DataFrame, source: str) -> pd.DataFrame:
@@ -90,7 +98,7 @@ def _as_stored(table: pd.DataFrame, source: str) -> pd.DataFrame:
     own_id = table["review_id"] != ""
     line = f"{source}:" + table.index.astype("str")
     table = table.assign(own_id=own_id, review_id=table["review_id"].where(own_id, line))
-    return table.drop(columns=["user_id", *DETAILS])
+    return table.drop(columns=["user_id", *DETAILS]).assign(held_out=held_out(table["text_key"]))
 
 
 def save(table: pd.DataFrame, path: Path) -> None:

@@ -7,8 +7,7 @@ import pytest
 
 import opinion
 from corpora import InputError
-from opinion.pipeline.intake.deduplication import text_keys
-from opinion.pipeline.sampling import held_out
+from opinion.storage.keys import held_out, text_keys
 
 
 def scores(model, *texts, **options):

@@ -117,7 +117,7 @@ def test_an_upgrade_makes_from_the_text_what_training_makes(tmp_path):
     assert upgraded.manifest.files.keys() == trained.manifest.files.keys()
     for name, columns in (
         ("mentions-00000.parquet", ["word", "row", "place", "absent", "name"]),
-        ("scores-00000.parquet", ["key", "text_key", "own_id", "language", "kept:city"]),
+        ("scores-00000.parquet", ["key", "text_key", "id_key", "own_id", "language", "kept:city"]),
     ):
         pd.testing.assert_frame_equal(table(upgraded, name)[columns], table(trained, name)[columns])
 
@@ -166,3 +166,11 @@ def test_format_1_scores_its_own_reviews_as_it_did(name):
     texts = model.stored_reviews.texts(kept.index)[["text"]]
     again = model.score(texts.assign(product_id=model.products.index[kept["product"]]))
     pd.testing.assert_series_equal(again["score"], kept["score"], check_names=False)
+
+
+def test_a_review_of_format_1_can_be_removed_and_stays_out(tmp_path):
+    folder = stored("format-1-updated", tmp_path)
+    listed = opinion.Model(folder).reviews()
+    opinion.remove(listed["review_id"][0], folder)
+    left = opinion.update(FIXTURES / "format-1-updated.csv", folder).reviews()
+    assert left.equals(listed[1:].reset_index(drop=True))

@@ -1,0 +1,115 @@
+"""Taking stored reviews out: their parts are written again without them, and all is recounted."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from corpora.cells.values import whole
+from corpora.errors import InputError
+from corpora.messages import Parameter
+from opinion.arrays import Array
+from opinion.model import Model
+from opinion.pipeline import indexing, scoring_pass
+from opinion.pipeline.executors import Workers
+from opinion.pipeline.indexing import Indexed, SavedLexicon
+from opinion.reasons.indexing import Totals
+from opinion.storage import keys, model_folder, review_store
+from opinion.storage.draft import Draft
+from opinion.storage.migrations import Contents
+from opinion.storage.review_store import MENTIONS, NUMBERS_PER_PART, SCORES, TEXTS
+from opinion.storage.tables import MEMBERS, REMOVED, part_name, read_table, to_parquet
+from opinion.themes.members import members_file
+
+
+def find(model: Model, ids: Sequence[str], product: str | None) -> pd.Index:
+    """The numbers of the reviews with these ids. One that was removed before is no mistake."""
+    wanted = _as_stored(pd.Series(ids, dtype="str").str.strip())
+    parts = []
+    for part in range(model.manifest.parts):
+        own = read_table(model.contents.read(part_name(TEXTS, part)), ["review_id"])["review_id"]
+        table = model.stored_reviews.part(part, ["product", "own_id"])
+        table["review_id"] = _as_stored(own).array
+        parts.append(table[table["review_id"].isin(wanted)])
+    found, before = pd.concat(parts), removed(model.contents)
+    if product is not None:
+        found = found[found["product"] == model.catalogue.number(product)]
+    gone = np.isin(keys.fingerprints(wanted), [] if before is None else before["id_key"])
+    if (missing := ~wanted.isin(found["review_id"]) & ~gone).any():
+        raise InputError(
+            "There is no review {!r}. Nothing was removed.", ids[missing.argmax()][:80]
+        )
+    for review_id, same in found[found["review_id"].duplicated(keep=False)].groupby("review_id"):
+        if same["product"].nunique() > 1:
+            template = "Several products have a review {!r}. Name one with {}."
+            raise InputError(template, review_id, Parameter("product"))
+        if not same["own_id"].all():
+            raise InputError(
+                f"{len(same)} reviews came from a line called {review_id!r}, of files with one "
+                "name. Take the review out of its file, and train again."
+            )
+    if len(found) == len(model.stored_reviews.ranked):
+        raise InputError("That would leave no reviews. Delete the model's folder instead.")
+    return found.index
+
+
+def removed(contents: Contents) -> pd.DataFrame | None:
+    """The hashes of the reviews that the user removed, so that no update brings them back."""
+    return read_table(contents.read(REMOVED)) if REMOVED in contents.manifest.files else None
+
+
+def remembering(draft: Draft, old: Model, reviews: pd.Index) -> Draft:
+    gone = old.stored_reviews.scores(keys.IDENTITY, lambda part: part.index.isin(reviews))
+    table = pd.concat([removed(old.contents), gone.assign(stars=np.nan)])
+    return draft.with_contents({REMOVED: to_parquet(table)})
+
+
+def without(draft: Draft, reviews: pd.Index, pool: Workers) -> Draft:
+    """Later reviews of a part move up, so the numbers of reviews change."""
+    if reviews.empty:
+        return draft
+    ranked = draft.reviews.scores(["product"])
+    part_of, row = np.divmod(reviews.to_numpy(), NUMBERS_PER_PART)
+    saved, jobs = SavedLexicon.of(draft), []
+    for part in range(draft.manifest.parts):
+        kinds = (SCORES, TEXTS, draft.prefix + MENTIONS, draft.prefix + MEMBERS)
+        own = {
+            name: draft.manifest.files[name] for name in (part_name(kind, part) for kind in kinds)
+        }
+        jobs.append((row[part_of == part], draft.noting(files=own), part, saved))
+    draft, _ = scoring_pass.with_parts(draft, pool.run("Removing", _without, jobs), earlier=[])
+    # That count also says where the reviews of updates begin.
+    trained = dict(draft.manifest.trained)
+    trained["reviews"] -= int((ranked.index.get_indexer(reviews) < trained["reviews"]).sum())
+    return scoring_pass.with_sums(draft.noting(trained=trained), ranked["product"].loc[reviews])
+
+
+def _as_stored(ids: pd.Series) -> pd.Series:
+    return keys.private_ids(whole(ids))
+
+
+def _without(rows: Array, own: Draft, part: int, saved: SavedLexicon) -> Indexed:
+    """A worker's task: write a part again if it loses rows, and give its totals."""
+
+    def read(kind: str) -> pd.DataFrame:
+        return read_table(own.read(part_name(kind, part)))
+
+    reviews, mentions, prefix = read(SCORES), read(own.prefix + MENTIONS), own.prefix
+    contents = {}
+    if len(rows):
+        stays = ~reviews.index.isin(rows)
+        reviews, mentions = reviews[stays], _moved_up(mentions, stays)
+        contents = review_store.scores_file(part, reviews)
+        contents |= review_store.texts_file(part, read(TEXTS)[stays])
+        contents |= review_store.mentions_file(part, mentions, prefix)
+        contents |= members_file(part, _moved_up(read(prefix + MEMBERS), stays), prefix)
+    reviews = reviews.set_axis(review_store.review_numbers(part, len(reviews)))
+    totals = Totals.of(mentions.astype({"word": "category"}), reviews, indexing.load(saved)[0])
+    return Indexed(model_folder.write(own.folder, contents), Counter(), totals)
+
+
+def _moved_up(table: pd.DataFrame, stays: Array) -> pd.DataFrame:
+    """The entries of the rows that stay, with those rows' new positions."""
+    table = table[stays[table["row"]]]
+    return table.assign(row=(stays.cumsum() - 1)[table["row"]].astype(table["row"].dtype))

@@ -1,0 +1,44 @@
+"""The hashes by which a stored review is known again. A change to them needs a migration."""
+
+from collections.abc import Iterable
+from hashlib import blake2b
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from opinion.arrays import Array
+from opinion.text.masking import without_emails
+
+NO_KEY = np.uint64(0)  # for a review without an id, or without an author
+HELD_OUT = 5  # with `use_stars`, one text in this many keeps its stars for `evaluate`
+# What tells whether two rows are one review, and which of them is the newer version.
+IDENTITY = ["product", "id_key", "text_key", "author_key", "date", "revised", "stars"]
+
+
+def fingerprints(texts: Iterable[str]) -> Array:
+    """64 bits for each text, the same in any process and any release."""
+    digests = (blake2b(text.encode(), digest_size=8).digest() for text in texts)
+    return np.frombuffer(b"".join(digests), "<u8")
+
+
+def text_keys(masked_texts: pd.Series) -> Array:
+    return fingerprints(masked_texts.str.replace("\r\n", "\n").tolist())
+
+
+def optional_keys(values: pd.Series, given: pd.Series) -> Array:
+    keys = np.full(len(values), NO_KEY)
+    keys[given.to_numpy()] = fingerprints(values[given].tolist())
+    return keys
+
+
+def private_ids(ids: pd.Series) -> pd.Series:
+    """An id that holds an e-mail address becomes its hash, which tells reviews apart as well."""
+    personal = without_emails(ids) != ids
+    hashed = [f"id-{key:016x}" for key in fingerprints(ids[personal].tolist())]
+    return ids.mask(personal, pd.Series(hashed, ids.index[personal], "str"))
+
+
+def held_out(text_key: Array | pd.Series) -> Any:
+    """Whether each text is one whose stars training never sees."""
+    return text_key % HELD_OUT == 0
