@@ -30,6 +30,15 @@ class Catalogue:
     def categories(self) -> list[str]:
         return [category for category in self.products["category"].unique() if category]
 
+    @cached_property
+    def by_label(self) -> dict[str, list[str]]:
+        """The categories that each name stands for. Yelp's are lists: "Pizza, Bars"."""
+        found: dict[str, list[str]] = {category: [] for category in self.categories}
+        for category in self.categories:
+            for label in {category, *map(str.strip, category.split(","))} - {""}:
+                found.setdefault(label, []).append(category)
+        return found
+
     def category(self, name: str | None) -> str | None:
         """A category as the model spells it, whatever the case, accents and punctuation."""
         if name is None:
@@ -37,14 +46,18 @@ class Catalogue:
         if not self.categories:
             raise InputError("This model has no categories. Leave {} out.", Parameter("category"))
         for fold in (str.casefold, sanitise):
-            if found := [c for c in self.categories if fold(c) == fold(name.strip()) != ""]:
+            if found := [c for c in self.by_label if fold(c) == fold(name.strip()) != ""]:
                 return found[0]
-        raise unknown("category", name, self.categories)
+        raise unknown("category", name, self.by_label)
 
     def in_category(self, name: str | None) -> Array:
         """For each product, whether it is in the category. With none named, all are."""
-        category = self.category(name)
-        return (self.products["category"] == category).to_numpy() | (category is None)
+        if (label := self.category(name)) is None:
+            return np.ones(len(self.products), bool)
+        alike = (
+            own for other, own in self.by_label.items() if other.casefold() == label.casefold()
+        )
+        return self.products["category"].isin([one for own in alike for one in own]).to_numpy()
 
     def categories_of(self, product_ids: pd.Series, stated: pd.Series) -> pd.Series:
         """As in training, a known product's category outranks what a row says."""

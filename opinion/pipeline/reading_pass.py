@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -11,7 +12,6 @@ from corpora.cells.ratings import in_stars
 from corpora.cells.scales import Scale
 from corpora.errors import InputError
 from corpora.messages import Caution, Notice, Notify, Parameter
-from corpora.reading.locations import split_name
 from corpora.schemas import review_findings
 from corpora.schemas.review_columns import ProductList
 from corpora.schemas.review_findings import Findings
@@ -23,7 +23,12 @@ from opinion.pipeline.executors import Workers
 from opinion.pipeline.intake import deduplication
 from opinion.pipeline.intake.exports import Exports
 from opinion.pipeline.intake.intake import Intake
-from opinion.pipeline.intake.products import list_products
+from opinion.pipeline.intake.products import (
+    all_listed,
+    identify_products,
+    list_products,
+    require_join,
+)
 from opinion.pipeline.intake.staging import Staged, stage
 from opinion.settings import Settings
 from opinion.storage.keys import IDENTITY, NO_KEY
@@ -36,43 +41,53 @@ def read(
     exports: Exports, old: Model | None, folder: Path, pool: Workers, notify: Notify
 ) -> Intake:
     """The exports' reviews, each once. `old` is the model that they are to be added to."""
-    known = old.products if old else None
     manifest = old.manifest if old else Manifest(Settings(), [], {})
     scale, kept = exports.given_scale(), exports.kept(manifest.kept)
     files = exports.files(folder.parent, kept, manifest.open_roles, pool.on_cluster)
     listed = exports.listed()
-    staged, notices = _stage_all(files, known, folder, pool)
+    staged, notices = _stage_all(files, folder, pool)
     tables = [file.findings for file in staged]
     scales = _settle_scales(tables, scale, manifest.scales)
-    for notice in (*notices, *review_findings.notices(tables)):
+    for notice in (*notices, *review_findings.notices(tables, exports.product is not None)):
         notify(notice)
     _require_kept(tables, kept[len(manifest.kept) :])
-    products = list_products(staged, known, listed)
-    for notice in summary.of_join(products, listed):
+    rows, ever_listed = _list_rows(staged), all_listed(old, listed)
+    said, notices = identify_products(staged, rows, old, ever_listed, exports.product)
+    products = list_products(said, old.products if old else None, ever_listed)
+    if listed is not None:
+        require_join(products.index, listed)
+    for notice in (*notices, *summary.of_join(products, listed)):
         notify(notice)
+    rows["product"] = products.index.get_indexer(said["product_id"]).astype(np.int32)[
+        rows.pop("said")
+    ]
+    dropped = sum((file.dropped for file in staged), Counter[str]())
+    dropped["without a product"] = int((rows["product"] < 0).sum())
+    rows, repeats = deduplication.distinct(rows[rows["product"] >= 0])
+    if ever_listed is not None:
+        ever_listed = ever_listed[ever_listed.index.isin(products.index)]
+    return Intake(
+        staged,
+        products,
+        ever_listed,
+        rows,
+        dropped + repeats,
+        _noted(tables, manifest, kept) | {"scales": scales},
+    )
+
+
+def _noted(tables: Sequence[Findings], manifest: Manifest, kept: Sequence[str]) -> dict[str, Any]:
     # A product has a city too. The other roles are kept by default, where an export has them.
     found = [role for role in KEPT_ROLES if any(role in table.kept for table in tables)]
     roles = {name: role for table in tables for name, role in table.columns.open_roles.items()}
-    noted = {
-        "kept": list(dict.fromkeys(["city", *kept, *found])),
-        "scales": scales,
-        "open_roles": manifest.open_roles | roles,
-    }
-    rows, repeats = deduplication.distinct(_list_rows(staged, products))
-    dropped = sum((file.dropped for file in staged), Counter[str]()) + repeats
-    return Intake(staged, products, rows, dropped, noted)
+    kept = list(dict.fromkeys(["city", *kept, *found]))
+    return {"kept": kept, "open_roles": manifest.open_roles | roles}
 
 
 def _stage_all(
-    exports: Sequence[ReviewFile], known: pd.DataFrame | None, folder: Path, pool: Workers
+    exports: Sequence[ReviewFile], folder: Path, pool: Workers
 ) -> tuple[list[Staged], list[Notice]]:
-    """`known` has the products that the model already holds."""
-    # Tomorrow's export of one product is the same product, whatever the file is called.
-    unnamed = known.index[0] if known is not None and len(known) == 1 else ""
-    stems = Counter(split_name(file.name)[0] for file in exports)
-    # Otherwise kettle/reviews.csv and toaster/reviews.csv would be one product.
-    names = [unnamed or file.name * (stems[split_name(file.name)[0]] > 1) for file in exports]
-    jobs = [(file, folder / f"staged-{n}", names[n]) for n, file in enumerate(exports)]
+    jobs = [(file, folder / f"staged-{number}") for number, file in enumerate(exports)]
     results = list(pool.run("Reading", stage, jobs))
     lists = [result for result in results if isinstance(result, ProductList)]
     if lists and len(lists) == len(results):
@@ -128,16 +143,13 @@ def without_small_products(intake: Intake, settings: Settings) -> Intake:
     return intake.without(f"of products with under {fewest} reviews ({settings.method})", few)
 
 
-def _list_rows(staged: Sequence[Staged], products: pd.DataFrame) -> pd.DataFrame:
-    """The staged rows by position, each with its `product`, and its `table`'s place in the run."""
-    parts = [
-        rows.assign(
-            product=numbers[rows["details"]],
-            table=np.int32(number),
-            stars=in_stars(rows, file.findings.scale),
-        )
-        for number, file in enumerate(staged)
-        for rows, details in zip(file.rows, file.details, strict=True)
-        for numbers in [products.index.get_indexer(details["product_id"]).astype(np.int32)]
-    ]
-    return pd.concat(parts, ignore_index=True)[[*IDENTITY, "key", "size", "table"]]
+def _list_rows(staged: Sequence[Staged]) -> pd.DataFrame:
+    """The staged rows by position, each with its `table`. `said` is its row in all details."""
+    parts, first = [], 0
+    for number, file in enumerate(staged):
+        for rows, details in zip(file.rows, file.details, strict=True):
+            stars = in_stars(rows, file.findings.scale)
+            own = rows.assign(said=rows["details"] + first, table=np.int32(number), stars=stars)
+            parts.append(own.drop(columns=["details", "bare_rating"]))
+            first += len(details)
+    return pd.concat(parts, ignore_index=True)

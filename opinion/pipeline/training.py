@@ -22,7 +22,7 @@ from opinion.polarity.prior import own_words
 from opinion.settings import MethodName, Settings
 from opinion.storage.draft import Draft
 from opinion.storage.model_folder import drafting
-from opinion.storage.tables import PRODUCTS, to_parquet
+from opinion.storage.tables import LISTED, PRODUCTS, to_parquet
 from opinion.text.names import word_list
 from opinion.themes.theme import Theme
 
@@ -38,6 +38,7 @@ def train(
     model: StrPath,
     *,
     products: Source | None = None,
+    product: str | None = None,
     columns: Chosen | None = None,
     keep: str | Sequence[str] = (),
     scale: str | tuple[float, float] | None = None,
@@ -67,7 +68,9 @@ def train(
         tuning=method_named(method).tuning,
     )
     own_words(spoken, settings)  # refuse a mistake in them before the long read
-    exports = Exports(reviews, products, columns or {}, keep, scale, skip_bad_rows, reading)
+    exports = Exports(
+        reviews, products, product, columns or {}, keep, scale, skip_bad_rows, reading
+    )
     with drafting(model) as folder, workers(cluster, progress) as pool:
         intake = reading_pass.read(exports, None, folder, pool, notify)
         intake = reading_pass.without_small_products(intake, settings)
@@ -88,6 +91,7 @@ def update(
     model: StrPath,
     *,
     products: Source | None = None,
+    product: str | None = None,
     columns: Chosen | None = None,
     keep: str | Sequence[str] = (),
     scale: str | tuple[float, float] | None = None,
@@ -99,7 +103,9 @@ def update(
 ) -> Model:
     """Add the reviews that a model doesn't hold yet, scored by what it has already learned."""
     Model(model)  # refuse a folder that is no model before anything is written to it
-    exports = Exports(reviews, products, columns or {}, keep, scale, skip_bad_rows, reading)
+    exports = Exports(
+        reviews, products, product, columns or {}, keep, scale, skip_bad_rows, reading
+    )
     with drafting(model) as folder, workers(cluster, progress) as pool:
         old = Model(model)
         intake = reading_pass.read(exports, old, folder, pool, notify)
@@ -152,6 +158,8 @@ def draft_of(old: Model, folder: Path, pool: Workers) -> tuple[Draft, list[Notic
 
 def _with_products(draft: Draft, intake: Intake) -> Draft:
     draft = draft.with_contents({PRODUCTS: to_parquet(intake.products.reset_index())})
+    if intake.listed is not None:
+        draft = draft.with_contents({LISTED: to_parquet(intake.listed.reset_index())})
     return theme_pass.with_leads(draft, intake.products)
 
 

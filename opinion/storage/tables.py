@@ -12,7 +12,7 @@ import pyarrow.parquet as pq
 from opinion.storage.model_folder import Content
 
 PRODUCTS, SUMS = "products.parquet", "sums.parquet"
-REMOVED = "removed.parquet"
+LISTED, REMOVED = "listed.parquet", "removed.parquet"
 TALLIES, SHORTLISTS, USES = "tallies.parquet", "shortlists.parquet", "uses.parquet"
 THEMES, TOPIC_WORDS, CENTRES = "themes.json", "topic_words.parquet", "centres.npy"
 MEMBERS, LEADS = "members", "leads.parquet"

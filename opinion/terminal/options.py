@@ -66,6 +66,7 @@ Keep = Annotated[
     list[str] | None, text("--keep", "COLUMN", "Store a column, for --where and --by.")
 ]
 Products = Annotated[str | None, text("--products", "FILE", "Titles and categories by product id.")]
+Product = Annotated[str | None, text("--product", "NAME", "The product of rows that name none.")]
 Scale = Annotated[str | None, text("--scale", "LOW-HIGH", "The ratings' scale, such as 1-7.")]
 SkipBadRows = Annotated[
     bool, Option("--skip-bad-rows", help="Pass over damaged rows, and list them.")

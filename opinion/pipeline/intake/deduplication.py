@@ -12,7 +12,7 @@ from itertools import product as pairings
 import numpy as np
 import pandas as pd
 
-from opinion.storage.keys import NO_KEY, fingerprints, optional_keys, text_keys
+from opinion.storage.keys import IDENTITY, NO_KEY, fingerprints, optional_keys, text_keys
 
 COINCIDENCE = 80  # characters; reviews this short may well come from different buyers
 _KEY_STEP = np.uint64(0x9E3779B97F4A7C15)  # 2**64 over the golden ratio, which spreads keys evenly
@@ -48,7 +48,9 @@ def distinct(rows: pd.DataFrame) -> tuple[pd.DataFrame, Counter[str]]:
     """Each review of a run's tables once, and how many other rows there were, by reason."""
     own_id = rows["id_key"] != NO_KEY
     signed = (rows["author_key"] != NO_KEY) | (rows["size"] > COINCIDENCE)
-    copies = rows.duplicated(["table", "product", "id_key", "key", "revised"], keep="last")
+    copies = rows.duplicated(
+        ["table", *(name for name in IDENTITY if name != "stars")], keep="last"
+    )
     once = rows[~(copies & (own_id | signed))]
     stale = superseded(once, ["table"])
     once, dropped = once.drop(stale), Counter({"older versions": len(stale)})

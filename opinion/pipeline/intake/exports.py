@@ -27,6 +27,7 @@ Sources: TypeAlias = Source | Sequence[Source]
 class Exports:
     reviews: Sources
     products: Source | None
+    product: str | None
     columns: Chosen
     keep: str | Sequence[str]
     scale: str | tuple[float, float] | None

@@ -18,6 +18,7 @@ class Intake:
 
     staged: Sequence[Staged]
     products: pd.DataFrame  # all that the model will have
+    listed: pd.DataFrame | None  # what products files have said of those
     rows: pd.DataFrame  # the keys, `size` and `product` of each review to add, by staged position
     dropped: Counter[str]  # how many other rows there were, by reason
     noted: dict[str, Any]  # for the manifest

@@ -5,31 +5,72 @@ from collections.abc import Sequence
 import pandas as pd
 
 from corpora.errors import InputError
-from corpora.messages import column_for
+from corpora.messages import Notice, column_for
+from opinion.model import Model
+from opinion.pipeline.intake import product_names
 from opinion.pipeline.intake.staging import Staged
+from opinion.pipeline.intake.unnamed import Naming
+from opinion.storage.tables import LISTED, read_table
 
 FIELDS = ["title", "category", "city"]
 
 
+def identify_products(
+    staged: Sequence[Staged],
+    rows: pd.DataFrame,
+    old: Model | None,
+    listed: pd.DataFrame | None,
+    given: str | None,
+) -> tuple[pd.DataFrame, list[Notice]]:
+    """The staged details in order, each with its `table` and its `product_id`, or "" for none."""
+    tables = [file.findings for file in staged]
+    details = [one.assign(table=n) for n, file in enumerate(staged) for one in file.details]
+    said = pd.concat(details, ignore_index=True).rename(columns={"product_title": "title"})
+    others = [
+        one.reset_index() for one in (old.products if old else None, listed) if one is not None
+    ]
+    known = pd.concat([said[:0], *others], ignore_index=True)
+    said = product_names.with_ids(said, tables, known)
+    naming = Naming(
+        tables, pd.concat([known, said[said["product_id"] != ""]], ignore_index=True), old
+    )
+    if given is not None:
+        return naming.with_given(said, given), []
+    by_table, notices = naming.of_tables(said, rows)
+    ids = said["table"].map(by_table).astype("str").fillna(said["product_id"])
+    split = (
+        said["product_id"].str.casefold()
+        == (said["title"] + " (" + said["city"] + ")").str.casefold()
+    )
+    if split.any():
+        template = (
+            "One name in two cities is two places, such as {example!r}. "
+            "If the city is the author's, leave it out with {}."
+        )
+        notices.append(Notice("places", template, column_for("city", ""), example=ids[split].min()))
+    return said.assign(product_id=ids), notices
+
+
 def list_products(
-    staged: Sequence[Staged], known: pd.DataFrame | None, listed: pd.DataFrame | None
+    said: pd.DataFrame, known: pd.DataFrame | None, listed: pd.DataFrame | None
 ) -> pd.DataFrame:
     """Title, category and city by product id. A product's position is its number, and stays.
 
-    A products file outranks what the model knows, which outranks what most new rows say.
+    A products file outranks the last table's rows, which outrank what the model knows. A known city
+    stays, because the rows' cities may be their authors'.
     """
-    details = [table for file in staged for table in file.details]
-    said = pd.concat(details).rename(columns={"product_title": "title"}) if details else None
-    ids = pd.Index([] if said is None else said["product_id"].unique(), dtype="str").sort_values()
+    said = said[said["product_id"] != ""]
+    ids = pd.Index(said["product_id"].unique(), dtype="str").sort_values()
     if known is not None:
         ids = known.index.append(ids.difference(known.index))
-    if listed is not None:
-        _require_join(ids, listed)
     products = pd.DataFrame("", ids.rename("product_id"), FIELDS, dtype="str")
     for name in FIELDS:
-        ranked = [] if said is None else [_commonest(said[said[name] != ""], "product_id", name)]
-        for values in ranked + [table[name] for table in (known, listed) if table is not None]:
-            given = values.reindex(ids).fillna("")
+        rows = said[said[name] != ""]
+        if name != "city":
+            rows = rows[rows["table"] == rows.groupby("product_id")["table"].transform("max")]
+        new = _commonest(rows, "product_id", name).to_frame()
+        for table in (new, known, listed) if name == "city" else (known, new, listed):
+            given = products[name] if table is None else table[name].reindex(ids).fillna("")
             products[name] = products[name].mask(given != "", given)
     # "Dresses" and "dresses" are one category.
     spellings = products.assign(folded=products["category"].str.casefold(), reviews=1)
@@ -37,7 +78,19 @@ def list_products(
     return products
 
 
-def _require_join(ids: pd.Index, listed: pd.DataFrame) -> None:
+def all_listed(old: Model | None, listed: pd.DataFrame | None) -> pd.DataFrame | None:
+    """What products files have said so far. Of two values, the later counts."""
+    if old is None or LISTED not in old.manifest.files:
+        return listed
+    earlier = read_table(old.contents.read(LISTED)).set_index("product_id")
+    return (
+        earlier
+        if listed is None
+        else listed.mask(listed == "").combine_first(earlier).fillna("")[FIELDS]
+    )
+
+
+def require_join(ids: pd.Index, listed: pd.DataFrame) -> None:
     if len(ids) and not ids.isin(listed.index).any():
         raise InputError(
             "No product id in the reviews, such as {!r}, is in the products file. "

@@ -48,11 +48,11 @@ class Chosen:
         return table.reset_index(drop=True)
 
 
-def stage(file: ReviewFile, prefix: Path, unnamed: str) -> list[Staged] | ProductList:
-    """`unnamed` is the product of a file without a product column. It runs on a worker."""
+def stage(file: ReviewFile, prefix: Path) -> list[Staged] | ProductList:
+    """A worker's task. A list of products is returned as the error that it is by itself."""
     try:
         return [
-            _stage(table, prefix.with_name(f"{prefix.name}-{number}"), unnamed)
+            _stage(table, prefix.with_name(f"{prefix.name}-{number}"))
             for number, table in enumerate(file.tables())
         ]
     except ProductList as refusal:
@@ -62,18 +62,13 @@ def stage(file: ReviewFile, prefix: Path, unnamed: str) -> list[Staged] | Produc
         raise InputError(template, error.message, Parameter("skip_bad_rows", True)) from error
 
 
-def _stage(file: ReviewTable, prefix: Path, unnamed: str) -> Staged:
+def _stage(file: ReviewTable, prefix: Path) -> Staged:
     dropped: Counter[str] = Counter()
     paths, rows, details = [], [], []
     for number, table in enumerate(file.reviews()):
-        if not file.findings.names_products:
-            table["product_id"] = unnamed or file.findings.stem
-        elif "product_id" not in file.columns.roles:
-            table["product_id"] = table["product_title"]
-        for reason, role in (("without text", "text"), ("without a product", "product_id")):
-            empty = table[role] == ""
-            dropped[reason] += int(empty.sum())
-            table = table[~empty]
+        empty = table["text"] == ""
+        dropped["without text"] += int(empty.sum())
+        table = table[~empty]
         table = _private(table)
         groups = table.groupby(DETAILS)
         keys = identify(table)

@@ -19,7 +19,7 @@ def test_only_true_duplicates_are_dropped_and_every_drop_is_counted(tmp_path, ca
             "text": ["Great!"] * 4 + [" "],
         }
     )
-    nameless = table[:2].assign(product_id=None)
+    nameless = table[:2].assign(product_id=None, product_title=None)
     model = opinion.train(pd.concat([table, table[:7], extra, nameless]), tmp_path)
     assert model.query()["reviews"][0] == 154
     assert "Rows dropped: 1 without text, 2 without a product, 7 duplicates." in caplog.text
@@ -112,7 +112,7 @@ def test_update_notices_drift_and_keeps_one_unnamed_product(tmp_path, caplog):
     opinion.train(tmp_path / "monday.csv", tmp_path / "m")
     text = "The espresso and the grinder are great, and it is a good kitchen machine"
     pd.DataFrame({"user_id": range(50), "text": text}).to_csv(tmp_path / "tuesday.csv")
-    model = opinion.update(tmp_path / "tuesday.csv", tmp_path / "m")
+    model = opinion.update(tmp_path / "tuesday.csv", tmp_path / "m", product="Monday")
     assert "drifted" in caplog.text
     assert model.query()[["product_id", "reviews"]].to_numpy().tolist() == [["monday", 200]]
 

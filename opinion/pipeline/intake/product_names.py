@@ -1,0 +1,73 @@
+"""The product of rows that have a name but no id. One name in two cities is two places."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+import pandas as pd
+
+from corpora.cells.values import fold
+from corpora.schemas.column_names import names_places, parts_of
+from corpora.schemas.review_findings import Findings
+
+Catalogue = dict[str, dict[str, set[str]]]  # by name, each product's id and its folded cities
+
+
+def with_ids(said: pd.DataFrame, tables: Sequence[Findings], known: pd.DataFrame) -> pd.DataFrame:
+    """`said` with a `product_id` wherever it has a `title`. `known` has other products' details."""
+    # A column called "hotel" holds names, though it serves as the id.
+    named = said["table"].isin([n for n, table in enumerate(tables) if _has_names_for_ids(table)])
+    said = said.assign(
+        title=said["title"].mask(named, said["product_id"]),
+        product_id=said["product_id"].mask(named, ""),
+    )
+    lacking = (said["product_id"] == "") & (said["title"] != "")
+    if not lacking.any():
+        return said
+    catalogue = _catalogue(pd.concat([known, said[said["product_id"] != ""]]))
+    rows = said[lacking]
+    located = [n for n, own in rows.groupby("table") if _cities_are_the_products(own, tables[n])]
+    rows = rows.assign(city=rows["city"].where(rows["table"].isin(located), ""))
+    cities: dict[str, dict[str, str]] = defaultdict(dict)  # by name: each one's first spelling
+    for title, city in sorted({*zip(rows["title"], rows["city"], strict=True)}):
+        if city:
+            cities[title].setdefault(fold(city), city)
+    ids = [
+        _product(title, fold(city), catalogue.get(title, {}), cities[title])
+        for title, city in zip(rows["title"], said["city"][lacking], strict=True)
+    ]
+    return said.assign(
+        product_id=said["product_id"].mask(lacking, pd.Series(ids, rows.index, "str"))
+    )
+
+
+def _product(title: str, city: str, known: dict[str, set[str]], cities: dict[str, str]) -> str:
+    """`known` has the products of that name, and `cities` those where the rows place it."""
+    if len(here := [one for one, its_cities in known.items() if city in its_cities]) == 1:
+        return here[0]
+    if city in cities and (len(cities) > 1 or (known and all(known.values()))):
+        return f"{title} ({cities[city]})"
+    return next(iter(known)) if len(known) == 1 else title
+
+
+def _catalogue(products: pd.DataFrame) -> Catalogue:
+    catalogue: Catalogue = defaultdict(lambda: defaultdict(set))
+    for product, title, city in products[["product_id", "title", "city"]].itertuples(index=False):
+        for name in (title, product):
+            catalogue[name][product].update([fold(city)] if city else [])
+    return catalogue
+
+
+def _has_names_for_ids(table: Findings) -> bool:
+    roles = table.columns.roles
+    column = roles.get("product_id", [""])[0]
+    return "product_title" not in roles and len(parts_of(column)) == 1 and names_places(column)
+
+
+def _cities_are_the_products(rows: pd.DataFrame, table: Findings) -> bool:
+    """Otherwise they are the authors', and a kettle would be a product in each."""
+    roles = table.columns.roles
+    if names_places(roles.get("product_title", roles.get("product_id", [""]))[0]):
+        return True
+    by_name = rows[rows["city"] != ""].groupby("title")
+    repeated = by_name["city"].nunique()[by_name["reviews"].sum() > 1]
+    return bool((repeated == 1).mean() >= 0.5)
