@@ -3,7 +3,7 @@
 import logging
 import os
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Executor, ThreadPoolExecutor
+from concurrent.futures import CancelledError, Executor, ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, TypeVar
@@ -49,6 +49,9 @@ def workers(cluster: str | None, progress: Progress) -> Iterator[Workers]:
         return
     try:
         from distributed import Client, KilledWorker
+        from distributed.client import ClosedClientError
+        from distributed.comm.core import CommClosedError
+        from distributed.utils import silence_logging_cmgr
     except ImportError as error:
         raise missing_extra("cluster") from error
     local = {"dashboard_address": None, "threads_per_worker": 1, "silence_logs": logging.CRITICAL}
@@ -56,10 +59,13 @@ def workers(cluster: str | None, progress: Progress) -> Iterator[Workers]:
         client = Client(**local) if cluster == "local" else Client(cluster, timeout=10)
     except (OSError, ValueError) as error:
         raise InputError(f"No Dask scheduler answers at {cluster}.") from error
-    with client:
+    # Dask would log a traceback for each attempt to reach a lost scheduler.
+    with silence_logging_cmgr(logging.CRITICAL), client:
         if not client.nthreads():
             logging.getLogger(__name__).warning("The cluster has no workers yet. Waiting for one.")
         try:
             yield Workers(client.get_executor(pure=False), progress, on_cluster=True)
         except KilledWorker as error:
             raise InputError("Workers keep dying on one part. Give each 2 GB of memory.") from error
+        except (CancelledError, CommClosedError, ClosedClientError) as error:
+            raise InputError("The Dask scheduler is gone. The model is as it was.") from error

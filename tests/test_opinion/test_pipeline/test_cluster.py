@@ -1,6 +1,7 @@
 import os
 import signal
 
+import dask
 import pandas as pd
 import planted
 import pytest
@@ -51,3 +52,18 @@ def test_cluster_local_from_the_command(gadgets, partitioned, tmp_path):
     pd.testing.assert_frame_equal(answer(opinion.Model(tmp_path / "m")), answer(gadgets))
     model = opinion.update(planted.novelty(24, "2024-01"), tmp_path / "m", cluster="local")
     assert len(model.reviews("birch", theme=model.themes("birch")["theme_id"][0])) == 24
+
+
+def test_a_lost_scheduler_is_one_error(partitioned, tmp_path):
+    options = {"protocol": "tcp://", "host": "127.0.0.1", "dashboard_address": None}
+    impatient = dask.config.set({"distributed.comm.timeouts.connect": "1s"})
+    with impatient, LocalCluster(n_workers=1, processes=False, **options) as cluster:
+
+        def lose_it(step, done, total):
+            if (step, done) == ("Reading", 1):
+                cluster.sync(cluster.scheduler.close)
+
+        address = cluster.scheduler_address
+        with pytest.raises(InputError, match="scheduler is gone"):
+            opinion.train(partitioned, tmp_path / "m", cluster=address, progress=lose_it)
+    assert not (tmp_path / "m").exists()
