@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -12,6 +13,7 @@ from corpora.cells.values import fold
 from corpora.errors import InputError
 from corpora.messages import Notice, Parameter
 from corpora.schemas.review_findings import Findings
+from opinion.arrays import Array
 from opinion.model import Model
 from opinion.pipeline.intake.deduplication import COINCIDENCE
 
@@ -21,7 +23,7 @@ _GENERIC = re.compile(
     r"(?:all|app|customer|product|user|new|latest|review|feedback|comment|export|download|data"
     r"|output|result|sheet|part|page|s|\d)+|[a-z]"
 )
-_NAMELESS = ("table", "standard input")
+_NAMED = -1  # in place of a table's number, for reviews whose product is known
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,15 +34,9 @@ class Naming:
 
     def called(self, name: str) -> str | None:
         """The id of the one product that goes by this name."""
-        ids, titles = self.products["product_id"], self.products["title"]
-        for names, wanted in (
-            (ids, name),
-            (ids.map(fold), fold(name)),
-            (titles.map(fold), fold(name)),
-        ):
-            if wanted and len(found := ids[names == wanted].unique()) == 1:
-                return found[0]
-        return None
+        if name in self._ids:
+            return name
+        return next((ids[fold(name)] for ids in self._by_folded if fold(name) in ids), None)
 
     def with_given(self, said: pd.DataFrame, product: str) -> pd.DataFrame:
         """It is the product of the rows that name none or, if all name the same, of all."""
@@ -57,76 +53,92 @@ class Naming:
         self, said: pd.DataFrame, rows: pd.DataFrame
     ) -> tuple[dict[int, str], list[Notice]]:
         """By a table's number: a known product of its name, or with its reviews, or a new one."""
-        numbers = [n for n in said["table"].unique() if not self.tables[n].names_products]
-        if not numbers:
-            return {}, []
-        by_name = {n: found for n in numbers if (found := self._by_name(self.tables[n]))}
-        stems = Counter(self.tables[n].stem for n in numbers)
-        sharing = self._sharing(said, rows, numbers)
-        chosen, notices = dict(by_name), []
-        for number in (n for n in numbers if n not in by_name):
-            table, owner = self.tables[number], sharing.get(number)
-            if owner is not None:
-                chosen[number] = owner if isinstance(owner, str) else chosen[owner]
-                template = (
-                    "{source} shares reviews with {product!r}, so it is taken for that product."
-                )
+        tables = {
+            n: self.tables[n] for n in said["table"].unique() if not self.tables[n].names_products
+        }
+        known = {n: found for n, table in tables.items() if (found := self._by_name(table))}
+        stems = Counter(table.stem for table in tables.values())
+        # Otherwise kettle/reviews.csv and toaster/reviews.csv would be one product.
+        chosen = {
+            n: one.name if stems[one.stem] > 1 else one.stem for n, one in tables.items()
+        } | known
+        open_tables = [number for number in tables if number not in known]
+        sharing = self._sharing(said, rows, chosen) if open_tables else {}
+        notices = []
+        for number in open_tables:
+            table = tables[number]
+            if number in sharing:
+                earlier, product = sharing[number]
+                chosen[number] = chosen.get(earlier, product)
+                template = "{source} shares reviews with {product!r}, so it is that product."
                 notices.append(
                     Notice("same_product", template, source=table.name, product=chosen[number])
                 )
-            elif self.old is None or (by_name and not _is_generic(table.stem)):
-                # Otherwise kettle/reviews.csv and toaster/reviews.csv would be one product.
-                chosen[number] = table.name if stems[table.stem] > 1 else table.stem
-            else:
-                raise self._unclear(table, self.old)
+            # Beside a file that is named after a product, another name is a product's too.
+            elif self.old is not None and (not known or _is_generic(table.stem)):
+                raise InputError(
+                    "{} doesn't say which product its reviews are about. "
+                    "Name it, as in {} for a known one or {} for a new one.",
+                    table.name,
+                    Parameter("product", self.old.products.index[0]),
+                    Parameter("product", "NAME"),
+                )
         return chosen, notices
 
+    @cached_property
+    def _ids(self) -> set[str]:
+        return set(self.products["product_id"])
+
+    @cached_property
+    def _by_folded(self) -> list[dict[str, str]]:
+        """Ids by folded id, and then by folded title, where that is one product's."""
+        ids, found = self.products["product_id"], []
+        for names in (ids, self.products["title"]):
+            pairs = pd.DataFrame({"name": names.map(fold), "id": ids}).drop_duplicates()
+            clear = pairs[pairs["name"] != ""].drop_duplicates("name", keep=False)
+            found.append(dict(zip(clear["name"], clear["id"], strict=True)))
+        return found
+
     def _by_name(self, table: Findings) -> str | None:
-        if table.name not in _NAMELESS and (self.products["product_id"] == table.name).any():
+        if table.name in self._ids:
             return table.name
         return None if _is_generic(table.stem) else self.called(table.stem)
 
     def _sharing(
-        self, said: pd.DataFrame, rows: pd.DataFrame, unnamed: list[int]
-    ) -> dict[int, str | int]:
-        """For an unnamed table, the product or the earlier table that has many of its reviews."""
+        self, said: pd.DataFrame, rows: pd.DataFrame, unnamed: dict[int, str]
+    ) -> dict[int, tuple[int, str]]:
+        """For an unnamed table, the earlier table and product that has many of its reviews."""
         if self.old is None and len(self.tables) == 1:
             return {}
-        own = said["table"].isin(unnamed)
-        owners = said["product_id"].astype(object).mask(own, said["table"])
+        table = said["table"].where(said["table"].isin(unnamed), _NAMED)
+        owners = pd.DataFrame(
+            {"table": table, "product": table.map(unnamed).fillna(said["product_id"])}
+        )
         long = rows[rows["size"] > COINCIDENCE]
-        marks = pd.DataFrame({"mark": _marks(long), "owner": owners.to_numpy()[long["said"]]})
-        asking = own.to_numpy()[long["said"]]
-        held = [marks[~asking & (marks["owner"] != "")], marks[asking]]
+        marks = owners.take(long["said"]).assign(mark=_marks(long))
         if self.old is not None:
             stored = self.old.stored_reviews.scores(["product", "text_key", "date"])
-            ids = self.old.products.index.to_numpy(object)[stored["product"]]
-            held.insert(0, pd.DataFrame({"mark": _marks(stored), "owner": ids}))
-        everyone = pd.concat(held)
-        sizes, first = everyone["owner"].value_counts(), everyone.drop_duplicates("mark")
-        shared = marks[asking].merge(first, on="mark", suffixes=("_asking", ""))
-        found: dict[int, str | int] = {}
-        for (table, owner), count in Counter(
-            zip(shared["owner_asking"], shared["owner"], strict=True)
-        ).most_common():
-            if owner != table and count >= SHARED * min(sizes.loc[table], sizes.loc[owner]):
-                found.setdefault(table, owner)
-        return found
-
-    def _unclear(self, table: Findings, old: Model) -> InputError:
-        return InputError(
-            "{} doesn't say which product its reviews are about. "
-            "Name it, as in {} for a known one or {} for a new one.",
-            table.name,
-            Parameter("product", old.products.index[0]),
-            Parameter("product", "NAME"),
+            held = {"product": self.old.products.index[stored["product"]], "mark": _marks(stored)}
+            marks = pd.concat([pd.DataFrame(held | {"table": _NAMED}), marks])
+        marks = marks[marks["product"] != ""].sort_values("table", kind="stable")
+        sizes = marks.value_counts(["table", "product"])
+        shared = marks[marks["table"] != _NAMED].merge(
+            marks.drop_duplicates("mark"), on="mark", suffixes=("", "_first")
         )
+        counts = shared[shared["table"] != shared["table_first"]].value_counts(
+            ["table", "product", "table_first", "product_first"]
+        )
+        found: dict[int, tuple[int, str]] = {}
+        for (number, own, earlier, product), count in counts.items():
+            if count >= SHARED * min(sizes[number, own], sizes[earlier, product]):
+                found.setdefault(number, (earlier, product))
+        return found
 
 
 def _is_generic(stem: str) -> bool:
     return not stem.isdigit() and bool(_GENERIC.fullmatch(fold(stem)))
 
 
-def _marks(reviews: pd.DataFrame) -> np.ndarray:
+def _marks(reviews: pd.DataFrame) -> Array:
     """One number for a text and its day."""
     return reviews["text_key"].to_numpy() ^ reviews["date"].dt.floor("D").to_numpy().view(np.uint64)
