@@ -5,6 +5,7 @@ from itertools import islice
 from typing import Any
 
 import pandas as pd
+from more_itertools import collapse
 
 from corpora.errors import InputError
 from corpora.reading.grids import Fit, Judge
@@ -74,7 +75,7 @@ def _items(key: Any, value: Any) -> list[Record]:
     if isinstance(value, list | tuple):
         if str(key).lower().endswith(_LISTS_OF_TEXTS):
             value = [{"text": item} if isinstance(item, str) else item for item in value]
-        return [item for item in value if isinstance(item, dict)]
+        return [item for item in collapse(value, dict, levels=1) if isinstance(item, dict)]
     if not isinstance(value, dict) or not isinstance(next(iter(value.values()), 0), dict | list):
         return []
     inner = list(value.values())

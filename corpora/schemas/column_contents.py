@@ -1,6 +1,5 @@
 """What a column's cells look like. Each check reads a sample of the filled ones."""
 
-import numpy as np
 import pandas as pd
 
 from corpora.cells import worded_dates
@@ -13,6 +12,7 @@ SAMPLE, DATES_SAMPLE = 200, 20  # cells; a date in words takes a while to read
 FEWEST_TELLING = 5  # rows, below which nothing can be said to repeat
 PROSE_WORDS = 5  # in the median cell
 ROWS_PER_NAME = 4
+NEARLY_ALL = 0.9
 NO_AUTHOR = (
     r"(?i)anon(?:ym\w*|\.)?|guest|unknown"
     r"|(?:an? |amazon |google |kindle |verified )*(?:customer|user|buyer)"
@@ -29,8 +29,12 @@ def sample(cells: pd.Series) -> pd.Series:
 
 def are_words(text: pd.Series) -> bool:
     """Not counts, flags or lists of objects, which is what `reviews` and `likes` may hold."""
-    other = parse_numbers(text).notna() | text.str.fullmatch(r"(?is)true|false|\[\{.*")
-    return other.mean() < 0.5
+    other = parse_numbers(text).notna() | text.str.fullmatch("(?i)true|false|yes|no")
+    return other.mean() < 0.5 and not hold_objects(text)
+
+
+def hold_objects(text: pd.Series) -> bool:
+    return text.str.match(r'\[+\{"').mean() > 0.5
 
 
 def are_prose(text: pd.Series) -> bool:
@@ -68,6 +72,11 @@ def come_in_runs(cells: pd.Series) -> bool:
     return (cells != cells.shift()).sum() <= 2 * cells.nunique()
 
 
+def are_runs_of_decimals(cells: pd.Series) -> bool:
+    """As a product's average rating is, down its reviews."""
+    return repeat(cells) and come_in_runs(cells) and bool((parse_numbers(cells) % 1 > 0).any())
+
+
 def hold_no_opinions(names: pd.Series) -> bool:
     """Headlines that repeat are "Great" and "Five Stars". Few names are "The Great Gatsby"."""
     verdicts = {"star", "stars"}.union(*(language.seeds for language in bundled().values()))
@@ -75,10 +84,9 @@ def hold_no_opinions(names: pd.Series) -> bool:
     return words.map(verdicts.isdisjoint).mean() > 0.5
 
 
-def share_following(cells: pd.Series, products: pd.Series) -> float:
-    """The share of cells that equal their product's first, or NaN if too few products repeat."""
+def follow(cells: pd.Series, products: pd.Series) -> bool:
+    """Whether a product's rows agree on the cell, as far as enough products repeat to tell."""
     own = cells[(cells != "") & (products != "")].groupby(products)
     later = own.cumcount() > 0
-    if later.sum() < FEWEST_TELLING - 1:
-        return np.nan
-    return float((own.transform("first") == cells[later.index])[later].mean())
+    agreeing = (own.transform("first") == cells[later.index])[later]
+    return bool(len(agreeing) >= FEWEST_TELLING - 1 and agreeing.mean() > NEARLY_ALL)

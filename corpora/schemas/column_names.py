@@ -58,7 +58,7 @@ _PLACES = "hotel restaurant place venue business property location branch store 
 _SELLERS = "location branch store shop company firm employer"  # may stand beside the product too
 _SUBJECTS = {
     "review": "review reviews comment comments feedback",
-    "author": "author reviewer user customer consumer guest buyer member profile",
+    "author": "author reviewer user customer consumer guest buyer critic member profile",
     "product": f"""product item listing app application movie film book game album airline course
         drug {_PLACES} {_SELLERS}""",
 }

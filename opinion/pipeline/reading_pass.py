@@ -13,7 +13,7 @@ from corpora.cells.scales import Scale
 from corpora.errors import InputError
 from corpora.messages import Caution, Notice, Notify, Parameter
 from corpora.schemas import review_findings
-from corpora.schemas.review_columns import ProductList
+from corpora.schemas.casting import ProductList
 from corpora.schemas.review_findings import Findings
 from corpora.schemas.reviews import KEPT_ROLES, ReviewFile
 from opinion.arrays import Array

@@ -12,7 +12,7 @@ from corpora.cells.ratings import in_stars
 from corpora.cells.scales import Scale
 from corpora.errors import DamagedRow, InputError
 from corpora.messages import Parameter
-from corpora.schemas.review_columns import ProductList
+from corpora.schemas.casting import ProductList
 from corpora.schemas.review_findings import Findings
 from corpora.schemas.reviews import KEPT, ReviewFile, ReviewTable
 from opinion.pipeline.intake.deduplication import identify

@@ -85,6 +85,8 @@ def test_unused_columns_are_named():
         ({"title": ["Good Burger", "Bad Axe"] * 10, "place_id": [1, 2] * 10}, "product_title"),
         ({"title": ["Meh", "Okay"] * 10, "place_id": [1, 1, 2, 2] * 5}, "title"),
         ({"title": PROSE, "review_title": PROSE}, "product_title"),
+        ({"title": "Good Burger"}, "product_title"),
+        ({"liked": ["yes", "no"] * 10}, "stars"),
         ({"name": ["Ann", "Bob"] * 10}, "user_id"),
         ({"name": ["Inn"] * 10 + ["Spa"] * 10}, "product_title"),
         ({"id": range(900, 920)}, "review_id"),

@@ -125,6 +125,6 @@ def test_addresses_and_numbers_are_kept_neither_as_text_nor_as_ids(folder):
 def test_a_shared_last_line_makes_no_two_texts_one(tmp_path):
     old, new = (planted.corpus([0.5], seed=seed) for seed in (0, 1))
     old, new = (t.assign(text=t["text"] + "\nSent from my phone") for t in (old, new))
-    model = opinion.train(old.assign(title="Hello"), tmp_path, use_stars=True)
+    model = opinion.train(old.assign(headline="Hello"), tmp_path, use_stars=True)
     counted = [opinion.evaluate(model, t, rivals=False).methods["reviews"][0] for t in (old, new)]
     assert 15 < counted[0] < 45 and counted[1] > 140

@@ -1,0 +1,61 @@
+"""Columns called `id`, `name` and `title`. Only their cells can say whose they are."""
+
+from collections.abc import Mapping
+
+import pandas as pd
+
+from corpora.cells.values import as_text, fold
+from corpora.schemas import column_contents as contents
+from corpora.schemas.casting import Casting
+from corpora.schemas.column_names import PRODUCT_ROLES, parts_of
+
+NAMES = ("title", "name", "id")
+
+
+def settle(cast: Casting, usual: Mapping[str, str]) -> None:
+    """A table that is too short to tell goes by the roles that these names had before."""
+    usual = usual if len(cast.chunk) < contents.FEWEST_TELLING else {}
+    called = {" ".join(parts_of(column)): column for column in reversed(cast.columns)}
+    for name, judge in (("id", _of_id), ("name", _of_name)):
+        if (column := called.get(name, "")) in cast.free and cast.filled(column):
+            role = usual.get(name) or judge(cast, as_text(cast.chunk[column]))
+            if role and cast.is_open(role):
+                cast.roles[role] = [column]
+    if "title" in cast.closed or cast.roles.get("title") != [title := called.get("title", "")]:
+        return
+    role = usual.get("title") or _of_title(cast, as_text(cast.chunk[title]))
+    if role != "title":
+        del cast.roles["title"]
+        cast.columns.remove(title)
+        cast.fill("title")
+        if cast.is_open(role) and (cast.has("product_id") or cast.is_open("product_id")):
+            cast.roles[role] = [title]
+
+
+def _of_id(cast: Casting, cells: pd.Series) -> str | None:
+    if contents.repeat(cast.once_a_text(cells), 2):
+        return None if cast.has(*PRODUCT_ROLES) else "product_id"
+    return None if contents.are_row_numbers(cells) else "review_id"
+
+
+def _of_name(cast: Casting, cells: pd.Series) -> str:
+    if cells.str.contains("/reviews/", regex=False).all():  # a path, as Google's APIs give
+        return "review_id"
+    if cells.str.fullmatch(contents.NO_AUTHOR).any():
+        return "user_id"
+    if cast.has(*PRODUCT_ROLES):
+        return "product_title" if contents.follow(cells, cast.products) else "user_id"
+    backed = cast.has("user_id", "category", "city") or contents.come_in_runs(cells)
+    return "product_title" if contents.repeat(cells) and backed else "user_id"
+
+
+def _of_title(cast: Casting, cells: pd.Series) -> str:
+    """Headlines vary, and hold opinions. Beside another headline, a title is a name too."""
+    if cast.has(*PRODUCT_ROLES):
+        named = contents.follow(cells, cast.products)
+    else:
+        everywhere = (cells != "").mean() > contents.NEARLY_ALL
+        neutral = cells.nunique() == 1 or contents.hold_no_opinions(cells)
+        named = contents.repeat(cells) and everywhere and neutral
+    headlines = [column for column in cast.named("title") if fold(column) != "summary"]
+    return "product_title" if named or any(map(cast.filled, headlines)) else "title"
