@@ -116,7 +116,7 @@ def _values(opened: Opened, _: OnDamage) -> Iterator[tuple[int, Any]]:
                     return
                 line += window.count("\n", at, getattr(error, "pos", at))
                 raise InputError(
-                    f"the JSON breaks off at line {line}. Is the file cut short?"
+                    f"line {line} is not valid JSON. Is the file cut short, or edited by hand?"
                 ) from error
             yield line, value
 
