@@ -73,21 +73,27 @@ def superseded(rows: pd.DataFrame, within: Sequence[str] = ()) -> pd.Index:
 def reconcile(old: pd.DataFrame, new: pd.DataFrame) -> Reconciled:
     """A new row replaces its old one if it says something else, unless it is older."""
     pairs = pair(old, new)
-    was, now = (
-        rows.loc[pairs[side]].set_axis(pairs.index) for rows, side in ((old, "old"), (new, "new"))
-    )
-    had_id, has_id = was["id_key"] != NO_KEY, now["id_key"] != NO_KEY
-    changed = (was["text_key"] != now["text_key"]) | (has_id & ~had_id)
-    changed |= now["stars"].notna() & (now["stars"] != was["stars"])
-    changed |= now["date"].notna() & (now["date"].dt.floor("D") != was["date"].dt.floor("D"))
-    # A date without a time may be any moment of its day.
-    day = now["revised"].dt.floor("D")
-    older = (
-        now["revised"].mask(now["revised"] == day, day + pd.Timedelta(days=1, microseconds=-1))
-        < was["revised"]
-    )
-    newer = changed & ~older & (has_id | ~had_id)
+    was, now = old.loc[pairs["old"]].reset_index(), new.loc[pairs["new"]].reset_index()
+    newer = (_differs(was, now) & ~_is_older(was, now)).to_numpy()
     return Reconciled(pd.Index(pairs["new"][~newer]), pd.Index(pairs["old"][newer]))
+
+
+def _differs(was: pd.DataFrame, now: pd.DataFrame) -> pd.Series:
+    """Rows without an id or an author may be two people's, and only fill in missing stars."""
+    had_id, has_id = was["id_key"] != NO_KEY, now["id_key"] != NO_KEY
+    signed = (now["author_key"] != NO_KEY) & (now["author_key"] == was["author_key"])
+    restarred = now["stars"].notna() & (now["stars"] != was["stars"])
+    redated = now["date"].notna() & (now["date"].dt.floor("D") != was["date"].dt.floor("D"))
+    edited = (was["text_key"] != now["text_key"]) | restarred | redated
+    return (edited | ~had_id).where(has_id, ~had_id & restarred & (signed | was["stars"].isna()))
+
+
+def _is_older(was: pd.DataFrame, now: pd.DataFrame) -> pd.Series:
+    """A date without a time may be any moment of its day."""
+    day = now["revised"].dt.floor("D")
+    return (now["revised"] < was["revised"]) & (
+        (now["revised"] > day) | (day < was["revised"].dt.floor("D"))
+    )
 
 
 def pair(old: pd.DataFrame, new: pd.DataFrame) -> pd.DataFrame:

@@ -128,3 +128,10 @@ def test_a_shared_last_line_makes_no_two_texts_one(tmp_path):
     model = opinion.train(old.assign(headline="Hello"), tmp_path, use_stars=True)
     counted = [opinion.evaluate(model, t, rivals=False).methods["reviews"][0] for t in (old, new)]
     assert 15 < counted[0] < 45 and counted[1] > 140
+
+
+def test_other_stars_fill_a_gap_but_are_no_edit_of_an_unsigned_review(tmp_path):
+    rows = FIRST[["product_id", "date", "text"]].assign(rating=[1, 7] * 60)
+    assert opinion.train(rows, tmp_path).reviews()["stars"].isna().all()
+    for again in (rows, rows.assign(rating=4)):
+        assert set(opinion.update(again, tmp_path, scale="1-7").reviews()["stars"]) == {1, 5}
