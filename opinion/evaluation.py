@@ -57,7 +57,7 @@ def evaluate(
     if reviews is None:
         rated = _own_reviews(model)
     else:
-        file = ReviewFile(reviews, columns or {}, reading, usual=model.manifest.open_roles)
+        file = ReviewFile(reviews, columns or {}, reading, habits=model.manifest.habits)
         rated = _other_reviews(model, file, None if scale is None else Scale.parse(scale))
     table, notices = rated.announced(log), list(rated.notices)
     if not has_both_sides(table):
@@ -172,7 +172,7 @@ def classic_scores(reviews: pd.DataFrame, language: Language) -> Array:
 
 
 def _other_reviews(model: Model, file: ReviewFile, scale: Scale | None) -> Answer:
-    read = [(one.rated(scale, model.manifest.scales), one.findings) for one in file.tables()]
+    read = [(one.rated(scale), one.findings) for one in file.tables()]
     table = pd.concat([rows for rows, _ in read], ignore_index=True)
     notices = list(review_findings.notices([findings for _, findings in read]))
     usable = table["stars"].notna() & (table["text"] != "")

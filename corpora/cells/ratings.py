@@ -15,7 +15,7 @@ _WORDS = {
 }
 _STARS = {word: float(stars) for stars, words in _WORDS.items() for word in words.split("|")}
 _OUT_OF = r"(?:\s*(?:/|out of|of|sur|von|de)\s*(\d+))?"
-_NUMBER = rf"^(?:rated\s+)?([-+]?\d+(?:[.,]\d+)?){_OUT_OF}(?:\s*[^\d\s:/.-].*)?$"
+_NUMBER = rf"^(?:rated\s+)?([-+]?\d+(?:[.,]\d+)?){_OUT_OF}(?:(?:\s*|\s+-\s+)[^\d\s:/.-].*)?$"
 _UNRATED = r"(?:not |un)rated|no rating|.*unspecified"
 
 

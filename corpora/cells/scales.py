@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -14,6 +15,7 @@ STRAY_SHARE = 0.05  # of a column's ratings may lie outside its scale, and are s
 TELLING = 30  # ratings, among which the top of the scale would have been used
 CONVINCING = 100  # ratings, which outweigh the scale that the column had before
 MIXED_SHARE, MIXED_CLIFF = 0.1, 2  # where scales are mixed, ratings pile up at 5 and drop after it
+PILE, PILED_SHARE = 5, 0.25
 
 _NUMBER = r"\s*([-+]?\d+(?:\.\d+)?)\s*"
 
@@ -71,7 +73,7 @@ def shown_by(counts: Counter[float]) -> Scale | str:
     if TEN.holds(counts):
         if not between(8, 10):
             return span
-        piled = counts[5] > max(MIXED_CLIFF * between(5, 7), MIXED_SHARE * total, MIXED_CLIFF**2)
+        piled = counts[5] > max(MIXED_CLIFF * between(5, 7), MIXED_SHARE * total, PILE - 1)
         return "some seem to be out of 5, and some out of 10" if piled else TEN
     if HUNDRED.holds(counts) and between(50, 100):
         small = between(1, 10) > max(between(10, 50), MIXED_SHARE * total)
@@ -79,14 +81,20 @@ def shown_by(counts: Counter[float]) -> Scale | str:
     return span
 
 
-def settle(counts: Counter[float], earlier: Scale | None) -> Scale | str:
-    """As `shown_by`, for a column that had a scale before. A few low ratings show none."""
-    shown = shown_by(counts)
-    if earlier is None or shown == earlier:
-        return shown
-    change = f"they run from {min(counts):g} to {max(counts):g}, but the scale was {earlier} before"
-    if not earlier.holds(counts):
-        return shown if isinstance(shown, Scale) else change
-    lower = isinstance(shown, Scale) and shown.high < earlier.high
-    unrated = not any(earlier.low <= rating for rating in counts if rating != 1) and min(counts) < 1
-    return change if lower and (counts.total() >= CONVINCING or unrated) else earlier
+def settle(counts: Counter[float], earlier: Sequence[Scale]) -> Scale | str:
+    """As `shown_by`, for a column that had scales before. A few low ratings show none."""
+    shown, total = shown_by(counts), counts.total()
+    fitting = [scale for scale in earlier if scale.holds(counts)]
+    doubt = f"they run from {min(counts):g} to {max(counts):g}, and the column's scale has been "
+    doubt += " and ".join(map(str, earlier))
+    if not fitting:
+        return doubt if earlier and isinstance(shown, str) else shown
+    # Ratings pile up at the top of their scale, and seldom in the middle of a longer one.
+    piled = counts[max(counts)] >= max(PILE, PILED_SHARE * total)
+    sure = isinstance(shown, Scale) and (
+        total >= CONVINCING or (piled and max(counts) == shown.high)
+    )
+    if len(fitting) > 1:
+        return shown if sure and shown in fitting else doubt
+    lower = isinstance(shown, Scale) and shown.high < fitting[0].high
+    return doubt if lower and (sure or min(counts) < fitting[0].low) else fitting[0]

@@ -48,8 +48,10 @@ class Casting:
         columns: Sequence[str],
         roles: dict[str, list[str]],
         closed: Collection[str],
+        before: Mapping[str, str],
     ) -> None:
         self.chunk, self.columns, self.roles, self.closed = chunk, list(columns), roles, closed
+        self.before = before  # the roles that columns had in earlier files, by folded name
         self.sample = cache(lambda column: contents.sample(chunk[column]))
 
     @property
@@ -73,9 +75,9 @@ class Casting:
         return len(self.sample(column)) > 0
 
     def named(self, role: str) -> list[str]:
-        """The free columns whose names suggest a role, best first."""
+        """The free columns whose names suggest a role, best first. One that has served stays."""
         found = [column for column in self.free if role in suggested(column)]
-        return sorted(found, key=lambda column: suggested(column)[role])
+        return sorted(found, key=lambda c: (self.before.get(fold(c)) != role, suggested(c)[role]))
 
     def once_a_text(self, cells: pd.Series) -> pd.Series:
         """Without the copies that joining two exports leaves."""
@@ -88,7 +90,11 @@ class Casting:
             return
         found = self._suiting(role)
         if role == "text":
-            self._refuse_rivals(found)
+            # In a few rows, the review's column may be empty by chance, and the reply's filled.
+            few = found and len(self.chunk) < contents.FEWEST_TELLING
+            found = [c for c in self.named(role) if c in found or (few and not self.filled(c))]
+            if found and self.before.get(fold(found[0])) != role:
+                self._refuse_rivals(found)
         elif role == "stars":
             own = [column for column in found if not self._is_average(column)]
             found = own or [column for column in found if subject_of(column) != "product"]

@@ -21,9 +21,9 @@ _NAMES = {
     "product_id": """product_id parent_asin asin business_id item_id sku product_handle product
         clothing_id listing_id hotel_id restaurant_id app_id place_id movie_id book_id key item
         airline_name hotel restaurant app model game movie book produit producto produkt asins
-        package_name""",
+        package_name artikelnummer artikel""",
     "product_title": """product_title product_name item_name business_name hotel_name
-        restaurant_name app_name place_name movie_title book_title""",
+        restaurant_name app_name place_name movie_title book_title produktname""",
     "category": """category product_category main_category category_name class_name product_type
         categories catégorie categoría kategorie""",
     "user_id": """user_id reviewer_id customer_id author_id reviewer_email user_name reviewer_name
@@ -63,7 +63,8 @@ _SUBJECTS = {
         drug {_PLACES} {_SELLERS}""",
 }
 _NEUTRAL = """attributes attribution node data value label im display overall main full unit
-    unix epoch millis seconds since utc gmt iso the of and on at what do did you your about most"""
+    unix epoch millis seconds since utc gmt iso the of and on at what do did you your about most
+    my is it which how would buy"""
 _TEXT = "text body content message"
 _TIME = "date dates time datetime timestamp"
 
@@ -101,7 +102,7 @@ _RULES = (
     _Rule("date", "review none", f"{_TIME} created published posted submitted written"),
     _Rule("date", "review none", _TIME, "create creation publish post submit submission added"),
     _Rule("edited", "review none", "updated update modified edited edit", f"{_TIME} last"),
-    _Rule("stars", "review none author product", "star stars rating score", "number"),
+    _Rule("stars", "review none author product", "star stars rating rate score", "number"),
     _Rule("helpful_votes", "review none", "helpful helpfulness useful upvotes", "count vote votes"),
     _Rule("city", "product none", "city town locality", "name address"),
     _Rule("version", "review product none", "version", "name"),

@@ -1,7 +1,5 @@
 """Columns called `id`, `name` and `title`. Only their cells can say whose they are."""
 
-from collections.abc import Mapping
-
 import pandas as pd
 
 from corpora.cells.values import as_text, fold
@@ -9,17 +7,19 @@ from corpora.schemas import column_contents as contents
 from corpora.schemas.casting import Casting
 from corpora.schemas.column_names import PRODUCT_ROLES, parts_of
 
-NAMES = ("title", "name", "id")
+# Beside the id of one of these, a title is its name.
+_TITLED = {"book", "movie", "film", "game", "album", "place"}
 
 
-def settle(cast: Casting, usual: Mapping[str, str]) -> None:
+def settle(cast: Casting) -> None:
     """A table that is too short to tell goes by the roles that these names had before."""
-    usual = usual if len(cast.chunk) < contents.FEWEST_TELLING else {}
+    usual = cast.before if len(cast.chunk) < contents.FEWEST_TELLING else {}
     called = {" ".join(parts_of(column)): column for column in reversed(cast.columns)}
     for name, judge in (("id", _of_id), ("name", _of_name)):
         if (column := called.get(name, "")) in cast.free and cast.filled(column):
             role = usual.get(name) or judge(cast, as_text(cast.chunk[column]))
-            if role and cast.is_open(role):
+            inner = role == "review_id" and "." in cast.roles.get(role, [""])[0]  # a reply's
+            if role and (cast.is_open(role) or (inner and role not in cast.closed)):
                 cast.roles[role] = [column]
     if "title" in cast.closed or cast.roles.get("title") != [title := called.get("title", "")]:
         return
@@ -52,7 +52,9 @@ def _of_name(cast: Casting, cells: pd.Series) -> str:
 def _of_title(cast: Casting, cells: pd.Series) -> str:
     """Headlines vary, and hold opinions. Beside another headline, a title is a name too."""
     if cast.has(*PRODUCT_ROLES):
-        named = contents.follow(cells, cast.products)
+        titled = not _TITLED.isdisjoint(parts_of(cast.roles.get("product_id", [""])[0]))
+        agreeing = cells.groupby(cast.products).nunique().max() == 1
+        named = contents.follow(cells, cast.products) or (titled and agreeing)
     else:
         everywhere = (cells != "").mean() > contents.NEARLY_ALL
         neutral = cells.nunique() == 1 or contents.hold_no_opinions(cells)

@@ -18,18 +18,19 @@ from corpora.schemas.column_names import (
     Tier,
     suggested,
 )
+from corpora.schemas.habits import Habits
 
 Chosen = Mapping[str, str | Sequence[str]]  # by role; only the text may have several columns
 
 
-def fit(names: Sequence[str], chosen: Chosen) -> Fit:
+def fit(names: Sequence[str], chosen: Chosen, habits: Habits) -> Fit:
     """How well these names suit as the header of a review export."""
     ranks = [(role, rank) for name in names for role, rank in suggested(name).items()]
     roles = {role for role, (tier, _) in ranks if role not in TEXT_ROLES or tier < Tier.VAGUE}
-    if texts := _names(chosen.get("text", ())):
+    if texts := column_list(chosen.get("text", ())):
         if all(_called(names, text) for text in texts):
             return Fit.FULLY
-    elif roles.intersection(TEXT_ROLES):
+    elif roles.intersection(TEXT_ROLES) or _all_in(names, habits.chosen.get("text", ())):
         return Fit.FULLY
     kinds = {"product" if role in PRODUCT_ROLES else role for role in roles}
     several = len(kinds) > 1 and sum(bool(suggested(name)) for name in names) > 1
@@ -41,21 +42,22 @@ class Columns:
     """One table's roles. A role is filled once, by the first chunk that has cells for it."""
 
     chosen: Chosen  # an empty name leaves a role unfilled
-    usual: Mapping[str, str]  # the roles that `open_names.NAMES` had in earlier files
+    habits: Habits
     roles: dict[str, list[str]] = field(default_factory=dict)
     unused: dict[str, str] = field(default_factory=dict)  # by column, the role that it looks like
     _judged: set[str] = field(default_factory=set)
 
     def recognise(self, chunk: pd.DataFrame) -> None:
         first = not self.roles
-        roles = _resolved(chunk, self.chosen) if first else self.roles
+        chosen = self._as_before(chunk) | dict(self.chosen)
+        roles = _resolved(chunk, chosen) if first else self.roles
         fresh = [c for c in chunk if c not in self._judged and (first or suggested(c))]
-        closed = {*self.chosen, *TEXT_ROLES} if "text" in self.chosen else {*self.chosen}
-        cast = Casting(chunk, fresh, roles, closed)
+        closed = {*chosen, *TEXT_ROLES} if "text" in chosen else {*chosen}
+        cast = Casting(chunk, fresh, roles, closed, self.habits.roles)
         for role in ROLES:
             cast.fill(role)
         if first:
-            open_names.settle(cast, self.usual)
+            open_names.settle(cast)
             cast.drop_shared_ids()
             cast.require_text()
             unused = cast.unused().items()
@@ -66,10 +68,14 @@ class Columns:
     def cells(self, chunk: pd.DataFrame, role: str) -> pd.Series:
         return cells_of(chunk, self.roles, role)
 
-    @property
-    def open_roles(self) -> dict[str, str]:
-        named = ((fold(columns[0]), role) for role, columns in self.roles.items())
-        return {name: role for name, role in named if name in open_names.NAMES}
+    def _as_before(self, chunk: pd.DataFrame) -> dict[str, str | Sequence[str]]:
+        """The user's earlier choices, of columns that this table has and that are still free."""
+        taken = {fold(name) for names in self.chosen.values() for name in column_list(names)}
+        return {
+            role: names
+            for role, names in self.habits.chosen.items()
+            if not names or (_all_in(chunk.columns, names) and taken.isdisjoint(map(fold, names)))
+        }
 
 
 def _resolved(chunk: pd.DataFrame, chosen: Chosen) -> dict[str, list[str]]:
@@ -77,7 +83,7 @@ def _resolved(chunk: pd.DataFrame, chosen: Chosen) -> dict[str, list[str]]:
     for role, given in chosen.items():
         if role not in ROLES:
             raise unknown("column role", role, ROLES)
-        if len(names := _names(given)) > 1 and role != "text":
+        if len(names := column_list(given)) > 1 and role != "text":
             raise InputError("Only the text can have several columns. Name one for {}.", role)
         for name in names:
             if len(found := _called(chunk.columns, name)) != 1:
@@ -88,8 +94,12 @@ def _resolved(chunk: pd.DataFrame, chosen: Chosen) -> dict[str, list[str]]:
     return roles
 
 
-def _names(given: str | Sequence[str]) -> list[str]:
+def column_list(given: str | Sequence[str]) -> list[str]:
     return list(dict.fromkeys(filter(None, [given] if isinstance(given, str) else given)))
+
+
+def _all_in(columns: Iterable[str], names: Sequence[str]) -> bool:
+    return bool(names) and all(len(_called(columns, name)) == 1 for name in names)
 
 
 def _called(columns: Iterable[str], name: str) -> list[str]:

@@ -42,7 +42,7 @@ class Findings:
         """Folded, as a model remembers it."""
         return fold(self.columns.roles.get("stars", [""])[0])
 
-    def settle_scale(self, given: Scale | None, remembered: Mapping[str, str]) -> None:
+    def settle_scale(self, given: Scale | None, remembered: Mapping[str, Sequence[str]]) -> None:
         """`given` is the user's. `remembered` has the scales that columns had before."""
         if not self.ratings:
             return
@@ -52,8 +52,8 @@ class Findings:
             raise InputError(template, self.name, *ends, Parameter("scale", given))
         if self.rating_column in _YES_OR_NO and self.ratings.keys() <= {0, 1}:
             given = given or YES_OR_NO
-        earlier = remembered.get(self.rating_column)
-        found = given or scales.settle(self.ratings, Scale.parse(earlier) if earlier else None)
+        earlier = [Scale.parse(scale) for scale in remembered.get(self.rating_column, ())]
+        found = given or scales.settle(self.ratings, earlier)
         if isinstance(found, str):
             self.doubt = found
         else:

@@ -1,7 +1,7 @@
 """Review exports, in the columns that the engine works with."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
@@ -26,6 +26,7 @@ from corpora.reading.sources import Reading
 from corpora.reading.tables import Source, find_columns, read_chunks, source_name
 from corpora.schemas.column_contents import NO_AUTHOR
 from corpora.schemas.column_names import TEXT_ROLES, suggested
+from corpora.schemas.habits import Habits
 from corpora.schemas.products import leaves
 from corpora.schemas.review_columns import Chosen, Columns, fit
 from corpora.schemas.review_findings import Findings
@@ -50,7 +51,7 @@ class ReviewFile:
     reading: Reading = Reading()
     keep: Sequence[str] = ()  # further columns to take along as text, where the file has them
     skip_bad_rows: bool = False
-    usual: Mapping[str, str] = field(default_factory=dict)  # as for `Columns`
+    habits: Habits = Habits()
 
     @property
     def name(self) -> str:
@@ -59,7 +60,7 @@ class ReviewFile:
     def tables(self) -> Iterator["ReviewTable"]:
         """The file's one table, or a workbook's sheets. Read each before the next."""
         damaged: dict[int, str] = {}
-        judge = partial(fit, chosen=self.columns)
+        judge = partial(fit, chosen=self.columns, habits=self.habits)
         on_damage = damaged.__setitem__ if self.skip_bad_rows else stop
         chunks = read_chunks(self.source, judge, self.reading, on_damage)
         for number, (sheet, own) in enumerate(groupby(chunks, lambda chunk: chunk.attrs["sheet"])):
@@ -75,7 +76,7 @@ class ReviewTable:
     ) -> None:
         self._file, self._chunks = file, chunks
         self._dates = DateReader(file.reading.date_order)
-        self.columns = Columns(file.columns, file.usual)
+        self.columns = Columns(file.columns, file.habits)
         name = f"{file.name}[{sheet}]" if sheet else file.name
         self.findings = Findings(name, sheet or split_name(file.name)[0], self.columns, damaged)
         self.short_name = PurePath(name).name
@@ -128,13 +129,13 @@ class ReviewTable:
             damaged = self.findings.damaged
             yield table[~table.index.isin(damaged)] if damaged else table
 
-    def rated(self, scale: Scale | None, remembered: Mapping[str, str]) -> pd.DataFrame:
+    def rated(self, scale: Scale | None) -> pd.DataFrame:
         """The whole table's `text`, `product_id`, `category` and `stars`."""
         table = pd.concat(
             self.products(chunk).assign(text=self.texts(chunk), **self._ratings(chunk))
             for _, chunk in self.chunks()
         )
-        self.findings.settle_scale(scale, remembered)
+        self.findings.settle_scale(scale, self._file.habits.scales)
         return table.assign(stars=in_stars(table, self.findings.scale))
 
     def _ratings(self, chunk: pd.DataFrame) -> pd.DataFrame:

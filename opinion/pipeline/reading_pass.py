@@ -10,10 +10,13 @@ import pandas as pd
 
 from corpora.cells.ratings import in_stars
 from corpora.cells.scales import Scale
+from corpora.cells.values import fold
 from corpora.errors import InputError
 from corpora.messages import Caution, Notice, Notify, Parameter
 from corpora.schemas import review_findings
 from corpora.schemas.casting import ProductList
+from corpora.schemas.habits import Habits
+from corpora.schemas.review_columns import column_list
 from corpora.schemas.review_findings import Findings
 from corpora.schemas.reviews import KEPT_ROLES, ReviewFile
 from opinion.arrays import Array
@@ -32,7 +35,6 @@ from opinion.pipeline.intake.products import (
 from opinion.pipeline.intake.staging import Staged, stage
 from opinion.settings import Settings
 from opinion.storage.keys import IDENTITY, NO_KEY
-from opinion.storage.manifest import Manifest
 
 FEW_RATINGS = 20
 
@@ -41,16 +43,8 @@ def read(
     exports: Exports, old: Model | None, folder: Path, pool: Workers, notify: Notify
 ) -> Intake:
     """The exports' reviews, each once. `old` is the model that they are to be added to."""
-    manifest = old.manifest if old else Manifest(Settings(), [], {})
-    scale, kept = exports.given_scale(), exports.kept(manifest.kept)
-    files = exports.files(folder.parent, kept, manifest.open_roles, pool.on_cluster)
     listed = exports.listed()
-    staged, notices = _stage_all(files, folder, pool)
-    tables = [file.findings for file in staged]
-    scales = _settle_scales(tables, scale, manifest.scales)
-    for notice in (*notices, *review_findings.notices(tables, exports.product is not None)):
-        notify(notice)
-    _require_kept(tables, kept[len(manifest.kept) :])
+    staged, noted = _stage(exports, old, folder, pool, notify)
     rows, ever_listed = _list_rows(staged), all_listed(old, listed)
     said, notices = identify_products(staged, rows, old, ever_listed, exports.product)
     products = list_products(said, old.products if old else None, ever_listed)
@@ -58,30 +52,40 @@ def read(
         require_join(products.index, listed)
     for notice in (*notices, *summary.of_join(products, listed)):
         notify(notice)
-    rows["product"] = products.index.get_indexer(said["product_id"]).astype(np.int32)[
-        rows.pop("said")
-    ]
+    if ever_listed is not None:
+        ever_listed = ever_listed[ever_listed.index.isin(products.index)]
+
+    numbers = products.index.get_indexer(said["product_id"]).astype(np.int32)
+    rows["product"] = numbers[rows.pop("said")]
     dropped = sum((file.dropped for file in staged), Counter[str]())
     dropped["without a product"] = int((rows["product"] < 0).sum())
     rows, repeats = deduplication.distinct(rows[rows["product"] >= 0])
-    if ever_listed is not None:
-        ever_listed = ever_listed[ever_listed.index.isin(products.index)]
-    return Intake(
-        staged,
-        products,
-        ever_listed,
-        rows,
-        dropped + repeats,
-        _noted(tables, manifest, kept) | {"scales": scales},
+    return Intake(staged, products, ever_listed, rows, dropped + repeats, noted)
+
+
+def _stage(
+    exports: Exports, old: Model | None, folder: Path, pool: Workers, notify: Notify
+) -> tuple[list[Staged], dict[str, Any]]:
+    """Every table with its scale settled, and what the manifest is to note of their columns."""
+    habits, kept_before = (old.manifest.habits, old.manifest.kept) if old else (Habits(), [])
+    scale, kept = exports.given_scale(), exports.kept(kept_before)
+    staged, notices = _stage_all(
+        exports.files(folder.parent, kept, habits, pool.on_cluster), folder, pool
     )
+    tables = [file.findings for file in staged]
+    scales = _settle_scales(tables, scale, habits.scales)
+    for notice in (*notices, *review_findings.notices(tables, exports.product is not None)):
+        notify(notice)
+    _require_kept(tables, kept[len(kept_before) :])
 
-
-def _noted(tables: Sequence[Findings], manifest: Manifest, kept: Sequence[str]) -> dict[str, Any]:
+    chosen = {role: column_list(names) for role, names in exports.columns.items()}
+    roles = {
+        fold(names[0]): role for table in tables for role, names in table.columns.roles.items()
+    }
+    habits = Habits({**habits.chosen, **chosen}, {**habits.roles, **roles}, scales)
     # A product has a city too. The other roles are kept by default, where an export has them.
     found = [role for role in KEPT_ROLES if any(role in table.kept for table in tables)]
-    roles = {name: role for table in tables for name, role in table.columns.open_roles.items()}
-    kept = list(dict.fromkeys(["city", *kept, *found]))
-    return {"kept": kept, "open_roles": manifest.open_roles | roles}
+    return staged, {"kept": list(dict.fromkeys(["city", *kept, *found])), "habits": habits}
 
 
 def _stage_all(
@@ -97,17 +101,18 @@ def _stage_all(
 
 
 def _settle_scales(
-    tables: Sequence[Findings], given: Scale | None, remembered: Mapping[str, str]
-) -> dict[str, str]:
-    """Give each table its scale, and return all that are to be remembered, by column."""
-    now: dict[str, str] = {}
+    tables: Sequence[Findings], given: Scale | None, before: Mapping[str, Sequence[str]]
+) -> dict[str, Sequence[str]]:
+    """Give each table its scale, and return all that each column has now had."""
+    known = dict(before)
     for table in sorted(tables, key=lambda one: -one.ratings.total()):
         # A few ratings show no scale, and take that of a larger file with the same column.
-        lent = now if table.ratings.total() < FEW_RATINGS else {}
-        table.settle_scale(given, {**remembered, **lent})
+        table.settle_scale(given, known if table.ratings.total() < FEW_RATINGS else before)
         if table.scale:
-            now.setdefault(table.rating_column, str(table.scale))
-    return {**remembered, **now}
+            known[table.rating_column] = sorted(
+                {*known.get(table.rating_column, ()), str(table.scale)}
+            )
+    return known
 
 
 def _require_kept(tables: Sequence[Findings], keep: Sequence[str]) -> None:

@@ -3,6 +3,7 @@
 from dataclasses import asdict, dataclass, field, fields
 from typing import Any, Self
 
+from corpora.schemas.habits import Habits
 from opinion.settings import Settings
 from opinion.storage.model_folder import Files
 from opinion.tuning import Tuning
@@ -28,9 +29,7 @@ class Manifest:
     kept: list[str] = field(default_factory=list)  # the exports' columns that are stored
     trained: dict[str, int] = field(default_factory=dict)  # counts of reviews and words
     added: dict[str, int] = field(default_factory=dict)  # the same, for all updates since
-    # How the exports' columns were read, for an update that is too short to show it.
-    scales: dict[str, str] = field(default_factory=dict)
-    open_roles: dict[str, str] = field(default_factory=dict)
+    habits: Habits = Habits()
 
     def to_json(self) -> dict[str, Any]:
         return asdict(self)
@@ -43,4 +42,5 @@ class Manifest:
         chosen |= {name: tuple(value) for name, value in chosen.items() if isinstance(value, list)}
         languages = [LanguageEntry(**entry) for entry in saved["languages"]]
         others = {one.name: saved[one.name] for one in fields(cls)[2:] if one.name in saved}
+        others["habits"] = Habits(**others.get("habits", {}))
         return cls(Settings(**chosen), languages, **others)

@@ -1,6 +1,6 @@
 """What the user gave `train` or `update` to read, and how."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
@@ -15,6 +15,7 @@ from corpora.errors import InputError
 from corpora.reading.locations import STDIN, expand, place
 from corpora.reading.sources import Reading
 from corpora.reading.tables import Source
+from corpora.schemas.habits import Habits
 from corpora.schemas.products import read_products
 from corpora.schemas.review_columns import Chosen
 from corpora.schemas.reviews import KEPT_ROLES, ReviewFile
@@ -46,7 +47,7 @@ class Exports:
         return list(unique_everseen([*already, *names], key=fold))
 
     def files(
-        self, model: Path, kept: Sequence[str], usual: Mapping[str, str], on_cluster: bool
+        self, model: Path, kept: Sequence[str], habits: Habits, on_cluster: bool
     ) -> list[ReviewFile]:
         reviews = (
             self.reviews.to_frame("text") if isinstance(self.reviews, pd.Series) else self.reviews
@@ -63,6 +64,6 @@ class Exports:
             names = [name if "://" in name else str(Path(name).absolute()) for name in names]
         keep = [name for name in kept if name not in KEPT_ROLES]
         return [
-            ReviewFile(source, self.columns, self.reading, keep, self.skip_bad_rows, usual)
+            ReviewFile(source, self.columns, self.reading, keep, self.skip_bad_rows, habits)
             for source in (*names, *frames)
         ]

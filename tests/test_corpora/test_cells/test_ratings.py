@@ -52,10 +52,13 @@ def test_a_given_scale_is_taken_unless_the_ratings_pass_it(scale, written):
 @pytest.mark.parametrize(
     ("before", "written", "first"),
     [("0-10", [4, 2], 2), ("0-1", [1, 1], 5), ("1-7", [4], 3), ("1-5", [8, 10], 4)]
-    + [("0-10", [5, 1] * 60, np.nan), ("1-5", [1, 0], np.nan)],
+    + [("0-10", [5, 1] * 60, np.nan), ("1-5", [1, 0], np.nan), ("0-10", [5] * 9, np.nan)]
+    + [("0-10 1-5", [4, 2], np.nan), ("0-10 1-5", [5] * 9, 5), ("0-10 1-5", [8, 9], 4)],
 )
 def test_an_earlier_scale_holds_until_the_ratings_speak_against_it(before, written, first):
-    np.testing.assert_equal(rated(written, remembered={"rating": before})["stars"].iloc[0], first)
+    np.testing.assert_equal(
+        rated(written, remembered={"rating": before.split()})["stars"].iloc[0], first
+    )
 
 
 def test_a_stray_number_is_set_aside_and_a_stray_word_is_refused_by_line():

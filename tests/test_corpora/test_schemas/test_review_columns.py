@@ -4,6 +4,7 @@ from reading import read
 
 from corpora import InputError, ReviewFile
 from corpora.reading import tables
+from corpora.schemas.habits import Habits
 
 PROSE = [f"It was quite good on day {day} of the trip" for day in range(20)]
 
@@ -85,6 +86,9 @@ def test_unused_columns_are_named():
         ({"title": ["Good Burger", "Bad Axe"] * 10, "place_id": [1, 2] * 10}, "product_title"),
         ({"title": ["Meh", "Okay"] * 10, "place_id": [1, 1, 2, 2] * 5}, "title"),
         ({"title": PROSE, "review_title": PROSE}, "product_title"),
+        ({"title": PROSE, "book_id": range(20)}, "product_title"),
+        ({"id": range(900, 920), "comment": [{"id": 1}] + [None] * 19}, "review_id"),
+        ({"How would you rate it?": "3 - OK"}, "stars"),
         ({"title": "Good Burger"}, "product_title"),
         ({"liked": ["yes", "no"] * 10}, "stars"),
         ({"name": ["Ann", "Bob"] * 10}, "user_id"),
@@ -102,8 +106,10 @@ def test_cells_say_whose_a_title_a_name_or_an_id_is(columns, role):
 
 
 def test_a_short_table_goes_by_the_roles_that_its_columns_had():
-    table = pd.DataFrame({"text": ["x"], "place_id": "a", "title": "Harbour Inn"})
-    rows = pd.concat(next(ReviewFile(table, usual={"title": "product_title"}).tables()).reviews())
+    table = pd.DataFrame({"text": ["x"], "sku": "a", "title": "Harbour Inn"})
+    rows = pd.concat(
+        next(ReviewFile(table, habits=Habits(roles={"title": "product_title"})).tables()).reviews()
+    )
     assert rows[["text", "product_title"]].to_numpy().tolist() == [["x", "Harbour Inn"]]
 
 

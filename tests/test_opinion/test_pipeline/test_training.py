@@ -125,3 +125,15 @@ def test_a_folder_gives_every_table_and_names_the_rest(tmp_path, caplog):
     ranked = opinion.train(tmp_path / "in", tmp_path / "m").query()
     assert ranked["product_id"].str.split("/").str[-2].tolist() == ["kettle", "toaster"]
     assert "logo.png" in caplog.text
+
+
+def test_an_update_reads_the_columns_as_training_did(tmp_path):
+    table = planted.corpus([0.7, 0.4], each=30).rename(columns={"user_id": "author"})
+    rows = table[["author", "date"]].assign(
+        Bought=table["product_id"], Q1=table["stars"], body=table["text"], headline="Ms Quill"
+    )
+    opinion.train(rows[:50], tmp_path, columns={"product_id": "bought", "stars": "q1", "title": ""})
+    later = rows.assign(user_id=range(60), comment="Thank you for writing to us")
+    listed = opinion.update(later, tmp_path).reviews()
+    assert listed["product_id"].value_counts().tolist() == [30, 30]
+    assert sorted(listed["text"]) == sorted(table["text"]) and listed["stars"].notna().all()
