@@ -1,5 +1,6 @@
 """Dates in the words of the bundled languages: "5. März 2024", and "il y a 3 mois"."""
 
+import re
 from datetime import datetime
 from functools import cache, lru_cache
 from typing import Any
@@ -13,15 +14,26 @@ REMEMBERED = 2**14  # spellings, since each takes a millisecond or more
 @lru_cache(REMEMBERED)
 def absolute(text: str) -> datetime | None:
     """In UTC. A month without a day starts on its first."""
-    found = len(text) <= LONGEST and _parser("absolute-time").get_date_data(text).date_obj
+    found = not _lacks_year(text) and _read(text)
     return found.replace(tzinfo=None) if found else None
 
 
 @lru_cache(REMEMBERED)
 def is_relative(text: str) -> bool:
-    """Whether it counts back from a day that the file doesn't give, as "Edited 2 days ago" does."""
+    """Whether it needs a day that the file doesn't give, as "Edited 2 days ago" and "Jun 1" do."""
+    if _lacks_year(text) and _read(text + " 2000"):
+        return True
     spellings = (text, text.partition(" ")[2]) if len(text) <= LONGEST else ()
     return any(_parser("relative-time").get_date_data(one).date_obj for one in spellings)
+
+
+def _lacks_year(text: str) -> bool:
+    numbers = re.findall(r"\d+", re.sub(r"\d+(:\d+)+", "", text))
+    return len(numbers) == 1 and len(numbers[0]) <= 2
+
+
+def _read(text: str) -> datetime | None:
+    return _parser("absolute-time").get_date_data(text).date_obj if len(text) <= LONGEST else None
 
 
 @cache

@@ -17,7 +17,7 @@ _YES_OR_NO = ("recommended", "recommendation", "votedup", "liked")
 _SET_ASIDE = {
     "votes": "Helpful votes that are no counts, set aside: {count:,}.",
     "ratings": "Ratings outside the scale, set aside: {count:,}.",
-    "relative_dates": 'Left undated, since "3 months ago" names no day: {count:,}.',
+    "relative_dates": 'Left undated, since "3 months ago" or "Jun 1" names no day: {count:,}.',
 }
 
 

@@ -82,6 +82,14 @@ def test_short_month_names_with_accents(written, month):
 
 
 def test_relative_and_zero_dates_leave_reviews_undated():
-    dates = ["3 months ago", "vor 2 Wochen", "a year ago", "0000-00-00", "2024-03-01"]
+    dates = [
+        "3 months ago",
+        "vor 2 Wochen",
+        "a year ago",
+        "Feb 17",
+        "1 Jun",
+        "0000-00-00",
+        "2024-03-01",
+    ]
     table = read(pd.DataFrame({"text": "x", "date": dates}))
-    assert table["date"].count() == 1 and "names no day: 3" in table.attrs["told"]
+    assert table["date"].count() == 1 and "names no day: 5" in table.attrs["told"]
