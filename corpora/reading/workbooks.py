@@ -2,6 +2,7 @@
 
 import io
 import logging
+import re
 import shutil
 import warnings
 import zipfile
@@ -13,6 +14,8 @@ from corpora.errors import InputError
 from corpora.limits import WORKBOOK_BYTES
 from corpora.reading.grids import HEADER_SEARCH, Grid, Judge, Row, find_header
 from corpora.reading.sources import Opened
+
+_BESIDE_THE_DATA = re.compile(r"(?i)\breplies\b|^(?:summary|overview|notes|readme)$")
 
 log = logging.getLogger(__name__)
 
@@ -31,15 +34,17 @@ def read_workbook(opened: Opened, judge: Judge) -> list[Grid]:
             header = top[at][1]
             body = _padded(chain(top[at + 1 :], rows), len(header))
             sheets.append((fit, Grid(header, body, sheet.title)))
+    wanted = [sheet for sheet in sheets if not _BESIDE_THE_DATA.search(sheet[1].sheet)]
     if not sheets:
         return []
-    best, first = max(sheets, key=lambda sheet: sheet[0])
+    best, first = max(sheets, key=lambda sheet: (sheet[0], sheet in wanted))
     grids = []
     for fit, grid in sheets:
-        if fit == best and (fit or grid.header == first.header):
+        aside = grid is not first and (fit, grid) not in wanted
+        if fit == best and (fit or grid.header == first.header) and not aside:
             grids.append(grid)
         else:
-            log.warning("The sheet %r is not read, because its columns differ.", grid.sheet)
+            log.warning("The sheet %r is not read, because of its columns or name.", grid.sheet)
     return grids if len(grids) > 1 else [Grid(first.header, first.rows)]
 
 

@@ -171,3 +171,10 @@ def test_a_workbook_with_odd_styles_is_read(file, usual, odd):
         for name in old.namelist():
             new.writestr(name, old.read(name).replace(usual, odd))
     assert read(file("a.xlsx", content.getvalue())) == RECORDS
+
+
+def test_sheets_of_replies_and_summaries_are_named_and_not_read(tmp_path, caplog):
+    with pd.ExcelWriter(tmp_path / "a.xlsx") as book:
+        for sheet in ("Summary", "Jan", "Feb", "Shop replies"):
+            pd.DataFrame(RECORDS).to_excel(book, sheet_name=sheet, index=False)
+    assert read(tmp_path / "a.xlsx") == RECORDS * 2 and "'Summary' is not read" in caplog.text
