@@ -22,8 +22,7 @@ from opinion.model import Model
 from opinion.pipeline.executors import Progress, no_progress
 from opinion.polarity import classic
 from opinion.settings import Settings
-from opinion.storage.keys import text_keys
-from opinion.storage.review_store import NUMBERS_PER_PART
+from opinion.storage.keys import body_keys, text_keys
 from opinion.text.masking import masked
 
 MOST_REVIEWS = 25_000
@@ -192,15 +191,11 @@ def _other_reviews(model: Model, file: ReviewFile, scale: Scale | None) -> Answe
 
 def _taught(model: Model, table: pd.DataFrame) -> pd.Series:
     """Whether training may have seen each text's stars, with its headline or without."""
-
-    def bodies(texts: pd.Series) -> Array:
-        return text_keys(masked(texts).str.replace(r"^[^\n]*\n", "", n=1, regex=True))
-
-    stored = model.stored_reviews
-    seen = stored.scores(["text_key", "held_out"], lambda part: ~part["held_out"])
-    parts = seen.groupby(seen.index // NUMBERS_PER_PART)
-    known = [seen["text_key"], *(bodies(stored.texts(own.index)["text"]) for _, own in parts)]
-    return table["key"].isin(np.concatenate(known)) | np.isin(bodies(table["text"]), known[0])
+    seen = model.stored_reviews.scores(
+        ["text_key", "body_key", "held_out"], lambda part: ~part["held_out"]
+    )
+    bodies = body_keys(masked(table["text"]), table["headed"])
+    return table["key"].isin(seen["text_key"]) | np.isin(bodies, seen["body_key"])
 
 
 def _at_most(table: pd.DataFrame) -> tuple[pd.DataFrame, list[Notice]]:

@@ -123,16 +123,20 @@ class ReviewTable:
                 is_missing(own_id) | own_id.str.fullmatch(_ROUNDED_ID), ""
             )
             table["category"] = self._categories(chunk)
-            table["text"] = self.texts(chunk)
+            table["text"], table["headed"] = self.texts(chunk), cells("title") != ""
             table["date"], table["revised"] = self._moments(chunk)
             table = table.assign(**self._votes(chunk), **self._ratings(chunk), **self._kept(chunk))
             damaged = self.findings.damaged
             yield table[~table.index.isin(damaged)] if damaged else table
 
     def rated(self, scale: Scale | None) -> pd.DataFrame:
-        """The whole table's `text`, `product_id`, `category` and `stars`."""
+        """The whole table's `text`, `headed`, `product_id`, `category` and `stars`."""
         table = pd.concat(
-            self.products(chunk).assign(text=self.texts(chunk), **self._ratings(chunk))
+            self.products(chunk).assign(
+                text=self.texts(chunk),
+                headed=self.columns.cells(chunk, "title") != "",
+                **self._ratings(chunk),
+            )
             for _, chunk in self.chunks()
         )
         self.findings.settle_scale(scale, self._file.habits.scales)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -128,18 +129,19 @@ def against_stored(intake: Intake, old: Model) -> tuple[Intake, pd.Index]:
     if (gone := removal.removed(old.contents)) is not None:
         removed = rows.index.isin(deduplication.pair(gone, rows)["new"])
         intake = intake.without("removed from the model", removed)
-    ids, texts = (
-        pd.Index(rows[key][rows[key] != NO_KEY].unique()) for key in ("id_key", "text_key")
-    )
+    wanted = {
+        key: pd.Index(rows[key][rows[key] != NO_KEY].unique())
+        for key in ("id_key", "text_key", "body_key")
+    }
 
     def alike(part: pd.DataFrame) -> Array:  # only those are kept in memory
-        return (ids.get_indexer(part["id_key"]) >= 0) | (texts.get_indexer(part["text_key"]) >= 0)
+        return np.any([keys.get_indexer(part[key]) >= 0 for key, keys in wanted.items()], axis=0)
 
     stored = old.stored_reviews.scores(IDENTITY, alike)
     stale = deduplication.superseded(stored)  # format 1 kept every version
     outcome = deduplication.reconcile(stored.drop(stale), intake.rows)
-    held = intake.rows.index.isin(outcome.repeated)
-    return intake.without("already in the model", held), outcome.replaced.union(stale)
+    intake = intake.without("already in the model", ~intake.rows.index.isin(outcome.fresh.index))
+    return replace(intake, rows=outcome.fresh), outcome.replaced.union(stale)
 
 
 def without_small_products(intake: Intake, settings: Settings) -> Intake:

@@ -1,5 +1,6 @@
 """The hashes by which a stored review is known again. A change to them needs a migration."""
 
+import string
 from collections.abc import Iterable
 from hashlib import blake2b
 from typing import Any
@@ -13,17 +14,28 @@ from opinion.text.masking import without_emails
 NO_KEY = np.uint64(0)  # for a review without an id, or without an author
 HELD_OUT = 5  # with `use_stars`, one text in this many keeps its stars for `evaluate`
 # What tells whether two rows are one review, and which of them is the newer version.
-IDENTITY = ["product", "id_key", "text_key", "author_key", "date", "revised", "stars"]
+IDENTITY = ["product", "id_key", "text_key", "body_key", "author_key", "date", "revised", "stars"]
+
+_TYPOGRAPHY = "</?(?:br|p) ?/?>|&#?[0-9A-Za-z]{2,6};|[‘’“”–—…\xa0]"
+_MARKS = (string.punctuation + string.whitespace).encode()
 
 
 def fingerprints(texts: Iterable[str]) -> Array:
     """64 bits for each text, the same in any process and any release."""
-    digests = (blake2b(text.encode(), digest_size=8).digest() for text in texts)
-    return np.frombuffer(b"".join(digests), "<u8")
+    return _hashes(text.encode() for text in texts)
 
 
 def text_keys(masked_texts: pd.Series) -> Array:
     return fingerprints(masked_texts.str.replace("\r\n", "\n").tolist())
+
+
+def body_keys(masked_texts: pd.Series, headed: pd.Series | bool) -> Array:
+    """The same with a headline or without, whatever an export does to marks, spaces and case."""
+    bodies = masked_texts.str.replace(r"^[^\n]*\n", "", regex=True).where(
+        pd.Series(headed, masked_texts.index), masked_texts
+    )
+    plain = bodies.str.replace(_TYPOGRAPHY, "", regex=True)
+    return _hashes(text.encode().lower().translate(None, _MARKS) for text in plain.tolist())
 
 
 def optional_keys(values: pd.Series, given: pd.Series) -> Array:
@@ -42,3 +54,8 @@ def private_ids(ids: pd.Series) -> pd.Series:
 def held_out(text_key: Array | pd.Series) -> Any:
     """Whether each text is one whose stars training never sees."""
     return text_key % HELD_OUT == 0
+
+
+def _hashes(contents: Iterable[bytes]) -> Array:
+    digests = (blake2b(content, digest_size=8).digest() for content in contents)
+    return np.frombuffer(b"".join(digests), "<u8")

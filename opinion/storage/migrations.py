@@ -135,7 +135,9 @@ def _scores_1(store: Store, part: int, language: str) -> Content:
     table["own_id"] = ~ids.str.fullmatch(_MADE_UP_ID)
     table["held_out"] = keys.held_out(table["text_key"])  # by the key of its day, a last line's
     table["id_key"] = keys.optional_keys(keys.private_ids(whole(ids)), table["own_id"])
-    table["text_key"] = keys.text_keys(masked(texts["text"]))
+    text = masked(texts["text"])
+    # Its first line may be a headline. If it isn't, the whole text's key still matches.
+    table["text_key"], table["body_key"] = keys.text_keys(text), keys.body_keys(text, headed=True)
     table["author_key"], table["revised"] = keys.NO_KEY, table["date"]
     table["language"] = np.where(table["score"].notna(), language, "")
     return to_parquet(table)

@@ -12,36 +12,41 @@ from itertools import product as pairings
 import numpy as np
 import pandas as pd
 
-from opinion.storage.keys import IDENTITY, NO_KEY, fingerprints, optional_keys, text_keys
+from corpora.errors import InputError
+from corpora.messages import column_for
+from opinion.storage.keys import IDENTITY, NO_KEY, body_keys, fingerprints, optional_keys, text_keys
 
 COINCIDENCE = 80  # characters; reviews this short may well come from different buyers
 _KEY_STEP = np.uint64(0x9E3779B97F4A7C15)  # 2**64 over the golden ratio, which spreads keys evenly
 _MARKS = ("id_key", "author_key", "day", "minute")
-_BY_ID, _BY_TEXT = ["product", "id_key"], ["product", "text_key"]
+_BY_ID = ["product", "id_key"]
+FEWEST_RENUMBERED, _FIRST_IDS = 5, fingerprints(["0", "1"])
 
 
 @dataclass(frozen=True)
 class Reconciled:
-    repeated: pd.Index  # of the new rows: those that the old ones already have
+    fresh: pd.DataFrame  # the new rows, without those that the old ones already have
     replaced: pd.Index  # of the old rows: those of which there is a newer version
 
 
 def identify(table: pd.DataFrame) -> pd.DataFrame:
     """Each row's keys and `size`. `key` gives a random order, which stars don't sway."""
     size = table["text"].str.len().to_numpy(np.int32)
-    ids, authors, text_key = table["review_id"], table["user_id"], text_keys(table["text"])
+    ids, authors = table["review_id"], table["user_id"]
     product = table["product_id"].mask(table["product_id"] == "", table["product_title"])
     signed = authors.mask((authors == "") & (size <= COINCIDENCE), ids)
     moment = pd.Series(table["date"].to_numpy().view("i8"), table.index).astype("str")
     whole = product + "\0" + signed + "\0" + moment + "\0" + table["text"].str.replace("\r\n", "\n")
-    # With the text, so that no two reviews can be traced to one author.
-    author_key = optional_keys(
-        authors + pd.Series(text_key, table.index).astype("str"), authors != ""
-    )
-    keys = {"key": fingerprints(whole.tolist()), "id_key": optional_keys(ids, ids != "")}
-    return pd.DataFrame(
-        keys | {"text_key": text_key, "author_key": author_key, "size": size}, table.index
-    )
+    body_key = pd.Series(body_keys(table["text"], table["headed"]), table.index)
+    keys = {
+        "key": fingerprints(whole.tolist()),
+        "id_key": optional_keys(ids, ids != ""),
+        "text_key": text_keys(table["text"]),
+        "body_key": body_key,
+        # With the text, so that no two reviews can be traced to one author.
+        "author_key": optional_keys(authors + body_key.astype("str"), authors != ""),
+    }
+    return pd.DataFrame(keys | {"size": size}, table.index)
 
 
 def distinct(rows: pd.DataFrame) -> tuple[pd.DataFrame, Counter[str]]:
@@ -75,7 +80,20 @@ def reconcile(old: pd.DataFrame, new: pd.DataFrame) -> Reconciled:
     pairs = pair(old, new)
     was, now = old.loc[pairs["old"]].reset_index(), new.loc[pairs["new"]].reset_index()
     newer = (_differs(was, now) & ~_is_older(was, now)).to_numpy()
-    return Reconciled(pd.Index(pairs["new"][~newer]), pd.Index(pairs["old"][newer]))
+    if new["id_key"].isin(_FIRST_IDS).any():
+        _refuse_renumbering(was, now)
+    # An edit in an export with fewer columns keeps what that doesn't say.
+    known = was.loc[newer, ["date", "revised", "stars"]].set_axis(pairs["new"][newer])
+    fresh = new.drop(pairs["new"][~newer]).fillna(known)
+    return Reconciled(fresh, pd.Index(pairs["old"][newer]))
+
+
+def _refuse_renumbering(was: pd.DataFrame, now: pd.DataFrame) -> None:
+    """Ids that count each export's rows from 1 would make every export replace the last."""
+    other = (was["body_key"] != now["body_key"]) & (was["date"] != now["date"])
+    if other.sum() >= max(FEWEST_RENUMBERED, len(other) / 2):
+        template = "The ids start again at 1, and stand for other reviews now. Drop them with {}."
+        raise InputError(template, column_for("review_id", ""))
 
 
 def _differs(was: pd.DataFrame, now: pd.DataFrame) -> pd.Series:
@@ -99,10 +117,10 @@ def _is_older(was: pd.DataFrame, now: pd.DataFrame) -> pd.Series:
 def pair(old: pd.DataFrame, new: pd.DataFrame) -> pd.DataFrame:
     """The labels of the `old` and the `new` rows that are one review, one to one."""
     same_id = _matched(old[old["id_key"] != NO_KEY], new[new["id_key"] != NO_KEY], _BY_ID)
-    before, after = old.drop(same_id["old"]), new.drop(same_id["new"])
-    before = before[before["text_key"].isin(after["text_key"])]
-    after = after[after["text_key"].isin(before["text_key"])]
-    pairs = pd.concat([same_id.assign(sure=True), *_by_text(before, after)], ignore_index=True)
+    pairs = same_id.assign(sure=True)
+    for key in ("text_key", "body_key"):
+        found = _by_text(old.drop(pairs["old"]), new.drop(pairs["new"]), key)
+        pairs = pd.concat([pairs, *found], ignore_index=True)
     # "Great!" in two files is one review only if the files are seen to overlap.
     table = new["table"].loc[pairs["new"]].to_numpy()
     by_table = pairs["sure"].groupby(table)
@@ -119,12 +137,13 @@ def _merged(tables: Sequence[pd.DataFrame], dropped: Counter[str]) -> pd.DataFra
     )
     outcome = reconcile(old, new)
     dropped["older versions"] += len(outcome.replaced)
-    return pd.concat([old.drop(outcome.replaced), new.drop(outcome.repeated)])
+    return pd.concat([old.drop(outcome.replaced), outcome.fresh])
 
 
-def _by_text(old: pd.DataFrame, new: pd.DataFrame) -> list[pd.DataFrame]:
+def _by_text(old: pd.DataFrame, new: pd.DataFrame, key: str) -> list[pd.DataFrame]:
     """Rows that share more marks pair first. A pair is `sure` unless it could be a coincidence."""
-    if new.empty:
+    old = old[old[key].isin(new[key])]
+    if (new := new[new[key].isin(old[key])]).empty:
         return []
     short = new["size"] <= COINCIDENCE
     # Exports differ in their time zones, so the minute counts only where the text proves little.
@@ -134,7 +153,7 @@ def _by_text(old: pd.DataFrame, new: pd.DataFrame) -> list[pd.DataFrame]:
         pairings(befores, afters), key=lambda both: -len({*both[0]} & {*both[1]})
     ):
         shared = [mark for mark in had if mark in has]
-        pairs = _matched(befores[had], afters[has], _BY_TEXT + shared)
+        pairs = _matched(befores[had], afters[has], ["product", key, *shared])
         befores[had], afters[has] = befores[had].drop(pairs["old"]), afters[has].drop(pairs["new"])
         telling = not {"author_key", "minute"}.isdisjoint(shared)
         found.append(pairs.assign(sure=~short.loc[pairs["new"]].to_numpy() | telling))

@@ -11,6 +11,8 @@ from opinion.arrays import Array
 from opinion.pipeline.intake.staging import Chosen, Staged
 from opinion.reasons.sample import labels
 
+SETTLED = ["key", "product", "date", "revised", "stars"]  # only once all tables have been read
+
 
 @dataclass(frozen=True)
 class Intake:
@@ -32,8 +34,8 @@ class Intake:
         first = 0
         for file in self.staged:
             for path, staged in zip(file.paths, file.rows, strict=True):
-                own = rows.loc[first : first + len(staged) - 1, ["key", "product"]]
+                own = rows.loc[first : first + len(staged) - 1, SETTLED]
                 own = own.assign(**labels(self.products, own["product"]))
                 if len(own):
-                    yield Chosen(path, file.findings.scale, own.set_axis(own.index - first))
+                    yield Chosen(path, own.set_axis(own.index - first))
                 first += len(staged)

@@ -8,8 +8,6 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from corpora.cells.ratings import in_stars
-from corpora.cells.scales import Scale
 from corpora.errors import DamagedRow, InputError
 from corpora.messages import Parameter
 from corpora.schemas.casting import ProductList
@@ -39,12 +37,11 @@ class Chosen:
     """Some rows of a staged part. The index of `rows` holds their positions."""
 
     path: Path
-    scale: Scale | None
     rows: pd.DataFrame
 
     def load(self) -> pd.DataFrame:
         table = load(self.path).iloc[self.rows.index]
-        table = table.assign(stars=in_stars(table, self.scale), **dict(self.rows.items()))
+        table = table.assign(**dict(self.rows.items()))
         return table.reset_index(drop=True)
 
 

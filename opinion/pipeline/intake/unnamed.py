@@ -117,7 +117,7 @@ class Naming:
         long = rows[rows["size"] > COINCIDENCE]
         marks = owners.take(long["said"]).assign(mark=_marks(long))
         if self.old is not None:
-            stored = self.old.stored_reviews.scores(["product", "text_key", "date"])
+            stored = self.old.stored_reviews.scores(["product", "body_key", "date"])
             held = {"product": self.old.products.index[stored["product"]], "mark": _marks(stored)}
             marks = pd.concat([pd.DataFrame(held | {"table": _NAMED}), marks])
         marks = marks[marks["product"] != ""].sort_values("table", kind="stable")
@@ -141,4 +141,4 @@ def _is_generic(stem: str) -> bool:
 
 def _marks(reviews: pd.DataFrame) -> Array:
     """One number for a text and its day."""
-    return reviews["text_key"].to_numpy() ^ reviews["date"].dt.floor("D").to_numpy().view(np.uint64)
+    return reviews["body_key"].to_numpy() ^ reviews["date"].dt.floor("D").to_numpy().view(np.uint64)

@@ -46,9 +46,11 @@ def stored_text(folder):
         FIRST.drop(columns=["review_id", "user_id", "date"]),
         FIRST.assign(user_id="renamed", date=FIRST["date"] + pd.Timedelta(hours=10)),
         FIRST.drop(columns="review_id").assign(date=FIRST["date"] + pd.Timedelta(hours=10)),
+        FIRST.drop(columns="review_id").assign(headline=FIRST["review_id"]),
+        FIRST.drop(columns="review_id").assign(text=FIRST["text"].str.replace(". ", "…<br>")),
         EDIT.assign(date=pd.Timestamp("2020-01-01")),
     ],
-    ids=range(6),
+    ids=range(8),
 )
 def test_the_same_reviews_or_older_versions_change_nothing(folder, again):
     before = user.snapshot(folder)
@@ -135,3 +137,19 @@ def test_other_stars_fill_a_gap_but_are_no_edit_of_an_unsigned_review(tmp_path):
     assert opinion.train(rows, tmp_path).reviews()["stars"].isna().all()
     for again in (rows, rows.assign(rating=4)):
         assert set(opinion.update(again, tmp_path, scale="1-7").reviews()["stars"]) == {1, 5}
+
+
+def test_an_edit_keeps_the_date_and_stars_that_its_export_lacks(folder):
+    listed = opinion.update(EDIT[["review_id", "product_id", "text"]], folder).reviews()
+    edited = listed[listed["text"] == "The strap is awful"]
+    assert edited[["date", "stars"]].to_numpy().tolist() == [
+        FIRST.loc[3, ["date", "stars"]].tolist()
+    ]
+
+
+def test_ids_that_start_again_in_each_export_replace_nothing(tmp_path):
+    pages = [own.assign(review_id=range(1, 31)) for own in (FIRST[:30], FIRST[30:60])]
+    opinion.train(pages[0], tmp_path)
+    with pytest.raises(InputError, match="start again"):
+        opinion.update(pages[1], tmp_path)
+    assert len(opinion.update(pages[1], tmp_path, columns={"review_id": ""}).reviews()) == 60
