@@ -1,4 +1,4 @@
-"""The product of rows that have a name but no id. One name in two cities is two places."""
+"""Products by their names: for rows without an id, and for ids that an export has respelled."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -71,3 +71,40 @@ def _cities_are_the_products(rows: pd.DataFrame, table: Findings) -> bool:
     by_name = rows[rows["city"] != ""].groupby("title")
     repeated = by_name["city"].nunique()[by_name["reviews"].sum() > 1]
     return bool((repeated == 1).mean() >= 0.5)
+
+
+def as_known(said: pd.DataFrame, known: pd.DataFrame) -> pd.Series:
+    """`product_id`, where a new one is a model's product as a later export writes it.
+
+    The product was known by name and now has an id, or its id is in another case, or a spreadsheet
+    has dropped its leading zeros. The old id must be absent, and the match the only one.
+    """
+    new = said[~said["product_id"].isin([*known.index, ""])][["product_id", "title", "city"]]
+    old = known[~known.index.isin(said["product_id"])].reset_index()
+
+    def unpadded(products: pd.DataFrame) -> pd.Series:
+        return (products["product_id"].str.lstrip("0") + "\0" + products["title"])[
+            products["title"] != ""
+        ]
+
+    spellings = (
+        (new["title"], old["product_id"]),
+        (new["product_id"].str.casefold(), old["product_id"].str.casefold()),
+        (unpadded(new), unpadded(old)),
+    )
+    pairs = pd.concat(
+        new.assign(key=now)
+        .dropna()
+        .merge(old.assign(key=before), on="key", suffixes=("", "_known"))
+        for now, before in spellings
+    )
+    one_place = (pairs["city"] == pairs["city_known"]) | (pairs[["city", "city_known"]] == "").any(
+        axis=1
+    )
+    pairs = pairs[one_place].drop_duplicates(["product_id", "product_id_known"])
+    clear = ~(
+        pairs["product_id"].duplicated(keep=False)
+        | pairs["product_id_known"].duplicated(keep=False)
+    )
+    renamed = pairs[clear].set_index("product_id")["product_id_known"]
+    return said["product_id"].map(renamed).astype("str").fillna(said["product_id"])

@@ -31,6 +31,8 @@ def identify_products(
     ]
     known = pd.concat([said[:0], *others], ignore_index=True)
     said = product_names.with_ids(said, tables, known)
+    if old is not None:
+        said["product_id"] = product_names.as_known(said, old.products)
     naming = Naming(
         tables, pd.concat([known, said[said["product_id"] != ""]], ignore_index=True), old
     )

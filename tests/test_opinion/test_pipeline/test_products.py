@@ -100,3 +100,17 @@ def test_each_of_a_list_of_categories_selects(tmp_path):
     model = opinion.train(ROWS, tmp_path, products=listed)
     found = [len(model.query(category=name)) for name in ("pizza", "Bars", "Pizza, Bars")]
     assert found == [1, 2, 1]
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        (ROWS.drop(columns="product_id"), ROWS),
+        (ROWS, ROWS.replace({"p0": "P0"}).drop(columns="product_title")),
+        (ROWS.replace({"p0": "007"}), ROWS.replace({"p0": "7"})),
+    ],
+    ids=["an id is added", "another case", "zeros are lost"],
+)
+def test_a_respelled_product_stays_one(tmp_path, before, after):
+    first = counts(opinion.train(before, tmp_path))
+    assert counts(opinion.update(after, tmp_path)) == first
