@@ -22,19 +22,23 @@ from opinion.storage.review_store import MENTIONS, NUMBERS_PER_PART, SCORES, TEX
 from opinion.storage.tables import MEMBERS, REMOVED, part_name, read_table, to_parquet
 from opinion.themes.members import members_file
 
+OPENING = 40  # characters of a review, for the user to know it by
+
 
 def find(model: Model, ids: Sequence[str], product: str | None) -> pd.Index:
     """The numbers of the reviews with these ids. One that was removed before is no mistake."""
     wanted = _as_stored(pd.Series(ids, dtype="str").str.strip())
-    parts = []
-    for part in range(model.manifest.parts):
-        own = read_table(model.contents.read(part_name(TEXTS, part)), ["review_id"])["review_id"]
-        table = model.stored_reviews.part(part, ["product", "own_id"])
-        table["review_id"] = _as_stored(own).array
-        parts.append(table[table["review_id"].isin(wanted)])
-    found, before = pd.concat(parts), removed(model.contents)
+    found = _with_ids(model, pd.concat([wanted, wanted.str.replace(r"#\d+$", "", regex=True)]))
     if product is not None:
         found = found[found["product"] == model.catalogue.number(product)]
+    # Files of one name give their lines the same ids. "a.csv:2#2" is the second of those.
+    turn = found.groupby("review_id").cumcount() + 1
+    numbered = found["review_id"] + "#" + turn.astype("str")
+    found["review_id"] = numbered.where(
+        numbered.isin(wanted) & ~found["own_id"], found["review_id"]
+    )
+    found, before = found[found["review_id"].isin(wanted)], removed(model.contents)
+
     gone = np.isin(keys.fingerprints(wanted), [] if before is None else before["id_key"])
     if (missing := ~wanted.isin(found["review_id"]) & ~gone).any():
         raise InputError(
@@ -45,9 +49,10 @@ def find(model: Model, ids: Sequence[str], product: str | None) -> pd.Index:
             template = "Several products have a review {!r}. Name one with {}."
             raise InputError(template, review_id, Parameter("product"))
         if not same["own_id"].all():
+            openings = model.stored_reviews.texts(same.index)["text"].str[:OPENING]
+            choices = [f"{numbered[number]} ({text!r})" for number, text in openings.items()]
             raise InputError(
-                f"{len(same)} reviews came from a line called {review_id!r}, of files with one "
-                "name. Take the review out of its file, and train again."
+                "Several reviews are called {!r}. Give one of: {}.", review_id, choices
             )
     if len(found) == len(model.stored_reviews.ranked):
         raise InputError("That would leave no reviews. Delete the model's folder instead.")
@@ -83,6 +88,16 @@ def without(draft: Draft, reviews: pd.Index, pool: Workers) -> Draft:
     trained = dict(draft.manifest.trained)
     trained["reviews"] -= int((ranked.index.get_indexer(reviews) < trained["reviews"]).sum())
     return scoring_pass.with_sums(draft.noting(trained=trained), ranked["product"].loc[reviews])
+
+
+def _with_ids(model: Model, ids: pd.Series) -> pd.DataFrame:
+    parts = []
+    for part in range(model.manifest.parts):
+        own = read_table(model.contents.read(part_name(TEXTS, part)), ["review_id"])["review_id"]
+        table = model.stored_reviews.part(part, ["product", "own_id"])
+        table["review_id"] = _as_stored(own).array
+        parts.append(table[table["review_id"].isin(ids)])
+    return pd.concat(parts)
 
 
 def _as_stored(ids: pd.Series) -> pd.Series:

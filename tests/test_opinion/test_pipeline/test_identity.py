@@ -153,3 +153,13 @@ def test_ids_that_start_again_in_each_export_replace_nothing(tmp_path):
     with pytest.raises(InputError, match="start again"):
         opinion.update(pages[1], tmp_path)
     assert len(opinion.update(pages[1], tmp_path, columns={"review_id": ""}).reviews()) == 60
+
+
+def test_of_two_reviews_from_one_line_the_user_chooses(tmp_path):
+    rows = FIRST.drop(columns="review_id")
+    opinion.train(rows[:30], tmp_path)
+    opinion.update(rows[30:60], tmp_path)
+    with pytest.raises(InputError, match="table:4#1 .* table:4#2 "):
+        opinion.remove("table:4", tmp_path)
+    left = opinion.remove("table:4#1", tmp_path).reviews()
+    assert len(left) == 59 and not left["text"].str.contains("Quillfeather").any()
