@@ -106,9 +106,11 @@ class Casting:
 
     def drop_shared_ids(self) -> None:
         """An id that many texts share is a placeholder, and would keep only one of them."""
+        if not self.has("review_id") or "review_id" in self.closed:
+            return
         ids = cells_of(self.chunk, self.roles, "review_id")
         within_product = self.once_a_text((self.products + "\0" + ids).mask(ids == "")).dropna()
-        if "review_id" not in self.closed and contents.repeat(within_product, VERSIONS):
+        if contents.repeat(within_product, VERSIONS):
             del self.roles["review_id"]
 
     def require_text(self) -> None:

@@ -48,6 +48,9 @@ class Columns:
     _judged: set[str] = field(default_factory=set)
 
     def recognise(self, chunk: pd.DataFrame) -> None:
+        if list(chunk.columns) == ["text"] and not self.chosen:  # scoring one text must be quick
+            self.roles = {"text": ["text"]}
+            return
         first = not self.roles
         chosen = self._as_before(chunk) | dict(self.chosen)
         roles = _resolved(chunk, chosen) if first else self.roles
