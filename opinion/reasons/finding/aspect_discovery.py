@@ -80,7 +80,7 @@ def _of_family(sample: Sample, settings: Settings) -> Aspects:
     uses = _uses_by_category(sample)
     with threadpool_limits(1):  # sums in BLAS depend on the number of threads
         groups = _groups(clauses, weights, uses)
-    by_category = _by_category(groups, weights, uses, sample.reviews["category"])
+    by_category = _by_category(groups, uses, sample.reviews["category"])
 
     chosen = dict.fromkeys(number for listed in by_category.values() for number in listed)
     named: dict[int, tuple[str, _Group]] = {}
@@ -179,7 +179,7 @@ def _joined(members: Sequence[Array], vectors: Array) -> Array:
 
 
 def _by_category(
-    groups: Sequence[_Group], weights: Array, uses: dict[str, Array], category: pd.Series
+    groups: Sequence[_Group], uses: dict[str, Array], category: pd.Series
 ) -> dict[str, list[int]]:
     """The weightiest groups of each category, and under "" those of the whole sample."""
     shares, by_category = category.value_counts(normalize=True), {}
