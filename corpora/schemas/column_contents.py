@@ -5,7 +5,7 @@ import pandas as pd
 from corpora.cells import worded_dates
 from corpora.cells.dates import could_be_dates
 from corpora.cells.ratings import read_ratings
-from corpora.cells.values import as_text, is_missing, parse_numbers
+from corpora.cells.values import as_text, fold, is_missing, parse_numbers
 from corpora.language import bundled
 
 SAMPLE, DATES_SAMPLE = 200, 20  # cells; a date in words takes a while to read
@@ -90,3 +90,14 @@ def follow(cells: pd.Series, products: pd.Series) -> bool:
     later = own.cumcount() > 0
     agreeing = (own.transform("first") == cells[later.index])[later]
     return bool(len(agreeing) >= FEWEST_TELLING - 1 and agreeing.mean() > NEARLY_ALL)
+
+
+def start_with(titles: pd.Series, products: pd.Series) -> bool:
+    """Whether most titles only extend their product's name: "Air Canada Lounge, Toronto"."""
+    pairs = zip(titles.head(SAMPLE).map(fold), products.head(SAMPLE).map(fold), strict=True)
+    extending = [title.startswith(name) and name.isalpha() for title, name in pairs]
+    return (
+        len(extending) >= FEWEST_TELLING
+        and sum(extending) > len(extending) / 2
+        and hold_no_opinions(titles)
+    )

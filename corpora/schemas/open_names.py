@@ -28,7 +28,7 @@ def settle(cast: Casting) -> None:
         del cast.roles["title"]
         cast.columns.remove(title)
         cast.fill("title")
-        if cast.is_open(role) and (cast.has("product_id") or cast.is_open("product_id")):
+        if role and cast.is_open(role) and (cast.has("product_id") or cast.is_open("product_id")):
             cast.roles[role] = [title]
 
 
@@ -49,7 +49,7 @@ def _of_name(cast: Casting, cells: pd.Series) -> str:
     return "product_title" if contents.repeat(cells) and backed else "user_id"
 
 
-def _of_title(cast: Casting, cells: pd.Series) -> str:
+def _of_title(cast: Casting, cells: pd.Series) -> str | None:
     """Headlines vary, and hold opinions. Beside another headline, a title is a name too."""
     if cast.has(*PRODUCT_ROLES):
         titled = not _TITLED.isdisjoint(parts_of(cast.roles.get("product_id", [""])[0]))
@@ -60,4 +60,6 @@ def _of_title(cast: Casting, cells: pd.Series) -> str:
         neutral = cells.nunique() == 1 or contents.hold_no_opinions(cells)
         named = contents.repeat(cells) and everywhere and neutral
     headlines = [column for column in cast.named("title") if fold(column) != "summary"]
-    return "product_title" if named or any(map(cast.filled, headlines)) else "title"
+    if named or any(map(cast.filled, headlines)):
+        return "product_title"
+    return None if contents.start_with(cells, cast.products) else "title"

@@ -89,6 +89,7 @@ def test_unused_columns_are_named():
         ({"title": PROSE, "book_id": range(20)}, "product_title"),
         ({"id": range(900, 920), "comment": [{"id": 1}] + [None] * 19}, "review_id"),
         ({"How would you rate it?": "3 - OK"}, "stars"),
+        ({"title": [f"Air Lark Lounge {n}" for n in range(20)], "airline": "air-lark"}, None),
         ({"title": "Good Burger"}, "product_title"),
         ({"liked": ["yes", "no"] * 10}, "stars"),
         ({"name": ["Ann", "Bob"] * 10}, "user_id"),
