@@ -87,14 +87,15 @@ class _QuotedRows:
 
     def __iter__(self) -> Iterator[Row]:
         while self._lines:
-            yield from self.one()
+            yield from self.until_broken()
 
-    def one(self) -> Iterator[Row]:
-        """The next row, unless it is broken."""
+    def until_broken(self) -> Iterator[Row]:
         self._row, self._size = [], 0
         dialect: Any = {"delimiter": self._separator, "skipinitialspace": True, "strict": True}
         try:
-            cells = next(csv.reader(self._feed(), **dialect))
+            for cells in csv.reader(self._feed(), **dialect):
+                yield self._row[0][0], cells
+                self._row, self._size = [], 0
         except csv.Error as error:
             problem = f"has a quoted value that doesn't end properly ({error})."
             self._on_damage(self._row[0][0], f"{problem} Is the file cut short?")
@@ -102,8 +103,6 @@ class _QuotedRows:
             if self._reread > _MOST_REREAD:
                 raise InputError("too many of its quotes are broken. Export it again.") from None
             self._lines.prepend(*self._row[1:])
-        else:
-            yield self._row[0][0], cells
 
     def _feed(self) -> Iterator[str]:
         for number, line in self._lines:
@@ -130,7 +129,7 @@ def _tab_rows(lines: Lines, width: int, on_damage: OnDamage) -> Iterator[Row]:
             yield number, [_unquoted(cell) for cell in cells]
         else:
             lines.prepend((number, line))
-            yield from quoted.one()
+            yield from islice(quoted.until_broken(), 1)
 
 
 def _unquoted(cell: str) -> str:
