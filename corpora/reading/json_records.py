@@ -29,30 +29,39 @@ def holds_records(opened: Opened) -> bool:
 def read_records(opened: Opened, judge: Judge, on_damage: OnDamage) -> Grid:
     """Reads twice, because a key may first appear in the last record."""
     read = _lines if _has_one_a_line(opened) else _values
+    refused: set[int] = set()  # by position, so that the second reading need not check again
 
-    def documents() -> Iterator[tuple[int, Record]]:
-        for line, value in read(opened, on_damage):
-            if not isinstance(value, dict):
-                on_damage(line, 'is not an object such as {"text": "..."}.')
-            elif _too_deep(value):
-                on_damage(line, _TOO_DEEP)
-            else:
+    def documents(check: bool) -> Iterator[tuple[int, Record]]:
+        for position, (line, value) in enumerate(read(opened, on_damage)):
+            if check and (problem := _problem(value)):
+                on_damage(line, problem)
+                refused.add(position)
+            if position not in refused:
                 yield line, value
 
-    path = nesting.find_rows([value for _, value in islice(documents(), nesting.SAMPLE)], judge)
+    sample = list(islice(documents(check=True), nesting.SAMPLE))
+    path = nesting.find_rows([value for _, value in sample], judge)
 
-    def records() -> Iterator[tuple[int, Record]]:
+    def records(check: bool) -> Iterator[tuple[int, Record]]:
         number = 0  # several may share a line, and each needs a number of its own
-        for line, document in documents():
+        # A short sample is the whole file, as one object that wraps all the rows is.
+        for line, document in sample if len(sample) < nesting.SAMPLE else documents(check):
             for record in nesting.rows_at(document, path):
                 yield (number := max(line, number + 1)), record
 
     header: dict[Any, None] = {}
-    for _, record in records():
+    for _, record in records(check=True):
         header.update(dict.fromkeys(record))
         if len(header) > COLUMNS:
             break
-    return Grid(list(header), ((n, [row.get(key) for key in header]) for n, row in records()))
+    rows = ((number, [row.get(key) for key in header]) for number, row in records(check=False))
+    return Grid(list(header), rows)
+
+
+def _problem(value: Any) -> str:
+    if not isinstance(value, dict):
+        return 'is not an object such as {"text": "..."}.'
+    return _TOO_DEEP if _too_deep(value) else ""
 
 
 def _has_one_a_line(opened: Opened) -> bool:
