@@ -20,6 +20,8 @@ from corpora.schemas.column_names import (
     suggested,
 )
 
+Roles = Mapping[str, Sequence[str]]
+
 VERSIONS = 2.5  # texts for each id, from which the id cannot be a review's
 _CHECKS: dict[str, Callable[[pd.Series], bool]] = {
     **dict.fromkeys(TEXT_ROLES, contents.are_words),
@@ -34,9 +36,20 @@ class ProductList(InputError):
     """A table that describes products, and holds no reviews."""
 
 
-def cells_of(chunk: pd.DataFrame, roles: Mapping[str, Sequence[str]], role: str) -> pd.Series:
-    column = roles.get(role, [None])[0]
+def column_of(roles: Roles, role: str) -> str:
+    """A role's first column, or "" if it has none."""
+    return roles.get(role, [""])[0]
+
+
+def cells_of(chunk: pd.DataFrame, roles: Roles, role: str) -> pd.Series:
+    column = column_of(roles, role)
     return as_text(chunk[column]) if column in chunk else pd.Series("", chunk.index, "str")
+
+
+def products_of(chunk: pd.DataFrame, roles: Roles) -> pd.Series:
+    """Each row's id or else its title, or "" where it has neither."""
+    ids, titles = (cells_of(chunk, roles, role) for role in PRODUCT_ROLES)
+    return ids.mask(ids == "", titles)
 
 
 class Casting:
@@ -61,9 +74,7 @@ class Casting:
 
     @property
     def products(self) -> pd.Series:
-        """Each row's id or else its title, or "" where it has neither."""
-        ids, titles = (cells_of(self.chunk, self.roles, role) for role in PRODUCT_ROLES)
-        return ids.mask(ids == "", titles)
+        return products_of(self.chunk, self.roles)
 
     def has(self, *roles: str) -> bool:
         return any(role in self.roles for role in roles)

@@ -4,7 +4,7 @@ import pandas as pd
 
 from corpora.cells.values import as_text, fold
 from corpora.schemas import column_contents as contents
-from corpora.schemas.casting import Casting
+from corpora.schemas.casting import Casting, column_of
 from corpora.schemas.column_names import PRODUCT_ROLES, parts_of
 
 # Beside the id of one of these, a title is its name.
@@ -18,7 +18,7 @@ def settle(cast: Casting) -> None:
     for name, judge in (("id", _of_id), ("name", _of_name)):
         if (column := called.get(name, "")) in cast.free and cast.filled(column):
             role = usual.get(name) or judge(cast, as_text(cast.chunk[column]))
-            inner = role == "review_id" and "." in cast.roles.get(role, [""])[0]  # a reply's
+            inner = role == "review_id" and "." in column_of(cast.roles, role)  # a reply's
             if role and (cast.is_open(role) or (inner and role not in cast.closed)):
                 cast.roles[role] = [column]
     if "title" in cast.closed or cast.roles.get("title") != [title := called.get("title", "")]:
@@ -52,7 +52,7 @@ def _of_name(cast: Casting, cells: pd.Series) -> str:
 def _of_title(cast: Casting, cells: pd.Series) -> str | None:
     """Headlines vary, and hold opinions. Beside another headline, a title is a name too."""
     if cast.has(*PRODUCT_ROLES):
-        titled = not _TITLED.isdisjoint(parts_of(cast.roles.get("product_id", [""])[0]))
+        titled = not _TITLED.isdisjoint(parts_of(column_of(cast.roles, "product_id")))
         agreeing = cells.groupby(cast.products).nunique().max() == 1
         named = contents.follow(cells, cast.products) or (titled and agreeing)
     else:

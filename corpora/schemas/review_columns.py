@@ -8,7 +8,7 @@ import pandas as pd
 from corpora.cells.values import fold
 from corpora.errors import InputError, unknown
 from corpora.reading.grids import Fit
-from corpora.reading.tables import listed
+from corpora.reading.tables import find_columns, listed
 from corpora.schemas import open_names
 from corpora.schemas.casting import Casting, cells_of
 from corpora.schemas.column_names import (
@@ -108,7 +108,7 @@ def _all_in(columns: Iterable[str], names: Sequence[str]) -> bool:
 def _called(columns: Iterable[str], name: str) -> list[str]:
     """By its name in any case or, in nested data, by either end of its dotted path."""
     columns, path = list(columns), [*map(fold, name.split("."))]
-    if same := [c for c in columns if c == name] or [c for c in columns if fold(c) == fold(name)]:
+    if same := [c for c in columns if c == name] or find_columns(columns, [name]):
         return same[:1]
     paths = {column: [*map(fold, column.split("."))] for column in columns}
     from_root = [c for c, own in paths.items() if path[-len(own) :] == own]

@@ -9,6 +9,7 @@ from corpora.cells.scales import FIVE, YES_OR_NO, Scale
 from corpora.cells.values import fold
 from corpora.errors import InputError
 from corpora.messages import Caution, Notice, Parameter, column_for
+from corpora.schemas.casting import column_of
 from corpora.schemas.column_names import PRODUCT_ROLES
 from corpora.schemas.review_columns import Columns
 
@@ -40,7 +41,7 @@ class Findings:
     @property
     def rating_column(self) -> str:
         """Folded, as a model remembers it."""
-        return fold(self.columns.roles.get("stars", [""])[0])
+        return fold(column_of(self.columns.roles, "stars"))
 
     def settle_scale(self, given: Scale | None, remembered: Mapping[str, Sequence[str]]) -> None:
         """`given` is the user's. `remembered` has the scales that columns had before."""

@@ -24,6 +24,7 @@ from corpora.reading.locations import split_name
 from corpora.reading.nesting import flattened
 from corpora.reading.sources import Reading
 from corpora.reading.tables import Source, find_columns, read_chunks, source_name
+from corpora.schemas.casting import products_of
 from corpora.schemas.column_contents import NO_AUTHOR
 from corpora.schemas.column_names import TEXT_ROLES, suggested
 from corpora.schemas.habits import Habits
@@ -106,8 +107,7 @@ class ReviewTable:
 
     def products(self, chunk: pd.DataFrame) -> pd.DataFrame:
         """`product_id` and `category`. A row without an id goes by its title, or by the table's."""
-        ids, titles = (self.columns.cells(chunk, role) for role in ("product_id", "product_title"))
-        ids = ids.mask(ids == "", titles).replace("", self.findings.stem)
+        ids = products_of(chunk, self.columns.roles).replace("", self.findings.stem)
         return pd.DataFrame({"product_id": ids, "category": self._categories(chunk)})
 
     def reviews(self) -> Iterator[pd.DataFrame]:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import pandas as pd
 
 from corpora.cells.values import fold
+from corpora.schemas.casting import column_of
 from corpora.schemas.column_names import names_places, parts_of
 from corpora.schemas.review_findings import Findings
 
@@ -59,14 +60,14 @@ def _catalogue(products: pd.DataFrame) -> Catalogue:
 
 def _has_names_for_ids(table: Findings) -> bool:
     roles = table.columns.roles
-    column = roles.get("product_id", [""])[0]
+    column = column_of(roles, "product_id")
     return "product_title" not in roles and len(parts_of(column)) == 1 and names_places(column)
 
 
 def _cities_are_the_products(rows: pd.DataFrame, table: Findings) -> bool:
     """Otherwise they are the authors', and a kettle would be a product in each."""
     roles = table.columns.roles
-    if names_places(roles.get("product_title", roles.get("product_id", [""]))[0]):
+    if names_places(column_of(roles, "product_title") or column_of(roles, "product_id")):
         return True
     by_name = rows[rows["city"] != ""].groupby("title")
     repeated = by_name["city"].nunique()[by_name["reviews"].sum() > 1]
