@@ -21,9 +21,8 @@ class Fit(IntEnum):
 
 Row = tuple[int, Sequence[Any]]
 Judge = Callable[[Sequence[str]], Fit]
-OnDamage = Callable[
-    [int, str], None
-]  # takes a line and its problem; if it returns, the row is left
+# It takes a line and its problem. If it returns, the row is left out.
+OnDamage = Callable[[int, str], None]
 
 
 @dataclass(frozen=True)

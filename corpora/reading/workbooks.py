@@ -34,18 +34,21 @@ def read_workbook(opened: Opened, judge: Judge) -> list[Grid]:
             header = top[at][1]
             body = _padded(chain(top[at + 1 :], rows), len(header))
             sheets.append((fit, Grid(header, body, sheet.title)))
-    wanted = [sheet for sheet in sheets if not _BESIDE_THE_DATA.search(sheet[1].sheet)]
     if not sheets:
         return []
-    best, first = max(sheets, key=lambda sheet: (sheet[0], sheet in wanted))
+    best, first = max(sheets, key=lambda sheet: (sheet[0], not _is_aside(sheet[1])))
     grids = []
     for fit, grid in sheets:
-        aside = grid is not first and (fit, grid) not in wanted
-        if fit == best and (fit or grid.header == first.header) and not aside:
+        alike = fit == best and (fit or grid.header == first.header)
+        if grid is first or (alike and not _is_aside(grid)):
             grids.append(grid)
         else:
             log.warning("The sheet %r is not read, because of its columns or name.", grid.sheet)
     return grids if len(grids) > 1 else [Grid(first.header, first.rows)]
+
+
+def _is_aside(grid: Grid) -> bool:
+    return bool(_BESIDE_THE_DATA.search(grid.sheet))
 
 
 def _load(stream: IO[bytes]) -> Any:
