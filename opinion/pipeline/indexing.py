@@ -27,8 +27,7 @@ class SavedLexicon:
     @classmethod
     def of(cls, draft: Draft) -> Self:
         """Without the list of the parts, which would travel with every task."""
-        learned = {name: file for name, file in draft.manifest.files.items() if not is_part(name)}
-        return cls(draft.noting(files=learned))
+        return cls(draft.only(*(name for name in draft.manifest.files if not is_part(name))))
 
 
 @dataclass(frozen=True)

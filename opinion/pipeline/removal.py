@@ -77,12 +77,10 @@ def without(draft: Draft, reviews: pd.Index, pool: Workers) -> Draft:
     ranked = draft.reviews.scores(["product"])
     part_of, row = np.divmod(reviews.to_numpy(), NUMBERS_PER_PART)
     saved, jobs = SavedLexicon.of(draft), []
+    kinds = (SCORES, TEXTS, draft.prefix + MENTIONS, draft.prefix + MEMBERS)
     for part in range(draft.manifest.parts):
-        kinds = (SCORES, TEXTS, draft.prefix + MENTIONS, draft.prefix + MEMBERS)
-        own = {
-            name: draft.manifest.files[name] for name in (part_name(kind, part) for kind in kinds)
-        }
-        jobs.append((row[part_of == part], draft.noting(files=own), part, saved))
+        own = draft.only(*(part_name(kind, part) for kind in kinds))
+        jobs.append((row[part_of == part], own, part, saved))
     draft, _ = scoring_pass.with_parts(draft, pool.run("Removing", _without, jobs), earlier=[])
     # That count also says where the reviews of updates begin.
     trained = dict(draft.manifest.trained)

@@ -51,7 +51,7 @@ def reindex(
     for part in range(old.manifest.parts):
         reviews, name = stored.part(part), part_name(TEXTS, part)
         reviews["category"] = products["category"].array[reviews["product"].to_numpy()]
-        jobs.append((reviews, draft.noting(files={name: draft.manifest.files[name]}), part, saved))
+        jobs.append((reviews, draft.only(name), part, saved))
     return with_parts(draft, pool.run("Indexing", _reindex_part, jobs), earlier=[])
 
 

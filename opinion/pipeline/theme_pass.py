@@ -79,7 +79,7 @@ def _assign_afresh(draft: Draft, products: pd.DataFrame, pool: Workers) -> Draft
             part_name(draft.prefix + MENTIONS, part),
         )
         reviews["category"] = products["category"].array[reviews["product"].to_numpy()]
-        jobs.append((reviews, draft.noting(files={name: draft.manifest.files[name]}), part, saved))
+        jobs.append((reviews, draft.only(name), part, saved))
     for written in pool.run("Assigning themes", _assign, jobs):
         draft = draft.with_files(written)
     return draft

@@ -34,6 +34,10 @@ class Draft:
         """Take in files that a worker has written to the folder."""
         return self.noting(files=self.manifest.files | files)
 
+    def only(self, *names: str) -> Self:
+        """With just these files, so that a worker's task doesn't carry the list of all parts."""
+        return self.noting(files={name: self.manifest.files[name] for name in names})
+
     def noting(self, **changes: Any) -> Self:
         return replace(self, manifest=replace(self.manifest, **changes))
 
