@@ -178,9 +178,10 @@ def _other_reviews(model: Model, file: ReviewFile, scale: Scale | None) -> Answe
     if not usable.all():
         template = "Left out: {rows} rows without text or a rating."
         notices.append(Notice("unrated", template, rows=int((~usable).sum())))
-    table = table[usable].assign(key=text_keys(masked(table["text"][usable])))
+    as_stored = masked(table["text"][usable])
+    table = table[usable].assign(key=text_keys(as_stored))
     if model.settings.use_stars:
-        taught = _taught(model, table)
+        taught = _taught(model, table["key"], body_keys(as_stored, table["headed"]))
         template = "Held-out reviews only. Left out, as training may have seen their stars: {rows}."
         notices.append(Notice("held_out", template, rows=int(taught.sum())))
         table = table[~taught]
@@ -189,13 +190,12 @@ def _other_reviews(model: Model, file: ReviewFile, scale: Scale | None) -> Answe
     return Answer(table, notices + sampled)
 
 
-def _taught(model: Model, table: pd.DataFrame) -> pd.Series:
-    """Whether training may have seen each text's stars, with its headline or without."""
+def _taught(model: Model, texts: pd.Series, bodies: Array) -> pd.Series:
+    """Whether training may have seen each review's stars, by its text's key or its body's."""
     seen = model.stored_reviews.scores(
         ["text_key", "body_key", "held_out"], lambda part: ~part["held_out"]
     )
-    bodies = body_keys(masked(table["text"]), table["headed"])
-    return table["key"].isin(seen["text_key"]) | np.isin(bodies, seen["body_key"])
+    return texts.isin(seen["text_key"]) | np.isin(bodies, seen["body_key"])
 
 
 def _at_most(table: pd.DataFrame) -> tuple[pd.DataFrame, list[Notice]]:
