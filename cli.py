@@ -12,7 +12,7 @@ import typer
 
 import opinion.terminal.commands
 import opinion.terminal.theme_commands
-import recsys.commands
+import recsys.terminal.commands
 from corpora.errors import InputError
 from corpora.messages import Message
 
@@ -76,12 +76,12 @@ def demo(
         )
     passions = "old churches, musuems and vino, but no beaches"
     print(f'\n$ opinion cities "{passions}" --top 3', flush=True)
-    recsys.commands.cities([passions], top=3)
+    recsys.terminal.commands.cities([passions], top=3)
 
 
 app.add_typer(opinion.terminal.commands.app)
 app.add_typer(opinion.terminal.theme_commands.app)
-app.add_typer(recsys.commands.app)
+app.add_typer(recsys.terminal.commands.app)
 
 
 class _Messages(logging.Handler):

@@ -13,7 +13,7 @@ import pandas as pd
 import typer
 
 from benchmarks.common import show
-from corpora.schemas.orders import KEY
+from corpora.layouts.orders import KEY
 from recsys import Ads, Cities, Orders, Passions, Venues, metrics
 
 

@@ -11,15 +11,15 @@ ROOT = Path(__file__).parents[1]
 # A module imports only from its own layer and from earlier ones.
 LAYERS = """
 corpora.limits corpora.messages corpora.errors corpora.language corpora.wordnet corpora.build_hook
-corpora.cells corpora.reading corpora.schemas corpora.output
+corpora.cells corpora.reading corpora.schemas corpora.layouts corpora.output
 opinion.arrays opinion.tuning opinion.settings opinion.text opinion.polarity opinion.meaning
 opinion.storage opinion.reasons opinion.themes opinion.needs opinion.answers opinion.in_memory
 opinion.model opinion.pipeline
 opinion.estimator opinion.evaluation opinion.web opinion.terminal
 recsys.metrics recsys.geography recsys.conditional_logit recsys.reasons recsys.base
-recsys.cities recsys.venues recsys.orders recsys.events recsys.commands cli
+recsys.cities recsys.venues recsys.orders recsys.events recsys.terminal cli
 """.split()  # noqa: SIM905
-TERMINAL = ("opinion.terminal", "recsys.commands", "cli")
+TERMINAL = ("opinion.terminal", "recsys.terminal", "cli")
 MOST_MODULES = 13
 PATHS = [path for name in ("corpora", "opinion", "recsys") for path in (ROOT / name).rglob("*.py")]
 MODULES = {

@@ -6,11 +6,11 @@ from typing import Self
 
 import pandas as pd
 
+from corpora.layouts.cities import read_aliases, read_counts, read_passions, travel_aliases
 from corpora.messages import Caution, Notice
 from corpora.reading.folders import SAMPLES
 from corpora.reading.sources import Reading
 from corpora.reading.tables import Source
-from corpora.schemas.cities import read_aliases, read_counts, read_passions, travel_aliases
 from opinion.answers.answer import Answer
 from opinion.answers.text_fields import flat
 from opinion.meaning.matcher import Matcher

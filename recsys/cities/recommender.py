@@ -10,10 +10,10 @@ import pandas as pd
 
 from corpora.cells.values import as_id
 from corpora.errors import InputError, check_top, unknown
+from corpora.layouts.cities import read_counts
 from corpora.messages import Caution, Notice, Parameter
 from corpora.reading.sources import Reading
 from corpora.reading.tables import Source
-from corpora.schemas.cities import read_counts
 from opinion.answers.answer import Answer
 from opinion.arrays import Array
 from opinion.meaning.wishes import Wish, literal_wishes

@@ -10,9 +10,9 @@ import pandas as pd
 
 from corpora.cells.values import as_id
 from corpora.errors import InputError, check_top, unknown
+from corpora.layouts.events import Log, read_log, read_pairs, write_list
 from corpora.reading.folders import SAMPLES, Folder
 from corpora.reading.sources import Reading
-from corpora.schemas.events import Log, read_log, read_pairs, write_list
 from opinion.answers.answer import Answer
 from opinion.arrays import Array
 from recsys import metrics

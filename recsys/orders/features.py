@@ -8,7 +8,7 @@ import pandas as pd
 from scipy.sparse import csr_array
 from scipy.spatial import KDTree
 
-from corpora.schemas.orders import VENDOR_NUMBERS
+from corpora.layouts.orders import VENDOR_NUMBERS
 from opinion.arrays import Array
 from recsys.geography import distances
 

@@ -9,10 +9,10 @@ import pandas as pd
 
 from corpora.cells.values import as_id
 from corpora.errors import InputError, check_top
+from corpora.layouts.orders import KEY, PLACE, read_deliveries, read_keys
 from corpora.messages import Caution, Notice
 from corpora.reading.folders import SAMPLES, Folder, require_table
 from corpora.reading.sources import Reading
-from corpora.schemas.orders import KEY, PLACE, read_deliveries, read_keys
 from opinion.answers.answer import Answer
 from opinion.arrays import Array
 from recsys import metrics

@@ -10,11 +10,11 @@ import pandas as pd
 
 from corpora.cells.values import as_id
 from corpora.errors import InputError, unknown
+from corpora.layouts.venues import read_queries, read_venues, read_visits
 from corpora.messages import Caution, Parameter
 from corpora.reading.folders import SAMPLES, Folder, find_table, require_table
 from corpora.reading.sources import Reading
 from corpora.reading.tables import Source
-from corpora.schemas.venues import read_queries, read_venues, read_visits
 from opinion.answers.answer import Answer
 from opinion.arrays import Array
 from opinion.text.names import sanitise, word_list

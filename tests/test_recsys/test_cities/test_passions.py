@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from corpora.schemas.cities import travel_aliases
+from corpora.layouts.cities import travel_aliases
 from opinion.meaning import minilm
 from recsys import Passions
 

@@ -4,7 +4,7 @@ import pytest
 import user
 
 from corpora import InputError, Reading
-from corpora.schemas.orders import KEY, read_deliveries
+from corpora.layouts.orders import KEY, read_deliveries
 from recsys import Orders
 
 SPOTS = np.array([[0.0, 0.0], [1.0, 0.0], [0.0, 1.0], [1.0, 1.0]])

@@ -134,7 +134,7 @@ def endorsements(
     """
     import sys
 
-    from corpora.schemas.cities import read_passions
+    from corpora.layouts.cities import read_passions
     from opinion.model import Model
     from opinion.terminal import printing, progress_bars
     from recsys.cities.endorsements import endorsements
@@ -238,7 +238,7 @@ def orders(
 
     Example: opinion orders --at 45.02,7.01
     """
-    from corpora.schemas.orders import TABLES
+    from corpora.layouts.orders import TABLES
     from opinion.answers.answer import Answer
     from opinion.terminal import progress_bars
     from recsys.orders.recommender import Orders
@@ -282,7 +282,7 @@ def ads(
 
     Example: opinion ads --user 7 --category bikes
     """
-    from corpora.schemas.events import TABLES
+    from corpora.layouts.events import TABLES
     from opinion.answers.answer import Answer
     from opinion.terminal import progress_bars
     from recsys.events.ads import Ads

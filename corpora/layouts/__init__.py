@@ -1,0 +1,1 @@
+"""The recommenders' tables, and how each is recognised."""

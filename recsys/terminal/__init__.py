@@ -1,0 +1,1 @@
+"""The recommenders in a terminal."""
