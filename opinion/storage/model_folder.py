@@ -10,6 +10,7 @@ import shutil
 import zlib
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -33,19 +34,32 @@ Read = Callable[[str], Content]
 log = logging.getLogger(__name__)
 
 
+@dataclass(frozen=True)
+class Kind:
+    """What a folder holds. Each kind numbers its own formats, and never replaces another."""
+
+    name: str
+    format: int
+    parameter: str  # the one that names the folder to write
+
+
+REVIEW_MODEL = Kind("opinion model", FORMAT, "model")
+
+
 class Store:
     """A snapshot. Its files are mapped into memory, so it outlives a retraining of the folder."""
 
-    def __init__(self, folder: StrPath) -> None:
+    def __init__(self, folder: StrPath, kind: Kind = REVIEW_MODEL) -> None:
         self.folder = Path(folder)
         self._checked: set[str] = set()
         while True:
-            self.manifest = _read_manifest(self.folder)
+            self.manifest = _read_manifest(self.folder, kind)
             try:
                 self._buffers = {name: self._map(name) for name in self.manifest["files"]}
                 break
             except FileNotFoundError as error:
-                if self.manifest == _read_manifest(self.folder):  # else a writer has just finished
+                # Unless a writer has just finished.
+                if self.manifest == _read_manifest(self.folder, kind):
                     raise _damaged(self.folder, "a file is missing") from error
         for name in self.manifest["files"]:
             if not is_part(name):  # the parts, which can be large, are checked when read
@@ -73,6 +87,11 @@ class Store:
             return file.read_buffer()
 
 
+def kind_of(folder: StrPath) -> str | None:
+    """The name of what a folder says that it holds."""
+    return _claims(Path(folder)).get("kind")
+
+
 def is_part(name: str) -> bool:
     return bool(_PART.search(name))
 
@@ -91,14 +110,14 @@ def read_from_draft(draft: Path, name: str, entry: dict[str, Any]) -> bytes:
 
 
 @contextmanager
-def drafting(target: StrPath) -> Iterator[Path]:
+def drafting(target: StrPath, kind: Kind = REVIEW_MODEL) -> Iterator[Path]:
     """An empty folder inside the model's, for one writer at a time. `commit` publishes from it."""
     from filelock import FileLock, Timeout
 
     if "://" in os.fspath(target):
-        raise InputError("{} is a local or mounted folder, not a URL.", Parameter("model"))
+        raise InputError("{} is a local or mounted folder, not a URL.", Parameter(kind.parameter))
     folder = Path(target).absolute()
-    _check_replaceable(folder)
+    _check_replaceable(folder, kind)
     new = not folder.exists()
     folder.mkdir(parents=True, exist_ok=True)
     lock = FileLock(folder / _LOCK)
@@ -119,7 +138,7 @@ def drafting(target: StrPath) -> Iterator[Path]:
         lock.release()
 
 
-def commit(draft: Path, contents: dict[str, Any]) -> None:
+def commit(draft: Path, contents: dict[str, Any], kind: Kind = REVIEW_MODEL) -> None:
     """Publish a model. Of its `files`, those that name no folder yet are in the draft."""
     folder, files = draft.parent, contents.pop("files")
     fresh = {name: entry for name, entry in files.items() if "folder" not in entry}
@@ -133,7 +152,7 @@ def commit(draft: Path, contents: dict[str, Any]) -> None:
     sync_folder(folder / data)
     sync_folder(folder)
     files = {name: {"folder": data} | entry for name, entry in sorted(files.items())}
-    manifest = {"kind": "opinion model", "format": FORMAT, **contents, "files": files}
+    manifest = {"kind": kind.name, "format": kind.format, **contents, "files": files}
     manifest["digest"] = _digest(manifest)
     write_synced(draft / MANIFEST, json.dumps(manifest, indent=1).encode())
     _publish(draft / MANIFEST, folder / MANIFEST, like=folder / MANIFEST)
@@ -159,39 +178,49 @@ def _check(folder: Path, name: str, entry: dict[str, Any], content: Content) -> 
         raise _damaged(folder, f"{name} has changed")
 
 
-def _check_replaceable(folder: Path) -> None:
+def _claims(folder: Path) -> dict[str, Any]:
+    """What the manifest says, unchecked. It is empty if there is none to read."""
+    with suppress(OSError, ValueError, TypeError, RecursionError):
+        return dict(json.loads((folder / MANIFEST).read_bytes()))
+    return {}
+
+
+def _check_replaceable(folder: Path, kind: Kind) -> None:
     if not folder.exists():
         return
+    held = "is not a model"
     if folder.is_dir():
         names = {path.name for path in folder.iterdir()} - CLUTTER
         ours = {name for name in names if name in (_LOCK, _DRAFT) or _DATA.fullmatch(name)}
-        newer = False
-        with suppress(OSError, ValueError, KeyError, TypeError):
-            newer = json.loads((folder / MANIFEST).read_bytes())["format"] > FORMAT
-        if newer and ours:
-            raise _newer(folder)
-        if names == ours or (MANIFEST in names and any(map(_DATA.fullmatch, ours))):
+        claims = _claims(folder) if ours else {}
+        if claims.get("kind", kind.name) != kind.name:
+            held = f"holds {_called(claims['kind'])}"
+        elif _is_newer(claims, kind):
+            raise _newer(folder, kind)
+        elif names == ours or (MANIFEST in names and any(map(_DATA.fullmatch, ours))):
             return
-    raise InputError(
-        "{} exists and is not a model, so it was left alone. Give {} a new folder.",
-        folder,
-        Parameter("model"),
-    )
+    template = "{} exists and {}, so it was left alone. Give {} a new folder."
+    raise InputError(template, folder, held, Parameter(kind.parameter))
 
 
-def _read_manifest(folder: Path) -> dict[str, Any]:
-    train = Command("train", (Parameter("reviews", "REVIEWS"), Parameter("model", str(folder))))
-    not_a_model = InputError("{} is not a model. Make one with {}.", folder, train)
+def _read_manifest(folder: Path, kind: Kind) -> dict[str, Any]:
+    maker: Command | Parameter = Parameter(kind.parameter, str(folder))
+    if kind == REVIEW_MODEL:
+        maker = Command("train", (Parameter("reviews", "REVIEWS"), Parameter("model", str(folder))))
+    not_a_model = InputError("{} is not a model. Make one with {}.", folder, maker)
     if not (folder / MANIFEST).is_file():
         raise not_a_model
     try:
         manifest = json.loads((folder / MANIFEST).read_bytes())
     except (ValueError, RecursionError) as error:
         raise _damaged(folder, f"{MANIFEST} is not JSON") from error
-    if not isinstance(manifest, dict) or manifest.get("kind") != "opinion model":
+    if not isinstance(manifest, dict) or not str(manifest.get("kind")).startswith("opinion "):
         raise not_a_model
-    if isinstance(manifest.get("format"), int) and manifest["format"] > FORMAT:
-        raise _newer(folder)
+    if manifest["kind"] != kind.name:
+        template = "{} holds {}, and this needs {}."
+        raise InputError(template, folder, _called(manifest["kind"]), _called(kind.name))
+    if _is_newer(manifest, kind):
+        raise _newer(folder, kind)
     if manifest.pop("digest", None) != _digest(manifest):
         raise _damaged(folder, f"{MANIFEST} has changed")
     if not all(
@@ -209,5 +238,14 @@ def _damaged(folder: Path, how: str) -> InputError:
     return InputError(f"The model in {folder} is damaged: {how}. Restore it, or train it again.")
 
 
-def _newer(folder: Path) -> InputError:
-    return InputError(f"The model in {folder} has a newer format than {FORMAT}. Upgrade opinion.")
+def _called(kind: object) -> str:
+    return "a review model" if kind == REVIEW_MODEL.name else f"a model for `{kind}`"
+
+
+def _is_newer(manifest: dict[str, Any], kind: Kind) -> bool:
+    return isinstance(manifest.get("format"), int) and manifest["format"] > kind.format
+
+
+def _newer(folder: Path, kind: Kind) -> InputError:
+    template = "The model in {} has a newer format than {}. Upgrade opinion."
+    return InputError(template, folder, kind.format)
