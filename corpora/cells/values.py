@@ -17,7 +17,7 @@ _GROUPED = r"[-+]?[1-9]\d{0,2}(?:%s\d{3})+"
 
 def as_text(cells: pd.Series, trim: bool = True) -> pd.Series:
     """Trimmed text, "" for an empty cell. A whole number is written without its ".0"."""
-    if pd.api.types.infer_dtype(cells) != "string":
+    if pd.api.types.infer_dtype(cells) != "string" and cells.dtype.kind not in "iu":
         cells = cells.astype(object).map(_spell, na_action="ignore")
     try:
         text = cells.astype("str")
@@ -39,7 +39,8 @@ def refuse(
         at = int(np.argmax(bad.to_numpy()))
         value = str(table[column].iloc[at])[:60]
         source = table.attrs.get("source", "table")
-        raise error("{}, line {}: {} {!r} {}", source, table.index[at], column, value, problem)
+        name = table.attrs.get("columns", {}).get(column, column)  # as the file calls it
+        raise error("{}, line {}: {} {!r} {}", source, table.index[at], name, value, problem)
 
 
 def numbers(table: pd.DataFrame, column: str, *, counts: bool = False) -> pd.Series:

@@ -6,29 +6,52 @@ import pandas as pd
 
 from corpora.cells.values import as_text, fold, numbers, refuse
 from corpora.errors import InputError
+from corpora.layouts.feedback import USER
+from corpora.layouts.layout import Layout
+from corpora.layouts.table_sets import read_tables, require
 from corpora.reading.sources import Reading
-from corpora.reading.tables import Source, read_chunks, read_table, select, wanting
+from corpora.reading.tables import Source, read_table
 
-_COUNTS = {
-    "city": ("destination", "place"),
-    "passion": ("interest", "activity"),
-    "count": ("counts", "endorsements"),
-    "user": ("user_id",),
-}
+
+def _counts(table: pd.DataFrame, _: Reading) -> pd.DataFrame:
+    if table.empty:
+        raise InputError(f"{table.attrs['source']} has no rows. It needs city, passion and count.")
+    for role in ("city", "passion"):
+        refuse(table, role, table[role] == "", "is empty.")
+    counts = numbers(table, "count", counts=True)
+    refuse(table, "count", counts.isna(), "is not a number.")
+    return table.assign(count=counts)
+
+
+def _split(chunk: pd.DataFrame) -> pd.DataFrame:
+    """Lines such as `Paris Wine 12` as a table."""
+    if list(chunk.columns) != ["text"]:
+        return chunk
+    text = as_text(chunk["text"])
+    chunk, text = (part[text.map(fold) != "citypassioncount"] for part in (chunk, text))
+    tabbed = text.str.extract(r"^([^\t]+)\t+([^\t]+)\t+(\S+)$")
+    parts = tabbed.fillna(text.str.extract(r"^(.*\S)\s+(\S+)\s+(\S+)$"))
+    refuse(chunk, "text", parts[0].isna(), "is not a city, a passion and a count.")
+    parts.attrs = chunk.attrs
+    return parts.set_axis(["city", "passion", "count"], axis=1)
+
+
+COUNTS = Layout(
+    "cities",
+    {
+        "city": "destination place city_name town location",
+        "passion": "interest activity tag category theme",
+        "count": "counts endorsements mentions votes visits total n",
+        "user": USER,
+    },
+    ("city", "passion", "count"),
+    _counts,
+    reshape=_split,
+)
 
 
 def read_counts(source: Source, reading: Reading) -> pd.DataFrame:
-    """`city`, `passion`, `count` and `user`, from a table or from lines such as `Paris Wine 12`."""
-    judge = wanting(_COUNTS, optional=["user"])
-    chunks = (
-        _split(c) if list(c.columns) == ["text"] else c for c in read_chunks(source, judge, reading)
-    )
-    table = select(chunks, _COUNTS, optional=["user"])
-    counts = numbers(table, "count", counts=True)
-    refuse(table, "count", counts.isna(), "is not a number.")
-    if table.empty:
-        raise InputError(f"{table.attrs['source']} has no rows. It needs city, passion and count.")
-    return table.assign(count=counts)
+    return require(read_tables(source, [COUNTS], reading).tables, COUNTS)
 
 
 def read_passions(source: Source, reading: Reading) -> list[str]:
@@ -46,13 +69,3 @@ def read_aliases(source: Source, reading: Reading) -> pd.DataFrame:
 def travel_aliases() -> pd.DataFrame:
     """Travel words that WordNet lacks, or doesn't link to the passion."""
     return pd.read_csv(Path(__file__).parents[1] / "travel_aliases.csv")
-
-
-def _split(chunk: pd.DataFrame) -> pd.DataFrame:
-    text = as_text(chunk["text"])
-    chunk, text = (part[text.map(fold) != "citypassioncount"] for part in (chunk, text))
-    tabbed = text.str.extract(r"^([^\t]+)\t+([^\t]+)\t+(\S+)$")
-    parts = tabbed.fillna(text.str.extract(r"^(.*\S)\s+(\S+)\s+(\S+)$"))
-    refuse(chunk, "text", parts[0].isna(), "is not a city, a passion and a count.")
-    parts.attrs = chunk.attrs
-    return parts.set_axis(["city", "passion", "count"], axis=1)

@@ -1,98 +1,101 @@
-"""The tables of OLX's ad recommendation challenge."""
+"""Any log of users and items, and the same under the names of OLX's ad challenge."""
 
 import json
-import logging
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import replace
 
-import numpy as np
 import pandas as pd
 
-from corpora.cells.dates import DateReader
-from corpora.cells.values import flags, refuse, whole
-from corpora.errors import InputError
-from corpora.reading.folders import Folder, find_table, require_table
+from corpora.cells.values import refuse, whole
+from corpora.layouts import availability, feedback
+from corpora.layouts.layout import Layout, ids_of, names_of, with_ids
 from corpora.reading.sources import Reading
-from corpora.reading.tables import read_table
+from corpora.reading.tables import Source, read_chunks
 
-TABLES = ("user_data", "ads_data", "user_messages", "user_messages_test")
-_ITEM = r"""(?:[\w.:-]+|"[^",]*"|'[^',]*')"""
-_LIST = rf"\[\s*(?:{_ITEM}\s*(?:,\s*{_ITEM}\s*)*,?\s*)?\]|"
-
-log = logging.getLogger(__name__)
-
-
-@dataclass(frozen=True)
-class Log:
-    """Users and ads are positions in `users` and `ads`."""
-
-    users: pd.Index
-    ads: pd.DataFrame  # by ad id: category_id ("" if unlisted), enabled
-    events: pd.DataFrame  # time (in days), user, ad, message; oldest first
-    messages: pd.DataFrame  # user, ad: from user_messages.csv, which has no times
+_ITEMS = """item product movie film book ad article listing content track song artist game video
+    business venue place restaurant hotel course recipe app stock offer post"""
+_ITEM = f"parent_asin asin sku isbn {ids_of(_ITEMS)} iid"
+_NAME = f"{names_of(_ITEMS)} title"
+_CATEGORY = """category_id category_name product_category main_category category_code genre genres
+    categories department"""
+_LISTED = r"""(?:[\w.:-]+|"[^",]*"|'[^',]*')"""
+_LIST = rf"\[\s*(?:{_LISTED}\s*(?:,\s*{_LISTED}\s*)*,?\s*)?\]|"
 
 
-def read_log(folder: Folder, reading: Reading) -> Log:
-    ads = _ads(folder, reading)
-    names = {
-        "event_time": ("time", "timestamp"),
-        "user_id": (),
-        "event": ("event_type",),
-        "ad_id": (),
-    }
-    table = read_table(require_table(folder, "user_data"), names, reading)
-    if table.empty:
-        raise InputError(f"{table.attrs['source']} has no events.")
-    time = DateReader(reading.date_order).read(table, "event_time")
-    refuse(table, "event_time", time.isna(), "is not a date or a time.")
-    kind = table["event"].str.lower()
-    message = kind.str.contains("message")
-    if len(others := kind[~message & (kind != "view")]):
-        log.warning("Events counted as views: %d, such as %r.", len(others), others.iloc[0])
-
-    sent = _messages(folder, reading)
-    user, users = pd.concat([table["user_id"], sent["user_id"]]).factorize(sort=True)
-    ad, ids = pd.concat([table["ad_id"], sent["ad_id"], ads.index.to_series()]).factorize(sort=True)
-    pairs = pd.DataFrame({"user": user, "ad": ad[: len(user)]}, dtype=np.int32)
-    days = (time - time.min()) / pd.Timedelta(days=1)
-    events = pairs[: len(table)].assign(time=days.to_numpy(), message=message.to_numpy())
-    ads = ads.reindex(ids).fillna({"category_id": "", "enabled": False}).astype({"enabled": bool})
-    order = np.lexsort((events["ad"], events["user"], events["time"]))
-    return Log(users, ads, events.take(order).reset_index(drop=True), pairs[len(table) :])
+def _events(table: pd.DataFrame, reading: Reading) -> pd.DataFrame:
+    return feedback.parse(with_ids(table, "user_id", "item_id"), reading)
 
 
-def read_pairs(folder: Folder, reading: Reading) -> pd.DataFrame:
-    source = require_table(folder, "user_messages_test")
-    return read_table(source, {"user_id": (), "category_id": ()}, reading)
+def _items(table: pd.DataFrame, _: Reading) -> pd.DataFrame:
+    table = availability.parse(with_ids(table, "item_id"))
+    table["enabled"] &= ~table["item_id"].isin(table["item_id"][~table["enabled"]])
+    table = table.drop_duplicates(["item_id", "category"])
+    refuse(table, "item_id", table["item_id"].duplicated(), "is listed in two categories.")
+    return table
+
+
+def _messages(table: pd.DataFrame, _: Reading) -> pd.DataFrame:
+    refuse(table, "ads", ~table["ads"].str.fullmatch(_LIST), "is not a list such as [12, 34].")
+    table = table.assign(item_id=table["ads"].str.strip("[]").str.split(",")).explode("item_id")
+    table["item_id"] = whole(table["item_id"].astype("str").str.strip(" \t\n\"'"))
+    return table.loc[table["item_id"] != "", ["user_id", "item_id"]].astype("str")
+
+
+EVENTS = Layout(
+    "events",
+    {"user_id": feedback.USER, "item_id": f"{_ITEM} {_NAME}", **feedback.ROLES}
+    | {"name": f"{_NAME} description", "category": _CATEGORY},
+    ("user_id", "item_id"),
+    _events,
+    any_id="item_id",
+)
+ITEMS = Layout(
+    "items",
+    {"item_id": f"{_ITEM} id", "name": f"{_NAME} description", "category": _CATEGORY}
+    | availability.ROLES,
+    ("item_id",),
+    _items,
+    key=("item_id",),
+    any_id="item_id",
+)
+EXCLUSIONS = Layout(
+    "exclusions",
+    {"user_id": feedback.USER, "item_id": f"{_ITEM} id text"},
+    ("item_id",),
+    lambda table, _: table,
+    any_id="item_id",
+)
+LOG = (EVENTS, ITEMS)
+
+MESSAGES = Layout(
+    "user_messages", {"user_id": "", "ads": ""}, ("user_id", "ads"), _messages, by_columns=False
+)
+PAIRS = Layout(
+    "user_messages_test",
+    {"user_id": "", "category_id": ""},
+    ("user_id", "category_id"),
+    lambda table, _: table,
+    by_columns=False,
+)
+ADS = (
+    replace(EVENTS, stems="user_data"),
+    replace(ITEMS, stems="ads_data", required=("item_id", "category")),
+    MESSAGES,
+    PAIRS,
+)
+
+
+def read_exclusions(source: Source, reading: Reading) -> pd.DataFrame:
+    """`item_id` and `user_id`, which is empty for everyone. A list of ids may have no header."""
+    chunks = list(read_chunks(source, lambda names: EXCLUSIONS.fit(names, {}), reading))
+    table = pd.concat(chunks)
+    if len(table.columns) == 1 and not EXCLUSIONS.recognise(table.columns, {}):
+        chunks = [pd.DataFrame({"item_id": [*table.columns, *table.iloc[:, 0]]}, dtype=object)]
+        chunks[0].attrs = table.attrs
+    return EXCLUSIONS.read(chunks, {}, reading)
 
 
 def write_list(ids: Iterable[str]) -> str:
     """As in user_messages.csv. An id that isn't a plain number is quoted, so 007 stays 007."""
     return f"[{', '.join(i if re.fullmatch('0|[1-9][0-9]*', i) else json.dumps(i) for i in ids)}]"
-
-
-def _ads(folder: Folder, reading: Reading) -> pd.DataFrame:
-    names = {"ad_id": (), "category_id": (), "enabled": ()}
-    source = require_table(folder, "ads_data")
-    table = read_table(
-        source, names, reading, optional=["enabled", "category_id"], present=["category_id"]
-    )
-    table["enabled"] = flags(table, "enabled") != 0
-    table["enabled"] &= ~table["ad_id"].isin(table["ad_id"][~table["enabled"]])
-    table = table.drop_duplicates()
-    refuse(table, "ad_id", table["ad_id"].duplicated(), "is listed in two categories.")
-    return table.set_index("ad_id")
-
-
-def _messages(folder: Folder, reading: Reading) -> pd.DataFrame:
-    source = find_table(folder, "user_messages")
-    if source is None:
-        return pd.DataFrame({"user_id": [], "ad_id": []}, dtype="str")
-    table = read_table(
-        source, {"user_id": (), "ads": ()}, reading, optional=["ads"], present=["ads"]
-    )
-    refuse(table, "ads", ~table["ads"].str.fullmatch(_LIST), "is not a list such as [12, 34].")
-    table = table.assign(ad_id=table["ads"].str.strip("[]").str.split(",")).explode("ad_id")
-    table["ad_id"] = whole(table["ad_id"].astype("str").str.strip(" \t\n\"'"))
-    return table[table["ad_id"] != ""]

@@ -1,37 +1,119 @@
-"""The tables of Akeed's Restaurant Recommendation Challenge."""
+"""Vendors, addresses and orders, also under the names of Akeed's recommendation challenge."""
 
 import logging
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import pandas as pd
 
 from corpora.cells.values import flags, numbers, refuse, whole
 from corpora.errors import InputError
-from corpora.reading.folders import Folder, find_table, require_table
+from corpora.layouts import availability, feedback
+from corpora.layouts.feedback import Meaning, Meanings
+from corpora.layouts.layout import Layout, ids_of, names_of, with_ids
+from corpora.layouts.table_sets import Tables, require
 from corpora.reading.sources import Reading
-from corpora.reading.tables import read_table
 
 KEY = "CID X LOC_NUM X VENDOR"
 PLACE = ["customer_id", "location_number"]
-VENDOR_NUMBERS = [
-    "vendor_rating",
-    "delivery_charge",
-    "serving_distance",
-    "prepration_time",
-    "discount_percentage",
-]
-TABLES = (
-    "vendors",
-    "orders",
-    "train_customers",
-    "train_locations",
-    "test_customers",
-    "test_locations",
-    "SampleSubmission",
-)
-_POINT = {"latitude": ("lat",), "longitude": ("lon", "lng")}
+VENDOR_NUMBERS = {
+    "vendor_rating": "rating stars",
+    "delivery_charge": "delivery_fee",
+    "serving_distance": "delivery_radius",
+    "prepration_time": "preparation_time prep_time",
+    "discount_percentage": "discount",
+}
+_POINT = {
+    "latitude": "lat delivery_latitude delivery_lat",
+    "longitude": "lon lng long delivery_longitude delivery_lon delivery_lng",
+}
+_SELLERS = "vendor restaurant merchant store shop business venue"
+_CUSTOMER = f"akeed_customer_id {feedback.USER}"
+_PLACE = {"customer_id": _CUSTOMER, "location_number": "location_id address_id address_number"}
 
 log = logging.getLogger(__name__)
+
+
+def _vendors(table: pd.DataFrame, _: Reading) -> pd.DataFrame:
+    table = with_ids(table, "vendor_id").drop_duplicates()
+    refuse(table, "vendor_id", table["vendor_id"].duplicated(), "is listed twice, differently.")
+    if table.empty:
+        raise InputError(f"{table.attrs['source']} lists no vendors.")
+    values = {name: numbers(table, name) for name in (*_POINT, *VENDOR_NUMBERS)}
+    return availability.parse(table).assign(**values)
+
+
+def _placed(table: pd.DataFrame) -> pd.DataFrame:
+    """A point needs both of its numbers."""
+    point = pd.DataFrame({name: numbers(table, name) for name in _POINT})
+    return table.assign(**point.mask(point.isna().any(axis=1), axis=0))
+
+
+def _locations(table: pd.DataFrame, _: Reading) -> pd.DataFrame:
+    table = _placed(with_ids(table, "customer_id"))
+    table = table.assign(location_type=table["location_type"].str.lower()).drop_duplicates()
+    table["location_number"] = table["location_number"].replace("", "0")
+    refuse(table, "customer_id", table.duplicated(PLACE), "has two locations of one number.")
+    return table
+
+
+def _customers(table: pd.DataFrame, _: Reading) -> pd.DataFrame:
+    table = with_ids(table, "customer_id")
+    female = table["gender"].str.lower().str[:1].map({"f": 1.0, "m": 0.0}).astype(float)
+    table = table.assign(verified=flags(table, "verified"), female=female).drop(columns="gender")
+    kept = table.sort_values("verified", ascending=False, kind="stable")
+    kept = kept.drop_duplicates("customer_id")
+    if len(kept) < len(table):
+        log.info("Repeated customers dropped, unverified first: %d.", len(table) - len(kept))
+    return kept
+
+
+def _keys(table: pd.DataFrame, _: Reading) -> pd.DataFrame:
+    refuse(table, KEY, table[KEY].str.count(" X ") != 2, "is not a key such as A7B8IGM X 0 X 105.")
+    return table
+
+
+ORDERS = Layout(
+    "orders",
+    {**_PLACE, "vendor_id": ids_of(_SELLERS), **_POINT}
+    | {
+        "order_id": "akeed_order_id",
+        "time": feedback.ROLES["time"],
+        "event": "order_status status",
+    },
+    ("customer_id", "vendor_id"),
+    lambda table, _: _placed(with_ids(table, "customer_id", "vendor_id")),
+)
+LOCATIONS = Layout(
+    "train_locations",
+    {**_PLACE, "location_type": "address_type", **_POINT},
+    ("customer_id", *_POINT),
+    _locations,
+    key=PLACE,
+)
+VENDORS = Layout(
+    "vendors",
+    {"vendor_id": f"id {ids_of(_SELLERS)}", **_POINT, "name": names_of(_SELLERS)}
+    | {
+        "vendor_tag_name": "tags cuisines cuisine categories",
+        **VENDOR_NUMBERS,
+        **availability.ROLES,
+    },
+    ("vendor_id", *_POINT),
+    _vendors,
+    key=("vendor_id",),
+)
+CUSTOMERS = Layout(
+    "train_customers",
+    {"customer_id": _CUSTOMER, "verified": "", "gender": ""},
+    ("customer_id",),
+    _customers,
+    key=("customer_id",),
+    by_columns=False,
+)
+TEST_LOCATIONS = replace(LOCATIONS, name="test_locations", by_columns=False)
+TEST_CUSTOMERS = replace(CUSTOMERS, name="test_customers")
+KEYS = Layout("SampleSubmission", {KEY: ""}, (KEY,), _keys, key=(KEY,), by_columns=False)
+DELIVERIES = (ORDERS, LOCATIONS, VENDORS, CUSTOMERS, TEST_LOCATIONS, TEST_CUSTOMERS, KEYS)
 
 
 @dataclass(frozen=True)
@@ -42,76 +124,40 @@ class Deliveries:
     orders: pd.DataFrame  # customer_id, location_number, vendor (a position)
 
 
-def read_deliveries(folder: Folder, reading: Reading) -> Deliveries:
-    for name in TABLES[:4]:  # name what is missing before the long read
-        require_table(folder, name)
-    vendors, train = _vendors(folder, reading), _locations(folder, "train", reading)
-    tested = find_table(folder, "test_locations") is not None
-    names = {"customer_id": ("akeed_customer_id",), "location_number": (), "vendor_id": ()}
-    orders = read_table(require_table(folder, "orders"), names, reading)
-    orders["vendor"] = vendors.index.get_indexer(orders.pop("vendor_id"))
-    if unlisted := int((orders["vendor"] < 0).sum()):
-        log.warning("Orders left out because vendors.csv lacks their vendor: %d.", unlisted)
-    test = _locations(folder, "test", reading) if tested else None
-    return Deliveries(vendors, train, test, orders[orders["vendor"] >= 0])
+def deliveries(tables: Tables, meanings: Meanings, notify: bool) -> Deliveries:
+    vendors, orders = require(tables, VENDORS).set_index("vendor_id"), require(tables, ORDERS)
+    orders = orders[feedback.judge_events(orders["event"], meanings, notify) == Meaning.LIKE]
+    if LOCATIONS.name in tables or orders["latitude"].isna().all():
+        train = require(tables, LOCATIONS)
+        orders = orders.assign(location_number=orders["location_number"].replace("", "0"))
+    else:  # each order says where it went
+        points = orders.groupby(["customer_id", *_POINT], dropna=False).ngroup()
+        number = points - points.groupby(orders["customer_id"]).transform("min")
+        orders = orders.assign(location_number=number.astype("str"))
+        train = orders[[*PLACE, *_POINT]].drop_duplicates(PLACE).assign(location_type="")
+    orders = orders[PLACE].assign(vendor=vendors.index.get_indexer(orders["vendor_id"]))
+    if notify and (unlisted := int((orders["vendor"] < 0).sum())):
+        log.warning("Orders left out because their vendor isn't listed: %d.", unlisted)
+    test = tables.get(TEST_LOCATIONS.name)
+    return Deliveries(
+        vendors,
+        _with_customers(train, tables.get(CUSTOMERS.name)),
+        None if test is None else _with_customers(test, tables.get(TEST_CUSTOMERS.name)),
+        orders[orders["vendor"] >= 0],
+    )
 
 
-def read_keys(folder: Folder, reading: Reading) -> pd.DataFrame | None:
+def key_parts(keys: pd.DataFrame) -> pd.DataFrame:
     """The sample submission's keys, as they stand and in their three parts."""
-    if (source := find_table(folder, "SampleSubmission")) is None:
-        return None
-    table = read_table(source, {KEY: ()}, reading)
-    refuse(table, KEY, table[KEY].str.count(" X ") != 2, "is not a key such as A7B8IGM X 0 X 105.")
-    for at, name in enumerate([*PLACE, "vendor_id"], 1):
-        part = table[KEY].str.replace(r"^(.*) X (.*) X (.*)$", rf"\{at}", regex=True)
-        table[name] = whole(part)
-    return table
+    parts = enumerate([*PLACE, "vendor_id"], 1)
+    shape = r"^(.*) X (.*) X (.*)$"
+    return keys.assign(
+        **{name: whole(keys[KEY].str.replace(shape, rf"\{at}", regex=True)) for at, name in parts}
+    )
 
 
-def _vendors(folder: Folder, reading: Reading) -> pd.DataFrame:
-    names = {"id": ("vendor_id",), **_POINT, "vendor_tag_name": ("tags",), "name": ("vendor_name",)}
-    names |= dict.fromkeys(VENDOR_NUMBERS, ()) | {"prepration_time": ("preparation_time",)}
-    source = require_table(folder, "vendors")
-    table = read_table(source, names, reading, optional=list(names)[1:], present=_POINT)
-    table = table[~table.duplicated()]
-    refuse(table, "id", table["id"].duplicated(), "is listed twice, differently.")
-    if table.empty:
-        raise InputError(f"{table.attrs['source']} lists no vendors.")
-    values = {name: numbers(table, name) for name in (*_POINT, *VENDOR_NUMBERS)}
-    return table.assign(**values).set_index("id")
-
-
-def _locations(folder: Folder, side: str, reading: Reading) -> pd.DataFrame:
+def _with_customers(locations: pd.DataFrame, customers: pd.DataFrame | None) -> pd.DataFrame:
     """Every location, also of a customer whom the customer file lacks."""
-    names = {
-        "customer_id": ("akeed_customer_id",),
-        "location_number": (),
-        "location_type": (),
-        **_POINT,
-    }
-    source = require_table(folder, f"{side}_locations")
-    table = read_table(source, names, reading, optional=list(names)[2:], present=_POINT)
-    table = table.assign(
-        location_type=table["location_type"].str.lower(),
-        **{name: numbers(table, name) for name in _POINT},
-    )
-    table.loc[table[list(_POINT)].isna().any(axis=1), list(_POINT)] = float("nan")
-    table = table.drop_duplicates()
-    refuse(table, "customer_id", table.duplicated(PLACE), "has two locations of one number.")
-    return table.join(_customers(folder, side, reading), on="customer_id").reset_index(drop=True)
-
-
-def _customers(folder: Folder, side: str, reading: Reading) -> pd.DataFrame:
-    names = {"akeed_customer_id": ("customer_id",), "verified": (), "gender": ()}
-    source = require_table(folder, f"{side}_customers")
-    table = read_table(source, names, reading, optional=["verified", "gender"])
-    female = table["gender"].str.lower().str[:1].map({"f": 1.0, "m": 0.0}).astype(float)
-    table = table.assign(verified=flags(table, "verified"), female=female).drop(columns="gender")
-    kept = table.sort_values("verified", ascending=False, kind="stable").drop_duplicates(
-        "akeed_customer_id"
-    )
-    if len(kept) < len(table):
-        log.info(
-            "Repeated %s customers dropped, unverified first: %d.", side, len(table) - len(kept)
-        )
-    return kept.set_index("akeed_customer_id")
+    if customers is None:
+        return locations.assign(verified=float("nan"), female=float("nan")).reset_index(drop=True)
+    return locations.merge(customers, how="left")

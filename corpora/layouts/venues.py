@@ -1,63 +1,101 @@
 """Venues, visits and batches of queries."""
 
-import numpy as np
+import logging
+import re
+
 import pandas as pd
 
-from corpora.cells.dates import DateReader
-from corpora.cells.values import is_missing, numbers, parse_numbers, refuse, whole
+from corpora.cells.prices import read_prices
+from corpora.cells.ratings import read_ratings
+from corpora.cells.values import is_missing, numbers, refuse, whole
 from corpora.errors import InputError
+from corpora.layouts import availability, feedback
+from corpora.layouts.layout import Layout, ids_of, names_of, with_ids
+from corpora.layouts.table_sets import Tables
 from corpora.reading.sources import Reading
 from corpora.reading.tables import Source, read_table
 
-_VENUES = {
-    "venue_id": ("id",),
-    "name": ("venue_name",),
-    "features": ("tags",),
-    "city": (),
-    "price": (),
-    "lat": ("latitude",),
-    "lon": ("longitude", "lng"),
+_PLACES = "venue business restaurant place hotel shop poi item product"
+POINT = {"lat": "latitude coordinates.latitude", "lon": "longitude lng long coordinates.longitude"}
+_DETAILS = {
+    "name": f"{names_of(_PLACES)} title",
+    "features": "tags categories cuisines cuisine amenities types attributes category",
+    "city": "town locality location.city",
+    "price": """price_range price_level price_tier avg_price average_price cost average_cost
+        attributes.RestaurantsPriceRange2""",
+    **POINT,
 }
-_VISITS = {
-    "user_id": ("user",),
-    "venue_id": (),
-    "time": ("date", "timestamp"),
-    "action": (),
-    "rating": (),
-}
+_SEPARATORS = "|;,"  # between features. The first that the table uses is the one.
+_CLOSED = r"(?i)(?:^|\|)(?:permanently )?closed(?: permanently)?(?:$|\|)"
+_NAMED_CLOSED = r"(?i)[(\[](?:permanently )?closed[)\]]|- (?:permanently )?closed$"
+
+log = logging.getLogger(__name__)
 
 
-def read_venues(source: Source, reading: Reading) -> pd.DataFrame:
-    """By venue id, in the file's order. `features` holds lists."""
-    table = read_table(source, _VENUES, reading, optional=list(_VENUES)[1:], present=["features"])
-    table = table[~table.duplicated()]
+def _venues(table: pd.DataFrame, _: Reading) -> pd.DataFrame:
+    """`features` have bars between them, and `price` stays text."""
+    table = with_ids(table, "venue_id").drop_duplicates()
     refuse(table, "venue_id", table["venue_id"].duplicated(), "is listed twice, differently.")
     if table.empty:
         raise InputError(f"{table.attrs['source']} lists no venues.")
-    signs = table["price"].str.len().where(table["price"].str.fullmatch("[$€£]+"))
-    price = parse_numbers(table["price"]).fillna(signs)
-    refuse(table, "price", price.isna() & ~is_missing(table["price"]), "is not a price tier.")
+    unread = read_prices(table["price"])["price"].isna() & ~is_missing(table["price"])
+    refuse(table, "price", unread, "is neither a price tier nor an amount.")
     lat, lon = numbers(table, "lat"), numbers(table, "lon")
     refuse(table, "lat", lat.abs() > 90, "is not a latitude.")
     refuse(table, "lon", lon.abs() > 180, "is not a longitude.")
-    name = table["name"].mask(table["name"] == "", table["venue_id"])
-    features = table["features"].map(split_list).astype(object)
-    return table.assign(name=name, price=price, lat=lat, lon=lon, features=features).set_index(
-        "venue_id"
+    table, features = availability.parse(table), _barred(table["features"])
+    ratings = read_ratings(table["rating"])
+    marked = features.str.contains(_CLOSED) | table["name"].str.contains(_NAMED_CLOSED)
+    return table.assign(
+        name=table["name"].mask(table["name"] == "", table["venue_id"]),
+        features=features,
+        lat=lat,
+        lon=lon,
+        rating=ratings["bare_rating"].fillna(ratings["stars"]),
+        enabled=table["enabled"] & ~marked,
     )
 
 
-def read_visits(source: Source, venues: pd.Index, reading: Reading) -> pd.DataFrame:
-    """`user_id`, `venue` (a position), `time`, `action` and `rating`."""
-    table = read_table(source, _VISITS, reading, optional=["time", "action", "rating"])
-    venue = venues.get_indexer(table["venue_id"])
-    refuse(table, "venue_id", pd.Series(venue < 0), "is not among the venues.")
-    return table.drop(columns="venue_id").assign(
-        venue=venue.astype(np.int32),
-        time=DateReader(reading.date_order).read(table, "time"),
-        action=table["action"].str.lower(),
-        rating=numbers(table, "rating"),
-    )
+def _visits(table: pd.DataFrame, reading: Reading) -> pd.DataFrame:
+    return feedback.parse(with_ids(table, "user_id", "venue_id"), reading)
+
+
+VISITS = Layout(
+    "visits",
+    {"user_id": feedback.USER, "venue_id": ids_of(_PLACES), **feedback.ROLES, **_DETAILS},
+    ("user_id", "venue_id"),
+    _visits,
+    any_id="venue_id",
+)
+VENUES = Layout(
+    "venues",
+    {"venue_id": f"{ids_of(_PLACES)} id", **_DETAILS, **availability.ROLES}
+    | {"rating": "stars avg_rating average_rating"},
+    ("venue_id", "features"),
+    _venues,
+    key=("venue_id",),
+    any_id="venue_id",
+)
+
+
+def venues_and_visits(tables: Tables, notify: bool) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Venues by id, in their order, and visits with `venue` as a position among them."""
+    empty = pd.DataFrame(columns=list(VISITS.roles), dtype="str")
+    visits = tables[VISITS.name] if VISITS.name in tables else _visits(empty, Reading())
+    if VENUES.name in tables:
+        venues = tables[VENUES.name].set_index("venue_id")
+    else:  # one table says it all
+        said = visits[["venue_id", *_DETAILS]].replace("", None).groupby("venue_id").last()
+        said = said.reset_index().reindex(columns=list(VENUES.roles)).astype("str").fillna("")
+        said.attrs = {"source": "The visits"}
+        venues = _venues(said, Reading()).set_index("venue_id")
+    venue = pd.Series(venues.index.get_indexer(visits["venue_id"]), visits.index, "int32")
+    if (venue < 0).all():
+        refuse(visits, "venue_id", venue < 0, "is not among the venues, and nor is any other.")
+    if notify and (unlisted := visits["venue_id"][venue < 0]).size:
+        template = "Visits to venues that aren't listed, set aside: %s, such as to %r."
+        log.warning(template, f"{len(unlisted):,}", unlisted.iloc[0])
+    return venues, visits.assign(venue=venue)[venue >= 0]
 
 
 def read_queries(source: Source, venues: pd.Index, reading: Reading) -> pd.DataFrame:
@@ -72,3 +110,13 @@ def read_queries(source: Source, venues: pd.Index, reading: Reading) -> pd.DataF
 
 def split_list(text: str) -> list[str]:
     return list(dict.fromkeys(filter(None, map(str.strip, text.split("|")))))
+
+
+def _barred(features: pd.Series) -> pd.Series:
+    features = features.mask(is_missing(features), "")
+    # A list as JSON or Python writes it.
+    listed = features.str.fullmatch(r"\[.*\]")
+    items = features.str.replace(r"""^\[\s*["']?|["']?\s*\]$""", "", regex=True)
+    features = features.mask(listed, items.str.replace(r"""["'],\s*["']""", "|", regex=True))
+    mark = next((one for one in _SEPARATORS if features.str.contains(re.escape(one)).any()), "|")
+    return features.str.replace(mark, "|")

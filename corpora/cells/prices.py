@@ -1,0 +1,88 @@
+"""Prices as tiers, such as `$$` or 2, or as amounts of money, such as `$25` or `under $15`."""
+
+import re
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from corpora.cells.values import parse_numbers
+
+MOST_TIERS = 5
+_TIERS = {"low": 1, "cheap": 1, "inexpensive": 1, "medium": 2, "moderate": 2, "high": 3}
+_TIERS |= {"expensive": 3, "very expensive": 4}
+_MONEY = r"[$€£¥₹]|\b(?:usd|eur|gbp)\b|(?:dollars?|euros?|pounds?|bucks)\b"
+_SUM = rf"(?:(?:{_MONEY}) ?)?\d+(?:[.,]\d+)*(?: ?(?:{_MONEY}))?"
+_BELOW = r"under|below|less than|cheaper than|<(?!=)"
+_AT_MOST = r"up to|at most|no more than|not more than|not over|max(?:imum)?|<="
+_ABOVE = r"over|above|more than|>(?!=)"
+_AT_LEAST = r"at least|from|min(?:imum)?|>="
+_RANGE = (
+    rf"(?:between (?P<first>{_SUM}) and|(?:from )?(?P<start>{_SUM}) ?(?:-|–|to)) ?(?P<end>{_SUM})"
+)
+_BOUND = (
+    rf"(?:(?:(?P<at_most>{_AT_MOST})|(?P<below>{_BELOW})|(?P<at_least>{_AT_LEAST})"
+    rf"|(?P<above>{_ABOVE})) ?)?(?P<sum>{_SUM})"
+    r"(?:(?P<or_more>\+| or more)|(?P<or_less> or (?:less|under)))?"
+)
+_PRICE = re.compile(rf"(?i)(?<![\w$])(?:{_RANGE}|{_BOUND})(?!\w)")
+_WISH_ENDS = re.compile(r"\s*(?:$|[,;.]|and\b|or\b)")
+
+
+class Span(NamedTuple):
+    """Amounts from `low` to `high`. A `strict` one, such as "under $30", leaves its bound out."""
+
+    low: float
+    high: float
+    strict: bool = False
+
+
+def find_amounts(text: str) -> list[tuple[str, Span]]:
+    """Each phrase of a text that names money, or that ends a wish as "under 30" does."""
+    return [
+        (one[0].strip(), span)
+        for one in _PRICE.finditer(text)
+        if (span := _span(one)).low != span.high
+        and _WISH_ENDS.match(text, one.end())
+        or re.search(f"(?i){_MONEY}", one[0])
+    ]
+
+
+def span_of(text: str, bare: bool = False) -> Span | None:
+    """If all of the text is an amount. A `bare` number will do only if that is allowed."""
+    whole = _PRICE.fullmatch(text.strip())
+    return _span(whole) if whole and (bare or re.search(f"(?i){_MONEY}", text)) else None
+
+
+def read_prices(text: pd.Series) -> pd.DataFrame:
+    """`price` to order by, and for amounts their `low` and `high`. NaN where there is none."""
+    codes, distinct = text.factorize()
+    spelled = pd.Series(distinct, dtype="str")
+    # "$$ - $$$" lies between two tiers.
+    signs = spelled.str.count("[$€£¥₹]") / (spelled.str.count("[-–]") + 1)
+    tiers = signs.where(spelled.str.fullmatch("[$€£¥₹]+(?: ?[-–] ?[$€£¥₹]+)?"))
+    tiers = tiers.fillna(spelled.str.lower().map(_TIERS).astype(float))
+    if (plain := parse_numbers(spelled)).max() <= MOST_TIERS:
+        tiers = tiers.fillna(plain)
+    spans = [span_of(one, bare=True) or Span(np.nan, np.nan) for one in spelled]
+    ends = pd.DataFrame(spans, columns=Span._fields)[["low", "high"]].astype(float)
+    ends = ends.mask(tiers.notna())
+    middle = ends.mean(axis=1).mask(np.isinf(ends["high"]), ends["low"])
+    return ends.assign(price=tiers.fillna(middle)).take(codes).set_axis(text.index)
+
+
+def _span(found: re.Match[str]) -> Span:
+    if found["end"]:
+        return Span(_amount(found["first"] or found["start"]), _amount(found["end"]))
+    amount = _amount(found["sum"])
+    if found["below"] or found["at_most"] or found["or_less"]:
+        return Span(0, amount, bool(found["below"]))
+    if found["above"] or found["at_least"] or found["or_more"]:
+        return Span(amount, np.inf, bool(found["above"]))
+    return Span(amount, amount)
+
+
+def _amount(text: str) -> float:
+    digits = re.sub(r"[.,](?=\d{3}(?!\d))", "", re.sub(r"[^\d.,]", "", text))
+    whole, _, cents = digits.replace(",", ".").partition(".")
+    return float(f"{whole}.{cents.replace('.', '')}")

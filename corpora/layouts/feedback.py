@@ -1,0 +1,217 @@
+"""What each row of a log says of its item: a like, a glance or a dislike."""
+
+import logging
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from difflib import get_close_matches
+from enum import IntEnum
+
+import numpy as np
+import pandas as pd
+
+from corpora.cells import scales
+from corpora.cells.dates import DateReader
+from corpora.cells.ratings import read_ratings
+from corpora.cells.scales import FIVE, Scale
+from corpora.cells.values import as_text, fold, is_missing, numbers, parse_numbers, refuse
+from corpora.errors import InputError, unknown
+from corpora.layouts.layout import ids_of, names_of
+from corpora.messages import Caution, Message, Parameter, column_for
+from corpora.reading.sources import Reading
+
+_USERS = (
+    "user customer visitor member client household reviewer author buyer shopper person account"
+)
+USER = f"{ids_of(_USERS)} {names_of(_USERS)} uid cust_id profile_name email session_id"
+ROLES = {
+    "time": """event_time timestamp date datetime created_at ts unix_review_time review_date
+        order_date invoice_date purchase_date transaction_date visit_date event_date rated_at
+        event_timestamp ordered_at purchased_at occurred_at visited_at visit_time order_time
+        date_added created when at day""",
+    "event": """action event_type event_name action_type behavior behaviour behavior_type
+        interaction interaction_type activity order_status status type""",
+    "rating": """stars star_rating overall user_rating review_rating book_rating rating_value
+        score review_score liked recommended voted_up""",
+    "quantity": "qty",
+}
+
+
+class Meaning(IntEnum):
+    DISLIKE = 0
+    GLANCE = 1
+    LUKEWARM = 2  # a middling rating, or none where others have one
+    LIKE = 3
+
+
+# An event's name is judged by the starts of its words, so "Order Refunded" is a dislike.
+_STARTS = {
+    Meaning.DISLIKE: """dislik refund return cancel remov delet unlik unfollow unsubscri unfav
+        hide hidden skip complain block report reject downvot thumbsdown chargeback
+        notinterested hate""",
+    Meaning.GLANCE: """view pageview pv brows click impression look open search seen detail scroll
+        abandon fail cheaper nicer traditional creative livelier quieter cuisine""",
+    Meaning.LIKE: """like love purchas buy bought order transaction checkout paid deliver complet
+        shipped sale messag contact cart addtocart basket wishlist fav bookmark save follow subscri
+        share comment rate rating review visit checkin book reserv appl download install play listen
+        watch read rent upvot thumbsup entry end""",
+}
+DISLIKED, LIKED = 0.4, 0.65  # of the way up a scale: below one, and from the other
+EVENTS_SHOWN = 20
+DAY = pd.Timedelta(days=1)
+_EPOCH = pd.Timestamp(0)
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Meanings:
+    """What the user has said of the events and the ratings."""
+
+    good: Sequence[str] = ()
+    bad: Sequence[str] = ()
+    scale: str | None = None
+
+    def check(self, events: pd.Series) -> None:
+        """A name that no event has is an error if it looks mistyped. It may yet come."""
+        known = {fold(name): name for name in events.unique() if name}
+        for name in (name for name in (*self.good, *self.bad) if fold(name) not in known):
+            if not known or (self.of_words(name) is None and get_close_matches(fold(name), known)):
+                raise unknown("event", name, known.values())
+        for name in {*map(fold, self.good)} & {*map(fold, self.bad)}:
+            raise InputError("{!r} is both {} and {}.", name, Parameter("good"), Parameter("bad"))
+
+    def of_event(self, name: str) -> Meaning | None:
+        for names, meaning in ((self.good, Meaning.LIKE), (self.bad, Meaning.DISLIKE)):
+            if fold(name) in map(fold, names):
+                return meaning
+        return self.of_words(name)
+
+    @staticmethod
+    def of_words(name: str) -> Meaning | None:
+        words = [*re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())]
+        for meaning, starts in _STARTS.items():
+            if any(word.startswith(tuple(starts.split())) for word in [*words, fold(name)]):
+                denied = meaning is Meaning.LIKE and not {"no", "not"}.isdisjoint(words)
+                return None if denied else meaning
+        return None
+
+
+def parse(table: pd.DataFrame, reading: Reading) -> pd.DataFrame:
+    """`time` in days since 1970, `rating` as it stands, and `stars` where it states its scale."""
+    ratings = read_ratings(table["rating"])
+    refuse(table, "rating", ratings["unread"], "is not a rating.")
+    return table.assign(
+        time=_days(table, reading),
+        rating=ratings["bare_rating"],
+        stars=ratings["stars"],
+        quantity=numbers(table, "quantity"),
+    )
+
+
+def judge(table: pd.DataFrame, meanings: Meanings, notify: bool) -> pd.Series:
+    """Each row's `Meaning`. A bad event or a negative quantity decides, then a rating."""
+    by_rating, scale = _by_rating(table, meanings.scale)
+    by_event = judge_events(table["event"], meanings, notify and by_rating.isna().any())
+    bad = (by_event == Meaning.DISLIKE) | (table["quantity"] < 0)
+    if by_rating.notna().any():
+        by_event = by_event.mask(table["event"] == "", Meaning.LUKEWARM)
+    judged = by_rating.fillna(by_event).mask(bad, Meaning.DISLIKE)
+    if notify:
+        _announce(judged, table["time"], scale)
+    return judged.astype(np.int8)
+
+
+def judge_events(events: pd.Series, meanings: Meanings, notify: bool) -> pd.Series:
+    """A row that names no event is a like. An unknown event is a glance."""
+    meanings.check(events)
+    codes, names = events.factorize()
+    known = {name: meanings.of_event(name) if name else Meaning.LIKE for name in names}
+    if notify:
+        _announce_events(events, known)
+    judged = np.array([Meaning.GLANCE if one is None else one for one in known.values()], int)
+    return pd.Series(judged[codes], events.index)
+
+
+def spell_day(days: float) -> str:
+    return f"{_EPOCH + DAY * int(days):%Y-%m-%d}" if abs(days) < 100_000 else f"{days:g}"
+
+
+def today() -> float:
+    return (pd.Timestamp.now() - _EPOCH) / DAY
+
+
+def _days(table: pd.DataFrame, reading: Reading) -> pd.Series:
+    dates = DateReader(reading.date_order).parse(table, "time")
+    undated = table[dates.isna().to_numpy()]
+    text = as_text(undated["time"])
+    unread = ~is_missing(text)
+    if dates.isna().all() and (parse_numbers(text).notna() == unread).all():
+        return parse_numbers(text)  # numbered days or steps
+    problem = Message("is not a date or a time. {} leaves it out.", column_for("time", ""))
+    refuse(undated, "time", unread, problem)
+    return (dates - _EPOCH) / DAY
+
+
+def _by_rating(table: pd.DataFrame, given: str | None) -> tuple[pd.Series, Scale | None]:
+    """A rating outside the scale, such as -1 for "not rated", is a glance."""
+    ratings, scale = table["rating"], None
+    height = (table["stars"] - FIVE.low) / (FIVE.high - FIVE.low)
+    if ratings.notna().any():
+        counts = Counter(ratings.value_counts().to_dict())
+        scale = _scale(counts) if given is None else Scale.parse(given)
+        if not scale.holds(counts):
+            template = "The ratings run from {:g} to {:g}, which {} doesn't hold."
+            raise InputError(template, min(counts), max(counts), Parameter("scale", scale))
+        height = height.fillna((ratings - scale.low) / (scale.high - scale.low))
+    kinds = {
+        Meaning.GLANCE: (height < 0) | (height > 1),
+        Meaning.DISLIKE: (height < DISLIKED) | (ratings < 0),
+        Meaning.LUKEWARM: height < LIKED,
+        Meaning.LIKE: height >= LIKED,
+    }
+    return pd.Series(np.select(list(kinds.values()), list(kinds), np.nan), table.index), scale
+
+
+def _scale(counts: Counter[float]) -> Scale:
+    """As `train` sees it or, where that is in doubt, the range that the ratings cover."""
+    low, high = min(counts), max(counts)
+    if low == high == 1:  # as implicit feedback is often written
+        return scales.YES_OR_NO
+    shown = scales.shown_by(counts)
+    if low < 0 and (high <= 1 or low != -1 or isinstance(shown, str)):
+        return Scale(-max(-low, high, 1), max(-low, high, 1))
+    if isinstance(shown, str):
+        shown = Scale(1, 5 if 3 < high < 5 else max(high, 1))
+        return Scale(min(low, 0 if high <= 2 else 1), shown.high)
+    lowest = min((rating for rating in counts if rating > 0), default=shown.low)
+    return Scale(min(lowest, shown.low), shown.high)  # half a star is on the scale
+
+
+def _announce_events(events: pd.Series, known: dict[str, Meaning | None]) -> None:
+    counts = events[events != ""].value_counts()
+    strange = np.array([known[name] is None for name in counts.index], bool)
+    told = [
+        f"{name} is a {meaning.name.lower()} ({count:,})"
+        for name, count in counts.head(EVENTS_SHOWN).items()
+        if (meaning := known[name]) is not None
+    ]
+    if told:
+        log.info("Events: %s.", ", ".join(told))
+    if strange.any():
+        template = "Unknown events, counted as glances: {events}. Judge them with {} or {}."
+        listed = [f"{name} ({n:,})" for name, n in counts[strange].head(EVENTS_SHOWN).items()]
+        flags = Parameter("good"), Parameter("bad")
+        Caution("unknown_events", template, *flags, events=listed).log(log)
+
+
+def _announce(judged: pd.Series, days: pd.Series, scale: Scale | None) -> None:
+    counts = judged.value_counts()
+    labels = "dislikes", "glances", "lukewarm", "likes"
+    told = [f"{labels[m]} {counts.get(m, 0):,}" for m in reversed(Meaning)]
+    rated = f" Ratings are on a scale of {scale.low:g} to {scale.high:g}." if scale else ""
+    dated = (
+        f"from {spell_day(days.min())} to {spell_day(days.max())}" if days.count() else "undated"
+    )
+    log.info("Rows: %s, %s: %s.%s", f"{len(judged):,}", dated, ", ".join(told), rated)

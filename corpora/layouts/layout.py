@@ -1,0 +1,161 @@
+"""A kind of table: its roles, the column names that stand for them, and how it is read."""
+
+import logging
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import product
+
+import pandas as pd
+
+from corpora.cells.values import as_text, fold, whole
+from corpora.errors import InputError
+from corpora.messages import column_for
+from corpora.reading.grids import Fit
+from corpora.reading.sources import Reading
+from corpora.reading.tables import find_columns, listed
+from corpora.schemas.column_names import parts_of
+from corpora.schemas.review_columns import Chosen, column_list
+
+# An id of one of these is not an item's.
+_OCCASIONS = """order session review transaction event invoice basket cart visit row log rating
+    store category interaction request device campaign brand seller user customer"""
+
+_STAMPS = ("time", "order_id")  # they tell a repeated event from a repeated row
+REPEATED = 0.5  # of its ids, past which a table is a log
+
+log = logging.getLogger(__name__)
+
+
+def ids_of(subjects: str) -> str:
+    """The usual names for an id of each subject, such as `movie_id`, then the subjects alone."""
+    endings = "id", "uuid", "key", "code", "no", "number", ""
+    return " ".join(subject + ending for ending, subject in product(endings, subjects.split()))
+
+
+def names_of(subjects: str) -> str:
+    return " ".join(map("".join, product(subjects.split(), ("name", "title"))))
+
+
+@dataclass(frozen=True)
+class Layout:
+    """Case, spaces and punctuation don't count in any of its names."""
+
+    name: str
+    roles: Mapping[str, str]  # each with its other names, best first
+    required: Sequence[str]
+    parse: Callable[[pd.DataFrame, Reading], pd.DataFrame]  # from text, with every role's column
+    key: Sequence[str] = ()  # the roles that name a row. A log has none.
+    stems: str = ""  # other names of its file
+    by_columns: bool = True  # whether a file of any name may be taken for it
+    any_id: str = ""  # the role of the one column left that is an id, such as `beer_id`
+    reshape: Callable[[pd.DataFrame], pd.DataFrame] | None = None  # each chunk, before all else
+
+    def own(self, chosen: Chosen) -> dict[str, list[str]]:
+        """The choices for its roles. A role may go by any of its names: `ad_id` is `item_id`."""
+        roles = {fold(n): role for role, names in self.roles.items() for n in names.split()}
+        roles |= {fold(role): role for role in self.roles}
+        return {
+            roles[fold(role)]: column_list(chosen[role]) for role in chosen if fold(role) in roles
+        }
+
+    def recognise(self, names: Iterable[str], chosen: Chosen) -> dict[str, str]:
+        """The column of each role that has one: the user's choices, then our own."""
+        free, found, own = list(names), {}, self.own(chosen)
+
+        def take(role: str, wanted: Sequence[str]) -> None:
+            if role not in found and (columns := find_columns(free, wanted)):
+                found[role] = columns[0]
+                free.remove(columns[0])
+
+        for role, wanted in own.items():
+            take(role, wanted)
+        left_open = [role for role in self.roles if own.get(role, True)]
+        for role in left_open:
+            take(role, [role, *self.roles[role].split()])
+        if self.any_id in left_open and len(ids := list(filter(_names_an_item, free))) == 1:
+            take(self.any_id, ids)
+        return {role: found[role] for role in self.roles if role in found}
+
+    def fit(self, names: Sequence[str], chosen: Chosen) -> Fit:
+        found = self.recognise(names, chosen)
+        if found.keys() >= {*self.required}:
+            return Fit.FULLY
+        return Fit.PARTLY if len(found) > 1 else Fit.NONE
+
+    def suits(self, chunk: pd.DataFrame, chosen: Chosen) -> Fit:
+        """As `fit`, but a list of things says something of each, and seldom repeats one."""
+        found = self.recognise(chunk.columns, chosen)
+        key = chunk[[found[role] for role in self.key if role in found]].astype("str")
+        if self.key and (len(found) <= key.shape[1] or key.duplicated().mean() > REPEATED):
+            return Fit.NONE
+        return self.fit(list(chunk.columns), chosen)
+
+    def roles_in(self, chunk: pd.DataFrame, chosen: Chosen) -> dict[str, str]:
+        """As `recognise`, but a column that is empty so far gives way to one that is not."""
+        filled = [name for name in chunk if (as_text(chunk[name].dropna()) != "").any()]
+        found = self.recognise(chunk.columns, chosen)
+        better = self.recognise(filled, chosen)
+        kept = {role: name for role, name in found.items() if name not in better.values()}
+        found = kept | better | {role: found[role] for role in self.own(chosen) if role in found}
+        return {role: found[role] for role in self.roles if role in found}
+
+    def read(
+        self, chunks: Iterable[pd.DataFrame], chosen: Chosen, reading: Reading
+    ) -> pd.DataFrame:
+        """The table by its roles. `attrs` has its `source`, its `columns` and those `ignored`."""
+        parts: list[pd.DataFrame] = []
+        for chunk in map(self.reshape, chunks) if self.reshape else chunks:
+            if not parts:
+                source, found = chunk.attrs["source"], self.roles_in(chunk, chosen)
+                self._require(found, chunk)
+                ignored = [name for name in chunk if name not in found.values()]
+            cells = chunk.reindex(columns=list(found.values()))
+            parts.append(pd.DataFrame({role: _cells(cells[found[role]], role) for role in found}))
+        table = pd.concat(parts).reindex(columns=list(self.roles), fill_value="")
+        table.attrs = origin = {"source": source, "columns": found, "ignored": ignored}
+        table = self.parse(table, reading)
+        table.attrs = origin
+        return table
+
+    def joined(self, old: pd.DataFrame, new: pd.DataFrame) -> pd.DataFrame:
+        """A new row replaces one with its key. A log gains the rows that it doesn't have yet."""
+        both = pd.concat([old, new], ignore_index=True)
+        if self.key:
+            return both.drop_duplicates(list(self.key), keep="last", ignore_index=True)
+        # A row that stands twice in a file is two events, and both are known the next time.
+        rows, is_new = pd.util.hash_pandas_object(both, index=False), both.index >= len(old)
+        known = pd.concat([rows, rows.groupby([rows, is_new]).cumcount()], axis=1).duplicated()
+        # Without a stamp, a known row is a new event, unless one table holds all of the other.
+        if known.sum() < min(len(old), len(new)):
+            known &= both.filter(_STAMPS).replace("", None).notna().any(axis=1)
+        return both[~known].reset_index(drop=True)
+
+    def _require(self, found: Mapping[str, str], chunk: pd.DataFrame) -> None:
+        for role in (role for role in self.required if role not in found):
+            template = "{} has no {!r} column. Name it with {}. It has: {}."
+            source, has = chunk.attrs["source"], listed(chunk.columns)
+            raise InputError(template, source, role, column_for(role), has)
+
+
+def with_ids(table: pd.DataFrame, *roles: str) -> pd.DataFrame:
+    """Without the rows in which one of these is empty, as a guest's id is in a shop's log."""
+    for role in roles:
+        if (empty := table[role] == "").any():
+            source = table.attrs["source"]
+            if empty.all():
+                raise InputError("{}: {} is empty in every row.", source, role)
+            template = "%s: rows without a %s, set aside: %s, such as line %d."
+            log.warning(template, source, role, f"{empty.sum():,}", empty.idxmax())
+            table = table[~empty]
+    return table
+
+
+def _cells(cells: pd.Series, role: str) -> pd.Series:
+    if role == "time" and pd.api.types.is_datetime64_any_dtype(cells):
+        return cells
+    return whole(as_text(cells)) if role.endswith(("id", "_number")) else as_text(cells)
+
+
+def _names_an_item(column: str) -> bool:
+    *subject, last = parts_of(column) or [""]
+    return last == "id" and bool(subject) and {*subject}.isdisjoint(_OCCASIONS.split())

@@ -1,0 +1,76 @@
+import pandas as pd
+import pytest
+
+from corpora import InputError, Reading
+from corpora.layouts.events import EVENTS, LOG, read_exclusions
+from corpora.layouts.table_sets import read_tables
+
+
+def read(data, **chosen):
+    return read_tables(data, LOG, Reading(), chosen)
+
+
+def log(text):
+    return read(pd.DataFrame({"user": "u", "item": list(text)})).tables["events"]
+
+
+@pytest.mark.parametrize(
+    ("header", "mapping"),
+    [
+        ("userId,movieId,rating,timestamp", "user_id, item_id=movieId, time=timestamp, rating."),
+        (
+            "review_id,user_id,business_id,stars",
+            "user_id, item_id=business_id, rating=stars. Ignored: review_id.",
+        ),
+        (
+            "InvoiceNo,StockCode,Quantity,Customer ID",
+            "user_id=Customer ID, item_id=StockCode, quantity. Ignored: InvoiceNo.",
+        ),
+        ("order_id,user_id,beer_id,x", "user_id, item_id=beer_id. Ignored: order_id, x."),
+    ],
+)
+def test_ordinary_tables_need_no_renaming(header, mapping, file):
+    (said,) = read(file("any.csv", f"{header}\n1,2,3,4\n")).mappings()
+    assert said.endswith(f"any.csv: {mapping}")
+
+
+def test_a_role_can_be_named_by_any_of_its_names_or_left_out():
+    table = pd.DataFrame({"who": ["a"], "what": ["b"], "date": ["soon"]})
+    events = read(table, user="WHO", ad_id="what", time="").tables["events"]
+    assert events.loc[1, ["user_id", "item_id"]].tolist() == ["a", "b"]
+    with pytest.raises(InputError, match="no 'user_id' column"):
+        read(table)
+    with pytest.raises(InputError, match="No table has a column for .*'stars': 'grade'"):
+        read(table, user="who", item="what", time="", stars="grade")
+
+
+def test_two_files_for_one_table_are_refused_in_a_folder_and_joined_when_named(file, tmp_path):
+    files = [file(f"{name}.csv", f"user,item\n{name},x\n") for name in ("train", "test")]
+    with pytest.raises(InputError, match="could both be meant"):
+        read(tmp_path)
+    assert read(files).tables["events"]["user_id"].tolist() == ["train", "test"]
+
+
+def test_a_log_whose_users_are_not_recognised_is_not_taken_for_a_list_of_items():
+    with pytest.raises(InputError, match="no 'user_id' column"):
+        read(pd.DataFrame({"who": list("abcd"), "item": "x", "category": "tea"}))
+
+
+def test_guests_are_set_aside_and_counted(caplog):
+    table = pd.DataFrame({"customer": ["a", None], "sku": "x"})
+    assert len(read(table).tables["events"]) == 1
+    assert "rows without a user_id, set aside: 1, such as line 2" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("new", "expected"), [("aab", "aab"), ("aabac", "aabac"), ("ac", "aabac"), ("b", "aab")]
+)
+def test_an_undated_log_is_known_again_only_as_a_whole(new, expected):
+    assert "".join(EVENTS.joined(log("aab"), log(new))["item_id"]) == expected
+
+
+@pytest.mark.parametrize(
+    ("name", "text"), [("x.txt", "7\n8\n"), ("x.csv", "7\n8\n"), ("x.csv", "Movie ID\n7\n8\n")]
+)
+def test_a_list_to_exclude_needs_no_header(name, text, file):
+    assert read_exclusions(file(name, text), Reading())["item_id"].tolist() == ["7", "8"]
