@@ -12,7 +12,9 @@ import typer
 
 import opinion.terminal.commands
 import opinion.terminal.theme_commands
+import recsys.terminal.any_model
 import recsys.terminal.commands
+import recsys.terminal.log_commands
 from corpora.errors import InputError
 from corpora.messages import Message
 
@@ -81,6 +83,8 @@ def demo(
 
 app.add_typer(opinion.terminal.commands.app)
 app.add_typer(opinion.terminal.theme_commands.app)
+app.add_typer(recsys.terminal.any_model.app)
+app.add_typer(recsys.terminal.log_commands.app)
 app.add_typer(recsys.terminal.commands.app)
 
 

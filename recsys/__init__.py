@@ -1,4 +1,4 @@
-"""Four recommenders with the same verbs: `Cities`, `Venues`, `Orders` and `Ads`."""
+"""Recommenders with the same verbs: `Items`, `Cities`, `Venues`, `Orders` and `Ads`."""
 
 import lazy_loader
 

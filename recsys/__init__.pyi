@@ -3,5 +3,7 @@ from .cities.endorsements import endorsements as endorsements
 from .cities.passions import Passions as Passions
 from .cities.recommender import Cities as Cities
 from .events.ads import Ads as Ads
+from .events.items import Items as Items
 from .orders.recommender import Orders as Orders
+from .saved import load as load
 from .venues.recommender import Venues as Venues

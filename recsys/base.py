@@ -1,44 +1,147 @@
-"""What every recommender has: the verbs `fit`, `recommend` and `evaluate`, and one result shape."""
+"""What every recommender has: `fit`, `recommend`, `evaluate`, `save`, `load` and `update`."""
 
 import logging
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import asdict, dataclass, field, replace
 from functools import wraps
+from pathlib import Path
 from typing import Any, ClassVar, ParamSpec, Self
 
 import numpy as np
 import pandas as pd
+from threadpoolctl import threadpool_limits
 
 from corpora.errors import InputError, check_top
+from corpora.layouts.feedback import Meanings
+from corpora.layouts.layout import Layout
+from corpora.layouts.table_sets import Data, Found, Tables, read_tables
+from corpora.reading.folders import SAMPLES
+from corpora.reading.locations import StrPath
 from corpora.reading.sources import Reading
+from corpora.schemas.review_columns import Chosen
 from opinion.answers.answer import Answer
 from opinion.answers.text_fields import flat
 from opinion.arrays import Array
+from opinion.storage.model_folder import Store, drafting
+from opinion.text.names import word_list
+from recsys import storage
 from recsys.reasons import TEXT_FIELDS, Reason
+from recsys.storage import Saved, State
 
 Query = ParamSpec("Query")
+Texts = str | Sequence[str]
 
 log = logging.getLogger(__name__)
 
 
+@dataclass(frozen=True)
+class Settings:
+    """What the user chose. It is saved with the recommender, and its updates follow it."""
+
+    method: str = "default"
+    columns: Chosen = field(default_factory=dict)
+    good: Sequence[str] = ()
+    bad: Sequence[str] = ()
+    scale: str | None = None
+    min_count: float = 0  # for cities
+    semantic: bool = False
+
+    @property
+    def meanings(self) -> Meanings:
+        return Meanings(self.good, self.bad, self.scale)
+
+    def judging(self, good: Texts, bad: Texts, scale: str | None) -> Self:
+        """With these meanings, which prevail over the earlier ones."""
+        good, bad = word_list(good), word_list(bad)
+        return replace(
+            self,
+            good=[*(name for name in self.good if name not in (*good, *bad)), *good],
+            bad=[*(name for name in self.bad if name not in (*good, *bad)), *bad],
+            scale=scale or self.scale,
+        )
+
+
 class Recommender(ABC):
-    """Fit it once and share it between threads."""
+    """Plain fitted state: the tables that it was given, and what it learned from them.
 
+    Nothing in it changes after `fit` or `load`, so threads can share it.
+    """
+
+    command: ClassVar[str]
     item: ClassVar[str]  # the column that names what is recommended
-    recommend: Callable[..., pd.DataFrame]  # each has `as_table(answer)`
+    layouts: ClassVar[Sequence[Layout]]
+    sample: ClassVar[str]  # among the bundled ones
     methods: ClassVar[tuple[str, ...]] = ("default", "classic")
+    recommend: Callable[..., pd.DataFrame]  # each has `as_table(answer)`
 
-    def __init__(self, method: str) -> None:
-        if method not in self.methods:
-            raise InputError(f"The method is one of {', '.join(self.methods)}, not {method!r}.")
-        self.method = method
+    def __init__(self, tables: Tables, settings: Settings, learned: State | None = None) -> None:
+        """Given nothing `learned`, it learns now."""
+        if settings.method not in self.methods:
+            raise InputError("The method is one of {}, not {!r}.", [*self.methods], settings.method)
+        self.tables, self.settings, self.method = tables, settings, settings.method
+        self.paths: list[Path] = []  # the files that it came from
+        self._prepare(fitting=learned is None)
+        if learned is None:
+            # Most of the work is many small products, between which idle threads would spin.
+            with threadpool_limits(1):
+                learned = self._learn()
+        self.learned = learned
 
     @classmethod
-    @abstractmethod
     def fit(
-        cls, data: Any = None, *, method: str = "default", reading: Reading = Reading()
+        cls,
+        data: Data | None = None,
+        *,
+        method: str = "default",
+        columns: Chosen | None = None,
+        good: Texts = (),
+        bad: Texts = (),
+        scale: str | None = None,
+        reading: Reading = Reading(),
     ) -> Self:
         """Learn from files or DataFrames or, given none, from the bundled sample."""
+        settings = Settings(method, columns or {}).judging(good, bad, scale)
+        return cls._fitted(cls._read(data, settings.columns, reading), settings)
+
+    def save(self, folder: StrPath) -> None:
+        with drafting(folder, storage.kind(self.command)) as draft:
+            self._commit(draft)
+
+    @classmethod
+    def load(cls, folder: StrPath) -> Self:
+        store = Store(folder, storage.kind(cls.command))
+        settings = Settings(**store.manifest["settings"])
+        loaded = cls(Saved(store, storage.GIVEN), settings, Saved(store, storage.LEARNED))
+        loaded.paths = store.paths
+        return loaded
+
+    @classmethod
+    def update(
+        cls,
+        data: Data,
+        folder: StrPath,
+        *,
+        columns: Chosen | None = None,
+        good: Texts = (),
+        bad: Texts = (),
+        scale: str | None = None,
+        reading: Reading = Reading(),
+    ) -> Self:
+        """Add rows to a saved recommender, fit it again on all of them, and save it."""
+        with drafting(folder, storage.kind(cls.command)) as draft:
+            old = cls.load(folder)
+            new = cls._read(data, columns or {}, reading, old.settings.columns).tables
+            tables = dict(old.tables)
+            for layout in (layout for layout in cls.layouts if layout.name in new):
+                before = tables.get(layout.name, new[layout.name][:0])
+                tables[layout.name] = layout.joined(before, new[layout.name])
+                added, read = len(tables[layout.name]) - len(before), len(new[layout.name])
+                log.info("New in %s: %s of %s rows.", layout.name, f"{added:,}", f"{read:,}")
+            settings = replace(old.settings, columns={**old.settings.columns, **(columns or {})})
+            updated = cls(tables, settings.judging(good, bad, scale))
+            updated._commit(draft)
+        return updated
 
     @abstractmethod
     def answer(self, *query: Any, **details: Any) -> Answer:
@@ -47,6 +150,37 @@ class Recommender(ABC):
     @abstractmethod
     def evaluate(self) -> pd.DataFrame:
         """One row per `method`, the default beside its baselines, on a split of the data."""
+
+    def _prepare(self, fitting: bool) -> None:  # noqa: B027
+        """Derive from the tables what is quick to derive. When `fitting`, say what they hold."""
+
+    @abstractmethod
+    def _learn(self) -> State:
+        """All that takes long."""
+
+    @classmethod
+    def _read(
+        cls, data: Data | None, columns: Chosen, reading: Reading, before: Chosen | None = None
+    ) -> Found:
+        if data is None:
+            return read_tables(SAMPLES / cls.sample, cls.layouts, Reading(), columns)
+        found = read_tables(data, cls.layouts, reading, columns, before)
+        for mapping in found.mappings():
+            log.info("%s", mapping)
+        if not found.tables:
+            needed = " and ".join(cls.layouts[0].required)
+            raise InputError("No table with {} was found there. Name the files to read.", needed)
+        return found
+
+    @classmethod
+    def _fitted(cls, found: Found, settings: Settings) -> Self:
+        fitted = cls(found.tables, settings)
+        fitted.paths = [Path(file["source"]) for file in found.files]
+        return fitted
+
+    def _commit(self, draft: Path) -> None:
+        kind = storage.kind(self.command)
+        storage.commit(draft, kind, asdict(self.settings), self.tables, self.learned)
 
     def _result(
         self,

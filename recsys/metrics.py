@@ -1,12 +1,14 @@
 """How well a recommender does."""
 
-from collections.abc import Collection, Hashable, Sequence
+from collections.abc import Collection, Hashable, Mapping, Sequence
 from zlib import crc32
 
 import numpy as np
 import pandas as pd
 
 from opinion.arrays import Array
+
+Outcome = tuple[Sequence[Hashable], Collection[Hashable]]  # a ranked list, and the answers
 
 K = 10
 
@@ -17,7 +19,8 @@ def average_precision(ranked: Sequence[Hashable], answers: Collection[Hashable])
 
 
 def recall(ranked: Sequence[Hashable], answers: Collection[Hashable]) -> float:
-    return sum(item in answers for item in ranked[:K]) / len(answers)
+    """Out of as many answers as a list can hold."""
+    return sum(item in answers for item in ranked[:K]) / min(len(answers), K)
 
 
 def mean_and_error(values: Sequence[float] | Array) -> tuple[float, float]:
@@ -28,6 +31,22 @@ def mean_and_error(values: Sequence[float] | Array) -> tuple[float, float]:
 def hit_table(hits: dict[str, list[float]]) -> pd.DataFrame:
     rows = [(method, *mean_and_error(hit), len(hit)) for method, hit in hits.items()]
     return pd.DataFrame(rows, columns=["method", "hit_at_10", "standard_error", "queries"])
+
+
+def list_table(results: Mapping[str, Sequence[Outcome]], items: int) -> pd.DataFrame:
+    """A row for each method. Coverage is the share of all `items` that its lists hold."""
+    rows = [
+        (
+            method,
+            *mean_and_error([average_precision(*outcome) for outcome in outcomes]),
+            *mean_and_error([recall(*outcome) for outcome in outcomes]),
+            len({item for ranked, _ in outcomes for item in ranked}) / items,
+            len(outcomes),
+        )
+        for method, outcomes in results.items()
+    ]
+    names = "method map_at_10 standard_error recall_at_10 recall_error coverage queries"
+    return pd.DataFrame(rows, columns=names.split())
 
 
 def precision_recall_f1(predicted: Array, truth: Array) -> tuple[float, float, float]:

@@ -20,12 +20,17 @@ _WORDING: dict[str, Callable[[Reason], str]] = {
     "same_taste": lambda r: f"liked by people with this taste ({r['people']})",
     "distance": lambda r: f"{r['km']:.1f} km away",
     "fans": lambda r: f"{r['people']:,} like it",
+    "rated": lambda r: f"rated {r['rating']:.2g}",
     "nothing": lambda r: "nothing to go by",
     # Orders.
     "ordered_before": lambda r: f"ordered before ({r['orders']})",
     "ordered_nearby": lambda r: f"{r['share']:.0%} of nearby addresses order here",
     "distance_rank": lambda r: f"number {r['rank']} by distance",
     "popular": lambda r: "popular overall",
+    # Items.
+    "chosen": lambda r: "chosen once before" if r["times"] == 1 else f"chosen {r['times']} times",
+    "goes_with": lambda r: f"goes with {r['name']}",
+    "looked_at": lambda r: "others have looked at it",
     # Ads.
     "cold_start": lambda r: "cold start",
     "viewed": lambda r: "viewed once" if r["views"] == 1 else f"viewed {r['views']} times",

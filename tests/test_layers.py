@@ -16,8 +16,9 @@ opinion.arrays opinion.tuning opinion.settings opinion.text opinion.polarity opi
 opinion.storage opinion.reasons opinion.themes opinion.needs opinion.answers opinion.in_memory
 opinion.model opinion.pipeline
 opinion.estimator opinion.evaluation opinion.web opinion.terminal
-recsys.metrics recsys.geography recsys.conditional_logit recsys.reasons recsys.base
-recsys.cities recsys.venues recsys.orders recsys.events recsys.terminal cli
+recsys.metrics recsys.geography recsys.conditional_logit recsys.reasons recsys.storage
+recsys.item_weights recsys.rivals recsys.base
+recsys.cities recsys.venues recsys.orders recsys.events recsys.saved recsys.terminal cli
 """.split()  # noqa: SIM905
 TERMINAL = ("opinion.terminal", "recsys.terminal", "cli")
 MOST_MODULES = 13

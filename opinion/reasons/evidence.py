@@ -29,6 +29,11 @@ class Evidence:
         """One tally per product and aspect, as training added them up."""
         return self._language.tallies
 
+    @property
+    def uses(self) -> pd.Series:
+        """By word, its mentions in all reviews."""
+        return self._language.uses
+
     def by_review(self, reviews: pd.Index | None = None, aspect: str | None = None) -> pd.DataFrame:
         """One tally per review and aspect: for some reviews or all, and one aspect or all."""
         words = self.aspects.words if aspect is None else self.aspects.members[aspect]

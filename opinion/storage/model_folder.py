@@ -117,7 +117,7 @@ def drafting(target: StrPath, kind: Kind = REVIEW_MODEL) -> Iterator[Path]:
     if "://" in os.fspath(target):
         raise InputError("{} is a local or mounted folder, not a URL.", Parameter(kind.parameter))
     folder = Path(target).absolute()
-    _check_replaceable(folder, kind)
+    check_replaceable(folder, kind)
     new = not folder.exists()
     folder.mkdir(parents=True, exist_ok=True)
     lock = FileLock(folder / _LOCK)
@@ -185,7 +185,7 @@ def _claims(folder: Path) -> dict[str, Any]:
     return {}
 
 
-def _check_replaceable(folder: Path, kind: Kind) -> None:
+def check_replaceable(folder: Path, kind: Kind) -> None:
     if not folder.exists():
         return
     held = "is not a model"

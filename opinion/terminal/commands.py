@@ -84,43 +84,6 @@ def train(
 
 
 @app.command()
-def update(
-    files: Files,
-    model: o.ModelFolder,
-    products: o.Products = None,
-    product: o.Product = None,
-    column: o.Columns = None,
-    keep: o.Keep = None,
-    scale: o.Scale = None,
-    skip_bad_rows: o.SkipBadRows = False,
-    cluster: o.Cluster = None,
-    encoding: o.Encoding = None,
-    date_order: o.AsDateOrder = None,
-) -> None:
-    """Add new reviews to a model, without retraining.
-
-    Example: opinion update today.csv --model shop
-    """
-    from opinion.pipeline import training
-    from opinion.terminal import progress_bars
-
-    with progress_bars.progress() as progress:
-        training.update(
-            files,
-            model,
-            products=products,
-            product=product,
-            columns=o.roles(column),
-            keep=keep or (),
-            scale=scale,
-            skip_bad_rows=skip_bad_rows,
-            cluster=cluster,
-            reading=o.reading(encoding, date_order),
-            progress=progress,
-        )
-
-
-@app.command()
 def remove(
     ids: Annotated[list[str], Argument(metavar="ID", help="As `opinion reviews` lists them.")],
     model: o.ModelFolder,

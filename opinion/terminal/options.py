@@ -74,6 +74,11 @@ SkipBadRows = Annotated[
 Cluster = Annotated[str | None, text("--cluster", "ADDRESS", "A Dask scheduler, or local.")]
 Out = Annotated[str | None, text("--out", "FILE", "The file to write.")]
 User = Annotated[str | None, text("--user", "ID", "Use this user's history.")]
+Good = Annotated[list[str] | None, text("--good", "EVENTS", "Events that count as likes.")]
+Bad = Annotated[list[str] | None, text("--bad", "EVENTS", "Events that count as dislikes.")]
+Items = Annotated[str | None, text("--items", "FILE", "Names and categories by item id.")]
+Save = Annotated[str | None, text("--save", "DIR", "Keep the fitted recommender in this folder.")]
+Saved = Annotated[str | None, text("--model", "DIR", "Answer from a saved recommender.")]
 Evaluate = Annotated[bool, Option("--evaluate", help="Measure the methods on a split of the data.")]
 
 
@@ -105,5 +110,5 @@ def conditions(where: list[str] | None) -> dict[str, list[str]]:
 
 def only_one(**given: object) -> None:
     """Refuse options that exclude each other."""
-    if len(used := [f"--{name}" for name, value in given.items() if value]) > 1:
+    if len(used := [f"--{name.replace('_', '-')}" for name, value in given.items() if value]) > 1:
         raise InputError(f"{' and '.join(used)} don't go together. Choose one.")

@@ -53,7 +53,11 @@ class Passions:
             names = list(read_counts(table, reading)["passion"].unique())
         else:
             names = list(read_counts(SAMPLE, Reading())["passion"].unique())
-        return cls(names, alias_map(aliases, reading), semantic)
+        return cls(
+            names,
+            {} if aliases is None else dict(read_aliases(aliases, reading).to_numpy()),
+            semantic,
+        )
 
     @property
     def names(self) -> list[str]:
@@ -95,7 +99,3 @@ class Passions:
             for wish in wishes
             if not wish.match
         ]
-
-
-def alias_map(aliases: Source | None, reading: Reading) -> dict[str, str]:
-    return {} if aliases is None else dict(read_aliases(aliases, reading).to_numpy())

@@ -1,5 +1,6 @@
 """Cities for passions: each scores the sum of the logs of its share of each passion."""
 
+import logging
 import re
 from collections.abc import Mapping, Sequence
 from functools import cached_property
@@ -10,18 +11,21 @@ import pandas as pd
 
 from corpora.cells.values import as_id
 from corpora.errors import InputError, check_top, unknown
-from corpora.layouts.cities import read_counts
+from corpora.layouts.cities import COUNTS, read_aliases
+from corpora.layouts.table_sets import Data, require
 from corpora.messages import Caution, Notice, Parameter
 from corpora.reading.sources import Reading
 from corpora.reading.tables import Source
+from corpora.schemas.review_columns import Chosen
 from opinion.answers.answer import Answer
 from opinion.arrays import Array
 from opinion.meaning.wishes import Wish, literal_wishes
 from opinion.text.names import sanitise
 from recsys import metrics
-from recsys.base import Recommender, as_table, best
-from recsys.cities.passions import SAMPLE, Passions, alias_map
+from recsys.base import Recommender, Settings, as_table, best
+from recsys.cities.passions import Passions
 from recsys.reasons import Reason, reason
+from recsys.storage import State
 
 if TYPE_CHECKING:
     from recsys.cities.similar_travellers import Travellers
@@ -31,23 +35,24 @@ CLASSIC_MIN_COUNT = 10
 HINT = 0.1  # what similar travellers share only tips the balance; stated passions decide
 FALLBACK_GAP = 0.01  # below the last city that has any wanted passion
 KNOWN_FOR = 2  # further passions that a reason names
+ALIASES = "aliases"
+
+log = logging.getLogger(__name__)
 
 
 class Cities(Recommender):
-    item = "city"
+    command, item, layouts, sample = "cities", "city", (COUNTS,), "cities.csv"
 
-    def __init__(
-        self,
-        table: pd.DataFrame,
-        method: str,
-        min_count: float,
-        aliases: Mapping[str, str],
-        semantic: bool,
-    ) -> None:
-        super().__init__(method)
+    def _prepare(self, fitting: bool) -> None:
+        table, method, min_count = (
+            require(self.tables, COUNTS),
+            self.method,
+            self.settings.min_count,
+        )
+        aliases = dict(self.tables[ALIASES].to_numpy()) if ALIASES in self.tables else {}
         city, self.cities = _numbered(table["city"])
         passion, self.names = _numbered(table["passion"])
-        self.passions = Passions(self.names, aliases, semantic)
+        self.passions = Passions(self.names, aliases, self.settings.semantic)
         rows = table.assign(city=city, passion=passion)
         self._users = rows[(rows["user"] != "") & (rows["count"] > 0)]
         if method == "classic":
@@ -63,22 +68,33 @@ class Cities(Recommender):
         self._passion, self._city, self._count = (counts[name].to_numpy() for name in counts)
         self.totals = np.bincount(self._city, self._count, len(self.cities))
 
+    def _learn(self) -> State:
+        """The counts are all that it needs."""
+        counts = f"{len(self.cities):,}", f"{len(self.names):,}", f"{self.totals.sum():,.0f}"
+        log.info("Cities: %s. Passions: %s. Endorsements: %s.", *counts)
+        return {}
+
     @classmethod
-    def fit(
+    def fit(  # type: ignore[override]
         cls,
-        data: Source | None = None,
+        data: Data | None = None,
         *,
         method: str = "default",
+        columns: Chosen | None = None,
         reading: Reading = Reading(),
         min_count: float | None = None,
         aliases: Source | None = None,
         semantic: bool = False,
     ) -> Self:
         """`data` has `city`, `passion`, `count` and, for collaborative filtering, `user`."""
-        table = read_counts(SAMPLE, Reading()) if data is None else read_counts(data, reading)
         if min_count is None:
             min_count = CLASSIC_MIN_COUNT if method == "classic" else 0
-        return cls(table, method, min_count, alias_map(aliases, reading), semantic)
+        found = cls._read(data, columns or {}, reading)
+        if aliases is not None:
+            found.tables[ALIASES] = read_aliases(aliases, reading)
+        return cls._fitted(
+            found, Settings(method, columns or {}, min_count=min_count, semantic=semantic)
+        )
 
     def answer(
         self,
@@ -138,7 +154,7 @@ class Cities(Recommender):
         left_out = pairs.sample(frac=1, random_state=0).drop_duplicates("user").head(3000)
         rest = rows[rows["city"] != rows["user"].map(left_out.set_index("user")["city"])]
         named = rest.assign(city=self.cities[rest["city"]], passion=self.names[rest["passion"]])
-        fitted = Cities(named, "default", 0, {}, False)
+        fitted = Cities({COUNTS.name: named}, Settings(), {})
         hits: dict[str, list[float]] = {"default": [], "popularity": []}
         for user, city in zip(left_out["user"], self.cities[left_out["city"]], strict=True):
             hits["default"].append(city in fitted.recommend(user=user)["city"].to_numpy())

@@ -1,190 +1,176 @@
-"""What a log says, up to some moment, about the ads that a user might message next."""
+"""The items that one user might like next, and all that speaks for each."""
 
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, field
+from enum import IntEnum
+from functools import cache
+from typing import Self
 
 import numpy as np
 import pandas as pd
-from scipy.sparse import csr_array
 
+from corpora.layouts.feedback import Meaning
 from opinion.arrays import Array
+from recsys.base import best
+from recsys.events.snapshot import STRENGTH, Snapshot
 
-HALF_LIVES = np.array([1 / 16, 1 / 4, 1, 4, 16])  # in horizons
 SHORTLIST = 30  # candidates from each source
-# Bounds on the walk from a user's ads, through their viewers, to those viewers' ads.
-OWN_ADS, VIEWERS, THEIR_ADS = 20, 60, 40
-WALK_LIFE = 0.25  # half-life of the walk's last step, in horizons
-MESSAGE = 3.0  # in the walk, a message counts for this many views
+OWN_ITEMS = 20  # the latest, from which the walk starts
+OWN_LIVES = np.array([1 / 4, 1, 4, 16])  # half-lives, in horizons
+TASTE_LIFE = 8  # half-life of an item as evidence of its user's taste
+ANY = -2  # category. An item without one has -1.
+
+
+class Had(IntEnum):
+    """The least meaning for which a user's own item is left out. A disliked one always is."""
+
+    TOUCHED = Meaning.GLANCE
+    JUDGED = Meaning.LUKEWARM
+    NOTHING = Meaning.LIKE + 1
+
+
+@dataclass(frozen=True)
+class Query:
+    user: int
+    category: int = ANY
+    had: Had = Had.NOTHING
+    excluded: Array = field(default_factory=lambda: np.zeros(0, int))
+
+
+@dataclass(frozen=True)
+class Own:
+    """One user's events, oldest first."""
+
+    items: Array
+    ages: Array
+    meanings: Array
+
+    @classmethod
+    def of(cls, snapshot: Snapshot, user: int) -> Self:
+        _, items, values = snapshot.events.entries(np.array([user]))
+        return cls(items, values[:, 0], values[:, 1].astype(int))
+
+    def barred(self, had: Had) -> Array:
+        return self.items[(self.meanings >= had) | (self.meanings == Meaning.DISLIKE)]
+
+    def taste(self) -> tuple[Array, Array]:
+        """Each item once, and how much it tells."""
+        items, which = np.unique(self.items, return_inverse=True)
+        strengths, ages = np.zeros(len(items)), np.minimum(self.ages, 2 * TASTE_LIFE)
+        np.maximum.at(strengths, which, STRENGTH[self.meanings] * 0.5 ** (ages / TASTE_LIFE))
+        return items, strengths
 
 
 @dataclass(frozen=True)
 class Candidates:
-    """Ads of one category. `own` and `trending` have a column for each half-life."""
+    """A row for each item. `recent_views`, `recent_likes` and `trending` are by half-life too."""
 
-    ads: Array
+    items: Array
     views: Array
+    likes: Array
     last_view: Array  # horizons ago
-    own: Array
+    recent_views: Array
+    recent_likes: Array
     trending: Array
-    messaged: Array
-    together: Array
-    via: Array  # the user's ad that leads there most
-    age: Array  # since the ad's first event, in horizons
+    fans: Array
+    loyalty: Array
+    age: Array
+    together: Array  # the pull of the walk
+    via: Array  # the user's item that leads there most
+    related: Array  # the learned weights' score, as a share of the best
     cold: bool  # the user has no event in the category
 
+    @property
+    def personal(self) -> Array:
+        """Whether the user's own events speak for each item."""
+        return self.views + self.likes + self.together + self.related > 0
 
-class Snapshot:
-    """`events` and `messages` as in `Log`. `category` has a number for each ad, or -1."""
 
-    def __init__(
-        self,
-        events: pd.DataFrame,
-        messages: pd.DataFrame,
-        category: Array,
-        enabled: Array,
-        users: int,
-        horizon: float,
-    ) -> None:
-        self._category, self._offered = category, np.where(enabled, category, -1)
-        self._shape = shape = (users, len(category))
-        user, ad, sent = (events[name].to_numpy() for name in ("user", "ad", "message"))
-        age = (events["time"].max() - events["time"].to_numpy()) / horizon
-        self._ad, self._sent, self._age, self._user = ad, sent, age, user
-        order = np.argsort(user, kind="stable")
-        self._rows, self._starts = order, np.searchsorted(user[order], np.arange(users + 2))
-        pairs = pd.concat([events.loc[sent, ["user", "ad"]], messages])
-        self._messaged = csr_array(
-            (np.ones(len(pairs)), (pairs["user"], pairs["ad"])), (users + 1, shape[1])
-        ).sign()
-        self.messages = self._messaged.sum(axis=0)
-        self._born = np.zeros(shape[1])
-        np.maximum.at(self._born, ad, age)
+class Signals:
+    def __init__(self, snapshot: Snapshot, items: pd.DataFrame) -> None:
+        self.snapshot, self._enabled = snapshot, items["enabled"].to_numpy(bool)
+        self.category, self.categories = items["category"].replace("", None).factorize(sort=True)
+        self._leading = cache(self._ranked)
 
-    def history(self, user: int) -> tuple[Array, Array, Array]:
-        """A user's viewed ads with their ages, oldest first, and the ads that they messaged."""
-        rows = self._rows[self._starts[user] : self._starts[user + 1]]
-        rows = rows[~self._sent[rows]]
-        start, end = self._messaged.indptr[user : user + 2]
-        return self._ad[rows], self._age[rows], self._messaged.indices[start:end]
+    def candidates(self, query: Query, most: int = SHORTLIST, own: Own | None = None) -> Candidates:
+        """`own` stands for the events of the query's user."""
+        own = own or Own.of(self.snapshot, query.user)
+        barred = np.concatenate([own.barred(query.had), query.excluded])
 
-    def in_category(self, ads: Array, category: int) -> Array:
-        return self._category[ads] == category
+        def offered(items: Array) -> Array:
+            return self.offered(items, query.category) & ~np.isin(items, barred)
 
-    def offered(self, ads: Array, category: int, messaged: Array) -> Array:
-        return (self._offered[ads] == category) & ~np.isin(ads, messaged)
-
-    def leading(self, by: str, category: int, most: int, messaged: Array) -> Array:
-        """The category's most messaged ads, or its top ones under each half-life."""
-        start, end = self._bounds[category : category + 2]
-        ranked = self._orders[by][:, start : min(end, start + most + len(messaged))]
-        ads = ranked[~np.isin(ranked, messaged)]
-        return ads[self.messages[ads] > 0] if by == "messages" else ads[self.trending[ads, -1] > 0]
-
-    def candidates(self, user: int, category: int, most: int = SHORTLIST) -> Candidates:
-        viewed, ages, messaged = self.history(user)
-        cold = not self.in_category(np.concatenate([viewed, messaged]), category).any()
-        reached, pull, via = self._walk(user, category, messaged)
-        here = self.offered(viewed, category, messaged)
-        viewed, ages = viewed[here], ages[here]
-        trending = self.leading("trending", category, most, messaged)
-        most_messaged = self.leading("messages", category, most, messaged)
-        ads = np.unique(
-            np.concatenate(
-                [viewed, trending, most_messaged, reached[np.argsort(-pull, kind="stable")[:most]]]
-            )
+        reached, pull, via = self._walk(query, own)
+        pull = np.where(offered(reached), pull, -np.inf)
+        weights, crowd = self.snapshot.weights, self.snapshot.crowd
+        related = weights.scores(*own.taste())
+        related = np.where(offered(weights.items) & (related > 0), related, -np.inf)
+        leading = [ranked[: most + len(barred)] for ranked in self._leading(query.category)]
+        sources = (
+            own.items[offered(own.items)],
+            reached[best(pull, most)],
+            weights.items[best(related, 3 * most)],
+            *(ranked[~np.isin(ranked, barred)][:most] for ranked in leading),
         )
-
-        at = ads.searchsorted(viewed)
-        own = np.zeros((len(ads), len(HALF_LIVES)))
-        np.add.at(own, at, 0.5 ** (ages[:, None] / HALF_LIVES))
-        together, source = np.zeros(len(ads)), np.full(len(ads), -1)
-        _, listed, walked = np.intersect1d(ads, reached, True, return_indices=True)
-        together[listed], source[listed] = pull[walked], via[walked]
-        views = np.bincount(at, minlength=len(ads))
-        last_view = np.full(len(ads), np.inf)
-        np.minimum.at(last_view, at, ages)
+        items = np.unique(np.concatenate(sources))
+        views, recent_views, last_view = _counted(items, own, own.meanings < Meaning.LIKE)
+        likes, recent_likes, _ = _counted(items, own, own.meanings == Meaning.LIKE)
         return Candidates(
-            ads,
+            items,
             views,
+            likes,
             last_view,
-            own,
-            self.trending[ads],
-            self.messages[ads],
-            together,
-            source,
-            self._born[ads],
-            cold,
+            recent_views,
+            recent_likes,
+            crowd.trending[items],
+            crowd.fans[items],
+            crowd.loyalty[items],
+            crowd.age[items],
+            _looked_up(items, reached, pull, 0),
+            _looked_up(items, reached, via, -1),
+            _looked_up(items, weights.items, np.maximum(related, 0), 0) / related.max(initial=1e-9),
+            cold=not self._within(own.items[own.meanings > Meaning.DISLIKE], query.category).any(),
         )
 
-    @cached_property
-    def trending(self) -> Array:
-        """Ad × half-life: the decayed number of people who touched it."""
-        ad, age = self._latest["ad"].to_numpy(), self._latest["age"].to_numpy()
-        return np.stack(
-            [np.bincount(ad, 0.5 ** (age / life), self._shape[1]) for life in HALF_LIVES], 1
-        )
+    def offered(self, items: Array, category: int) -> Array:
+        return self._enabled[items] & self._within(items, category)
 
-    @cached_property
-    def _latest(self) -> pd.DataFrame:
-        """Each user's last event on each ad, oldest first."""
-        repeated = pd.Series(self._user.astype(np.int64) * self._shape[1] + self._ad).duplicated(
-            keep="last"
-        )
-        return pd.DataFrame({"user": self._user, "ad": self._ad, "age": self._age})[~repeated]
+    def _within(self, items: Array, category: int) -> Array:
+        return (self.category[items] == category) | (category == ANY)
 
-    @cached_property
-    def _bounds(self) -> Array:
-        return np.sort(self._offered).searchsorted(np.arange(self._category.max(initial=0) + 3))
+    def _ranked(self, category: int) -> list[Array]:
+        """A category's items by their fans, and by their users under each half-life."""
+        crowd = self.snapshot.crowd
+        items = np.flatnonzero(self.offered(np.arange(len(self.category)), category))
+        counts = crowd.fans[items], *crowd.trending[items].T
+        return [items[np.argsort(-own, kind="stable")[: np.count_nonzero(own)]] for own in counts]
 
-    @cached_property
-    def _orders(self) -> dict[str, Array]:
-        scores = {"messages": self.messages[None], "trending": self.trending.T}
-        return {
-            by: np.stack([np.lexsort((-s, self._offered)) for s in own])
-            for by, own in scores.items()
-        }
-
-    @cached_property
-    def _graph(self) -> tuple[csr_array, csr_array]:
-        """Ad → its latest viewers, and user → their latest ads."""
-        latest, (users, ads) = self._latest, self._shape
-        viewers = latest[latest.groupby("ad").cumcount(ascending=False) < VIEWERS]
-        theirs = latest[latest.groupby("user").cumcount(ascending=False) < THEIR_ADS]
-        share = 1 / np.bincount(viewers["ad"])[viewers["ad"]]
-        sent = self._messaged[theirs["user"].to_numpy(), theirs["ad"].to_numpy()]
-        weight = (
-            np.where(sent, MESSAGE, 1)
-            * 0.5 ** (theirs["age"] / WALK_LIFE)
-            / np.sqrt(np.bincount(theirs["user"]))[theirs["user"]]
-        )
-        return (
-            csr_array((share, (viewers["ad"], viewers["user"])), (ads, users + 1)),
-            csr_array((weight, (theirs["user"], theirs["ad"])), (users + 1, ads)),
-        )
-
-    def _walk(self, user: int, category: int, messaged: Array) -> tuple[Array, Array, Array]:
-        """Ads that the viewers of this user's ads went to, their pull, and the main way there."""
-        rows = self._rows[self._starts[user] : self._starts[user + 1]][::-1]
-        own = pd.unique(self._ad[rows])
-        own = own[np.argsort(~self.in_category(own, category), kind="stable")][:OWN_ADS]
-        viewers, theirs = self._graph
-        source, other, share = _spread(viewers, own)
-        others = np.flatnonzero(other != user)
-        step, ad, weight = _spread(theirs, other[others])
-        via = own[source[others][step]]
-        keep = (self._offered[ad] == category) & (ad != via)
-        ad, via, weight = ad[keep], via[keep], (weight * share[others][step])[keep]
-        order = np.argsort(-weight, kind="stable")
-        ads, first, which = np.unique(ad[order], return_index=True, return_inverse=True)
-        fresh = ~np.isin(ads, messaged)
-        return (
-            ads[fresh],
-            np.bincount(which, weight[order], len(ads))[fresh],
-            via[order][first][fresh],
-        )
+    def _walk(self, query: Query, own: Own) -> tuple[Array, Array, Array]:
+        """Items that the other users of these items went to, their pull, and the main way there."""
+        start = pd.unique(own.items[(own.meanings > Meaning.DISLIKE) & np.isfinite(own.ages)][::-1])
+        start = start[np.argsort(~self._within(start, query.category), kind="stable")][:OWN_ITEMS]
+        source, other, share = self.snapshot.users_of.entries(start)
+        others = np.flatnonzero(other != query.user)
+        step, item, weight = self.snapshot.items_of.entries(other[others])
+        via, weight = start[source[others][step]], weight * share[others][step]
+        keep = np.flatnonzero(self._within(item, query.category) & (item != via))
+        which, items = pd.factorize(item[keep], sort=True)
+        strongest, main = np.zeros(len(items), np.float32), np.zeros(len(items), int)
+        np.maximum.at(strongest, which, weight[keep])
+        leads = weight[keep] == strongest[which]
+        main[which[leads]] = via[keep][leads]
+        return items, np.bincount(which, weight[keep], len(items)), main
 
 
-def _spread(matrix: csr_array, rows: Array) -> tuple[Array, Array, Array]:
-    """The entries of some rows: which of `rows` each is in, its column and its value."""
-    picked = matrix[rows]
-    return np.repeat(np.arange(len(rows)), np.diff(picked.indptr)), picked.indices, picked.data
+def _counted(items: Array, own: Own, chosen: Array) -> tuple[Array, Array, Array]:
+    """Some of the user's events, by item: their number, the same decayed, and the latest's age."""
+    chosen = chosen & np.isin(own.items, items)
+    at, ages = items.searchsorted(own.items[chosen]), own.ages[chosen]
+    decayed = [np.bincount(at, 0.5 ** (ages / life), len(items)) for life in OWN_LIVES]
+    latest = np.full(len(items), np.inf)
+    latest[at] = ages
+    return np.bincount(at, minlength=len(items)), np.stack(decayed, axis=1), latest
+
+
+def _looked_up(items: Array, known: Array, values: Array, missing: int) -> Array:
+    at = known.searchsorted(items)
+    return np.where(np.append(known, -1)[at] == items, np.append(values, missing)[at], missing)

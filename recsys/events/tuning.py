@@ -1,70 +1,132 @@
-"""The ad blend: its half-lives and weights, fitted on the last days of the log."""
+"""The blend: its signals, and their weights fitted on the last windows of the log."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import islice
+from typing import Self
 
 import numpy as np
+import pandas as pd
 
 from opinion.arrays import Array
+from recsys.base import best
 from recsys.conditional_logit import Choice, fit_weights
-from recsys.events.signals import HALF_LIVES, Candidates
+from recsys.events.history import History
+from recsys.events.signals import ANY, Candidates, Had, Own, Query, Signals
+from recsys.events.snapshot import Snapshot
 
-# Name: the weight that serves without evidence, and the least that fitting may give.
+WINDOWS, QUERIES = 6, 1_500
+FEWEST_CHOICES = 1_000  # below which each user's own last events make up the number
+STRANGERS = 300  # queries, for the blend that serves users without a history
+CONTENDERS = 150  # of a query's candidates, so that the fit attends to the top of the list
+# Name: the weights that serve without evidence, by column, and the least that fitting may give.
 SIGNALS = {
-    "viewed": (1.0, 0.0),
-    "own views": (2.0, 0.2),
-    "trending": (1.0, 0.1),
-    "together": (0.5, 0.1),
-    "messaged": (0.0, -9.0),
-    "age": (0.0, -9.0),
+    "viewed": ([1.0], -9.0),
+    "recent views": ([0.0, 1.5, 0.5, 0.0], 0.0),
+    "liked": ([1.0], -9.0),
+    "recent likes": ([0.0, 0.5, 1.0, 0.5], 0.0),
+    "loyalty": ([0.0], 0.0),
+    "trending": ([0.1, 0.2, 0.4, 0.1], 0.0),
+    "together": ([0.5], 0.0),
+    "related": ([1.0, 0.2], 0.0),
+    "related by its fans": ([0.0], -9.0),
+    "fans": ([0.0], 0.0),
+    "age": ([0.0], -9.0),
 }
-DEFAULT, LOWEST = np.array(list(SIGNALS.values())).T
+DEFAULT = np.concatenate([weights for weights, _ in SIGNALS.values()])
+LOWEST = np.concatenate([[lowest] * len(weights) for weights, lowest in SIGNALS.values()])
+# The amounts below which the logarithms level off.
+FAINT, FAINT_TREND, FAINT_PULL, YOUNG = 0.02, 0.1, 0.01, 0.5
 
 
-@dataclass(frozen=True)
-class Blend:
-    own_life: int = 2  # positions in HALF_LIVES
-    trending_life: int = 2
-    weights: tuple[float, ...] = tuple(DEFAULT)
-
-    def signals(self, found: Candidates) -> Array:
-        columns = (
-            found.views > 0,
-            np.log1p(found.own[:, self.own_life]),
-            np.log(found.trending[:, self.trending_life] + 0.02),
-            np.log1p(found.together / 0.02),
-            np.log1p(found.messaged),
-            np.log(found.age + 0.1),
-        )
-        return np.stack(columns, axis=1)
-
-    def scores(self, found: Candidates) -> Array:
-        return self.signals(found) @ np.array(self.weights)
+def matrix(found: Candidates) -> Array:
+    """Candidate × signal."""
+    related = np.log1p(found.related / FAINT)
+    columns = {
+        "viewed": found.views > 0,
+        "recent views": np.log1p(found.recent_views),
+        "liked": found.likes > 0,
+        "recent likes": np.log1p(found.recent_likes),
+        "loyalty": found.loyalty * (found.likes > 0),
+        "trending": np.log(found.trending + FAINT_TREND),
+        "together": np.log1p(found.together / FAINT_PULL),
+        "related": np.column_stack([found.related, related]),
+        "related by its fans": np.log1p(found.fans) * related / np.log1p(1 / FAINT),
+        "fans": np.log1p(found.fans),
+        "age": np.log(found.age + YOUNG),
+    }
+    return np.column_stack([columns[name] for name in SIGNALS])
 
 
-def tune(past: Iterable[tuple[Candidates, set[int]]]) -> Blend:
-    """The blend under which past messages were likeliest, one half-life at a time."""
-    decided = [
-        (c, chosen) for c, answers in past if (chosen := np.isin(c.ads, list(answers))).any()
-    ]
+@dataclass(frozen=True, eq=False)
+class Past:
+    """A log up to some moment, and the likes that followed. What is derived from it is kept."""
 
-    def likeliest(blends: Sequence[Blend]) -> Blend:
-        fits = [
-            fit_weights(
-                [Choice(b.signals(c), chosen, np.ones(len(chosen))) for c, chosen in decided],
-                DEFAULT,
-                LOWEST,
-            )
-            for b in blends
-        ]
-        # Leaving the middle half-life takes some evidence.
-        losses = [
-            loss + (abs(b.own_life - 2) + abs(b.trending_life - 2)) / 2
-            for b, (_, loss) in zip(blends, fits, strict=True)
-        ]
-        at = int(np.argmin(losses))
-        return Blend(blends[at].own_life, blends[at].trending_life, tuple(fits[at][0]))
+    history: History
+    liked: pd.DataFrame | None = None
 
-    lives = range(len(HALF_LIVES))
-    trending = likeliest([Blend(trending_life=life) for life in lives]).trending_life
-    return likeliest([Blend(life, trending) for life in lives])
+    @cached_property
+    def signals(self) -> Signals:
+        return Signals(Snapshot.of(self.history), self.history.items)
+
+    @cached_property
+    def before_last_events(self) -> Self:
+        return type(self)(*self.history.before_last_events())
+
+    @cached_property
+    def _before_window(self) -> Self | None:
+        cut = self.history.before_window()
+        return cut and type(self)(*cut)
+
+    def windows(self, most: int) -> Iterator[Self]:
+        """Going back a horizon at a time."""
+        if most and (earlier := self._before_window):
+            yield earlier
+            yield from earlier.windows(most - 1)
+
+
+def queries(
+    windows: Iterable[Past], had: Had, by_category: bool, enough: int
+) -> Iterator[tuple[Past, Query, Array]]:
+    """What users asked in effect, with the items that they went on to like."""
+    for past in windows:
+        assert past.liked is not None
+        category = past.signals.category[past.liked["item"]] if by_category else ANY
+        liked = past.liked.assign(category=category).query("category != -1")
+        answers = liked.groupby(["user", "category"])["item"].unique()
+        answers = answers.sample(min(enough, len(answers)), random_state=0)
+        for (user, category), items in answers.items():
+            if len(items := np.setdiff1d(items, Own.of(past.signals.snapshot, user).barred(had))):
+                yield past, Query(user, category, had), items
+        if (enough := enough - len(answers)) <= 0:
+            return
+
+
+def tune(now: Past, had: Had, by_category: bool) -> Array:
+    """The weights under which past likes were likeliest: for known users, then for strangers."""
+    asked = list(queries(now.windows(WINDOWS), had, by_category, QUERIES))
+    known = _choices(asked, personal=True)
+    # People who rate films come once, so few of them have both a history and a later window.
+    if not by_category and len(known) < FEWEST_CHOICES:
+        more = queries([now.before_last_events], had, by_category, FEWEST_CHOICES - len(known))
+        known += _choices(more, personal=True)
+    nobody = len(now.history.users)
+    strangers = ((past, replace(query, user=nobody), liked) for past, query, liked in asked)
+    unknown = _choices(islice(strangers, STRANGERS), personal=False)
+    return np.stack([fit_weights(past, DEFAULT, LOWEST)[0] for past in (known, unknown)])
+
+
+def blend(found: Candidates, weights: Array) -> Array:
+    return matrix(found) @ weights[0 if found.personal.any() else 1]
+
+
+def _choices(asked: Iterable[tuple[Past, Query, Array]], personal: bool) -> list[Choice]:
+    choices = []
+    for past, query, liked in asked:
+        found = past.signals.candidates(query)
+        rows = matrix(found)
+        top = best(rows @ DEFAULT, CONTENDERS)
+        if (chosen := np.isin(found.items[top], liked)).any() and found.personal.any() == personal:
+            choices.append(Choice(rows[top], chosen, np.ones(len(top))))
+    return choices

@@ -2,25 +2,32 @@
 
 import logging
 from functools import cached_property
-from typing import Self
 
 import numpy as np
 import pandas as pd
 
 from corpora.cells.values import as_id
 from corpora.errors import InputError, check_top
-from corpora.layouts.orders import KEY, PLACE, read_deliveries, read_keys
+from corpora.layouts.orders import (
+    DELIVERIES,
+    KEY,
+    KEYS,
+    PLACE,
+    TEST_LOCATIONS,
+    deliveries,
+    key_parts,
+)
+from corpora.layouts.table_sets import require
 from corpora.messages import Caution, Notice
-from corpora.reading.folders import SAMPLES, Folder, require_table
-from corpora.reading.sources import Reading
 from opinion.answers.answer import Answer
 from opinion.arrays import Array
 from recsys import metrics
 from recsys.base import Recommender, as_table, best
 from recsys.geography import Point, are_degrees, distances, in_space, read_point
 from recsys.orders.features import Evidence, Places
-from recsys.orders.models import Classic, Ranker
+from recsys.orders.models import MODELS, Classic, Ranker
 from recsys.reasons import Reason, reason
+from recsys.storage import State
 
 _POINT = ["latitude", "longitude"]
 SHOWN_NEIGHBOURS = 30  # the addresses that a reason calls nearby
@@ -29,12 +36,10 @@ log = logging.getLogger(__name__)
 
 
 class Orders(Recommender):
-    item = "vendor_id"
+    command, item, layouts, sample = "orders", "vendor_id", DELIVERIES, "orders"
 
-    def __init__(self, folder: Folder, method: str, reading: Reading) -> None:
-        super().__init__(method)
-        self._folder, self._reading = folder, reading
-        self._data = data = read_deliveries(folder, reading)
+    def _prepare(self, fitting: bool) -> None:
+        self._data = data = deliveries(self.tables, self.settings.meanings, fitting)
         everything = pd.concat(
             [table[_POINT] for table in (data.vendors, data.train, data.test) if table is not None]
         )
@@ -43,22 +48,20 @@ class Orders(Recommender):
         self._vendors = self._places(data.vendors)
         self._train = self._places(data.train.sort_values(PLACE, ignore_index=True))
         self._ordered = self._orders_at(self._train.table, PLACE) > 0
+        self._open = data.vendors["enabled"].to_numpy()
+        self._evidence = Evidence(self._train, self._ordered, self._vendors)
+
+    def _learn(self) -> State:
+        data = self._data
+        counts = len(data.orders), len(data.train), len(data.vendors), (~self._open).sum()
+        template = "Orders: %s, at %s locations. Vendors: %s, of which %s are closed."
+        log.info(template, *map("{:,}".format, counts))
         known = pd.MultiIndex.from_frame(pd.concat([data.train, data.test])[PLACE])
         if lost := int((~pd.MultiIndex.from_frame(data.orders[PLACE]).isin(known)).sum()):
             log.warning(
                 "Orders at unlisted locations, used only as their customers' history: %d.", lost
             )
-
-    @classmethod
-    def fit(
-        cls, data: Folder | None = None, *, method: str = "default", reading: Reading = Reading()
-    ) -> Self:
-        """`data` holds the challenge's tables: vendors, orders, customers and locations."""
-        return (
-            cls(SAMPLES / "orders", method, Reading())
-            if data is None
-            else cls(data, method, reading)
-        )
+        return MODELS[self.method].learn(self._train, self._ordered, self._vendors)
 
     def answer(self, at: str | Point, *, top: int = 10, user: str | None = None) -> Answer:
         """The likeliest vendors for one point. `score` is the chance of an order."""
@@ -70,7 +73,7 @@ class Orders(Recommender):
         gap = distances(place.points, self._vendors.points)[0]
         past = self._orders_at(place.table, ["customer_id"])[0]
         chances = self._with_history(self._model.chances(place)[0], past)
-        chosen = best(chances, top)
+        chosen = best(np.where(self._open, chances, -np.inf), top)
         share = self._evidence.nearby(place)[0][SHOWN_NEIGHBOURS][0]
         notices: list[Notice] = []
         if stranger := user is not None and not past.any():
@@ -96,13 +99,10 @@ class Orders(Recommender):
 
     def submission(self) -> pd.DataFrame:
         """A 0 or 1 `target` for each of the sample's keys or, without one, for all keys."""
-        require_table(self._folder, "test_locations")
-        keys, test, vendors = (
-            read_keys(self._folder, self._reading),
-            self._data.test,
-            self._vendors.table,
-        )
+        require(self.tables, TEST_LOCATIONS)
+        test, vendors = self._data.test, self._vendors.table
         assert test is not None
+        keys = key_parts(self.tables[KEYS.name]) if KEYS.name in self.tables else None
         if keys is None:
             keys = test[PLACE].merge(vendors.index.to_series(name="vendor_id"), how="cross")
             keys[KEY] = (
@@ -118,6 +118,7 @@ class Orders(Recommender):
         chances = self._model.chances(self._places(asked))
         chances = self._with_history(chances, self._orders_at(asked, ["customer_id"]))
         yes = (chances >= self._model.threshold) | (self._orders_at(asked, PLACE) > 0)
+        yes &= self._open
         place = keys.groupby(PLACE, sort=False).ngroup()
         return pd.DataFrame(
             {KEY: keys[KEY].array, "target": (yes[place, vendor] & (vendor >= 0)).astype(int)}
@@ -132,9 +133,10 @@ class Orders(Recommender):
             raise InputError("There are too few customers with orders to hold any out.")
         test, truth = self._train[np.flatnonzero(held)], self._ordered[held]
         fit, ordered = self._train[np.flatnonzero(~held)], self._ordered[~held]
-        models: dict[str, Ranker | Classic] = {
-            "default": Ranker(fit, ordered, self._vendors),
-            "classic": Classic(fit, ordered, self._vendors),
+        evidence = Evidence(fit, ordered, self._vendors)
+        models = {
+            name: kind(evidence, self._vendors, kind.learn(fit, ordered, self._vendors))
+            for name, kind in MODELS.items()
         }
         said = {name: model.chances(test) >= model.threshold for name, model in models.items()}
 
@@ -155,15 +157,7 @@ class Orders(Recommender):
 
     @cached_property
     def _model(self) -> Ranker | Classic:
-        return (Classic if self.method == "classic" else Ranker)(
-            self._train, self._ordered, self._vendors
-        )
-
-    @cached_property
-    def _evidence(self) -> Evidence:
-        if isinstance(self._model, Ranker):
-            return self._model.evidence
-        return Evidence(self._train, self._ordered, self._vendors)
+        return MODELS[self.method](self._evidence, self._vendors, self.learned)
 
     @cached_property
     def _loyalty(self) -> float:

@@ -3,9 +3,8 @@
 The library is imported inside each command, so that `--help` doesn't wait for it.
 """
 
-import logging
 from enum import StrEnum, auto
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Argument, Option, Typer
 
@@ -13,14 +12,7 @@ from corpora.errors import InputError
 from opinion.terminal import options as o
 from opinion.terminal.options import Format, Method, text
 
-if TYPE_CHECKING:
-    import pandas as pd
-
-    from opinion.answers.answer import Answer
-    from recsys.base import Recommender
-
 app = Typer()
-log = logging.getLogger(__name__)
 
 
 class VenueMethod(StrEnum):
@@ -30,8 +22,9 @@ class VenueMethod(StrEnum):
 
 
 Many = list[str] | None
-Folder = Annotated[
-    str | None, Argument(metavar="DIR", help="Without one, a bundled sample serves.")
+Files = Annotated[
+    Many,
+    Argument(metavar="FILE", help="Tables, or a folder. Without any, a bundled sample serves."),
 ]
 Table = Annotated[str | None, text("--table", "FILE", "Rows of city, passion and count.")]
 PassionList = Annotated[str | None, text("--passions", "FILE", "Passions, one a line.")]
@@ -86,6 +79,9 @@ def cities(
     semantic: Semantic = False,
     method: o.AsMethod = Method.default,
     evaluate: o.Evaluate = False,
+    save: o.Save = None,
+    model: o.Saved = None,
+    column: o.Columns = None,
     encoding: o.Encoding = None,
     form: o.AsFormat = Format.table,
 ) -> None:
@@ -94,26 +90,30 @@ def cities(
     Example: opinion cities "old churches, musuems and vino, but no beaches"
     """
     from recsys.cities.recommender import Cities
+    from recsys.terminal import running
 
-    if not (words or user or evaluate):
-        if table is not None:
+    if not (words or user or evaluate or save):
+        if table or model:
             raise InputError('Say what you love, as in: opinion cities "museums and wine"')
         words = ["museums and wine"]
-        _example('cities "museums and wine"')
-    if table is None:
-        log.info("This is a model-written sample: its counts are invented. Use --table for yours.")
-    engine = Cities.fit(
+        running.example('cities "museums and wine"')
+    engine = running.engine(
+        Cities,
         table,
-        method=method,
-        reading=o.reading(encoding),
+        model,
+        save,
+        o.reading(encoding),
+        method=method.value,
+        columns=o.roles(column),
         min_count=min_count,
         aliases=aliases,
         semantic=semantic,
     )
     if evaluate:
-        return _evaluate(engine, form)
-    answer = engine.answer(" ".join(words or ()), top=top, among=among or (), user=user)
-    return _show(answer, form, "city", "score", "total")
+        running.evaluate(engine.evaluate, form)
+    elif words or user:
+        answer = engine.answer(" ".join(words or ()), top=top, among=among or (), user=user)
+        running.show(answer, form, "city", "score", "total")
 
 
 @app.command()
@@ -147,7 +147,7 @@ def endorsements(
 
 @app.command()
 def venues(
-    folder: Folder = None,
+    files: Files = None,
     like: Annotated[Many, text("--like", "ID", "A venue that you like.")] = None,
     dislike: Annotated[Many, text("--dislike", "ID", "A venue that you don't.")] = None,
     user: o.User = None,
@@ -156,7 +156,10 @@ def venues(
     bonus: Annotated[Many, text("--bonus", "WISHES", "These count a little.")] = None,
     avoid: Annotated[Many, text("--avoid", "WISHES", "No venues with these.")] = None,
     city: Annotated[str | None, text("--city", "NAME", "Only venues there.")] = None,
-    near: Annotated[str | None, text("--near", "LAT,LON", "Nearer is better.")] = None,
+    near: Annotated[
+        str | None, text("--near", "LAT,LON", "Near here, and nearer is better.")
+    ] = None,
+    within: Annotated[float | None, text("--within", "KM", "Of --near. By default, 25.")] = None,
     start: Annotated[str | None, text("--from", "ID", "Find venues like this one.")] = None,
     refine: Annotated[
         Many,
@@ -174,6 +177,14 @@ def venues(
     ] = VenueMethod.default,
     features: Annotated[bool, Option("--features", help="List what can be wished for.")] = False,
     evaluate: o.Evaluate = False,
+    save: o.Save = None,
+    model: Annotated[
+        str | None, text("--model", "DIR", "A saved recommender, or a review model as the venues.")
+    ] = None,
+    column: o.Columns = None,
+    good: o.Good = None,
+    bad: o.Bad = None,
+    scale: o.Scale = None,
     encoding: o.Encoding = None,
     date_order: o.AsDateOrder = None,
     form: o.AsFormat = Format.table,
@@ -182,24 +193,28 @@ def venues(
 
     Example: opinion venues --must Italian --prefer "quiet, good wine list"
     """
+    from opinion.storage.model_folder import REVIEW_MODEL, kind_of
     from opinion.terminal import printing, progress_bars
+    from recsys.terminal import running
     from recsys.venues.recommender import Venues
 
     asked = (like, dislike, user, must, prefer, bonus, avoid, city, near, start, refine, queries)
     if any(asked) and (evaluate or features):
         raise InputError("--evaluate and --features take no wishes, likes or places.")
-    if folder is None:
-        _sample()
-        if not (any(asked) or evaluate or features):
-            must, prefer = ["Italian"], ["quiet, good wine list"]
-            _example('venues --must Italian --prefer "quiet, good wine list"')
+    if not (files or model or save or any(asked) or evaluate or features):
+        must, prefer = ["Italian"], ["quiet, good wine list"]
+        running.example('venues --must Italian --prefer "quiet, good wine list"')
+    if model is not None and kind_of(model) == REVIEW_MODEL.name:
+        files, model = [model, *(files or ())], None
     reading = o.reading(encoding, date_order)
-    with progress_bars.working("Reading"):
-        engine = Venues.fit(folder, method=method, reading=reading)
+    meanings = {"columns": o.roles(column), "good": good, "bad": bad, "scale": scale}
+    engine = running.engine(Venues, files, model, save, reading, method=method.value, **meanings)
     if evaluate:
-        return _evaluate(engine, form)
+        return running.evaluate(engine.evaluate, form)
     if features:
         return printing.emit(engine.features.counts(), form)
+    if save and not any(asked):
+        return None
     with progress_bars.working("Ranking"):
         answer = engine.answer(
             like or (),
@@ -212,17 +227,18 @@ def venues(
             avoid=avoid or (),
             city=city,
             near=near,
+            within=within,
             start=start,
             refine=refine or (),
             queries=queries,
             reading=reading,
         )
-    return _show(answer, form, "user_id", "venue_id", "name", "city", "price", "score")
+    return running.show(answer, form, "user_id", "venue_id", "name", "city", "price", "score")
 
 
 @app.command()
 def orders(
-    folder: Folder = None,
+    files: Files = None,
     out: o.Out = None,
     at: Annotated[str | None, text("--at", "LAT,LON", "List the vendors for this point.")] = None,
     user: Annotated[
@@ -231,6 +247,11 @@ def orders(
     top: o.Top = 10,
     method: o.AsMethod = Method.default,
     evaluate: o.Evaluate = False,
+    save: o.Save = None,
+    model: o.Saved = None,
+    column: o.Columns = None,
+    good: o.Good = None,
+    bad: o.Bad = None,
     encoding: o.Encoding = None,
     form: o.AsFormat = Format.table,
 ) -> None:
@@ -238,113 +259,26 @@ def orders(
 
     Example: opinion orders --at 45.02,7.01
     """
-    from corpora.layouts.orders import TABLES
-    from opinion.answers.answer import Answer
-    from opinion.terminal import progress_bars
+    from corpora.output import check_output
     from recsys.orders.recommender import Orders
+    from recsys.terminal import running
 
     o.only_one(out=out, at=at, evaluate=evaluate)
-    if folder is None:
-        _sample()
-    if not (out or at or evaluate):
-        if folder is not None:
-            raise InputError("Say what to do: --out FILE, --at LAT,LON or --evaluate.")
+    if not (out or at or evaluate or save):
+        if files or model:
+            raise InputError("Say what to do: --out FILE, --at LAT,LON, --save DIR or --evaluate.")
         at = "45.02,7.01"
-        _example(f"orders --at {at}")
+        running.example(f"orders --at {at}")
     if user is not None and at is None:
         raise InputError("--user goes with --at LAT,LON.")
-    _check_out(out, folder, TABLES)
-    with progress_bars.working("Reading"):
-        engine = Orders.fit(folder, method=method, reading=o.reading(encoding))
+    if out:
+        check_output(out, [])
+    how = {"method": method.value, "columns": o.roles(column), "good": good, "bad": bad}
+    engine = running.engine(Orders, files, model, save, o.reading(encoding), **how)
     if evaluate:
-        return _evaluate(engine, form)
-    with progress_bars.working("Learning"):
-        found = engine.answer(at, top=top, user=user) if at else Answer(engine.submission())
-    return (
-        _write(found.rows, out) if out else _show(found, form, "vendor_id", "name", "tags", "score")
-    )
-
-
-@app.command()
-def ads(
-    folder: Folder = None,
-    out: o.Out = None,
-    user: o.User = None,
-    category: o.Category = None,
-    top: o.Top = 10,
-    method: o.AsMethod = Method.default,
-    evaluate: o.Evaluate = False,
-    encoding: o.Encoding = None,
-    date_order: o.AsDateOrder = None,
-    form: o.AsFormat = Format.table,
-) -> None:
-    """Recommend classified ads from a browsing history.
-
-    Example: opinion ads --user 7 --category bikes
-    """
-    from corpora.layouts.events import TABLES
-    from opinion.answers.answer import Answer
-    from opinion.terminal import progress_bars
-    from recsys.events.ads import Ads
-
-    o.only_one(out=out, user=user or category, evaluate=evaluate)
-    if folder is None:
-        _sample()
-        if not (out or user or category or evaluate):
-            user, category = "7", "bikes"
-            _example(f"ads --user {user} --category {category}")
-    if not (out or (user and category) or evaluate):
-        raise InputError("Say what to do: --out FILE, --user ID with --category C, or --evaluate.")
-    _check_out(out, folder, TABLES)
-    with progress_bars.working("Reading"):
-        engine = Ads.fit(folder, method=method, reading=o.reading(encoding, date_order))
-    if evaluate:
-        return _evaluate(engine, form)
-    with progress_bars.working("Tuning"):
-        found = (
-            engine.answer(user, category, top=top)
-            if user and category
-            else Answer(engine.submission(top))
-        )
-    return _write(found.rows, out) if out else _show(found, form, "ad_id", "score")
-
-
-def _sample() -> None:
-    log.info("This is the bundled sample, which is invented. Give a folder to use your own data.")
-
-
-def _example(command: str) -> None:
-    log.info("For example: opinion %s", command)
-
-
-def _show(answer: "Answer", form: Format, *columns: str) -> None:
-    from opinion.terminal import printing
-    from recsys.reasons import TEXT_FIELDS
-
-    rows = answer.rows
-    shown = ["rank", *(name for name in columns if name in rows and (rows[name] != "").any())]
-    view = printing.View(shown, lambda row: [f"fallback: {row.why}" if row.fallback else row.why])
-    printing.show(answer, form, view, TEXT_FIELDS)
-
-
-def _evaluate(engine: "Recommender", form: Format) -> None:
-    from opinion.terminal import printing, progress_bars
-
-    with progress_bars.working("Evaluating"):
-        table = engine.evaluate()
-    printing.emit(table, form)
-
-
-def _check_out(out: str | None, folder: str | None, tables: tuple[str, ...]) -> None:
-    from corpora.output import check_output
-    from corpora.reading.folders import table_paths
-
-    if out is not None:
-        check_output(out, [] if folder is None else table_paths(folder, tables))
-
-
-def _write(rows: "pd.DataFrame", out: str) -> None:
-    from corpora.output import to_csv, write_whole
-
-    write_whole(out, to_csv(rows))
-    log.info("Wrote %s rows to %s.", f"{len(rows):,}", out)
+        running.evaluate(engine.evaluate, form)
+    elif out:
+        running.write(engine.submission, out, engine)
+    elif at:
+        answer = engine.answer(at, top=top, user=user)
+        running.show(answer, form, "vendor_id", "name", "tags", "score")

@@ -1,6 +1,5 @@
 """One request's scores and reasons, for any taste."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -33,7 +32,7 @@ class Request:
 
     signals: Signals
     method: str
-    weights: Callable[[], Array]  # fitted only if a taste needs them
+    weights: Array  # for a taste that has likes
     wishes: list[tuple[float, Wanted]]
     km: Array | None
     allowed: Array  # by venue: whether it passes every filter
@@ -41,7 +40,7 @@ class Request:
 
     def scores(self, taste: Taste, matrix: Array) -> Array:
         if self.method == "default":
-            scores = matrix @ (self.weights() if taste.liked else DEFAULT) / _LOGITS
+            scores = matrix @ (self.weights if taste.liked else DEFAULT) / _LOGITS
             scores = scores + sum(level * w.met for level, w in self.wishes if level != MUST)
         elif taste.liked or self.wishes:
             scores = cosines(self.signals, taste, self.wishes)
@@ -70,6 +69,8 @@ class Request:
             fallback, fans = not reasons, int(self.signals.fans[venue])
             if fans and (fallback or self.method != "classic"):
                 reasons.append(reason("fans", people=fans))
+            if np.isfinite(rating := self.signals.rating[venue]) and self.method == "default":
+                reasons.append(reason("rated", rating=float(rating)))
             rows.append(Row(venue, scores[venue], reasons or [reason("nothing")], fallback))
         return rows
 

@@ -1,34 +1,40 @@
 """Venues for a taste: content, popularity, what others liked, and distance."""
 
-from collections.abc import Sequence
+import logging
+import os
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
-from typing import Self
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from corpora.cells.values import as_id
 from corpora.errors import InputError, unknown
-from corpora.layouts.venues import read_queries, read_venues, read_visits
+from corpora.layouts import feedback
+from corpora.layouts.table_sets import Data, Found
+from corpora.layouts.venues import VENUES, VISITS, read_queries, venues_and_visits
 from corpora.messages import Caution, Parameter
-from corpora.reading.folders import SAMPLES, Folder, find_table, require_table
 from corpora.reading.sources import Reading
 from corpora.reading.tables import Source
+from corpora.schemas.review_columns import Chosen
 from opinion.answers.answer import Answer
 from opinion.arrays import Array
+from opinion.storage.model_folder import REVIEW_MODEL, kind_of
 from opinion.text.names import sanitise, word_list
-from recsys.base import Recommender, as_table
+from recsys.base import Recommender, Texts, as_table
 from recsys.geography import Point, distances, in_space, read_point
+from recsys.storage import State
 from recsys.venues import tuning
 from recsys.venues.ranking import BONUS, MUST, PREFER, Request, Row, cosines
 from recsys.venues.refinement import read_steps, refined
 from recsys.venues.signals import Signals, Taste
 from recsys.venues.wishes import Features, meeting
 
-Texts = str | Sequence[str]
-
 LEVELS = {"must": MUST, "prefer": PREFER, "bonus": BONUS}
+WITHIN = 25.0  # kilometres
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -41,34 +47,32 @@ class Wishes:
     avoid: Texts = ()
     city: str | None = None
     near: str | Point | None = None
+    within: float | None = None  # kilometres
 
 
 class Venues(Recommender):
-    item = "venue_id"
+    command, item, layouts, sample = "venues", "venue_id", (VISITS, VENUES), "venues"
     methods = ("default", "classic", "dot")
 
-    def __init__(self, venues: pd.DataFrame, visits: pd.DataFrame, method: str) -> None:
-        super().__init__(method)
-        self.venues, self.signals = venues, Signals(venues, visits)
+    def _prepare(self, fitting: bool) -> None:
+        self.venues, visits = venues_and_visits(self.tables, fitting)
+        meaning = feedback.judge(visits, self.settings.meanings, fitting and len(visits) > 0)
+        self.signals = Signals(self.venues, visits.assign(meaning=meaning))
         self.features = Features(self.signals)
-        self._name, self._city = venues["name"].to_numpy(), venues["city"].to_numpy()
+        self._name, self._city = self.venues["name"].to_numpy(), self.venues["city"].to_numpy()
+
+    def _learn(self) -> State:
+        """The blend's weights, in the order of `SIGNALS`."""
+        counts = len(self.venues), (~self.venues["enabled"]).sum(), len(self.signals.names)
+        log.info("Venues: %s, of which %s are closed. Features: %s.", *map("{:,}".format, counts))
+        tried = tuning.trials(self.signals) if self.method == "default" else []
+        return {"weights": tuning.weights_from(tuning.choices(self.signals, tried))}
 
     @classmethod
-    def fit(
-        cls, data: Folder | None = None, *, method: str = "default", reading: Reading = Reading()
-    ) -> Self:
-        """`data` holds the tables `venues` and, optionally, `visits`."""
-        folder, reading = (SAMPLES / "venues", Reading()) if data is None else (data, reading)
-        venues = read_venues(require_table(folder, "venues"), reading)
-        visits = find_table(folder, "visits")
-        if visits is None:
-            visits = pd.DataFrame(columns=["user_id", "venue_id"])
-        return cls(venues, read_visits(visits, venues.index, reading), method)
-
-    @cached_property
-    def weights(self) -> Array:
-        """The blend, in the order of `SIGNALS`."""
-        return tuning.weights_from(tuning.choices(self.signals, tuning.trials(self.signals)))
+    def _read(
+        cls, data: Data | None, columns: Chosen, reading: Reading, before: Chosen | None = None
+    ) -> Found:
+        return super()._read(_with_reviews_read(data), columns, reading, before)
 
     def answer(
         self,
@@ -83,13 +87,14 @@ class Venues(Recommender):
         avoid: Texts = (),
         city: str | None = None,
         near: str | Point | None = None,
+        within: float | None = None,
         start: str | None = None,
         refine: Texts = (),
         queries: Source | None = None,
         reading: Reading = Reading(),
     ) -> Answer:
         """The question that the arguments ask: `for_queries`, `similar_to` or `for_taste`."""
-        wishes = Wishes(must, prefer, bonus, avoid, city, near)
+        wishes = Wishes(must, prefer, bonus, avoid, city, near, within)
         if queries is not None:
             if like or dislike or user or start or refine:
                 template = "{} brings its own likes. It goes with wishes only."
@@ -138,8 +143,8 @@ class Venues(Recommender):
         steps, notices = read_steps(refine, self.signals, self.features, request.km)
         rows = refined(replace(request, allowed=allowed), origin, taste, steps, top)
         if not rows:
-            tier = self.signals.price[origin]
-            name = self._name[origin] + (f" (price tier {tier:g})" if np.isfinite(tier) else "")
+            price = self.signals.prices.price[origin]
+            name = self._name[origin] + (f" (price {price:g})" if np.isfinite(price) else "")
             ways = [step.label for step in steps] or ["similar"]
             notices.append(
                 Caution("dead_end", "From {}, no venue there is: {steps}.", name, steps=ways)
@@ -156,16 +161,25 @@ class Venues(Recommender):
             wanted[parameter], read = self.features.read(getattr(wishes, parameter), parameter)
             notices += read
         levelled = [(level, wish) for name, level in LEVELS.items() for wish in wanted[name]]
-        allowed = meeting(wanted["must"], wanted["avoid"], self._in_city(wishes.city))
-        km = None if wishes.near is None else self._kilometres(wishes.near)
-        return Request(
-            self.signals, self.method, lambda: self.weights, levelled, km, allowed, notices
-        )
+        among, km = self._in_city(wishes.city) & self.venues["enabled"].to_numpy(), None
+        if not among.any():
+            raise InputError("Every venue there is closed.")
+        if wishes.near is not None:
+            km = self._kilometres(wishes.near)
+            among &= _within(np.where(among, km, np.nan), wishes.within)
+        elif wishes.within is not None:
+            raise InputError("{} needs {}.", Parameter("within"), Parameter("near", "LAT,LON"))
+        allowed, weights = meeting(wanted["must"], wanted["avoid"], among), self.learned["weights"]
+        return Request(self.signals, self.method, weights, levelled, km, allowed, notices)
 
     def _frame(self, rows: list[Row]) -> pd.DataFrame:
         table = pd.DataFrame(rows, columns=Row._fields)
         at = table["venue"].to_numpy(int)
-        details = {"name": self._name[at], "city": self._city[at], "price": self.signals.price[at]}
+        details = {
+            "name": self._name[at],
+            "city": self._city[at],
+            "price": self.signals.prices.price[at],
+        }
         score, reasons = table["score"].to_numpy(float), table["reasons"].tolist()
         return self._result(self.venues.index[at], score, reasons, table["fallback"].array, details)
 
@@ -205,3 +219,31 @@ class Venues(Recommender):
                 "{} needs venues with lat and lon, and these have none.", Parameter("near")
             )
         return distances(in_space(np.array([read_point(near, "near")])), self.signals.points)[0]
+
+
+def _within(km: Array, most: float | None) -> Array:
+    most = WITHIN if most is None else most
+    if not most > 0:
+        raise InputError("{} is a number of kilometres above 0.", Parameter("within"))
+    if not (near := km <= most).any():
+        nearest = f" The nearest is {np.nanmin(km):,.1f} km away." if np.isfinite(km).any() else ""
+        template = "No venue is within {:g} km.{} Check that latitude comes first, or raise {}."
+        raise InputError(template, most, nearest, Parameter("within"))
+    return near
+
+
+def _with_reviews_read(data: Any) -> Any:
+    """With a table of venues in place of each review model, or its folder."""
+    if isinstance(data, Mapping):
+        return {name: _with_reviews_read(source) for name, source in data.items()}
+    if isinstance(data, list | tuple):
+        return list(map(_with_reviews_read, data))
+    if data is None or isinstance(data, pd.DataFrame):
+        return data
+    is_path = isinstance(data, str | os.PathLike)
+    if is_path and kind_of(data) != REVIEW_MODEL.name:
+        return data
+    from opinion.model import Model
+    from recsys.venues.from_reviews import venues_of
+
+    return venues_of(Model(data) if is_path else data)

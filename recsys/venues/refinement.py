@@ -32,8 +32,8 @@ def read_steps(
     refine: str | Sequence[str], signals: Signals, features: Features, km: Array | None
 ) -> tuple[list[Step], list[Notice]]:
     known = {
-        "cheaper": Step("cheaper", "price", -signals.price),
-        "pricier": Step("pricier", "price", signals.price),
+        "cheaper": Step("cheaper", "price", -signals.prices.price),
+        "pricier": Step("pricier", "price", signals.prices.price),
         "popular": Step("more popular", "visits", signals.visitors),
         "hidden": Step("less known", "visits", -signals.visitors),
     }

@@ -6,27 +6,16 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array, diags_array
-from sklearn.preprocessing import normalize
 
+from corpora.layouts.feedback import Meaning
 from opinion.arrays import Array
 from opinion.text.names import sanitise
 from recsys.geography import distances, in_space
+from recsys.venues.prices import Prices
 
-# A look at a venue, or a wish for another, is weaker evidence than choosing or rating it.
-GLANCES = (
-    "browse",
-    "view",
-    "click",
-    "cheaper",
-    "nicer",
-    "traditional",
-    "creative",
-    "livelier",
-    "quieter",
-    "cuisine",
-)
 DISLIKE = 0.5  # how much a disliked venue's features count, against a liked one's
 SIMILAR = 20
+RATED = 2.0  # standard deviations, past which a listed rating counts no more
 # Name: the weight that serves without visits, and the least that fitting may give.
 SIGNALS = {
     "content": (6.0, 1.0),
@@ -39,6 +28,7 @@ SIGNALS = {
     "liked after similar": (0.0, 0.0),
     "same city": (3.0, 0.0),
     "close": (0.5, 0.0),
+    "rated": (0.5, 0.0),
 }
 COLUMN = {name: at for at, name in enumerate(SIGNALS)}
 
@@ -55,19 +45,23 @@ class Taste:
 class Signals:
     def __init__(self, venues: pd.DataFrame, visits: pd.DataFrame) -> None:
         size = len(venues)
-        spelled = venues["features"].reset_index(drop=True).explode().dropna()
+        spelled = venues["features"].reset_index(drop=True).str.split("|").explode().str.strip()
+        spelled = spelled[spelled != ""]
         keys = spelled.map({name: sanitise(name) or name for name in spelled.unique()})
         self.names = list(spelled.groupby(keys.to_numpy()).first())
         self.features = _ones(spelled.index, keys.factorize(sort=True)[0], (size, len(self.names)))
         self.rarity = np.log((1 + size) / (1 + self.features.sum(axis=0))) + 0.1
         self._content = _unit(self.features @ diags_array(self.rarity))
         self.city = venues["city"].str.casefold().replace("", None).factorize()[0]
-        self.price = venues["price"].to_numpy(float)
+        self.prices = Prices.of(venues["price"], self.features, self.names)
+        self.rating = venues["rating"].to_numpy(float)
+        spread = (venues["rating"] - venues["rating"].mean()) / venues["rating"].std()
+        self._rated = spread.fillna(0).clip(-RATED, RATED).to_numpy(float)
         self.points = in_space(venues[["lat", "lon"]].to_numpy(float))
 
         user, self.users = visits["user_id"].factorize(sort=True)
         visits = visits.assign(user=user).sort_values(["user", "time"], kind="stable")
-        disliking = _dislikes(visits)
+        disliking = visits["meaning"] == Meaning.DISLIKE
         visits = visits.assign(
             bad=disliking,
             # Order tells where people go from a venue. Undated visits may have come in any order.
@@ -75,7 +69,7 @@ class Signals:
             late=visits.duplicated("user", keep="first") | visits["time"].isna(),
         )
         # Of a user's verdicts on one venue, the last stands.
-        verdicts = visits[disliking | ~visits["action"].isin(GLANCES)]
+        verdicts = visits[visits["meaning"] != Meaning.GLANCE]
         verdicts = verdicts.drop_duplicates(["user", "venue"], keep="last")
         self.history = liking = verdicts[~verdicts["bad"]]
 
@@ -146,16 +140,9 @@ class Signals:
             "liked after similar": through(similar, self._liked_early_by, self._liked_late),
             "same city": city,
             "close": close,
+            "rated": np.broadcast_to(self._rated, close.shape),
         }
         return np.stack([signals[name] for name in SIGNALS], axis=-1, dtype=np.float32)
-
-
-def _dislikes(visits: pd.DataFrame) -> pd.Series:
-    """The bottom two fifths of the scale: 0 of 0 to 2, 1 and 2 of five stars."""
-    rating = visits["rating"]
-    top = 5 if 3 < rating.max() < 5 else rating.max()
-    bottom = min(rating.min(), 0 if top <= 2 else 1)
-    return (rating < bottom + 0.4 * (top - bottom)) | visits["action"].isin(["dislike", "disliked"])
 
 
 def _ones(rows: Array, columns: Array, shape: tuple[int, int]) -> csr_array:
@@ -169,4 +156,4 @@ def _rows(lists: Sequence[Sequence[int]], width: int) -> csr_array:
 
 
 def _unit(rows: csr_array) -> csr_array:
-    return normalize(rows) if rows.shape[1] else rows
+    return diags_array(1 / np.maximum(np.sqrt(rows.power(2).sum(axis=1)), 1e-9)) @ rows

@@ -11,6 +11,7 @@ from opinion.arrays import Array
 from recsys import metrics
 from recsys.base import best
 from recsys.conditional_logit import Choice, fit_weights
+from recsys.rivals import Scorer, rivals
 from recsys.venues.signals import COLUMN, SIGNALS, Signals, Taste
 
 DEFAULT, LOWEST = np.array(list(SIGNALS.values())).T
@@ -64,6 +65,7 @@ def evaluate(signals: Signals, cosines: Callable[[Taste], Array]) -> pd.DataFram
     past = choices(signals, tried)
     fold = metrics.folds([signals.users[taste.user] for taste, _ in tried], 5)
     weights = [weights_from([past[at] for at in np.flatnonzero(fold != f)]) for f in range(5)]
+    others = [_rivals_without(signals, tried, fold == f) for f in range(5)]
     hits: dict[str, list[float]] = {}
     for (taste, hidden), matrix, own in zip(
         tried, signals.of([t for t, _ in tried]), fold, strict=True
@@ -75,7 +77,16 @@ def evaluate(signals: Signals, cosines: Callable[[Taste], Array]) -> pd.DataFram
             "dot": cosine * (1 + matrix[:, COLUMN["visited"]]),
             "popularity": matrix[:, COLUMN["liked"]].copy(),
         }
+        ranked |= {name: rival(np.array(taste.liked)) for name, rival in others[own].items()}
         for method, scores in ranked.items():
             scores[[*taste.liked, *taste.disliked]] = -np.inf
             hits.setdefault(method, []).append(hidden in best(scores, metrics.K))
     return metrics.hit_table(hits)
+
+
+def _rivals_without(
+    signals: Signals, tried: Sequence[tuple[Taste, int]], held: Array
+) -> dict[str, Scorer]:
+    """Fitted on the likes of all users but those of the held trials."""
+    users = [taste.user for (taste, _), out in zip(tried, held, strict=True) if out]
+    return rivals(signals.likes[np.setdiff1d(np.arange(len(signals.users)), users)])

@@ -1,13 +1,14 @@
 """Wishes in free text, matched to the features that venues have."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
-from corpora.errors import InputError
+from corpora.cells.prices import Span, find_amounts
+from corpora.errors import InputError, check_query
 from corpora.language import load_language, words
 from corpora.messages import Caution, Notice, Parameter
 from opinion.arrays import Array
@@ -20,6 +21,13 @@ from recsys.venues.signals import Signals
 _DENIALS = frozenset(map(stem, words("no not none non without")))
 _CHEAP, _DEAR = words("cheap inexpensive affordable budget"), words("expensive pricey upscale")
 _PREFERENCES = ("prefer", "bonus")
+# They frame a wish, and mean nothing as a part of one: "open late", "serves brunch".
+_FRAMING = words(
+    """open opens opened serve serves serving served offer offers offering available stays
+    cost costs costing price priced prices per person head"""
+)
+
+Amounts = Mapping[str, tuple[str, Span]]  # by the word that stands in for each: as typed, and read
 
 
 @dataclass(frozen=True)
@@ -51,11 +59,13 @@ class Features:
         """
         found, notices, avoid = [], [], parameter == "avoid"
         for text in [texts] if isinstance(texts, str) else texts:
+            text, amounts = _spelled_out(text)
             wishes = split_wishes(text, self._matcher, keep=("good", "great"))
             if text.strip() and not wishes:
                 raise InputError("{} {!r} names no feature.", Parameter(parameter), text)
             for group in _alternatives(wishes) if not avoid else ([wish] for wish in wishes):
-                read = [self._wanted(wish.text, wish.wanted and not avoid, avoid) for wish in group]
+                read = [self._wanted(w.text, w.wanted and not avoid, avoid, amounts) for w in group]
+                group = [replace(wish, text=_as_typed(wish.text, amounts)) for wish in group]
                 notices += [
                     self._as_read(*pair, parameter) for pair in zip(group, read, strict=True)
                 ]
@@ -80,16 +90,31 @@ class Features:
         facts = {"text": wish.text, "nearest": nearest}
         return Caution("not_understood", f"{template} It is left out.", *values, **facts)
 
-    def _wanted(self, phrase: str, wanted: bool, avoid: bool) -> Wanted | None:
-        price = self._signals.price
+    def _by_price(self, phrase: str, amounts: Amounts) -> tuple[str, Array] | None:
+        prices = self._signals.prices
+        if phrase in amounts:
+            typed, span = amounts[phrase]
+            if np.isnan(prices.low).all():
+                hint = " Their prices are tiers, so ask for cheap or expensive." * prices.tiered
+                raise InputError("No venue has an amount to compare with {!r}.{}", typed, hint)
+            return typed, prices.within(span)
+        if phrase in _CHEAP | _DEAR and np.isfinite(prices.price).any():
+            return phrase, prices.cheap() if phrase in _CHEAP else prices.dear()
+        return None
+
+    def _wanted(self, phrase: str, wanted: bool, avoid: bool, amounts: Amounts) -> Wanted | None:
         holding = self._holding(phrase, widely=not wanted)
-        if not holding and phrase in _CHEAP | _DEAR and np.isfinite(price).any():
-            low, high = np.nanmin(price), np.nanmax(price)
-            met = price == low if phrase in _CHEAP else price > (low + high) / 2
-            return Wanted(phrase if wanted else f"not {phrase}", [], not wanted, met == wanted)
+        if not holding and (priced := self._by_price(phrase, amounts)):
+            label, met = priced
+            return Wanted(label if wanted else f"not {label}", [], not wanted, met == wanted)
         holding = holding or self._respelled(phrase)
-        if not holding and (together := self._in_parts(phrase, wanted)):
+        unframed = " ".join(word for word in phrase.split() if word not in _FRAMING)
+        if not holding and unframed not in ("", phrase):
+            return self._wanted(unframed, wanted, avoid, amounts)
+        if not holding and (together := self._in_parts(phrase, wanted, amounts)):
             return together
+        if not amounts.keys().isdisjoint(phrase.split()):  # a guess at the rest would drop it
+            return None
         if not holding and (matches := [m for _, m in understand(phrase, self._matcher) if m]):
             holding = self._holding(sanitise(matches[-1].name), widely=False)
         said = not _DENIALS.isdisjoint(phrase.split())
@@ -106,11 +131,12 @@ class Features:
         )
         return Wanted(f"not {names}" if against else names, features, against, has != against)
 
-    def _in_parts(self, phrase: str, wanted: bool) -> Wanted | None:
+    def _in_parts(self, phrase: str, wanted: bool, amounts: Amounts) -> Wanted | None:
         """ "Cheap Italian" is no feature, but it is two wishes in one."""
         said = phrase.split()
         for cut in range(1, len(said)) if len(said) <= 5 else ():
-            first, rest = (self._wanted(" ".join(p), True, False) for p in (said[:cut], said[cut:]))
+            parts = " ".join(said[:cut]), " ".join(said[cut:])
+            first, rest = (self._wanted(part, True, False, amounts) for part in parts)
             if first and rest:
                 label, met = f"{first.label} and {rest.label}", first.met & rest.met
                 features = first.features + rest.features
@@ -150,6 +176,18 @@ class Features:
     @cached_property
     def _by_word(self) -> Matcher:
         return Matcher(sorted({word for name in self._names for word in sanitise(name).split()}))
+
+
+def _spelled_out(text: str) -> tuple[str, Amounts]:
+    """With a word in place of each amount, whose signs and small words splitting would lose."""
+    amounts = {f"amount{n}": found for n, found in enumerate(find_amounts(check_query(text)))}
+    for word, (typed, _) in amounts.items():
+        text = text.replace(typed, f" {word} ", 1)
+    return text, amounts
+
+
+def _as_typed(phrase: str, amounts: Amounts) -> str:
+    return " ".join(amounts[word][0] if word in amounts else word for word in phrase.split())
 
 
 def _alternatives(wishes: list[Wish]) -> list[list[Wish]]:

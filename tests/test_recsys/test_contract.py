@@ -2,6 +2,7 @@
 
 import inspect
 import json
+import shutil
 from concurrent.futures import ThreadPoolExecutor
 from threading import Barrier
 
@@ -9,10 +10,11 @@ import pandas as pd
 import pytest
 
 from corpora import SAMPLES, InputError
-from recsys import Ads, Cities, Orders, Venues
+from recsys import Ads, Cities, Items, Orders, Venues, load
 
 # Engine: a query, its sample, and a query by someone whom the sample doesn't know.
 CASES = {
+    Items: ({"user": "u7"}, "log", {"user": "stranger"}),
     Cities: ({"text": "wine"}, "cities.csv", {"text": "wine", "user": "stranger"}),
     Venues: ({"like": "V1"}, "venues", {"user": "stranger"}),
     Orders: ({"at": (45.05, 7.05)}, "orders", {"at": (45.05, 7.05), "user": "stranger"}),
@@ -38,12 +40,18 @@ def engine(request):
     return kind.fit(method=method)
 
 
+@pytest.fixture(scope="module")
+def saved(engine, tmp_path_factory):
+    engine.save(folder := tmp_path_factory.mktemp("saved"))
+    return folder
+
+
 def ask(engine, **options):
     return engine.recommend(**CASES[type(engine)][0], **options)
 
 
 def test_one_result_shape(engine):
-    table = ask(engine, top=3)
+    table = ask(engine, top=3).drop(columns="user_id", errors="ignore")
     assert list(table.columns[:3]) == ["rank", engine.item, "score"]
     assert list(table.columns[-2:]) == ["why", "fallback"]
     assert table["rank"].tolist() == [1, 2, 3]
@@ -67,8 +75,32 @@ def test_dataframes_in_any_order_give_what_files_give(engine):
     )
 
 
-def test_threads_get_the_same_answer_from_an_engine_that_has_answered_nothing(engine):
-    cold, start = type(engine).fit(method=engine.method), Barrier(4)
+@pytest.mark.parametrize("kind", [Items, Venues, Orders, Ads])
+def test_files_may_have_any_name(kind, tmp_path):
+    by_name = ("user_messages", "test_", "train_customers")  # no columns set these apart
+    for path in (SAMPLES / CASES[kind][1]).iterdir():
+        shutil.copy(path, tmp_path / ("my " * (not path.name.startswith(by_name)) + path.name))
+    assert ask(kind.fit(tmp_path)).equals(ask(kind.fit()))
+
+
+def test_a_saved_engine_answers_exactly_as_the_fitted_one(engine, saved):
+    loaded = load(saved)
+    assert type(loaded) is type(engine) and loaded.method == engine.method
+    assert ask(loaded, top=100).equals(ask(engine, top=100))
+    if hasattr(engine, "submission"):
+        assert loaded.submission().equals(engine.submission())
+    kinds = {path.suffix for path in saved.rglob("*.*")}
+    assert kinds <= {"", ".json", ".npy", ".parquet", ".txt"}
+
+
+def test_an_update_with_the_same_files_changes_nothing(engine, saved, tmp_path):
+    folder = shutil.copytree(saved, tmp_path / "copy")
+    type(engine).update(SAMPLES / CASES[type(engine)][1], folder)
+    assert ask(load(folder), top=100).equals(ask(engine, top=100))
+
+
+def test_threads_get_the_same_answer_from_an_engine_that_has_answered_nothing(engine, saved):
+    cold, start = load(saved), Barrier(4)
 
     def ask_at_once(_):
         start.wait()
@@ -105,7 +137,7 @@ def test_a_stranger_gets_a_marked_fallback(kind):
     assert table["fallback"].tolist() == [True] * 3
 
 
-@pytest.mark.parametrize("kind", [Cities, Venues, Orders])
+@pytest.mark.parametrize("kind", [Items, Cities, Venues, Orders])
 def test_a_stranger_is_named_in_a_notice(kind):
     notices = kind.fit(frames(kind)).answer(**CASES[kind][2]).notices
     assert [n.facts for n in notices if n.kind == "unknown_user"] == [{"user": "stranger"}]

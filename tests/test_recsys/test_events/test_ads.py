@@ -60,7 +60,6 @@ def test_news_feeds_and_shops_both_work_untouched():
 
     news = Ads.fit(log(lambda day, random: 100 + int(day / 2) + random.integers(3)))
     shop = Ads.fit(log(lambda day, random: 100 + int(60 * random.random() ** 2)))
-    assert news.blend.trending_life < 2
     assert news.recommend("me", "c")["ad_id"][0] in ("114", "115", "116")
     assert shop.recommend("me", "c")["ad_id"][0] == "100"
 

@@ -3,9 +3,10 @@ import pandas as pd
 import pytest
 import user
 
-from corpora import InputError, Reading
-from corpora.layouts.orders import KEY, read_deliveries
+from corpora import InputError
+from corpora.layouts.orders import KEY
 from recsys import Orders
+from recsys.orders.models import examples_of
 
 SPOTS = np.array([[0.0, 0.0], [1.0, 0.0], [0.0, 1.0], [1.0, 1.0]])
 
@@ -103,7 +104,7 @@ def test_the_quirks_of_the_real_files(tmp_path, caplog):
     assert chosen(folder) == {
         key.replace("C0", "0012345").replace("C1", "12E4567") for key in EXPECTED
     }
-    train = read_deliveries(folder, Reading()).train.set_index("customer_id")
+    train = Orders.fit(folder)._data.train.set_index("customer_id")
     assert len(train) == 152  # customers whom their file lacks keep their locations
     assert train.loc["C13", ["verified", "female"]].tolist() == [1, 0]
     assert "unverified first: 3" in caplog.text and "history: 1" in caplog.text
@@ -116,10 +117,11 @@ def test_features_never_see_a_customers_own_answers():
         [tables["train_locations"].assign(location_number=n) for n in range(6)]
     )
     tables["orders"] = pd.concat([tables["orders"].assign(LOCATION_NUMBER=n) for n in range(6)])
-    ranker = Orders.fit(tables)._model
+    engine = Orders.fit(tables)
+    features, ordered, *_ = examples_of(engine._train, engine._ordered, engine._vendors)
     # Orders are pure chance here, so a feature that predicts them has seen them.
-    varied = ranker._x[:, ranker._x.std(axis=0) > 0]
-    assert np.abs(np.corrcoef(varied.T, ranker._y)[-1, :-1]).max() < 0.12
+    varied = features[:, features.std(axis=0) > 0]
+    assert np.abs(np.corrcoef(varied.T, ordered)[-1, :-1]).max() < 0.12
 
 
 def test_a_known_customers_past_orders_come_back():
@@ -153,3 +155,22 @@ def test_a_missing_column_is_named():
     tables = town()
     with pytest.raises(InputError, match="'latitude' column"):
         Orders.fit(tables | {"train_locations": tables["train_locations"].drop(columns="latitude")})
+
+
+def test_a_closed_vendor_is_never_recommended_but_keeps_its_keys():
+    tables = town()
+    engine = Orders.fit(tables | {"vendors": tables["vendors"].assign(status=[1, 0, 1, None])})
+    assert sorted(engine.recommend((0, 0))["vendor_id"]) == ["0", "2", "3"]
+    targets = engine.submission().set_index(KEY)["target"]
+    assert len(targets) == 32 and targets["C0 X 0 X 1"] == 0 and targets["C1 X 0 X 2"] == 1
+
+
+def test_two_ordinary_tables_will_do_and_cancelled_orders_dont_count():
+    tables = town()
+    orders = tables["orders"].merge(tables["train_locations"]).assign(status="Delivered")
+    cancelled = pd.concat([orders.assign(vendor_id=3, status="Cancelled")] * 3)
+    names = {"customer_id": "User ID", "vendor_id": "restaurantId", "latitude": "lat"}
+    log = pd.concat([orders, cancelled]).filter([*names, "longitude", "status"])
+    engine = Orders.fit([tables["vendors"], log.rename(columns=names)])
+    best, second = engine.recommend((0, 0), top=2).itertuples()
+    assert best.vendor_id == "1" and second.score < 0.1

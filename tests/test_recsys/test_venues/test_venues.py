@@ -1,6 +1,9 @@
+import json
+
 import numpy as np
 import pandas as pd
 import pytest
+import user
 
 from corpora import InputError
 from recsys import Venues
@@ -102,7 +105,9 @@ def test_the_blend_learns_that_company_beats_content():
 )
 def test_every_refined_result_moves_that_way(start, steps, expected):
     near = "0.5,0" if steps == "nearer" else None
-    assert "".join(sorted(order(start=start, refine=steps, near=near))) == expected
+    assert (
+        "".join(sorted(order(start=start, refine=steps, near=near, within=near and 99))) == expected
+    )
 
 
 def test_a_batch_equals_its_queries():
@@ -113,11 +118,13 @@ def test_a_batch_equals_its_queries():
     }
 
 
-def test_unknown_ids_and_malformed_rows_are_named():
+def test_unknown_ids_and_malformed_rows_are_named(caplog):
     with pytest.raises(InputError, match="no venue id '99'"):
         order("99")
     with pytest.raises(InputError, match="line 1: venue_id '99'"):
-        Venues.fit({"venues": VENUES, "visits": VISITS.replace("5", "99")})
+        Venues.fit({"venues": VENUES, "visits": VISITS.assign(venue_id="99")})
+    Venues.fit({"venues": VENUES, "visits": VISITS.replace("5", "99")})
+    assert "set aside: 9, such as to '99'" in caplog.text
     with pytest.raises(InputError, match="line 4: price 'dear'"):
         Venues.fit({"venues": VENUES.astype(str).replace({"price": {"4": "dear"}})})
 
@@ -126,3 +133,95 @@ def test_similar_venues_are_in_the_same_city_unless_another_is_named():
     engine = Venues.fit({"venues": VENUES.assign(city=list("AABBAB"))})
     assert sorted(order(start="1", engine=engine)) == ["2", "5"]
     assert sorted(order(start="1", city="B", engine=engine)) == ["3", "4", "6"]
+
+
+def test_near_means_near():
+    assert order(near="0.5,0") == "6"
+    assert sorted(order(near="0,0", within=2)) == ["1", "2"]
+    with pytest.raises(InputError, match="The nearest is 55.6 km away"):
+        order(near="1,0")
+    with pytest.raises(InputError, match="`within` needs"):
+        order(within=2)
+
+
+@pytest.mark.parametrize(
+    "verdict", [{"stars": [5, 1]}, {"action": ["visit", "Refund"]}, {"rating": [None, -1]}]
+)
+def test_dislikes_in_any_spelling(verdict):
+    visits = pd.DataFrame({"user": "me", "business_id": ["1", "5"], **verdict})
+    taste = Venues.fit([visits, VENUES]).taste(user="me")
+    assert (taste.liked, taste.disliked) == ([0], [4])
+
+
+LABELS = ["below $15", "$15-$30", "$30-$50", "over $50"]
+DOLLARS = ["$42", "$29.50", "$9", "$60", "$12", "$30"]
+
+
+@pytest.mark.parametrize(
+    ("wish", "by_label", "by_amount"),
+    [
+        ("under $30", "2356", "235"),
+        ("up to 30 dollars", "2356", "2356"),
+        ("under 30", "2356", "235"),
+        ("over $30", "14", "14"),
+        ("between $15 and $30", "26", "26"),
+        ("italian under $30", "236", "23"),
+        ("lively, less than $15", "5", "5"),
+        ("cheap", "35", "35"),
+        ("expensive", "14", "14"),
+    ],
+)
+def test_wishes_in_money(wish, by_label, by_amount):
+    labelled = VENUES.assign(
+        features=VENUES["features"] + [f"|{LABELS[t - 1]}" for t in VENUES.price]
+    )
+    for venues, expected in ((labelled, by_label), (VENUES.assign(price=DOLLARS), by_amount)):
+        assert "".join(sorted(order(must=wish, engine=Venues.fit(venues)))) == expected
+
+
+def test_money_cannot_be_compared_with_tiers():
+    with pytest.raises(InputError, match="tiers, so ask for cheap"):
+        order(must="under $30")
+
+
+def test_a_word_that_only_frames_a_wish_is_no_second_wish():
+    features = ["Late Night Menu", "Late Night Menu|Open on Sundays", "Open on Sundays"]
+    engine = Venues.fit(pd.DataFrame({"id": list("abc"), "features": features}))
+    assert order(must="open late", engine=engine) == "ab"
+    assert order(must="open on sundays", engine=engine) == "bc"
+
+
+@pytest.mark.parametrize("spell", [", ".join, ";".join, json.dumps, repr])
+def test_features_between_any_marks(spell):
+    listed = VENUES.assign(features=VENUES["features"].str.split("|").map(spell))
+    assert Venues.fit(listed).features.counts().equals(ENGINE.features.counts())
+
+
+@pytest.mark.parametrize(
+    "marked",
+    [
+        {"is_open": [0, 1, 1, 1, 1, None]},
+        {"Closed": ["yes", "no", "", "", "", ""]},
+        {"business_status": ["CLOSED_PERMANENTLY", *["OPERATIONAL"] * 5]},
+        {"name": ["Roma (CLOSED)", "The Closed Door", *"cdef"]},
+    ],
+)
+def test_a_closed_venue_is_evidence_but_is_never_recommended(marked):
+    engine = Venues.fit(VENUES.assign(**marked))
+    assert sorted(order(engine=engine)) == list("23456") and order("1", engine=engine)[0] == "2"
+
+
+def test_one_table_can_hold_both_visits_and_venues():
+    flat = VISITS.merge(VENUES)
+    assert sorted(order(must="lively", engine=Venues.fit(flat))) == ["5", "6"]
+
+
+def test_a_review_model_stands_in_for_the_venues(shop):
+    found = user.rows(
+        "venues", "--model", shop.store.folder, "--prefer", "quiet terrace", "--top", 1
+    )
+    assert found[0]["name"] == "The Saltmarrow Inn" and "terrace" in found[0]["why"]
+    assert sorted(Venues.fit(shop).recommend(must="quiet", city="Porto")["venue_id"]) == [
+        "T1",
+        "T3",
+    ]

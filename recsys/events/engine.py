@@ -1,0 +1,136 @@
+"""The one engine behind `Ads` and `Items`."""
+
+from abc import abstractmethod
+from collections.abc import Callable
+from functools import cached_property
+from typing import ClassVar
+
+import numpy as np
+import pandas as pd
+
+from corpora.errors import InputError, unknown
+from opinion.arrays import Array
+from recsys import metrics
+from recsys.base import Recommender, best
+from recsys.events import tuning
+from recsys.events.history import History
+from recsys.events.signals import SHORTLIST, Candidates, Had, Own, Query, Signals
+from recsys.events.snapshot import TRENDING_LIVES, Snapshot, as_matrix
+from recsys.events.tuning import Past
+from recsys.storage import State
+
+Ranker = Callable[[Query, Candidates], Array]  # gives the top items
+
+EVALUATION_WINDOWS, EVALUATION_QUERIES = 3, 3_000
+ONE_HORIZON = int(TRENDING_LIVES.searchsorted(1))
+
+
+class Events(Recommender):
+    by_category: ClassVar[bool]  # whether every query names a category
+
+    @abstractmethod
+    def _had(self, history: History) -> list[Had]:
+        """What its queries leave out of a user's own items: usually, and on request."""
+
+    @abstractmethod
+    def _baselines(self) -> dict[str, Callable[[Candidates], Array]]: ...
+
+    def _learn(self) -> State:
+        now = Past(History.of(self.tables, self.settings.meanings, notify=True))
+        had = self._had(now.history)
+        blends = {one: tuning.tune(now, one, self.by_category) for one in dict.fromkeys(had)}
+        return {
+            "users": now.history.users.to_frame(index=False, name="user_id"),
+            "items": now.history.items.reset_index(),
+            "had": np.array(had),
+            "blends": np.stack([blends[one] for one in had]),
+            **now.signals.snapshot.state(),
+        }
+
+    @cached_property
+    def users(self) -> pd.Index:
+        return pd.Index(self.learned["users"]["user_id"])
+
+    @cached_property
+    def items(self) -> pd.DataFrame:
+        """`name`, `category` and `enabled`, by id."""
+        return self.learned["items"].set_index("item_id")
+
+    @cached_property
+    def signals(self) -> Signals:
+        return Signals(Snapshot.from_state(self.learned), self.items)
+
+    def _user(self, name: str) -> int:
+        """Strangers share the one number that has no events."""
+        return self.users.get_loc(name) if name in self.users else len(self.users)
+
+    def _category(self, name: str) -> int:
+        """As it is spelled or, failing that, in any case."""
+        known = self.signals.categories
+        if name in known:
+            return known.get_loc(name)
+        for at in np.flatnonzero(known.str.casefold() == name.casefold()):
+            return int(at)
+        raise unknown("category", name, known)
+
+    def _ranked(self, query: Query, top: int) -> tuple[Candidates, Array, Array]:
+        """The candidates, the positions of the best, and their scores."""
+        found = self.signals.candidates(query, max(top, SHORTLIST))
+        if self.method == "default":
+            scores = tuning.blend(
+                found, self.learned["blends"][self.learned["had"] == query.had][0]
+            )
+        else:
+            scores = self._baselines()[self.method](found)
+        chosen = best(scores, top)
+        return found, chosen, scores[chosen]
+
+    def _evaluation(self, new: bool, known_users: bool) -> pd.DataFrame:
+        """Over the last windows, each unseen by what predicts it, tuning included."""
+        now = Past(History.of(self.tables, self.settings.meanings, notify=False))
+        had, windows = self._had(now.history)[int(new)], now.windows(EVALUATION_WINDOWS)
+        rankers: dict[Past, dict[str, Ranker]] = {}
+        results: dict[str, list[tuple[list[int], set[int]]]] = {}
+        asked = tuning.queries(windows, had, self.by_category, EVALUATION_QUERIES)
+        for past, query, liked in asked:
+            if (found := past.signals.candidates(query)).cold and known_users:
+                continue
+            if past not in rankers:
+                rankers[past] = self._rankers(past, had)
+            for method, ranker in rankers[past].items():
+                results.setdefault(method, []).append((ranker(query, found).tolist(), {*liked}))
+        if not results:
+            raise InputError("The last days of this log hold no likes by its users to predict.")
+        offered = (now.signals.category >= 0).sum() if self.by_category else len(now.history.items)
+        return metrics.list_table(results, max(offered, 1))
+
+    def _rankers(self, past: Past, had: Had) -> dict[str, Ranker]:
+        from recsys.rivals import Scorer, rivals
+
+        weights, signals = tuning.tune(past, had, self.by_category), past.signals
+        size = len(past.history.users) + 1, len(past.history.items)
+        events = past.history.events[past.history.events["meaning"] >= past.history.goal]
+        likes = as_matrix(events, np.ones(len(events)), size).sign()
+        # The list of items runs on into the window, so its untouched ones would be a giveaway.
+        seen = np.bincount(past.history.events["item"], minlength=size[1]) > 0
+
+        def among_candidates(scorer: Callable[[Candidates], Array]) -> Ranker:
+            return lambda _, found: found.items[best(scorer(found), metrics.K)]
+
+        def among_all(scorer: Scorer) -> Ranker:
+            def ranker(query: Query, _: Candidates) -> Array:
+                own = Own.of(signals.snapshot, query.user)
+                scores = scorer(np.unique(own.items[own.meanings >= past.history.goal]))
+                scores[own.barred(had)] = -np.inf
+                offered = seen & signals.offered(np.arange(len(scores)), query.category)
+                return best(np.where(offered, scores, -np.inf), metrics.K)
+
+            return ranker
+
+        simple = {"default": lambda found: tuning.blend(found, weights), **self._baselines()}
+        rankers = {name: among_candidates(scorer) for name, scorer in simple.items()}
+        return rankers | {name: among_all(scorer) for name, scorer in rivals(likes).items()}
+
+
+def trending(found: Candidates) -> Array:
+    return found.trending[:, ONE_HORIZON]

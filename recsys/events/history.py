@@ -1,0 +1,148 @@
+"""A log in numbers: who did what to which item and when, and its last windows to learn from."""
+
+import logging
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+import pandas as pd
+
+from corpora.errors import InputError
+from corpora.layouts import feedback
+from corpora.layouts.events import EVENTS, ITEMS, MESSAGES
+from corpora.layouts.feedback import Meaning, Meanings
+from corpora.layouts.table_sets import Tables, require
+from opinion.arrays import Array
+
+UNDATED = -np.inf  # the time of an event that has none, in a log that has times
+LONGEST_HORIZON = 14  # days
+THINNEST_WINDOW = 0.02  # of the events. A horizon grows until the last window holds as many.
+OWN_WINDOW = 0.15  # of each user's events, where time gives no window or too few
+REPEATS = 0.01  # of the likes, below which a repeat is an accident
+STRAYS = 0.01  # of the events may lie apart from the rest
+STRAY_GAP = 3  # times the longest pause among the rest
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class History:
+    """Users and items are positions in `users` and `items`."""
+
+    users: pd.Index
+    items: pd.DataFrame  # by id: name, category, enabled
+    events: pd.DataFrame  # time (in days), user, item, meaning; oldest first
+    dated: bool  # if not, the times are drawn by chance, and serve only to cut windows
+    horizon: float  # the length of a window, and the unit of all half-lives
+    goal: Meaning  # to predict: likes or, in a log that has none, whatever is no dislike
+
+    @classmethod
+    def of(cls, tables: Tables, meanings: Meanings, notify: bool) -> Self:
+        table = require(tables, EVENTS)
+        if table.empty:
+            raise InputError("{} has no events.", table.attrs.get("source", "The log"))
+        table = _without_strays(table, notify)
+        rows = table[["user_id", "item_id", "time"]].assign(
+            meaning=feedback.judge(table, meanings, notify)
+        )
+        if MESSAGES.name in tables:
+            rows = pd.concat([rows, tables[MESSAGES.name].assign(meaning=np.int8(Meaning.LIKE))])
+        items = _catalogue(table, tables.get(ITEMS.name), rows["item_id"])
+        user, users = rows["user_id"].factorize(sort=True)
+        numbers = {"user": user, "item": items.index.get_indexer(rows["item_id"])}
+        events = pd.DataFrame(numbers, dtype=np.int32).assign(meaning=rows["meaning"].to_numpy())
+        dated = rows["time"].nunique() > 1
+        time = rows["time"].fillna(UNDATED).to_numpy() if dated else _by_chance(events)
+        order = np.lexsort((-events["meaning"], events["item"], events["user"], time))
+        events = events.assign(time=time).take(order).reset_index(drop=True)
+        horizon = _horizon(events["time"].to_numpy()) if dated else OWN_WINDOW
+        goal = Meaning.LIKE if (events["meaning"] == Meaning.LIKE).any() else Meaning.GLANCE
+        return cls(users, items, events, dated, horizon, goal)
+
+    @property
+    def repeats(self) -> bool:
+        """Whether people come back to an item, as they do to milk and don't to a film's rating."""
+        events = self.events[
+            (self.events["meaning"] >= self.goal) & (self.events["time"] > UNDATED)
+        ]
+        return bool(events.duplicated(["user", "item"]).mean() > REPEATS)
+
+    @property
+    def ages(self) -> Array:
+        """Of the events, in horizons."""
+        time = self.events["time"].to_numpy()
+        return (time[-1] - time) / self.horizon if self.dated else np.zeros(len(time))
+
+    def before_window(self) -> tuple[Self, pd.DataFrame] | None:
+        """The log without its last horizon, if any of it is left, and the likes in that horizon."""
+        events = self.events[self.events["time"] > UNDATED]  # others may be among the answers
+        time = events["time"].to_numpy()
+        start = int(time.searchsorted(time[-1] - self.horizon, "right"))
+        return self._before(events[:start], events[start:]) if start else None
+
+    def before_last_events(self) -> tuple[Self, pd.DataFrame]:
+        """The same for each user's own last events, whenever they were."""
+        events = self.events[self.events["time"] > UNDATED]
+        held = events.groupby("user")["time"].rank(method="first", pct=True) > 1 - OWN_WINDOW
+        held &= events.duplicated("user")
+        return self._before(events[~held], events[held])
+
+    def _before(self, past: pd.DataFrame, window: pd.DataFrame) -> tuple[Self, pd.DataFrame]:
+        """What is disabled today was not then."""
+        earlier = replace(self, events=past, items=self.items.assign(enabled=True))
+        return earlier, window[window["meaning"] >= self.goal]
+
+
+def _catalogue(log_rows: pd.DataFrame, listed: pd.DataFrame | None, ids: pd.Series) -> pd.DataFrame:
+    """Every item, with what the list says of it or else the log's latest row."""
+    said = log_rows[(log_rows["name"] != "") | (log_rows["category"] != "")]
+    said = said.sort_values(["time", "name", "category"])[["item_id", "name", "category"]]
+    described = pd.concat([said, listed, pd.DataFrame({"item_id": ids.unique()})])
+    items = described.replace("", None).groupby("item_id").last()
+    enabled = items["enabled"].ne(False) if "enabled" in items else True
+    return items[["name", "category"]].astype("str").fillna("").assign(enabled=enabled)
+
+
+def _without_strays(table: pd.DataFrame, notify: bool) -> pd.DataFrame:
+    """A few events long after all others would make the rest look old.
+
+    Those in the future are set aside. The others may be true, and count as of the rest's last day.
+    """
+    time = np.sort(table["time"].dropna().to_numpy())
+    few = int(np.ceil(STRAYS * len(time)))
+    rest = time[few:-few]
+    if len(np.unique(rest)) < 3:
+        return table
+    pause = max(STRAY_GAP * np.diff(rest).max(), (rest[-1] - rest[0]) / 10)
+    tail = time[-few - 1 :]
+    if not (gaps := np.flatnonzero(np.diff(tail) > pause)).size:
+        return table
+    last = tail[gaps[0]]
+    late = table["time"] > last
+    future = late & (table["time"] > feedback.today() + 1)
+    fates = {"set aside": future, "counted as of that day": late & ~future}
+    for fate, rows in (
+        (fate, table[rows]) for fate, rows in fates.items() if notify and rows.any()
+    ):
+        template = (
+            "Events long after the rest, which end on %s, are %s: %d, such as %s by %s on %s."
+        )
+        item, user, day = rows.iloc[0][["item_id", "user_id", "time"]]
+        days = feedback.spell_day(last), feedback.spell_day(day)
+        log.warning(template, days[0], fate, len(rows), item, user, days[1])
+    return table.assign(time=table["time"].clip(upper=last))[~future]
+
+
+def _horizon(time: Array) -> float:
+    time = time[time > UNDATED]
+    first, thin = np.quantile(time, [STRAYS, 1 - THINNEST_WINDOW])
+    span = max(time[-1] - first, 1e-6)
+    return float(max(np.clip(span / 10, min(1, span / 4), LONGEST_HORIZON), time[-1] - thin))
+
+
+def _by_chance(events: pd.DataFrame) -> Array:
+    """From 0 to 1, whatever the order of the rows. A dislike stays the last word on its item."""
+    repeat = events.groupby(["user", "item", "meaning"]).cumcount()
+    drawn = pd.util.hash_pandas_object(events.assign(repeat=repeat), index=False) / 2.0**64
+    latest = drawn.groupby([events["user"], events["item"]]).transform("max")
+    return drawn.mask(events["meaning"] == Meaning.DISLIKE, latest).to_numpy()

@@ -1,0 +1,64 @@
+"""The commands that take a review model or a recommender."""
+
+from typing import Annotated, Any
+
+from typer import Argument, Typer
+
+from corpora.errors import InputError
+from corpora.messages import Parameter
+from opinion.terminal import options as o
+
+app = Typer()
+
+
+@app.command()
+def update(
+    files: Annotated[
+        list[str], Argument(metavar="FILE", help="Exports, folders of them, or - for stdin.")
+    ],
+    model: o.ModelFolder,
+    products: o.Products = None,
+    product: o.Product = None,
+    column: o.Columns = None,
+    keep: o.Keep = None,
+    scale: o.Scale = None,
+    skip_bad_rows: o.SkipBadRows = False,
+    cluster: o.Cluster = None,
+    items: o.Items = None,
+    good: o.Good = None,
+    bad: o.Bad = None,
+    encoding: o.Encoding = None,
+    date_order: o.AsDateOrder = None,
+) -> None:
+    """Add new reviews to a model, or new events to a saved recommender.
+
+    Example: opinion update today.csv --model shop
+    """
+    from opinion.terminal import progress_bars
+    from recsys import saved
+
+    reading = o.reading(encoding, date_order)
+    how: dict[str, Any] = {"columns": o.roles(column), "scale": scale, "reading": reading}
+    of_reviews: dict[str, Any] = {
+        "products": products,
+        "product": product,
+        "keep": keep or (),
+        "skip_bad_rows": skip_bad_rows,
+        "cluster": cluster,
+    }
+    if (kind := saved.class_in(model)) is None:
+        from opinion.pipeline import training
+
+        _refuse("a recommender", items=items, good=good, bad=bad)
+        with progress_bars.progress() as progress:
+            training.update(files, model, progress=progress, **of_reviews, **how)
+        return
+    _refuse("a review model", **of_reviews)
+    data: list[Any] = [*files, *[{"items": items}] * (items is not None)]
+    with progress_bars.working("Fitting"):
+        kind.update(data, model, good=good or (), bad=bad or (), **how)
+
+
+def _refuse(kind: str, **options: object) -> None:
+    for name in (name for name, value in options.items() if value):
+        raise InputError("{} is for updating {}, and this isn't one.", Parameter(name), kind)

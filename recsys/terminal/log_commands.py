@@ -1,0 +1,125 @@
+"""The two doors of the engine for logs. Each parses, calls the library and prints."""
+
+import os
+from typing import Annotated, Any
+
+from typer import Option, Typer
+
+from corpora.errors import InputError, check_top
+from opinion.terminal import options as o
+from opinion.terminal.options import Format, Method, text
+from recsys.terminal.commands import Files, Many
+
+app = Typer()
+
+
+@app.command()
+def recommend(
+    files: Files = None,
+    items: o.Items = None,
+    user: o.User = None,
+    like: Annotated[Many, text("--like", "ITEM", "Find items like this id or name.")] = None,
+    all_users: Annotated[bool, Option("--all-users", help="Give every user a list.")] = False,
+    new: Annotated[bool, Option("--new", help="Leave out what the user has had.")] = False,
+    exclude: Annotated[
+        Many, text("--exclude", "ITEMS|FILE", "Leave these out: ids, or a file of them.")
+    ] = None,
+    category: o.Category = None,
+    top: o.Top = 10,
+    evaluate: o.Evaluate = False,
+    save: o.Save = None,
+    model: o.Saved = None,
+    column: o.Columns = None,
+    good: o.Good = None,
+    bad: o.Bad = None,
+    scale: o.Scale = None,
+    encoding: o.Encoding = None,
+    date_order: o.AsDateOrder = None,
+    form: o.AsFormat = Format.table,
+) -> None:
+    """Recommend items from any log of users and items.
+
+    Example: opinion recommend log/events.csv --items log/items.csv --user u7 --new
+    """
+    from corpora.layouts.events import ITEMS, read_exclusions
+    from opinion.terminal import progress_bars
+    from recsys.events.items import Items
+    from recsys.terminal import running
+
+    check_top(top)
+    o.only_one(user=user, like=like, all_users=all_users, evaluate=evaluate)
+    asked = user or like or all_users
+    if not (files or model or save or asked or evaluate):
+        user = "u7"
+        running.example(f"recommend --user {user}")
+    reading = o.reading(encoding, date_order)
+    # Path.is_file would fail on a list that is too long to be a name.
+    lists = [entry for entry in exclude or () if os.path.isfile(entry)]  # noqa: PTH113
+    barred = [entry for entry in exclude or () if entry not in lists]
+    tables = [read_exclusions(name, reading) for name in lists]
+    data: list[Any] = [*(files or ()), *[{ITEMS.name: items}] * (items is not None)]
+    how = {"columns": o.roles(column), "good": good, "bad": bad, "scale": scale}
+    engine = running.engine(Items, data, model, save, reading, **how)
+    if evaluate:
+        running.evaluate(lambda: engine.evaluate(new), form)
+    elif asked or not save:
+        with progress_bars.working("Ranking"):
+            answer = engine.answer(
+                user,
+                like=like or (),
+                all_users=all_users,
+                new=new,
+                exclude=[*barred, *tables],
+                category=category,
+                top=top,
+            )
+        running.show(answer, form, *["user_id"] * all_users, "item_id", "name", "score")
+
+
+@app.command()
+def ads(
+    files: Files = None,
+    out: o.Out = None,
+    user: o.User = None,
+    category: o.Category = None,
+    top: o.Top = 10,
+    method: o.AsMethod = Method.default,
+    evaluate: o.Evaluate = False,
+    save: o.Save = None,
+    model: o.Saved = None,
+    column: o.Columns = None,
+    good: o.Good = None,
+    bad: o.Bad = None,
+    scale: o.Scale = None,
+    encoding: o.Encoding = None,
+    date_order: o.AsDateOrder = None,
+    form: o.AsFormat = Format.table,
+) -> None:
+    """Recommend classified ads from a browsing history.
+
+    Example: opinion ads --user 7 --category bikes
+    """
+    from corpora.output import check_output
+    from recsys.events.ads import Ads
+    from recsys.terminal import running
+
+    check_top(top)
+    o.only_one(out=out, user=user or category, evaluate=evaluate)
+    if not (files or model or save or out or user or category or evaluate):
+        user, category = "7", "bikes"
+        running.example(f"ads --user {user} --category {category}")
+    if bool(user) != bool(category) or not (out or user or evaluate or save):
+        raise InputError(
+            "Say what to do: --out FILE, --user ID with --category C, --save DIR or --evaluate."
+        )
+    if out:
+        check_output(out, [])
+    how = {"columns": o.roles(column), "good": good, "bad": bad, "scale": scale}
+    reading = o.reading(encoding, date_order)
+    engine = running.engine(Ads, files, model, save, reading, method=method.value, **how)
+    if evaluate:
+        running.evaluate(engine.evaluate, form)
+    elif out:
+        running.write(lambda: engine.submission(top), out, engine)
+    elif user and category:
+        running.show(engine.answer(user, category, top=top), form, "ad_id", "score")

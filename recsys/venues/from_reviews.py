@@ -1,0 +1,66 @@
+"""A review model in place of a table of venues: what each is praised for becomes its features."""
+
+import numpy as np
+import pandas as pd
+
+from opinion.model import Model
+from opinion.reasons import mentions
+from opinion.text.names import stem
+
+WORDS = 5_000  # the commonest, of which the praised ones may be features
+FEWEST_REVIEWS = 2  # that praise a thing, unless the venue has only a few
+FEW = 10
+_COLUMNS = ("clause", "rest", "negated", "absent", "last", "supposed", "name")
+
+
+def venues_of(model: Model) -> pd.DataFrame:
+    """`venue_id`, `name`, `city`, `features` and, as `rating`, the score on a scale of 1 to 5.
+
+    A venue has a feature if its reviews praise that thing at least as often as all reviews do.
+    """
+    model.evidence.require_clauses()
+    reviews = model.stored_reviews.ranked["product"].value_counts()
+    praise = pd.concat([_themes(model), _words(model)], ignore_index=True)
+    own = reviews.reindex(praise["product"]).to_numpy()
+    usual = praise.groupby("feature")["praising"].transform("sum") / reviews.sum()
+    enough = praise["praising"] >= np.where(own < FEW, 1, FEWEST_REVIEWS)
+    known = praise[enough & (praise["praising"] / own >= usual - 1e-9)]
+    features = known["feature"].str.replace("|", " ").groupby(known["product"]).agg("|".join)
+    products = model.catalogue.numbered
+    score = model.ranking.overall["score"]
+    return pd.DataFrame(
+        {
+            "venue_id": products["product_id"],
+            "name": products["title"],
+            "city": products["city"],
+            # The bar at the end tells the reader that commas are no separators.
+            "features": features.reindex(products.index).fillna("") + "|",
+            "rating": (3 + 2 * score).round(2),
+        }
+    )
+
+
+def _themes(model: Model) -> pd.DataFrame:
+    themes = model.theme_store
+    members = themes.of(model.stored_reviews.ranked.index, "praise")
+    named = members.assign(feature=themes.listed.shown["name"].reindex(members["theme"]).array)
+    return named.groupby(["product", "feature"], as_index=False).agg(praising=("review", "nunique"))
+
+
+def _words(model: Model) -> pd.DataFrame:
+    """Themes are the largest points only. These are all that more reviews praise than fault."""
+    said = model.evidence.mentions(model.evidence.uses.nlargest(WORDS).index, _COLUMNS)
+    said = said[~said["supposed"] & ~said["name"]]
+    verdict = mentions.verdicts_on_things(said, np.zeros(len(said)), model.settings.tuning)
+    forms = said["word"].value_counts().index.to_series().astype("str")
+    sides = pd.DataFrame(
+        {
+            "product": model.stored_reviews.ranked["product"].to_numpy()[said["row"]],
+            "feature": said["word"].map(forms.groupby(forms.map(stem)).transform("first")),
+            "review": said["row"],
+            "side": np.sign(np.where(mentions.is_denied(said), -1, verdict.round(1))),
+        }
+    ).drop_duplicates()
+    counts = sides.assign(praising=sides["side"] > 0).groupby(["product", "feature"], observed=True)
+    counts = counts[["praising", "side"]].sum().reset_index()
+    return counts[counts["side"] > 0].drop(columns="side").astype({"feature": "str"})
