@@ -14,7 +14,7 @@ import typer
 
 from benchmarks.common import show
 from corpora.layouts.orders import KEY
-from recsys import Ads, Cities, Orders, Passions, Venues, metrics
+from recsys import Ads, Cities, Items, Orders, Passions, Venues, metrics
 
 
 def main(data: Path, semantic: bool = False) -> None:
@@ -35,6 +35,23 @@ def main(data: Path, semantic: bool = False) -> None:
     for name in ("taobao", "deskdrop"):
         show(f"Ads, {name}, test", ads(data / "events" / name))
         show(f"Ads, {name}, earlier cuts", Ads.fit(data / "events" / name).evaluate())
+    show("Grocery, test", grocery(data / "logs/grocery"))
+
+
+def grocery(folder: Path) -> pd.DataFrame:
+    """Recall@10 for the households that have both a history and answers."""
+    engine, rows = Items.fit(folder), []
+    answers = pd.read_parquet(folder / "answers.parquet").astype("str")
+    wanted = answers.groupby("user_id")["item_id"].agg(set)
+    bought = engine.tables["events"].groupby("user_id")["item_id"].agg(set)
+    for new in (False, True):
+        table = engine.recommend(all_users=True, new=new)
+        lists = table.groupby("user_id")["item_id"].agg(list)
+        users = wanted.index.intersection(bought.index)
+        due = {user: wanted[user] - bought[user] if new else wanted[user] for user in users}
+        recalls = [metrics.recall(lists[user], items) for user, items in due.items() if items]
+        rows.append((new, *metrics.mean_and_error(recalls), len(recalls)))
+    return pd.DataFrame(rows, columns=["new", "recall_at_10", "error", "households"])
 
 
 def passions(folder: Path, semantic: bool) -> dict[str, object]:

@@ -16,7 +16,7 @@ import opinion
 from benchmarks import generate
 from benchmarks.common import Cost, hardware, reviews, run
 from opinion.evaluation import vader_scores
-from recsys import Cities
+from recsys import Cities, Items
 
 Lines = Iterator[tuple[str, str]]
 
@@ -121,6 +121,15 @@ def recommenders(data: Path, scratch: Path) -> Lines:
         "Cities.recommend, once loaded",
         f"{1000 * seconds(cities.recommend, 'sushi and sea food'):.1f} ms",
     )
+    saved = scratch / "grocery"
+    yield (
+        "recommend, fitting the grocery log",
+        spell(run("recommend", data / "logs/grocery", "--save", saved)),
+    )
+    yield "  one answer from the saved model", fastest("recommend", "--model", saved, "--user", 1)
+    items = Items.load(saved)
+    each = [seconds(items.recommend, user) for user in items.users[:200]]
+    yield "  once loaded, the mean of 200 users", f"{1000 * sum(each) / len(each):.1f} ms"
     entree = data / "venues/entree"
     cost = run(
         "venues", entree, "--queries", entree / "test.csv", "--city", "Chicago", "--format", "csv"
