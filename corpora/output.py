@@ -8,13 +8,15 @@ import shutil
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 from uuid import uuid4
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 from pyarrow.csv import WriteOptions, write_csv
 
-from corpora.cells.values import as_text
+from corpora.cells.values import as_text, plain
 from corpora.errors import InputError
 from corpora.messages import Parameter
 from corpora.reading.locations import StrPath
@@ -45,6 +47,16 @@ def to_csv(table: pd.DataFrame, header: bool = True) -> str:
         _inert(pd.Series(table.columns, dtype="str")).fillna("")
     )
     return f"{names.getvalue()[:-2]}\n{rows}"
+
+
+def to_json(table: pd.DataFrame) -> str:
+    """An array of objects, with null for what is missing."""
+    table = table.copy()
+    for name in table.columns[table.dtypes == "object"]:
+        table[name] = pd.Series(list(map(_encodable, table[name])), table.index, object)
+    return table.to_json(
+        orient="records", date_format="iso", double_precision=12, default_handler=plain
+    )
 
 
 def check_output(path: StrPath, inputs: Iterable[Path]) -> None:
@@ -96,6 +108,17 @@ def sync_folder(path: Path) -> None:
             os.fsync(folder)
         finally:
             os.close(folder)
+
+
+def _encodable(cell: Any) -> Any:
+    """pandas would fail on bytes and on half an emoji, at any depth."""
+    if isinstance(cell, dict):
+        return {_encodable(key): _encodable(value) for key, value in cell.items()}
+    if isinstance(cell, list | tuple | np.ndarray):
+        return list(map(_encodable, cell))
+    if isinstance(cell, str):
+        return cell.encode(errors="replace").decode()
+    return plain(cell) if isinstance(cell, bytes) else cell
 
 
 def _rows(table: pa.Table) -> str:

@@ -52,6 +52,18 @@ class Selection:
         return self.in_window(said[said["product"].isin(self.products)])
 
 
+def conditions(entries: Sequence[str] | None) -> dict[str, list[str]]:
+    """`where`, from entries such as "stars=1"."""
+    chosen: dict[str, list[str]] = {}
+    for entry in entries or ():
+        column, equals, value = entry.partition("=")
+        if not equals:
+            template = "{} takes COLUMN=VALUE, such as stars=1, not {!r}."
+            raise InputError(template, Parameter("where"), entry)
+        chosen.setdefault(column.strip().casefold(), []).append(value)
+    return chosen
+
+
 def select(filters: Filters, catalogue: Catalogue, stored: ReviewStore) -> Selection:
     products = catalogue.numbered.index[catalogue.in_category(filters.category)]
     passed = [_with_value(name, given, catalogue, stored) for name, given in filters.where.items()]

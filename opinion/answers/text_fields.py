@@ -66,6 +66,11 @@ def flat(rows: pd.DataFrame, fields: Mapping[str, TextField] = TEXT_FIELDS) -> p
     return rows.assign(**worded).rename(columns={k: field.name for k, field in present.items()})
 
 
+def with_text(rows: pd.DataFrame, fields: Mapping[str, TextField]) -> pd.DataFrame:
+    """The rows with text fields beside their lists."""
+    return flat(rows, fields).assign(**rows.filter(list(fields)))
+
+
 def contributions(parts: pd.DataFrame, reviews: int) -> pd.Series:
     """Rows of `Scorer.explain` as one line for each review."""
     amounts = parts["contribution"].map(" {:+.2f}".format).astype("str")

@@ -135,6 +135,7 @@ def query(
 
     Example: opinion query --category headphones --for "battery, comfort" --model shop
     """
+    from opinion.answers.filters import conditions
     from opinion.answers.query import ProductQuery
     from opinion.model import Model
     from opinion.terminal import layouts, printing
@@ -150,7 +151,7 @@ def query(
         since=since,
         until=until,
         city=city,
-        where=o.conditions(where),
+        where=conditions(where),
     )
     printing.show(Model(model).answer(question), form, layouts.WORST if worst else layouts.RANKING)
 
@@ -228,6 +229,7 @@ def aspects(
     Example: opinion aspects H1 H2 --model shop
     """
     from opinion.answers.comparison import AspectQuery
+    from opinion.answers.filters import conditions
     from opinion.model import Model
     from opinion.terminal import layouts, printing, progress_bars
 
@@ -240,7 +242,7 @@ def aspects(
         city=city,
         since=since,
         until=until,
-        where=o.conditions(where),
+        where=conditions(where),
     )
     with progress_bars.working("Finding quotes"):
         answer = Model(model).answer(question)
@@ -272,6 +274,7 @@ def reviews(
 
     Example: opinion reviews H1 --about battery --side complaint --model shop
     """
+    from opinion.answers.filters import conditions
     from opinion.answers.review_lookup import ReviewQuery
     from opinion.answers.text_fields import REVIEW_FIELDS
     from opinion.model import Model
@@ -289,7 +292,7 @@ def reviews(
         city=city,
         since=since,
         until=until,
-        where=o.conditions(where),
+        where=conditions(where),
     )
     with progress_bars.working("Finding reviews"):
         answer = Model(model).answer(question)

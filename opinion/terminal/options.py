@@ -98,16 +98,6 @@ def roles(columns: list[str] | None) -> dict[str, list[str]]:
     return chosen
 
 
-def conditions(where: list[str] | None) -> dict[str, list[str]]:
-    chosen: dict[str, list[str]] = {}
-    for entry in where or ():
-        column, equals, value = entry.partition("=")
-        if not equals:
-            raise InputError(f"--where takes COLUMN=VALUE, such as stars=1, not {entry!r}.")
-        chosen.setdefault(column.strip().casefold(), []).append(value)
-    return chosen
-
-
 def only_one(**given: object) -> None:
     """Refuse options that exclude each other."""
     if len(used := [f"--{name.replace('_', '-')}" for name, value in given.items() if value]) > 1:

@@ -8,15 +8,13 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
 import pandas as pd
 from rich.cells import cell_len, set_cell_size
 
-from corpora.cells.values import plain
 from corpora.errors import InputError
-from corpora.output import printable, to_csv
+from corpora.output import printable, to_csv, to_json
 from opinion.answers.answer import Answer
-from opinion.answers.text_fields import TEXT_FIELDS, TextField, flat
+from opinion.answers.text_fields import TEXT_FIELDS, TextField, flat, with_text
 from opinion.terminal.options import Format
 
 _SIGNED = ("score", "weight", "low", "high", "polarity", "tag")
@@ -43,8 +41,7 @@ def show(
 ) -> None:
     """The notices, then the rows. Only CSV has an answer's lists as text alone."""
     rows = answer.announced(log)
-    table = flat(rows, fields)
-    emit(table.assign(**rows.filter(list(fields))) if form is not Format.csv else table, form, view)
+    emit((flat if form is Format.csv else with_text)(rows, fields), form, view)
 
 
 def emit(rows: pd.DataFrame | Iterable[pd.DataFrame], form: Format, view: View = View()) -> None:
@@ -76,26 +73,10 @@ def _csv(chunks: Iterable[pd.DataFrame]) -> Iterator[str]:
 
 def _json(chunks: Iterable[pd.DataFrame]) -> Iterator[str]:
     opener = "["
-    for chunk in (chunk.copy() for chunk in chunks if len(chunk)):
-        for name in chunk.columns[chunk.dtypes == "object"]:
-            chunk[name] = pd.Series(list(map(_encodable, chunk[name])), chunk.index, object)
-        text = chunk.to_json(
-            orient="records", date_format="iso", double_precision=12, default_handler=plain
-        )
-        yield opener + text[1:-1]
+    for chunk in (chunk for chunk in chunks if len(chunk)):
+        yield opener + to_json(chunk)[1:-1]
         opener = ",\n"
     yield "[]\n" if opener == "[" else "]\n"
-
-
-def _encodable(cell: Any) -> Any:
-    """pandas would fail on bytes and on half an emoji, at any depth."""
-    if isinstance(cell, dict):
-        return {_encodable(key): _encodable(value) for key, value in cell.items()}
-    if isinstance(cell, list | tuple | np.ndarray):
-        return list(map(_encodable, cell))
-    if isinstance(cell, str):
-        return cell.encode(errors="replace").decode()
-    return plain(cell) if isinstance(cell, bytes) else cell
 
 
 def _table(chunks: Iterable[pd.DataFrame], view: View) -> Iterator[str]:

@@ -53,6 +53,7 @@ def themes(
 
     Example: opinion themes --category headphones --model shop
     """
+    from opinion.answers.filters import conditions
     from opinion.answers.text_fields import THEME_FIELDS
     from opinion.answers.themes.question import ThemeQuery
     from opinion.model import Model
@@ -72,7 +73,7 @@ def themes(
         city=city,
         since=since,
         until=until,
-        where=o.conditions(where),
+        where=conditions(where),
     )
     with progress_bars.working("Counting themes"):
         answer = Model(model).answer(question)
@@ -99,6 +100,7 @@ def compare(
 
     Example: opinion compare H1 H2 --model shop
     """
+    from opinion.answers.filters import conditions
     from opinion.answers.themes.contrast import CompareQuery
     from opinion.model import Model
     from opinion.terminal import layouts, printing, progress_bars
@@ -111,7 +113,7 @@ def compare(
         city=city,
         since=since,
         until=until,
-        where=o.conditions(where),
+        where=conditions(where),
     )
     with progress_bars.working("Comparing"):
         answer = Model(model).answer(question)
