@@ -50,6 +50,10 @@ def demo(
     model: Annotated[
         str | None, typer.Option(metavar="DIR", help="Keep the model in this folder.")
     ] = None,
+    serve: Annotated[bool, typer.Option("--serve", help="Show it in the web app.")] = False,
+    port: Annotated[
+        int, typer.Option(metavar="N", help="For --serve.")
+    ] = recsys.terminal.any_model.PORT,
 ) -> None:
     """Train on a bundled sample, and show what comes out.
 
@@ -66,6 +70,9 @@ def demo(
         folder = model or scratch
         with progress_bars.progress() as progress:
             training.train(SAMPLES / "reviews.csv", folder, progress=progress)
+        if serve:
+            recsys.terminal.any_model.serve([folder], port=port)
+            return
         print("\n$ opinion themes --category headphones --top 3", flush=True)
         opinion.terminal.theme_commands.themes(folder, category="headphones", top=3)
         print("\n$ opinion query --category headphones --top 3", flush=True)

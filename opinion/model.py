@@ -98,6 +98,9 @@ class Model:
                 raise TypeError(f"{question!r} is no question that a model answers.")
         return Answer(found.rows, [*[_OUTDATED] * self.contents.outdated, *found.notices])
 
+    def keep_ready(self) -> None:
+        """Read now what answers would read later, for a process that will give many."""
+
     def query(
         self,
         words: str = "",

@@ -6,4 +6,5 @@ from .events.ads import Ads as Ads
 from .events.items import Items as Items
 from .orders.recommender import Orders as Orders
 from .saved import load as load
+from .serving import web_app as web_app
 from .venues.recommender import Venues as Venues

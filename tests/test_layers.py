@@ -18,7 +18,8 @@ opinion.model opinion.pipeline
 opinion.estimator opinion.evaluation opinion.web opinion.terminal
 recsys.metrics recsys.geography recsys.conditional_logit recsys.reasons recsys.storage
 recsys.item_weights recsys.rivals recsys.base
-recsys.cities recsys.venues recsys.orders recsys.events recsys.saved recsys.terminal cli
+recsys.cities recsys.venues recsys.orders recsys.events recsys.saved
+recsys.serving recsys.terminal cli
 """.split()  # noqa: SIM905
 TERMINAL = ("opinion.terminal", "recsys.terminal", "cli")
 MOST_MODULES = 13

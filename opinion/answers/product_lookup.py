@@ -96,4 +96,6 @@ class Catalogue:
 
 
 def _stems(words: str) -> set[str]:
-    return set(map(stem, (sanitise(words) or words).split()))
+    """Titles write "&" and "'n" for "and", so it counts only if it is all there is."""
+    said = (sanitise(words) or words).split()
+    return set(map(stem, [word for word in said if word not in ("and", "n")] or said))

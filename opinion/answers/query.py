@@ -33,6 +33,8 @@ class ProductQuery(Filters):
     worst: bool = False
     recent: int = RECENT
     min_reviews: int = FEWEST_REVIEWS
+    products: Sequence[str] = ()  # only these are listed, with the scores that they have among all
+    offset: int = 0  # rows to pass over, for a later page
 
     def __post_init__(self) -> None:
         check_top(self.top)
@@ -62,10 +64,12 @@ def answer(
         table = by_needs(table, needs, selection, search, ranking.settings.tuning)
         table = table.assign(mentions=reviews.reindex(table.index, fill_value=0))
     order = best_first(table.join(catalogue.numbered).loc[candidates])
-    table = (order[::-1] if question.worst else order).head(question.top)
+    table = (order[::-1] if question.worst else order).iloc[question.offset :].head(question.top)
 
     table = table.join(reasons_for(table.index, asked, selection, catalogue, evidence, themes))
-    return Answer(_rows(table, with_city=catalogue.products["city"].any()), notices)
+    return Answer(
+        _rows(table, question.offset, with_city=catalogue.products["city"].any()), notices
+    )
 
 
 def _candidates(
@@ -73,6 +77,8 @@ def _candidates(
 ) -> tuple[pd.Index, list[Notice]]:
     """The products that may be listed or, if there are none, why."""
     fits = catalogue.in_category(question.category)
+    if question.products:
+        fits = fits & catalogue.numbered.index.isin([*map(catalogue.number, question.products)])
     if question.words.strip():
         fits &= catalogue.matching(question.words, evidence.share_using)
     chosen = table.index[fits[table.index] & (table["reviews"] >= question.min_reviews)]
@@ -114,8 +120,8 @@ def _discussed(
     return [need for need in asked.said if need not in dropped], notices
 
 
-def _rows(table: pd.DataFrame, with_city: bool) -> pd.DataFrame:
-    table = table.assign(rank=np.arange(1, len(table) + 1)).reset_index(drop=True)
+def _rows(table: pd.DataFrame, offset: int, with_city: bool) -> pd.DataFrame:
+    table = table.assign(rank=offset + np.arange(1, len(table) + 1)).reset_index(drop=True)
     table = table[_FIRST_COLUMNS + [name for name in table.columns if name not in _FIRST_COLUMNS]]
     table = table.replace({name: {"": None} for name in ("title", "category", "city")})
     return table if with_city else table.drop(columns="city")

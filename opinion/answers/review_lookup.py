@@ -31,6 +31,8 @@ class ReviewQuery(Filters):
     scored: bool = False  # only those with a score, which are a product's `reviews` in a ranking
     top: int | None = None
     theme: str | None = None
+    ids: Sequence[str] = ()  # only the reviews that have these
+    offset: int = 0  # rows to pass over, for a later page
 
     def __post_init__(self) -> None:
         if self.top is not None:
@@ -50,6 +52,8 @@ def answer(
     )
     reviews = selection.reviews(evidence.reviews).reset_index()
     reviews = reviews[reviews["score"].notna()] if question.scored else reviews
+    if question.ids:
+        reviews = reviews[evidence.reviews.ids.isin(question.ids)[reviews["review"]].to_numpy()]
 
     def by_aspect(chosen: pd.DataFrame, aspect: str | None = None) -> pd.DataFrame:
         said = evidence.by_review(pd.Index(chosen["review"]), aspect)
@@ -70,7 +74,7 @@ def answer(
         topics.append(by_aspect(reviews, aspect) if aspect else _by_theme(name, themes))
 
     reviews = _speaking_of(reviews, topics, question.side)
-    listed = reviews.head(question.top) if question.top else reviews
+    listed = reviews.iloc[question.offset :].iloc[: question.top]
     lists = _aspect_lists(listed["review"], by_aspect(listed)) | _theme_lists(
         listed["review"], themes
     )

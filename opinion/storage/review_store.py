@@ -78,6 +78,13 @@ class ReviewStore:
         """Where each part starts in `ranked`."""
         return self.ranked.index.searchsorted(np.arange(self.parts) * NUMBERS_PER_PART)
 
+    @cached_property
+    def ids(self) -> pd.Series:
+        """By review number."""
+        parts = (self._read(part_name(TEXTS, number)) for number in range(self.parts))
+        ids = pd.concat(read_table(part, ["review_id"])["review_id"] for part in parts)
+        return ids.set_axis(self.ranked.index)
+
     def scores(
         self, columns: Sequence[str], keep: Callable[[pd.DataFrame], Array] | None = None
     ) -> pd.DataFrame:

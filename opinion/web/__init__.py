@@ -1,1 +1,1 @@
-"""Answers as pages: the report, its templates and its charts."""
+"""Answers as pages: the app, the report, and the templates and charts that they share."""

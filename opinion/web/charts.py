@@ -1,37 +1,41 @@
-"""The geometry of the report's charts."""
+"""The geometry of the charts. Most is in percent, so that text keeps its size on any screen."""
 
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from opinion.arrays import unit
 from opinion.meaning.lexicon import Lexicon
+from opinion.reasons.timeline import Trend
 
 MAP_WIDTH, MAP_HEIGHT = 360, 440
-PERIODS = 10
 _LETTER, _LINE = 6.6, 13  # the room that a word takes on the map
+TOP, BOTTOM = 10, 140  # pixels, of a trend's plot
+_STEPS = (0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.25, 0.5, 1, 2, 5, 10, 50, 100)
+MOST_STEPS = 4
 
 
-def trends(reviews: pd.DataFrame) -> dict[int, dict[str, Any]]:
-    """By product, its mean score over time, in periods that hold equal numbers of reviews."""
-    found = {}
-    for product, own in reviews.dropna(subset=["date", "score"]).groupby("product"):
-        own = own.sort_values(["date", "key"])
-        period = np.arange(len(own)) * min(len(own) // 4, PERIODS) // len(own)
-        means = own.groupby(period)[["date", "score"]].mean()
-        if means["date"].nunique() > 1:
-            along = (means["date"] - means["date"].min()) / (
-                means["date"].max() - means["date"].min()
-            )
-            points = zip(4 + 232 * along, 32 - 28 * means["score"].clip(-1, 1), strict=True)
-            found[product] = {
-                "points": " ".join(f"{x:.0f},{y:.0f}" for x, y in points),
-                "ends": [
-                    (f"{row.date:%b %Y}", row.score) for row in means.iloc[[0, -1]].itertuples()
-                ],
-            }
-    return found
+def across(score: float, reach: float = 1) -> float:
+    """A score's place on the one scale that all products share."""
+    return round(50 + 50 * min(max(score / reach, -1), 1), 1)
+
+
+@dataclass(frozen=True)
+class Axis:
+    ticks: list[float]
+
+    def y(self, value: float) -> int:
+        return round(np.interp(value, (self.ticks[0], self.ticks[-1]), (BOTTOM, TOP)))
+
+
+def axis(trend: Trend) -> Axis:
+    """Round ticks that hold zero and every interval."""
+    low = min(0, *(period.low for period in trend.periods))
+    high = max(_STEPS[0], *(period.high for period in trend.periods))
+    step = next((step for step in _STEPS if (high - low) / step <= MOST_STEPS), high - low)
+    first, last = int(np.floor(low / step + 1e-9)), int(np.ceil(high / step - 1e-9))
+    return Axis([step * n for n in range(first, last + 1)])
 
 
 def word_map(lexicon: Lexicon, most: int = 45) -> list[dict[str, Any]]:

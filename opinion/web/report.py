@@ -1,28 +1,60 @@
-"""One self-contained HTML page: rankings, reasons, words, and agreement with stars."""
+"""One self-contained HTML page, made of the app's own parts."""
 
+import gzip
+import hashlib
+import json
+from base64 import b64encode
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlencode
 
 import numpy as np
 import pandas as pd
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from corpora.errors import InputError
 from corpora.output import check_output, write_whole
 from corpora.reading.locations import StrPath
-from opinion import evaluation
 from opinion.answers import ranking
+from opinion.answers.query import ProductQuery
+from opinion.answers.review_lookup import ReviewQuery
+from opinion.answers.themes.question import ThemeQuery
 from opinion.model import Model
-from opinion.needs import quality
-from opinion.needs.scores import lowered
-from opinion.reasons.pros_and_cons import pros_and_cons
-from opinion.reasons.quotes import highlighted
 from opinion.reasons.tallies import SIDES
-from opinion.web import charts
+from opinion.reasons.timeline import trend
+from opinion.web import report_needs, templating
+from opinion.web.addresses import Address
+from opinion.web.templating import records, render
+from opinion.web.views import Site, View, totals_of
 
-MOST_PRODUCTS = 500  # keeps the page under 5 MB
+# These keep the page near 5 MB.
+MOST_PRODUCTS, MOST_THEMES, MOST_NEEDS = 500, 30, 60
+QUOTED_CHARACTERS = 4_000_000  # of the reviews that are quoted for aspects
 TOP_PER_BOTTOM = 3  # where a category is cut, its best get more room than its worst
-MOST_NEEDS = 60  # in the page's list
+
+
+@dataclass(frozen=True)
+class _Anchors(Address):
+    """Links within the page. They note which themes and reviews it must therefore hold."""
+
+    products: frozenset[str] = frozenset()
+    themes: dict[str, None] = field(default_factory=dict)
+    passages: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))  # by review
+
+    def page(self, path: str, **parameters: Any) -> str | None:
+        if path == "/theme":
+            self.themes[parameters["id"]] = None
+        if path == "/theme" or (path == "/product" and parameters["id"] in self.products):
+            return f"#{path[1:]}?{urlencode({'id': parameters['id']})}"
+        if path == "/products":
+            return "#products?worst=true" if parameters["worst"] else "#products"
+        return "#themes" if path == "/themes" and "side" in parameters else None
+
+    def quote(self, review_id: str, passage: str, **topic: Any) -> str:
+        if passage not in (own := self.passages[review_id]):
+            own.append(passage)
+        return f"#review?{urlencode({'id': review_id, 'passage': own.index(passage)})}"
 
 
 def report(model: Model, out: StrPath) -> None:
@@ -30,89 +62,106 @@ def report(model: Model, out: StrPath) -> None:
     check_output(out, model.store.paths)
     if Path(out).suffix.lower() not in (".html", ".htm") and Path(out).is_file():
         raise InputError(f"{out} exists and is not a page, so it was left alone. Use a .html name.")
-    table = model.ranking.overall.join(model.catalogue.numbered)
-    table = table[table["reviews"] >= min(ranking.FEWEST_REVIEWS, table["reviews"].max())]
-    table = ranking.best_first(table)
-    table["rank"] = table.groupby("category").cumcount() + 1
-    from_an_end = np.minimum(
-        table["rank"], TOP_PER_BOTTOM * (table.groupby("category").cumcount(ascending=False) + 1)
-    )
-    shown = table[from_an_end.rank(method="first") <= MOST_PRODUCTS]
-
-    said = model.evidence.aspects.named(
-        model.evidence.by_product, model.catalogue.numbered["category"]
-    )
-    products = _products(model, shown, said)
-    environment = Environment(
-        loader=FileSystemLoader(Path(__file__).parent / "templates"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    page = environment.get_template("report.html").render(
-        reviews=len(model.stored_reviews.ranked),
-        ranked=len(table),
-        shown=len(shown),
-        reach=max(float(table[["low", "high"]].abs().max(axis=None)), 1),
-        categories={
-            name: [products[n] for n in own.index] for name, own in shown.groupby("category")
-        },
-        needs=list(
-            said[said["product"].isin(shown.index)]
-            .groupby("aspect")["mentions"]
-            .sum()
-            .nlargest(MOST_NEEDS)
-            .index
+    site = Site(model)
+    shown, ranked = _shown(site)
+    at = _Anchors(products=frozenset(shown["product_id"]))
+    context = {"at": at, **site.frame}
+    question = ProductQuery(top=MOST_PRODUCTS, min_reviews=1, products=tuple(at.products))
+    products = records(model.answer(question).rows)
+    aspects = report_needs.scored_aspects(model, shown.index, QUOTED_CHARACTERS)
+    sides = SIDES if site.judges_clauses else ()
+    themes = {one: records(site.ask(ThemeQuery(side=one, top=MOST_THEMES)).rows) for one in sides}
+    needs = _needs(products, aspects, context)
+    sections = {
+        "overview": render("sections/overview.html", **context, **site.overview(at)),
+        "products": render(
+            "report/products.html", **context, products=products, needs=needs, ranked=ranked
         ),
-        words=charts.word_map(model.lexicon),
-        size=(charts.MAP_WIDTH, charts.MAP_HEIGHT),
-        agreement=_agreement(model),
+        "themes": render("report/themes.html", **context, themes=themes),
+        "about": render("sections/about.html", **context, **site.about(at)),
+    }
+    # Each kind of page may link to those after it.
+    pages = {"product": _product_pages(site, products, aspects, context)}
+    pages["theme"] = {
+        one: render("sections/theme.html", **context, **site.theme(Address(pairs=[("id", one)])))
+        for one in list(at.themes)
+    }
+    pages["review"] = _review_pages(model, at.passages, context)
+    words = report_needs.aspects_by_word(model)
+    packed = {"pages": pages, "passages": at.passages, "needs": needs, "words": words}
+    style, script = templating.asset("style.css"), templating.asset("report/report.js")
+    page = render(
+        "report/page.html",
+        **context,
+        sections=sections,
+        style=style,
+        script=script,
+        hashes=[
+            b64encode(hashlib.sha256(one.encode()).digest()).decode() for one in (style, script)
+        ],
+        packed=b64encode(gzip.compress(json.dumps(packed).encode(), mtime=0)).decode(),
     )
     write_whole(out, page)
 
 
-def _products(model: Model, shown: pd.DataFrame, said: pd.DataFrame) -> dict[int, dict[str, Any]]:
-    reviews = model.stored_reviews.ranked
-    trends = charts.trends(reviews[reviews["product"].isin(shown.index)])
-    products = {
-        number: row
-        | {"aspects": [], "needs": {}, "praise": [], "complaint": [], "trend": trends.get(number)}
-        for number, row in shown.to_dict("index").items()
-    }
-    for aspect, tally in said.groupby("aspect"):
-        estimates = _by_aspect(tally, model.ranking.overall["score"])
-        for row in tally[tally["product"].isin(shown.index)].to_dict("records"):
-            products[row["product"]]["aspects"].append(row)
-            products[row["product"]]["needs"][aspect] = round(estimates[row["product"]], 3)
+def _shown(site: Site) -> tuple[pd.DataFrame, int]:
+    """The products at the ends of their categories, and how many are ranked in all."""
+    table = site.model.ranking.overall.join(site.model.catalogue.numbered)
+    table = ranking.best_first(table[table["reviews"] >= site.frame["fewest"]])
+    within = table.groupby("category")
+    from_an_end = np.minimum(within.cumcount(), TOP_PER_BOTTOM * within.cumcount(ascending=False))
+    return table[from_an_end.rank(method="first") <= MOST_PRODUCTS], len(table)
 
-    sides = zip(pros_and_cons(said, model.catalogue.numbered["category"]), SIDES, strict=True)
-    cells = pd.concat(
-        (rows.assign(side=SIDES[side], label=side) for rows, side in sides), ignore_index=True
-    )
-    cells = cells[cells["product"].isin(shown.index)]
-    cells = cells.join(model.evidence.quotes(cells, model.evidence.shortlists(shown.index)))
-    for cell in cells.dropna(subset="quote").itertuples():
-        product = products[cell.product]
-        pieces = highlighted(cell.quote, model.lexicon.scorer, product["category"])
-        product[cell.label].append(
-            {"aspect": cell.aspect, "pieces": pieces, "review": cell.review_id}
+
+def _needs(products: list[View], aspects: pd.DataFrame, context: View) -> dict[str, Any]:
+    """By need, the most discussed first, each product's row as the app would rank it."""
+    ui, by_id = templating.parts(**context), {one["product_id"]: one for one in products}
+    names = aspects.groupby("aspect")["mentions"].sum().nlargest(MOST_NEEDS).index
+    needs: dict[str, list[tuple[str, str]]] = {name: [] for name in names}
+    chosen = aspects[aspects["aspect"].isin(names)]
+    for row in records(chosen.sort_values("estimate", ascending=False, kind="stable")):
+        score, margin = row["estimate"], row["margin"]
+        side, other = ("con", "pro") if score < 0 else ("pro", "con")
+        product = by_id[row["product_id"]] | {
+            "score": score,
+            "low": max(score - margin, -1),
+            "high": min(score + margin, 1),
+            "need_scores": [row | {"need": row["aspect"], "score": score}],
+            f"{side}_quote": row.get("estimate_quote"),
+            f"{side}_review_id": row.get("estimate_review_id"),
+            f"{other}_quote": None,
+        }
+        needs[row["aspect"]].append((row["product_id"], ui.ranked(product)))
+    return needs
+
+
+def _product_pages(
+    site: Site, products: list[View], aspects: pd.DataFrame, context: View
+) -> dict[str, str]:
+    reviews, own = site.model.stored_reviews.ranked.groupby("product"), defaultdict(list)
+    for row in records(aspects):
+        own[row["product_id"]].append(row)
+    pages = {}
+    for product in products:
+        said = reviews.get_group(site.model.catalogue.number(product["product_id"]))
+        pages[product["product_id"]] = render(
+            "report/product.html",
+            **context,
+            product=product,
+            totals=totals_of(said),
+            trend=trend(said["date"], said["score"]),
+            aspects=own[product["product_id"]],
         )
-    return products
+    return pages
 
 
-def _by_aspect(tally: pd.DataFrame, overall: pd.Series) -> pd.Series:
-    counts = tally.set_index("product").reindex(overall.index)
-    praise, score = counts["praise"].fillna(0), quality.estimate(tally, overall)["score"]
-    return lowered(score, praise == 0, praise > counts["complaint"], at_most=0)
-
-
-def _agreement(model: Model) -> dict[str, Any] | None:
-    rated = evaluation.fair_reviews(model).rename(columns={"product": "product_id"})
-    if not evaluation.has_both_sides(rated):
-        return None
-    figures = evaluation.agreement(rated["score"].to_numpy(), rated)
-    return figures | {
-        "confusion": evaluation.confusion(rated).to_dict("records"),
-        "held_out": model.settings.use_stars,
-    }
+def _review_pages(model: Model, passages: dict[str, list[str]], context: View) -> dict[str, str]:
+    """Products may share an id, and then its passages tell which reviews are meant."""
+    ui, pages = templating.parts(**context), defaultdict[str, str](str)
+    rows = records(model.answer(ReviewQuery(ids=tuple(passages))).rows) if passages else []
+    sharing = Counter(row["review_id"] for row in rows)
+    for row in rows:
+        own = row["review_id"]
+        if sharing[own] == 1 or any(passage in row["text"] for passage in passages[own]):
+            pages[own] += str(ui.review(row, whole=True))
+    return pages

@@ -2,13 +2,15 @@
 
 from typing import Annotated, Any
 
-from typer import Argument, Typer
+from typer import Argument, Option, Typer
 
 from corpora.errors import InputError
 from corpora.messages import Parameter
 from opinion.terminal import options as o
 
 app = Typer()
+
+HOST, PORT = "127.0.0.1", 8000
 
 
 @app.command()
@@ -57,6 +59,33 @@ def update(
     data: list[Any] = [*files, *[{"items": items}] * (items is not None)]
     with progress_bars.working("Fitting"):
         kind.update(data, model, good=good or (), bad=bad or (), **how)
+
+
+@app.command()
+def serve(
+    model: Annotated[
+        list[str], o.text("--model", "DIR", "A review model or a recommender. Can be repeated.")
+    ],
+    host: Annotated[str, Option(metavar="H", help="Any but loopback needs a token.")] = HOST,
+    port: Annotated[int, Option(metavar="N", help="0 is any free one.")] = PORT,
+    token: Annotated[
+        str | None, Option(metavar="TEXT", envvar="OPINION_TOKEN", help="Every request needs it.")
+    ] = None,
+    allow_host: Annotated[
+        list[str] | None, o.text("--allow-host", "NAME", "A further name of this server.")
+    ] = None,
+) -> None:
+    """Explore a model in a browser, and call it over HTTP.
+
+    Example: opinion serve --model shop
+    """
+    from opinion.web.server.app import listen, run
+    from opinion.web.server.guard import Access
+    from recsys.serving import web_app
+
+    access = Access(host, token, allow_host or ())
+    with listen(host, port) as listening:
+        run(web_app(model, access), listening)
 
 
 def _refuse(kind: str, **options: object) -> None:

@@ -47,7 +47,7 @@ def answer(
         columns = ["theme", "strand", "start", "end", "size", "before", "strength", "chance"]
         scanned = [pd.DataFrame(columns=columns, dtype=int)]
     cells = rising.beyond_chance(pd.concat(scanned), ["theme", "strand"])
-    cells = cells[: question.top].reset_index(drop=True)
+    cells = cells[question.offset :][: question.top].reset_index(drop=True)
 
     inside = members.merge(cells[["theme", "strand", "start", "end"]].reset_index(names="cell"))
     inside = inside[inside["period"].between(inside["start"], inside["end"])]

@@ -52,9 +52,10 @@ def answer(
     merit = (
         cells["reviews"] if question.sort == "reviews" else -SIDES[question.side] * cells["impact"]
     )
-    cells = cells.loc[merit.sort_values(ascending=False, kind="stable").index[: question.top]]
+    cells = cells.loc[merit.sort_values(ascending=False, kind="stable").index]
+    cells = cells.iloc[question.offset :].iloc[: question.top]
     notices = [_explained(reviews, members, question.side), *edited]
-    notices += [Notice("no_themes", "These reviews have no {} theme.", question.side)] * cells.empty
+    notices += [Notice("no_themes", "These reviews have no {} theme.", question.side)] * sizes.empty
     if groups is not None:
         return Answer(
             _by_group(cells.index, members, groups, themes, evidence), notices + groups.notices

@@ -36,6 +36,7 @@ class ThemeQuery(Filters):
     by: str | None = None  # "month", or a column
     sort: Order = "reviews"
     top: int | None = None
+    offset: int = 0  # themes to pass over, for a later page
 
     def __post_init__(self) -> None:
         check_side(self.side or "")

@@ -1,0 +1,101 @@
+"""The app assembled, and run."""
+
+import logging
+import socket
+from collections.abc import Callable, Mapping
+from importlib.metadata import version
+from typing import Any
+
+import uvicorn
+from fastapi import APIRouter, FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from starlette.exceptions import HTTPException
+
+from corpora.errors import InputError
+from corpora.limits import ADDRESS_BYTES
+from corpora.messages import Parameter
+from opinion.web import templating
+from opinion.web.server import api, pages
+from opinion.web.server.guard import Access, Guard
+from opinion.web.server.parameters import OF_REVIEWS, Parameters, ScoreBody
+from opinion.web.views import Site
+
+log = logging.getLogger(__name__)
+
+
+def create_app(
+    site: Callable[[], Site] | None,
+    others: Mapping[type[Parameters], Callable[[], Any]],
+    access: Access,
+) -> FastAPI:
+    """`site` gives the review model as it is now, and `others` give what answers each of them."""
+    # FastAPI's own pages of documentation would fetch their scripts from the network.
+    app = FastAPI(title="opinion", version=version("opinion"), docs_url=None, redoc_url=None)
+    router = APIRouter()
+    for kind, model in others.items():
+        api.add(router, kind, model)
+    if site is not None:
+        for kind in OF_REVIEWS:
+            api.add(router, kind, lambda: site().model)
+        api.add(router, ScoreBody, lambda: site().model, "POST")
+    served = [kind.command for kind in (*OF_REVIEWS * (site is not None), *others)]
+    pages.add(router, site, served)
+
+    @router.get("/health", include_in_schema=False)
+    @router.get("/api/health")
+    async def health() -> dict[str, Any]:
+        """Whether the server is up, and the commands that it answers."""
+        return {"status": "ok", "commands": served}
+
+    @router.get("/style.css", include_in_schema=False)
+    async def style() -> Response:
+        return Response(templating.asset("style.css"), media_type="text/css")
+
+    @app.exception_handler(HTTPException)
+    def refuse(request: Request, error: HTTPException) -> Response:
+        if error.status_code == 404 and not request.url.path.startswith("/api"):
+            return pages.not_found()
+        unknown = f"There is no such endpoint. Under /api/ are: {', '.join(served)}."
+        detail = unknown if error.status_code == 404 else error.detail
+        return api.refusal(error.status_code, detail, [], error.headers)
+
+    app.include_router(router)
+    app.exception_handler(InputError)(lambda _, error: api.refuse_input(error))
+    app.exception_handler(RequestValidationError)(lambda _, error: api.refuse_invalid(error))
+    app.add_middleware(api.AsTyped)
+    app.add_middleware(Guard, access=access)
+    return app
+
+
+def listen(host: str, port: int) -> socket.socket:
+    """Port 0 is any free one."""
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        return socket.create_server((host, port), family=family)
+    except (OSError, OverflowError, UnicodeError) as error:
+        cause = str(getattr(error, "strerror", None) or error).partition(" (")[0]
+        template = "Cannot listen on {}, port {}: {}. Choose another {} or {}."
+        raise InputError(
+            template, host, port, cause, Parameter("host"), Parameter("port")
+        ) from None
+
+
+def run(app: FastAPI, listening: socket.socket) -> None:
+    """Until it is interrupted. Addresses hold what people typed, so they are not logged."""
+    host, port = listening.getsockname()[:2]
+    log.info(
+        "Serving at http://%s:%d/ until you press Ctrl-C.",
+        f"[{host}]" if ":" in host else host,
+        port,
+    )
+    config = uvicorn.Config(
+        app,
+        log_level="warning",
+        access_log=False,
+        server_header=False,
+        proxy_headers=False,
+        ws="none",
+        h11_max_incomplete_event_size=4 * ADDRESS_BYTES,
+        timeout_graceful_shutdown=3,
+    )
+    uvicorn.Server(config).run([listening])

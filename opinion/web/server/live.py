@@ -1,0 +1,43 @@
+"""A model that follows its folder, so that an update needs no restart."""
+
+import logging
+from collections.abc import Callable
+from pathlib import Path
+from threading import Lock
+from typing import Generic, TypeVar
+
+from corpora.errors import InputError
+from corpora.reading.locations import StrPath
+from opinion.storage.model_folder import MANIFEST
+
+Opened = TypeVar("Opened")
+
+log = logging.getLogger(__name__)
+
+
+class Live(Generic[Opened]):
+    """A request keeps the snapshot that it began with."""
+
+    def __init__(self, folder: StrPath, opener: Callable[[StrPath], Opened]) -> None:
+        self._folder, self._opener, self._lock = folder, opener, Lock()
+        self._seen = self._stamp()
+        self._opened = opener(folder)
+
+    def __call__(self) -> Opened:
+        with self._lock:
+            if (stamp := self._stamp()) != self._seen:
+                self._seen = stamp
+                try:
+                    self._opened = self._opener(self._folder)
+                    log.info("%s has changed, and is served as it is now.", self._folder)
+                except (InputError, OSError) as error:
+                    log.warning("%s Until then, its last state is served.", error)
+            return self._opened
+
+    def _stamp(self) -> tuple[int, int, int] | None:
+        """Every write ends by replacing the manifest."""
+        try:
+            status = (Path(self._folder) / MANIFEST).stat()
+        except OSError:
+            return None
+        return status.st_ino, status.st_mtime_ns, status.st_size

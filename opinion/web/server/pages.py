@@ -1,0 +1,43 @@
+"""The app's pages: each address gives a view, and a template of the same name shows it."""
+
+from collections.abc import Callable, Sequence
+
+from fastapi import APIRouter, Request, Response
+from fastapi.responses import HTMLResponse
+
+from corpora.errors import InputError
+from opinion.web import templating
+from opinion.web.addresses import Address
+from opinion.web.views import Site, View
+
+_VIEWS: dict[str, Callable[[Site, Address], View]] = {
+    "/": Site.overview,
+    "/products": Site.products,
+    "/product": Site.product,
+    "/compare": Site.compare,
+    "/themes": Site.themes,
+    "/theme": Site.theme,
+    "/reviews": Site.reviews,
+    "/about": Site.about,
+}
+
+
+def add(router: APIRouter, site: Callable[[], Site] | None, served: Sequence[str]) -> None:
+    def page(request: Request) -> Response:
+        if site is None:
+            return HTMLResponse(templating.render("pages/api_only.html", served=served))
+        now, at = site(), Address(request.url.path, request.query_params.multi_items())
+        view = _VIEWS[at.path]
+        try:
+            name, status, values = view.__name__, 200, view(now, at)
+        except InputError as error:
+            name, status, values = "refusal", 400, {"refusal": error.message}
+        html = templating.render(f"pages/{name}.html", at=at, **now.frame, **values)
+        return HTMLResponse(html, status)
+
+    for path in _VIEWS if site else ["/"]:
+        router.add_api_route(path, page, methods=["GET", "HEAD"], include_in_schema=False)
+
+
+def not_found() -> Response:
+    return HTMLResponse(templating.render("pages/not_found.html"), 404)

@@ -1,0 +1,101 @@
+"""The web app over some folders: a review model, and saved recommenders with their parameters."""
+
+from collections.abc import Sequence
+from os import PathLike
+from typing import Annotated, Any, ClassVar
+
+from fastapi import FastAPI
+from pydantic import Field
+
+from corpora.errors import InputError
+from corpora.reading.locations import StrPath
+from opinion.web.server.app import create_app
+from opinion.web.server.guard import Access
+from opinion.web.server.live import Live
+from opinion.web.server.parameters import Parameters, Top
+from opinion.web.views import Site
+from recsys import saved
+from recsys.reasons import TEXT_FIELDS
+
+Point = Annotated[str, Field(description="LAT,LON")]
+
+
+class _Recommendation(Parameters):
+    text_fields: ClassVar[Any] = TEXT_FIELDS
+
+    user: str | None = None
+    top: Top = 10
+
+
+class Recommend(_Recommendation):
+    """Recommend items for a user or for all users, or items like some others."""
+
+    command = "recommend"
+
+    like: list[str] = []
+    all_users: bool = False
+    new: bool = False
+    exclude: list[str] = Field([], description="Item ids.")
+    category: str | None = None
+
+
+class Ads(_Recommendation):
+    """Recommend classified ads from a browsing history."""
+
+    command = "ads"
+
+    user: str
+    category: str
+
+
+class Cities(_Recommendation):
+    """Find cities for some passions."""
+
+    command = "cities"
+
+    text: str = Field("", description="Passions, in your own words.")
+    among: list[str] = []
+
+
+class Orders(_Recommendation):
+    """Predict which restaurants an address will order from."""
+
+    command = "orders"
+
+    at: Point
+
+
+class Venues(_Recommendation):
+    """Find venues for a taste."""
+
+    command = "venues"
+
+    like: list[str] = []
+    dislike: list[str] = []
+    must: list[str] = []
+    prefer: list[str] = []
+    bonus: list[str] = []
+    avoid: list[str] = []
+    city: str | None = None
+    near: Point | None = None
+    within: float | None = Field(None, description="Kilometres.")
+    start: str | None = Field(None, alias="from")
+    refine: list[str] = []
+
+
+_BY_COMMAND = {kind.command: kind for kind in _Recommendation.__subclasses__()}
+
+
+def web_app(folders: StrPath | Sequence[StrPath], access: Access | None = None) -> FastAPI:
+    """An ASGI app. Of each kind of model, there may be one among the folders."""
+    site: Live[Site] | None = None
+    others: dict[type[Parameters], Live[Any]] = {}
+    for folder in [folders] if isinstance(folders, str | PathLike) else folders:
+        if (kind := saved.class_in(folder)) is None and site is None:
+            site = Live(folder, Site.open)
+        elif kind is not None and _BY_COMMAND[kind.command] not in others:
+            others[_BY_COMMAND[kind.command]] = Live(folder, kind.load)
+        else:
+            template = "{} is no model, or a second one of its kind. Give it a server of its own."
+            raise InputError(template, folder)
+    return create_app(site, others, access or Access())
