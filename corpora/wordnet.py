@@ -6,7 +6,7 @@ Entries are lower case, with underscores for spaces. A `part` of speech is n, v,
 import sqlite3
 import threading
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -68,6 +68,14 @@ def has(form: str) -> bool:
     return any(base_forms(form, part) for part in "nvar")
 
 
+def continuations(start: str) -> list[str]:
+    """What follows `start` in each entry, and each irregular form, that begins with it."""
+    span = start, start + "~"
+    entries = _select("DISTINCT entry FROM senses WHERE entry BETWEEN ? AND ?", *span)
+    forms = _select("form FROM irregular WHERE form BETWEEN ? AND ?", *span)
+    return [entry.removeprefix(start) for (entry,) in entries + forms]
+
+
 @cache
 def single_words(initial: str) -> list[str]:
     """The one-word entries that begin with this letter."""
@@ -89,6 +97,7 @@ def _endings(part: str) -> list[tuple[str, str]]:
     return _select("inflected, base FROM endings WHERE part = ? ORDER BY rowid", part)
 
 
+@lru_cache(maxsize=50_000)
 def _select(query: str, *values: object) -> list[Any]:
     with _LOCK:
         return _connection().execute(f"SELECT {query}", values).fetchall()

@@ -27,6 +27,7 @@ from opinion.answers.answer import Answer, Side
 from opinion.answers.comparison import AspectQuery
 from opinion.answers.filters import Filters, Where
 from opinion.answers.product_lookup import Catalogue
+from opinion.answers.product_reasons import Reasons
 from opinion.answers.query import ProductQuery
 from opinion.answers.ranking import Ranking
 from opinion.answers.review_lookup import ReviewQuery
@@ -36,6 +37,7 @@ from opinion.answers.themes.question import Order, ThemeQuery
 from opinion.answers.word_lookup import WordQuery
 from opinion.meaning.lexicon import Lexicon
 from opinion.needs.search import NeedSearch
+from opinion.polarity.methods import METHODS
 from opinion.reasons.evidence import Evidence
 from opinion.storage import migrations
 from opinion.storage.language_store import LanguageStore
@@ -82,7 +84,7 @@ class Model:
         match question:
             case ProductQuery():
                 found = query.answer(
-                    question, catalogue, self.ranking, evidence, self.search, themes
+                    question, catalogue, self.ranking, evidence, self.search, self._reasons
                 )
             case AspectQuery():
                 found = comparison.answer(question, catalogue, evidence, self.search)
@@ -100,6 +102,9 @@ class Model:
 
     def keep_ready(self) -> None:
         """Read now what answers would read later, for a process that will give many."""
+        if METHODS[self.settings.method].scorer.judges_clauses:
+            self.evidence.keep_ready()
+            self.search.keep_ready()
 
     def query(
         self,
@@ -254,6 +259,10 @@ class Model:
     def ranking(self) -> Ranking:
         sums = read_table(self.contents.read(SUMS)).set_index("product")
         return Ranking(sums, self.products["category"], self.stored_reviews, self.settings)
+
+    @cached_property
+    def _reasons(self) -> Reasons:
+        return Reasons(self.catalogue, self.evidence, self.theme_store)
 
     def _flat(self, question: Question) -> pd.DataFrame:
         return text_fields.flat(self.answer(question).announced(log))

@@ -1,6 +1,7 @@
 """Why a product stands where it does: its pros and cons, and a quote for each side."""
 
-from typing import Any
+from functools import lru_cache
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -13,46 +14,78 @@ from opinion.reasons.evidence import AspectTallies, Evidence
 from opinion.reasons.pros_and_cons import pros_and_cons
 from opinion.reasons.quotes import CELL
 from opinion.reasons.tallies import SIDES
+from opinion.storage.review_store import key_of
 from opinion.themes.leads import find_leads, with_themes
 from opinion.themes.members import ThemeStore
 
+REMEMBERED = 8  # selections
+ALL_AT_ONCE = 1_000  # products
 
-def reasons_for(
-    products: pd.Index,
-    asked: Understanding | None,
-    selection: Selection,
-    catalogue: Catalogue,
-    evidence: Evidence,
-    themes: ThemeStore,
-) -> pd.DataFrame:
-    """Pros and cons with counts, and a quote for each side: about a need, if any were asked."""
-    category = catalogue.numbered["category"]
-    tallied = AspectTallies(evidence, selection.window)
-    leading = pros_and_cons(evidence.aspects.named(tallied.by_product, category), category)
-    leads = (
-        themes.leads if selection.window is None else find_leads(themes, selection.window, category)
-    )
-    leads = leads[leads["product"].isin(products)].join(themes.listed.shown, on="theme")
-    listed = {
-        side: with_themes(rows[rows["product"].isin(products)], leads[leads["side"] == side], side)
-        for side, rows in zip(SIDES, leading, strict=True)
-    }
-    if asked is None:
+
+class _Listed(NamedTuple):
+    """For all the products of a selection."""
+
+    tallies: AspectTallies
+    cells: pd.DataFrame  # the first pro and the first con of each
+    counts: dict[str, dict[int, list[dict[str, Any]]]]  # by side and product
+
+
+class Reasons:
+    def __init__(self, catalogue: Catalogue, evidence: Evidence, themes: ThemeStore) -> None:
+        self._category, self._evidence, self._themes = (
+            catalogue.numbered["category"],
+            evidence,
+            themes,
+        )
+        self._listed = lru_cache(REMEMBERED)(self._list)
+
+    def of(
+        self, products: pd.Index, asked: Understanding | None, selection: Selection, quoted: bool
+    ) -> pd.DataFrame:
+        """Pros and cons with counts, and a quote for each side: about a need, if any were asked."""
+        evidence = self._evidence
+        # Up to some size it takes no longer to list them all, and the next page can use that.
+        among = None if len(self._category) <= ALL_AT_ONCE else tuple(products)
+        listed = self._listed(key_of(selection.window), among)
+        if not quoted:
+            cells = listed.cells[:0].assign(quote="", review_id="")
+        elif asked is None:
+            cells = listed.cells[listed.cells["product"].isin(products)]
+            cells = _quoted(cells, listed.tallies.shortlists(products), evidence)
+        else:
+            cells, shortlists = _quotable_needs(asked, products)
+            cells = _firsts(cells)
+            cells = cells.join(evidence.quotes(cells, shortlists))
+        cells = cells.dropna(subset="quote")
+
+        reasons = {}
+        for label, (side, sign) in zip(("pro", "con"), SIDES.items(), strict=True):
+            counts = [list(map(dict, listed.counts[side].get(one, ()))) for one in products]
+            reasons[f"{label}_counts"] = pd.Series(counts, products, object)
+            sided = cells[cells["side"] == sign].set_index("product").reindex(products)
+            reasons |= {f"{label}_{name}": sided[name] for name in ("aspect", "quote", "review_id")}
+        return pd.DataFrame(reasons)
+
+    def _list(self, reviews: bytes | None, among: tuple[int, ...] | None) -> _Listed:
+        category, evidence, themes = self._category, self._evidence, self._themes
+        window = None if reviews is None else evidence.reviews.by_key(reviews)
+        products, tallied = (
+            category.index if among is None else among,
+            AspectTallies(evidence, window),
+        )
+        leading = pros_and_cons(evidence.aspects.named(tallied.by_product, category), category)
+        leads = themes.leads if window is None else find_leads(themes, window, category)
+        leads = leads[leads["product"].isin(products)].join(themes.listed.shown, on="theme")
+        listed = {
+            side: with_themes(
+                rows[rows["product"].isin(products)], leads[leads["side"] == side], side
+            )
+            for side, rows in zip(SIDES, leading, strict=True)
+        }
         cells = pd.concat(rows.assign(side=SIDES[side]) for side, rows in listed.items())
-        cells = _quoted(_firsts(cells), tallied.shortlists(products), evidence)
-    else:
-        cells, shortlists = _quotable_needs(asked, products)
-        cells = _firsts(cells)
-        cells = cells.join(evidence.quotes(cells, shortlists))
-    cells = cells.dropna(subset="quote")
-
-    reasons = pd.DataFrame(index=products)
-    for label, (side, sign) in zip(("pro", "con"), SIDES.items(), strict=True):
-        quoted = cells[cells["side"] == sign].set_index("product")
-        reasons[f"{label}_counts"] = _counts(listed[side], products)
-        for name in ("aspect", "quote", "review_id"):
-            reasons[f"{label}_{name}"] = quoted[name]
-    return reasons
+        return _Listed(
+            tallied, _firsts(cells), {side: _counts(rows) for side, rows in listed.items()}
+        )
 
 
 def _firsts(cells: pd.DataFrame) -> pd.DataFrame:
@@ -80,14 +113,14 @@ def _quotable_needs(asked: Understanding, products: pd.Index) -> tuple[pd.DataFr
     return cells.merge(shortlists[CELL].drop_duplicates()), shortlists
 
 
-def _counts(leading: pd.DataFrame, products: pd.Index) -> pd.Series:
+def _counts(leading: pd.DataFrame) -> dict[int, list[dict[str, Any]]]:
     """For each product, what is listed on one side: how many `reviews` of how many `mentions`."""
-    counts: dict[int, list[dict[str, Any]]] = {product: [] for product in products}
+    counts: dict[int, list[dict[str, Any]]] = {}
     listed = (
         leading[["aspect", "reviews", "mentions", "theme_id"]]
         .astype(object)
         .replace({np.nan: None})
     )
     for product, count in zip(leading["product"], listed.to_dict("records"), strict=True):
-        counts[product].append(count)
-    return pd.Series(counts, products, object)
+        counts.setdefault(product, []).append(count)
+    return counts

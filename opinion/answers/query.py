@@ -12,13 +12,12 @@ from opinion.answers.answer import Answer
 from opinion.answers.filters import Filters, select
 from opinion.answers.need_ranking import by_needs
 from opinion.answers.product_lookup import Catalogue
-from opinion.answers.product_reasons import reasons_for
+from opinion.answers.product_reasons import Reasons
 from opinion.answers.ranking import FEWEST_REVIEWS, RECENT, Ranking, best_first
 from opinion.answers.understanding import Understanding, is_asked, not_mentioned, understand
 from opinion.needs.requests import Need
 from opinion.needs.search import NeedSearch
 from opinion.reasons.evidence import Evidence
-from opinion.themes.members import ThemeStore
 
 _FIRST_COLUMNS = ["rank", "product_id", "title", "category", "score", "low", "high", "reviews"]
 
@@ -35,6 +34,7 @@ class ProductQuery(Filters):
     min_reviews: int = FEWEST_REVIEWS
     products: Sequence[str] = ()  # only these are listed, with the scores that they have among all
     offset: int = 0  # rows to pass over, for a later page
+    quoted: bool = True
 
     def __post_init__(self) -> None:
         check_top(self.top)
@@ -49,7 +49,7 @@ def answer(
     ranking: Ranking,
     evidence: Evidence,
     search: NeedSearch,
-    themes: ThemeStore,
+    reasons: Reasons,
 ) -> Answer:
     selection = select(question, catalogue, evidence.reviews)
     table = ranking.within(selection.window, question.recent)
@@ -66,7 +66,7 @@ def answer(
     order = best_first(table.join(catalogue.numbered).loc[candidates])
     table = (order[::-1] if question.worst else order).iloc[question.offset :].head(question.top)
 
-    table = table.join(reasons_for(table.index, asked, selection, catalogue, evidence, themes))
+    table = table.join(reasons.of(table.index, asked, selection, question.quoted))
     return Answer(
         _rows(table, question.offset, with_city=catalogue.products["city"].any()), notices
     )

@@ -1,7 +1,8 @@
 """From review scores to product scores, each with an interval."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 import pandas as pd
@@ -10,11 +11,12 @@ from opinion.arrays import Z
 from opinion.polarity.methods import METHODS
 from opinion.polarity.ridge import stars_as_score
 from opinion.settings import Settings
-from opinion.storage.review_store import ReviewStore
+from opinion.storage.review_store import ReviewStore, key_of
 from opinion.tuning import Tuning
 
 RECENT = 200  # a query's default window, whichever window a model has stored sums for
 FEWEST_REVIEWS = 3
+REMEMBERED = 8  # windows
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,8 +36,15 @@ class Ranking:
         """By the `recent` newest reviews of each product, among those of a `window` or all."""
         if window is None and recent == self.settings.tuning.recent_reviews:
             return self.overall
-        sums = summarise(self.reviews.ranked if window is None else window, self.settings, recent)
-        return rank(sums, self.category, self.settings)
+        return self._remembered(key_of(window), recent)
+
+    @cached_property
+    def _remembered(self) -> Callable[[bytes | None, int], pd.DataFrame]:
+        def within(key: bytes | None, recent: int) -> pd.DataFrame:
+            sums = summarise(self.reviews.by_key(key), self.settings, recent)
+            return rank(sums, self.category, self.settings)
+
+        return lru_cache(REMEMBERED)(within)
 
 
 def summarise(reviews: pd.DataFrame, settings: Settings, recent: int) -> pd.DataFrame:

@@ -21,6 +21,8 @@ _CONCRETE = frozenset(
     for field in "animal artifact body food group location object person plant substance".split()  # noqa: SIM905
 )
 
+ENDING = 3  # letters at most, in which a regular form differs from its base
+
 _remember = lru_cache(maxsize=20_000)
 
 
@@ -137,6 +139,8 @@ def is_form(word: str, other: str) -> bool:
 @_remember
 def is_term(words: tuple[str, ...], parts: str = "na") -> bool:
     """Whether the dictionary has these words as one noun or adjective: "hot tub", "check-in"."""
+    if len(words) == 2 and (words[1][:-ENDING] or words[1][:1]) not in _followers(words[0]):
+        return False  # as for nearly every neighbour of a word, and far quicker to tell
     joints = ("_", "-", "") if min(map(len, words)) >= SHARED_ROOT else ("_", "-")
     return any(wordnet.base_forms(joint.join(words), part) for joint in joints for part in parts)
 
@@ -157,6 +161,13 @@ def changes_meaning(pair: tuple[str, str], word: str) -> bool:
         return False
     described = sanitise(" ".join(meaning.definition for meaning in meanings)).split()
     return not {form for one in described for form in lemmas(one)} & set(lemmas(word))
+
+
+@_remember
+def _followers(word: str) -> frozenset[str]:
+    """Every start of what follows a word in the entries that begin with it."""
+    rests = (rest.lstrip("_-") for rest in wordnet.continuations(word))
+    return frozenset(rest[:size] for rest in rests for size in range(len(rest) + 1))
 
 
 @_remember

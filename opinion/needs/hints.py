@@ -49,7 +49,7 @@ def find_hints(
     nearest, reviews = found.take(order[starts]), evidence.reviews.ranked
     length = nearest["passage_length"].to_numpy(float)
     clause, rest = (nearest[name].to_numpy() / STEPS for name in ("clause", "rest"))
-    judging = spelled.isin(list(thesaurus.language.prior))
+    judging = np.array([word in thesaurus.language.prior for word in spelled], bool)
     hints = {
         "review": reviews.index[nearest["row"]],
         "product": reviews["product"].to_numpy()[nearest["row"]],

@@ -99,11 +99,15 @@ class PhraseFinder:
         known = self.thesaurus.uses.index
         splits = ((word[:at], word[at:]) for at in range(2, len(word) - 1))
         pairs = [pair for pair in splits if all(w in known and w not in struck for w in pair)]
-        if not pairs:
+        if not (pairs := list(filter(self._ever_meet, pairs))):
             return uses
         spaced = pd.concat(map(self.as_written, pairs)).assign(thing=not self.describes(word))
         both = pd.concat([uses, spaced], ignore_index=True)
         return both.astype({"word": "category", "wording": "category"})
+
+    def _ever_meet(self, pair: Words) -> bool:
+        first, second = (spots_of(self.mentions(self.thesaurus.forms(word))) for word in pair)
+        return bool(np.isin(first + 1, second).any())
 
     def _assembled(
         self, phrase: Words, content: list[int], uses: list[pd.DataFrame]

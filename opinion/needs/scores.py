@@ -41,8 +41,11 @@ def for_need(
     said, hints = (t[t["product"].isin(products.index)] for t in (finding.said, hints))
     counts = _counts(said, products)
     shared = _how_shared(finding, hints, counts, products["reviews"])
-    table = shared * _by_quality(_verdicts(said, hints, tuning), counts, products)
-    table += (1 - shared) * _by_presence(said, hints, counts, products)
+    table = pd.DataFrame({"score": 0.0, "margin": 0.0}, products.index)
+    if shared > 0:
+        table += shared * _by_quality(_verdicts(said, hints, tuning), counts, products)
+    if shared < 1:
+        table += (1 - shared) * _by_presence(said, hints, counts, products)
     return _with_evidence_first(table.assign(by_presence=1 - shared), counts)
 
 

@@ -37,6 +37,11 @@ class NeedSearch:
         self.hints = lru_cache(REMEMBERED)(self._hint)
         self._mentions = lru_cache(REMEMBERED)(evidence.mentions)
 
+    def keep_ready(self) -> None:
+        """Build now what the first need would."""
+        for word in self.finder.thesaurus.words[:1]:
+            self.finder.find((word,))
+
     def read(self, request: str | Sequence[str]) -> Request:
         self._evidence.require_clauses()
         return read_request(request, self.finder)

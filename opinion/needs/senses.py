@@ -4,13 +4,13 @@ All of it rests on WordNet, and so on English.
 """
 
 from collections.abc import Callable
-from itertools import starmap
+from functools import cache
 
 import numpy as np
 import pandas as pd
 
 from corpora.language import words
-from opinion.arrays import Array
+from opinion.arrays import Array, sort_key
 from opinion.meaning import word_families
 from opinion.meaning.lexicon import Lexicon
 from opinion.reasons.mentions import EDGE
@@ -39,7 +39,7 @@ def in_other_sense(
 
 def is_among(neighbours: pd.Series, chosen: frozenset[str], lexicon: Lexicon) -> Array:
     number = lexicon.vocabulary.number
-    return neighbours.isin([number[word] for word in chosen if word in number]).to_numpy()
+    return np.isin(neighbours.to_numpy(), [number[word] for word in chosen if word in number])
 
 
 def in_other_part(found: pd.DataFrame, asked: str, lexicon: Lexicon) -> Array:
@@ -63,35 +63,48 @@ def in_other_part(found: pd.DataFrame, asked: str, lexicon: Lexicon) -> Array:
 
 def _in_other_term(found: pd.DataFrame, side: str, own: frozenset[str], lexicon: Lexicon) -> Array:
     """By the neighbour on one side: a "hot dog" is no dog, and the "Park Hotel" no park."""
-    groups = found.groupby(["word", side], observed=True)
+    spelled, code = found["word"].cat.categories.tolist(), found["word"].cat.codes.to_numpy()
+    beside, small = found[side].to_numpy(), lexicon.language.small_words
+    pair_of, in_name = _shares(found["name_goes_on"].to_numpy(), code, beside - EDGE)
 
     def is_other(word: str, number: int, in_name: float) -> bool:
         neighbour = lexicon.vocabulary.words[number] if number >= 0 else ""
-        if number == EDGE or neighbour in own or neighbour in lexicon.language.small_words:
+        if number == EDGE or neighbour in own or neighbour in small:
             return False
         pair = (neighbour, word) if side == "before" else (word, neighbour)
         if neighbour and word_families.is_term(pair):
             return word_families.changes_meaning(pair, word)
         return side == "after" and in_name > MOSTLY and word_families.is_common_word(word)
 
-    other = list(starmap(is_other, groups["name_goes_on"].mean().reset_index().to_numpy()))
-    return np.array(other, bool)[groups.ngroup().to_numpy()]
+    one = np.zeros(len(in_name), int)
+    one[pair_of] = np.arange(len(pair_of))
+    pairs = [spelled[at] for at in code[one]], beside[one].tolist(), in_name.tolist()
+    return np.array(list(map(is_other, *pairs)), bool)[pair_of]
 
 
 def _names_its_product(
     found: pd.DataFrame, own: frozenset[str], lexicon: Lexicon, title: Callable[[int], list[str]]
 ) -> Array:
     """Where a product's reviews mostly capitalise a word, and it is in its title or its name."""
-    common = [word for word in found["word"].cat.categories if word_families.is_common_word(word)]
-    name = found["name"] & found["word"].isin(common) & ~is_among(found["before"], own, lexicon)
-    mostly = name.groupby([found["word"], found["product"]], observed=True).transform("mean")
-    named = found[name & (mostly > MOSTLY)]
-    cells = named.groupby(["word", "product"], observed=True)
-    titled = [word in title(product) for word, product in cells.size().index]
+    spelled, code = found["word"].cat.categories.tolist(), found["word"].cat.codes.to_numpy()
+    common = np.array(list(map(word_families.is_common_word, spelled)), bool)
+    name = found["name"].to_numpy() & common[code] & ~is_among(found["before"], own, lexicon)
+    product, before = found["product"].to_numpy(), found["before"].to_numpy() - EDGE
+    cell, capitalised = _shares(name, code, product)
+    named = name & (capitalised[cell] > MOSTLY)
 
-    def uses(table: pd.DataFrame, *keys: str) -> pd.Series:
-        return table.groupby(["word", "before", *keys], observed=True)["row"].transform("size")
+    def uses(among: Array, *keys: Array) -> Array:
+        group = pd.factorize(sort_key(code, before, *keys))[0]
+        return np.bincount(group, among)[group][named]
 
-    here, anywhere = uses(named, "product"), uses(found[name])[named.index]
-    only_here = (here >= FEWEST_NAMINGS) & (here >= OWN_NAME * anywhere)
-    return found.index.isin(named.index[np.array(titled, bool)[cells.ngroup()] | only_here])
+    here, anywhere = uses(named, product), uses(name)
+    in_title = cache(lambda word, number: spelled[word] in title(number))
+    titled = np.array(list(map(in_title, code[named].tolist(), product[named].tolist())), bool)
+    named[named] = titled | ((here >= FEWEST_NAMINGS) & (here >= OWN_NAME * anywhere))
+    return named
+
+
+def _shares(flags: Array, *keys: Array) -> tuple[Array, Array]:
+    """Each row's group, and by group the share of its rows that are flagged."""
+    group = pd.factorize(sort_key(*keys))[0]
+    return group, np.bincount(group, flags) / np.bincount(group)

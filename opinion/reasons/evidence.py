@@ -23,6 +23,11 @@ class Evidence:
     def __init__(self, reviews: ReviewStore, language: LanguageStore) -> None:
         self.reviews, self._language = reviews, language
         self.aspects = Aspects(**language.entry.aspects)
+        self._by_review: pd.DataFrame | None = None
+
+    def keep_ready(self) -> None:
+        if self.reviews.keep_ready(self._language.entry.prefix):
+            self._by_review = self.by_review()
 
     @property
     def by_product(self) -> pd.DataFrame:
@@ -36,6 +41,11 @@ class Evidence:
 
     def by_review(self, reviews: pd.Index | None = None, aspect: str | None = None) -> pd.DataFrame:
         """One tally per review and aspect: for some reviews or all, and one aspect or all."""
+        if (said := self._by_review) is not None:
+            if aspect is not None:
+                said = said[said["topic"] == list(self.aspects.members).index(aspect)]
+            said = said if reviews is None else said[said["review"].isin(reviews)]
+            return said.reset_index(drop=True)
         words = self.aspects.words if aspect is None else self.aspects.members[aspect]
         mentions = self.reviews.mentions(words, self._language.entry.prefix, reviews=reviews)
         return self.aspects.tally(mentions, self.reviews.ranked, self._language.lexicon)

@@ -9,6 +9,7 @@ import pandas as pd
 from opinion.arrays import Array, Z
 
 FEWEST_REVIEWS = 10
+LATELY = 0.25  # of the reviews. A line is slow to show a turn at its end.
 MOST_PERIODS, FEWEST_PERIODS = 14, 4
 USUAL_REVIEWS = 8  # for each period, as far as that leaves the fewest periods
 _MONTHS = (1, 3, 6, 12, 24, 60, 120)  # the lengths of periods, after days and weeks
@@ -29,11 +30,21 @@ class Period:
 
 
 @dataclass(frozen=True)
+class Change:
+    change: float
+    margin: float  # half of its 95% interval
+
+    @property
+    def is_clear(self) -> bool:
+        return abs(self.change) > self.margin
+
+
+@dataclass(frozen=True)
 class Trend:
     periods: list[Period]
     direction: Direction
-    change: float  # of the straight line through all the reviews, from the first to the last
-    margin: float
+    line: Change  # of a straight line through all the reviews, from the first to the last
+    lately: Change | None  # of the newest reviews against the rest, if they are enough
     reviews: int
 
 
@@ -46,24 +57,26 @@ def trend(dates: pd.Series, values: pd.Series) -> Trend | None:
     if len(days) < FEWEST_REVIEWS or days[0] == days[-1]:
         return None
     along = (days - days[0]) / (days[-1] - days[0])
-    change, margin = _slope(along, amounts)
-    # A few reviews long before the rest can tilt that line, but not one through their ranks.
-    by_rank, rank_margin = _slope(pd.Series(along).rank(pct=True).to_numpy(), amounts)
+    rank = pd.Series(along).rank(pct=True).to_numpy()
+    # A few reviews long before the rest can tilt the line, but not one through their ranks.
+    line, by_rank = _slope(along, amounts), _slope(rank, amounts)
+    late = rank > 1 - LATELY
+    lately = _slope(late * 1.0, amounts) if FEWEST_REVIEWS <= late.sum() < len(late) else None
+    clear = (line.is_clear and by_rank.is_clear) or (lately is not None and lately.is_clear)
+    signs = {np.sign(one.change) for one in (line, by_rank, lately) if one is not None}
     direction: Direction = "no clear change"
-    if abs(change) > margin and by_rank * np.sign(change) > rank_margin:
-        direction = "rising" if change > 0 else "falling"
-    return Trend(
-        _periods(days, amounts, values.dtype == bool), direction, change, margin, len(days)
-    )
+    if clear and len(signs) == 1:
+        direction = "rising" if line.change > 0 else "falling"
+    return Trend(_periods(days, amounts, values.dtype == bool), direction, line, lately, len(days))
 
 
-def _slope(along: Array, amounts: Array) -> tuple[float, float]:
-    """With half of its 95% interval, by the larger of the usual and White's standard error."""
+def _slope(along: Array, amounts: Array) -> Change:
+    """By the larger of the usual standard error and White's."""
     x, y = along - along.mean(), amounts - amounts.mean()
     slope = x @ y / (x @ x)
     squares = (y - slope * x) ** 2 * len(x) / (len(x) - 2)
     variance = max(squares.mean() / (x @ x), x**2 @ squares / (x @ x) ** 2)
-    return float(slope), float(Z * np.sqrt(variance) + 1e-9)
+    return Change(float(slope), float(Z * np.sqrt(variance) + 1e-9))
 
 
 def _periods(days: Array, amounts: Array, share: bool) -> list[Period]:

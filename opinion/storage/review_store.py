@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache, cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -30,6 +31,7 @@ RANKED = ("key", "product", "date", "stars", "weight", "score")
 NUMBERS_PER_PART = 2**20
 TEXT_GROUP, MENTION_GROUP = 500, 8_192  # rows that a reader has to unpack at once
 READING_THREADS = 4
+MOST_READY = 10_000_000  # mentions, which take about 30 bytes each
 # The smallest for each, by trial. The other columns take a dictionary.
 _MENTION_ENCODINGS = {"row": "DELTA_BINARY_PACKED"} | dict.fromkeys(
     ("place", "into_clause", "into_passage", "clause_length", "passage_length"), "BYTE_STREAM_SPLIT"
@@ -38,6 +40,11 @@ _MENTION_ENCODINGS = {"row": "DELTA_BINARY_PACKED"} | dict.fromkeys(
 
 def review_numbers(part: int, rows: int) -> pd.Index:
     return pd.Index(part * NUMBERS_PER_PART + np.arange(rows), name="review")
+
+
+def key_of(window: pd.DataFrame | None) -> bytes | None:
+    """Some of the ranked reviews, or None for all, in a form that a cache can go by."""
+    return None if window is None else window.index.to_numpy(np.int64).tobytes()
 
 
 def scores_file(part: int, reviews: pd.DataFrame) -> dict[str, Content]:
@@ -67,6 +74,8 @@ class ReviewStore:
     def __init__(self, read: Read, parts: int, kept_columns: Sequence[str] = ()) -> None:
         self._read, self.parts, self.kept_columns = read, parts, kept_columns
         self._sorted = cache(lambda name: SortedTable(read(name)))
+        self._ready = False
+        self.kept = cache(self._kept)
 
     @cached_property
     def ranked(self) -> pd.DataFrame:
@@ -85,6 +94,17 @@ class ReviewStore:
         ids = pd.concat(read_table(part, ["review_id"])["review_id"] for part in parts)
         return ids.set_axis(self.ranked.index)
 
+    def by_key(self, key: bytes | None) -> pd.DataFrame:
+        return self.ranked if key is None else self.ranked.loc[np.frombuffer(key, np.int64)]
+
+    def keep_ready(self, prefix: str) -> bool:
+        """Hold the mentions unpacked, unless they are too many. Says whether it does."""
+        tables = [self._sorted(part_name(prefix + MENTIONS, part)) for part in range(self.parts)]
+        self._ready = sum(table.rows for table in tables) <= MOST_READY
+        for table in tables if self._ready else ():
+            table.keep_ready()
+        return self._ready
+
     def scores(
         self, columns: Sequence[str], keep: Callable[[pd.DataFrame], Array] | None = None
     ) -> pd.DataFrame:
@@ -97,7 +117,7 @@ class ReviewStore:
         table.index = review_numbers(number, len(table))
         return table
 
-    def kept(self, name: str) -> pd.Series:
+    def _kept(self, name: str) -> pd.Series:
         """One of the exports' own columns, by review number. It is empty where a part lacks it."""
         column = KEPT + name
         return (
@@ -139,12 +159,13 @@ class ReviewStore:
         if reviews is not None:
             parts = np.union1d(reviews // NUMBERS_PER_PART, [0])  # one part gives the columns
 
-        def read(part: int) -> pa.Table:
+        def read(part: Any) -> pa.Table:
             table = self._sorted(part_name(prefix + MENTIONS, part)).rows_with(wanted, read_columns)
             return table.set_column(1, "row", pa.array(table["row"].to_numpy() + firsts[part]))
 
         with ThreadPoolExecutor(READING_THREADS) as pool:
-            found = pa.concat_tables(pool.map(read, parts)).to_pandas()
+            tables = list(map(read, parts) if self._ready else pool.map(read, parts))
+        found = pa.concat_tables(tables).to_pandas(use_threads=False)
         if reviews is not None:
             found = found[self.ranked.index.isin(reviews)[found["row"]]]
         return found.assign(word=pd.Categorical.from_codes(found["word"], wanted))

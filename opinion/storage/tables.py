@@ -4,6 +4,7 @@ from bisect import bisect, bisect_left
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -44,9 +45,33 @@ class SortedTable:
         groups = map(self._metadata.row_group, range(self._metadata.num_row_groups))
         spans = [group.column(0).statistics for group in groups if group.num_rows]
         self._spans = [(span.min, span.max) if span.has_min_max else None for span in spans]
+        self._whole: tuple[pa.Table, dict[Any, tuple[int, int]]] | None = None
+
+    @property
+    def rows(self) -> int:
+        return self._metadata.num_rows
+
+    def keep_ready(self) -> None:
+        """Unpack all of it, with where each value's rows start and how many they are."""
+        table = open_table(self._content).read(use_threads=False).combine_chunks()
+        values, sizes = pc.value_counts(table.column(0)).flatten()
+        spans = zip(
+            (sizes.to_numpy().cumsum() - sizes.to_numpy()).tolist(), sizes.to_pylist(), strict=True
+        )
+        empty = table.set_column(0, table.column_names[0], pa.nulls(len(table)))
+        self._whole = empty, dict(zip(values.to_pylist(), spans, strict=True))
 
     def rows_with(self, wanted: Sequence[Any], columns: Sequence[str] | None = None) -> pa.Table:
         """The rows with one of these sorted values. The first column then holds its position."""
+        if self._whole is not None:
+            table, spans = self._whole
+            table, own = (
+                table.select(columns or table.column_names),
+                [spans.get(v, (0, 0)) for v in wanted],
+            )
+            table = pa.concat_tables([table[:0], *(table.slice(*span) for span in own)])
+            position = np.repeat(np.arange(len(own), dtype=np.int32), [size for _, size in own])
+            return table.combine_chunks().set_column(0, table.column_names[0], pa.array(position))
         holding = [
             at
             for at, span in enumerate(self._spans)

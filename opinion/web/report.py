@@ -21,7 +21,6 @@ from opinion.answers.query import ProductQuery
 from opinion.answers.review_lookup import ReviewQuery
 from opinion.answers.themes.question import ThemeQuery
 from opinion.model import Model
-from opinion.reasons.tallies import SIDES
 from opinion.reasons.timeline import trend
 from opinion.web import report_needs, templating
 from opinion.web.addresses import Address
@@ -69,8 +68,9 @@ def report(model: Model, out: StrPath) -> None:
     question = ProductQuery(top=MOST_PRODUCTS, min_reviews=1, products=tuple(at.products))
     products = records(model.answer(question).rows)
     aspects = report_needs.scored_aspects(model, shown.index, QUOTED_CHARACTERS)
-    sides = SIDES if site.judges_clauses else ()
-    themes = {one: records(site.ask(ThemeQuery(side=one, top=MOST_THEMES)).rows) for one in sides}
+    themes = {
+        one: records(site.ask(ThemeQuery(side=one, top=MOST_THEMES)).rows) for one in site.sides
+    }
     needs = _needs(products, aspects, context)
     sections = {
         "overview": render("sections/overview.html", **context, **site.overview(at)),

@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
+from operator import itemgetter
+from threading import Thread
 from typing import Any, Self
 
 import pandas as pd
@@ -22,6 +24,7 @@ from opinion.answers.themes.contrast import FALSE_DISCOVERIES, CompareQuery
 from opinion.answers.themes.question import ThemeQuery, theme_rows
 from opinion.model import Model, Question
 from opinion.polarity.methods import METHODS
+from opinion.reasons.quotes import highlighted
 from opinion.reasons.timeline import trend
 from opinion.web import charts
 from opinion.web.addresses import PAGE, Address
@@ -31,6 +34,7 @@ View = dict[str, Any]
 
 LEADING = 5  # themes or products in a short list
 DIFFERENCES, SUGGESTIONS = 8, 16
+FEWEST_SAYING = 3  # reviews, for a theme to lead beside a larger one
 MOST_COMPARED = 8
 MOST_CHOICES = 500  # of a filter's values
 REMEMBERED = 256  # answers
@@ -42,12 +46,19 @@ class Site:
     def __init__(self, model: Model) -> None:
         self.model, self.ask = model, lru_cache(REMEMBERED)(model.answer)
         self.judges_clauses = METHODS[model.settings.method].scorer.judges_clauses
+        self.sides: list[Side] = ["complaint", "praise"] if self.judges_clauses else []
 
     @classmethod
     def open(cls, folder: StrPath) -> Self:
+        """It answers at once, and gets quicker as a thread reads ahead."""
         site = cls(Model(folder))
-        site.model.keep_ready()
+        Thread(target=site._read_ahead).start()
         return site
+
+    def _read_ahead(self) -> None:
+        with suppress(InputError):  # a request will meet the same, and report it
+            self.model.keep_ready()
+            self.overview(Address())
 
     @cached_property
     def choices(self) -> dict[str, list[str]]:
@@ -71,20 +82,24 @@ class Site:
             "dated": bool(reviews["date"].notna().any()),
             "reach": max(1.0, ranked[["low", "high"]].abs().max(axis=None)),
             "has_themes": self.judges_clauses,
+            "highlighted": partial(highlighted, scorer=self.model.lexicon.scorer),
             "fewest": int(min(FEWEST_REVIEWS, ranked["reviews"].max() if len(ranked) else 1)),
         }
 
     def overview(self, at: Address) -> View:
         reviews = self.reviews_of(at)
         products = reviews["product"].nunique()
-        ranked = ProductQuery(top=LEADING, min_reviews=self.frame["fewest"], **at.filters)
+        ranked = ProductQuery(
+            top=LEADING, quoted=False, min_reviews=self.frame["fewest"], **at.filters
+        )
         best = self._rows(ranked)
         worst = self._rows(replace(ranked, worst=True)) if products > 1 else []
         half = (len({row["product_id"] for row in best + worst}) + 1) // 2
         best = best[:half]
         rising = None
         if self.judges_clauses and reviews["date"].dt.normalize().nunique() > 1:
-            rising = self._rows(ThemeQuery(rising=True, top=LEADING, **at.filters))
+            rising = self._rows(ThemeQuery(rising=True, top=PAGE, quotes=1, **at.filters))
+            rising.sort(key=itemgetter("until"), reverse=True)  # the latest is the news
         return {
             "totals": totals_of(reviews) | {"products": products},
             "trend": trend(reviews["date"], reviews["score"]),
@@ -155,6 +170,7 @@ class Site:
             at.flag("rising"),
             sort=at.one("sort") or "reviews",
             top=PAGE + 1,
+            quotes=1,
             offset=at.offset,
             **at.filters,
         )
@@ -259,11 +275,13 @@ class Site:
         return [rows[one] for one in ids]
 
     def _leading_themes(self, at: Address, products: Sequence[str] = ()) -> dict[Side, list[View]]:
-        sides: list[Side] = ["complaint", "praise"] if self.judges_clauses else []
-        return {
-            side: self._rows(ThemeQuery(products, side, top=LEADING, **at.filters))
-            for side in sides
-        }
+        leading = {}
+        for side in self.sides:
+            rows = self._rows(ThemeQuery(products, side, top=LEADING, quotes=1, **at.filters))
+            leading[side] = [
+                row for row in rows if row["reviews"] >= min(FEWEST_SAYING, rows[0]["reviews"])
+            ]
+        return leading
 
     def _differences(self, at: Address, products: Sequence[str]) -> list[list[View]] | None:
         """Each point that is beyond chance, with a row for each product. None without peers."""

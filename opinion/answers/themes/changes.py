@@ -51,7 +51,7 @@ def answer(
 
     inside = members.merge(cells[["theme", "strand", "start", "end"]].reset_index(names="cell"))
     inside = inside[inside["period"].between(inside["start"], inside["end"])]
-    rows = theme_rows(cells, inside, themes, evidence)
+    rows = theme_rows(cells, inside, themes, evidence, question.quotes)
     after = {"before": cells["before"].astype(float), "chance": cells["chance"].astype(float)}
     when = {"since": timeline.labels[cells["start"]], "until": timeline.labels[cells["end"]]}
     rows = inserted(inserted(rows, "stars", after), "reviews", when)

@@ -61,7 +61,9 @@ def answer(
             _by_group(cells.index, members, groups, themes, evidence), notices + groups.notices
         )
     cells = cells.assign(theme=cells.index, size=len(reviews))
-    rows = theme_rows(cells, members.assign(cell=members["theme"]), themes, evidence)
+    rows = theme_rows(
+        cells, members.assign(cell=members["theme"]), themes, evidence, question.quotes
+    )
     rows = inserted(rows, "words", {"impact": cells["impact"]})
     return Answer(rows.reset_index(drop=True), notices)
 

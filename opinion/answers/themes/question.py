@@ -37,6 +37,7 @@ class ThemeQuery(Filters):
     sort: Order = "reviews"
     top: int | None = None
     offset: int = 0  # themes to pass over, for a later page
+    quotes: int = QUOTES  # for each
 
     def __post_init__(self) -> None:
         check_side(self.side or "")
