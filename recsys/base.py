@@ -137,7 +137,9 @@ class Recommender(ABC):
                 before = tables.get(layout.name, new[layout.name][:0])
                 tables[layout.name] = layout.joined(before, new[layout.name])
                 added, read = len(tables[layout.name]) - len(before), len(new[layout.name])
-                log.info("New in %s: %s of %s rows.", layout.name, f"{added:,}", f"{read:,}")
+                log.info(
+                    "Rows of %s: %s, of which %s are new.", layout.name, f"{read:,}", f"{added:,}"
+                )
             settings = replace(old.settings, columns={**old.settings.columns, **(columns or {})})
             updated = cls(tables, settings.judging(good, bad, scale))
             updated._commit(draft)

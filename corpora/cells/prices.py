@@ -9,6 +9,7 @@ import pandas as pd
 from corpora.cells.values import parse_numbers
 
 MOST_TIERS = 5
+AROUND = 0.25  # of an amount, to either side
 _TIERS = {"low": 1, "cheap": 1, "inexpensive": 1, "medium": 2, "moderate": 2, "high": 3}
 _TIERS |= {"expensive": 3, "very expensive": 4}
 _MONEY = r"[$€£¥₹]|\b(?:usd|eur|gbp)\b|(?:dollars?|euros?|pounds?|bucks)\b"
@@ -22,7 +23,7 @@ _RANGE = (
 )
 _BOUND = (
     rf"(?:(?:(?P<at_most>{_AT_MOST})|(?P<below>{_BELOW})|(?P<at_least>{_AT_LEAST})"
-    rf"|(?P<above>{_ABOVE})) ?)?(?P<sum>{_SUM})"
+    rf"|(?P<above>{_ABOVE})|(?P<around>around|about|roughly)) ?)?(?P<sum>{_SUM})"
     r"(?:(?P<or_more>\+| or more)|(?P<or_less> or (?:less|under)))?"
 )
 _PRICE = re.compile(rf"(?i)(?<![\w$])(?:{_RANGE}|{_BOUND})(?!\w)")
@@ -58,13 +59,17 @@ def read_prices(text: pd.Series) -> pd.DataFrame:
     """`price` to order by, and for amounts their `low` and `high`. NaN where there is none."""
     codes, distinct = text.factorize()
     spelled = pd.Series(distinct, dtype="str")
+    plain_words = spelled.str.lower().str.replace("_", " ").str.removeprefix("price level ")
     # "$$ - $$$" lies between two tiers.
     signs = spelled.str.count("[$€£¥₹]") / (spelled.str.count("[-–]") + 1)
     tiers = signs.where(spelled.str.fullmatch("[$€£¥₹]+(?: ?[-–] ?[$€£¥₹]+)?"))
-    tiers = tiers.fillna(spelled.str.lower().map(_TIERS).astype(float))
+    tiers = tiers.fillna(plain_words.map(_TIERS).astype(float))
     if (plain := parse_numbers(spelled)).max() <= MOST_TIERS:
         tiers = tiers.fillna(plain)
-    spans = [span_of(one, bare=True) or Span(np.nan, np.nan) for one in spelled]
+    spans = [
+        span_of(one, bare=True) or Span(np.nan, np.nan)
+        for one in spelled.mask(plain_words == "free", "0")
+    ]
     ends = pd.DataFrame(spans, columns=Span._fields)[["low", "high"]].astype(float)
     ends = ends.mask(tiers.notna())
     middle = ends.mean(axis=1).mask(np.isinf(ends["high"]), ends["low"])
@@ -79,6 +84,8 @@ def _span(found: re.Match[str]) -> Span:
         return Span(0, amount, bool(found["below"]))
     if found["above"] or found["at_least"] or found["or_more"]:
         return Span(amount, np.inf, bool(found["above"]))
+    if found["around"]:
+        return Span(amount * (1 - AROUND), amount * (1 + AROUND))
     return Span(amount, amount)
 
 

@@ -1,6 +1,7 @@
 """Any log of users and items, and the same under the names of OLX's ad challenge."""
 
 import json
+import logging
 import re
 from collections.abc import Iterable
 from dataclasses import replace
@@ -14,22 +15,29 @@ from corpora.reading.sources import Reading
 from corpora.reading.tables import Source, read_chunks
 
 _ITEMS = """item product movie film book ad article listing content track song artist game video
-    business venue place restaurant hotel course recipe app stock offer post"""
+    business venue place restaurant hotel course recipe app stock offer post lineitem"""
 _ITEM = f"parent_asin asin sku isbn {ids_of(_ITEMS)} iid"
 _NAME = f"{names_of(_ITEMS)} title"
-_CATEGORY = """category_id category_name product_category main_category category_code genre genres
-    categories department"""
+_CATEGORY = """category_id category_name item_category product_category main_category category_code
+    genre genres categories department"""
 _LISTED = r"""(?:[\w.:-]+|"[^",]*"|'[^',]*')"""
 _LIST = rf"\[\s*(?:{_LISTED}\s*(?:,\s*{_LISTED}\s*)*,?\s*)?\]|"
 
+log = logging.getLogger(__name__)
+
 
 def _events(table: pd.DataFrame, reading: Reading) -> pd.DataFrame:
-    return feedback.parse(with_ids(table, "user_id", "item_id"), reading)
+    table = with_ids(table, "user_id", "item_id")
+    named = table[(table["name"] != "") & table["item_id"].duplicated(keep=False)]
+    if named.groupby("item_id")["name"].nunique().median() > 1:  # a headline, or an order's name
+        log.info("The column %r names no item, and is ignored.", table.attrs["columns"]["name"])
+        table = table.assign(name="")
+    return feedback.parse(table, reading)
 
 
 def _items(table: pd.DataFrame, _: Reading) -> pd.DataFrame:
     table = availability.parse(with_ids(table, "item_id"))
-    table["enabled"] &= ~table["item_id"].isin(table["item_id"][~table["enabled"]])
+    table["enabled"] = table.groupby("item_id")["enabled"].transform("min")
     table = table.drop_duplicates(["item_id", "category"])
     refuse(table, "item_id", table["item_id"].duplicated(), "is listed in two categories.")
     return table

@@ -24,17 +24,22 @@ from corpora.reading.sources import Reading
 _USERS = (
     "user customer visitor member client household reviewer author buyer shopper person account"
 )
-USER = f"{ids_of(_USERS)} {names_of(_USERS)} uid cust_id profile_name email session_id"
+USER = f"""{ids_of(_USERS)} {names_of(_USERS)} uid cust_id profile_name email steamid author.steamid
+    user_pseudo_id anonymous_id session_id"""
+STATUS = "order_status financial_status status"
 ROLES = {
-    "time": """event_time timestamp date datetime created_at ts unix_review_time review_date
-        order_date invoice_date purchase_date transaction_date visit_date event_date rated_at
-        event_timestamp ordered_at purchased_at occurred_at visited_at visit_time order_time
-        date_added created when at day""",
-    "event": """action event_type event_name action_type behavior behaviour behavior_type
-        interaction interaction_type activity order_status status type""",
+    "time": """event_time timestamp event_timestamp datetime created_at ts uts unix_review_time
+        timestamp_created rated_at ordered_at purchased_at occurred_at visited_at visit_time
+        order_time date review_date order_date invoice_date purchase_date transaction_date
+        visit_date event_date date_added created when at day""",
+    "event": f"""action event_type event_name action_type behavior behaviour behavior_type
+        interaction interaction_type activity {STATUS} type""",
+    "outcome": STATUS,  # beside an event, which it may undo
     "rating": """stars star_rating overall user_rating review_rating book_rating rating_value
-        score review_score liked recommended voted_up""",
+        score review_score liked is_liked like recommended is_recommended voted_up clicked click
+        is_click purchased converted""",
     "quantity": "qty",
+    "order_id": "invoice_no invoice transaction_id review_id event_id",
 }
 
 
@@ -55,9 +60,10 @@ _STARTS = {
     Meaning.LIKE: """like love purchas buy bought order transaction checkout paid deliver complet
         shipped sale messag contact cart addtocart basket wishlist fav bookmark save follow subscri
         share comment rate rating review visit checkin book reserv appl download install play listen
-        watch read rent upvot thumbsup entry end""",
+        watch read rent upvot thumbsup entry end fulfil success picked accept confirm""",
 }
 DISLIKED, LIKED = 0.4, 0.65  # of the way up a scale: below one, and from the other
+UNRATED = 10  # times as many zeros as ones, from which 0 of 10 means "not rated"
 EVENTS_SHOWN = 20
 DAY = pd.Timedelta(days=1)
 _EPOCH = pd.Timestamp(0)
@@ -102,6 +108,9 @@ def parse(table: pd.DataFrame, reading: Reading) -> pd.DataFrame:
     """`time` in days since 1970, `rating` as it stands, and `stars` where it states its scale."""
     ratings = read_ratings(table["rating"])
     refuse(table, "rating", ratings["unread"], "is not a rating.")
+    column = fold(table.attrs.get("columns", {}).get("rating", ""))
+    if "star" in column and ratings["bare_rating"].max() == 1 == ratings["bare_rating"].min():
+        ratings = ratings.assign(stars=ratings["bare_rating"], bare_rating=np.nan)  # not "yes"
     return table.assign(
         time=_days(table, reading),
         rating=ratings["bare_rating"],
@@ -111,10 +120,11 @@ def parse(table: pd.DataFrame, reading: Reading) -> pd.DataFrame:
 
 
 def judge(table: pd.DataFrame, meanings: Meanings, notify: bool) -> pd.Series:
-    """Each row's `Meaning`. A bad event or a negative quantity decides, then a rating."""
+    """Each row's `Meaning`. A bad event, outcome or quantity decides, and then a rating."""
     by_rating, scale = _by_rating(table, meanings.scale)
     by_event = judge_events(table["event"], meanings, notify and by_rating.isna().any())
-    bad = (by_event == Meaning.DISLIKE) | (table["quantity"] < 0)
+    undone = [one for one in table["outcome"].unique() if meanings.of_event(one) is Meaning.DISLIKE]
+    bad = (by_event == Meaning.DISLIKE) | table["outcome"].isin(undone) | (table["quantity"] < 0)
     if by_rating.notna().any():
         by_event = by_event.mask(table["event"] == "", Meaning.LUKEWARM)
     judged = by_rating.fillna(by_event).mask(bad, Meaning.DISLIKE)
@@ -185,6 +195,8 @@ def _scale(counts: Counter[float]) -> Scale:
     if isinstance(shown, str):
         shown = Scale(1, 5 if 3 < high < 5 else max(high, 1))
         return Scale(min(low, 0 if high <= 2 else 1), shown.high)
+    if shown == scales.TEN and counts[0] > UNRATED * (counts[1] + 1):
+        return Scale(1, shown.high)
     lowest = min((rating for rating in counts if rating > 0), default=shown.low)
     return Scale(min(lowest, shown.low), shown.high)  # half a star is on the scale
 

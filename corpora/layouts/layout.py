@@ -88,15 +88,19 @@ class Layout:
         key = chunk[[found[role] for role in self.key if role in found]].astype("str")
         if self.key and (len(found) <= key.shape[1] or key.duplicated().mean() > REPEATED):
             return Fit.NONE
+        named = [name for names in chosen.values() for name in column_list(names)]
+        if self.key and {*find_columns(chunk.columns, named)} - {*found.values()}:
+            return Fit.NONE  # the user has named a column of it that this has no use for
         return self.fit(list(chunk.columns), chosen)
 
     def roles_in(self, chunk: pd.DataFrame, chosen: Chosen) -> dict[str, str]:
-        """As `recognise`, but a column that is empty so far gives way to one that is not."""
-        filled = [name for name in chunk if (as_text(chunk[name].dropna()) != "").any()]
-        found = self.recognise(chunk.columns, chosen)
-        better = self.recognise(filled, chosen)
-        kept = {role: name for role, name in found.items() if name not in better.values()}
-        found = kept | better | {role: found[role] for role in self.own(chosen) if role in found}
+        """As `recognise`, but a column that is mostly empty so far gives way to a fuller one."""
+        filled = {name: (as_text(chunk[name].dropna()) != "").sum() for name in chunk}
+        every = found = self.recognise(chunk.columns, chosen)
+        for least in (0, len(chunk) / 2):
+            better = self.recognise([name for name in chunk if filled[name] > least], chosen)
+            found = {r: name for r, name in found.items() if name not in better.values()} | better
+        found |= {role: every[role] for role in self.own(chosen) if role in every}
         return {role: found[role] for role in self.roles if role in found}
 
     def read(
@@ -118,10 +122,14 @@ class Layout:
         return table
 
     def joined(self, old: pd.DataFrame, new: pd.DataFrame) -> pd.DataFrame:
-        """A new row replaces one with its key. A log gains the rows that it doesn't have yet."""
+        """Filled cells replace those known for their key. A log gains the rows that it lacks."""
         both = pd.concat([old, new], ignore_index=True)
         if self.key:
-            return both.drop_duplicates(list(self.key), keep="last", ignore_index=True)
+            latest = (
+                both.replace("", None).groupby(list(self.key), sort=False, as_index=False).last()
+            )
+            texts = dict.fromkeys(both.select_dtypes("str"), "")
+            return latest[both.columns].fillna(texts).astype(both.dtypes)
         # A row that stands twice in a file is two events, and both are known the next time.
         rows, is_new = pd.util.hash_pandas_object(both, index=False), both.index >= len(old)
         known = pd.concat([rows, rows.groupby([rows, is_new]).cumcount()], axis=1).duplicated()

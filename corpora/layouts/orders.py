@@ -11,6 +11,7 @@ from corpora.layouts import availability, feedback
 from corpora.layouts.feedback import Meaning, Meanings
 from corpora.layouts.layout import Layout, ids_of, names_of, with_ids
 from corpora.layouts.table_sets import Tables, require
+from corpora.messages import Parameter
 from corpora.reading.sources import Reading
 
 KEY = "CID X LOC_NUM X VENDOR"
@@ -78,7 +79,7 @@ ORDERS = Layout(
     | {
         "order_id": "akeed_order_id",
         "time": feedback.ROLES["time"],
-        "event": "order_status status",
+        "event": feedback.STATUS,
     },
     ("customer_id", "vendor_id"),
     lambda table, _: _placed(with_ids(table, "customer_id", "vendor_id")),
@@ -127,6 +128,9 @@ class Deliveries:
 def deliveries(tables: Tables, meanings: Meanings, notify: bool) -> Deliveries:
     vendors, orders = require(tables, VENDORS).set_index("vendor_id"), require(tables, ORDERS)
     orders = orders[feedback.judge_events(orders["event"], meanings, notify) == Meaning.LIKE]
+    if orders.empty:
+        template = "No order is left to learn from. Name the statuses of real orders with {}."
+        raise InputError(template, Parameter("good"))
     if LOCATIONS.name in tables or orders["latitude"].isna().all():
         train = require(tables, LOCATIONS)
         orders = orders.assign(location_number=orders["location_number"].replace("", "0"))

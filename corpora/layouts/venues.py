@@ -16,14 +16,14 @@ from corpora.reading.sources import Reading
 from corpora.reading.tables import Source, read_table
 
 _PLACES = "venue business restaurant place hotel shop poi item product"
-POINT = {"lat": "latitude coordinates.latitude", "lon": "longitude lng long coordinates.longitude"}
 _DETAILS = {
-    "name": f"{names_of(_PLACES)} title",
+    "name": f"{names_of(_PLACES)} title displayName.text",
     "features": "tags categories cuisines cuisine amenities types attributes category",
     "city": "town locality location.city",
     "price": """price_range price_level price_tier avg_price average_price cost average_cost
-        attributes.RestaurantsPriceRange2""",
-    **POINT,
+        average_cost_for_two attributes.RestaurantsPriceRange2""",
+    "lat": "latitude coordinates.latitude location.latitude geometry.location.lat",
+    "lon": "longitude lng long coordinates.longitude location.longitude geometry.location.lng",
 }
 _SEPARATORS = "|;,"  # between features. The first that the table uses is the one.
 _CLOSED = r"(?i)(?:^|\|)(?:permanently )?closed(?: permanently)?(?:$|\|)"
@@ -38,8 +38,11 @@ def _venues(table: pd.DataFrame, _: Reading) -> pd.DataFrame:
     refuse(table, "venue_id", table["venue_id"].duplicated(), "is listed twice, differently.")
     if table.empty:
         raise InputError(f"{table.attrs['source']} lists no venues.")
-    unread = read_prices(table["price"])["price"].isna() & ~is_missing(table["price"])
+    prices = read_prices(table["price"])
+    unread = prices["price"].isna() & ~is_missing(table["price"])
     refuse(table, "price", unread, "is neither a price tier nor an amount.")
+    tier = prices["price"].notna() & prices["low"].isna() & (prices["high"] > 0).any()
+    refuse(table, "price", tier, "is a tier, and other prices are amounts. Use one kind.")
     lat, lon = numbers(table, "lat"), numbers(table, "lon")
     refuse(table, "lat", lat.abs() > 90, "is not a latitude.")
     refuse(table, "lon", lon.abs() > 180, "is not a longitude.")
@@ -47,12 +50,11 @@ def _venues(table: pd.DataFrame, _: Reading) -> pd.DataFrame:
     ratings = read_ratings(table["rating"])
     marked = features.str.contains(_CLOSED) | table["name"].str.contains(_NAMED_CLOSED)
     return table.assign(
-        name=table["name"].mask(table["name"] == "", table["venue_id"]),
         features=features,
         lat=lat,
         lon=lon,
         rating=ratings["bare_rating"].fillna(ratings["stars"]),
-        enabled=table["enabled"] & ~marked,
+        enabled=table["enabled"].mask(marked, 0),
     )
 
 
@@ -70,8 +72,8 @@ VISITS = Layout(
 VENUES = Layout(
     "venues",
     {"venue_id": f"{ids_of(_PLACES)} id", **_DETAILS, **availability.ROLES}
-    | {"rating": "stars avg_rating average_rating"},
-    ("venue_id", "features"),
+    | {"rating": "stars avg_rating average_rating aggregate_rating rate"},
+    ("venue_id",),
     _venues,
     key=("venue_id",),
     any_id="venue_id",
@@ -89,6 +91,8 @@ def venues_and_visits(tables: Tables, notify: bool) -> tuple[pd.DataFrame, pd.Da
         said = said.reset_index().reindex(columns=list(VENUES.roles)).astype("str").fillna("")
         said.attrs = {"source": "The visits"}
         venues = _venues(said, Reading()).set_index("venue_id")
+    names = venues["name"].mask(venues["name"] == "", venues.index.to_series())
+    venues = venues.assign(name=names, enabled=venues["enabled"] != 0)
     venue = pd.Series(venues.index.get_indexer(visits["venue_id"]), visits.index, "int32")
     if (venue < 0).all():
         refuse(visits, "venue_id", venue < 0, "is not among the venues, and nor is any other.")

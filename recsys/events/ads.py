@@ -23,7 +23,7 @@ class Ads(Events):
     by_category = True
 
     def answer(self, user: str, category: str, *, top: int = 10) -> Answer:
-        query = Query(self._user(as_id(user)), self._category(as_id(category)), Had.JUDGED)
+        query = Query(self._user(as_id(user)), self._categories(as_id(category)), Had.JUDGED)
         found, chosen, scores = self._ranked(query, check_top(top))
         reasons = [[reason("cold_start")] * found.cold + self._reasons(found, at) for at in chosen]
         ids = self.items.index[found.items[chosen]]
@@ -38,7 +38,9 @@ class Ads(Events):
         for user, category in zip(table["user_id"], categories, strict=True):
             ads = []
             if category >= 0:
-                found, chosen, _ = self._ranked(Query(self._user(user), category, Had.JUDGED), top)
+                found, chosen, _ = self._ranked(
+                    Query(self._user(user), (category,), Had.JUDGED), top
+                )
                 ads = self.items.index[found.items[chosen]].tolist()
             lists.append(write_list(ads))
         return table.assign(ads=lists)

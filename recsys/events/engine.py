@@ -1,5 +1,6 @@
 """The one engine behind `Ads` and `Items`."""
 
+import re
 from abc import abstractmethod
 from collections.abc import Callable
 from functools import cached_property
@@ -14,7 +15,7 @@ from recsys import metrics
 from recsys.base import Recommender, best
 from recsys.events import tuning
 from recsys.events.history import History
-from recsys.events.signals import SHORTLIST, Candidates, Had, Own, Query, Signals
+from recsys.events.signals import SHORTLIST, Candidates, Categories, Had, Own, Query, Signals
 from recsys.events.snapshot import TRENDING_LIVES, Snapshot, as_matrix
 from recsys.events.tuning import Past
 from recsys.storage import State
@@ -64,14 +65,21 @@ class Events(Recommender):
         """Strangers share the one number that has no events."""
         return self.users.get_loc(name) if name in self.users else len(self.users)
 
-    def _category(self, name: str) -> int:
-        """As it is spelled or, failing that, in any case."""
-        known = self.signals.categories
-        if name in known:
-            return known.get_loc(name)
-        for at in np.flatnonzero(known.str.casefold() == name.casefold()):
-            return int(at)
-        raise unknown("category", name, known)
+    def _categories(self, name: str) -> Categories:
+        """Those that are called so, in any case, or that list it, as "Comedy|Drama" does."""
+        if self.by_category and name in self.signals.categories:
+            return (self.signals.categories.get_loc(name),)
+        if not (found := self._by_label.get(name.casefold())):
+            raise unknown("category", name, self._by_label)
+        return tuple(found)
+
+    @cached_property
+    def _by_label(self) -> dict[str, list[int]]:
+        found: dict[str, list[int]] = {}
+        for at, name in enumerate(self.signals.categories.str.casefold()):
+            for label in {name, *map(str.strip, re.split("[|,;]", name))}:
+                found.setdefault(label, []).append(at)
+        return found
 
     def _ranked(self, query: Query, top: int) -> tuple[Candidates, Array, Array]:
         """The candidates, the positions of the best, and their scores."""
@@ -122,7 +130,7 @@ class Events(Recommender):
                 own = Own.of(signals.snapshot, query.user)
                 scores = scorer(np.unique(own.items[own.meanings >= past.history.goal]))
                 scores[own.barred(had)] = -np.inf
-                offered = seen & signals.offered(np.arange(len(scores)), query.category)
+                offered = seen & signals.offered(np.arange(len(scores)), query.categories)
                 return best(np.where(offered, scores, -np.inf), metrics.K)
 
             return ranker

@@ -99,7 +99,7 @@ def _catalogue(log_rows: pd.DataFrame, listed: pd.DataFrame | None, ids: pd.Seri
     said = said.sort_values(["time", "name", "category"])[["item_id", "name", "category"]]
     described = pd.concat([said, listed, pd.DataFrame({"item_id": ids.unique()})])
     items = described.replace("", None).groupby("item_id").last()
-    enabled = items["enabled"].ne(False) if "enabled" in items else True
+    enabled = items["enabled"].ne(0) if "enabled" in items else True
     return items[["name", "category"]].astype("str").fillna("").assign(enabled=enabled)
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cached_property
+from os import PathLike
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -14,16 +15,17 @@ from corpora.layouts.events import LOG, read_exclusions
 from corpora.layouts.feedback import Meaning
 from corpora.messages import Caution, Notice, Parameter
 from corpora.reading.sources import Reading
+from corpora.reading.tables import Source
 from opinion.answers.answer import Answer
 from opinion.arrays import Array
 from opinion.text.names import word_list
 from recsys.base import Texts, as_table, best
 from recsys.events.engine import Events, trending
 from recsys.events.history import History
-from recsys.events.signals import ANY, OWN_LIVES, SHORTLIST, Candidates, Had, Own, Query
+from recsys.events.signals import OWN_LIVES, SHORTLIST, Candidates, Had, Own, Query
 from recsys.reasons import Reason, reason
 
-Exclusions: TypeAlias = str | pd.DataFrame | Sequence[str | pd.DataFrame]
+Exclusions: TypeAlias = Source | Sequence[Source]
 
 LASTING = int(OWN_LIVES.searchsorted(4))
 # In a list of similar items, beside the learned weights, whose best is 1.
@@ -58,7 +60,7 @@ class Items(Events):
     ) -> Answer:
         """For one `user`, for `all_users`, for whoever would `like` some items, or for anyone.
 
-        `exclude` has ids, or tables of `item_id` and perhaps `user_id`.
+        `exclude` has ids, or `Path`s or tables of `item_id` and perhaps `user_id`.
         """
         check_top(top)
         liked = [self._item(name) for name in self._ids(like)]
@@ -66,7 +68,7 @@ class Items(Events):
             choices = map(Parameter, ("user", "like", "all_users"))
             raise InputError("Choose one of {}, {} and {}.", *choices)
         barred, notices = self._excluded(exclude)
-        where = ANY if category is None else self._category(as_id(category))
+        where = () if category is None else self._categories(as_id(category))
         query = Query(len(self.users), where, Had(self.learned["had"][int(new)]), barred.pop(""))
         users: Sequence[str | None] = self.users if all_users else [user and as_id(user)]
         if user is not None and as_id(user) not in self.users:
@@ -109,8 +111,10 @@ class Items(Events):
         own = Own(np.array(liked), np.zeros(len(liked)), np.full(len(liked), Meaning.LIKE))
         query, most = replace(query, had=Had.TOUCHED), max(top, SHORTLIST)
         found, kinds = self.signals.candidates(query, most, own), self.signals.category
-        if not found.personal.any() and query.category == ANY and kinds[liked[0]] >= 0:
-            found = self.signals.candidates(replace(query, category=kinds[liked[0]]), most, own)
+        if not found.personal.any() and not query.categories and kinds[liked[0]] >= 0:
+            found = self.signals.candidates(
+                replace(query, categories=(kinds[liked[0]],)), most, own
+            )
         scores = (
             found.related
             + WALKED * found.together / found.together.max(initial=1e-9)
@@ -183,10 +187,10 @@ class Items(Events):
 
     def _excluded(self, given: Exclusions) -> tuple[dict[str, Array], list[Notice]]:
         """The items to leave out, by user. Those under "" are for everyone."""
-        entries = [given] if isinstance(given, str | int | pd.DataFrame) else given
+        entries = [given] if isinstance(given, str | int | PathLike | pd.DataFrame) else given
         pairs: list[tuple[str, str]] = []
         for entry in entries:
-            if isinstance(entry, pd.DataFrame):
+            if isinstance(entry, PathLike | pd.DataFrame):
                 table = read_exclusions(entry, Reading())
                 pairs += zip(table["user_id"], table["item_id"], strict=True)
             else:

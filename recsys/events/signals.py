@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from enum import IntEnum
-from functools import cache
+from functools import lru_cache
 from typing import Self
 
 import numpy as np
@@ -13,11 +13,13 @@ from opinion.arrays import Array
 from recsys.base import best
 from recsys.events.snapshot import STRENGTH, Snapshot
 
+REMEMBERED = 4_096  # rankings, one for each choice of categories
 SHORTLIST = 30  # candidates from each source
 OWN_ITEMS = 20  # the latest, from which the walk starts
 OWN_LIVES = np.array([1 / 4, 1, 4, 16])  # half-lives, in horizons
 TASTE_LIFE = 8  # half-life of an item as evidence of its user's taste
-ANY = -2  # category. An item without one has -1.
+
+Categories = tuple[int, ...]  # an item must be of one of them, if there are any
 
 
 class Had(IntEnum):
@@ -31,7 +33,7 @@ class Had(IntEnum):
 @dataclass(frozen=True)
 class Query:
     user: int
-    category: int = ANY
+    categories: Categories = ()
     had: Had = Had.NOTHING
     excluded: Array = field(default_factory=lambda: np.zeros(0, int))
 
@@ -89,7 +91,7 @@ class Signals:
     def __init__(self, snapshot: Snapshot, items: pd.DataFrame) -> None:
         self.snapshot, self._enabled = snapshot, items["enabled"].to_numpy(bool)
         self.category, self.categories = items["category"].replace("", None).factorize(sort=True)
-        self._leading = cache(self._ranked)
+        self._leading = lru_cache(REMEMBERED)(self._ranked)
 
     def candidates(self, query: Query, most: int = SHORTLIST, own: Own | None = None) -> Candidates:
         """`own` stands for the events of the query's user."""
@@ -97,14 +99,18 @@ class Signals:
         barred = np.concatenate([own.barred(query.had), query.excluded])
 
         def offered(items: Array) -> Array:
-            return self.offered(items, query.category) & ~np.isin(items, barred)
+            return self.offered(items, query.categories) & ~np.isin(items, barred)
 
         reached, pull, via = self._walk(query, own)
         pull = np.where(offered(reached), pull, -np.inf)
         weights, crowd = self.snapshot.weights, self.snapshot.crowd
         related = weights.scores(*own.taste())
-        related = np.where(offered(weights.items) & (related > 0), related, -np.inf)
-        leading = [ranked[: most + len(barred)] for ranked in self._leading(query.category)]
+        # An exclusion only takes items out. It moves no other item's score.
+        rivals = self.offered(weights.items, query.categories)
+        rivals &= ~np.isin(weights.items, own.barred(query.had))
+        related /= related[rivals].max(initial=1e-9)
+        related[~rivals | np.isin(weights.items, query.excluded) | (related <= 0)] = -np.inf
+        leading = [ranked[: most + len(barred)] for ranked in self._leading(query.categories)]
         sources = (
             own.items[offered(own.items)],
             reached[best(pull, most)],
@@ -127,32 +133,36 @@ class Signals:
             crowd.age[items],
             _looked_up(items, reached, pull, 0),
             _looked_up(items, reached, via, -1),
-            _looked_up(items, weights.items, np.maximum(related, 0), 0) / related.max(initial=1e-9),
-            cold=not self._within(own.items[own.meanings > Meaning.DISLIKE], query.category).any(),
+            _looked_up(items, weights.items, np.maximum(related, 0), 0),
+            cold=not self._within(
+                own.items[own.meanings > Meaning.DISLIKE], query.categories
+            ).any(),
         )
 
-    def offered(self, items: Array, category: int) -> Array:
-        return self._enabled[items] & self._within(items, category)
+    def offered(self, items: Array, categories: Categories) -> Array:
+        return self._enabled[items] & self._within(items, categories)
 
-    def _within(self, items: Array, category: int) -> Array:
-        return (self.category[items] == category) | (category == ANY)
+    def _within(self, items: Array, categories: Categories) -> Array:
+        return (
+            np.isin(self.category[items], categories) if categories else np.full(len(items), True)
+        )
 
-    def _ranked(self, category: int) -> list[Array]:
+    def _ranked(self, categories: Categories) -> list[Array]:
         """A category's items by their fans, and by their users under each half-life."""
         crowd = self.snapshot.crowd
-        items = np.flatnonzero(self.offered(np.arange(len(self.category)), category))
+        items = np.flatnonzero(self.offered(np.arange(len(self.category)), categories))
         counts = crowd.fans[items], *crowd.trending[items].T
         return [items[np.argsort(-own, kind="stable")[: np.count_nonzero(own)]] for own in counts]
 
     def _walk(self, query: Query, own: Own) -> tuple[Array, Array, Array]:
         """Items that the other users of these items went to, their pull, and the main way there."""
         start = pd.unique(own.items[(own.meanings > Meaning.DISLIKE) & np.isfinite(own.ages)][::-1])
-        start = start[np.argsort(~self._within(start, query.category), kind="stable")][:OWN_ITEMS]
+        start = start[np.argsort(~self._within(start, query.categories), kind="stable")][:OWN_ITEMS]
         source, other, share = self.snapshot.users_of.entries(start)
         others = np.flatnonzero(other != query.user)
         step, item, weight = self.snapshot.items_of.entries(other[others])
         via, weight = start[source[others][step]], weight * share[others][step]
-        keep = np.flatnonzero(self._within(item, query.category) & (item != via))
+        keep = np.flatnonzero(self._within(item, query.categories) & (item != via))
         which, items = pd.factorize(item[keep], sort=True)
         strongest, main = np.zeros(len(items), np.float32), np.zeros(len(items), int)
         np.maximum.at(strongest, which, weight[keep])

@@ -13,7 +13,7 @@ from opinion.arrays import Array
 from recsys.base import best
 from recsys.conditional_logit import Choice, fit_weights
 from recsys.events.history import History
-from recsys.events.signals import ANY, Candidates, Had, Own, Query, Signals
+from recsys.events.signals import Candidates, Had, Own, Query, Signals
 from recsys.events.snapshot import Snapshot
 
 WINDOWS, QUERIES = 6, 1_500
@@ -27,7 +27,7 @@ SIGNALS = {
     "liked": ([1.0], -9.0),
     "recent likes": ([0.0, 0.5, 1.0, 0.5], 0.0),
     "loyalty": ([0.0], 0.0),
-    "trending": ([0.1, 0.2, 0.4, 0.1], 0.0),
+    "trending": ([0.1, 0.2, 0.4, 0.1], 0.01),
     "together": ([0.5], 0.0),
     "related": ([1.0, 0.2], 0.0),
     "related by its fans": ([0.0], -9.0),
@@ -92,13 +92,13 @@ def queries(
     """What users asked in effect, with the items that they went on to like."""
     for past in windows:
         assert past.liked is not None
-        category = past.signals.category[past.liked["item"]] if by_category else ANY
+        category = past.signals.category[past.liked["item"]] if by_category else 0
         liked = past.liked.assign(category=category).query("category != -1")
         answers = liked.groupby(["user", "category"])["item"].unique()
         answers = answers.sample(min(enough, len(answers)), random_state=0)
         for (user, category), items in answers.items():
             if len(items := np.setdiff1d(items, Own.of(past.signals.snapshot, user).barred(had))):
-                yield past, Query(user, category, had), items
+                yield past, Query(user, (category,) * by_category, had), items
         if (enough := enough - len(answers)) <= 0:
             return
 

@@ -48,7 +48,7 @@ class Orders(Recommender):
         self._vendors = self._places(data.vendors)
         self._train = self._places(data.train.sort_values(PLACE, ignore_index=True))
         self._ordered = self._orders_at(self._train.table, PLACE) > 0
-        self._open = data.vendors["enabled"].to_numpy()
+        self._open = data.vendors["enabled"].to_numpy() != 0
         self._evidence = Evidence(self._train, self._ordered, self._vendors)
 
     def _learn(self) -> State:

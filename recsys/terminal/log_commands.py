@@ -53,8 +53,7 @@ def recommend(
         user = "u7"
         running.example(f"recommend --user {user}")
     reading = o.reading(encoding, date_order)
-    # Path.is_file would fail on a list that is too long to be a name.
-    lists = [entry for entry in exclude or () if os.path.isfile(entry)]  # noqa: PTH113
+    lists = [entry for entry in exclude or () if _names_a_file(entry)]
     barred = [entry for entry in exclude or () if entry not in lists]
     tables = [read_exclusions(name, reading) for name in lists]
     data: list[Any] = [*(files or ()), *[{ITEMS.name: items}] * (items is not None)]
@@ -123,3 +122,10 @@ def ads(
         running.write(lambda: engine.submission(top), out, engine)
     elif user and category:
         running.show(engine.answer(user, category, top=top), form, "ad_id", "score")
+
+
+def _names_a_file(entry: str) -> bool:
+    from corpora.reading.locations import TABLE_SUFFIXES
+
+    # Path.is_file would fail on a list that is too long to be a name.
+    return os.path.isfile(entry) or entry.lower().endswith(TABLE_SUFFIXES)  # noqa: PTH113

@@ -30,7 +30,7 @@ class Prices:
         price, low, high = (
             table[name].to_numpy(float, copy=True) for name in ("price", "low", "high")
         )
-        tiered = bool(np.isfinite(price).any() and np.isnan(low).all())
+        tiered = bool(np.isfinite(price).any() and not (high > 0).any())
         for feature, span in enumerate(map(span_of, names)):
             if span is not None:
                 labelled = (features[:, [feature]].sum(axis=1) > 0) & np.isnan(low)

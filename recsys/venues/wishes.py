@@ -63,7 +63,8 @@ class Features:
             wishes = split_wishes(text, self._matcher, keep=("good", "great"))
             if text.strip() and not wishes:
                 raise InputError("{} {!r} names no feature.", Parameter(parameter), text)
-            for group in _alternatives(wishes) if not avoid else ([wish] for wish in wishes):
+            groups = [[wish] for wish in wishes] if avoid else _alternatives(wishes)
+            for group in (one for own in groups for one in _price_apart(own, amounts)):
                 read = [self._wanted(w.text, w.wanted and not avoid, avoid, amounts) for w in group]
                 group = [replace(wish, text=_as_typed(wish.text, amounts)) for wish in group]
                 notices += [
@@ -97,7 +98,7 @@ class Features:
             if np.isnan(prices.low).all():
                 hint = " Their prices are tiers, so ask for cheap or expensive." * prices.tiered
                 raise InputError("No venue has an amount to compare with {!r}.{}", typed, hint)
-            return typed, prices.within(span)
+            return "up to " * (span.low == span.high) + typed, prices.within(span)
         if phrase in _CHEAP | _DEAR and np.isfinite(prices.price).any():
             return phrase, prices.cheap() if phrase in _CHEAP else prices.dear()
         return None
@@ -201,6 +202,16 @@ def _alternatives(wishes: list[Wish]) -> list[list[Wish]]:
         else:
             groups.append([wish])
     return groups[::-1]
+
+
+def _price_apart(group: list[Wish], amounts: Amounts) -> list[list[Wish]]:
+    """In "Thai or pizza under $10", the one price holds for both."""
+    prices = {*amounts, *_CHEAP, *_DEAR}
+    said = [word for wish in group for word in wish.text.split() if word in prices]
+    rest = [replace(w, text=" ".join(x for x in w.text.split() if x not in prices)) for w in group]
+    if len(group) > 1 and len(said) == 1 and all(wish.text for wish in rest):
+        return [rest, [Wish(said[0], True)]]
+    return [group]
 
 
 def meeting(musts: list[Wanted], avoids: list[Wanted], among: Array) -> Array:

@@ -55,16 +55,19 @@ def test_a_failed_update_leaves_the_model(saved):
 
 def test_an_update_adds_visits_and_closes_venues(saved, file):
     visits = file("new.csv", "user,venue,action\nzoe,V1,visit\nzoe,V2,browse\n")
-    user.output(
-        "update", visits, file("gone.csv", "id,tags,closed\nV3,Thai,yes\n"), "--model", saved
-    )
+    user.output("update", visits, file("gone.csv", "id,closed\nV3,yes\n"), "--model", saved)
     engine = load(saved)
     taste = engine.taste(user="zoe")
     assert [engine.venues.index[own].tolist() for own in (taste.liked, taste.disliked)] == [
         ["V1"],
         ["V2"],
     ]
-    assert "V3" not in engine.recommend(top=99)["venue_id"].tolist()
+    later = Venues.update(pd.DataFrame({"id": ["V3"], "tags": "Thai"}), saved)
+    assert "V3" not in later.recommend(top=99)["venue_id"].tolist()
+    assert later.venues.loc["V3", ["name", "features"]].tolist() == [
+        Venues.fit().venues["name"]["V3"],
+        "Thai",
+    ]
 
 
 def test_an_update_reads_columns_as_the_fit_did(tmp_path):

@@ -27,6 +27,7 @@ def judged(meanings=Meanings(), **columns):  # noqa: B008
         ([-1, 0, 1], "-~+"),
         ([-0.9, -0.05, 0.1, 0.8], "--~+"),
         ([-1, 2, 6, 9, 10], ".-~++"),
+        ([*[0] * 11, 2, 10], "." * 11 + "-+"),
         ([10, 50, 95], "-~+"),
         (["1/5", "9/10", "thumbs down", "★★★★"], "-+-+"),
     ],
@@ -57,3 +58,9 @@ def test_an_unknown_event_is_named_and_is_no_like(caplog):
 def test_a_mistyped_event_is_refused():
     with pytest.raises(InputError, match="Did you mean 'zapped'"):
         judged(Meanings(good=["zaped"]), event=["zapped"])
+
+
+def test_verdicts_in_other_columns():
+    assert judged(is_recommended=["true", "false"]) == judged(clicked=[1, 0]) == "+-"
+    assert judged(event="purchase", order_status=["pending", "returned"]) == "+-"
+    assert judged(stars=[1, 1]) == "--"

@@ -20,13 +20,13 @@ def log(text):
         ("userId,movieId,rating,timestamp", "user_id, item_id=movieId, time=timestamp, rating."),
         (
             "review_id,user_id,business_id,stars",
-            "user_id, item_id=business_id, rating=stars. Ignored: review_id.",
+            "user_id, item_id=business_id, rating=stars, order_id=review_id.",
         ),
         (
             "InvoiceNo,StockCode,Quantity,Customer ID",
-            "user_id=Customer ID, item_id=StockCode, quantity. Ignored: InvoiceNo.",
+            "user_id=Customer ID, item_id=StockCode, quantity, order_id=InvoiceNo.",
         ),
-        ("order_id,user_id,beer_id,x", "user_id, item_id=beer_id. Ignored: order_id, x."),
+        ("order_id,user_id,beer_id,x", "user_id, item_id=beer_id, order_id. Ignored: x."),
     ],
 )
 def test_ordinary_tables_need_no_renaming(header, mapping, file):
@@ -74,3 +74,21 @@ def test_an_undated_log_is_known_again_only_as_a_whole(new, expected):
 )
 def test_a_list_to_exclude_needs_no_header(name, text, file):
     assert read_exclusions(file(name, text), Reading())["item_id"].tolist() == ["7", "8"]
+
+
+def test_a_mostly_empty_column_gives_way():
+    table = pd.DataFrame({"user_id": ["a", None, None], "user_pseudo_id": list("xyz"), "item": "i"})
+    assert read(table).tables["events"]["user_id"].tolist() == ["x", "y", "z"]
+
+
+def test_a_headline_is_not_an_items_name():
+    table = pd.DataFrame({"user": list("ab"), "asin": "i", "title": ["Great!", "Meh"]})
+    assert read(table).tables["events"]["name"].tolist() == ["", ""]
+
+
+def test_a_second_order_on_one_day_is_new():
+    orders = [
+        pd.DataFrame({"order_id": [n], "user": "a", "item": "x", "date": "2024-01-01"})
+        for n in (1, 2, 2)
+    ]
+    assert read(orders).tables["events"]["order_id"].tolist() == ["1", "2"]

@@ -103,3 +103,10 @@ def test_scored_reviews_drive_it_from_the_command(shop, tmp_path):
     (row,) = user.rows("recommend", "--model", tmp_path / "m", "--user", "x")
     assert row.keys() >= {"user_id", "rank", "item_id", "score", "name", "why", "fallback"}
     assert row["item_id"] == "b"
+
+
+def test_an_item_is_in_each_of_its_listed_categories():
+    log = pd.DataFrame(
+        {"user": list("abc"), "item": list("xyz"), "genres": ["Comedy|Drama", "Comedy", "Drama"]}
+    )
+    assert sorted(listed(Items.fit(log), category="comedy")) == ["x", "y"]

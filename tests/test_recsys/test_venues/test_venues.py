@@ -167,6 +167,7 @@ DOLLARS = ["$42", "$29.50", "$9", "$60", "$12", "$30"]
         ("between $15 and $30", "26", "26"),
         ("italian under $30", "236", "23"),
         ("lively, less than $15", "5", "5"),
+        ("french or lively under $15", "5", "5"),
         ("cheap", "35", "35"),
         ("expensive", "14", "14"),
     ],
@@ -225,3 +226,12 @@ def test_a_review_model_stands_in_for_the_venues(shop):
         "T1",
         "T3",
     ]
+
+
+def test_around_is_no_ceiling_and_tiers_dont_mix_with_amounts():
+    assert sorted(order(must="around $10", engine=Venues.fit(VENUES.assign(price=DOLLARS)))) == [
+        "3",
+        "5",
+    ]
+    with pytest.raises(InputError, match="line 6: price .* is a tier"):
+        Venues.fit(VENUES.assign(price=[*DOLLARS[:5], "$$$$"]))
