@@ -81,7 +81,13 @@ def _slope(along: Array, amounts: Array) -> Change:
 
 def _periods(days: Array, amounts: Array, share: bool) -> list[Period]:
     number, unit = _calendar(days)
-    numbers, starts, sizes = np.unique(number, return_index=True, return_counts=True)
+    # The eye takes the two ends for the trend, so an end of a few reviews joins its neighbour.
+    few = min(USUAL_REVIEWS, len(days) // FEWEST_PERIODS)
+    joined = number.clip(number[few - 1], number[-few])
+    numbers, starts, sizes = np.unique(joined, return_index=True, return_counts=True)
+    labels = [_label(days[at], unit) for at in number.searchsorted(numbers)]
+    labels[0] = "≤ " * int(number[0] < numbers[0]) + labels[0]
+    labels[-1] += "+" * int(number[-1] > numbers[-1])
     means = np.add.reduceat(amounts, starts) / sizes
     if share:  # Wilson's interval
         centre = (means * sizes + Z**2 / 2) / (sizes + Z**2)
@@ -92,9 +98,9 @@ def _periods(days: Array, amounts: Array, share: bool) -> list[Period]:
     places = (numbers - numbers[0] + 0.5) / (numbers[-1] - numbers[0] + 1)
     lows, highs = np.maximum(centre - margin, -limit), np.minimum(centre + margin, limit)
     return [
-        Period(_label(days[at], unit), str(days[at]), str(days[at + size - 1]), place, size, *band)
-        for at, size, place, *band in zip(
-            starts, sizes.tolist(), places, means, lows, highs, strict=True
+        Period(label, str(days[at]), str(days[at + size - 1]), place, size, *band)
+        for label, at, size, place, *band in zip(
+            labels, starts, sizes.tolist(), places, means, lows, highs, strict=True
         )
     ]
 

@@ -29,7 +29,7 @@ from opinion.web.views import Site, View, totals_of
 
 # These keep the page near 5 MB.
 MOST_PRODUCTS, MOST_THEMES, MOST_NEEDS = 500, 30, 60
-QUOTED_CHARACTERS = 4_000_000  # of the reviews that are quoted for aspects
+QUOTED_CHARACTERS = 5_000_000  # of the reviews that are quoted for aspects
 TOP_PER_BOTTOM = 3  # where a category is cut, its best get more room than its worst
 
 

@@ -14,7 +14,7 @@ def scored_aspects(model: Model, products: pd.Index, characters: int) -> pd.Data
     """A row for each product and aspect, the most discussed of a product first.
 
     `score` is its mentions' mean, and `estimate` its score as a need. Each has a quote that takes
-    its side, as far as the quoted reviews fit in so many `characters`.
+    its side, as far as the reviews fit in so many `characters`, the most discussed aspects first.
     """
     evidence, catalogue = model.evidence, model.catalogue.numbered
     said = evidence.aspects.named(evidence.by_product, catalogue["category"])
@@ -27,7 +27,8 @@ def scored_aspects(model: Model, products: pd.Index, characters: int) -> pd.Data
     rows = rows.reset_index(drop=True).join(catalogue["product_id"], on="product")
     rows = rows.assign(score=rows["verdicts"] / rows["weight"], complaints=rows["complaint"])
 
-    in_turn = rows.groupby("product").cumcount().sort_values(kind="stable").index
+    talk = rows.groupby("aspect")["mentions"].transform("sum")
+    in_turn = talk.sort_values(ascending=False, kind="stable").index
     quoted = rows.loc[in_turn[: characters // _usual_length(model)]]
     cells = pd.concat(
         {

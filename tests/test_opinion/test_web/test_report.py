@@ -1,86 +1,112 @@
-import shutil
-
-import pandas as pd
-import planted
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect
 
 import opinion
 from corpora import InputError
 from opinion.web import report
 
-CHROMIUM = next(
-    filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
-)
-SCRIPT = "<script>ran=1</script>"
-
 
 @pytest.fixture(scope="module")
-def browser():
-    if CHROMIUM is None:
-        pytest.skip("Chromium is not on PATH")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM)
+def address(shop, tmp_path_factory):
+    opinion.report(shop, path := tmp_path_factory.mktemp("report") / "report.html")
+    return path.as_uri()
 
 
-@pytest.fixture
-def opened(browser, tmp_path):
-    troubles = []
-
-    def open_report(model):
-        opinion.report(model, tmp_path / "report.html")
-        page = browser.new_page(viewport={"width": 360, "height": 700})
-        page.on("pageerror", lambda error: troubles.append(error))
-        page.on("request", lambda r: r.url.endswith("report.html") or troubles.append(r.url))
-        page.goto((tmp_path / "report.html").as_uri())
-        return page
-
-    yield open_report
-    assert troubles == []
+def listed(page):
+    expect(page.locator("#status")).to_contain_text("roduct")
+    return page.locator("#ranking h3").all_inner_texts()
 
 
-def names(page):
-    return page.locator("li:visible .name b").all_inner_texts()
+def scores(page):
+    found = page.locator("#ranking .score b").all_inner_texts()
+    return [float(score.replace("−", "-")) for score in found]
 
 
-def test_search_filter_and_keyboard_on_a_phone(opened, shop):
-    page = opened(shop)
-    assert len(names(page)) == 13
-    page.get_by_label("Need").select_option("battery")
-    assert names(page)[-1] in ("Tinmouth Go", "Pellick Bass 200") and len(names(page)) == 5
-    page.get_by_label("Need").select_option("")
-    page.get_by_label("Search").fill("PORTO salt")
-    assert names(page) == ["The Saltmarrow Inn"]
-    for key in ("Tab", "Tab", "Tab", "Enter"):
-        page.keyboard.press(key)
-    for part in ("mark", ".bars", "figure"):
-        assert page.locator(f"details[open] {part}").first.is_visible()
-    assert page.locator("#words text.down").count() > 5
-    assert "AUC" in page.locator("#stars").inner_text()
-    assert page.evaluate("document.documentElement.scrollWidth") <= 360
+def test_a_need_brings_its_own_score_count_and_quote(visit, address):
+    page = visit(f"{address}#products")
+    assert len(listed(page)) == 13 and scores(page) == sorted(scores(page), reverse=True)
+    page.get_by_label("Search").fill("Porto, breakfast")
+    assert listed(page) == ["The Saltmarrow Inn", "Fennick Lodge"]
+    for row, side in zip(page.locator("#ranking > li").all(), ("praise", "complaint"), strict=True):
+        expect(row.locator(".need")).to_contain_text("breakfast")
+        expect(row.locator(".need")).to_contain_text("mentions")
+        expect(row.locator(f"blockquote.{side}")).to_contain_text("reakfast")
+    assert scores(page)[0] > 0 > scores(page)[1]
 
 
-def test_markup_in_a_review_shows_as_text(opened, tmp_path):
-    name = f"'\"><img src=x>{SCRIPT}"
-    hostile = pd.DataFrame(
-        {
-            "product_id": name,
-            "category": name,
-            "user_id": list("abc"),
-            "text": f"the strap {SCRIPT} is awful",
+def test_nothing_vanishes_without_a_word(visit, address):
+    page = visit(f"{address}#products?for=battery")
+    assert len(listed(page)) == 13
+    assert page.get_by_text("Not discussed").count() == 8
+    page = visit(f"{address}#products?words=helipad")
+    expect(page.locator("#status")).to_contain_text("knows no name or need “helipad”")
+
+
+@pytest.mark.parametrize("words", ["SALTMARROW'S", "inn and porto", "Pórto, salt"])
+def test_names_match_as_people_type_them(words, visit, address):
+    page = visit(f"{address}#products")
+    listed(page)
+    page.get_by_label("Search").fill(words)
+    assert listed(page) == ["The Saltmarrow Inn"]
+
+
+def test_links_lead_to_the_whole_review_and_back_restores_the_view(visit, address, shop):
+    page = visit(f"{address}#products")
+    listed(page)
+    page.get_by_label("Search").fill("porto")
+    before = listed(page)
+    page.get_by_role("link", name=before[0]).click()
+    expect(page.locator("h1:visible")).to_have_text(before[0])
+    quote = page.locator("q:visible").first
+    passage = quote.inner_text()
+    quote.click()
+    expect(page.locator("mark")).to_have_text(passage)
+    assert page.locator(".review .text").inner_text() in shop.reviews()["text"].tolist()
+    page.goto("about:blank")
+    for _ in range(3):
+        page.go_back()
+    expect(page.get_by_label("Search")).to_have_value("porto")
+    assert listed(page) == before
+
+
+def test_every_link_opens_a_page_that_fits_a_phone(visit, address):
+    page = visit(f"{address}#products")
+    listed(page)
+    page.get_by_label("Compare Fennick Lodge").check()
+    page.get_by_label("Compare Tinmouth Go").check()
+    page.get_by_role("button", name="Compare the ticked").click()
+    expect(page.locator(".group", has_text="battery")).to_contain_text("Not discussed")
+    faults = page.evaluate("""async () => {
+        const [links, faults] = [new Set(["#overview"]), []];
+        for (const link of links) {
+            await new Promise(done => { onhashchange = done; location.hash = link; });
+            document.querySelectorAll("a").forEach(a => links.add(a.getAttribute("href")));
+            const shown = document.querySelector("[data-view]:not([hidden])");
+            const marked = !link.startsWith("#review") || shown.querySelector("mark");
+            const fits = document.documentElement.scrollWidth <= 360;
+            if (!shown.querySelector("h1") || !marked || !fits) faults.push(link);
         }
-    )
-    page = opened(opinion.train(pd.concat([planted.corpus(), hostile]), tmp_path / "m"))
-    assert name in names(page)
-    assert any(SCRIPT in quote for quote in page.locator("q").all_text_contents())
-    assert page.evaluate("window.ran") is None
+        return [links.size, faults];
+    }""")
+    assert faults[0] > 100 and faults[1] == []
+
+
+def test_markup_shows_as_text(visit, hostile, tmp_path):
+    model, markup = hostile
+    opinion.report(model, tmp_path / "r.html")
+    page = visit(f"{(tmp_path / 'r.html').as_uri()}#products")
+    assert markup in listed(page)
+    page.get_by_role("link", name=markup).first.click()
+    page.locator("q:visible").first.click()
+    expect(page.locator(".review .text")).to_contain_text("<script>ran=1</script>")
+    assert page.evaluate("window.ran") is None and not page.locator("img").count()
 
 
 def test_a_long_list_is_cut_to_its_ends_and_says_so(gadgets, tmp_path, monkeypatch):
     monkeypatch.setattr(report, "MOST_PRODUCTS", 2)
     opinion.report(gadgets, tmp_path / "r.html")
     page = (tmp_path / "r.html").read_text("utf-8")
-    assert page.count("<details>") == 2 and "This page has the 2 " in page
+    assert page.count('<li class="product"') == 2 and "This page has the 2 " in page
 
 
 def test_a_report_overwrites_no_input(gadgets, file):
