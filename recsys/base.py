@@ -12,6 +12,7 @@ import numpy as np
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
+from corpora.cells.values import as_id
 from corpora.errors import InputError, check_top
 from corpora.layouts.feedback import Meanings
 from corpora.layouts.layout import Layout
@@ -134,7 +135,8 @@ class Recommender(ABC):
             new = cls._read(data, columns or {}, reading, old.settings.columns).tables
             tables = dict(old.tables)
             for layout in (layout for layout in cls.layouts if layout.name in new):
-                before = tables.get(layout.name, new[layout.name][:0])
+                before = old._known(layout.name)
+                before = new[layout.name][:0] if before is None else before
                 tables[layout.name] = layout.joined(before, new[layout.name])
                 added, read = len(tables[layout.name]) - len(before), len(new[layout.name])
                 log.info(
@@ -180,6 +182,10 @@ class Recommender(ABC):
         fitted.paths = [Path(file["source"]) for file in found.files]
         return fitted
 
+    def _known(self, table: str) -> pd.DataFrame | None:
+        """What an update of this table adds to."""
+        return self.tables.get(table)
+
     def _commit(self, draft: Path) -> None:
         kind = storage.kind(self.command)
         storage.commit(draft, kind, asdict(self.settings), self.tables, self.learned)
@@ -209,6 +215,12 @@ def as_table(answer: Callable[Query, Answer]) -> Callable[Query, pd.DataFrame]:
         return flat(answer(*query, **details).announced(log), TEXT_FIELDS)
 
     return recommend
+
+
+def ids_in(given: Any, is_id: Callable[[str], object]) -> list[str]:
+    """From one entry or several. Each is an id if there is one such, and otherwise a list."""
+    entries = map(as_id, [given] if np.isscalar(given) else given)
+    return [one for e in entries for one in ([e] if is_id(e) else word_list(e.replace("|", ",")))]
 
 
 def best(scores: Array, top: int) -> Array:

@@ -27,7 +27,7 @@ class _Recommendation(Parameters):
     top: Top = 10
 
 
-class Recommend(_Recommendation):
+class RecommendParameters(_Recommendation):
     """Recommend items for a user or for all users, or items like some others."""
 
     command = "recommend"
@@ -39,7 +39,7 @@ class Recommend(_Recommendation):
     category: str | None = None
 
 
-class Ads(_Recommendation):
+class AdsParameters(_Recommendation):
     """Recommend classified ads from a browsing history."""
 
     command = "ads"
@@ -48,7 +48,7 @@ class Ads(_Recommendation):
     category: str
 
 
-class Cities(_Recommendation):
+class CitiesParameters(_Recommendation):
     """Find cities for some passions."""
 
     command = "cities"
@@ -57,7 +57,7 @@ class Cities(_Recommendation):
     among: list[str] = []
 
 
-class Orders(_Recommendation):
+class OrdersParameters(_Recommendation):
     """Predict which restaurants an address will order from."""
 
     command = "orders"
@@ -65,7 +65,7 @@ class Orders(_Recommendation):
     at: Point
 
 
-class Venues(_Recommendation):
+class VenuesParameters(_Recommendation):
     """Find venues for a taste."""
 
     command = "venues"

@@ -64,6 +64,7 @@ def read_prices(text: pd.Series) -> pd.DataFrame:
     signs = spelled.str.count("[$€£¥₹]") / (spelled.str.count("[-–]") + 1)
     tiers = signs.where(spelled.str.fullmatch("[$€£¥₹]+(?: ?[-–] ?[$€£¥₹]+)?"))
     tiers = tiers.fillna(plain_words.map(_TIERS).astype(float))
+    tiers = tiers.fillna(parse_numbers(plain_words.str.extract("^tier (.*)")[0].fillna("")))
     if (plain := parse_numbers(spelled)).max() <= MOST_TIERS:
         tiers = tiers.fillna(plain)
     spans = [
@@ -71,14 +72,15 @@ def read_prices(text: pd.Series) -> pd.DataFrame:
         for one in spelled.mask(plain_words == "free", "0")
     ]
     ends = pd.DataFrame(spans, columns=Span._fields)[["low", "high"]].astype(float)
-    ends = ends.mask(tiers.notna())
+    ends = ends.fillna({"low": plain, "high": plain}).mask(tiers.notna())
     middle = ends.mean(axis=1).mask(np.isinf(ends["high"]), ends["low"])
     return ends.assign(price=tiers.fillna(middle)).take(codes).set_axis(text.index)
 
 
 def _span(found: re.Match[str]) -> Span:
     if found["end"]:
-        return Span(_amount(found["first"] or found["start"]), _amount(found["end"]))
+        low, high = sorted(map(_amount, (found["first"] or found["start"], found["end"])))
+        return Span(low, high)
     amount = _amount(found["sum"])
     if found["below"] or found["at_most"] or found["or_less"]:
         return Span(0, amount, bool(found["below"]))

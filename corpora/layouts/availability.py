@@ -18,7 +18,13 @@ _NO, _YES = "false|f|no|n", "true|t|yes|y"
 def parse(table: pd.DataFrame) -> pd.DataFrame:
     """With one column, `enabled`, in place of both: 1, 0, or NaN where neither says."""
     enabled, closed = (table[role].str.lower() for role in ROLES)
-    off = (parse_numbers(enabled) == 0) | enabled.str.fullmatch(_NO) | enabled.str.contains(_GONE)
-    shut = (parse_numbers(closed) > 0) | closed.str.fullmatch(_YES) | closed.str.contains(_GONE)
+    off = (parse_numbers(enabled) == 0) | enabled.str.fullmatch(_NO) | _says_gone(enabled)
+    shut = (parse_numbers(closed) > 0) | closed.str.fullmatch(_YES) | _says_gone(closed)
     unsaid = is_missing(enabled) & is_missing(closed)
     return table.drop(columns="closed").assign(enabled=(1.0 - (off | shut)).mask(unsaid))
+
+
+def _says_gone(status: pd.Series) -> pd.Series:
+    words = status.str.replace("_", " ")
+    denied = words.str.contains(r"\b(?:not|no longer)\b")
+    return words.str.contains(rf"\b(?:{_GONE})") != denied

@@ -56,6 +56,7 @@ EVENTS = Layout(
     | {"name": f"{_NAME} description", "category": _CATEGORY},
     ("user_id", "item_id"),
     _events,
+    details=("name", "category", "outcome"),
     any_id="item_id",
 )
 ITEMS = Layout(

@@ -1,24 +1,23 @@
 """What each row of a log says of its item: a like, a glance or a dislike."""
 
 import logging
-import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
-from enum import IntEnum
 
 import numpy as np
 import pandas as pd
 
 from corpora.cells import scales
-from corpora.cells.dates import DateReader
 from corpora.cells.ratings import read_ratings
 from corpora.cells.scales import FIVE, Scale
-from corpora.cells.values import as_text, fold, is_missing, numbers, parse_numbers, refuse
+from corpora.cells.values import fold, numbers, refuse
 from corpora.errors import InputError, unknown
+from corpora.layouts.days import read_days, spell_day
+from corpora.layouts.event_names import Meaning, meaning_of
 from corpora.layouts.layout import ids_of, names_of
-from corpora.messages import Caution, Message, Parameter, column_for
+from corpora.messages import Caution, Parameter
 from corpora.reading.sources import Reading
 
 _USERS = (
@@ -43,30 +42,10 @@ ROLES = {
 }
 
 
-class Meaning(IntEnum):
-    DISLIKE = 0
-    GLANCE = 1
-    LUKEWARM = 2  # a middling rating, or none where others have one
-    LIKE = 3
-
-
-# An event's name is judged by the starts of its words, so "Order Refunded" is a dislike.
-_STARTS = {
-    Meaning.DISLIKE: """dislik refund return cancel remov delet unlik unfollow unsubscri unfav
-        hide hidden skip complain block report reject downvot thumbsdown chargeback
-        notinterested hate""",
-    Meaning.GLANCE: """view pageview pv brows click impression look open search seen detail scroll
-        abandon fail cheaper nicer traditional creative livelier quieter cuisine""",
-    Meaning.LIKE: """like love purchas buy bought order transaction checkout paid deliver complet
-        shipped sale messag contact cart addtocart basket wishlist fav bookmark save follow subscri
-        share comment rate rating review visit checkin book reserv appl download install play listen
-        watch read rent upvot thumbsup entry end fulfil success picked accept confirm""",
-}
 DISLIKED, LIKED = 0.4, 0.65  # of the way up a scale: below one, and from the other
 UNRATED = 10  # times as many zeros as ones, from which 0 of 10 means "not rated"
+BLANK = "(blank)"  # an unknown event, in a file whose other rows name theirs
 EVENTS_SHOWN = 20
-DAY = pd.Timedelta(days=1)
-_EPOCH = pd.Timestamp(0)
 
 log = logging.getLogger(__name__)
 
@@ -83,25 +62,18 @@ class Meanings:
         """A name that no event has is an error if it looks mistyped. It may yet come."""
         known = {fold(name): name for name in events.unique() if name}
         for name in (name for name in (*self.good, *self.bad) if fold(name) not in known):
-            if not known or (self.of_words(name) is None and get_close_matches(fold(name), known)):
+            if not known or (meaning_of(name) is None and get_close_matches(fold(name), known)):
                 raise unknown("event", name, known.values())
-        for name in {*map(fold, self.good)} & {*map(fold, self.bad)}:
-            raise InputError("{!r} is both {} and {}.", name, Parameter("good"), Parameter("bad"))
+        if both := sorted({*map(fold, self.good)} & {*map(fold, self.bad)}):
+            raise InputError(
+                "{!r} is both {} and {}.", both[0], Parameter("good"), Parameter("bad")
+            )
 
     def of_event(self, name: str) -> Meaning | None:
         for names, meaning in ((self.good, Meaning.LIKE), (self.bad, Meaning.DISLIKE)):
             if fold(name) in map(fold, names):
                 return meaning
-        return self.of_words(name)
-
-    @staticmethod
-    def of_words(name: str) -> Meaning | None:
-        words = [*re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())]
-        for meaning, starts in _STARTS.items():
-            if any(word.startswith(tuple(starts.split())) for word in [*words, fold(name)]):
-                denied = meaning is Meaning.LIKE and not {"no", "not"}.isdisjoint(words)
-                return None if denied else meaning
-        return None
+        return meaning_of(name)
 
 
 def parse(table: pd.DataFrame, reading: Reading) -> pd.DataFrame:
@@ -112,7 +84,8 @@ def parse(table: pd.DataFrame, reading: Reading) -> pd.DataFrame:
     if "star" in column and ratings["bare_rating"].max() == 1 == ratings["bare_rating"].min():
         ratings = ratings.assign(stars=ratings["bare_rating"], bare_rating=np.nan)  # not "yes"
     return table.assign(
-        time=_days(table, reading),
+        event=table["event"].replace("", BLANK if (table["event"] != "").any() else ""),
+        time=read_days(table, reading),
         rating=ratings["bare_rating"],
         stars=ratings["stars"],
         quantity=numbers(table, "quantity"),
@@ -123,11 +96,12 @@ def judge(table: pd.DataFrame, meanings: Meanings, notify: bool) -> pd.Series:
     """Each row's `Meaning`. A bad event, outcome or quantity decides, and then a rating."""
     by_rating, scale = _by_rating(table, meanings.scale)
     by_event = judge_events(table["event"], meanings, notify and by_rating.isna().any())
-    undone = [one for one in table["outcome"].unique() if meanings.of_event(one) is Meaning.DISLIKE]
-    bad = (by_event == Meaning.DISLIKE) | table["outcome"].isin(undone) | (table["quantity"] < 0)
+    outcomes = {one: meanings.of_event(one) for one in table["outcome"].unique()}
+    at_best = table["outcome"].map(outcomes).astype(float).fillna(Meaning.LIKE)
+    bad = (by_event == Meaning.DISLIKE) | (table["quantity"] < 0)
     if by_rating.notna().any():
         by_event = by_event.mask(table["event"] == "", Meaning.LUKEWARM)
-    judged = by_rating.fillna(by_event).mask(bad, Meaning.DISLIKE)
+    judged = np.minimum(by_rating.fillna(by_event), at_best).mask(bad, Meaning.DISLIKE)
     if notify:
         _announce(judged, table["time"], scale)
     return judged.astype(np.int8)
@@ -142,26 +116,6 @@ def judge_events(events: pd.Series, meanings: Meanings, notify: bool) -> pd.Seri
         _announce_events(events, known)
     judged = np.array([Meaning.GLANCE if one is None else one for one in known.values()], int)
     return pd.Series(judged[codes], events.index)
-
-
-def spell_day(days: float) -> str:
-    return f"{_EPOCH + DAY * int(days):%Y-%m-%d}" if abs(days) < 100_000 else f"{days:g}"
-
-
-def today() -> float:
-    return (pd.Timestamp.now() - _EPOCH) / DAY
-
-
-def _days(table: pd.DataFrame, reading: Reading) -> pd.Series:
-    dates = DateReader(reading.date_order).parse(table, "time")
-    undated = table[dates.isna().to_numpy()]
-    text = as_text(undated["time"])
-    unread = ~is_missing(text)
-    if dates.isna().all() and (parse_numbers(text).notna() == unread).all():
-        return parse_numbers(text)  # numbered days or steps
-    problem = Message("is not a date or a time. {} leaves it out.", column_for("time", ""))
-    refuse(undated, "time", unread, problem)
-    return (dates - _EPOCH) / DAY
 
 
 def _by_rating(table: pd.DataFrame, given: str | None) -> tuple[pd.Series, Scale | None]:

@@ -21,6 +21,7 @@ _OCCASIONS = """order session review transaction event invoice basket cart visit
     store category interaction request device campaign brand seller user customer"""
 
 _STAMPS = ("time", "order_id")  # they tell a repeated event from a repeated row
+EXPORTED_AGAIN = 0.8  # of a table's rows must be in the other, to take unstamped ones as the same
 REPEATED = 0.5  # of its ids, past which a table is a log
 
 log = logging.getLogger(__name__)
@@ -45,12 +46,13 @@ class Layout:
     required: Sequence[str]
     parse: Callable[[pd.DataFrame, Reading], pd.DataFrame]  # from text, with every role's column
     key: Sequence[str] = ()  # the roles that name a row. A log has none.
+    details: Sequence[str] = ()  # the roles of a log in which two rows of one event may differ
     stems: str = ""  # other names of its file
     by_columns: bool = True  # whether a file of any name may be taken for it
     any_id: str = ""  # the role of the one column left that is an id, such as `beer_id`
     reshape: Callable[[pd.DataFrame], pd.DataFrame] | None = None  # each chunk, before all else
 
-    def own(self, chosen: Chosen) -> dict[str, list[str]]:
+    def chosen_columns(self, chosen: Chosen) -> dict[str, list[str]]:
         """The choices for its roles. A role may go by any of its names: `ad_id` is `item_id`."""
         roles = {fold(n): role for role, names in self.roles.items() for n in names.split()}
         roles |= {fold(role): role for role in self.roles}
@@ -60,7 +62,7 @@ class Layout:
 
     def recognise(self, names: Iterable[str], chosen: Chosen) -> dict[str, str]:
         """The column of each role that has one: the user's choices, then our own."""
-        free, found, own = list(names), {}, self.own(chosen)
+        free, found, own = list(names), {}, self.chosen_columns(chosen)
 
         def take(role: str, wanted: Sequence[str]) -> None:
             if role not in found and (columns := find_columns(free, wanted)):
@@ -100,7 +102,7 @@ class Layout:
         for least in (0, len(chunk) / 2):
             better = self.recognise([name for name in chunk if filled[name] > least], chosen)
             found = {r: name for r, name in found.items() if name not in better.values()} | better
-        found |= {role: every[role] for role in self.own(chosen) if role in every}
+        found |= {role: every[role] for role in self.chosen_columns(chosen) if role in every}
         return {role: found[role] for role in self.roles if role in found}
 
     def read(
@@ -122,24 +124,29 @@ class Layout:
         return table
 
     def joined(self, old: pd.DataFrame, new: pd.DataFrame) -> pd.DataFrame:
-        """Filled cells replace those known for their key. A log gains the rows that it lacks."""
+        """With the rows that `old` lacks. In one that it has, the new filled cells prevail."""
         both = pd.concat([old, new], ignore_index=True)
-        if self.key:
-            latest = (
-                both.replace("", None).groupby(list(self.key), sort=False, as_index=False).last()
-            )
-            texts = dict.fromkeys(both.select_dtypes("str"), "")
-            return latest[both.columns].fillna(texts).astype(both.dtypes)
-        # A row that stands twice in a file is two events, and both are known the next time.
-        rows, is_new = pd.util.hash_pandas_object(both, index=False), both.index >= len(old)
-        known = pd.concat([rows, rows.groupby([rows, is_new]).cumcount()], axis=1).duplicated()
-        # Without a stamp, a known row is a new event, unless one table holds all of the other.
-        if known.sum() < min(len(old), len(new)):
-            known &= both.filter(_STAMPS).replace("", None).notna().any(axis=1)
-        return both[~known].reset_index(drop=True)
+        keys = both[list(self.key)] if self.key else self._events(both, len(old))
+        twice = keys.duplicated(keep=False)
+        same = keys[twice].groupby(list(keys)).ngroup()
+        latest = both[twice].replace("", None).groupby(same).transform("last")
+        both.loc[twice] = latest.fillna(dict.fromkeys(both.select_dtypes("str"), "")).astype(
+            both.dtypes
+        )
+        return both[~keys.duplicated()].reset_index(drop=True)
+
+    def _events(self, both: pd.DataFrame, old: int) -> pd.DataFrame:
+        """Keys for a log's rows. A row that stands twice in one file is two events."""
+        row = pd.util.hash_pandas_object(both.drop(columns=list(self.details)), index=False)
+        is_new = both.index >= old
+        keys = pd.DataFrame({"row": row, "repeat": row.groupby([row, is_new]).cumcount()})
+        if keys.duplicated().sum() >= EXPORTED_AGAIN * min(old, len(both) - old):
+            return keys
+        stamped = both.filter(_STAMPS).replace("", None).notna().any(axis=1)
+        return keys.assign(file=is_new & ~stamped)
 
     def _require(self, found: Mapping[str, str], chunk: pd.DataFrame) -> None:
-        for role in (role for role in self.required if role not in found):
+        if role := next((role for role in self.required if role not in found), None):
             template = "{} has no {!r} column. Name it with {}. It has: {}."
             source, has = chunk.attrs["source"], listed(chunk.columns)
             raise InputError(template, source, role, column_for(role), has)

@@ -8,7 +8,8 @@ import pandas as pd
 from corpora.cells.values import flags, numbers, refuse, whole
 from corpora.errors import InputError
 from corpora.layouts import availability, feedback
-from corpora.layouts.feedback import Meaning, Meanings
+from corpora.layouts.event_names import Meaning
+from corpora.layouts.feedback import Meanings
 from corpora.layouts.layout import Layout, ids_of, names_of, with_ids
 from corpora.layouts.table_sets import Tables, require
 from corpora.messages import Parameter
@@ -83,6 +84,7 @@ ORDERS = Layout(
     },
     ("customer_id", "vendor_id"),
     lambda table, _: _placed(with_ids(table, "customer_id", "vendor_id")),
+    details=("event",),
 )
 LOCATIONS = Layout(
     "train_locations",

@@ -41,6 +41,7 @@ class _Offer:
 class Found:
     tables: dict[str, pd.DataFrame]  # by the names of their layouts
     files: list[dict[str, Any]]  # the `attrs` of each that was read
+    unread: list[str]  # the other tables of a folder
 
     def mappings(self) -> Iterator[str]:
         """For each file, the roles of its columns and those that were ignored."""
@@ -50,6 +51,8 @@ class Found:
             shown, more = file["ignored"][:IGNORED_SHOWN], len(file["ignored"]) - IGNORED_SHOWN
             ignored = f" Ignored: {listed(shown)}{f' and {more} more' * (more > 0)}." * bool(shown)
             yield f"{file['source']}: {read}.{ignored}"
+        if self.unread:
+            yield f"Not read: {', '.join(self.unread[:IGNORED_SHOWN])}. To read a file, name it."
 
 
 def read_tables(
@@ -61,18 +64,24 @@ def read_tables(
 ) -> Found:
     """A table goes to the first of the `layouts` that it fits. `before` has earlier choices."""
     chosen = chosen or {}
-    for role in (role for role in chosen if not any(one.own({role: ""}) for one in layouts)):
+    for role in (
+        role for role in chosen if not any(one.chosen_columns({role: ""}) for one in layouts)
+    ):
         raise unknown("column role", role, (role for one in layouts for role in one.roles))
     usual, parts = {**(before or {}), **chosen}, defaultdict(list)
-    for layout, chunks in _matched(list(_offers(data)), layouts, usual, reading):
+    offers = list(_offers(data))
+    for layout, chunks in _matched(offers, layouts, usual, reading):
         parts[layout.name].append(layout.read(chunks, usual, reading))
     files = [table.attrs for own in parts.values() for table in own]
+    read = [file["source"] for file in files]
+    names = [source_name(offer.source) for offer in offers if offer.in_folder]
+    unread = [name for name in names if not any(source.startswith(name) for source in read)]
     used = {fold(name) for file in files for name in file["columns"].values()}
-    for role, names in chosen.items():
-        for name in (name for name in column_list(names) if files and fold(name) not in used):
+    for role, given in chosen.items():
+        for name in (name for name in column_list(given) if files and fold(name) not in used):
             raise InputError("No table has a column for {}.", column_for(role, name))
     tables = {one.name: reduce(one.joined, parts[one.name]) for one in layouts if one.name in parts}
-    return Found(tables, files)
+    return Found(tables, files, unread)
 
 
 def require(tables: Tables, layout: Layout) -> pd.DataFrame:

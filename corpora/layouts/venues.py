@@ -38,23 +38,24 @@ def _venues(table: pd.DataFrame, _: Reading) -> pd.DataFrame:
     refuse(table, "venue_id", table["venue_id"].duplicated(), "is listed twice, differently.")
     if table.empty:
         raise InputError(f"{table.attrs['source']} lists no venues.")
-    prices = read_prices(table["price"])
-    unread = prices["price"].isna() & ~is_missing(table["price"])
-    refuse(table, "price", unread, "is neither a price tier nor an amount.")
-    tier = prices["price"].notna() & prices["low"].isna() & (prices["high"] > 0).any()
-    refuse(table, "price", tier, "is a tier, and other prices are amounts. Use one kind.")
+    prices = _prices(table)
+    # A later file's amounts must not turn these numbers into amounts too.
+    tiers = (
+        prices["price"]
+        .map("tier {:g}".format)
+        .where(prices["price"].notna() & prices["low"].isna())
+    )
     lat, lon = numbers(table, "lat"), numbers(table, "lon")
     refuse(table, "lat", lat.abs() > 90, "is not a latitude.")
     refuse(table, "lon", lon.abs() > 180, "is not a longitude.")
     table, features = availability.parse(table), _barred(table["features"])
     ratings = read_ratings(table["rating"])
-    marked = features.str.contains(_CLOSED) | table["name"].str.contains(_NAMED_CLOSED)
     return table.assign(
         features=features,
         lat=lat,
         lon=lon,
         rating=ratings["bare_rating"].fillna(ratings["stars"]),
-        enabled=table["enabled"].mask(marked, 0),
+        price=tiers.fillna(table["price"]).astype("str"),
     )
 
 
@@ -67,6 +68,7 @@ VISITS = Layout(
     {"user_id": feedback.USER, "venue_id": ids_of(_PLACES), **feedback.ROLES, **_DETAILS},
     ("user_id", "venue_id"),
     _visits,
+    details=(*_DETAILS, "outcome"),
     any_id="venue_id",
 )
 VENUES = Layout(
@@ -84,15 +86,12 @@ def venues_and_visits(tables: Tables, notify: bool) -> tuple[pd.DataFrame, pd.Da
     """Venues by id, in their order, and visits with `venue` as a position among them."""
     empty = pd.DataFrame(columns=list(VISITS.roles), dtype="str")
     visits = tables[VISITS.name] if VISITS.name in tables else _visits(empty, Reading())
-    if VENUES.name in tables:
-        venues = tables[VENUES.name].set_index("venue_id")
-    else:  # one table says it all
-        said = visits[["venue_id", *_DETAILS]].replace("", None).groupby("venue_id").last()
-        said = said.reset_index().reindex(columns=list(VENUES.roles)).astype("str").fillna("")
-        said.attrs = {"source": "The visits"}
-        venues = _venues(said, Reading()).set_index("venue_id")
-    names = venues["name"].mask(venues["name"] == "", venues.index.to_series())
-    venues = venues.assign(name=names, enabled=venues["enabled"] != 0)
+    venues = tables[VENUES.name] if VENUES.name in tables else venues_among(visits)
+    _prices(venues)
+    marked = venues["features"].str.contains(_CLOSED) | venues["name"].str.contains(_NAMED_CLOSED)
+    names = venues["name"].mask(venues["name"] == "", venues["venue_id"])
+    venues = venues.assign(name=names, enabled=(venues["enabled"] != 0) & ~marked)
+    venues = venues.set_index("venue_id")
     venue = pd.Series(venues.index.get_indexer(visits["venue_id"]), visits.index, "int32")
     if (venue < 0).all():
         refuse(visits, "venue_id", venue < 0, "is not among the venues, and nor is any other.")
@@ -100,6 +99,14 @@ def venues_and_visits(tables: Tables, notify: bool) -> tuple[pd.DataFrame, pd.Da
         template = "Visits to venues that aren't listed, set aside: %s, such as to %r."
         log.warning(template, f"{len(unlisted):,}", unlisted.iloc[0])
     return venues, visits.assign(venue=venue)[venue >= 0]
+
+
+def venues_among(visits: pd.DataFrame) -> pd.DataFrame:
+    """Where one table says it all."""
+    said = visits[["venue_id", *_DETAILS]].replace("", None).groupby("venue_id").last()
+    said = said.reset_index().reindex(columns=list(VENUES.roles)).astype("str").fillna("")
+    said.attrs = {"source": "The visits"}
+    return _venues(said, Reading())
 
 
 def read_queries(source: Source, venues: pd.Index, reading: Reading) -> pd.DataFrame:
@@ -114,6 +121,15 @@ def read_queries(source: Source, venues: pd.Index, reading: Reading) -> pd.DataF
 
 def split_list(text: str) -> list[str]:
     return list(dict.fromkeys(filter(None, map(str.strip, text.split("|")))))
+
+
+def _prices(table: pd.DataFrame) -> pd.DataFrame:
+    prices = read_prices(table["price"])
+    unread = prices["price"].isna() & ~is_missing(table["price"])
+    refuse(table, "price", unread, "is neither a price tier nor an amount.")
+    tier = prices["price"].notna() & prices["low"].isna() & (prices["high"] > 0).any()
+    refuse(table, "price", tier, "is a tier, and other prices are amounts. Use one kind.")
+    return prices
 
 
 def _barred(features: pd.Series) -> pd.Series:

@@ -12,9 +12,9 @@ from corpora.layouts.table_sets import require
 from opinion.answers.answer import Answer
 from opinion.arrays import Array
 from recsys.base import as_table
-from recsys.events.engine import Events, trending
+from recsys.events.engine import Events, is_trending, trending
 from recsys.events.history import History
-from recsys.events.signals import Candidates, Had, Query
+from recsys.events.signals import Candidates, LeaveOut, Query
 from recsys.reasons import Reason, reason
 
 
@@ -23,7 +23,7 @@ class Ads(Events):
     by_category = True
 
     def answer(self, user: str, category: str, *, top: int = 10) -> Answer:
-        query = Query(self._user(as_id(user)), self._categories(as_id(category)), Had.JUDGED)
+        query = Query(self._user(as_id(user)), self._categories(as_id(category)), LeaveOut.JUDGED)
         found, chosen, scores = self._ranked(query, check_top(top))
         reasons = [[reason("cold_start")] * found.cold + self._reasons(found, at) for at in chosen]
         ids = self.items.index[found.items[chosen]]
@@ -39,7 +39,7 @@ class Ads(Events):
             ads = []
             if category >= 0:
                 found, chosen, _ = self._ranked(
-                    Query(self._user(user), (category,), Had.JUDGED), top
+                    Query(self._user(user), (category,), LeaveOut.JUDGED), top
                 )
                 ads = self.items.index[found.items[chosen]].tolist()
             lists.append(write_list(ads))
@@ -49,8 +49,8 @@ class Ads(Events):
         """MAP@10, recall@10 and coverage, with cold starts among the queries."""
         return self._evaluation(new=False, known_users=False)
 
-    def _had(self, history: History) -> list[Had]:
-        return [Had.JUDGED]
+    def _had(self, history: History) -> list[LeaveOut]:
+        return [LeaveOut.JUDGED]
 
     def _baselines(self) -> dict[str, Callable[[Candidates], Array]]:
         return {"classic": _cascade, "trending": trending}
@@ -63,7 +63,7 @@ class Ads(Events):
         if found.together[at] > 0:
             reasons.append(reason("viewed_together", ad_id=self.items.index[found.via[at]]))
         heat = trending(found)
-        if not reasons or (heat[at] > max(heat.max() / 2, 1)):
+        if not reasons or is_trending(found, at):
             reasons.append(
                 reason("trending") if heat[at] else reason("messaged", messages=messages)
             )

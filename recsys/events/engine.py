@@ -15,7 +15,7 @@ from recsys import metrics
 from recsys.base import Recommender, best
 from recsys.events import tuning
 from recsys.events.history import History
-from recsys.events.signals import SHORTLIST, Candidates, Categories, Had, Own, Query, Signals
+from recsys.events.signals import SHORTLIST, Candidates, Categories, LeaveOut, Own, Query, Signals
 from recsys.events.snapshot import TRENDING_LIVES, Snapshot, as_matrix
 from recsys.events.tuning import Past
 from recsys.storage import State
@@ -30,7 +30,7 @@ class Events(Recommender):
     by_category: ClassVar[bool]  # whether every query names a category
 
     @abstractmethod
-    def _had(self, history: History) -> list[Had]:
+    def _had(self, history: History) -> list[LeaveOut]:
         """What its queries leave out of a user's own items: usually, and on request."""
 
     @abstractmethod
@@ -112,7 +112,7 @@ class Events(Recommender):
         offered = (now.signals.category >= 0).sum() if self.by_category else len(now.history.items)
         return metrics.list_table(results, max(offered, 1))
 
-    def _rankers(self, past: Past, had: Had) -> dict[str, Ranker]:
+    def _rankers(self, past: Past, had: LeaveOut) -> dict[str, Ranker]:
         from recsys.rivals import Scorer, rivals
 
         weights, signals = tuning.tune(past, had, self.by_category), past.signals
@@ -142,3 +142,8 @@ class Events(Recommender):
 
 def trending(found: Candidates) -> Array:
     return found.trending[:, ONE_HORIZON]
+
+
+def is_trending(found: Candidates, at: int) -> bool:
+    """It has more than one recent user, and over half as many as the leading item."""
+    return bool(trending(found)[at] > max(trending(found).max() / 2, 1))

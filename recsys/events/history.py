@@ -9,12 +9,16 @@ import pandas as pd
 
 from corpora.errors import InputError
 from corpora.layouts import feedback
+from corpora.layouts.days import spell_day, today
+from corpora.layouts.event_names import Meaning
 from corpora.layouts.events import EVENTS, ITEMS, MESSAGES
-from corpora.layouts.feedback import Meaning, Meanings
+from corpora.layouts.feedback import Meanings
 from corpora.layouts.table_sets import Tables, require
 from opinion.arrays import Array
 
 UNDATED = -np.inf  # the time of an event that has none, in a log that has times
+WINDOW = 0.1  # of the log's span
+FEWEST_WINDOWS = 4  # in a log too short for windows of a day
 LONGEST_HORIZON = 14  # days
 THINNEST_WINDOW = 0.02  # of the events. A horizon grows until the last window holds as many.
 OWN_WINDOW = 0.15  # of each user's events, where time gives no window or too few
@@ -113,13 +117,13 @@ def _without_strays(table: pd.DataFrame, notify: bool) -> pd.DataFrame:
     rest = time[few:-few]
     if len(np.unique(rest)) < 3:
         return table
-    pause = max(STRAY_GAP * np.diff(rest).max(), (rest[-1] - rest[0]) / 10)
+    pause = max(STRAY_GAP * np.diff(rest).max(), WINDOW * (rest[-1] - rest[0]))
     tail = time[-few - 1 :]
     if not (gaps := np.flatnonzero(np.diff(tail) > pause)).size:
         return table
     last = tail[gaps[0]]
     late = table["time"] > last
-    future = late & (table["time"] > feedback.today() + 1)
+    future = late & (table["time"] > today() + 1)
     fates = {"set aside": future, "counted as of that day": late & ~future}
     for fate, rows in (
         (fate, table[rows]) for fate, rows in fates.items() if notify and rows.any()
@@ -128,7 +132,7 @@ def _without_strays(table: pd.DataFrame, notify: bool) -> pd.DataFrame:
             "Events long after the rest, which end on %s, are %s: %d, such as %s by %s on %s."
         )
         item, user, day = rows.iloc[0][["item_id", "user_id", "time"]]
-        days = feedback.spell_day(last), feedback.spell_day(day)
+        days = spell_day(last), spell_day(day)
         log.warning(template, days[0], fate, len(rows), item, user, days[1])
     return table.assign(time=table["time"].clip(upper=last))[~future]
 
@@ -137,7 +141,9 @@ def _horizon(time: Array) -> float:
     time = time[time > UNDATED]
     first, thin = np.quantile(time, [STRAYS, 1 - THINNEST_WINDOW])
     span = max(time[-1] - first, 1e-6)
-    return float(max(np.clip(span / 10, min(1, span / 4), LONGEST_HORIZON), time[-1] - thin))
+    return float(
+        max(np.clip(WINDOW * span, min(1, span / FEWEST_WINDOWS), LONGEST_HORIZON), time[-1] - thin)
+    )
 
 
 def _by_chance(events: pd.DataFrame) -> Array:

@@ -11,18 +11,18 @@ import pandas as pd
 
 from corpora.cells.values import as_id
 from corpora.errors import InputError, check_top, unknown
+from corpora.layouts.event_names import Meaning
 from corpora.layouts.events import LOG, read_exclusions
-from corpora.layouts.feedback import Meaning
 from corpora.messages import Caution, Notice, Parameter
 from corpora.reading.sources import Reading
 from corpora.reading.tables import Source
 from opinion.answers.answer import Answer
 from opinion.arrays import Array
-from opinion.text.names import word_list
-from recsys.base import Texts, as_table, best
-from recsys.events.engine import Events, trending
+from recsys.base import Texts, as_table, best, ids_in
+from recsys.events.engine import Events, is_trending, trending
 from recsys.events.history import History
-from recsys.events.signals import OWN_LIVES, SHORTLIST, Candidates, Had, Own, Query
+from recsys.events.signals import OWN_LIVES, SHORTLIST, Candidates, LeaveOut, Own, Query
+from recsys.events.snapshot import STRENGTH
 from recsys.reasons import Reason, reason
 
 Exclusions: TypeAlias = Source | Sequence[Source]
@@ -63,22 +63,25 @@ class Items(Events):
         `exclude` has ids, or `Path`s or tables of `item_id` and perhaps `user_id`.
         """
         check_top(top)
+        user = None if user is None else as_id(user)
         liked = [self._item(name) for name in self._ids(like)]
         if (user is not None) + bool(liked) + all_users > 1:
             choices = map(Parameter, ("user", "like", "all_users"))
             raise InputError("Choose one of {}, {} and {}.", *choices)
         barred, notices = self._excluded(exclude)
         where = () if category is None else self._categories(as_id(category))
-        query = Query(len(self.users), where, Had(self.learned["had"][int(new)]), barred.pop(""))
-        users: Sequence[str | None] = self.users if all_users else [user and as_id(user)]
-        if user is not None and as_id(user) not in self.users:
+        query = Query(
+            len(self.users), where, LeaveOut(self.learned["had"][int(new)]), barred.pop("")
+        )
+        users: Sequence[str | None] = self.users if all_users else [user]
+        if user is not None and user not in self.users:
             template = "User {user!r} is not in the log, so this is the list for anyone."
-            notices.append(Caution("unknown_user", template, user=as_id(user)))
+            notices.append(Caution("unknown_user", template, user=user))
         rows = self._similar(liked, query, top) if liked else []
         for name in [] if liked else users:
             excluded = np.append(query.excluded, barred.get(name or "", query.excluded[:0]))
-            own = replace(query, user=self._user(name or ""), excluded=excluded)
-            rows += self._for_user(name, own, top)
+            theirs = replace(query, user=self._user(name or ""), excluded=excluded)
+            rows += self._for_user(name, theirs, top)
         if not rows:
             notices.append(Caution("nothing_left", "No item is left to recommend."))
         return Answer(self._frame(rows), notices)
@@ -91,16 +94,20 @@ class Items(Events):
         first = ["method", "recall_at_10", "recall_error"]
         return table[first + [name for name in table if name not in first]]
 
-    def _had(self, history: History) -> list[Had]:
-        once = Had.JUDGED if history.goal is Meaning.LIKE else Had.TOUCHED
-        return [Had.NOTHING if history.repeats else once, Had.TOUCHED]
+    def _had(self, history: History) -> list[LeaveOut]:
+        once = LeaveOut.JUDGED if history.goal is Meaning.LIKE else LeaveOut.TOUCHED
+        return [LeaveOut.DISLIKED if history.repeats else once, LeaveOut.TOUCHED]
 
     def _baselines(self) -> dict[str, Callable[[Candidates], Array]]:
-        def own(found: Candidates) -> Array:
-            rest = trending(found) / (1 + trending(found).max(initial=0))
-            return (found.recent_likes + found.recent_views / 3)[:, LASTING] + rest / 1000
+        def own_history(found: Candidates) -> Array:
+            own = (found.recent_likes + STRENGTH[Meaning.GLANCE] * found.recent_views)[:, LASTING]
+            return np.where(own > 0, own, -1 / (1 + trending(found)))
 
-        return {"own history": own, "trending": trending, "popular": lambda found: found.fans}
+        return {
+            "own history": own_history,
+            "trending": trending,
+            "popular": lambda found: found.fans,
+        }
 
     def _for_user(self, name: str | None, query: Query, top: int) -> list[Row]:
         found, chosen, scores = self._ranked(query, top)
@@ -109,7 +116,7 @@ class Items(Events):
 
     def _similar(self, liked: list[int], query: Query, top: int) -> list[Row]:
         own = Own(np.array(liked), np.zeros(len(liked)), np.full(len(liked), Meaning.LIKE))
-        query, most = replace(query, had=Had.TOUCHED), max(top, SHORTLIST)
+        query, most = replace(query, had=LeaveOut.TOUCHED), max(top, SHORTLIST)
         found, kinds = self.signals.candidates(query, most, own), self.signals.category
         if not found.personal.any() and not query.categories and kinds[liked[0]] >= 0:
             found = self.signals.candidates(
@@ -144,7 +151,7 @@ class Items(Events):
         if cause >= 0:
             id_, name = self.items.index[cause], self.items["name"].iloc[cause]
             reasons.append(reason("goes_with", item_id=id_, name=name or id_))
-        if trending(found)[at] > max(trending(found).max() / 2, 1):
+        if is_trending(found, at):
             reasons.append(reason("trending"))
         if fans:
             reasons.append(reason("fans", people=fans))
@@ -159,13 +166,7 @@ class Items(Events):
         return table.assign(rank=np.array(rank, int))
 
     def _ids(self, given: Texts) -> list[str]:
-        """An entry is one id if there is such an item, and otherwise a list between commas."""
-        entries = map(as_id, [given] if isinstance(given, str | int) else given)
-        return [
-            name
-            for entry in entries
-            for name in ([entry] if self._called(entry).size else word_list(entry))
-        ]
+        return ids_in(given, lambda name: self._called(name).size)
 
     def _called(self, name: str) -> Array:
         """The item with this id, or those with this name."""
@@ -187,7 +188,11 @@ class Items(Events):
 
     def _excluded(self, given: Exclusions) -> tuple[dict[str, Array], list[Notice]]:
         """The items to leave out, by user. Those under "" are for everyone."""
-        entries = [given] if isinstance(given, str | int | PathLike | pd.DataFrame) else given
+        entries = (
+            given
+            if isinstance(given, list | tuple | set | np.ndarray | pd.Series | pd.Index)
+            else [given]
+        )
         pairs: list[tuple[str, str]] = []
         for entry in entries:
             if isinstance(entry, PathLike | pd.DataFrame):

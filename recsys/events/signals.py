@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from corpora.layouts.feedback import Meaning
+from corpora.layouts.event_names import Meaning
 from opinion.arrays import Array
 from recsys.base import best
 from recsys.events.snapshot import STRENGTH, Snapshot
@@ -22,19 +22,19 @@ TASTE_LIFE = 8  # half-life of an item as evidence of its user's taste
 Categories = tuple[int, ...]  # an item must be of one of them, if there are any
 
 
-class Had(IntEnum):
+class LeaveOut(IntEnum):
     """The least meaning for which a user's own item is left out. A disliked one always is."""
 
     TOUCHED = Meaning.GLANCE
     JUDGED = Meaning.LUKEWARM
-    NOTHING = Meaning.LIKE + 1
+    DISLIKED = Meaning.LIKE + 1
 
 
 @dataclass(frozen=True)
 class Query:
     user: int
     categories: Categories = ()
-    had: Had = Had.NOTHING
+    had: LeaveOut = LeaveOut.DISLIKED
     excluded: Array = field(default_factory=lambda: np.zeros(0, int))
 
 
@@ -51,7 +51,7 @@ class Own:
         _, items, values = snapshot.events.entries(np.array([user]))
         return cls(items, values[:, 0], values[:, 1].astype(int))
 
-    def barred(self, had: Had) -> Array:
+    def barred(self, had: LeaveOut) -> Array:
         return self.items[(self.meanings >= had) | (self.meanings == Meaning.DISLIKE)]
 
     def taste(self) -> tuple[Array, Array]:

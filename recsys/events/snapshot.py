@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple, Self
 import numpy as np
 import pandas as pd
 
-from corpora.layouts.feedback import Meaning
+from corpora.layouts.event_names import Meaning
 from opinion.arrays import Array, sort_key
 from recsys.events.history import History
 from recsys.item_weights import ItemWeights

@@ -13,7 +13,7 @@ from opinion.arrays import Array
 from recsys.base import best
 from recsys.conditional_logit import Choice, fit_weights
 from recsys.events.history import History
-from recsys.events.signals import Candidates, Had, Own, Query, Signals
+from recsys.events.signals import Candidates, LeaveOut, Own, Query, Signals
 from recsys.events.snapshot import Snapshot
 
 WINDOWS, QUERIES = 6, 1_500
@@ -22,17 +22,17 @@ STRANGERS = 300  # queries, for the blend that serves users without a history
 CONTENDERS = 150  # of a query's candidates, so that the fit attends to the top of the list
 # Name: the weights that serve without evidence, by column, and the least that fitting may give.
 SIGNALS = {
-    "viewed": ([1.0], -9.0),
+    "viewed": ([1.0], -np.inf),
     "recent views": ([0.0, 1.5, 0.5, 0.0], 0.0),
-    "liked": ([1.0], -9.0),
+    "liked": ([1.0], -np.inf),
     "recent likes": ([0.0, 0.5, 1.0, 0.5], 0.0),
     "loyalty": ([0.0], 0.0),
     "trending": ([0.1, 0.2, 0.4, 0.1], 0.01),
     "together": ([0.5], 0.0),
     "related": ([1.0, 0.2], 0.0),
-    "related by its fans": ([0.0], -9.0),
+    "related by its fans": ([0.0], -np.inf),
     "fans": ([0.0], 0.0),
-    "age": ([0.0], -9.0),
+    "age": ([0.0], -np.inf),
 }
 DEFAULT = np.concatenate([weights for weights, _ in SIGNALS.values()])
 LOWEST = np.concatenate([[lowest] * len(weights) for weights, lowest in SIGNALS.values()])
@@ -87,7 +87,7 @@ class Past:
 
 
 def queries(
-    windows: Iterable[Past], had: Had, by_category: bool, enough: int
+    windows: Iterable[Past], had: LeaveOut, by_category: bool, enough: int
 ) -> Iterator[tuple[Past, Query, Array]]:
     """What users asked in effect, with the items that they went on to like."""
     for past in windows:
@@ -103,7 +103,7 @@ def queries(
             return
 
 
-def tune(now: Past, had: Had, by_category: bool) -> Array:
+def tune(now: Past, had: LeaveOut, by_category: bool) -> Array:
     """The weights under which past likes were likeliest: for known users, then for strangers."""
     asked = list(queries(now.windows(WINDOWS), had, by_category, QUERIES))
     known = _choices(asked, personal=True)

@@ -89,5 +89,5 @@ def serve(
 
 
 def _refuse(kind: str, **options: object) -> None:
-    for name in (name for name, value in options.items() if value):
+    if name := next((name for name, value in options.items() if value), None):
         raise InputError("{} is for updating {}, and this isn't one.", Parameter(name), kind)

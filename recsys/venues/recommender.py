@@ -13,7 +13,7 @@ from corpora.cells.values import as_id
 from corpora.errors import InputError, unknown
 from corpora.layouts import feedback
 from corpora.layouts.table_sets import Data, Found
-from corpora.layouts.venues import VENUES, VISITS, read_queries, venues_and_visits
+from corpora.layouts.venues import VENUES, VISITS, read_queries, venues_among, venues_and_visits
 from corpora.messages import Caution, Parameter
 from corpora.reading.sources import Reading
 from corpora.reading.tables import Source
@@ -21,8 +21,8 @@ from corpora.schemas.review_columns import Chosen
 from opinion.answers.answer import Answer
 from opinion.arrays import Array
 from opinion.storage.model_folder import REVIEW_MODEL, kind_of
-from opinion.text.names import sanitise, word_list
-from recsys.base import Recommender, Texts, as_table
+from opinion.text.names import sanitise
+from recsys.base import Recommender, Texts, as_table, ids_in
 from recsys.geography import Point, distances, in_space, read_point
 from recsys.storage import State
 from recsys.venues import tuning
@@ -192,13 +192,12 @@ class Venues(Recommender):
         return Taste(likes, [v for v in {*past.disliked, *disliked} if v not in likes], past.user)
 
     def _positions(self, ids: Texts) -> list[int]:
-        return [
-            self._position(name)
-            for entry in map(as_id, [ids] if isinstance(ids, str | int) else ids)
-            for name in (
-                [entry] if entry in self.venues.index else word_list(entry.replace("|", ","))
-            )
-        ]
+        return list(map(self._position, ids_in(ids, self.venues.index.__contains__)))
+
+    def _known(self, table: str) -> pd.DataFrame | None:
+        if table == VENUES.name and table not in self.tables:
+            return venues_among(self.tables[VISITS.name])
+        return super()._known(table)
 
     def _position(self, name: str) -> int:
         if name not in self.venues.index:

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array, diags_array
 
-from corpora.layouts.feedback import Meaning
+from corpora.layouts.event_names import Meaning
 from opinion.arrays import Array
 from opinion.text.names import sanitise
 from recsys.geography import distances, in_space

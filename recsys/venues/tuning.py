@@ -15,7 +15,8 @@ from recsys.rivals import Scorer, rivals
 from recsys.venues.signals import COLUMN, SIGNALS, Signals, Taste
 
 DEFAULT, LOWEST = np.array(list(SIGNALS.values())).T
-MOST_TRIALS = 2_000
+FEWEST_TRIALS, MOST_TRIALS = 300, 2_000
+FOLDS = 5
 _CELLS = 30_000_000  # trials × venues
 _CANDIDATES = 150
 
@@ -24,7 +25,7 @@ def trials(signals: Signals) -> list[tuple[Taste, int]]:
     """Tastes, each with its hidden venue: the user's last or, undated, each in turn."""
     history = signals.history[signals.history.duplicated("user", keep=False)]
     hidden = history[history["time"].isna() | ~history.duplicated("user", keep="last")]
-    most = int(np.clip(_CELLS // len(signals.city), 300, MOST_TRIALS))
+    most = int(np.clip(_CELLS // len(signals.city), FEWEST_TRIALS, MOST_TRIALS))
     hidden = hidden.sort_values(["user", "venue"]).sample(min(most, len(hidden)), random_state=0)
     likes, dislikes = (
         m[hidden["user"].to_numpy()].tolil().rows for m in (signals.likes, signals.dislikes)
@@ -63,9 +64,9 @@ def evaluate(signals: Signals, cosines: Callable[[Taste], Array]) -> pd.DataFram
             "{} needs a visits.csv with users who like two venues or more.", Parameter("evaluate")
         )
     past = choices(signals, tried)
-    fold = metrics.folds([signals.users[taste.user] for taste, _ in tried], 5)
-    weights = [weights_from([past[at] for at in np.flatnonzero(fold != f)]) for f in range(5)]
-    others = [_rivals_without(signals, tried, fold == f) for f in range(5)]
+    fold = metrics.folds([signals.users[taste.user] for taste, _ in tried], FOLDS)
+    weights = [weights_from([past[at] for at in np.flatnonzero(fold != f)]) for f in range(FOLDS)]
+    others = [_rivals_without(signals, tried, fold == f) for f in range(FOLDS)]
     hits: dict[str, list[float]] = {}
     for (taste, hidden), matrix, own in zip(
         tried, signals.of([t for t, _ in tried]), fold, strict=True

@@ -74,3 +74,11 @@ def test_an_update_reads_columns_as_the_fit_did(tmp_path):
     log = pd.DataFrame({"who": list("aab"), "what": list("xyx")})
     Items.fit(log, columns={"user": "who", "item": "what"}).save(tmp_path)
     assert Items.update(log.assign(who="c"), tmp_path).users.tolist() == ["a", "b", "c"]
+
+
+def test_a_list_of_one_venue_adds_to_those_that_the_visits_named(tmp_path):
+    Venues.fit(pd.DataFrame({"user": "a", "venue": list("xyz"), "price": [1, 2, 3]})).save(tmp_path)
+    engine = Venues.update(pd.DataFrame({"id": ["x"], "status": "not available"}), tmp_path)
+    assert engine.recommend()["venue_id"].tolist() == ["y", "z"]
+    with pytest.raises(InputError, match="other prices are amounts"):
+        Venues.update(pd.DataFrame({"id": ["w"], "price": 40}), tmp_path)

@@ -64,3 +64,11 @@ def test_verdicts_in_other_columns():
     assert judged(is_recommended=["true", "false"]) == judged(clicked=[1, 0]) == "+-"
     assert judged(event="purchase", order_status=["pending", "returned"]) == "+-"
     assert judged(stars=[1, 1]) == "--"
+
+
+def test_a_word_of_praise_beside_an_unknown_one_makes_no_like():
+    events = (
+        "order_declined checkout_error never_delivered rate_limited session_end ready not_cancelled"
+    )
+    assert judged(event=[*events.split(), ""]) == "." * 8
+    assert judged(event="buy", status=["failed", "paid"]) == ".+"

@@ -92,3 +92,18 @@ def test_a_second_order_on_one_day_is_new():
         for n in (1, 2, 2)
     ]
     assert read(orders).tables["events"]["order_id"].tolist() == ["1", "2"]
+
+
+def test_an_event_is_known_again_with_other_details():
+    first = pd.DataFrame(
+        {"order_id": [1], "user": "a", "item": "x", "event": "buy", "genre": "tea"}
+    )
+    again = first.drop(columns="genre").assign(status="refunded")
+    (row,) = read([first, again]).tables["events"].itertuples()
+    assert (row.category, row.outcome) == ("tea", "refunded")
+
+
+def test_a_folders_other_files_are_named(file, tmp_path):
+    for name in ("events.csv", "february.csv"):
+        file(name, "user,item\na,x\n")
+    assert "february.csv. To read a file, name it." in list(read(tmp_path).mappings())[-1]

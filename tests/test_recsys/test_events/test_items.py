@@ -110,3 +110,8 @@ def test_an_item_is_in_each_of_its_listed_categories():
         {"user": list("abc"), "item": list("xyz"), "genres": ["Comedy|Drama", "Comedy", "Drama"]}
     )
     assert sorted(listed(Items.fit(log), category="comedy")) == ["x", "y"]
+
+
+def test_ids_may_be_given_as_numbers():
+    engine = Items.fit(pd.DataFrame({"user": [0, 0, 1, 1], "item": [1, 2, 1, 3]}))
+    assert listed(engine, 0) == listed(engine, like=np.int64(1), exclude=np.int64(2)) == ["3"]
