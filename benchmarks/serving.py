@@ -45,7 +45,7 @@ def main(data: Path) -> None:
         with served(folder) as client:
             time.sleep(SETTLING)
             times = {kind: [timed(client, one) for one in own] for kind, own in kinds.items()}
-            times["a need again"] = [timed(client, one) for one in kinds["a new need"]]
+            times["a need again"] = [timed(client, one) for one in kinds["a new need"][-EACH:]]
             times["all pages"] = [t for kind in kinds if kind.endswith("page") for t in times[kind]]
             rows = [(kind, len(own), *np.percentile(own, [50, 95])) for kind, own in times.items()]
             table = pd.DataFrame(rows, columns=["first request for", "requests", "median", "p95"])

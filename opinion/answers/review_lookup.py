@@ -94,7 +94,7 @@ def _aspect(name: str, evidence: Evidence) -> str | None:
 def _by_theme(name: str, themes: ThemeStore) -> pd.DataFrame:
     """A theme's members, as tallies. A name stands for all the themes that have it."""
     listed, members = themes.listed, themes.members
-    numbers = [listed.root(at) for at in listed.called(name) or [listed.number(name)]]
+    numbers = listed.meant(name)
     if all(listed.all[number].hidden for number in numbers):
         hidden = listed.all[numbers[0]].id
         undo = Command("edit_theme", (Parameter("theme", hidden), Parameter("restore", True)))

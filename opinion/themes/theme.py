@@ -131,6 +131,10 @@ class ThemeList:
             raise InputError("Several themes are called {!r}. Give an id: {}.", given, ids)
         return found[0]
 
+    def meant(self, name: str) -> list[int]:
+        """What an id, or all the themes of a name, are counted as."""
+        return [self.root(at) for at in self.called(name) or [self.number(name)]]
+
     def called(self, name: str) -> list[int]:
         return [at for at, theme in enumerate(self.all) if _folded(theme.name) == _folded(name)]
 

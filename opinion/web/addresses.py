@@ -40,9 +40,9 @@ class Address:
     @property
     def number(self) -> int:
         """Of the page, from 1."""
-        given = self.one("page") or "1"
-        if not (given.isdecimal() and 1 <= int(given[:20]) <= LAST_PAGE):
-            raise InputError("There is no page {!r}.", given[:20])
+        given = (self.one("page") or "1")[:20]
+        if not (given.isdecimal() and 1 <= int(given) <= LAST_PAGE):
+            raise InputError("There is no page {!r}.", given)
         return int(given)
 
     @property

@@ -49,10 +49,10 @@ def word_map(lexicon: Lexicon, most: int = 45) -> list[dict[str, Any]]:
         return []
     chosen = np.concatenate(sides)
     vectors = space.vectors[chosen] - space.vectors[chosen].mean(axis=0)
-    axis = unit(space.vectors[sides[0]].mean(axis=0) - space.vectors[sides[1]].mean(axis=0))
-    across = vectors @ axis
-    down = np.linalg.svd(vectors - np.outer(across, axis), full_matrices=False)[0][:, 0]
-    xs = np.interp(across, (across.min(), across.max()), (45, MAP_WIDTH - 45))
+    polarity = unit(space.vectors[sides[0]].mean(axis=0) - space.vectors[sides[1]].mean(axis=0))
+    along = vectors @ polarity
+    down = np.linalg.svd(vectors - np.outer(along, polarity), full_matrices=False)[0][:, 0]
+    xs = np.interp(along, (along.min(), along.max()), (45, MAP_WIDTH - 45))
     ys = np.interp(down.argsort().argsort(), (0, len(down)), (16, MAP_HEIGHT - 26))
 
     placed: list[dict[str, Any]] = []

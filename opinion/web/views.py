@@ -212,7 +212,7 @@ class Site:
         )
         answer, listed = self.ask(question), self.model.theme_store.listed
         *notices, total = answer.notices
-        theme = question.theme and listed.all[listed.root(_first(listed, question.theme))].name
+        theme = question.theme and listed.all[listed.meant(question.theme)[0]].name
         return {
             "rows": records(answer.rows),
             "notices": notices,
@@ -270,8 +270,8 @@ class Site:
         ids = tuple(catalogue.products.index[[*dict.fromkeys(map(catalogue.number, names))]])
         question = ProductQuery(top=MOST_COMPARED, min_reviews=1, products=ids, **at.filters)
         rows = {row["product_id"]: row for row in self._rows(question)} if ids else {}
-        for missing in (one for one in ids if one not in rows):
-            raise InputError("No review of {!r} has a score and passes the filters.", missing)
+        if missing := [one for one in ids if one not in rows]:
+            raise InputError("No review of {!r} has a score and passes the filters.", missing[0])
         return [rows[one] for one in ids]
 
     def _leading_themes(self, at: Address, products: Sequence[str] = ()) -> dict[Side, list[View]]:
@@ -291,10 +291,6 @@ class Site:
             return None
         points = [rows[at : at + len(products)] for at in range(0, len(rows), len(products))]
         return [own for own in points if min(row["chance"] for row in own) <= FALSE_DISCOVERIES]
-
-
-def _first(listed: Any, name: str) -> int:
-    return (listed.called(name) or [listed.number(name)])[0]
 
 
 def totals_of(reviews: pd.DataFrame) -> View:

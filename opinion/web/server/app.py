@@ -71,13 +71,16 @@ def listen(host: str, port: int) -> socket.socket:
     """Port 0 is any free one."""
     try:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
-        return socket.create_server((host, port), family=family)
+        listening = socket.create_server((host, port), family=family)
     except (OSError, OverflowError, UnicodeError) as error:
         cause = str(getattr(error, "strerror", None) or error).partition(" (")[0]
         template = "Cannot listen on {}, port {}: {}. Choose another {} or {}."
         raise InputError(
             template, host, port, cause, Parameter("host"), Parameter("port")
         ) from None
+    # asyncio does this only for its own sockets. Without it, every reply waits 40 ms.
+    listening.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listening
 
 
 def run(app: FastAPI, listening: socket.socket) -> None:

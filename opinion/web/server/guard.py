@@ -26,7 +26,7 @@ HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "Cache-Control": "private, no-cache",
 }
-_TOO_LARGE = HTTPException(413, f"A request's body may have {BODY_BYTES:,} bytes.")
+_TOO_LARGE = 413, f"A request's body may have {BODY_BYTES:,} bytes."
 
 
 @dataclass(frozen=True)
@@ -73,7 +73,7 @@ class Guard:
             nonlocal received
             message = await receive()
             if (received := received + len(message.get("body", b""))) > BODY_BYTES:
-                raise HTTPException(_TOO_LARGE.status_code, _TOO_LARGE.detail)
+                raise HTTPException(*_TOO_LARGE)
             return message
 
         async def send_with_headers(message: Message) -> None:
@@ -101,7 +101,11 @@ class Guard:
         if len(scope["path"]) + len(scope["query_string"]) > ADDRESS_BYTES:
             return HTTPException(414, f"An address may have {ADDRESS_BYTES:,} bytes.")
         length = headers.get("content-length", "")
-        return _TOO_LARGE if length.isdecimal() and int(length[:20]) > BODY_BYTES else None
+        return (
+            HTTPException(*_TOO_LARGE)
+            if length.isdecimal() and float(length) > BODY_BYTES
+            else None
+        )
 
 
 def _is_from_another_site(headers: Headers, host: str) -> bool:

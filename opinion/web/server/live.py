@@ -20,18 +20,19 @@ class Live(Generic[Opened]):
 
     def __init__(self, folder: StrPath, opener: Callable[[StrPath], Opened]) -> None:
         self._folder, self._opener, self._lock = folder, opener, Lock()
-        self._seen = self._stamp()
+        self._seen, self._failing = self._stamp(), False
         self._opened = opener(folder)
 
     def __call__(self) -> Opened:
         with self._lock:
             if (stamp := self._stamp()) != self._seen:
-                self._seen = stamp
                 try:
-                    self._opened = self._opener(self._folder)
+                    self._opened, self._seen = self._opener(self._folder), stamp
                     log.info("%s has changed, and is served as it is now.", self._folder)
                 except (InputError, OSError) as error:
-                    log.warning("%s Until then, its last state is served.", error)
+                    if not self._failing:
+                        log.warning("The last state of %s is served: %s", self._folder, error)
+            self._failing = stamp != self._seen
             return self._opened
 
     def _stamp(self) -> tuple[int, int, int] | None:

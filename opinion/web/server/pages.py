@@ -26,7 +26,7 @@ def add(router: APIRouter, site: Callable[[], Site] | None, served: Sequence[str
     def page(request: Request) -> Response:
         if site is None:
             return HTMLResponse(templating.render("pages/api_only.html", served=served))
-        now, at = site(), Address(request.url.path, request.query_params.multi_items())
+        now, at = site(), Address(request.scope["route"].path, request.query_params.multi_items())
         view = _VIEWS[at.path]
         try:
             name, status, values = view.__name__, 200, view(now, at)
