@@ -43,7 +43,7 @@ def find_amounts(text: str) -> list[tuple[str, Span]]:
     return [
         (one[0].strip(), span)
         for one in _PRICE.finditer(text)
-        if (span := _span(one)).low != span.high
+        if not (span := _span(one)).low
         and _WISH_ENDS.match(text, one.end())
         or re.search(f"(?i){_MONEY}", one[0])
     ]

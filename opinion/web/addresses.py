@@ -16,7 +16,7 @@ LAST_PAGE = 10**7
 
 @dataclass(frozen=True)
 class Address:
-    """Its parameters have the names that they have in the API. Filters carry over to each link."""
+    """Its parameters are named as in the API. Links keep its filters and, to products, its need."""
 
     path: str = "/"
     pairs: Sequence[tuple[str, str]] = ()
@@ -58,7 +58,8 @@ class Address:
 
     def page(self, path: str, **parameters: Any) -> str | None:
         """None where there is no such page to go to."""
-        return _spelled(path, [pair for pair in self.pairs if pair[0] in FILTERS], parameters)
+        carried = (*FILTERS, "for") if path in ("/product", "/compare") else FILTERS
+        return _spelled(path, [pair for pair in self.pairs if pair[0] in carried], parameters)
 
     def reviews(self, **parameters: Any) -> str | None:
         return self.page("/reviews", **parameters)

@@ -22,14 +22,13 @@ from opinion.answers.review_lookup import ReviewQuery
 from opinion.answers.themes.question import ThemeQuery
 from opinion.model import Model
 from opinion.reasons.timeline import trend
-from opinion.web import report_needs, templating
+from opinion.web import report_topics, templating
 from opinion.web.addresses import Address
 from opinion.web.templating import records, render
 from opinion.web.views import Site, View, totals_of
 
 # These keep the page near 5 MB.
-MOST_PRODUCTS, MOST_THEMES, MOST_NEEDS = 500, 30, 60
-QUOTED_CHARACTERS = 5_000_000  # of the reviews that are quoted for aspects
+MOST_PRODUCTS, MOST_THEMES = 500, 30
 TOP_PER_BOTTOM = 3  # where a category is cut, its best get more room than its worst
 
 
@@ -62,16 +61,21 @@ def report(model: Model, out: StrPath) -> None:
     if Path(out).suffix.lower() not in (".html", ".htm") and Path(out).is_file():
         raise InputError(f"{out} exists and is not a page, so it was left alone. Use a .html name.")
     site = Site(model)
+    model.keep_ready()
     shown, ranked = _shown(site)
     at = _Anchors(products=frozenset(shown["product_id"]))
     context = {"at": at, **site.frame}
     question = ProductQuery(top=MOST_PRODUCTS, min_reviews=1, products=tuple(at.products))
     products = records(model.answer(question).rows)
-    aspects = report_needs.scored_aspects(model, shown.index, QUOTED_CHARACTERS)
+    aspects = report_topics.aspects(model, shown.index)
     themes = {
         one: records(site.ask(ThemeQuery(side=one, top=MOST_THEMES)).rows) for one in site.sides
     }
-    needs = _needs(products, aspects, context)
+    asked, ui = report_topics.needs(site, question), templating.parts(**context)
+    needs = {
+        name: [(row["product_id"], ui.ranked(row)) for row in need.rows]
+        for name, need in asked.items()
+    }
     sections = {
         "overview": render("sections/overview.html", **context, **site.overview(at)),
         "products": render(
@@ -87,7 +91,7 @@ def report(model: Model, out: StrPath) -> None:
         for one in list(at.themes)
     }
     pages["review"] = _review_pages(model, at.passages, context)
-    words = report_needs.aspects_by_word(model)
+    words = {word: name for name in reversed(asked) for word in (*asked[name].wordings, name)}
     packed = {"pages": pages, "passages": at.passages, "needs": needs, "words": words}
     style, script = templating.asset("style.css"), templating.asset("report/report.js")
     page = render(
@@ -111,28 +115,6 @@ def _shown(site: Site) -> tuple[pd.DataFrame, int]:
     within = table.groupby("category")
     from_an_end = np.minimum(within.cumcount(), TOP_PER_BOTTOM * within.cumcount(ascending=False))
     return table[from_an_end.rank(method="first") <= MOST_PRODUCTS], len(table)
-
-
-def _needs(products: list[View], aspects: pd.DataFrame, context: View) -> dict[str, Any]:
-    """By need, the most discussed first, each product's row as the app would rank it."""
-    ui, by_id = templating.parts(**context), {one["product_id"]: one for one in products}
-    names = aspects.groupby("aspect")["mentions"].sum().nlargest(MOST_NEEDS).index
-    needs: dict[str, list[tuple[str, str]]] = {name: [] for name in names}
-    chosen = aspects[aspects["aspect"].isin(names)]
-    for row in records(chosen.sort_values("estimate", ascending=False, kind="stable")):
-        score, margin = row["estimate"], row["margin"]
-        side, other = ("con", "pro") if score < 0 else ("pro", "con")
-        product = by_id[row["product_id"]] | {
-            "score": score,
-            "low": max(score - margin, -1),
-            "high": min(score + margin, 1),
-            "need_scores": [row | {"need": row["aspect"], "score": score}],
-            f"{side}_quote": row.get("estimate_quote"),
-            f"{side}_review_id": row.get("estimate_review_id"),
-            f"{other}_quote": None,
-        }
-        needs[row["aspect"]].append((row["product_id"], ui.ranked(product)))
-    return needs
 
 
 def _product_pages(

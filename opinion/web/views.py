@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property, lru_cache, partial
+from itertools import islice
 from operator import itemgetter
 from threading import Thread
 from typing import Any, Self
@@ -21,7 +22,9 @@ from opinion.answers.query import ProductQuery
 from opinion.answers.ranking import FEWEST_REVIEWS
 from opinion.answers.review_lookup import ReviewQuery
 from opinion.answers.themes.contrast import FALSE_DISCOVERIES, CompareQuery
+from opinion.answers.themes.groups import VERSION, group
 from opinion.answers.themes.question import ThemeQuery, theme_rows
+from opinion.arrays import Array
 from opinion.model import Model, Question
 from opinion.polarity.methods import METHODS
 from opinion.reasons.quotes import highlighted
@@ -33,7 +36,7 @@ from opinion.web.templating import records
 View = dict[str, Any]
 
 LEADING = 5  # themes or products in a short list
-DIFFERENCES, SUGGESTIONS = 8, 16
+DIFFERENCES, SUGGESTIONS, COMPARED_ASPECTS = 8, 16, 12
 FEWEST_SAYING = 3  # reviews, for a theme to lead beside a larger one
 MOST_COMPARED = 8
 MOST_CHOICES = 500  # of a filter's values
@@ -125,8 +128,7 @@ class Site:
         )
         view = {"suggestions": self.topics[:SUGGESTIONS], "namesakes": 0}
         if len(needs) == 1 and not words:
-            named = self.model.catalogue.matching(needs[0], lambda _: pd.Series(dtype=float))
-            view["namesakes"] = int(named.sum())
+            view["namesakes"] = int(self._called(needs[0]).sum())
         try:
             return view | _paged(self.ask(question)) | {"refusal": None}
         except InputError as error:
@@ -139,6 +141,7 @@ class Site:
         reviews = self.reviews_of(at, own)
         return {
             "product": row,
+            "needed": self._needed(at, own),
             "totals": totals_of(reviews),
             "trend": trend(reviews["date"], reviews["score"]),
             "leading": self._leading_themes(at, own),
@@ -147,8 +150,14 @@ class Site:
         }
 
     def compare(self, at: Address) -> View:
-        if len(names := at.many("product")) > MOST_COMPARED:
-            raise InputError("Up to {} products fit side by side.", MOST_COMPARED)
+        """A name that is not one product's is no dead end: the page offers those that match."""
+        catalogue, names, unclear = self.model.catalogue, [], {}
+        for name in at.many("product")[:MOST_COMPARED]:
+            try:
+                catalogue.number(name)
+                names.append(name)
+            except InputError:
+                unclear[name] = records(catalogue.numbered[self._called(name)][:PAGE])
         products = self._named(at, names)
         ids = tuple(row["product_id"] for row in products)
         aspects: dict[str, dict[str, View]] = {}
@@ -158,7 +167,10 @@ class Site:
         known = self.model.ranking.overall["reviews"].nlargest(MOST_CHOICES).index
         return {
             "products": products,
-            "aspects": aspects,
+            "needed": self._needed(at, ids),
+            "unclear": unclear,
+            "left_out": len(at.many("product")[MOST_COMPARED:]),
+            "aspects": dict(islice(aspects.items(), COMPARED_ASPECTS)),
             "differences": self._differences(at, ids) if len(ids) > 1 else None,
             "known": records(self.model.catalogue.numbered.loc[known]),
         }
@@ -168,13 +180,20 @@ class Site:
             at.many("product"),
             at.one("side") or "complaint",
             at.flag("rising"),
+            VERSION if at.flag("rising") and at.one("by") == VERSION else None,
             sort=at.one("sort") or "reviews",
             top=PAGE + 1,
             quotes=1,
             offset=at.offset,
             **at.filters,
         )
-        return _paged(self.ask(question)) | {"side": question.side, "names": self._names(at)}
+        view = _paged(self.ask(question))
+        if question.by:  # a rise may last several versions
+            reviews, catalogue = self.model.stored_reviews, self.model.catalogue
+            versions = group(VERSION, reviews.ranked, catalogue, reviews).values.to_series()
+            for row in view["rows"]:
+                row["versions"] = [f"{VERSION}={v}" for v in versions[row["since"] : row["until"]]]
+        return view | {"side": question.side, "names": self._names(at)}
 
     def theme(self, at: Address) -> View:
         self.model.evidence.require_clauses()
@@ -189,6 +208,7 @@ class Site:
         having = pd.Series(reviews.index.isin(members["review"]), reviews.index)
         by_product = having.groupby(reviews["product"]).agg(reviews="sum", all="size", share="mean")
         by_product = by_product[by_product["reviews"] > 0].nlargest(2 * LEADING, "reviews")
+        by_product = by_product.sort_values("share", ascending=False, kind="stable")
         return {
             "theme": records(theme_rows(cell, members, themes, self.model.evidence, LEADING))[0],
             "total": len(reviews),
@@ -273,6 +293,19 @@ class Site:
         if missing := [one for one in ids if one not in rows]:
             raise InputError("No review of {!r} has a score and passes the filters.", missing[0])
         return [rows[one] for one in ids]
+
+    def _called(self, words: str) -> Array:
+        """By their names and places alone."""
+        return self.model.catalogue.matching(words, lambda _: pd.Series(dtype=float))
+
+    def _needed(self, at: Address, ids: Sequence[str]) -> list[View]:
+        """These products for the need that led here, if there is one and they have a say on it."""
+        if not (ids and at.many("for")):
+            return []
+        question = ProductQuery(needs=at.many("for"), min_reviews=1, products=ids, **at.filters)
+        with suppress(InputError):
+            return self._rows(question)
+        return []
 
     def _leading_themes(self, at: Address, products: Sequence[str] = ()) -> dict[Side, list[View]]:
         leading = {}

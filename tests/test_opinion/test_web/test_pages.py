@@ -85,3 +85,16 @@ def test_a_bare_model_has_all_its_pages(method, tmp_path):
     for path in ("/", "/products", f"/product?id={product}", "/compare", "/reviews", "/about"):
         assert client.get(path).status_code == 200, path
     opinion.report(model, tmp_path / "r.html")
+
+
+def test_a_need_goes_along_to_a_product_and_a_comparison(client):
+    (href, _), *_ = links(
+        client.get("/products?for=quiet").text, r'href="(/product\?[^"]+)"( class)'
+    )
+    for address in (href, "/compare?product=T1&product=T3&for=quiet"):
+        assert "For “quiet”" in (page := client.get(address).text) and "about=quiet" in page
+
+
+def test_an_unclear_name_in_a_comparison_offers_those_that_match(client):
+    page = client.get("/compare?product=T1&product=fennick").text
+    assert "Which one is “fennick”?" in page and "/compare?product=T1&amp;product=T3" in page

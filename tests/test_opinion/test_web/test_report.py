@@ -38,8 +38,9 @@ def test_nothing_vanishes_without_a_word(visit, address):
     page = visit(f"{address}#products?for=battery")
     assert len(listed(page)) == 13
     assert page.get_by_text("Not discussed").count() == 8
-    page = visit(f"{address}#products?words=helipad")
-    expect(page.locator("#status")).to_contain_text("knows no name or need “helipad”")
+    page = visit(f"{address}#products?words=helipad,+no+noise")
+    expect(page.locator("#status")).to_contain_text("Left out: “no noise helipad”")
+    assert len(listed(page)) == 13
 
 
 @pytest.mark.parametrize("words", ["SALTMARROW'S", "inn and porto", "Pórto, salt"])
@@ -75,7 +76,7 @@ def test_every_link_opens_a_page_that_fits_a_phone(visit, address):
     page.get_by_label("Compare Fennick Lodge").check()
     page.get_by_label("Compare Tinmouth Go").check()
     page.get_by_role("button", name="Compare the ticked").click()
-    expect(page.locator(".group", has_text="battery")).to_contain_text("Not discussed")
+    expect(page.locator(".group").last).to_contain_text("Not discussed")
     faults = page.evaluate("""async () => {
         const [links, faults] = [new Set(["#overview"]), []];
         for (const link of links) {

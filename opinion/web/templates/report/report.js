@@ -2,13 +2,17 @@
 // the templates made it, and anything else goes into the page as text.
 const byId = (id) => document.getElementById(id);
 const [search, ranking, opened] = [byId("search"), byId("ranking"), view("opened")];
-const SMALL_WORDS = new Set(["and", "n", "the", "a", "in", "with", "for", "of"]);
-const SUGGESTED = 12;
+const SMALL_WORDS = new Set(
+  "a an and at for good great in n near nice of on the to very with".split(" "),
+);
+const DENIAL = /\b(no|not|non|without)\s+[^,;]*/gi;
+const [SUGGESTED, COMPARED] = [12, 12]; // needs in a hint, and topics in a comparison
+const SHORTEST_START = 4; // letters, from which the start of a name will do
 
 const bytes = Uint8Array.from(atob(byId("packed").textContent), (one) => one.charCodeAt(0));
 const unpacked = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
 const packed = await new Response(unpacked).json();
-const aspectOf = new Map(Object.entries(packed.words).map(([word, need]) => [stems(word)[0], need]));
+const needOf = new Map(Object.entries(packed.words).map(([word, need]) => [stems(word).join(" "), need]));
 const products = new Map(
   JSON.parse(byId("labels").textContent).map((labels, at) => [
     labels[0],
@@ -47,17 +51,19 @@ function stems(text) {
 }
 
 function isNamed(product, stem) {
-  return product.name.some((word) => word.startsWith(stem));
+  return product.name.some((word) => (stem.length < SHORTEST_START ? word === stem : word.startsWith(stem)));
 }
 
-// A word that is in no product's name may be a need's.
+// A word that is in no product's name may be a need's. The page can rank by only one need.
 function understood(state) {
-  const wanted = { names: [], unknown: [], need: own(packed.needs, state.get("for")) && state.get("for") };
-  for (const word of (state.get("words") ?? "").split(/\s+/)) {
-    for (const stem of stems(word).filter((one) => !SMALL_WORDS.has(one))) {
+  const [typed, chosen] = [state.get("words") ?? "", state.get("for")];
+  const wanted = { names: [], left: typed.match(DENIAL) ?? [], need: own(packed.needs, chosen) && chosen };
+  for (const word of typed.replace(DENIAL, " ").split(/[\s,;]+/)) {
+    for (const stem of stems(word).filter(() => !SMALL_WORDS.has(word.toLowerCase()))) {
+      const need = needOf.get(stem);
       if ([...products.values()].some((product) => isNamed(product, stem))) wanted.names.push(stem);
-      else if (!wanted.need && own(packed.needs, aspectOf.get(stem))) wanted.need = aspectOf.get(stem);
-      else if (aspectOf.get(stem) !== wanted.need || !wanted.need) wanted.unknown.push(word);
+      else if (need && need === (wanted.need || need)) wanted.need = need;
+      else wanted.left.push(word);
     }
   }
   return wanted;
@@ -72,7 +78,7 @@ function undiscussed(product, need) {
 }
 
 function listProducts(state) {
-  const { names, unknown, need } = understood(state);
+  const { names, left, need } = understood(state);
   const fits = (product) =>
     ["", product.category].includes(state.get("category") ?? "") &&
     names.every((stem) => isNamed(product, stem));
@@ -96,11 +102,11 @@ function listProducts(state) {
 
   const order = `${state.get("worst") ? "worst" : "best"} ${need ? `for “${need}”` : "overall"} first`;
   const topics = Object.keys(packed.needs).slice(0, SUGGESTED).join(", ");
-  const hint = topics && ` It has needs such as ${topics}. “opinion serve” takes any need.`;
-  const missed = `This page knows no name or need “${unknown.join(" ")}”, so that is left out.${hint} `;
+  const hint = topics && `, and one of its needs at a time, such as ${topics}`;
+  const missed = `Left out: “${left.join(" ")}”. This page finds names${hint}. “opinion serve” takes any need. `;
   byId("status").textContent =
-    (unknown.length ? missed : "") +
-    (rows.length ? `Products shown: ${rows.length}, ${order}.` : "No product has all of those words.");
+    (left.length ? missed : "") +
+    (rows.length ? `Products shown: ${rows.length}, ${order}.` : "No product's name has all of those words.");
 }
 
 function comparison(ids) {
@@ -117,7 +123,8 @@ function comparison(ids) {
       aspects.get(aspect)[at] = row.querySelectorAll(":scope > :is(.measure, small)");
     }
   });
-  for (const [aspect, figures] of aspects) {
+  const shared = [...aspects].sort(([, a], [, b]) => b.flat().length - a.flat().length);
+  for (const [aspect, figures] of shared.slice(0, COMPARED)) {
     const beside = names.map((name, at) =>
       element("div", "beside", element("span", "", name), ...(figures[at] ?? [element("small", "", "Not discussed")])),
     );
