@@ -21,6 +21,7 @@ from recsys.reasons import Reason, reason
 class Ads(Events):
     command, item, layouts, sample = "ads", "ad_id", ADS, "ads"
     by_category = True
+    relating = False  # ads are too short-lived for it, and it measured no better
 
     def answer(self, user: str, category: str, *, top: int = 10) -> Answer:
         query = Query(self._user(as_id(user)), self._categories(as_id(category)), LeaveOut.JUDGED)

@@ -28,6 +28,7 @@ ONE_HORIZON = int(TRENDING_LIVES.searchsorted(1))
 
 class Events(Recommender):
     by_category: ClassVar[bool]  # whether every query names a category
+    relating: ClassVar[bool]  # whether the blend has learned item-to-item weights
 
     @abstractmethod
     def _had(self, history: History) -> list[LeaveOut]:
@@ -37,7 +38,7 @@ class Events(Recommender):
     def _baselines(self) -> dict[str, Callable[[Candidates], Array]]: ...
 
     def _learn(self) -> State:
-        now = Past(History.of(self.tables, self.settings.meanings, notify=True))
+        now = Past(self.relating, History.of(self.tables, self.settings.meanings, notify=True))
         had = self._had(now.history)
         blends = {one: tuning.tune(now, one, self.by_category) for one in dict.fromkeys(had)}
         return {
@@ -95,7 +96,7 @@ class Events(Recommender):
 
     def _evaluation(self, new: bool, known_users: bool) -> pd.DataFrame:
         """Over the last windows, each unseen by what predicts it, tuning included."""
-        now = Past(History.of(self.tables, self.settings.meanings, notify=False))
+        now = Past(self.relating, History.of(self.tables, self.settings.meanings, notify=False))
         had, windows = self._had(now.history)[int(new)], now.windows(EVALUATION_WINDOWS)
         rankers: dict[Past, dict[str, Ranker]] = {}
         results: dict[str, list[tuple[list[int], set[int]]]] = {}

@@ -45,7 +45,7 @@ class Row(NamedTuple):
 class Items(Events):
     command, item, layouts, sample = "recommend", "item_id", LOG, "log"
     methods = ("default",)
-    by_category = False
+    by_category, relating = False, True
 
     def answer(
         self,

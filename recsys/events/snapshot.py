@@ -19,7 +19,7 @@ TRENDING_LIVES = np.array([1 / 16, 1 / 4, 1, 4])  # half-lives, in horizons
 # Bounds on the walk from a user's items, through their other users, to those users' items.
 THEIR_USERS, THEIR_ITEMS = 60, 40
 WALK_LIFE = 0.25  # half-life of the walk's last step, in horizons
-STRENGTH = np.array([0, 1 / 2, 2 / 3, 1])  # by meaning
+STRENGTH = np.array([0, 1 / 3, 2 / 3, 1])  # by meaning
 
 
 class Rows(NamedTuple):
@@ -62,7 +62,8 @@ class Snapshot:
     weights: ItemWeights
 
     @classmethod
-    def of(cls, history: History) -> Self:
+    def of(cls, history: History, relating: bool) -> Self:
+        """Unless it is `relating`, no item has weights."""
         users, items = len(history.users) + 1, len(history.items)
         events = _standing(history.events.assign(age=history.ages))
         pairs = _pairs(events)
@@ -77,7 +78,9 @@ class Snapshot:
             _crowd(events, pairs, items),
             Rows.of(recent["item"], recent["user"], share, items),
             Rows.of(theirs["user"], theirs["item"], pull.to_numpy(), users),
-            ItemWeights.fit(as_matrix(pairs, pairs["strength"].to_numpy(), (users, items))),
+            ItemWeights.fit(
+                as_matrix(pairs, relating * pairs["strength"].to_numpy(), (users, items))
+            ),
         )
 
     def state(self) -> State:

@@ -37,7 +37,7 @@ SIGNALS = {
 DEFAULT = np.concatenate([weights for weights, _ in SIGNALS.values()])
 LOWEST = np.concatenate([[lowest] * len(weights) for weights, lowest in SIGNALS.values()])
 # The amounts below which the logarithms level off.
-FAINT, FAINT_TREND, FAINT_PULL, YOUNG = 0.02, 0.1, 0.01, 0.5
+FAINT, FAINT_PULL, YOUNG = 0.02, 0.007, 0.1
 
 
 def matrix(found: Candidates) -> Array:
@@ -49,7 +49,7 @@ def matrix(found: Candidates) -> Array:
         "liked": found.likes > 0,
         "recent likes": np.log1p(found.recent_likes),
         "loyalty": found.loyalty * (found.likes > 0),
-        "trending": np.log(found.trending + FAINT_TREND),
+        "trending": np.log(found.trending + FAINT),
         "together": np.log1p(found.together / FAINT_PULL),
         "related": np.column_stack([found.related, related]),
         "related by its fans": np.log1p(found.fans) * related / np.log1p(1 / FAINT),
@@ -63,21 +63,22 @@ def matrix(found: Candidates) -> Array:
 class Past:
     """A log up to some moment, and the likes that followed. What is derived from it is kept."""
 
+    relating: bool  # whether item-to-item weights are learned
     history: History
     liked: pd.DataFrame | None = None
 
     @cached_property
     def signals(self) -> Signals:
-        return Signals(Snapshot.of(self.history), self.history.items)
+        return Signals(Snapshot.of(self.history, self.relating), self.history.items)
 
     @cached_property
     def before_last_events(self) -> Self:
-        return type(self)(*self.history.before_last_events())
+        return type(self)(self.relating, *self.history.before_last_events())
 
     @cached_property
     def _before_window(self) -> Self | None:
         cut = self.history.before_window()
-        return cut and type(self)(*cut)
+        return cut and type(self)(self.relating, *cut)
 
     def windows(self, most: int) -> Iterator[Self]:
         """Going back a horizon at a time."""
