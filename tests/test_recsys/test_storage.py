@@ -1,5 +1,6 @@
 import json
 import shutil
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -8,6 +9,9 @@ import user
 import opinion
 from corpora import SAMPLES, InputError
 from recsys import Ads, Items, Venues, load
+
+FIXTURES = Path(__file__).parents[1] / "fixtures"
+RELEASED = json.loads((FIXTURES / "recommenders-1.json").read_text())
 
 
 @pytest.fixture(scope="module")
@@ -82,3 +86,9 @@ def test_a_list_of_one_venue_adds_to_those_that_the_visits_named(tmp_path):
     assert engine.recommend()["venue_id"].tolist() == ["y", "z"]
     with pytest.raises(InputError, match="other prices are amounts"):
         Venues.update(pd.DataFrame({"id": ["w"], "price": 40}), tmp_path)
+
+
+@pytest.mark.parametrize("command", RELEASED)
+def test_format_1_opens_and_answers_as_it_did(command):
+    engine, then = load(FIXTURES / "recommenders-1" / command), RELEASED[command]
+    assert engine.recommend(**then["query"], top=3)[engine.item].tolist() == then["items"]
