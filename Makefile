@@ -9,9 +9,11 @@ BIN = .venv/bin
 demo: .venv/installed
 	$(BIN)/opinion demo
 
-# Workers that each start a thread for every core wait on each other.
+# Many tests start the command, which is quicker from bytecode. Workers that each start a thread for
+# every core wait on each other.
 test: .venv/installed-dev
-	OMP_NUM_THREADS=1 $(BIN)/pytest -n auto --maxprocesses 4
+	$(BIN)/python -m compileall -q cli.py corpora opinion recsys
+	OMP_NUM_THREADS=1 $(BIN)/pytest -n auto --maxprocesses 4 --dist loadfile
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

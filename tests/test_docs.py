@@ -1,5 +1,6 @@
 import os
 import re
+import shlex
 import shutil
 import subprocess
 import sys
@@ -8,6 +9,7 @@ from pathlib import Path
 import pytest
 import typer
 import user
+from typer.testing import CliRunner
 
 import cli
 from corpora import SAMPLES
@@ -23,27 +25,34 @@ def blocks(text, kind):
     return re.findall(rf"^```{kind}\n(.*?)^```", text, re.MULTILINE | re.DOTALL)
 
 
-def examples(text):
-    """A page's commands, then its Python. Installing is left to the make targets."""
+def commands(text):
+    """Installing is left to the make targets."""
     lines = [line for block in blocks(text, "sh") for line in block.splitlines()]
-    commands = [["sh", "-c", line] for line in lines if line.startswith("opinion")]
-    program = "".join(blocks(text, "python"))
-    return commands + [[sys.executable, "-c", program]] * bool(program)
+    return [line for line in lines if line.startswith("opinion")]
 
 
 @pytest.mark.parametrize(
-    "page", [p for p, text in PAGES.items() if examples(text)], ids=lambda p: p.name
+    "page",
+    [page for page, text in PAGES.items() if commands(text) or blocks(text, "python")],
+    ids=lambda page: page.name,
 )
-def test_the_examples_run(page, tmp_path):
+def test_the_examples_run(page, shop, tmp_path, monkeypatch):
+    """The README's go through a shell. Elsewhere, a start and a training for each would be slow."""
     shutil.copytree(SAMPLES, tmp_path, dirs_exist_ok=True)
-    environment = os.environ | {
-        "PATH": f"{Path(user.COMMAND).parent}{os.pathsep}{os.environ['PATH']}"
-    }
-    for example in examples(PAGES[page]):
-        done = subprocess.run(
-            example, cwd=tmp_path, env=environment, capture_output=True, text=True
-        )
-        assert done.returncode == 0, f"{example[-1]}\n{done.stderr}"
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PATH", str(Path(user.COMMAND).parent), prepend=os.pathsep)
+    for line in commands(PAGES[page]):
+        if page.name == "README.md" or {"|", ">"} & {*shlex.split(line)}:
+            done = subprocess.run(["sh", "-c", line], capture_output=True, text=True)
+            assert done.returncode == 0, f"{line}\n{done.stderr}"
+        elif line == "opinion train reviews.csv --model shop":
+            shutil.copytree(shop.store.folder, "shop", dirs_exist_ok=True)
+        else:
+            result = CliRunner().invoke(cli.app, shlex.split(line)[1:], catch_exceptions=False)
+            assert result.exit_code == 0, f"{line}\n{result.output}"
+    if program := "".join(blocks(PAGES[page], "python")):
+        done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
+        assert done.returncode == 0, done.stderr
 
 
 @pytest.mark.parametrize("name", COMMANDS)
