@@ -30,11 +30,12 @@ def in_other_sense(
 
     A neighbour among the need's `own` words is welcome.
     """
-    return (
-        _in_other_term(found, "before", own, lexicon)
-        | _in_other_term(found, "after", own, lexicon)
-        | _names_its_product(found, own, lexicon, title)
-    )
+    return in_a_term(found, own, lexicon) | _names_its_product(found, own, lexicon, title)
+
+
+def in_a_term(found: pd.DataFrame, own: frozenset[str], lexicon: Lexicon) -> Array:
+    before, after = (_in_other_term(found, side, own, lexicon) for side in ("before", "after"))
+    return before | after
 
 
 def is_among(neighbours: pd.Series, chosen: frozenset[str], lexicon: Lexicon) -> Array:

@@ -4,13 +4,15 @@ import numpy as np
 import pandas as pd
 
 from opinion.model import Model
+from opinion.needs.senses import in_a_term
 from opinion.reasons import mentions
 from opinion.text.names import stem
 
 WORDS = 5_000  # the commonest, of which the praised ones may be features
 FEWEST_REVIEWS = 2  # that praise a thing, unless the venue has only a few
 FEW = 10
-_COLUMNS = ("clause", "rest", "negated", "absent", "last", "supposed", "name")
+_COLUMNS: tuple[str, ...] = ("clause", "rest", "negated", "absent", "last", "supposed", "name")
+_COLUMNS += ("before", "after", "name_goes_on")
 
 
 def venues_of(model: Model) -> pd.DataFrame:
@@ -51,6 +53,8 @@ def _words(model: Model) -> pd.DataFrame:
     """Themes are the largest points only. These are all that more reviews praise than fault."""
     said = model.evidence.mentions(model.evidence.uses.nlargest(WORDS).index, _COLUMNS)
     said = said[~said["supposed"] & ~said["name"]]
+    if model.lexicon.english:  # good hot dogs say nothing of dogs
+        said = said[~in_a_term(said, frozenset(), model.lexicon)]
     verdict = mentions.verdicts_on_things(said, np.zeros(len(said)), model.settings.tuning)
     forms = said["word"].value_counts().index.to_series().astype("str")
     sides = pd.DataFrame(

@@ -2,9 +2,11 @@ import json
 
 import numpy as np
 import pandas as pd
+import planted
 import pytest
 import user
 
+import opinion
 from corpora import InputError
 from recsys import Venues
 
@@ -235,3 +237,12 @@ def test_around_is_no_ceiling_and_tiers_dont_mix_with_amounts():
     ]
     with pytest.raises(InputError, match="line 6: price .* is a tier"):
         Venues.fit(VENUES.assign(price=[*DOLLARS[:5], "$$$$"]))
+
+
+def test_a_word_within_another_term_is_no_feature(tmp_path):
+    praised = {"kennel": "The dogs were wonderful.", "diner": "The hot dogs were wonderful."}
+    rows = [(venue, f"Visit {n}. {text}") for venue, text in praised.items() for n in range(5)]
+    reviews = pd.concat([planted.corpus(), pd.DataFrame(rows, columns=["product_id", "text"])])
+    engine = Venues.fit(opinion.train(reviews, tmp_path / "m"))
+    assert "dogs" in engine.venues["features"]["kennel"].split("|")
+    assert "dogs" not in engine.venues["features"]["diner"].split("|")
