@@ -6,6 +6,10 @@ import subprocess
 import sys
 from pathlib import Path
 
+from typer.testing import CliRunner
+
+import cli
+
 COMMAND = str(Path(sys.executable).with_name("opinion"))
 
 
@@ -25,8 +29,12 @@ def output(*arguments, **options):
     return done.stdout
 
 
-def rows(*arguments, **options):
-    return json.loads(output(*arguments, "--format", "json", **options))
+def rows(*arguments, stdin=None):
+    """In this process, which saves the second that a start takes."""
+    words = [*map(str, arguments), "--format", "json"]
+    result = CliRunner().invoke(cli.app, words, stdin, catch_exceptions=False)
+    assert result.exit_code == 0, result.output
+    return json.loads(result.stdout)
 
 
 def error(*arguments, **options):

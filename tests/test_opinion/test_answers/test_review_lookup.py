@@ -39,7 +39,7 @@ def test_aspects_counts_are_listed(shop, filters, need, by_category, data):
     assert found == [row.mentions, row.praise, row.complaints]
 
 
-@settings(max_examples=6)
+@settings(max_examples=12)
 @given(FILTERS, st.data())
 def test_a_rankings_counts_are_listed(shop, filters, data):
     needs = "quiet, room" if filters.keys() & {"category", "city"} else "quiet, battery"
