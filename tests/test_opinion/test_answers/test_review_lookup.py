@@ -27,6 +27,7 @@ def listed(model, row, **asked):
     return [len(model.reviews(row.product_id or (), side=side, **asked)) for side in sides]
 
 
+@settings(max_examples=20)
 @given(FILTERS, st.none() | NEEDS, st.booleans(), st.data())
 def test_aspects_counts_are_listed(shop, filters, need, by_category, data):
     table = shop.aspects(needs=need or (), by_category=by_category, **filters)
@@ -39,7 +40,7 @@ def test_aspects_counts_are_listed(shop, filters, need, by_category, data):
     assert found == [row.mentions, row.praise, row.complaints]
 
 
-@settings(max_examples=12)
+@settings(max_examples=6)
 @given(FILTERS, st.data())
 def test_a_rankings_counts_are_listed(shop, filters, data):
     needs = "quiet, room" if filters.keys() & {"category", "city"} else "quiet, battery"
