@@ -1,4 +1,4 @@
-"""The passion mapper and the four recommenders on their test sets. Only this file reads answers.
+"""The passion mapper and the recommenders on their test sets. Only this file reads answers.
 
 python -m benchmarks.recommenders DATA [--semantic]
 """
