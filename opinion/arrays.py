@@ -29,6 +29,12 @@ def run_around(numbers: Array, at: Array) -> tuple[Array, Array]:
     return starts[run], lengths[run]
 
 
+def positions_in(ordered: Array, wanted: Array) -> tuple[Array, Array]:
+    """Whether each wanted natural number is among the ordered ones, and where it belongs there."""
+    at = ordered.searchsorted(wanted)
+    return np.append(ordered, -1)[at] == wanted, at
+
+
 def unit(vectors: Array) -> Array:
     return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-9)
 

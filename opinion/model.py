@@ -37,7 +37,6 @@ from opinion.answers.themes.question import Order, ThemeQuery
 from opinion.answers.word_lookup import WordQuery
 from opinion.meaning.lexicon import Lexicon
 from opinion.needs.search import NeedSearch
-from opinion.polarity.methods import METHODS
 from opinion.reasons.evidence import Evidence
 from opinion.storage import migrations
 from opinion.storage.language_store import LanguageStore
@@ -102,7 +101,8 @@ class Model:
 
     def keep_ready(self) -> None:
         """Read now what answers would read later, for a process that will give many."""
-        if METHODS[self.settings.method].scorer.judges_clauses:
+        self._reasons.keep_ready()
+        if self.evidence.judges_clauses:
             self.evidence.keep_ready()
             self.search.keep_ready()
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
-from opinion.arrays import Array
+from opinion.arrays import Array, positions_in
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -43,6 +43,10 @@ class ItemWeights:
         levels = np.ascontiguousarray(np.rint(weights / steps[:, None]), np.int8)
         return cls(items, levels, steps)
 
+    @classmethod
+    def none(cls) -> Self:
+        return cls(np.zeros(0, int), np.zeros((0, 0), np.int8), np.zeros(0, np.float32))
+
     def scores(self, items: Array, strengths: Array) -> Array:
         """For each of `self.items`, from some items that a user has had."""
         known, rows = self.positions(items)
@@ -62,8 +66,7 @@ class ItemWeights:
 
     def positions(self, items: Array) -> tuple[Array, Array]:
         """Which of these have weights, and where."""
-        at = self.items.searchsorted(items)
-        known = np.append(self.items, -1)[at] == items
+        known, at = positions_in(self.items, items)
         return known, at[known]
 
 

@@ -28,11 +28,16 @@ log = logging.getLogger(__name__)
 
 def _events(table: pd.DataFrame, reading: Reading) -> pd.DataFrame:
     table = with_ids(table, "user_id", "item_id")
-    named = table[(table["name"] != "") & table["item_id"].duplicated(keep=False)]
-    if named.groupby("item_id")["name"].nunique().median() > 1:  # a headline, or an order's name
+    if (table["name"] != "").any() and _names_vary(table):
         log.info("The column %r names no item, and is ignored.", table.attrs["columns"]["name"])
         table = table.assign(name="")
     return feedback.parse(table, reading)
+
+
+def _names_vary(table: pd.DataFrame) -> bool:
+    """Within an item, as a headline or an order's name does."""
+    named = table[(table["name"] != "") & table["item_id"].duplicated(keep=False)]
+    return bool(named.groupby("item_id")["name"].nunique().median() > 1)
 
 
 def _items(table: pd.DataFrame, _: Reading) -> pd.DataFrame:

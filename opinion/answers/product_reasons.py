@@ -23,7 +23,7 @@ ALL_AT_ONCE = 1_000  # products
 
 
 class _Listed(NamedTuple):
-    """For all the products of a selection."""
+    """For some or all of the products of a selection."""
 
     tallies: AspectTallies
     cells: pd.DataFrame  # the first pro and the first con of each
@@ -38,14 +38,18 @@ class Reasons:
             themes,
         )
         self._listed = lru_cache(REMEMBERED)(self._list)
+        self._all_at_once = False
+
+    def keep_ready(self) -> None:
+        """List every product's from now on: one answer pays a little, and later ones nothing."""
+        self._all_at_once = len(self._category) <= ALL_AT_ONCE
 
     def of(
         self, products: pd.Index, asked: Understanding | None, selection: Selection, quoted: bool
     ) -> pd.DataFrame:
         """Pros and cons with counts, and a quote for each side: about a need, if any were asked."""
         evidence = self._evidence
-        # Up to some size it takes no longer to list them all, and the next page can use that.
-        among = None if len(self._category) <= ALL_AT_ONCE else tuple(products)
+        among = None if self._all_at_once else tuple(products)
         listed = self._listed(key_of(selection.window), among)
         if not quoted:
             cells = listed.cells[:0].assign(quote="", review_id="")

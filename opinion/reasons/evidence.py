@@ -79,9 +79,13 @@ class Evidence:
             using &= np.bincount(rows, minlength=len(using)) > 0
         return pd.Series(using).groupby(reviews["product"].to_numpy()).mean()
 
+    @property
+    def judges_clauses(self) -> bool:
+        return METHODS[self._language.settings.method].scorer.judges_clauses
+
     def require_clauses(self) -> None:
-        method = self._language.settings.method
-        if not METHODS[method].scorer.judges_clauses:
+        if not self.judges_clauses:
+            method = self._language.settings.method
             template = "A {} model doesn't judge clauses. Train without {}."
             raise InputError(template, method, Parameter("method", method))
 

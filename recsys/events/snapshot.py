@@ -73,14 +73,16 @@ class Snapshot:
         theirs = dated[dated.groupby("user").cumcount(ascending=False) < THEIR_ITEMS]
         pull = theirs["strength"] * 0.5 ** (theirs["age"] / WALK_LIFE)
         pull /= np.sqrt(theirs.groupby("user")["user"].transform("size"))
+        weights = ItemWeights.none()
+        if relating:
+            strengths = pairs["strength"].to_numpy()
+            weights = ItemWeights.fit(as_matrix(pairs, strengths, (users, items)))
         return cls(
             Rows.of(events["user"], events["item"], events[["age", "meaning"]].to_numpy(), users),
             _crowd(events, pairs, items),
             Rows.of(recent["item"], recent["user"], share, items),
             Rows.of(theirs["user"], theirs["item"], pull.to_numpy(), users),
-            ItemWeights.fit(
-                as_matrix(pairs, relating * pairs["strength"].to_numpy(), (users, items))
-            ),
+            weights,
         )
 
     def state(self) -> State:
