@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike, NDArray
 
 from corpora.cells.values import parse_numbers
 
@@ -73,8 +74,13 @@ def read_prices(text: pd.Series) -> pd.DataFrame:
     ]
     ends = pd.DataFrame(spans, columns=Span._fields)[["low", "high"]].astype(float)
     ends = ends.fillna({"low": plain, "high": plain}).mask(tiers.notna())
-    middle = ends.mean(axis=1).mask(np.isinf(ends["high"]), ends["low"])
+    middle = pd.Series(midpoints(ends["low"], ends["high"]), ends.index)
     return ends.assign(price=tiers.fillna(middle)).take(codes).set_axis(text.index)
+
+
+def midpoints(low: ArrayLike, high: ArrayLike) -> NDArray[np.float64]:
+    """What ranges are ordered by. One that is open above stands at its lower end."""
+    return np.where(np.isinf(high), low, np.add(low, high) / 2)
 
 
 def _span(found: re.Match[str]) -> Span:

@@ -7,12 +7,12 @@ from itertools import product
 
 import pandas as pd
 
-from corpora.cells.values import as_text, fold, whole
+from corpora.cells.values import as_text, fold, refuse
 from corpora.errors import InputError
 from corpora.messages import column_for
 from corpora.reading.grids import Fit
 from corpora.reading.sources import Reading
-from corpora.reading.tables import find_columns, listed
+from corpora.reading.tables import find_columns, listed, text_for
 from corpora.schemas.column_names import parts_of
 from corpora.schemas.review_columns import Chosen, column_list
 
@@ -165,10 +165,19 @@ def with_ids(table: pd.DataFrame, *roles: str) -> pd.DataFrame:
     return table
 
 
+def listed_once(table: pd.DataFrame, role: str, things: str) -> pd.DataFrame:
+    """A list of things, with one row for each id."""
+    table = with_ids(table, role).drop_duplicates()
+    refuse(table, role, table[role].duplicated(), "is listed twice, differently.")
+    if table.empty:
+        raise InputError("{} lists no {}.", table.attrs["source"], things)
+    return table
+
+
 def _cells(cells: pd.Series, role: str) -> pd.Series:
     if role == "time" and pd.api.types.is_datetime64_any_dtype(cells):
         return cells
-    return whole(as_text(cells)) if role.endswith(("id", "_number")) else as_text(cells)
+    return text_for(role, cells)
 
 
 def _names_an_item(column: str) -> bool:

@@ -10,7 +10,7 @@ from corpora.errors import InputError
 from corpora.layouts import availability, feedback
 from corpora.layouts.event_names import Meaning
 from corpora.layouts.feedback import Meanings
-from corpora.layouts.layout import Layout, ids_of, names_of, with_ids
+from corpora.layouts.layout import Layout, ids_of, listed_once, names_of, with_ids
 from corpora.layouts.table_sets import Tables, require
 from corpora.messages import Parameter
 from corpora.reading.sources import Reading
@@ -36,10 +36,7 @@ log = logging.getLogger(__name__)
 
 
 def _vendors(table: pd.DataFrame, _: Reading) -> pd.DataFrame:
-    table = with_ids(table, "vendor_id").drop_duplicates()
-    refuse(table, "vendor_id", table["vendor_id"].duplicated(), "is listed twice, differently.")
-    if table.empty:
-        raise InputError(f"{table.attrs['source']} lists no vendors.")
+    table = listed_once(table, "vendor_id", "vendors")
     values = {name: numbers(table, name) for name in (*_POINT, *VENDOR_NUMBERS)}
     return availability.parse(table).assign(**values)
 

@@ -64,10 +64,9 @@ def read_tables(
 ) -> Found:
     """A table goes to the first of the `layouts` that it fits. `before` has earlier choices."""
     chosen = chosen or {}
-    for role in (
-        role for role in chosen if not any(one.chosen_columns({role: ""}) for one in layouts)
-    ):
-        raise unknown("column role", role, (role for one in layouts for role in one.roles))
+    for role in chosen:
+        if not any(one.chosen_columns({role: ""}) for one in layouts):
+            raise unknown("column role", role, (name for one in layouts for name in one.roles))
     usual, parts = {**(before or {}), **chosen}, defaultdict(list)
     offers = list(_offers(data))
     for layout, chunks in _matched(offers, layouts, usual, reading):
@@ -78,8 +77,8 @@ def read_tables(
     unread = [name for name in names if not any(source.startswith(name) for source in read)]
     used = {fold(name) for file in files for name in file["columns"].values()}
     for role, given in chosen.items():
-        for name in (name for name in column_list(given) if files and fold(name) not in used):
-            raise InputError("No table has a column for {}.", column_for(role, name))
+        if files and (absent := [name for name in column_list(given) if fold(name) not in used]):
+            raise InputError("No table has a column for {}.", column_for(role, absent[0]))
     tables = {one.name: reduce(one.joined, parts[one.name]) for one in layouts if one.name in parts}
     return Found(tables, files, unread)
 

@@ -8,9 +8,8 @@ import pandas as pd
 from corpora.cells.prices import read_prices
 from corpora.cells.ratings import read_ratings
 from corpora.cells.values import is_missing, numbers, refuse, whole
-from corpora.errors import InputError
 from corpora.layouts import availability, feedback
-from corpora.layouts.layout import Layout, ids_of, names_of, with_ids
+from corpora.layouts.layout import Layout, ids_of, listed_once, names_of, with_ids
 from corpora.layouts.table_sets import Tables
 from corpora.reading.sources import Reading
 from corpora.reading.tables import Source, read_table
@@ -34,10 +33,7 @@ log = logging.getLogger(__name__)
 
 def _venues(table: pd.DataFrame, _: Reading) -> pd.DataFrame:
     """`features` have bars between them, and `price` stays text."""
-    table = with_ids(table, "venue_id").drop_duplicates()
-    refuse(table, "venue_id", table["venue_id"].duplicated(), "is listed twice, differently.")
-    if table.empty:
-        raise InputError(f"{table.attrs['source']} lists no venues.")
+    table = listed_once(table, "venue_id", "venues")
     prices = _prices(table)
     # A later file's amounts must not turn these numbers into amounts too.
     tiers = (

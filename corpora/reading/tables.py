@@ -114,15 +114,19 @@ def select(
                 raise InputError(
                     f"{source} has no {name!r} column. It has: {listed(chunk.columns)}."
                 )
-            part[name] = as_text(chunk[found[0]] if found else pd.Series("", chunk.index))
-            if name != "product_id" and name.endswith(("id", "_number")):
-                part[name] = whole(part[name])
+            part[name] = text_for(name, chunk[found[0]] if found else pd.Series("", chunk.index))
             if name not in optional and (empty := part[name] == "").any():
                 raise InputError(f"{source}, line {empty.idxmax()}: {name} is empty.")
         parts.append(pd.DataFrame(part))
     table = pd.concat(parts)
     table.attrs["source"] = source
     return table
+
+
+def text_for(role: str, cells: pd.Series) -> pd.Series:
+    """A column as text. An id is whole, so that it joins with those of other tables."""
+    is_id = role != "product_id" and role.endswith(("id", "_number"))
+    return whole(as_text(cells)) if is_id else as_text(cells)
 
 
 def find_columns(columns: Iterable[str], names: Sequence[str]) -> list[str]:

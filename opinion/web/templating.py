@@ -9,6 +9,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from corpora.messages import Caution, Message
 from opinion.web import charts
+from opinion.web.addresses import FILTERS
 from opinion.web.wording import on_page
 
 FOLDER = Path(__file__).parent / "templates"
@@ -73,5 +74,5 @@ def _environment() -> Environment:
         "worded": lambda message: Message.worded(message, on_page),
     }
     environment.tests |= {"caution": lambda notice: isinstance(notice, Caution)}
-    environment.globals |= {"charts": charts, "CONTEXT": CONTEXT}
+    environment.globals |= {"charts": charts, "CONTEXT": CONTEXT, "FILTERS": FILTERS}
     return environment

@@ -17,7 +17,7 @@ from corpora.reading.locations import StrPath
 from opinion import evaluation
 from opinion.answers.answer import Answer, Side
 from opinion.answers.comparison import AspectQuery
-from opinion.answers.filters import Filters, cells_of, select
+from opinion.answers.filters import Filters, cells_of, of_products, select
 from opinion.answers.query import ProductQuery
 from opinion.answers.ranking import FEWEST_REVIEWS
 from opinion.answers.review_lookup import ReviewQuery
@@ -26,7 +26,6 @@ from opinion.answers.themes.groups import VERSION, group
 from opinion.answers.themes.question import ThemeQuery, theme_rows
 from opinion.arrays import Array
 from opinion.model import Model, Question
-from opinion.polarity.methods import METHODS
 from opinion.reasons.quotes import highlighted
 from opinion.reasons.timeline import trend
 from opinion.web import charts
@@ -48,7 +47,7 @@ class Site:
 
     def __init__(self, model: Model) -> None:
         self.model, self.ask = model, lru_cache(REMEMBERED)(model.answer)
-        self.judges_clauses = METHODS[model.settings.method].scorer.judges_clauses
+        self.judges_clauses = model.evidence.judges_clauses
         self.sides: list[Side] = ["complaint", "praise"] if self.judges_clauses else []
 
     @classmethod
@@ -259,9 +258,8 @@ class Site:
 
     def reviews_of(self, at: Address, products: Sequence[str] = ()) -> pd.DataFrame:
         catalogue, stored = self.model.catalogue, self.model.stored_reviews
-        reviews = select(Filters(**at.filters), catalogue, stored).reviews(stored)
-        if products:
-            reviews = reviews[reviews["product"].isin([*map(catalogue.number, products)])]
+        selection = select(Filters(**at.filters), catalogue, stored)
+        reviews = of_products(products, selection, catalogue).reviews(stored)
         if reviews.empty:
             raise InputError("No review passes all of those filters. Leave one of them out.")
         return reviews

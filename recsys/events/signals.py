@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from corpora.layouts.event_names import Meaning
-from opinion.arrays import Array
+from opinion.arrays import Array, positions_in
 from recsys.base import best
 from recsys.events.snapshot import STRENGTH, Snapshot
 
@@ -96,7 +96,8 @@ class Signals:
     def candidates(self, query: Query, most: int = SHORTLIST, own: Own | None = None) -> Candidates:
         """`own` stands for the events of the query's user."""
         own = own or Own.of(self.snapshot, query.user)
-        barred = np.concatenate([own.barred(query.had), query.excluded])
+        had = own.barred(query.had)
+        barred = np.concatenate([had, query.excluded])
 
         def offered(items: Array) -> Array:
             return self.offered(items, query.categories) & ~np.isin(items, barred)
@@ -107,7 +108,7 @@ class Signals:
         related = weights.scores(*own.taste())
         # An exclusion only takes items out. It moves no other item's score.
         rivals = self.offered(weights.items, query.categories)
-        rivals &= ~np.isin(weights.items, own.barred(query.had))
+        rivals &= ~np.isin(weights.items, had)
         related /= related[rivals].max(initial=1e-9)
         related[~rivals | np.isin(weights.items, query.excluded) | (related <= 0)] = -np.inf
         leading = [ranked[: most + len(barred)] for ranked in self._leading(query.categories)]
@@ -182,5 +183,5 @@ def _counted(items: Array, own: Own, chosen: Array) -> tuple[Array, Array, Array
 
 
 def _looked_up(items: Array, known: Array, values: Array, missing: int) -> Array:
-    at = known.searchsorted(items)
-    return np.where(np.append(known, -1)[at] == items, np.append(values, missing)[at], missing)
+    found, at = positions_in(known, items)
+    return np.where(found, np.append(values, missing)[at], missing)

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
-from corpora.cells.prices import Span, read_prices, span_of
+from corpora.cells.prices import Span, midpoints, read_prices, span_of
 from opinion.arrays import Array
 
 RANGE = 1 / 3  # of the venues are cheap, and as many dear, where prices are amounts
@@ -36,9 +36,7 @@ class Prices:
                 labelled = (features[:, [feature]].sum(axis=1) > 0) & np.isnan(low)
                 low[labelled], high[labelled] = span.low, span.high
         if not tiered:
-            price = np.where(
-                np.isnan(price), np.where(np.isinf(high), low, (low + high) / 2), price
-            )
+            price = np.where(np.isnan(price), midpoints(low, high), price)
         return cls(price, low, high, tiered)
 
     def cheap(self) -> Array:
