@@ -9,7 +9,7 @@ import pandas as pd
 
 from opinion.arrays import Z
 from opinion.polarity.methods import METHODS
-from opinion.polarity.ridge import stars_as_score
+from opinion.polarity.refinement.ridge import stars_as_score
 from opinion.settings import Settings
 from opinion.storage.review_store import ReviewStore, key_of
 from opinion.tuning import Tuning

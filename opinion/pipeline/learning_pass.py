@@ -15,7 +15,7 @@ from opinion.pipeline.executors import Workers
 from opinion.pipeline.intake import staging
 from opinion.pipeline.intake.intake import Intake
 from opinion.polarity.methods import METHODS
-from opinion.polarity.ridge import MIDDLE_STARS
+from opinion.polarity.refinement.ridge import MIDDLE_STARS
 from opinion.reasons.finding import aspect_discovery
 from opinion.reasons.sample import Samples
 from opinion.settings import Settings

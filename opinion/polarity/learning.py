@@ -11,10 +11,10 @@ from threadpoolctl import threadpool_limits
 
 from corpora.language import Language
 from opinion.arrays import Array
-from opinion.polarity import ridge
 from opinion.polarity.corpus import Corpus, read_corpus
 from opinion.polarity.kmeans import Tags, tag_terms
 from opinion.polarity.opinions import form_opinions
+from opinion.polarity.refinement import ridge
 from opinion.polarity.scorer import Scorer
 from opinion.polarity.word2vec import Space, embed
 from opinion.settings import Settings
