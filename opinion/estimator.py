@@ -18,10 +18,9 @@ from corpora.cells.values import as_text
 from corpora.errors import InputError
 from corpora.language import load_language
 from opinion.arrays import Array
-from opinion.pipeline.sampling import LONGEST_SAMPLED, choose_sample
+from opinion.pipeline.sampling import sample_of
 from opinion.polarity.learning import learn
 from opinion.settings import Settings
-from opinion.storage.keys import fingerprints
 from opinion.text.names import word_list
 
 
@@ -54,9 +53,7 @@ class OpinionClassifier(ClassifierMixin, BaseEstimator):
         )
         texts = _texts(X)
         labels = None if y is None else _labels(y, texts)
-        rows = pd.DataFrame({"key": fingerprints(texts), "size": texts.str.len(), "category": ""})
-        rows["text"] = texts.str[:LONGEST_SAMPLED]
-        sample = rows.iloc[choose_sample(rows, np.zeros(len(rows)))].sort_values("key")
+        sample = sample_of([pd.DataFrame({"text": texts, "product": "", "category": ""})])
         self.scorer_ = learn(sample, language, settings).scorer
         self.classes_, self.praise_ = np.array([-1, 1]), 1
         if labels is not None and len(classes := np.unique(labels)) == 2:

@@ -11,6 +11,7 @@ class Tuning:
     negation_reach: int = 3  # "not a very good"; further on, it mostly catches other things
     comparative_reach: int = 5  # "could not have been any happier"
     excused_below: float = -0.25  # the prior of a complaint that spends a negator: "no problems"
+    praise_above: float = 0.25  # the prior of a praise that a wish or a soft negator can deny
 
     # Which reviews are readable.
     native_per_foreign: float = 2.0  # known words needed for each word of another language
@@ -19,6 +20,9 @@ class Tuning:
     # A review's features.
     opening: float = 2.0  # its first sentence sums it up
     conceded: float = 0.3  # what follows a "but" overrules what precedes it
+    intensified: float = 1.6  # "extremely disappointed"
+    softened: float = 0.6  # "slightly disappointed"
+    imagined_length: float = 8.0  # added to its squared length, so that few words prove little
     fewest_pair_uses: int = 5  # a rarer pair of words gets no weight of its own
 
     # Word2Vec.
@@ -41,19 +45,23 @@ class Tuning:
 
     # Tags and prior knowledge together. A seed's prior is ±1.
     half_trust: int = 200  # uses of the rarer side's seeds at which the tags count half
-    seed_strength: float = 3.0  # standard deviations along the axis that count as much as a seed
+    seed_strength: float = 6.0  # standard deviations along the axis that count as much as a seed
     own_opinion: float = 1.5  # a user's own word outweighs a seed
     negated_share: float = 0.5  # of a negated word's own tag; the rest comes from the plain word
     not_good: float = -0.75  # "not good" nearly reverses "good"
     not_bad: float = -0.5  # "not bad" is faint praise
-    complaint_weight: float = 2.0  # people praise out of politeness, and complain when they mean it
+    complaint_weight: float = 1.5  # people praise out of politeness, and complain when they mean it
 
     # Refinement by ridge regression.
-    fewest_teachers: int = 5  # reviews on each side, without which it is skipped
-    penalty: float = 50.0
+    fewest_teachers: int = 5  # texts on each side, without which it is skipped
+    penalty: float = 30.0
     surest: float = 1.5  # times its side's mean score; a surer review teaches no more
-    unrefined_share: float = 0.2  # of a weight stays as the tags and the prior gave it
+    unrefined_share: float = 0.3  # of a weight stays as the tags and the prior gave it
     rare_reviews: int = 5  # a word in only so many reviews keeps half of the rest too
+    from_passages: float = 0.7  # of what is taught; the rest comes from whole reviews
+    passage_own_say: float = 0.2  # in its label, beside the mean of its review's other passages
+    topic_power: float = 3.0  # how fast a word loses its weight as it keeps to fewer products
+    opinion_effect: float = 0.5  # standard deviations within products, at which it loses none
     own_quantile: float = 0.99  # a user's own word weighs at least as much as this share of words
 
     # A review gets a score if one of its words has such a weight, or such a prior.

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from corpora.errors import InputError, check_top
-from corpora.language import words
+from corpora.language import JOINER, words
 from corpora.messages import Command, Parameter
 from opinion.answers.answer import Answer
 from opinion.answers.product_lookup import Catalogue
@@ -63,12 +63,18 @@ def _table(rows: list[tuple[str, int | None, float, int]]) -> pd.DataFrame:
 
 
 def _term(lexicon: Lexicon, text: str) -> int:
-    said = split_words(text.replace("_", " "), lexicon.language)
-    negated = len(said) == 2 and said[0] in words(lexicon.language.negators, "not")
-    if len(said) > 1 + negated:
+    said = split_words(text.replace(JOINER, " "), lexicon.language, digits=True)
+    numbers = lexicon.vocabulary.number
+    if JOINER.join(said) in lexicon.language.phrases:
+        return term_of(numbers[JOINER.join(said)])
+    negated = len(said) > 1 and said[0] in words(lexicon.language.negators, "not")
+    word = JOINER.join(said[negated:])
+    if JOINER in word and word not in numbers:
         explain = Command("score", (Parameter("explain", True),))
-        raise InputError("{!r} is a phrase. See its parts with {}.", text, explain)
-    return term_of(lexicon.vocabulary.number.get(said[-1], NO_WORD) if said else NO_WORD, negated)
+        raise InputError(
+            "{!r} is no phrase that the model knows. See its parts with {}.", text, explain
+        )
+    return term_of(numbers.get(word, NO_WORD), negated)
 
 
 def _nearest(lexicon: Lexicon, term: int) -> list[str]:

@@ -1,5 +1,6 @@
 """Which reviews to learn from: a bounded sample, the same in any order of the input."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
 import numpy as np
@@ -8,6 +9,7 @@ import pandas as pd
 from opinion.arrays import Array
 from opinion.pipeline.intake import staging
 from opinion.pipeline.intake.staging import Chosen
+from opinion.storage.keys import fingerprints
 
 SAMPLE_CHARACTERS = 20_000_000
 LONGEST_SAMPLED = 200_000
@@ -16,6 +18,17 @@ LONGEST_SAMPLED = 200_000
 def sample_rows(rows: pd.DataFrame, products: pd.DataFrame) -> pd.DataFrame:
     category = products["category"].factorize()[0][rows["product"]]
     return rows.iloc[np.sort(choose_sample(rows, category))]
+
+
+def sample_of(chunks: Iterable[pd.DataFrame]) -> pd.DataFrame:
+    """From a stream of `text`, `product` and `category`, holding little more than the sample."""
+    sample = pd.DataFrame()
+    for chunk in chunks:
+        text = chunk["text"].str[:LONGEST_SAMPLED]
+        chunk = chunk.assign(text=text, key=fingerprints(text.tolist()), size=text.str.len())
+        rows = pd.concat([sample, chunk[text != ""]], ignore_index=True)
+        sample = rows.iloc[choose_sample(rows, rows["category"].factorize()[0])]
+    return sample.sort_values(["key", "product"], ignore_index=True)
 
 
 def choose_sample(rows: pd.DataFrame, category: Array) -> Array:

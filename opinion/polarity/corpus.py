@@ -10,11 +10,18 @@ from corpora.errors import InputError
 from corpora.language import BUNDLED, Language
 from corpora.messages import Message, Parameter
 from opinion.arrays import Array
-from opinion.polarity.features import Vocabulary
-from opinion.polarity.prior import Prior, own_words, prior_of
+from opinion.polarity.features import Features, Vocabulary
+from opinion.polarity.prior import (
+    Prior,
+    known_words,
+    own_words,
+    prior_of,
+    require_both_sides,
+    with_own_phrases,
+)
 from opinion.settings import Settings
 from opinion.text import language_detection
-from opinion.text.tokens import Tokeniser, Tokens
+from opinion.text.tokens import PASSED, Tokeniser, Tokens
 from opinion.tuning import Tuning
 
 FEWEST_REVIEWS, FEWEST_WORDS = 20, 300
@@ -32,6 +39,9 @@ class Corpus:
     term: Array  # by token
     categories: list[str]
     columns: Array  # by review
+    product: Array  # by review, a number
+    category: Array  # the same, for small categories too
+    features: Features
     stars: Array | None  # by review, and only if the user asked to learn from them
 
     @cached_property
@@ -49,18 +59,25 @@ class Corpus:
 
 
 def read_corpus(sample: pd.DataFrame, language: Language, settings: Settings) -> Corpus:
-    """`sample` has `text` and `category`, in random order, and `stars` if `use_stars` is set."""
+    """`sample` has `text`, `product` and `category`, in random order, and perhaps `stars`."""
+    language = with_own_phrases(language, settings)
     tokens = _native_tokens(sample["text"], language, settings)
+    require_both_sides(tokens, language, settings)
     vocabulary = _vocabulary(tokens, language, settings)
     categories = _large_categories(tokens, sample["category"], settings.tuning)
+    term = vocabulary.terms_of(tokens)
+    category = sample["category"].factorize()[0]
     return Corpus(
         language,
         tokens,
         vocabulary,
         prior_of(vocabulary, language, settings),
-        vocabulary.terms_of(tokens),
+        term,
         categories,
         columns=pd.Index(categories, dtype=object).get_indexer(sample["category"]) + 1,
+        product=sample.groupby([category, "product"], sort=False).ngroup().to_numpy(),
+        category=category,
+        features=vocabulary.features(tokens, term, settings.tuning),
         stars=sample["stars"].to_numpy(float) if settings.use_stars else None,
     )
 
@@ -93,10 +110,11 @@ def _language_advice(likely: str | None) -> Message:
 
 def _vocabulary(tokens: Tokens, language: Language, settings: Settings) -> Vocabulary:
     """The words used twice or more, all that are known in advance, and the common pairs."""
-    counts = np.bincount(tokens.word, minlength=len(tokens.vocabulary))
+    size = len(tokens.vocabulary)
+    counts = np.maximum(*(np.bincount(one, minlength=size) for one in (tokens.word, tokens.sense)))
     seen = {word for word, count in zip(tokens.vocabulary, counts, strict=True) if count > 1}
     own = own_words(language, settings)
-    words = Vocabulary(sorted(seen.union(language.small_words, language.prior, own)))
+    words = Vocabulary(sorted((seen - {PASSED}).union(known_words(language), own)))
     # A pair could outweigh a word whose sign the user has fixed.
     return words.with_pairs(tokens, ~words.among(own), settings.tuning.fewest_pair_uses)
 

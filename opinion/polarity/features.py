@@ -9,12 +9,20 @@ import numpy as np
 import pandas as pd
 
 from opinion.arrays import Array, run_sums
-from opinion.polarity.terms import NO_WORD, PLAIN, is_negated, term_of, word_of
-from opinion.text.tokens import Tokens, membership
+from opinion.polarity.terms import (
+    NO_WORD,
+    PASSED_OVER,
+    PLAIN,
+    is_negated,
+    is_passed_over,
+    term_of,
+    word_of,
+)
+from opinion.text.tokens import PASSED, Tokens, membership
 from opinion.tuning import Tuning
 
 NEGATED_PREFIX = "not_"
-_LEVEL_BITS = 2  # for the four levels of emphasis
+_LEVEL_BITS = 4  # for four levels of emphasis, each in three degrees
 
 
 @dataclass(frozen=True)
@@ -74,12 +82,13 @@ class Vocabulary:
 
     def words_of(self, tokens: Tokens) -> Array:
         """Each token's word number, or `NO_WORD`."""
-        numbers = map(self.number.get, tokens.vocabulary, repeat(NO_WORD))
-        return np.fromiter(numbers, np.int32, len(tokens.vocabulary)).take(tokens.word)
+        return self._numbers(tokens).take(tokens.word)
 
     def terms_of(self, tokens: Tokens) -> Array:
         """Each token's term; negative if the word is unknown or is not to count."""
-        word = self.words_of(tokens)
+        numbers = self._numbers(tokens)
+        numbers[tokens.vocabulary[PASSED]] = PASSED_OVER
+        word = numbers.take(tokens.sense)
         # Negators mostly stand in complaints, and their weight would drown "no problems".
         word[tokens.excusing] = NO_WORD
         return term_of(word, tokens.negated)
@@ -87,31 +96,46 @@ class Vocabulary:
     def with_pairs(self, tokens: Tokens, allowed: Array, fewest_uses: int) -> "Vocabulary":
         """Add the pairs of allowed words that are common in these tokens."""
         term = self.terms_of(tokens)
-        keys = self._pair_keys(tokens, np.where(allowed[word_of(term)], term, NO_WORD))[1]
+        keys = self._pair_keys(
+            tokens, np.where(allowed[word_of(term)] | (term < 0), term, NO_WORD)
+        )[2]
         pairs, counts = np.unique(keys, return_counts=True)
         return Vocabulary(self.words, pairs[counts >= fewest_uses])
 
-    def pairs_of(self, tokens: Tokens, term: Array) -> tuple[Array, Array]:
-        """Where each known pair starts, and its feature."""
-        at, keys = self._pair_keys(tokens, term)
+    def pairs_of(self, tokens: Tokens, term: Array) -> tuple[Array, Array, Array]:
+        """Where each known pair starts and ends, and its feature."""
+        first, second, keys = self._pair_keys(tokens, term)
         pair = self.pairs.get_indexer(pd.Index(keys, copy=False))
         found = np.flatnonzero(pair >= 0)
-        return at.take(found), pair.take(found) + self.terms
+        return first.take(found), second.take(found), pair.take(found) + self.terms
 
     def features(self, tokens: Tokens, term: Array, tuning: Tuning) -> Features:
-        """Each feature at its most emphatic use, with every review scaled to length 1."""
-        emphasis = np.array([tuning.conceded, tuning.conceded * tuning.opening, 1, tuning.opening])
-        level = 2 * (~tokens.conceded).view(np.int8) + _in_first_sentence(tokens)
-        uses = _Uses(tokens.review, level, tokens.reviews, len(self))
-        bounds, feature, level = uses.strongest(term, *self.pairs_of(tokens, term))
-        value = emphasis.take(level)
-        value /= np.repeat(np.sqrt(run_sums(value * value, bounds)), np.diff(bounds))
+        """Each feature at its most emphatic use, with every review scaled to about length 1."""
+        emphases = [tuning.conceded, tuning.conceded * tuning.opening, 1, tuning.opening]
+        degrees = [tuning.softened, 1, tuning.intensified]
+        emphasis = 2 * (~tokens.conceded).view(np.int8) + _in_first_sentence(tokens)
+        uses = _Uses(
+            tokens.review, len(degrees) * emphasis + tokens.degree, tokens.reviews, len(self)
+        )
+        first, _, pair = self.pairs_of(tokens, term)
+        bounds, feature, level = uses.strongest(term, first, pair)
+        # Degree is no part of the length, or "very good" would be scaled back to "good".
+        squares = run_sums(np.repeat(emphases, len(degrees)).take(level) ** 2, bounds)
+        value = np.outer(emphases, degrees).take(level)
+        value /= np.repeat(np.sqrt(squares + tuning.imagined_length), np.diff(bounds))
         return Features(bounds, feature, value)
 
-    def _pair_keys(self, tokens: Tokens, term: Array) -> tuple[Array, Array]:
+    def _numbers(self, tokens: Tokens) -> Array:
+        numbers = map(self.number.get, tokens.vocabulary, repeat(NO_WORD))
+        return np.fromiter(numbers, np.int32, len(tokens.vocabulary))
+
+    def _pair_keys(self, tokens: Tokens, term: Array) -> tuple[Array, Array, Array]:
+        read = np.flatnonzero(~is_passed_over(term))
+        term, clause = term.take(read), tokens.clause.take(read)
         known = term >= 0
-        at = np.flatnonzero(known[:-1] & known[1:] & (tokens.clause[:-1] == tokens.clause[1:]))
-        return at, term.take(at).astype(np.int64) * self.terms + term[1:].take(at)
+        at = np.flatnonzero(known[:-1] & known[1:] & (clause[:-1] == clause[1:]))
+        keys = term.take(at).astype(np.int64) * self.terms + term[1:].take(at)
+        return read.take(at), read[1:].take(at), keys
 
 
 class _Uses:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -13,8 +13,8 @@ from corpora.language import Language
 from opinion.arrays import Array
 from opinion.polarity.corpus import Corpus, read_corpus
 from opinion.polarity.kmeans import Tags, tag_terms
-from opinion.polarity.opinions import form_opinions
-from opinion.polarity.refinement import ridge
+from opinion.polarity.opinions import form_opinions, prior_opinions
+from opinion.polarity.refinement import ridge, topics
 from opinion.polarity.scorer import Scorer
 from opinion.polarity.word2vec import Space, embed
 from opinion.settings import Settings
@@ -33,7 +33,7 @@ class Learned:
 
 
 def learn(sample: pd.DataFrame, language: Language, settings: Settings) -> Learned:
-    """`sample` has `text` and `category`, in random order, and `stars` if `use_stars` is set."""
+    """`sample` has `text`, `product` and `category`, in random order, and perhaps `stars`."""
     with repeatable_sums():
         corpus = read_corpus(sample, language, settings)
         spaces = embed_columns(corpus, settings)
@@ -54,8 +54,12 @@ def embed_columns(corpus: Corpus, settings: Settings) -> list[Space]:
 
 
 def fit_scorer(corpus: Corpus, tags: Sequence[Tags], tuning: Tuning) -> Scorer:
+    terms = corpus.vocabulary.terms
+    known = np.pad(prior_opinions(corpus.prior, tuning), (0, len(corpus.vocabulary) - terms))
+    general = topics.generality(corpus.features, known, corpus.product, corpus.category, tuning)
+    tags = [replace(one, strength=one.strength * general[:terms]) for one in tags]
     polarities = form_opinions(tags, corpus.counts, corpus.prior, tuning)
-    weights = ridge.refine(corpus, polarities.opinions, tuning)
+    weights = ridge.refine(corpus, polarities.opinions, general, tuning)
     return Scorer(
         corpus.language,
         tuning,

@@ -36,6 +36,12 @@ def form_opinions(found: Sequence[Tags], counts: Array, prior: Prior, tuning: Tu
     return Polarities(np.sign(tags).astype(np.int8), np.abs(learned), opinions)
 
 
+def prior_opinions(prior: Prior, tuning: Tuning) -> Array:
+    """By term, the opinions when nothing has been learned."""
+    blended = _with_prior(np.zeros((len(prior.own), 1)), 0, prior, tuning)
+    return _with_complaints_weighed(_with_negation(blended, tuning), tuning)[:, 0]
+
+
 def _rarer_side_uses(counts: Array, prior: Prior) -> Array:
     """By column. The seed axis is only as sure as the pole that has less text behind it."""
     return np.minimum(counts[prior.pull > 0].sum(axis=0), counts[prior.pull < 0].sum(axis=0))

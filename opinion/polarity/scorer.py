@@ -8,10 +8,10 @@ from typing import ClassVar, NamedTuple
 import numpy as np
 import pandas as pd
 
-from corpora.language import Language
+from corpora.language import Language, words
 from opinion.arrays import Array, run_starts
 from opinion.polarity.features import Features, Vocabulary
-from opinion.polarity.terms import PLAIN, per_term
+from opinion.polarity.terms import NEGATED, PLAIN, is_unknown, per_term
 from opinion.text.language_detection import readable
 from opinion.text.tokens import Tokeniser, Tokens, contentless
 from opinion.tuning import Tuning
@@ -89,8 +89,11 @@ class Scorer:
     def judge(self, tokens: Tokens, term: Array, columns: Array) -> Judged:
         total = self.features(tokens, term).total(self.weights, columns)
         evident = tokens.per_review(self._evident.take(term) & (term >= 0)) > 0
-        legible = readable(tokens, term >= 0, self.foreign, self.tuning)
+        legible = self.readable(tokens, term)
         return Judged(np.where(legible & evident, np.tanh(total).round(DECIMALS), np.nan), legible)
+
+    def readable(self, tokens: Tokens, term: Array) -> Array:
+        return readable(tokens, ~is_unknown(term), self.foreign, self.tuning)
 
     def features(self, tokens: Tokens, term: Array) -> Features:
         return self.vocabulary.features(tokens, term, self.tuning)
@@ -121,4 +124,6 @@ class Scorer:
         prior = vocabulary.by_term(self.language.prior)[PLAIN]
         content = per_term(~vocabulary.among(contentless(self.language)))
         weighty = (np.abs(self.weights[: vocabulary.terms]) >= tuning.evident_weight).any(axis=1)
-        return per_term(np.abs(prior) > tuning.evident_prior) | (content & weighty)
+        evident = per_term(np.abs(prior) > tuning.evident_prior) | (content & weighty)
+        evident[NEGATED] |= vocabulary.among(words(self.language.essentials))
+        return evident

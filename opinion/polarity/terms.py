@@ -14,6 +14,7 @@ Number = TypeVar("Number", int, Array)
 
 PLAIN, NEGATED = slice(0, None, 2), slice(1, None, 2)  # of an array by term
 NO_WORD = -1  # its terms are negative too
+PASSED_OVER = -2  # for a word that another speaks for. Its neighbours pair up across it.
 
 
 def term_of(word: Number, negated: bool | Array = False) -> Number:
@@ -26,6 +27,14 @@ def word_of(term: Number) -> Number:
 
 def is_negated(term: int | Array) -> Any:
     return term % 2 == 1
+
+
+def is_passed_over(term: Array) -> Array:
+    return term < term_of(NO_WORD)
+
+
+def is_unknown(term: Array) -> Array:
+    return word_of(term) == NO_WORD
 
 
 def per_term(by_word: ArrayLike) -> Array:

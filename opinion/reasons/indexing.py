@@ -11,6 +11,7 @@ from pandas.api.types import union_categoricals
 
 from opinion.arrays import sort_key
 from opinion.polarity.scorer import Scorer
+from opinion.polarity.terms import is_unknown
 from opinion.reasons import quotability, tallies
 from opinion.reasons.aspects import Aspects
 from opinion.reasons.mentions import find_mentions
@@ -97,7 +98,7 @@ def _read(
             unreadable=int((~readable).sum()),
             without_opinion=int((readable & np.isnan(scores)).sum()),
             words=len(tokens.word),
-            unknown_words=int((term < 0).sum()),
+            unknown_words=int(is_unknown(term).sum()),
         )
     return pd.concat(judged), _in_order_of_word(mentions), counts
 

@@ -21,12 +21,13 @@ ABSENT = -0.6  # the best verdict on a thing that isn't there
 def token_weights(scorer: Scorer, tokens: Tokens, term: Array, columns: Array) -> Array:
     """Each token's weight in a verdict. Small words count only in pairs, toward the other word."""
     column, known = columns[tokens.review], term >= 0
-    small = tokens.among(contentless(scorer.language))
-    negator = tokens.among(words(scorer.language.negators))
-    weights = scorer.weights[term, column] * (known & (negator | ~small))
-    at, pair = scorer.vocabulary.pairs_of(tokens, term)
-    owner = at + (small[at] & ~small[at + 1])
-    weights += np.bincount(owner, scorer.weights[pair, column[at]], len(weights))
+    small = tokens.meaning(contentless(scorer.language))
+    negator = tokens.meaning(words(scorer.language.negators))
+    degrees = np.array([scorer.tuning.softened, 1, scorer.tuning.intensified], np.float32)
+    weights = scorer.weights[term, column] * (known & (negator | ~small)) * degrees[tokens.degree]
+    first, second, pair = scorer.vocabulary.pairs_of(tokens, term)
+    owner = np.where(small[first] & ~small[second], second, first)
+    weights += np.bincount(owner, scorer.weights[pair, column[first]], len(weights))
     judging = (scorer.opinions[term, column] != 0) | tokens.negated | negator
     return weights * np.where(judging, 1, NARRATION)
 
@@ -105,7 +106,7 @@ def verdicts_on_things(mentions: pd.DataFrame, unjudging: Array, tuning: Tuning)
 def _backing(tokens: Tokens, language: Language, at: Array) -> Array:
     """The priors of the clause's other words, each fading with its distance."""
     prior = np.array([language.prior.get(word, 0.0) for word in tokens.vocabulary], np.float32)
-    prior = prior[tokens.word] * np.where(tokens.negated, np.float32(-1), np.float32(1))
+    prior = prior[tokens.sense] * np.where(tokens.negated, np.float32(-1), np.float32(1))
     judging, backing = np.flatnonzero(prior), np.zeros(len(prior), np.float32)
     for gap in (*range(-BACKING_REACH, 0), *range(1, BACKING_REACH + 1)):
         judged = np.clip(judging + gap, 0, len(prior) - 1)

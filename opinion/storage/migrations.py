@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from corpora.cells.values import whole
-from corpora.language import Language, bundled, with_prior
+from corpora.language import Language, bundled, lexicon_named, with_prior, words
 from corpora.schemas.reviews import KEPT
 from opinion.storage import keys
 from opinion.storage.language_store import LANGUAGE, language_file
@@ -27,10 +27,14 @@ FORMAT_1_TUNING = {
     "negation_reach": 3,
     "comparative_reach": 5,
     "excused_below": -0.25,
+    "praise_above": 0.25,
     "native_per_foreign": 2.0,
     "new_names": 3,
     "opening": 2.0,
     "conceded": 0.3,
+    "intensified": 1.0,
+    "softened": 1.0,
+    "imagined_length": 0.0,
     "fewest_pair_uses": 5,
     "dimensions": 64,
     "window": 10,
@@ -56,6 +60,10 @@ FORMAT_1_TUNING = {
     "surest": 1.5,
     "unrefined_share": 0.2,
     "rare_reviews": 5,
+    "from_passages": 0.0,
+    "passage_own_say": 0.0,
+    "topic_power": 0.0,
+    "opinion_effect": 0.5,
     "own_quantile": 0.99,
     "evident_weight": 0.15,
     "evident_prior": 0.3,
@@ -79,6 +87,13 @@ FORMAT_1_CLASSIC = {
     "prior_reviews": 0,
     "vote_influence": 0,
 }
+FORMAT_1_EMOJI = dict.fromkeys("😀😃😄😁😊🙂☺😍🥰😘🤩😋🤤😎🥳😻👍👌👏🙌💯❤♥💕💖💗💙💚💛💜🧡", 1.0)
+FORMAT_1_EMOJI |= dict.fromkeys("🙁☹😞😔😟😕😣😖😫😩😢😠😡🤬😤😒🙄😑🤢🤮👎💩💔🤦", -1.0)
+# The word lists that bear on scores, and that format 1 lacked.
+_LATER_LISTS = (
+    "praises merits complaints misgivings neutral essentials soft_negators unmet transparent "
+    "coordinators unfinished emphatic such quantifiers before_nouns intensifiers softeners"
+)
 # Format 1 did not mark the ids that it made up, from a file's name and a line.
 _MADE_UP_ID = r"(?:table|standard input|.*\.\w+):\d+"
 
@@ -115,14 +130,17 @@ def _from_format_1(store: Store) -> Contents:
     languages = [{"name": language.name, "prefix": ""} | entry]
     manifest = old | {"settings": settings, "languages": languages, "kept": ["city"]}
 
-    converted = {LANGUAGE: cache(lambda: language_file(with_prior(language)))}
+    converted = {LANGUAGE: cache(lambda: language_file(with_prior(language, FORMAT_1_EMOJI)))}
     for part in range(old["parts"]):
         converted[part_name(SCORES, part)] = cache(partial(_scores_1, store, part, language.name))
     return Contents(store, Manifest.from_json(manifest), converted)
 
 
 def _language_1(saved: dict[str, Any]) -> Language:
-    """The lists that format 1 lacked come from the bundled language of that name."""
+    """Lists that format 1 lacked come from the bundled language, if they change no score."""
+    faults = words(saved["faults"]) - lexicon_named(saved["lexicon"]).keys()  # it outranked them
+    saved = dict.fromkeys(_LATER_LISTS.split(), "") | saved
+    saved |= {"faults": " ".join(sorted(faults)), "verbatim": True}
     alike = [one for one in bundled().values() if one.name == saved["name"]]
     return replace(alike[0], **saved) if alike else Language(**saved)
 

@@ -13,9 +13,12 @@ from unidecode import unidecode
 
 from corpora.language import Language
 from opinion.arrays import Array
+from opinion.text import mending, translations
 
 NUMBER = "#"
+DIGITS = frozenset(map(str, range(11)))  # numbers until phrases such as "5 stars" have been found
 STOP, PAUSE = ".", ","
+LINE_BREAK = ".\x1e"  # a piece that cleans to a full stop, and can still be told from one
 
 # Bounded, so that Python's backtracking engine takes linear time on them, as Arrow's does.
 _BREAK = r"(?i)(?:<|&lt;)/?(?:br|p|div|li|ul|ol|h[1-6])(?:[ /][^<>&]{0,200})?(?:>|&gt;)"
@@ -25,13 +28,18 @@ _WHITE_SPACE = b" \t\n\r\f\v"
 _TOKEN = re.compile(r"[a-z]+(?:'t\b)?|\d+(?:[.,:]\d+)*|[.!?]+|[,;:()]|--+|^-$")
 _SYMBOL = re.compile("([\u2600-\u27bf\U0001f300-\U0001f3fa\U0001f400-\U0001faff])")
 _EMOTICON = re.compile(r"(?<![\d(])[:;=]-?(?:(\)+|d$)|\(+(?!\w))")
-_UNUSUAL = re.compile(r"[^ -~]|[&:;=`]")
+_UNUSUAL = re.compile(r"[^ -~]|[&:;=`</^]|[?,]\w")
+_LONGEST_MENDED = 999  # characters
 _MARKS = dict.fromkeys(".!?", STOP) | dict.fromkeys(",;:()-", PAUSE)
 _MARKS |= dict.fromkeys("0123456789", NUMBER)
 
 
-def split_pieces(texts: pa.Array) -> pa.Array:
-    """Each text as a list of pieces. A line break or a paragraph tag is a full stop."""
+def split_pieces(texts: pa.Array, language: Language) -> pa.Array:
+    """Each text as a list of pieces. A line break or a paragraph tag is one too."""
+    if not language.verbatim and translations.SIGN.encode() in _buffers(texts)[0].tobytes():
+        twice = pc.match_substring(texts, translations.SIGN)
+        once = pa.array(map(translations.once, texts.filter(twice).to_pylist()), texts.type)
+        texts = pc.replace_with_mask(texts, twice, once)
     # Few texts hold markup, and finding those few is far quicker than a regex over all.
     letters, offsets = _buffers(texts)
     openers = np.flatnonzero((letters == ord("<")) | (letters == ord("[")) | (letters == ord("&")))
@@ -41,9 +49,9 @@ def split_pieces(texts: pa.Array) -> pa.Array:
     return _split_lines(texts)
 
 
-def locate_pieces(texts: Sequence[str]) -> tuple[pa.Array, Array]:
+def locate_pieces(texts: Sequence[str], language: Language) -> tuple[pa.Array, Array]:
     """`split_pieces`, and each piece's start and end in its text."""
-    masked = [_without_markup(text) for text in texts]
+    masked = [_without_markup(t if language.verbatim else translations.once(t)) for t in texts]
     letters = np.frombuffer(" ".join(["", *masked, ""]).encode("utf-32-le"), np.uint32)
     line_break = letters == ord("\n")
     inside = ~np.isin(letters, list(_WHITE_SPACE))
@@ -70,7 +78,8 @@ def clean_all(pieces: pa.Array, language: Language) -> tuple[pa.Array, Array, Ar
     # Most pieces are a word and perhaps a mark, which Arrow can part. Python takes the rest.
     bare = pc.ascii_rtrim(pieces, ".!?,")
     contracted = pc.is_in(bare, pa.array(list(language.contractions), pieces.type))
-    simple = pc.and_not(pc.ascii_is_alpha(bare), contracted).to_numpy(zero_copy_only=False)
+    unusual = pc.or_(contracted, pc.match_substring_regex(bare, mending.STRETCHED))
+    simple = pc.and_not(pc.ascii_is_alpha(bare), unusual).to_numpy(zero_copy_only=False)
     others = [clean(piece, language) for piece in pieces.filter(~simple).to_pylist()]
     marks, rest = (
         pa.array(a, pieces.type) for a in ([STOP, PAUSE], list(chain.from_iterable(others)))
@@ -93,11 +102,16 @@ def clean(piece: str, language: Language) -> list[str]:
     """The tokens in one lower-case piece."""
     if not _UNUSUAL.search(piece):
         return _clean_ascii(piece, language)
-    piece = unicodedata.normalize("NFC", html.unescape(piece)) if len(piece) < 999 else piece
+    rating: list[str] = []
+    if len(piece) < _LONGEST_MENDED:
+        piece = html.unescape(piece)
+        if not language.verbatim:
+            piece, rating = mending.ratings(mending.mend(piece, language))
+        piece = unicodedata.normalize("NFC", piece)
     piece = _EMOTICON.sub(lambda face: "🙂" if face[1] else "🙁", piece)
     # unidecode deletes emoji, so they are set aside first.
     parts = _SYMBOL.split(piece.replace("`", "'").replace("´", "'"))
-    return [
+    return rating + [
         token
         for position, part in enumerate(parts)
         for token in ([part] if position % 2 else _clean_ascii(unidecode(part).lower(), language))
@@ -111,7 +125,7 @@ def _without_markup(text: str) -> str:
 
 
 def _split_lines(texts: pa.Array) -> pa.Array:
-    return pc.ascii_split_whitespace(pc.replace_substring(texts, "\n", f" {STOP} "))
+    return pc.ascii_split_whitespace(pc.replace_substring(texts, "\n", f" {LINE_BREAK} "))
 
 
 def _buffers(texts: pa.Array) -> tuple[Array, Array]:
@@ -124,7 +138,12 @@ def _buffers(texts: pa.Array) -> tuple[Array, Array]:
 def _clean_ascii(piece: str, language: Language) -> list[str]:
     if piece.startswith(("http://", "https://", "www.")) or ("@" in piece[1:] and "." in piece):
         return []
-    tokens = [_MARKS.get(token[0]) or token.replace("'", "") for token in _TOKEN.findall(piece)]
+    tokens = [
+        token if token in DIGITS else _MARKS.get(token[0]) or token.replace("'", "")
+        for token in _TOKEN.findall(piece)
+    ]
+    if not language.verbatim:
+        tokens = [mending.unstretched(token, language) for token in tokens]
     if language.contractions.keys().isdisjoint(tokens):
         return tokens
     return " ".join(language.contractions.get(token, token) for token in tokens).split()

@@ -1,58 +1,127 @@
-"""Negation: which words a negator reaches, and when it is no negation at all."""
+"""Negation: which words a negator or an unmet wish reaches, and when it is no negation at all."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from opinion.arrays import Array
+from opinion.text.kinds import DEGREE, VERDICT, Kind
 from opinion.tuning import Tuning
+
+WINDOW = 8  # tokens after a negator, past which nothing is reached
+
+
+class Negation(NamedTuple):
+    negated: Array  # by token
+    excusing: Array  # by token: a negator that is spent on a complaint, as in "no problems"
+    emphatic: Array  # the positions of negators that deny nothing
 
 
 @dataclass(frozen=True)
-class WordKinds:
-    """For each word of a vocabulary, whether it is of that kind."""
+class Ahead:
+    """Marker × step: the tokens that follow. Past the end of the clause they are of no kind."""
 
-    negator: Array
-    modal: Array
-    comparative: Array
-    complaint: Array
-    emoji: Array
+    at: Array
+    inside: Array
+    kinds: Array
+
+    @classmethod
+    def of(cls, markers: Array, kinds: Array, clause: Array) -> "Ahead":
+        wanted = markers[:, None] + np.arange(1, WINDOW + 1)
+        at = np.minimum(wanted, len(clause) - 1)
+        inside = (wanted == at) & (clause[at] == clause[markers, None])
+        return cls(at, inside, kinds[at] * inside)
+
+    def within(self, reach: int, free: Kind) -> Array:
+        """The tokens up to the `reach`th that is not of a `free` kind."""
+        counted = ~free.of(self.kinds)
+        return self.inside & (counted.cumsum(axis=1) - counted < reach)
 
 
-def find_negation(
-    word: Array, clause: Array, kinds: WordKinds, tuning: Tuning
-) -> tuple[Array, Array]:
-    """For each token, whether it is negated, and whether it is a negator that excuses.
+def find_negation(kinds: Array, literal: Array, clause: Array, tuning: Tuning) -> Negation:
+    """`kinds` is by token as it is meant, and `literal` as it is written."""
+    markers = np.flatnonzero((Kind.NEGATORS | Kind.SOFT_NEGATORS | Kind.UNMET).of(kinds))
+    negators = markers[Kind.NEGATORS.of(kinds[markers])]
+    emphatic = _emphatic(negators, kinds, literal, clause, tuning)
+    negated, excusing = np.zeros((2, len(kinds)), bool)
+    _deny(negators[~emphatic], kinds, clause, tuning, negated, excusing)
 
-    A negator that reaches a complaint is spent on it: in "no problems at all", only "problems"
-    is negated.
-    """
-    negators = np.flatnonzero(kinds.negator.take(word))
-    negators = negators[~_emphatic(negators, word, clause, kinds, tuning.comparative_reach)]
-    ahead, inside = _ahead(negators, clause, tuning.negation_reach)
+    soft = markers[Kind.SOFT_NEGATORS.of(kinds[markers])]
+    _deny_softly(soft, kinds, clause, negated, excusing)
+    # After a negator a wish is met: "nothing could have been better".
+    wishes = markers[Kind.UNMET.of(kinds[markers])]
+    latest = np.append(negators, -1)[negators.searchsorted(wishes) - 1]
+    wishes = wishes[(latest < 0) | (clause[latest] != clause[wishes])]
+    _leave_unmet(wishes, kinds, clause, negated, excusing)
+    _carry_over(kinds, clause, negated)
+    return Negation(negated, excusing, negators[emphatic])
 
-    complaints = kinds.complaint[word[ahead]] & inside
-    excusing = np.zeros(len(word), bool)
+
+def _deny(
+    negators: Array, kinds: Array, clause: Array, tuning: Tuning, negated: Array, excusing: Array
+) -> None:
+    """A negator is spent on a complaint: in "no problems at all", only "problems" is negated."""
+    ahead = Ahead.of(negators, kinds, clause)
+    near = ahead.within(tuning.negation_reach, Kind.PASSED)
+    far = ahead.within(tuning.negation_reach, Kind.PASSED | Kind.TRANSPARENT | DEGREE)
+    # Only a verdict is reached from afar, and only if there is no nearer one.
+    verdict = VERDICT.of(ahead.kinds)
+    inside = near | (far & verdict & (verdict.cumsum(axis=1) == 1))
+    complaints = Kind.COMPLAINT.of(ahead.kinds) & inside
     excusing[negators] = complaints.any(axis=1)
     up_to_complaint = complaints[:, ::-1].cumsum(axis=1)[:, ::-1] > 0
-    reached = ahead[np.where(excusing[negators, None], up_to_complaint, inside)]
-
-    negated = np.zeros(len(word), bool)
-    negated[reached] = ~(kinds.negator | kinds.emoji)[word[reached]]
-    return negated, excusing
+    reached = ahead.at[inside & (up_to_complaint | ~excusing[negators, None])]
+    negated[reached] = ~(Kind.NEGATORS | Kind.SYMBOL).of(kinds[reached])
 
 
-def _emphatic(negators: Array, word: Array, clause: Array, kinds: WordKinds, reach: int) -> Array:
-    """A negated modal before a comparative is emphasis: "could not be happier"."""
-    ahead, inside = _ahead(negators, clause, reach)
+def _deny_softly(soft: Array, kinds: Array, clause: Array, negated: Array, excusing: Array) -> None:
+    """Turn a verdict that comes next. Two denials cancel: "never had anything but trouble"."""
+    ahead = Ahead.of(soft, kinds, clause)
+    turned = ahead.within(1, Kind.PASSED | DEGREE) & (VERDICT | Kind.ESSENTIALS).of(ahead.kinds)
+    negated[ahead.at[turned]] = ~np.broadcast_to(negated[soft, None], turned.shape)[turned]
+    excusing[soft] = (turned & Kind.COMPLAINT.of(ahead.kinds)).any(axis=1)
+
+
+def _leave_unmet(
+    wishes: Array, kinds: Array, clause: Array, negated: Array, excusing: Array
+) -> None:
+    """What is wished for is not so: the virtue is lacking, and the fault is there."""
+    ahead = Ahead.of(wishes, kinds, clause)
+    complaint = Kind.COMPLAINT.of(ahead.kinds)
+    virtue = (Kind.PRAISE | Kind.COMPARATIVES).of(ahead.kinds) & ~complaint
+    virtues = ahead.at[virtue & ~Kind.SYMBOL.of(ahead.kinds)]
+    negated[virtues] = ~negated[virtues]
+    # "It could have been worse" is the one wish in which a fault is not so.
+    negated[ahead.at[complaint]] = Kind.COMPARATIVES.of(ahead.kinds[complaint])
+
+
+def _carry_over(kinds: Array, clause: Array, negated: Array) -> None:
+    """In "not clean and tidy", the second praise is denied with the first."""
+    denied = np.flatnonzero(negated[:-2])
+    link, other = denied + 1, denied + 2
+    joined = Kind.COORDINATORS.of(kinds[link]) & (clause[other] - clause[denied] <= 1)
+    praising = Kind.PRAISE.of(kinds[denied]) & Kind.PRAISE.of(kinds[other])
+    negated[other[joined & praising & ~Kind.SYMBOL.of(kinds[other])]] = True
+
+
+def _emphatic(
+    negators: Array, kinds: Array, literal: Array, clause: Array, tuning: Tuning
+) -> Array:
+    """ "Could not be happier", "never had a better one" and "never been so happy" deny nothing."""
+    ahead = Ahead.of(negators, kinds, clause)
+    near = np.arange(WINDOW) < tuning.comparative_reach
+    following = np.pad(ahead.kinds[:, 1:], ((0, 0), (0, 1)))
+    goes_on = np.pad(ahead.inside[:, 1:], ((0, 0), (0, 1)))
+    before_thing = goes_on & ~(Kind.SMALL | Kind.PASSED | VERDICT | DEGREE).of(following)
+    after_article = np.pad(Kind.BEFORE_NOUNS.of(ahead.kinds[:, :-1]), ((0, 0), (1, 0)))
+    # "Could not get enough sleep" counts a thing, and "cannot recommend this cleaner" names one.
+    other_sense = np.where(Kind.QUANTIFIERS.of(ahead.kinds), before_thing, after_article)
+    compares = (Kind.COMPARATIVES.of(ahead.kinds) & ~other_sense & near).any(axis=1)
+
     before = np.maximum(negators - 1, 0)
-    after_modal = kinds.modal[word[before]] & (clause[before] == clause[negators])
-    before_modal = kinds.modal[word[ahead[:, 0]]]
-    return (after_modal | before_modal) & (kinds.comparative[word[ahead]] & inside).any(axis=1)
-
-
-def _ahead(negators: Array, clause: Array, steps: int) -> tuple[Array, Array]:
-    """Negator × step: the positions that follow, and whether each is still in the same clause."""
-    wanted = negators[:, None] + np.arange(1, steps + 1)
-    ahead = np.minimum(wanted, len(clause) - 1)
-    return ahead, (wanted == ahead) & (clause[ahead] == clause[negators, None])
+    modal = Kind.MODALS.of(literal[before]) & (clause[before] == clause[negators])
+    modal |= Kind.MODALS.of(literal[ahead.at[:, 0]])
+    after_such = (Kind.SUCH.of(ahead.kinds) & near).cumsum(axis=1) > 0
+    extreme = (after_such & VERDICT.of(ahead.kinds)).any(axis=1)
+    return (modal & compares) | (Kind.EMPHATIC.of(kinds[negators]) & (compares | extreme))

@@ -7,7 +7,7 @@ runs per token.
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
-from itertools import chain
+from itertools import chain, repeat
 from typing import Any, Self
 
 import numpy as np
@@ -15,12 +15,17 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from corpora.language import Language, words
-from opinion.arrays import Array, run_starts
-from opinion.text import cleaning
-from opinion.text.cleaning import NUMBER, PAUSE, STOP
-from opinion.text.negation import WordKinds, find_negation
+from opinion.arrays import Array, run_numbers, run_starts
+from opinion.text import cleaning, mending
+from opinion.text.cleaning import DIGITS, LINE_BREAK, NUMBER, PAUSE, STOP
+from opinion.text.degree import find_degree
+from opinion.text.kinds import Kind, known_kinds
+from opinion.text.negation import find_negation
 from opinion.text.passages import find_conceded, number_passages
+from opinion.text.phrases import PhraseFinder
 from opinion.tuning import Tuning
+
+PASSED = ""  # the sense of a word that another speaks for, as in "fed up" and "very good"
 
 
 @dataclass(frozen=True)
@@ -30,6 +35,7 @@ class Tokens:
     vocabulary: dict[str, int]
     reviews: int
     word: Array  # its number in `vocabulary`
+    sense: Array  # the same, or that of a phrase which ends here, or that of `PASSED`
     review: Array
     sentence: Array  # sentences and clauses are numbered through the batch, with gaps
     clause: Array
@@ -38,6 +44,7 @@ class Tokens:
     negated: Array
     excusing: Array  # a negator before a complaint, as in "no problems"
     conceded: Array  # stands before a "but" in its sentence
+    degree: Array  # softened, plain or intensified
 
     @cached_property
     def bounds(self) -> Array:
@@ -63,6 +70,16 @@ class Tokens:
     def among(self, chosen: Iterable[str]) -> Array:
         """For each token, whether it is one of the chosen words."""
         return membership(self.vocabulary, chosen).take(self.word)
+
+    def meaning(self, chosen: Iterable[str]) -> Array:
+        """For each token, whether it is read as one of the chosen words or phrases."""
+        return membership(self.vocabulary, chosen).take(self.sense)
+
+    def by_passage(self) -> tuple[Self, Array]:
+        """Each passage as a text of its own, and the review that it is from."""
+        passage = run_numbers(self.passage).astype(np.int32)
+        reviews = self.review[run_starts(passage)]
+        return replace(self, reviews=len(reviews), review=passage), reviews
 
     def per_review(self, marked: Array | None = None) -> Array:
         """How many tokens each review has, or how many marked ones."""
@@ -99,11 +116,11 @@ class Tokeniser:
         column = pc.fill_null(pa.array(texts, pa.large_string()), "")
         if isinstance(column, pa.ChunkedArray):
             column = column.combine_chunks()
-        return self._from_pieces(cleaning.split_pieces(column))
+        return self._from_pieces(cleaning.split_pieces(column, self.language))
 
     def locate(self, texts: Sequence[str]) -> tuple[Tokens, Array]:
         """The tokens, and for each the start and end of its piece in its own text."""
-        pieces, spans = cleaning.locate_pieces(texts)
+        pieces, spans = cleaning.locate_pieces(texts, self.language)
         tokens = self._from_pieces(pieces)
         return tokens, spans[tokens.piece]
 
@@ -112,56 +129,84 @@ class Tokeniser:
         spellings, token, piece, firsts = _clean_pieces(encoded, self.language)
         bounds = firsts[pieces.offsets.to_numpy()]
         vocabulary = dict(zip(spellings.to_pylist(), range(len(spellings)), strict=True))
-        contrast = membership(vocabulary, words(self.language.contrast))
-        links = contrast | membership(vocabulary, [*words(self.language.connectives), PAUSE])
-        opens_sentence = token == vocabulary[STOP]
-        opens_sentence[bounds[bounds < len(token)]] = True
+        opens = np.zeros(len(token), bool)
+        opens[bounds[bounds < len(token)]] = True
+        if not self.language.verbatim:
+            token = mending.with_contractions_rejoined(token, opens, vocabulary, self.language)
+        word, sense = self._words_and_senses(token, opens, vocabulary)
+        kinds = self._kinds(vocabulary)
 
+        stops = word == vocabulary[STOP]
+        stops[_wrapped(np.flatnonzero(stops), encoded, piece, word, kinds)] = False
+        links = (Kind.CONTRAST | Kind.CONNECTIVES).of(kinds) | membership(vocabulary, [PAUSE])
         # The two marks come first in the vocabulary. They number the clauses, and then go.
-        kept = np.flatnonzero(token > vocabulary[PAUSE])
-        word, piece = token.take(kept), piece.take(kept)
-        sentence = _running(opens_sentence).take(kept)
-        clause = _running(opens_sentence | links.take(token)).take(kept)
+        kept = np.flatnonzero(word > vocabulary[PAUSE])
+        sentence = _running(opens | stops).take(kept)
+        clause = _running(opens | stops | links.take(sense)).take(kept)
+        word, sense, piece = word.take(kept), sense.take(kept), piece.take(kept)
+
+        meant = kinds.take(sense)
+        negation = find_negation(meant, kinds.take(word), clause, self.tuning)
+        degree, modifiers = find_degree(meant, clause, negation.negated)
+        sense[modifiers] = vocabulary[PASSED]
+        if not self.language.verbatim:
+            sense[negation.emphatic] = vocabulary[PASSED]
         lengths = np.diff(kept.searchsorted(bounds))
-        kinds = self._word_kinds(vocabulary, spellings)
-        negated, excusing = find_negation(word, clause, kinds, self.tuning)
         return Tokens(
             vocabulary,
             reviews=len(pieces),
             word=word,
+            sense=sense,
             review=np.repeat(np.arange(len(pieces), dtype=np.int32), lengths),
             sentence=sentence,
             clause=clause,
             piece=piece,
             capitalised=_capitalised(encoded).take(piece),
-            negated=negated,
-            excusing=excusing,
-            conceded=find_conceded(contrast.take(word), sentence),
+            negated=negation.negated,
+            excusing=negation.excusing,
+            conceded=find_conceded(Kind.CONTRAST.of(meant), sentence),
+            degree=degree,
         )
 
-    def _word_kinds(self, vocabulary: dict[str, int], spellings: pa.Array) -> WordKinds:
-        comparatives = words(self.language.comparatives)
-        comparative = membership(vocabulary, comparatives)
-        for ending in (entry[1:] for entry in comparatives if entry.startswith("*")):
-            comparative |= pc.ends_with(spellings, ending).to_numpy(zero_copy_only=False)
-        return WordKinds(
-            negator=membership(vocabulary, words(self.language.negators)),
-            modal=membership(vocabulary, words(self.language.modals)),
-            comparative=comparative,
-            complaint=membership(vocabulary, self._complaints),
-            emoji=~pc.string_is_ascii(spellings).to_numpy(zero_copy_only=False),
-        )
+    def _words_and_senses(
+        self, token: Array, opens: Array, vocabulary: dict[str, int]
+    ) -> tuple[Array, Array]:
+        """Each token with all numbers alike, and what it is read as. The vocabulary grows."""
+        first, last, phrase = self._phrases.find(token, opens, vocabulary)
+        number, passed = (vocabulary.setdefault(one, len(vocabulary)) for one in (NUMBER, PASSED))
+        word = np.where(membership(vocabulary, DIGITS).take(token), np.int32(number), token)
+        sense = word.copy()
+        for step in range((last - first).max(initial=0)):
+            sense[np.minimum(first + step, last)] = passed
+        sense[last] = phrase
+        return word, sense
+
+    def _kinds(self, vocabulary: dict[str, int]) -> Array:
+        """By word of the vocabulary."""
+        found = map(self._known_kinds.get, vocabulary, repeat(0))
+        kinds = np.fromiter(found, np.int32, len(vocabulary))
+        spellings = pa.array(list(vocabulary), pa.string())
+        kinds[~pc.string_is_ascii(spellings).to_numpy(zero_copy_only=False)] |= Kind.SYMBOL.value
+        for ending in (one[1:] for one in words(self.language.comparatives) if one[0] == "*"):
+            ends = pc.ends_with(spellings, ending).to_numpy(zero_copy_only=False)
+            kinds[ends] |= Kind.COMPARATIVES.value
+        kinds[vocabulary[PASSED]] = Kind.PASSED.value
+        return kinds
 
     @cached_property
-    def _complaints(self) -> list[str]:
-        prior = self.language.prior
-        return [word for word in prior if prior[word] < self.tuning.excused_below]
+    def _known_kinds(self) -> dict[str, int]:
+        return known_kinds(self.language, self.tuning)
+
+    @cached_property
+    def _phrases(self) -> PhraseFinder:
+        return PhraseFinder(self.language.phrases)
 
 
-def split_words(text: str, language: Language) -> list[str]:
+def split_words(text: str, language: Language, digits: bool = False) -> list[str]:
     """The words of a short text, such as a query, as the tokeniser spells them."""
     found = chain.from_iterable(cleaning.clean(piece, language) for piece in text.lower().split())
-    return [word for word in found if word not in (STOP, PAUSE)]
+    spelled = (NUMBER if word in DIGITS and not digits else word for word in found)
+    return [word for word in spelled if word not in (STOP, PAUSE)]
 
 
 def contentless(language: Language) -> frozenset[str]:
@@ -179,6 +224,17 @@ def _clean_pieces(encoded: pa.Array, language: Language) -> tuple[pa.Array, Arra
     shift = _running(sizes).take(kind) - ends
     token = cleaned.take(np.arange(len(piece), dtype=np.int32) + shift.take(piece))
     return spellings, token, piece, np.append(np.int32(0), ends)
+
+
+def _wrapped(stops: Array, encoded: pa.Array, piece: Array, word: Array, kinds: Array) -> Array:
+    """The line breaks that end no sentence: between a word such as "the" and a small letter."""
+    stops = stops[(stops > 0) & (stops < len(word) - 1)]
+    stops = stops[Kind.UNFINISHED.of(kinds[word[stops - 1]])]
+    broken = pc.equal(encoded.take(piece[stops]), LINE_BREAK)
+    goes_on = pc.match_substring_regex(
+        encoded.take(piece[stops + 1]).dictionary_decode(), r"^\p{Ll}"
+    )
+    return stops[pc.and_(broken, goes_on).to_numpy(zero_copy_only=False)]
 
 
 def _capitalised(encoded: pa.Array) -> Array:

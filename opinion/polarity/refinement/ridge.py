@@ -1,9 +1,9 @@
-"""Refinement: the reviews that the tags are sure of teach a weight for every word and pair.
+"""The reviews and passages that the tags are sure of teach a weight for every word and pair.
 
 Weights are feature × column matrices, where column 0 is for all reviews.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -17,46 +17,80 @@ from opinion.tuning import Tuning
 MIDDLE_STARS = 3
 
 
-def refine(corpus: Corpus, opinions: Array, tuning: Tuning) -> Array:
+def refine(corpus: Corpus, opinions: Array, generality: Array, tuning: Tuning) -> Array:
     """The weights that scores use, from the terms' first `opinions`."""
     vocabulary = corpus.vocabulary
     first = np.zeros((len(vocabulary), opinions.shape[1]))
     first[: vocabulary.terms] = opinions
-    features = vocabulary.features(corpus.tokens, corpus.term, tuning)
-    teacher = Teacher(features, corpus.columns, first.shape, tuning)
+    reviews = Teacher(corpus.features, corpus.columns, generality, first.shape, tuning)
 
-    weights = teacher.self_taught(teacher.scaled(first))
+    weights = _self_taught(reviews.scaled(first), reviews, corpus)
     if corpus.stars is not None:
-        weights = teacher.scaled(weights + teacher.scaled(teacher.from_stars(corpus.stars)))
+        weights = reviews.scaled(weights + reviews.scaled(reviews.from_stars(corpus.stars)))
     terms = slice(vocabulary.terms)
     weights[terms] = _with_own_signs(weights[terms], corpus.prior.own, tuning)
     return weights
 
 
+def _self_taught(first: Array, reviews: "Teacher", corpus: Corpus) -> Array:
+    """The first weights, mixed with those that their verdicts on reviews and passages teach."""
+    tuning, scores = reviews.tuning, reviews.totals(first)
+    if not reviews.can_teach(scores):
+        return first
+    by_reviews = reviews.scaled(reviews.from_scores(scores))
+    weights = reviews.mixed(first, by_reviews)
+
+    tokens, review = corpus.tokens.by_passage()
+    features = corpus.vocabulary.features(tokens, corpus.term, tuning)
+    passages = replace(reviews, features=features, columns=corpus.columns[review])
+    scores = _in_context(passages.totals(weights), review, tokens.sentence[tokens.bounds[:-1]], tuning)
+    if not passages.can_teach(scores):
+        return weights
+    by_passages = reviews.scaled(passages.from_scores(scores))
+    return reviews.mixed(first, by_reviews + tuning.from_passages * (by_passages - by_reviews))
+
+
+def _in_context(totals: Array, review: Array, sentence: Array, tuning: Tuning) -> Array:
+    """Each passage's label, from its review's other sentences.
+
+    Its own words would only confirm themselves, and the other side of its "but" would belie them.
+    """
+
+    def in_other_sentences(values: Array) -> Array:
+        return np.bincount(review, values)[review] - np.bincount(sentence, values)[sentence]
+
+    own = np.tanh(totals / np.sqrt(np.mean(totals**2)))
+    others = in_other_sentences(np.ones(len(own)))
+    around = in_other_sentences(own) / np.maximum(others, 1)
+    return np.where(others > 0, around + tuning.passage_own_say * own, own)
+
+
 @dataclass(frozen=True)
 class Teacher:
-    """Fits weights to the sample's reviews."""
+    """Fits weights to the sample's reviews, or to its passages."""
 
     features: Features
-    columns: Array  # by review
+    columns: Array  # by text
+    generality: Array  # by feature
     shape: tuple[int, ...]
     tuning: Tuning
 
+    def totals(self, weights: Array) -> Array:
+        return self.features.total(weights, self.columns)
+
     def scaled(self, weights: Array) -> Array:
-        """So that the root mean square of the reviews' totals is 1."""
-        totals = self.features.total(weights, self.columns)
+        """So that the root mean square of the totals is 1."""
+        totals = self.totals(weights)
         return weights / (np.sqrt(np.mean(totals[totals != 0] ** 2)) if totals.any() else 1)
 
-    def self_taught(self, first: Array) -> Array:
-        """The first weights, mixed with those that their own verdicts on the reviews teach."""
-        tuning, scores = self.tuning, self.features.total(first, self.columns)
-        if min((scores > 0).sum(), (scores < 0).sum()) < tuning.fewest_teachers:
-            return first
-        taught = (1 - tuning.unrefined_share) * self.scaled(self.from_scores(scores))
-        # The regression knows little of a rare word, so the word keeps more of its first weight.
-        spared = (1 - tuning.unrefined_share) * tuning.rare_reviews
-        kept = tuning.unrefined_share + spared / (tuning.rare_reviews + self._holders[:, None])
-        return self.scaled(kept * first + taught)
+    def can_teach(self, scores: Array) -> bool:
+        return min((scores > 0).sum(), (scores < 0).sum()) >= self.tuning.fewest_teachers
+
+    def mixed(self, first: Array, taught: Array) -> Array:
+        """The regression knows little of a rare word, which keeps more of its first weight."""
+        share, rare = self.tuning.unrefined_share, self.tuning.rare_reviews
+        kept = share + (1 - share) * rare / (rare + self._holders[:, None])
+        return self.scaled(kept * first + (1 - share) * taught)
 
     def from_scores(self, scores: Array) -> Array:
         """Weights that reproduce the scores' signs. Both sides weigh the same in total."""
@@ -76,7 +110,7 @@ class Teacher:
 
     @cached_property
     def _holders(self) -> Array:
-        """By feature, how many reviews hold it."""
+        """By feature, how many texts hold it."""
         return np.bincount(self.features.feature, minlength=self.shape[0])
 
     def _regress(self, target: Array, importance: Array) -> Array:
@@ -96,7 +130,7 @@ class Teacher:
         ridge = Ridge(self.tuning.penalty, fit_intercept=False, solver="sparse_cg", tol=1e-3)
         weights = ridge.fit(matrix, target, importance).coef_.reshape(self.shape) * rarity[:, None]
         weights[:, 1:] += weights[:, :1]
-        return weights
+        return weights * self.generality[:, None]
 
 
 def stars_as_score(stars: Array) -> Array:

@@ -51,7 +51,7 @@ def test_a_fault_does_not_come_back_as_praise_of_its_noun(traps):
     assert counts(traps, "rude staff") == {
         "surly": (6, 0, 6),
         "kind": (3, 3, 0),
-        "locked": (1, 0, 0),
+        "locked": (1, 0, 1),
     }
     assert counts(traps, "cold food") == {"surly": (3, 0, 3)}
     assert counts(traps, "terrible pool") == {"dry": (4, 0, 4), "wet": (1, 0, 1)}

@@ -87,8 +87,10 @@ def test_use_stars_learns_what_only_the_stars_show(tmp_path):
 
 
 def test_refinement_weighs_pairs_which_have_no_vector_and_no_prior(gadgets):
-    table = gadgets.explain("I would buy it again. I sent it back").set_index("word")
-    assert table.loc["would buy", "contribution"] > 0 > table.loc["sent it", "contribution"]
+    table = gadgets.explain("I would buy it again. For a refund").set_index("word")
+    assert (
+        table.loc["i would_buy_it_again", "contribution"] > 0 > table.loc["for a", "contribution"]
+    )
 
 
 def test_use_stars_reports_held_out_figures(tmp_path):
@@ -133,3 +135,44 @@ def test_the_stars_of_held_out_texts_teach_nothing(tmp_path):
         for given in (table, table.assign(stars=flipped))
     )
     assert first.equals(second) and not flipped.equals(table["stars"])
+
+
+def test_a_products_own_topic_is_no_complaint_but_its_own_fault_is(tmp_path):
+    table = planted.corpus()
+    worst = table["product_id"] == "p3"
+    table.loc[worst & (table.index % 3 > 0), "text"] += " There is a legend."
+    table.loc[(table["product_id"] == "p2") & (table["stars"] == 1), "text"] += " It is florny."
+    legend, florny, grack = opinion.train(table, tmp_path).words("legend, florny, grack")["weight"]
+    assert florny < grack / 4 < 0 and abs(legend) < abs(grack) / 20
+
+
+def test_own_phrases_count_as_one_word(tmp_path):
+    table = planted.corpus()
+    table["text"] += np.where(table["stars"] == 1, " A great pity.", " On the money.")
+    model = opinion.train(table, tmp_path, positive="On the money", negative="great pity, 3 stars")
+    found = scores(
+        opinion.Model(tmp_path), "great pity", "on the money", "not on the money", "3 stars"
+    )
+    assert np.sign(found).tolist() == [-1, 1, -1, -1]
+    assert model.words("great pity")["count"][0] == (table["stars"] == 1).sum()
+    with pytest.raises(InputError, match="phrases of up to 6"):
+        opinion.train(table, tmp_path, negative="a b c d e f g")
+
+
+def test_a_side_whose_seeds_are_never_used_is_refused_with_a_remedy(tmp_path, file):
+    lists = 'positive = "great"\nnegative = "dreck"\nnegators = "not"\ncontrast = "but"'
+    language, table = file("own.toml", lists), planted.corpus(each=30)
+    with pytest.raises(InputError, match="none of the negative seeds.*`negative`"):
+        opinion.train(table, tmp_path / "m", language=language)
+    model = opinion.train(table, tmp_path / "m", language=language, negative="awful")
+    assert scores(model, "awful")[0] < 0
+
+
+def test_training_checks_itself_against_stars_and_names_who_disagrees(tmp_path):
+    table, notices = planted.corpus(), []
+    table.loc[table["product_id"] == "p3", "stars"] = 5
+    opinion.train(table, tmp_path, notify=notices.append)
+    facts = {notice.kind: notice.facts for notice in notices}
+    assert facts["agreement"]["reviews"] == 600 and 0.7 < facts["agreement"]["auc"] < 0.95
+    (odd,) = facts["stars_disagree"]["products"]
+    assert odd["product_id"] == "p3" and odd["stars"] == 5 and odd["earn"] < 2

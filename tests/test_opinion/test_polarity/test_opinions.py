@@ -20,12 +20,12 @@ def formed(soft, uses, own=0):
     return form_opinions(found, np.tile(uses, (6, 1)), prior, Tuning())
 
 
-def test_complaints_count_double_and_negation_reverses_partly():
+def test_complaints_count_for_more_and_negation_reverses_partly():
     opinions = formed([0], [0]).opinions[:, 0]
-    assert opinions[[GOOD, NOT_GOOD, BAD, NOT_BAD]].tolist() == [1, -1.5, -2, 0.5]
+    assert opinions[[GOOD, NOT_GOOD, BAD, NOT_BAD]].tolist() == [1, -1.125, -1.5, 0.5]
 
 
-@pytest.mark.parametrize(("uses", "opinion"), [(0, 0), (200, 0.5), (1_800, 0.9)])
+@pytest.mark.parametrize(("uses", "opinion"), [(0, 0), (200, 0.25), (1_800, 0.45)])
 def test_a_tag_is_trusted_as_far_as_the_seeds_are_used(uses, opinion):
     assert formed([3], [uses]).opinions[SOFT, 0] == pytest.approx(opinion)
 
@@ -39,4 +39,4 @@ def test_a_category_departs_only_where_it_clearly_differs():
 def test_the_users_word_outranks_the_tag_and_a_word_without_a_vector_has_its_prior():
     found = formed([3], [1_000], own=-1)
     assert found.tags[[SOFT, NOT_SOFT, GOOD, BAD], 0].tolist() == [-1, 1, 1, -1]
-    assert found.opinions[SOFT, 0] == -3
+    assert found.opinions[SOFT, 0] == -2.25

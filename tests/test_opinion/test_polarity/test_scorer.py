@@ -56,6 +56,6 @@ def test_the_fast_sum_equals_a_plain_loop(shop):
     text = "Nice but awful. Awful battery"
     weight = shop.words("nice, but, awful, battery").set_index("word")["weight"]
     emphasis = {"nice": 2 * 0.3, "but": 2, "awful": 2, "battery": 1}
-    length = sum(value**2 for value in emphasis.values()) ** 0.5
+    length = (8 + sum(value**2 for value in emphasis.values())) ** 0.5
     total = sum(weight[word] * value / length for word, value in emphasis.items())
     assert scores(shop, text)[0] == pytest.approx(np.tanh(total), abs=1e-5)

@@ -154,7 +154,7 @@ def test_a_model_keeps_its_scores_when_constants_and_lexicons_change(tmp_path, m
     other = opinion.train(planted.corpus(), tmp_path / "other").score(texts)
     assert opinion.Model(tmp_path / "usual").score(texts).equals(usual)
     monkeypatch.undo()
-    monkeypatch.setattr(language, "_vader", dict)
+    monkeypatch.setattr(language, "lexicon_named", lambda name: {})
     assert opinion.Model(tmp_path / "other").score(texts).equals(other)
     assert other["score"][0] != usual["score"][0]
 
@@ -174,3 +174,9 @@ def test_a_review_of_format_1_can_be_removed_and_stays_out(tmp_path):
     opinion.remove(listed["review_id"][0], folder)
     left = opinion.update(FIXTURES / "format-1-updated.csv", folder).reviews()
     assert left.equals(listed[1:].reset_index(drop=True))
+
+
+def test_format_1_reads_hard_sentences_as_it_did():
+    released = json.loads((FIXTURES / "format-1-sentences.json").read_text("utf-8"))
+    found = opinion.Model(FIXTURES / "format-1").score(list(released))["score"]
+    assert found.tolist() == pytest.approx(pd.Series(released, dtype=float).tolist(), nan_ok=True)

@@ -3,8 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from corpora.language import load_language
-from opinion.text.cleaning import clean
-from opinion.text.tokens import Tokeniser
+from opinion.text.tokens import Tokeniser, split_words
 
 ENGLISH = load_language("en")
 tokenise, locate = Tokeniser(ENGLISH).tokenise, Tokeniser(ENGLISH).locate
@@ -32,6 +31,16 @@ def spelled(tokens):
         ("great😍price, no👎", "great 😍 price no 👎"),
         ("Crème brûlée for 4.50 :)", "creme brulee for # 🙂"),
         ("see www.example.com or me@example.com", "see or"),
+        ("I don t, we ca n't, it isn ' t", "i do not we can not it is not"),
+        ("didn鈥檛 like the cafÃ©", "did not not_like not_the not_cafe"),
+        ("a gooood, greeeat zzzz", "a good great zzzz"),
+        ("far from very good", "far from very not_good"),
+        ("far from the good beach", "far from the good beach"),
+        ("I don't think it is good", "i do not not_think not_it not_is not_good"),
+        ("not clean and tidy and cheap", "not not_clean and not_tidy and cheap"),
+        ("None\ngreat app", "none great app"),
+        ("It was not\nGreat staff", "it was not great staff"),
+        ("9/10 on 25/10", "★★★★★ # # on # #"),
     ],
 )
 def test_cleaning(text, expected):
@@ -84,7 +93,7 @@ def test_locating_finds_the_same_words_where_they_stand(batch):
     assert spelled(tokens) == spelled(tokenise(batch))
     words = list(tokens.vocabulary)
     for word, review, (start, end) in zip(tokens.word, tokens.review, spans, strict=True):
-        assert words[word] in clean(batch[review][start:end].encode().lower().decode(), ENGLISH)
+        assert words[word] in split_words(batch[review][start:end], ENGLISH)
 
 
 @pytest.mark.parametrize("unit", ["<", "!", "<a ", "&", ":(", "a@", "\u0301"])

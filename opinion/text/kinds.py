@@ -1,0 +1,60 @@
+"""What a language says of each word or phrase, as bits that a batch looks up at once."""
+
+from collections import defaultdict
+from enum import IntFlag, auto
+
+from corpora.language import Language, words
+from opinion.arrays import Array
+from opinion.text.cleaning import NUMBER
+from opinion.tuning import Tuning
+
+
+class Kind(IntFlag):
+    SMALL = auto()
+    SYMBOL = auto()
+    PRAISE = auto()
+    COMPLAINT = auto()
+    PASSED = auto()  # a word of a phrase that its last word stands for
+    # Each of these is the language's list of that name.
+    CONTRAST = auto()
+    CONNECTIVES = auto()
+    COORDINATORS = auto()
+    UNFINISHED = auto()
+    ESSENTIALS = auto()
+    NEGATORS = auto()
+    SOFT_NEGATORS = auto()
+    UNMET = auto()
+    TRANSPARENT = auto()
+    MODALS = auto()
+    COMPARATIVES = auto()
+    EMPHATIC = auto()
+    SUCH = auto()
+    QUANTIFIERS = auto()
+    BEFORE_NOUNS = auto()
+    INTENSIFIERS = auto()
+    SOFTENERS = auto()
+
+    def of(self, kinds: Array) -> Array:
+        """For each entry, whether it has any of these bits."""
+        return kinds & self.value != 0
+
+
+VERDICT = Kind.PRAISE | Kind.COMPLAINT
+DEGREE = Kind.INTENSIFIERS | Kind.SOFTENERS
+
+
+def known_kinds(language: Language, tuning: Tuning) -> dict[str, int]:
+    prior, negators = language.prior, words(language.negators)
+    members = {
+        Kind.SMALL: [*language.small_words, NUMBER],
+        Kind.PRAISE: [word for word in prior if prior[word] > tuning.praise_above],
+        Kind.COMPLAINT: [w for w in prior if prior[w] < tuning.excused_below and w not in negators],
+    }
+    listed = (kind for kind in Kind if kind > Kind.PASSED)
+    members |= {kind: list(words(getattr(language, str(kind.name).lower()))) for kind in listed}
+    kinds: dict[str, int] = defaultdict(int)
+    for kind, own in members.items():
+        bit = kind.value
+        for word in own:
+            kinds[word] |= bit
+    return dict(kinds)

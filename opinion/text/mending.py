@@ -1,0 +1,92 @@
+"""Mending: what exports and typing do to a word, undone."""
+
+import re
+from itertools import product
+
+import numpy as np
+
+from corpora.language import HIGH_RATING, LOW_RATING, Language
+from opinion.arrays import Array
+
+# Arrow's engine has no back-references.
+STRETCHED = "|".join(letter * 3 for letter in "abcdefghijklmnopqrstuvwxyz")
+MOST_STRETCHES = 4  # in one word; each doubles the spellings to try
+STARS = 5
+OVERSHOOT = 0.2  # "11/10" is praise, and "25/10" a date
+HIGH_SHARE, LOW_SHARE = 0.8, 0.4  # of a scale: a rating between them takes no side
+
+_STRETCH = re.compile(r"([a-z])\1\1+")
+_READ_AS_GBK = re.compile("鈥[^ -~]")  # UTF-8's curly quotes and dashes, which ftfy doesn't know
+_MARK_FOR_APOSTROPHE = re.compile(r"\b([a-z]+)[?;,]+([a-z])\b")
+_HEART = re.compile(r"^(?:<3+)+(?=[.!,]*$)|(?<=[a-z!.])(?:<3+)+$")
+_RATING = re.compile(r"^\W?(\d{1,3}(?:[.,]\d)?)(?:/(5|10|100)|[⭐★🌟])\W*$")
+_STARS = re.compile("(?:[⭐★]\ufe0f?){2,}☆*|★☆+")
+
+
+def mend(piece: str, language: Language) -> str:
+    """One lower-case piece, with its encoding and apostrophes repaired, and "<3" as a heart."""
+    if not piece.isascii():
+        from ftfy import fix_encoding
+
+        piece = _READ_AS_GBK.sub(_from_gbk, fix_encoding(piece))
+
+    def rejoined(found: re.Match[str]) -> str:
+        return found[1] + found[2] if found[1] + found[2] in language.contractions else found[0]
+
+    piece = _MARK_FOR_APOSTROPHE.sub(rejoined, piece)
+    return _HEART.sub("❤", piece).replace("</3", "💔").replace("^_^", "🙂")
+
+
+def ratings(piece: str) -> tuple[str, list[str]]:
+    """A piece without any rating that it gives, as "9/10" or a row of stars does, and its token."""
+    if found := _RATING.match(piece):
+        share = float(found[1].replace(",", ".")) / int(found[2] or STARS)
+    elif found := _STARS.search(piece):
+        share = (found[0].count("⭐") + found[0].count("★")) / STARS
+    else:
+        return piece, []
+    rest = piece[: found.start()] + " " + piece[found.end() :] if found.re is _STARS else piece
+    return rest, [HIGH_RATING] * (HIGH_SHARE <= share <= 1 + OVERSHOOT) + [LOW_RATING] * (
+        share <= LOW_SHARE
+    )
+
+
+def unstretched(word: str, language: Language) -> str:
+    """ "loooove" is "love". A word that is like no known one stays as it is."""
+    parts = _STRETCH.split(word)
+    if not 0 < len(parts) // 2 <= MOST_STRETCHES:
+        return word
+    choices = [(part * 2, part) if at % 2 else (part,) for at, part in enumerate(parts)]
+    spellings = map("".join, product(*choices))
+    return next((s for s in spellings if s in language.prior or s in language.small_words), word)
+
+
+def split_contractions(language: Language) -> dict[tuple[str, str], list[str]]:
+    """The two words for each contraction that has come apart, as "don t" and "do n't" have."""
+    return {
+        (short[:cut], short[cut:]): long.split()
+        for short, long in language.contractions.items()
+        for cut in (-1, -2)
+        if len(long.split()) == 2
+    }
+
+
+def with_contractions_rejoined(
+    token: Array, opens: Array, vocabulary: dict[str, int], language: Language
+) -> Array:
+    """`opens` marks each sentence's first token. The vocabulary gains the words that it lacks."""
+    split = split_contractions(language)
+    ends = np.zeros(len(vocabulary), bool)
+    ends[[vocabulary[end] for _, end in split if end in vocabulary]] = True
+    at = np.flatnonzero(ends.take(token) & ~opens)
+    before, after, token = token[at - 1], token[at], token.copy()
+    for (start, end), spelled_out in split.items():
+        if start in vocabulary and end in vocabulary:
+            found = at[(before == vocabulary[start]) & (after == vocabulary[end])]
+            numbers = [vocabulary.setdefault(word, len(vocabulary)) for word in spelled_out]
+            token[found - 1], token[found] = numbers
+    return token
+
+
+def _from_gbk(found: re.Match[str]) -> str:
+    return found[0].encode("gbk", "ignore").decode("utf-8", "ignore")
