@@ -14,7 +14,8 @@ import typer
 import opinion
 from benchmarks.common import ENGLISH, reviews, show
 from corpora import InputError
-from opinion.evaluation import agreement, classic_scores, vader_scores
+from opinion.agreement import agreement
+from opinion.evaluation import classic_scores, vader_scores
 
 FIGURES = ["auc", "balanced_accuracy", "product_spearman"]
 

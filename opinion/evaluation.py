@@ -1,4 +1,4 @@
-"""Scores against stars: 1 and 2 stars are complaints, 4 and 5 are praise."""
+"""`evaluate`: a model's scores against stars, beside its rivals'."""
 
 import logging
 from collections.abc import Callable, Sequence
@@ -16,6 +16,7 @@ from corpora.reading.tables import Source
 from corpora.schemas import review_findings
 from corpora.schemas.review_columns import Chosen
 from corpora.schemas.reviews import ReviewFile
+from opinion.agreement import agreement, fair_reviews, has_both_sides
 from opinion.answers.answer import Answer
 from opinion.arrays import Array
 from opinion.model import Model
@@ -26,8 +27,6 @@ from opinion.storage.keys import body_keys, text_keys
 from opinion.text.masking import masked
 
 MOST_REVIEWS = 25_000
-PRODUCT_REVIEWS = 50  # that a product needs to count in the rank agreement, where enough have
-ENOUGH_PRODUCTS, FEWEST_REVIEWS = 10, 5  # where fewer have, this many reviews will do
 DISAGREEMENTS = 5
 VADER_CHARACTERS = 20_000  # its time grows with the square of a text's length
 
@@ -93,49 +92,11 @@ def evaluate(
     return Evaluation(methods, confusion(table), worst.reset_index(drop=True), notices)
 
 
-def agreement(scores: Array, reviews: pd.DataFrame) -> dict[str, float]:
-    """A review without a score counts as zero, and doesn't vote for its product."""
-    from sklearn.metrics import roc_auc_score
-
-    stars, filled = reviews["stars"].to_numpy(), np.nan_to_num(scores)
-    good, bad = stars >= 4, stars <= 2
-    cells = {
-        "true_positive": int((good & (filled > 0)).sum()),
-        "false_negative": int((good & (filled <= 0)).sum()),
-        "false_positive": int((bad & (filled > 0)).sum()),
-        "true_negative": int((bad & (filled <= 0)).sum()),
-    }
-    by_product = reviews.assign(score=scores).groupby("product_id")
-    means, sizes = by_product[["score", "stars"]].mean(), by_product.size()
-    large = sizes >= PRODUCT_REVIEWS
-    means = means[large if large.sum() >= ENOUGH_PRODUCTS else sizes >= FEWEST_REVIEWS]
-    return {
-        "auc": roc_auc_score(good[good | bad], filled[good | bad]),
-        "balanced_accuracy": (
-            cells["true_positive"] / good.sum() + cells["true_negative"] / bad.sum()
-        )
-        / 2,
-        "product_spearman": means.corr("spearman", min_periods=3).iloc[0, 1],
-        "reviews": int((good | bad).sum()),
-    } | cells
-
-
 def confusion(reviews: pd.DataFrame) -> pd.DataFrame:
     """By stars, how many reviews were read as complaint, as praise or not at all."""
     score = reviews["score"]
     read = pd.DataFrame({"complaint": score <= 0, "praise": score > 0, "no_score": score.isna()})
     return read.groupby(np.floor(reviews["stars"] + 0.5).astype(int)).sum().reset_index()
-
-
-def has_both_sides(reviews: pd.DataFrame) -> bool:
-    return bool((reviews["stars"] <= 2).any() and (reviews["stars"] >= 4).any())
-
-
-def fair_reviews(model: Model) -> pd.DataFrame:
-    """The stored reviews that have stars which training never saw."""
-    table = model.stored_reviews.scores(["key", "held_out", "product", "stars", "score"])
-    unseen = table["held_out"] | (not model.settings.use_stars)
-    return table[table["stars"].notna() & unseen]
 
 
 def _own_reviews(model: Model) -> Answer:

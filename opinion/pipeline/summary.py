@@ -1,17 +1,19 @@
 """What `train` and `update` tell the user, as notices."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Sized
 
 import pandas as pd
 
-from corpora.messages import Caution, Command, Notice
+from corpora.messages import Caution, Command, Message, Notice
+from opinion.agreement import agreement, disagreeing, fair_reviews, has_both_sides
 from opinion.model import Model
 from opinion.polarity.prior import own_words
 from opinion.themes.theme import Theme
 
 WORDS_SHOWN, SEEDS_SHOWN = 6, 12
-COMPLAINTS_SHOWN, OPENED_SHOWN = 3, 10
+COMPLAINTS_SHOWN, OPENED_SHOWN, APART_SHOWN = 3, 10, 5
+POOR_AUC, FEW_RATED = 0.75, 50  # fewer ratings than this may agree poorly by chance
 DRIFT = 0.03  # of all words, beyond twice the share that was unknown in training
 DRIFT_DOUBT = 100  # imagined known words, so that a few odd reviews are no drift
 
@@ -38,6 +40,7 @@ def of_training(model: Model, counts: Counter[str], reasons: Counter[str]) -> It
         dropped=dict(reasons),
     )
     yield from _of_abstentions(counts)
+    yield from _of_stars(model)
     for tag, words in model.words(top=WORDS_SHOWN).groupby("tag", sort=False)["word"]:
         side = "praise" if tag > 0 else "complaint"
         yield Notice(f"{side}_words", "{}: {words}", side.capitalize(), words=list(words))
@@ -58,7 +61,7 @@ def of_opened(model: Model, opened: Sequence[Theme]) -> Iterator[Notice]:
 def _of_themes(kind: str, heading: str, rows: pd.DataFrame) -> Iterator[Notice]:
     themes = rows[["theme_id", "name", "reviews"]].to_dict("records")
     worded = ["{name} ({reviews:,} reviews)".format(**one) for one in themes[:OPENED_SHOWN]]
-    more = f" and {len(themes) - OPENED_SHOWN} more" * (len(themes) > OPENED_SHOWN)
+    more = _more(themes, OPENED_SHOWN)
     if themes:
         yield Notice(kind, "{}: {}{}.", heading, worded, more, themes=themes)
 
@@ -116,6 +119,41 @@ def _of_abstentions(counts: Counter[str]) -> Iterator[Notice]:
         )
 
 
+def _of_stars(model: Model) -> Iterator[Notice]:
+    """A free check, since the words were learned without these stars."""
+    rated = fair_reviews(model).rename(columns={"product": "product_id"})
+    if not has_both_sides(rated):
+        return
+    found = agreement(rated["score"].to_numpy(), rated)
+    poor = found["auc"] < POOR_AUC and found["reviews"] >= FEW_RATED
+    advice = Message(" That is poor. Check the ratings' column, and {}.", Command("evaluate"))
+    yield (Caution if poor else Notice)(
+        "agreement",
+        "Agreement with stars, which learning never saw: balanced accuracy "
+        "{balanced_accuracy:.0%}, AUC {auc:.3f}, on {reviews:,} good and bad ratings.{}",
+        advice if poor else "",
+        **{name: found[name] for name in ("balanced_accuracy", "auc", "reviews")},
+    )
+    apart = disagreeing(rated)
+    named = model.catalogue.numbered.loc[apart.index, ["product_id", "title"]].join(apart)
+    products = named.to_dict("records")
+    worded = [
+        "{} ({stars:.1f} stars, but reads like {earn:.1f})".format(
+            p["title"] or p["product_id"], **p
+        )
+        for p in products[:APART_SHOWN]
+    ]
+    if products:
+        template = "Text and stars disagree sharply: {}{}."
+        yield Caution(
+            "stars_disagree", template, worded, _more(products, APART_SHOWN), products=products
+        )
+
+
+def _more(listed: Sized, shown: int) -> str:
+    return f" and {len(listed) - shown} more" * (len(listed) > shown)
+
+
 def _of_unused(model: Model) -> Iterator[Notice]:
     lexicon = model.lexicon
     used = dict(zip(lexicon.vocabulary.words, lexicon.counts, strict=True))
@@ -123,7 +161,7 @@ def _of_unused(model: Model) -> Iterator[Notice]:
         template = "Own words that these reviews never use: {words}."
         yield Caution("own_words_unused", template, words=absent)
     if absent := [word for word in lexicon.language.seeds if not used.get(word)]:
-        more = f" and {len(absent) - SEEDS_SHOWN} more" * (len(absent) > SEEDS_SHOWN)
+        more = _more(absent, SEEDS_SHOWN)
         template = "Seeds that these reviews never use: {}{}."
         yield Notice("seeds_unused", template, absent[:SEEDS_SHOWN], more, words=absent)
     if absent := [name for name, words in model.evidence.aspects.members.items() if not words]:

@@ -14,7 +14,7 @@ import pandas as pd
 from corpora.errors import InputError
 from corpora.messages import Notice
 from corpora.reading.locations import StrPath
-from opinion import evaluation
+from opinion import agreement, evaluation
 from opinion.answers.answer import Answer, Side
 from opinion.answers.comparison import AspectQuery
 from opinion.answers.filters import Filters, cells_of, of_products, select
@@ -266,14 +266,14 @@ class Site:
 
     @cached_property
     def _about(self) -> View:
-        model, agreement = self.model, None
-        rated = evaluation.fair_reviews(model).rename(columns={"product": "product_id"})
-        if evaluation.has_both_sides(rated):
-            agreement = evaluation.agreement(rated["score"].to_numpy(), rated) | {
+        model, agreed = self.model, None
+        rated = agreement.fair_reviews(model).rename(columns={"product": "product_id"})
+        if agreement.has_both_sides(rated):
+            agreed = agreement.agreement(rated["score"].to_numpy(), rated) | {
                 "confusion": records(evaluation.confusion(rated)),
                 "held_out": model.settings.use_stars,
             }
-        return {"words": charts.word_map(model.lexicon), "agreement": agreement}
+        return {"words": charts.word_map(model.lexicon), "agreement": agreed}
 
     def _rows(self, question: Question) -> list[View]:
         return records(self.ask(question).rows)
