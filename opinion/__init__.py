@@ -1,4 +1,4 @@
-"""Reviews in, top products out: `train`, `update`, `Model`, `evaluate` and `report`."""
+"""Reviews in, top products out: `score`, `train`, `update`, `Model`, `evaluate` and `report`."""
 
 import lazy_loader
 

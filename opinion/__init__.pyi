@@ -14,4 +14,5 @@ from .pipeline.editing import remove as remove
 from .pipeline.training import train as train
 from .pipeline.training import update as update
 from .pipeline.training import upgrade as upgrade
+from .scoring import score as score
 from .web.report import report as report

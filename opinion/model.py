@@ -3,7 +3,6 @@
 import logging
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from os import PathLike
 from typing import Any
 
 import pandas as pd
@@ -12,7 +11,6 @@ from corpora.cells.dates import Moment
 from corpora.messages import Command, Notice
 from corpora.reading.locations import StrPath
 from corpora.reading.sources import Reading
-from corpora.reading.tables import Source
 from corpora.schemas.review_columns import Chosen
 from corpora.schemas.reviews import ReviewFile
 from opinion.answers import (
@@ -184,7 +182,7 @@ class Model:
 
     def score(
         self,
-        reviews: Source | Sequence[str],
+        reviews: review_scores.Scorable,
         *,
         category: str | None = None,
         explain: bool = False,
@@ -192,12 +190,8 @@ class Model:
         reading: Reading = Reading(),
     ) -> pd.DataFrame:
         """A file, a DataFrame or a list of texts, row for row, with `score` and `polarity`."""
-        index = reviews.index if isinstance(reviews, pd.DataFrame | pd.Series) else None
-        if not isinstance(reviews, str | PathLike | pd.DataFrame):
-            reviews = pd.DataFrame({"text": list(reviews)}, dtype=object)
-        chunks = self.score_chunks(ReviewFile(reviews, columns or {}, reading), category, explain)
-        table = pd.concat(chunks, ignore_index=True)
-        return table if index is None else table.set_axis(index)
+        file = ReviewFile(review_scores.as_source(reviews), columns or {}, reading)
+        return review_scores.joined(self.score_chunks(file, category, explain), reviews)
 
     def score_chunks(
         self,
@@ -208,7 +202,12 @@ class Model:
     ) -> Iterator[pd.DataFrame]:
         """`score`, a chunk at a time. `brief` keeps just the `review` of the file's columns."""
         scorer, category = self.lexicon.scorer, self.catalogue.category(category)
-        return review_scores.score_chunks(file, scorer, self.catalogue, category, explain, brief)
+        for chunk in review_scores.read_chunks(file):
+            own = self.catalogue.categories_of(
+                chunk.reviews["product_id"], chunk.reviews["category"]
+            )
+            categories = own if category is None else pd.Series(category, own.index)
+            yield review_scores.scored(chunk, scorer, categories, explain, brief)
 
     def explain(self, text: str, category: str | None = None) -> pd.DataFrame:
         """Every `word` and pair with its `contribution`. The score is tanh of their sum."""

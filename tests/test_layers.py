@@ -14,8 +14,8 @@ corpora.limits corpora.messages corpora.errors corpora.language corpora.wordnet 
 corpora.cells corpora.reading corpora.schemas corpora.layouts corpora.output
 opinion.arrays opinion.tuning opinion.settings opinion.text opinion.polarity opinion.meaning
 opinion.storage opinion.reasons opinion.themes opinion.needs opinion.answers opinion.in_memory
-opinion.model opinion.pipeline
-opinion.estimator opinion.evaluation opinion.web opinion.terminal
+opinion.model opinion.agreement opinion.pipeline
+opinion.scoring opinion.estimator opinion.evaluation opinion.web opinion.terminal
 recsys.metrics recsys.geography recsys.conditional_logit recsys.reasons recsys.storage
 recsys.item_weights recsys.rivals recsys.base
 recsys.cities recsys.venues recsys.orders recsys.events recsys.saved

@@ -1,52 +1,66 @@
 """Scores for the rows of any export, beside the export's own columns."""
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from os import PathLike
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
 
+from corpora.reading.tables import Source
 from corpora.schemas import review_findings
-from corpora.schemas.reviews import ReviewFile, ReviewTable
+from corpora.schemas.reviews import ReviewFile
 from opinion.answers import text_fields
-from opinion.answers.product_lookup import Catalogue
 from opinion.polarity.scorer import Scorer
 
 SHOWN = 8  # words of an explanation
 
+Scorable: TypeAlias = Source | Sequence[str] | pd.Series
+
 log = logging.getLogger(__name__)
 
 
-def score_chunks(
-    file: ReviewFile,
-    scorer: Scorer,
-    catalogue: Catalogue,
-    category: str | None,
-    explain: bool,
-    brief: bool,
-) -> Iterator[pd.DataFrame]:
-    """`category` stands for every row's. `brief` keeps just the `review` of the file's columns."""
-    for table, chunk, flat in _chunks(file):
-        texts, products = table.texts(flat), table.products(flat)
-        categories = catalogue.categories_of(products["product_id"], products["category"])
-        if category is not None:
-            categories = pd.Series(category, chunk.index)
-        score = scorer.score(texts, categories)
-        added = {"score": score, "polarity": np.sign(np.nan_to_num(score)).astype(int)}
-        if explain:
-            parts = scorer.explain(texts, categories).groupby("review").head(SHOWN)
-            added["why"] = text_fields.contributions(parts, len(chunk)).to_numpy()
-        chunk = texts.to_frame("review") if brief else chunk
-        yield chunk.rename(columns=_clashes(list(chunk.columns), list(added))).assign(**added)
+@dataclass(frozen=True)
+class Chunk:
+    rows: pd.DataFrame  # with the export's own columns
+    reviews: pd.DataFrame  # their `text`, `product_id` and `category`
 
 
-def _chunks(file: ReviewFile) -> Iterator[tuple[ReviewTable, pd.DataFrame, pd.DataFrame]]:
+def as_source(reviews: Scorable) -> Source:
+    if isinstance(reviews, str | PathLike | pd.DataFrame):
+        return reviews
+    return pd.DataFrame({"text": list(reviews)}, dtype=object)
+
+
+def joined(chunks: Iterable[pd.DataFrame], reviews: Scorable) -> pd.DataFrame:
+    """One table, with the index that the caller's own had."""
+    table = pd.concat(chunks, ignore_index=True)
+    return table.set_axis(reviews.index) if isinstance(reviews, pd.DataFrame | pd.Series) else table
+
+
+def read_chunks(file: ReviewFile, announce: bool = True) -> Iterator[Chunk]:
     for table in file.tables():
-        for number, (chunk, flat) in enumerate(table.chunks()):
-            if not number and not isinstance(file.source, pd.DataFrame):
+        for number, (rows, flat) in enumerate(table.chunks()):
+            if announce and not number and not isinstance(file.source, pd.DataFrame):
                 for notice in review_findings.notices([table.findings], product_given=True):
                     notice.log(log)
-            yield table, chunk, flat
+            yield Chunk(rows, table.products(flat).assign(text=table.texts(flat)))
+
+
+def scored(
+    chunk: Chunk, scorer: Scorer, categories: pd.Series, explain: bool, brief: bool
+) -> pd.DataFrame:
+    """`brief` keeps just the `review` of the file's columns."""
+    texts = chunk.reviews["text"]
+    score = scorer.score(texts, categories)
+    added = {"score": score, "polarity": np.sign(np.nan_to_num(score)).astype(int)}
+    if explain:
+        parts = scorer.explain(texts, categories).groupby("review").head(SHOWN)
+        added["why"] = text_fields.contributions(parts, len(texts)).to_numpy()
+    rows = texts.to_frame("review") if brief else chunk.rows
+    return rows.rename(columns=_clashes(list(rows.columns), list(added))).assign(**added)
 
 
 def _clashes(own: list[str], added: list[str]) -> dict[str, str]:

@@ -21,6 +21,7 @@ Files = Annotated[
 ]
 SCREEN = 20  # rows
 Words = list[str] | None
+Language = Annotated[str | None, text("--language", "CODE", "en, fr, es, de or a TOML file.")]
 CategoryWords = Annotated[str | None, text("--category", "NAME", "Use this category's words.")]
 
 
@@ -34,11 +35,13 @@ def train(
     keep: o.Keep = None,
     scale: o.Scale = None,
     skip_bad_rows: o.SkipBadRows = False,
-    language: Annotated[
-        str | None, text("--language", "CODE", "en, fr, es, de or a TOML file.")
+    language: Language = None,
+    positive: Annotated[
+        Words, text("--positive", "WORDS", "Your own words or phrases of praise.")
     ] = None,
-    positive: Annotated[Words, text("--positive", "WORDS", "Your own words of praise.")] = None,
-    negative: Annotated[Words, text("--negative", "WORDS", "Your own words of complaint.")] = None,
+    negative: Annotated[
+        Words, text("--negative", "WORDS", 'The same, of complaint: "fed up".')
+    ] = None,
     aspect: Annotated[
         Words, text("--aspect", "NAMES", 'Your own aspects: "wifi, noise=loud quiet".')
     ] = None,
@@ -158,9 +161,15 @@ def query(
 
 @app.command()
 def score(
-    model: o.ModelFolder,
     file: Annotated[str | None, Argument(metavar="FILE", help="Reviews, or - for stdin.")] = None,
     texts: Annotated[Words, text("--text", "TEXT", "A review to score. Can be repeated.")] = None,
+    model: Annotated[
+        str | None, text("--model", "DIR", "A trained model. Without one, the bundled lexicon.")
+    ] = None,
+    learning: Annotated[
+        bool, Option(help="Without a model, learn from a FILE that has enough text.")
+    ] = True,
+    language: Language = None,
     explain: Annotated[
         bool, Option("--explain", help="Show the words that made each score.")
     ] = False,
@@ -171,19 +180,29 @@ def score(
 ) -> None:
     """Score each review from -1 to 1.
 
-    Example: opinion score --text "Looks nice but broke in a day" --explain --model shop
+    Example: opinion score --text "Looks nice but broke in a day" --explain
     """
     import pandas as pd
 
     from corpora.schemas.reviews import ReviewFile
-    from opinion.model import Model
     from opinion.terminal import layouts, printing
 
     if (file is None) == (texts is None):
         raise InputError("Give either a FILE or --text TEXT.")
     source = pd.DataFrame({"text": texts}, dtype=object) if file is None else file
     export = ReviewFile(source, o.roles(column), o.reading(encoding))
-    chunks = Model(model).score_chunks(export, category, explain, brief=form is Format.table)
+    brief = form is Format.table
+    if model is None:
+        from opinion.scoring import score_chunks
+
+        if category is not None:
+            raise InputError("--category needs --model, since the bundled lexicon has none.")
+        chunks = score_chunks(export, learning and file is not None, language, explain, brief)
+    else:
+        from opinion.model import Model
+
+        o.only_one(model=model, language=language)
+        chunks = Model(model).score_chunks(export, category, explain, brief)
     printing.emit(chunks, form, layouts.SCORES)
 
 

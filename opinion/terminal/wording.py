@@ -22,6 +22,8 @@ def spell(named: Parameter | Command) -> str:
     flag = FLAGS.get(named.name, "--" + named.name.replace("_", "-"))
     if named.value is None or named.value is True:
         return flag
+    if named.value is False:
+        return flag.replace("--", "--no-")
     if isinstance(named.value, Mapping):
         return " ".join(f"{flag} {shlex.quote(f'{k}={v}')}" for k, v in named.value.items())
     return f"{flag} {shlex.quote(str(named.value))}".lstrip()

@@ -1,0 +1,101 @@
+"""Scores with no saved model: from the bundled lexicon, or from what the reviews teach."""
+
+import logging
+import os
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from pathlib import Path
+
+import pandas as pd
+
+from corpora.errors import InputError
+from corpora.language import bundled, load_language
+from corpora.messages import Notice, Parameter
+from corpora.reading.locations import StrPath
+from corpora.reading.sources import Reading
+from corpora.schemas.review_columns import Chosen
+from corpora.schemas.reviews import ReviewFile
+from opinion.answers import review_scores
+from opinion.answers.review_scores import Chunk, Scorable
+from opinion.polarity.scorer import Scorer
+from opinion.polarity.untrained import untrained
+from opinion.settings import Settings
+
+ENOUGH_REVIEWS = 200  # with fewer, what is learned is no better than the lexicon
+
+log = logging.getLogger(__name__)
+
+
+def score(
+    reviews: Scorable,
+    *,
+    learning: bool = True,
+    explain: bool = False,
+    language: StrPath | None = None,
+    columns: Chosen | None = None,
+    reading: Reading = Reading(),
+) -> pd.DataFrame:
+    """Row for row, with `score` and `polarity`.
+
+    A list of texts is scored from the lexicon, each text by itself. A file or a DataFrame with
+    enough text is learned from first, unless `learning` is off.
+    """
+    source = review_scores.as_source(reviews)
+    file = ReviewFile(source, columns or {}, reading)
+    chunks = score_chunks(file, learning and source is reviews, language, explain)
+    return review_scores.joined(chunks, reviews)
+
+
+def score_chunks(
+    file: ReviewFile, learning: bool, language: StrPath | None, explain: bool, brief: bool = False
+) -> Iterator[pd.DataFrame]:
+    """`score`, a chunk at a time. `brief` keeps just the `review` of the file's columns."""
+    chunks: Iterable[Chunk] = review_scores.read_chunks(file)
+    scorer = None
+    if learning:
+        if _can_be_read_twice(file):
+            scorer = _learned(chunks, language)
+            chunks = review_scores.read_chunks(file, announce=False)
+        else:
+            scorer = _learned(chunks := list(chunks), language)
+    scorer = scorer or _from_lexicon(language or "en")
+    for chunk in chunks:
+        yield review_scores.scored(chunk, scorer, chunk.reviews["category"], explain, brief)
+
+
+def _learned(chunks: Iterable[Chunk], language: StrPath | None) -> Scorer | None:
+    from opinion.pipeline.sampling import sample_of
+    from opinion.polarity.learning import learn
+
+    spoken = load_language(language or "en")
+    sample = sample_of(chunk.reviews.rename(columns={"product_id": "product"}) for chunk in chunks)
+    if len(sample) < ENOUGH_REVIEWS:
+        template = "Scoring from the bundled lexicon, since learning takes {enough} reviews."
+        Notice("not_learned", template, enough=ENOUGH_REVIEWS).log(log)
+        return None
+    template = "Learning from {reviews:,} of these reviews first. {} uses only the bundled lexicon."
+    Notice("learning", template, Parameter("learning", False), reviews=len(sample)).log(log)
+    try:
+        return learn(sample, spoken, Settings(language is not None)).scorer
+    except InputError as error:
+        template = "Scoring from the bundled lexicon after all. {}"
+        Notice("not_learned", template, error.message).log(log)
+        return None
+
+
+def _from_lexicon(language: StrPath) -> Scorer:
+    return (
+        _bundled(language)
+        if language in bundled()
+        else untrained(load_language(language), Settings())
+    )
+
+
+@lru_cache
+def _bundled(code: str) -> Scorer:
+    return untrained(bundled()[code], Settings())
+
+
+def _can_be_read_twice(file: ReviewFile) -> bool:
+    """Standard input and pipes can't, and a URL would be fetched again."""
+    return isinstance(file.source, pd.DataFrame) or Path(os.fspath(file.source)).is_file()
