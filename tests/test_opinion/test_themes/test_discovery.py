@@ -124,7 +124,7 @@ def test_unlike_categories_have_their_own_themes_and_aspects(shop):
     assert all(set(own["scope"]) == {category} for category, own in themes.items())
     assert "hinges are flimsy" in set(themes["headphones"]["name"])
     with pytest.raises(InputError, match="too unlike"):
-        shop.compare(["H1", "T1"])
+        shop.compare(["C1", "T1"])
 
 
 def test_like_categories_share_their_themes(tmp_path):
