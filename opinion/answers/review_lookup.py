@@ -15,8 +15,8 @@ from opinion.answers.understanding import is_asked, understand
 from opinion.needs.search import NeedSearch
 from opinion.reasons.evidence import Evidence
 from opinion.reasons.tallies import SIDES
-from opinion.text.cleaning import readable
 from opinion.text.names import sanitise
+from opinion.text.pieces.cleaning import readable
 from opinion.themes.members import ThemeStore
 
 

@@ -11,7 +11,7 @@ from opinion.arrays import Array
 from opinion.polarity.features import Vocabulary
 from opinion.polarity.terms import NEGATED, per_term
 from opinion.settings import Settings
-from opinion.text.cleaning import DIGITS, NUMBER
+from opinion.text.pieces.cleaning import DIGITS, NUMBER
 from opinion.text.tokens import Tokens, contentless, split_words
 
 _SIDES = Parameter("positive"), Parameter("negative")

@@ -12,7 +12,7 @@ from corpora.language import words
 from opinion.arrays import Array, run_around, unit
 from opinion.meaning.static_vectors import StaticSpace
 from opinion.polarity.scorer import Scorer
-from opinion.text.cleaning import readable
+from opinion.text.pieces.cleaning import readable
 from opinion.text.tokens import Tokeniser, contentless
 
 LONGEST = 45  # words; of a longer passage just the clause is quoted, and of that no more

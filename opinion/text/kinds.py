@@ -5,7 +5,7 @@ from enum import IntFlag, auto
 
 from corpora.language import Language, words
 from opinion.arrays import Array
-from opinion.text.cleaning import NUMBER
+from opinion.text.pieces.cleaning import NUMBER
 from opinion.tuning import Tuning
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from corpora.language import Language, bundled
 from opinion.arrays import Array
-from opinion.text.cleaning import NUMBER
+from opinion.text.pieces.cleaning import NUMBER
 from opinion.text.tokens import Tokens
 from opinion.tuning import Tuning
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from corpora.language import JOINER
 from opinion.arrays import Array
-from opinion.text.cleaning import DIGITS, NUMBER
+from opinion.text.pieces.cleaning import DIGITS, NUMBER
 
 _ROOT, _NO_STATE = 1, 0
 

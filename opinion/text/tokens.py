@@ -16,13 +16,13 @@ import pyarrow.compute as pc
 
 from corpora.language import Language, words
 from opinion.arrays import Array, run_numbers, run_starts
-from opinion.text import cleaning, mending
-from opinion.text.cleaning import DIGITS, LINE_BREAK, NUMBER, PAUSE, STOP
 from opinion.text.degree import find_degree
 from opinion.text.kinds import Kind, known_kinds
 from opinion.text.negation import find_negation
 from opinion.text.passages import find_conceded, number_passages
 from opinion.text.phrases import PhraseFinder
+from opinion.text.pieces import cleaning, mending
+from opinion.text.pieces.cleaning import DIGITS, LINE_BREAK, NUMBER, PAUSE, STOP
 from opinion.tuning import Tuning
 
 PASSED = ""  # the sense of a word that another speaks for, as in "fed up" and "very good"

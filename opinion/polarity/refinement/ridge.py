@@ -43,7 +43,9 @@ def _self_taught(first: Array, reviews: "Teacher", corpus: Corpus) -> Array:
     tokens, review = corpus.tokens.by_passage()
     features = corpus.vocabulary.features(tokens, corpus.term, tuning)
     passages = replace(reviews, features=features, columns=corpus.columns[review])
-    scores = _in_context(passages.totals(weights), review, tokens.sentence[tokens.bounds[:-1]], tuning)
+    scores = _in_context(
+        passages.totals(weights), review, tokens.sentence[tokens.bounds[:-1]], tuning
+    )
     if not passages.can_teach(scores):
         return weights
     by_passages = reviews.scaled(passages.from_scores(scores))

@@ -11,7 +11,7 @@ import numpy as np
 from corpora.language import words
 from opinion.arrays import Array, unit
 from opinion.reasons.sample import Sample
-from opinion.text.cleaning import readable
+from opinion.text.pieces.cleaning import readable
 from opinion.text.tokens import split_words
 from opinion.themes.finding.phrase import Phrase, Point, Word, point_of
 from opinion.themes.finding.shapes import Shapes

@@ -13,7 +13,7 @@ from unidecode import unidecode
 
 from corpora.language import Language
 from opinion.arrays import Array
-from opinion.text import mending, translations
+from opinion.text.pieces import mending, translations
 
 NUMBER = "#"
 DIGITS = frozenset(map(str, range(11)))  # numbers until phrases such as "5 stars" have been found
