@@ -32,7 +32,7 @@ def main(
             model = opinion.train(blind, folder)
             scores = {
                 "default": score(model, table),
-                "KMeans tags alone": model.lexicon.scorer.score_by_tags(
+                "KMeans tags alone": model.languages.polyglot.score_by_tags(
                     table["text"], table["category"]
                 ),
                 "trained on 500": score(opinion.train(blind.head(500), folder), table),

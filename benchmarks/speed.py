@@ -39,7 +39,10 @@ def main(data: Path, only: str = "scoring,training,million,recommenders") -> Non
 def scoring(data: Path, scratch: Path) -> Lines:
     for name in ("ice_cream", "hotels"):
         table = reviews(data, name)
-        scorer, texts = opinion.train(table, scratch / name).lexicon.scorer, table["text"].tolist()
+        scorer, texts = (
+            opinion.train(table, scratch / name).languages.polyglot,
+            table["text"].tolist(),
+        )
         ours, vader = len(texts) / seconds(scorer.score, texts), vader_rate(table["text"])
         yield (
             f"In memory, {name}",

@@ -3,19 +3,19 @@
 import os
 import tomllib
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from functools import cache, cached_property
 from importlib.resources import files
 from itertools import product
 from pathlib import Path
-from typing import Any
-
-from unidecode import unidecode
+from typing import Any, Self
 
 from corpora.errors import InputError
+from corpora.spelling import Spelling
 
 FOLDER = Path(__file__).parent / "languages"
-BUNDLED = ("en", "fr", "es", "de")
+BUNDLED: tuple[str, ...] = ("en", "fr", "es", "de", "pt", "it", "nl", "pl")
+BUNDLED += ("sv", "ru", "tr", "id", "vi", "ar", "zh", "ja")
 JOINER = "_"  # between the words of a phrase
 # The prior of each list's words. A seed's is ±1.
 GRADES = {"praises": 0.65, "merits": 0.4, "complaints": -0.65, "faults": -0.4, "misgivings": -0.2}
@@ -25,6 +25,9 @@ PRAISING_EMOJI = (
     "💓💞💘💝❣♡🤍🤎🫶😇🤗😌😚😙😺😸🌟✨🎉🎊🏆🥇✅💪🔝🌹💐🔥"
 )
 COMPLAINING_EMOJI = "🙁☹😞😔😟😕😣😖😫😩😢😠😡🤬😤😒🙄😑🤢🤮👎💩💔🤦😾😿👿🖕😓😥😰😨🥴😐🤥❌🚫⛔🗑🚮"
+SMALL = ("common", "negators", "trailing_negators", "contrast", "connectives", "modals")
+_UNINFLECTED = (*SMALL, "intensifiers", "softeners", "soft_negators", "unmet", "comparatives")
+_NO_LISTS = ("name", "lexicon", "code", "relatives")
 SYMBOLS = dict.fromkeys([*PRAISING_EMOJI, HIGH_RATING], 1.0)
 SYMBOLS |= dict.fromkeys([*COMPLAINING_EMOJI, LOW_RATING], -1.0)
 
@@ -38,6 +41,8 @@ class Language:
     negative: str
     negators: str
     contrast: str
+    trailing_negators: str = ""
+    negating_suffixes: str = ""
     praises: str = ""
     merits: str = ""
     complaints: str = ""
@@ -89,17 +94,42 @@ class Language:
     degree: str = ""
     failing: str = ""
     joining: str = ""
+    endings: str = ""
+    compounds: str = ""  # words that ICU would break up; training adds those that it finds
     narrators: str = ""
     being: str = ""
     lexicon: str = ""
+    code: str = ""  # the language library's, for a bundled language
+    relatives: str = ""  # other codes that the library may give it
+    spelling: Spelling = Spelling()
     contractions: dict[str, str] = field(default_factory=dict)
     prior: dict[str, float] = field(default_factory=dict)  # polarities known in advance, up to ±1
     verbatim: bool = False  # as format 1 read: no text is mended, and an emphatic "not" counts
 
+    @classmethod
+    def from_json(cls, saved: dict[str, Any]) -> Self:
+        return replace(cls(**saved), spelling=Spelling(**saved["spelling"]))
+
+    @property
+    def english(self) -> bool:
+        """Whether WordNet and the static vectors apply."""
+        return self.name == "English"
+
+    @cached_property
+    def lists(self) -> dict[str, str]:
+        """The word lists by name."""
+        own = (one.name for one in fields(self) if one.type is str and one.name not in _NO_LISTS)
+        return {name: getattr(self, name) for name in own}
+
+    @cached_property
+    def listed(self) -> frozenset[str]:
+        """Every single word of the lists."""
+        return frozenset(w for entry in words(*self.lists.values()) for w in entry.split(JOINER))
+
     @cached_property
     def small_words(self) -> frozenset[str]:
         """Words that carry grammar rather than content."""
-        listed = words(self.common, self.negators, self.contrast, self.connectives, self.modals)
+        listed = words(*(getattr(self, name) for name in SMALL))
         return frozenset(word for word in listed if JOINER not in word)
 
     @cached_property
@@ -118,30 +148,62 @@ class Language:
 
 @cache
 def words(*lists: str) -> frozenset[str]:
-    """The words of some lists, folded as the tokeniser folds them."""
-    entries = unidecode(" ".join(lists)).lower().split()
+    """The words and phrases of some of a language's lists, with their choices spelled out."""
+    return frozenset(_entries(*lists))
+
+
+def _entries(*lists: str) -> list[str]:
+    entries = " ".join(lists).split()
     choices = ([word.split("|") for word in entry.split(JOINER)] for entry in entries)
-    return frozenset(JOINER.join(phrase) for each in choices for phrase in product(*each))
+    return [JOINER.join(phrase) for each in choices for phrase in product(*each)]
 
 
 def load_language(name: str | os.PathLike[str]) -> Language:
     """A bundled language by its code or English name, or the user's own TOML file."""
-    for code, language in bundled().items():
-        if str(name).lower() in (code, language.name.lower()):
-            return language
+    wanted = str(name).lower()
+    for code in BUNDLED:
+        if wanted == code or (wanted not in BUNDLED and wanted == as_written(code).name.lower()):
+            return bundled(code)
     if not Path(name).is_file():
         raise InputError(
             f"There is no language {str(name)!r}. Use {', '.join(BUNDLED)}, or a TOML file's path."
         )
-    return _read(Path(name))
+    return prepared(_read(Path(name)))
 
 
 @cache
-def bundled() -> dict[str, Language]:
-    return {code: _read(FOLDER / f"{code}.toml") for code in BUNDLED}
+def bundled(code: str) -> Language:
+    return prepared(as_written(code))
 
 
-def with_prior(language: Language, symbols: Mapping[str, float] = SYMBOLS) -> Language:
+@cache
+def as_written(code: str) -> Language:
+    """A bundled language's lists as its file has them, which is far quicker than `bundled`."""
+    return replace(_read(FOLDER / f"{code}.toml"), code=code)
+
+
+def prepared(language: Language, symbols: Mapping[str, float] = SYMBOLS) -> Language:
+    """With its lists in the tokeniser's spelling, and with its priors."""
+    spelling = language.spelling
+    lists = {name: spelling.fold(text) for name, text in language.lists.items()}
+    in_lists: dict[str, set[str]] = {}
+    for name, text in lists.items():
+        for entry in _entries(text) if name != "negating_suffixes" else ():
+            for word in entry.split(JOINER):
+                in_lists.setdefault(word, set()).update([name] * (word == entry))
+    fixed = frozenset(word for word, own in in_lists.items() if not own.isdisjoint(_UNINFLECTED))
+    spelling = spelling.with_listed(fixed, {w: frozenset(own) for w, own in in_lists.items()})
+
+    def usual(entry: str) -> str:
+        return JOINER.join(spelling.forms.get(word, word) for word in entry.split(JOINER))
+
+    if spelling.stemmer:
+        lists = {name: " ".join(map(usual, _entries(text))) for name, text in lists.items()}
+    changes: dict[str, Any] = lists | {"spelling": spelling}
+    return _with_prior(replace(language, **changes), symbols)
+
+
+def _with_prior(language: Language, symbols: Mapping[str, float]) -> Language:
     """The language with the polarities of its lexicon, its graded lists, emoji and its seeds."""
     neutral = words(language.neutral)
     known = {w: value for w, value in lexicon_named(language.lexicon).items() if w not in neutral}
@@ -155,19 +217,23 @@ def _read(path: Path) -> Language:
     try:
         entries: dict[str, Any] = {"name": path.stem} | tomllib.loads(path.read_text("utf-8-sig"))
         contractions = dict(entries.pop("contractions", {}))
+        spelling = Spelling(**entries.pop("spelling", {}))
+        spelling.stem("word")  # a stemmer that Snowball lacks is refused here
         lists: dict[str, Any] = {
             k: v if isinstance(v, str) else " ".join(v) for k, v in entries.items()
         }
         spelled_out = {short: str(long) for short, long in contractions.items()}
-        language = Language(**lists, contractions=spelled_out, prior={})
-    except (TypeError, ValueError) as error:
+        language = Language(**lists, contractions=spelled_out, spelling=spelling, prior={})
+    except (TypeError, ValueError, KeyError) as error:
         raise InputError(
             f"{path} is not a language file ({error}). "
             "It needs the word lists positive, negative, negators and contrast."
         ) from error
+    if language.negating_suffixes and not language.trailing_negators:
+        raise InputError(f"{path} has negating_suffixes, so it needs trailing_negators too.")
     if not words(language.positive) or not words(language.negative):
         raise InputError(f"{path} needs at least one positive and one negative word.")
-    return with_prior(language)
+    return language
 
 
 @cache

@@ -1,7 +1,7 @@
 """What the library tells its caller, as data. Each view spells the parameters in its own way."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -97,3 +97,8 @@ class Caution(Notice):
 
 
 Notify = Callable[[Notice], None]
+
+
+def some_of(names: Sequence[str], shown: int) -> str:
+    """The first few, and how many more there are."""
+    return ", ".join(names[:shown]) + f" and {len(names) - shown:,} more" * (len(names) > shown)

@@ -18,8 +18,8 @@ from corpora.cells.values import as_text
 from corpora.errors import InputError
 from corpora.language import load_language
 from opinion.arrays import Array
+from opinion.pipeline.languages import learn_polyglot
 from opinion.pipeline.sampling import sample_of
-from opinion.polarity.learning import learn
 from opinion.settings import Settings
 from opinion.text.names import word_list
 
@@ -44,7 +44,7 @@ class OpinionClassifier(ClassifierMixin, BaseEstimator):
         self.random_state = random_state
 
     def fit(self, X: Any, y: Any = None) -> Self:
-        language = load_language(self.language or "en")
+        language = None if self.language is None else load_language(self.language)
         settings = Settings(
             self.language is not None,
             word_list(self.positive),
@@ -54,7 +54,7 @@ class OpinionClassifier(ClassifierMixin, BaseEstimator):
         texts = _texts(X)
         labels = None if y is None else _labels(y, texts)
         sample = sample_of([pd.DataFrame({"text": texts, "product": "", "category": ""})])
-        self.scorer_ = learn(sample, language, settings).scorer
+        self.scorer_ = learn_polyglot(sample, language, settings)
         self.classes_, self.praise_ = np.array([-1, 1]), 1
         if labels is not None and len(classes := np.unique(labels)) == 2:
             scores = np.nan_to_num(self.scorer_.score(texts))

@@ -22,6 +22,7 @@ from opinion.arrays import Array
 from opinion.model import Model
 from opinion.pipeline.executors import Progress, no_progress
 from opinion.polarity import classic
+from opinion.polarity.polyglot import Polyglot
 from opinion.settings import Settings
 from opinion.storage.keys import body_keys, text_keys
 from opinion.text.masking import masked
@@ -64,14 +65,14 @@ def evaluate(
             "Give a file that has them, and name the column with {}.",
             column_for("stars"),
         )
-    scorer, given = model.lexicon.scorer, (table["text"], table["category"])
+    polyglot, given = model.languages.polyglot, (table["text"], table["category"])
     runs: dict[str, Callable[[], Array]] = {
-        model.settings.method: lambda: scorer.score(*given),
-        "KMeans tags alone": lambda: scorer.score_by_tags(*given),
+        model.settings.method: lambda: polyglot.score(*given),
+        "KMeans tags alone": lambda: polyglot.score_by_tags(*given),
     }
     if rivals:
         runs["VADER"] = lambda: vader_scores(table["text"])
-        runs.setdefault("classic", lambda: classic_scores(table, scorer.language))
+        runs.setdefault("classic", lambda: classic_scores(table, model.lexicon.language))
     scores = {}
     for name, run in runs.items():
         progress(f"Scoring: {name}", 0, 1)
@@ -128,7 +129,7 @@ def classic_scores(reviews: pd.DataFrame, language: Language) -> Array:
         raise InputError(f"it needs a product with {fewest} reviews.")
     settings = Settings(method="classic", tuning=classic.TUNING)
     scorer = classic.learn(reviews[enough], language, settings).scorer
-    return scorer.score(reviews["text"], reviews["category"])
+    return Polyglot([scorer], settings).score(reviews["text"], reviews["category"])
 
 
 def _other_reviews(model: Model, file: ReviewFile, scale: Scale | None) -> Answer:

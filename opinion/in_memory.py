@@ -4,11 +4,11 @@ from functools import cached_property
 from threading import Lock
 
 from opinion.reasons import sample
-from opinion.reasons.aspects import Aspects
+from opinion.reasons.aspects import AllAspects
 from opinion.reasons.indexing import Totals, index
 from opinion.reasons.sample import Samples
 from opinion.storage import tables
-from opinion.storage.language_store import LanguageStore
+from opinion.storage.language_store import Languages
 from opinion.storage.migrations import Contents
 from opinion.storage.model_folder import Content
 from opinion.storage.review_store import MENTIONS, TEXTS, ReviewStore, mentions_file
@@ -17,6 +17,7 @@ from opinion.themes.classifier import Classifier
 from opinion.themes.finding import discovery
 from opinion.themes.leads import leads_file
 from opinion.themes.members import ThemeStore, members_file
+from opinion.themes.theme import ThemeList
 
 _OF_WORDS = (MENTIONS, tables.TALLIES, tables.SHORTLISTS, tables.USES)
 _OF_THEMES = (tables.THEMES, tables.MEMBERS, tables.LEADS)
@@ -37,23 +38,22 @@ class IndexedInMemory:
     @cached_property
     def _derived(self) -> dict[str, Content]:
         read, manifest = self._contents.read, self._contents.manifest
-        language = LanguageStore(read, manifest.languages[0], manifest.settings)
-        stored, prefix = ReviewStore(read, manifest.parts), language.entry.prefix
+        languages, stored = Languages(read, manifest), ReviewStore(read, manifest)
+        language, aspects = languages.main, AllAspects(languages)  # an earlier release had one
         products = read_table(read(PRODUCTS)).set_index("product_id")
-        learned = Samples.read(
-            sample.with_text(sample.choose_stored(stored, products), stored), language.lexicon
-        )
+        chosen = sample.choose_stored(stored, products, language.entry.name)
+        learned = Samples.read(sample.with_text(chosen, stored), language.lexicon)
         themes = discovery.discover(
-            learned, Aspects(**language.entry.aspects), Classifier.empty(language.lexicon)
+            learned, aspects, Classifier.empty(language.lexicon, ThemeList())
         )
-        files, totals = themes.files(prefix), []
+        files, totals = themes.files(language.entry.prefix), []
         for part in range(manifest.parts):
             reviews = stored.part(part)
             reviews["text"] = read_table(read(part_name(TEXTS, part)))["text"].array
-            made = index(reviews.assign(**sample.labels(products, reviews["product"])), language)
-            files |= mentions_file(part, made.mentions, prefix)
-            members = themes.members(made.mentions, made.reviews)
-            files |= members_file(part, members, prefix)
+            labels = sample.labels(products, reviews["product"])
+            made = index(reviews.assign(**labels), languages, aspects)
+            files |= mentions_file(part, made.mentions)
+            files |= members_file(part, themes.members(made.mentions, made.reviews))
             totals.append(made.totals)
-        files |= leads_file(ThemeStore(files.__getitem__, stored, prefix), products["category"])
-        return files | Totals.merged(totals).files(prefix)
+        files |= leads_file(ThemeStore(files.__getitem__, stored), products["category"])
+        return files | Totals.merged(totals).files()

@@ -33,14 +33,15 @@ from opinion.answers.themes import contrast, listing
 from opinion.answers.themes.contrast import CompareQuery
 from opinion.answers.themes.question import Order, ThemeQuery
 from opinion.answers.word_lookup import WordQuery
+from opinion.meaning.across.translations import Translations
 from opinion.meaning.lexicon import Lexicon
 from opinion.needs.search import NeedSearch
 from opinion.reasons.evidence import Evidence
 from opinion.storage import migrations
-from opinion.storage.language_store import LanguageStore
+from opinion.storage.language_store import Languages
 from opinion.storage.model_folder import Store
 from opinion.storage.review_store import ReviewStore
-from opinion.storage.tables import PRODUCTS, SUMS, read_table
+from opinion.storage.tables import PRODUCTS, SUMS, TRANSLATIONS, read_table
 from opinion.themes.members import ThemeStore
 
 Question = ProductQuery | AspectQuery | ReviewQuery | ThemeQuery | CompareQuery | WordQuery
@@ -71,10 +72,10 @@ class Model:
             from opinion.in_memory import IndexedInMemory  # only this needs SciPy
 
             read = IndexedInMemory(self.contents).read
-        self.stored_reviews = ReviewStore(read, self.manifest.parts, self.manifest.kept)
-        self._language = LanguageStore(read, self.manifest.languages[0], self.settings)
-        self.evidence = Evidence(self.stored_reviews, self._language)
-        self.theme_store = ThemeStore(read, self.stored_reviews, self._language.entry.prefix)
+        self.stored_reviews = ReviewStore(read, self.manifest)
+        self.languages = Languages(read, self.manifest)
+        self.evidence = Evidence(read, self.stored_reviews, self.languages)
+        self.theme_store = ThemeStore(read, self.stored_reviews)
 
     def answer(self, question: Question) -> Answer:
         catalogue, evidence, themes = self.catalogue, self.evidence, self.theme_store
@@ -92,7 +93,7 @@ class Model:
             case CompareQuery():
                 found = contrast.answer(question, catalogue, evidence, themes)
             case WordQuery():
-                return word_lookup.answer(question, catalogue, self.lexicon)
+                return word_lookup.answer(question, catalogue, self.languages)
             case _:
                 raise TypeError(f"{question!r} is no question that a model answers.")
         return Answer(found.rows, [*[_OUTDATED] * self.contents.outdated, *found.notices])
@@ -201,24 +202,29 @@ class Model:
         brief: bool = False,
     ) -> Iterator[pd.DataFrame]:
         """`score`, a chunk at a time. `brief` keeps just the `review` of the file's columns."""
-        scorer, category = self.lexicon.scorer, self.catalogue.category(category)
+        polyglot, category = self.languages.polyglot, self.catalogue.category(category)
         for chunk in review_scores.read_chunks(file):
             own = self.catalogue.categories_of(
                 chunk.reviews["product_id"], chunk.reviews["category"]
             )
             categories = own if category is None else pd.Series(category, own.index)
-            yield review_scores.scored(chunk, scorer, categories, explain, brief)
+            yield review_scores.scored(chunk, polyglot, categories, explain, brief)
 
     def explain(self, text: str, category: str | None = None) -> pd.DataFrame:
         """Every `word` and pair with its `contribution`. The score is tanh of their sum."""
-        parts = self.lexicon.scorer.explain([text], [self.catalogue.category(category) or ""])
+        parts = self.languages.polyglot.explain([text], [self.catalogue.category(category) or ""])
         return parts.drop(columns="review")
 
     def words(
-        self, words: str | Sequence[str] = (), *, category: str | None = None, top: int = 15
+        self,
+        words: str | Sequence[str] = (),
+        *,
+        category: str | None = None,
+        top: int = 15,
+        language: str | None = None,
     ) -> pd.DataFrame:
         """Given words with their neighbours or, given none, the strongest of each side."""
-        return self._flat(WordQuery(words, category, top))
+        return self._flat(WordQuery(words, category, top, language))
 
     def aspects(
         self,
@@ -239,7 +245,8 @@ class Model:
 
     @property
     def lexicon(self) -> Lexicon:
-        return self._language.lexicon
+        """The main language's."""
+        return self.languages.main.lexicon
 
     @cached_property
     def products(self) -> pd.DataFrame:
@@ -252,7 +259,11 @@ class Model:
 
     @cached_property
     def search(self) -> NeedSearch:
-        return NeedSearch(self.evidence, self._language, self.products["title"])
+        linked = TRANSLATIONS in self.manifest.files
+        table = (
+            Translations(read_table(self.store.read(TRANSLATIONS))) if linked else Translations()
+        )
+        return NeedSearch(self.evidence, self.products["title"], table)
 
     @cached_property
     def ranking(self) -> Ranking:

@@ -3,7 +3,7 @@
 import logging
 import os
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
+from functools import cache
 from pathlib import Path
 
 import pandas as pd
@@ -17,7 +17,7 @@ from corpora.schemas.review_columns import Chosen
 from corpora.schemas.reviews import ReviewFile
 from opinion.answers import review_scores
 from opinion.answers.review_scores import Chunk, Scorable
-from opinion.polarity.scorer import Scorer
+from opinion.polarity.polyglot import Polyglot
 from opinion.polarity.untrained import untrained
 from opinion.settings import Settings
 
@@ -51,23 +51,23 @@ def score_chunks(
 ) -> Iterator[pd.DataFrame]:
     """`score`, a chunk at a time. `brief` keeps just the `review` of the file's columns."""
     chunks: Iterable[Chunk] = review_scores.read_chunks(file)
-    scorer = None
+    polyglot = None
     if learning:
         if _can_be_read_twice(file):
-            scorer = _learned(chunks, language)
+            polyglot = _learned(chunks, language)
             chunks = review_scores.read_chunks(file, announce=False)
         else:
-            scorer = _learned(chunks := list(chunks), language)
-    scorer = scorer or _from_lexicon(language or "en")
+            polyglot = _learned(chunks := list(chunks), language)
+    polyglot = polyglot or _from_lexicon(language)
     for chunk in chunks:
-        yield review_scores.scored(chunk, scorer, chunk.reviews["category"], explain, brief)
+        yield review_scores.scored(chunk, polyglot, chunk.reviews["category"], explain, brief)
 
 
-def _learned(chunks: Iterable[Chunk], language: StrPath | None) -> Scorer | None:
+def _learned(chunks: Iterable[Chunk], language: StrPath | None) -> Polyglot | None:
+    from opinion.pipeline.languages import learn_polyglot
     from opinion.pipeline.sampling import sample_of
-    from opinion.polarity.learning import learn
 
-    spoken = load_language(language or "en")
+    spoken = None if language is None else load_language(language)
     sample = sample_of(chunk.reviews.rename(columns={"product_id": "product"}) for chunk in chunks)
     if len(sample) < ENOUGH_REVIEWS:
         template = "Scoring from the bundled lexicon, since learning takes {enough} reviews."
@@ -76,24 +76,23 @@ def _learned(chunks: Iterable[Chunk], language: StrPath | None) -> Scorer | None
     template = "Learning from {reviews:,} of these reviews first. {} uses only the bundled lexicon."
     Notice("learning", template, Parameter("learning", False), reviews=len(sample)).log(log)
     try:
-        return learn(sample, spoken, Settings(language is not None)).scorer
+        return learn_polyglot(sample, spoken, Settings(language is not None))
     except InputError as error:
         template = "Scoring from the bundled lexicon after all. {}"
         Notice("not_learned", template, error.message).log(log)
         return None
 
 
-def _from_lexicon(language: StrPath) -> Scorer:
-    return (
-        _bundled(language)
-        if language in bundled()
-        else untrained(load_language(language), Settings())
-    )
+def _from_lexicon(language: StrPath | None) -> Polyglot:
+    if language is None:
+        return _any_language()
+    settings = Settings(language_chosen=True)
+    return Polyglot([untrained(load_language(language), settings)], settings)
 
 
-@lru_cache
-def _bundled(code: str) -> Scorer:
-    return untrained(bundled()[code], Settings())
+@cache
+def _any_language() -> Polyglot:
+    return Polyglot([untrained(bundled("en"), Settings())], Settings())
 
 
 def _can_be_read_twice(file: ReviewFile) -> bool:

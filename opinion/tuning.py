@@ -19,7 +19,7 @@ class Tuning:
 
     # A review's features.
     opening: float = 2.0  # its first sentence sums it up
-    conceded: float = 0.3  # what follows a "but" overrules what precedes it
+    conceded: float = 0.25  # what follows a "but" overrules what precedes it
     intensified: float = 1.6  # "extremely disappointed"
     softened: float = 0.6  # "slightly disappointed"
     imagined_length: float = 8.0  # added to its squared length, so that few words prove little

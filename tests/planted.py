@@ -1,6 +1,7 @@
 """Corpora whose right answers are known, because they were planted."""
 
 import random
+from pathlib import Path
 
 import pandas as pd
 
@@ -192,3 +193,26 @@ def novelty(count, month, product="birch"):
         }
         for at in range(count)
     )
+
+
+SENTENCES = pd.read_csv(Path(__file__).parent / "fixtures" / "languages.csv", na_filter=False)
+
+
+def in_languages(codes, each=80, seed=0):
+    """Model-written. In every language, hotel `good` mostly pleases and `poor` has dirty beds."""
+    rng, rows = random.Random(seed), []
+    for code in codes:
+        own, space = SENTENCES[SENTENCES["code"] == code], "" if code in ("zh", "ja") else " "
+        for at in range(each):
+            product = ["good", "poor"][at % 2]
+            sign = 1 if rng.random() < (0.9 if product == "good" else 0.2) else -1
+            rows.append(
+                {
+                    "product_id": product,
+                    "review_id": f"{code}-{seed}-{at}",
+                    "date": pd.Timestamp("2023-01-01") + pd.Timedelta(days=at),
+                    "stars": 3 + 2 * sign,
+                    "text": space.join(rng.sample(list(own["text"][own["sign"] == sign]), 3)),
+                }
+            )
+    return pd.DataFrame(rows)

@@ -6,7 +6,7 @@ from corpora.cells import worded_dates
 from corpora.cells.dates import could_be_dates
 from corpora.cells.ratings import read_ratings
 from corpora.cells.values import as_text, fold, is_missing, parse_numbers
-from corpora.language import bundled
+from corpora.language import BUNDLED, as_written
 
 SAMPLE, DATES_SAMPLE = 200, 20  # cells; a date in words takes a while to read
 FEWEST_TELLING = 5  # rows, below which nothing can be said to repeat
@@ -79,7 +79,7 @@ def are_runs_of_decimals(cells: pd.Series) -> bool:
 
 def hold_no_opinions(names: pd.Series) -> bool:
     """Headlines that repeat are "Great" and "Five Stars". Few names are "The Great Gatsby"."""
-    verdicts = {"star", "stars"}.union(*(language.seeds for language in bundled().values()))
+    verdicts = {"star", "stars"}.union(*(as_written(code).seeds for code in BUNDLED))
     words = pd.Series(names.unique(), dtype=object).str.lower().str.findall(r"\w+")
     return words.map(verdicts.isdisjoint).mean() > 0.5
 

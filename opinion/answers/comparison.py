@@ -9,6 +9,7 @@ import pandas as pd
 
 from corpora.cells.dates import read_moment
 from corpora.messages import Notice
+from opinion.answers import coverage
 from opinion.answers.answer import Answer
 from opinion.answers.filters import Filters, select
 from opinion.answers.product_lookup import Catalogue
@@ -55,7 +56,12 @@ def answer(
     filters = replace(question, since=None) if question.rising else question
     selection = replace(select(filters, catalogue, evidence.reviews), products=units.table.index)
     asked = understand(question.needs, search, selection) if is_asked(question.needs) else None
-    notices = [] if asked is None else asked.notices_with_silent
+    reviews = selection.reviews(evidence.reviews)
+    if asked is None:
+        notices, reach = coverage.without_topics(reviews, evidence), evidence.aspects.reach
+    else:
+        notices = asked.notices_with_silent + coverage.unread(reviews, evidence.reviews)
+        reach = pd.Series([tuple(one.language for one in need.readings) for need in asked.said])
 
     def named(said: pd.DataFrame) -> pd.DataFrame:
         if asked is None:
@@ -69,9 +75,11 @@ def answer(
         reviews = evidence.reviews.ranked if selection.window is None else selection.window
         start, period = _start_of_lately(question, reviews)
         said = units.regrouped(said)
-        rising = named(trends.find_rising(said, units.regrouped(reviews), start))
+        audiences = evidence.reviews.audiences(reach, units.regrouped(reviews))
+        rising = named(trends.find_rising(said, audiences, start))
         recent = said[said["review"].isin(reviews.index[reviews["date"] >= start])]
         rows = _rows(rising, units, evidence, quotability.pointers(recent), words, may_praise=False)
+        rows = _with_languages(rows, rising, reach, evidence)
         nothing = Notice("nothing_rising", "No complaint has grown by more than chance explains.")
         return Answer(rows, [*notices, period, *[nothing] * rows.empty])
 
@@ -82,7 +90,16 @@ def answer(
     side_by_side = len(question.named) > 1 and not question.by_category
     ordered = _in_order(named(tallies.merge(units.regrouped(said))), units, side_by_side)
     shortlists = quotability.shortlist(units.regrouped(shortlists))
-    return Answer(_rows(ordered, units, evidence, shortlists, words, may_praise=True), notices)
+    rows = _rows(ordered, units, evidence, shortlists, words, may_praise=True)
+    return Answer(_with_languages(rows, ordered, reach, evidence), notices)
+
+
+def _with_languages(
+    rows: pd.DataFrame, said: pd.DataFrame, reach: pd.Series, evidence: Evidence
+) -> pd.DataFrame:
+    if len(evidence.languages.learned) == 1:
+        return rows
+    return rows.assign(language=pd.array([", ".join(reach[at]) for at in said["topic"]], "str"))
 
 
 def _units(question: AspectQuery, catalogue: Catalogue) -> _Units:

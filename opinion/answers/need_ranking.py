@@ -29,9 +29,15 @@ def by_needs(
     def scored(need: Need) -> pd.DataFrame:
         finding = search.find(need)
         finding = replace(finding, said=selection.in_window(finding.said))
+        own = table
+        if (stored := search.stored).mixed:  # rates are of the reviews that could have said it
+            reviews = stored.ranked if selection.window is None else selection.window
+            reviews = stored.in_languages(reviews, (one.language for one in need.readings))
+            sizes = reviews["product"][reviews["score"].notna()].value_counts()
+            own = table.assign(reviews=sizes.reindex(table.index, fill_value=0).clip(lower=1))
         if finding.avoided:
-            return scores.for_avoided(finding, table)
-        return scores.for_need(finding, selection.in_window(search.hints(need)), table, tuning)
+            return scores.for_avoided(finding, own)
+        return scores.for_need(finding, selection.in_window(search.hints(need)), own, tuning)
 
     by_need = {need.name: scored(need) for need in needs}
     each = pd.concat(by_need, axis=1).swaplevel(axis=1)

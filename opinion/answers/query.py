@@ -8,6 +8,7 @@ import pandas as pd
 
 from corpora.errors import InputError, check_query, check_top
 from corpora.messages import Caution, Command, Notice, Parameter
+from opinion.answers import coverage
 from opinion.answers.answer import Answer
 from opinion.answers.filters import Filters, select
 from opinion.answers.need_ranking import by_needs
@@ -15,6 +16,7 @@ from opinion.answers.product_lookup import Catalogue
 from opinion.answers.product_reasons import Reasons
 from opinion.answers.ranking import FEWEST_REVIEWS, RECENT, Ranking, best_first
 from opinion.answers.understanding import Understanding, is_asked, not_mentioned, understand
+from opinion.arrays import Array
 from opinion.needs.requests import Need
 from opinion.needs.search import NeedSearch
 from opinion.reasons.evidence import Evidence
@@ -54,7 +56,8 @@ def answer(
     selection = select(question, catalogue, evidence.reviews)
     table = ranking.within(selection.window, question.recent)
     table = table[table.index.isin(selection.products)]
-    candidates, notices = _candidates(question, table, catalogue, evidence)
+    fits = _fitting(question, catalogue, evidence)
+    candidates, notices = _candidates(question, table, fits)
 
     asked = None
     if is_asked(question.needs) and len(candidates):
@@ -63,6 +66,11 @@ def answer(
         reviews = asked.all_said.groupby("product")["review"].nunique()
         table = by_needs(table, needs, selection, search, ranking.settings.tuning)
         table = table.assign(mentions=reviews.reindex(table.index, fill_value=0))
+    if (stored := evidence.reviews).unreadable:
+        own, ids = selection.reviews(stored), catalogue.products.index
+        own = own[fits[own["product"]]]
+        notices += coverage.unread(own, stored)
+        notices += coverage.unlisted(own, table["reviews"], question.min_reviews, stored, ids)
     order = best_first(table.join(catalogue.numbered).loc[candidates])
     table = (order[::-1] if question.worst else order).iloc[question.offset :].head(question.top)
 
@@ -72,15 +80,20 @@ def answer(
     )
 
 
-def _candidates(
-    question: ProductQuery, table: pd.DataFrame, catalogue: Catalogue, evidence: Evidence
-) -> tuple[pd.Index, list[Notice]]:
-    """The products that may be listed or, if there are none, why."""
+def _fitting(question: ProductQuery, catalogue: Catalogue, evidence: Evidence) -> Array:
+    """For each product, whether it is of the kind that was asked for."""
     fits = catalogue.in_category(question.category)
     if question.products:
         fits = fits & catalogue.numbered.index.isin([*map(catalogue.number, question.products)])
     if question.words.strip():
         fits &= catalogue.matching(question.words, evidence.share_using)
+    return fits
+
+
+def _candidates(
+    question: ProductQuery, table: pd.DataFrame, fits: Array
+) -> tuple[pd.Index, list[Notice]]:
+    """The products that may be listed or, if there are none, why."""
     chosen = table.index[fits[table.index] & (table["reviews"] >= question.min_reviews)]
     if len(chosen):
         return chosen, []

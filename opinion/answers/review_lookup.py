@@ -138,6 +138,9 @@ def _rows(
     for name in evidence.reviews.kept_columns:
         if name not in rows and (cells := evidence.reviews.kept(name)).any():
             rows[name] = cells.mask(cells == "").loc[reviews["review"]].array
+    if evidence.reviews.mixed and "language" not in rows:
+        spoken = evidence.reviews.languages.loc[reviews["review"]].astype("str")
+        rows["language"] = spoken.mask(spoken == "").array
     return rows.astype(dict.fromkeys(("side", "passage", "text"), "str"))
 
 

@@ -13,7 +13,7 @@ from corpora.reading.tables import Source
 from corpora.schemas import review_findings
 from corpora.schemas.reviews import ReviewFile
 from opinion.answers import text_fields
-from opinion.polarity.scorer import Scorer
+from opinion.polarity.polyglot import Polyglot
 
 SHOWN = 8  # words of an explanation
 
@@ -50,14 +50,14 @@ def read_chunks(file: ReviewFile, announce: bool = True) -> Iterator[Chunk]:
 
 
 def scored(
-    chunk: Chunk, scorer: Scorer, categories: pd.Series, explain: bool, brief: bool
+    chunk: Chunk, polyglot: Polyglot, categories: pd.Series, explain: bool, brief: bool
 ) -> pd.DataFrame:
     """`brief` keeps just the `review` of the file's columns."""
     texts = chunk.reviews["text"]
-    score = scorer.score(texts, categories)
+    score = polyglot.score(texts, categories)
     added = {"score": score, "polarity": np.sign(np.nan_to_num(score)).astype(int)}
     if explain:
-        parts = scorer.explain(texts, categories).groupby("review").head(SHOWN)
+        parts = polyglot.explain(texts, categories).groupby("review").head(SHOWN)
         added["why"] = text_fields.contributions(parts, len(texts)).to_numpy()
     rows = texts.to_frame("review") if brief else chunk.rows
     return rows.rename(columns=_clashes(list(rows.columns), list(added))).assign(**added)

@@ -9,6 +9,7 @@ import pandas as pd
 
 from corpora.errors import InputError
 from corpora.messages import Caution, Notice
+from opinion.answers import coverage
 from opinion.answers.filters import Selection
 from opinion.needs.requests import Need
 from opinion.needs.search import NeedSearch
@@ -70,10 +71,10 @@ def understand(
         wordings = finding.wordings[finding.wordings["review"].isin(said[need]["review"])]
         if len(wordings):
             notices.append(_counted(need, finding.avoided, wordings))
-        for phrase in need.added:
-            if search.finder.as_written(phrase).empty:
-                template = "Nobody says {added!r}, so adding it changed nothing."
-                notices.append(Caution("added_unused", template, added=" ".join(phrase)))
+            notices += coverage.of_need(need, selection, search.stored)
+        for phrase in search.unused(need):
+            template = "Nobody says {added!r}, so adding it changed nothing."
+            notices.append(Caution("added_unused", template, added=" ".join(phrase)))
     if read.left_out:
         notices.append(Notice("left_out", "Left out of the request: {words}.", words=read.left_out))
     return Understanding(said, notices)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from corpora.errors import InputError, check_top
+from corpora.errors import InputError, check_top, unknown
 from corpora.language import JOINER, words
 from corpora.messages import Command, Parameter
 from opinion.answers.answer import Answer
@@ -14,6 +14,7 @@ from opinion.answers.product_lookup import Catalogue
 from opinion.meaning.lexicon import SETTLED, Lexicon
 from opinion.polarity.scorer import Scorer
 from opinion.polarity.terms import NO_WORD, term_of
+from opinion.storage.language_store import Languages
 from opinion.text.names import word_list
 from opinion.text.tokens import split_words
 
@@ -27,20 +28,42 @@ class WordQuery:
     words: str | Sequence[str] = ()
     category: str | None = None
     top: int = 15
+    language: str | None = None  # by default the main one, or the one that uses a word most
 
 
-def answer(question: WordQuery, catalogue: Catalogue, lexicon: Lexicon) -> Answer:
-    scorer, chosen = lexicon.scorer, word_list(question.words)
-    column = scorer.column(catalogue.category(question.category))
+def answer(question: WordQuery, catalogue: Catalogue, languages: Languages) -> Answer:
+    chosen, category = word_list(question.words), catalogue.category(question.category)
+    lexicons = _lexicons(question.language, languages)
     if not chosen:
-        strongest = _strongest(scorer, column, check_top(question.top))
-        return Answer(_table([_row(scorer, term, column) for term in strongest]))
-    terms = [_term(lexicon, text) for text in chosen]
-    rows = [
-        _row(scorer, term, column) if term >= 0 else (text, None, 0.0, 0)
-        for text, term in zip(chosen, terms, strict=True)
-    ]
-    return Answer(_table(rows).assign(nearest=[_nearest(lexicon, term) for term in terms]))
+        scorer = lexicons[0].scorer
+        strongest = _strongest(scorer, scorer.column(category), check_top(question.top))
+        return Answer(_table([_row(scorer, term, scorer.column(category)) for term in strongest]))
+    rows, nearest = [], []
+    for text in chosen:
+        lexicon, term = _most_used(text, lexicons)
+        scorer = lexicon.scorer
+        rows.append(
+            _row(scorer, term, scorer.column(category)) if term >= 0 else (text, None, 0, 0)
+        )
+        nearest.append(_nearest(lexicon, term))
+    return Answer(_table(rows).assign(nearest=nearest))
+
+
+def _lexicons(name: str | None, languages: Languages) -> list[Lexicon]:
+    if name is None:
+        return [one.lexicon for one in languages.learned]
+    for one in languages.all:
+        if name.casefold() in (one.entry.name.casefold(), one.tokeniser.language.code):
+            return [one.lexicon]
+    raise unknown("language in this model", name, languages.by_name)
+
+
+def _most_used(text: str, lexicons: list[Lexicon]) -> tuple[Lexicon, int]:
+    found = [(one, term) for one in lexicons if (term := _term(one, text)) is not None]
+    if not found:
+        template = "{!r} is no phrase that the model knows. See its parts with {}."
+        raise InputError(template, text, Command("score", (Parameter("explain", True),)))
+    return max(found, key=lambda own: own[0].scorer.counts[own[1]] if own[1] >= 0 else -1)
 
 
 def _strongest(scorer: Scorer, column: int, top: int) -> list[int]:
@@ -62,7 +85,8 @@ def _table(rows: list[tuple[str, int | None, float, int]]) -> pd.DataFrame:
     return table.astype({"tag": "Int64", "weight": float, "count": int})
 
 
-def _term(lexicon: Lexicon, text: str) -> int:
+def _term(lexicon: Lexicon, text: str) -> int | None:
+    """None for several words that are no phrase of this language."""
     said = split_words(text.replace(JOINER, " "), lexicon.language, digits=True)
     numbers = lexicon.vocabulary.number
     if JOINER.join(said) in lexicon.language.phrases:
@@ -70,10 +94,7 @@ def _term(lexicon: Lexicon, text: str) -> int:
     negated = len(said) > 1 and said[0] in words(lexicon.language.negators, "not")
     word = JOINER.join(said[negated:])
     if JOINER in word and word not in numbers:
-        explain = Command("score", (Parameter("explain", True),))
-        raise InputError(
-            "{!r} is no phrase that the model knows. See its parts with {}.", text, explain
-        )
+        return None
     return term_of(numbers.get(word, NO_WORD), negated)
 
 

@@ -83,8 +83,7 @@ class Lexicon:
 
     @property
     def english(self) -> bool:
-        """Whether WordNet and the static vectors apply."""
-        return self.language.name == "English"
+        return self.language.english
 
     def _weight(self, word: str) -> float:
         if (number := self.vocabulary.number.get(word)) is None:

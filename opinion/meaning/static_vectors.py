@@ -5,6 +5,7 @@ The package itself is never imported: that would change the root logger and try 
 
 from collections.abc import Sequence
 from functools import cache
+from hashlib import blake2b
 from importlib.metadata import distribution
 from itertools import chain
 from typing import Any
@@ -13,11 +14,15 @@ import numpy as np
 from safetensors.numpy import load_file
 from tokenizers import Tokenizer
 
+from corpora.language import Language
 from opinion.arrays import Array, unit
 
 _WEIGHTS = "wordllama/weights/l2_supercat_256.safetensors"
 _TOKENIZER = "wordllama/tokenizers/l2_supercat_tokenizer_config.json"
+DIMENSIONS = 256
 SPELLING = 0.3  # of the cosine of two words that merely share a token, as "pet" and "duvets" do
+
+ROOT = 5  # letters
 
 
 class StaticSpace:
@@ -44,6 +49,30 @@ class StaticSpace:
         asked = StaticSpace([word])
         sharing = np.logical_or.reduceat(np.isin(self._tokens, asked._tokens), self._starts)
         return self.vectors @ asked.vectors[0] * np.where(sharing, SPELLING, 1)
+
+
+class SpellingSpace:
+    """For other languages, in which the tokens would make "ruido" like "marido".
+
+    Each word has a random vector, and one more for its root, or for each of its characters.
+    """
+
+    def __init__(self, words: Sequence[str], unspaced: bool) -> None:
+        parts = [[word, *(word if unspaced else [word[:ROOT]])] for word in words]
+        sums = [np.sum([_random_vector(part) for part in own], axis=0) for own in parts]
+        self.vectors = unit(np.array(sums, np.float32).reshape(len(words), DIMENSIONS))
+        self.whole = np.zeros(len(words), bool)
+
+
+def space_of(words: Sequence[str], language: Language) -> StaticSpace | SpellingSpace:
+    if language.english:
+        return StaticSpace(words)
+    return SpellingSpace(words, language.spelling.unspaced)
+
+
+def _random_vector(text: str) -> Array:
+    bits = blake2b(text.encode(), digest_size=DIMENSIONS // 8).digest()
+    return np.unpackbits(np.frombuffer(bits, np.uint8)) - 0.5
 
 
 def is_whole(word: str) -> bool:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from more_itertools import map_reduce
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
@@ -76,6 +77,10 @@ class Thesaurus:
 
     def forms(self, word: str) -> list[str]:
         """A word with its plural or singular, as far as the corpus uses them."""
+        spelling = self.language.spelling
+        if spelling.stemmer:  # training has made one word of the forms that it met
+            others = [] if word in spelling.forms else self._by_stem.get(spelling.stem(word), [])
+            return [*[word] * (word in self._uses), *(form for form in others if form != word)]
         used = [form for form in inflections(word) if form in self._uses]
         return [f for f in used if not self.lexicon.english or word_families.is_form(word, f)]
 
@@ -90,7 +95,11 @@ class Thesaurus:
 
     def respelled(self, word: str) -> str:
         """The word that was meant, if this is no word and the corpus has one much like it."""
-        if len(word) <= 3 or (wordnet.has(word) if self.lexicon.english else self.forms(word)):
+        if (
+            len(word) <= 3
+            or self.language.spelling.unspaced
+            or (wordnet.has(word) if self.lexicon.english else self.forms(word))
+        ):
             return word
         # Reviewers make the same slips, but far more seldom than they get the word right.
         least = SLIP_RATIO * self._all_uses(word)
@@ -180,6 +189,11 @@ class Thesaurus:
     def _compare(self, word: str) -> Cosines:
         forms = [self._position[form] for form in self.forms(word) if form in self._position]
         return self._spaces.cosines(word, forms)
+
+    @cached_property
+    def _by_stem(self) -> dict[str, list[str]]:
+        spelling = self.language.spelling
+        return map_reduce((w for w in self._uses if w not in spelling.forms), spelling.stem)
 
     @cached_property
     def _position(self) -> dict[str, int]:

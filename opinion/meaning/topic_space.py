@@ -11,9 +11,9 @@ import pandas as pd
 from opinion.arrays import Array, unit
 from opinion.meaning.lexicon import Lexicon
 from opinion.meaning.likeness import HALF_USES, HALF_WORDS, OWN_SHARE
-from opinion.meaning.static_vectors import StaticSpace
+from opinion.meaning.static_vectors import DIMENSIONS, space_of
 
-FOREIGN_OWN_SHARE = 0.7  # of another language, the static vectors know little but the spelling
+FOREIGN_OWN_SHARE = 0.7  # of another language, nothing else is known but the spelling
 PIECES = 0.4  # the say of a form that is in pieces, beside its lemma
 IN_PIECES = 0.7  # adds about half to that share
 FEW_WORDS = 50  # of so small a vocabulary only half the mean is taken out, or nothing would be left
@@ -53,7 +53,7 @@ class TopicSpace:
 
 
 def dimensions(lexicon: Lexicon) -> int:
-    return StaticSpace([]).vectors.shape[1] + lexicon.topics.shape[1]
+    return DIMENSIONS + lexicon.topics.shape[1]
 
 
 def _joined(words: pd.DataFrame, lexicon: Lexicon) -> Array:
@@ -64,7 +64,9 @@ def _joined(words: pd.DataFrame, lexicon: Lexicon) -> Array:
     own = lexicon.topics[number] * (number >= 0)[:, None]
     # A word in pieces is like whatever shares a piece, as "yummy" is like "tummy". Its lemma may be
     # whole, and if not, Word2Vec has more say, as far as it knows the word.
-    form, lemma = StaticSpace(words.index.tolist()), StaticSpace(words["lemma"].tolist())
+    form, lemma = (
+        space_of(one.tolist(), lexicon.language) for one in (words.index, words["lemma"])
+    )
     static = unit(
         form.vectors * np.where(form.whole, 1, PIECES).astype(np.float32)[:, None] + lemma.vectors
     )

@@ -24,6 +24,7 @@ VAGUE = 0.35  # of its weight, for a word such as "broke", so that what broke de
 NAME = 0.1  # of its weight, for a name, or for the product itself
 
 ROOT = 4  # letters
+FIRST_IDEOGRAPH = "\u3400"  # from here on, one character can be a word
 IN_TITLE = 0.3  # of a word's uses, in reviews of products that it names, makes it a title word
 CAPITALISED = 0.8  # of its uses, for a name that is in no title
 # A word is the product itself if "this X" reaches these shares of "the X", of X and of the reviews.
@@ -75,7 +76,8 @@ def find_topic_words(tokens: Tokens, sample: pd.DataFrame, lexicon: Lexicon) -> 
 
 def _candidates(table: pd.DataFrame, language: Language) -> pd.DataFrame:
     table = table[(table["uses"] >= FEWEST_USES) & ~table["word"].isin(topicless(language))]
-    table = table[table["word"].str.isalpha() & (table["word"].str.len() > 1)]
+    letter = (table["word"].str.len() == 1) & (table["word"] < FIRST_IDEOGRAPH)
+    table = table[table["word"].str.isalpha() & ~letter]
     ordered = table.sort_values(["uses", "word"], ascending=[False, True])
     return ordered.head(MOST_WORDS).set_index("word")
 
@@ -83,7 +85,10 @@ def _candidates(table: pd.DataFrame, language: Language) -> pd.DataFrame:
 def topicless(language: Language) -> frozenset[str]:
     """A language without a list of chatter has only its seeds to tell a bare verdict by."""
     chatter = words(language.chatter) or language.seeds.keys()
-    return contentless(language) | words(language.filler, language.verdicts) | chatter
+    vague = words(language.filler, language.verdicts)
+    if not language.english:  # English has WordNet to tell an adverb by, and more of these listed
+        vague |= words(language.praises, language.intensifiers, language.softeners)
+    return contentless(language) | vague | chatter
 
 
 def _with_grammar(table: pd.DataFrame, lexicon: Lexicon) -> pd.DataFrame:

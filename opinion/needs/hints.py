@@ -7,8 +7,8 @@ import pandas as pd
 
 from opinion.arrays import Array, run_starts, sort_key
 from opinion.meaning.thesaurus import Thesaurus
-from opinion.reasons.evidence import Evidence
 from opinion.reasons.mentions import STEPS, verdicts
+from opinion.storage.review_store import ReviewStore
 
 NEAREST = 60  # words; the likeness of all others to a need is noise
 SURE = 0.55  # the least likeness of a word that is counted
@@ -21,7 +21,8 @@ def find_hints(
     phrases: Sequence[Sequence[str]],
     struck: frozenset[str],
     thesaurus: Thesaurus,
-    evidence: Evidence,
+    stored: ReviewStore,
+    prefix: str,
 ) -> pd.DataFrame:
     """A row for each passage that holds a word like those of any of the phrases.
 
@@ -37,7 +38,7 @@ def find_hints(
     length_of_mean = np.sqrt(max(likeness.max(), 1 / len(phrases[0])))
     ranked = pd.Series(likeness, thesaurus.words).drop(list(struck), errors="ignore")
     ranked = ranked.nlargest(min(NEAREST, len(ranked) // 2 + 1))
-    found = evidence.mentions(ranked.index[ranked > max(ranked.min(), 0)], _READ)
+    found = stored.mentions(ranked.index[ranked > max(ranked.min(), 0)], prefix, _READ)
     found = found[~found["absent"]]
 
     spelled, code = found["word"].cat.categories, found["word"].cat.codes.to_numpy()
@@ -46,7 +47,7 @@ def find_hints(
     passage = sort_key(found["row"].to_numpy(), (found["place"] - found["into_passage"]).to_numpy())
     order = np.argsort(sort_key(passage, (-like).argsort().argsort()[code]))
     starts = run_starts(passage[order])
-    nearest, reviews = found.take(order[starts]), evidence.reviews.ranked
+    nearest, reviews = found.take(order[starts]), stored.ranked
     length = nearest["passage_length"].to_numpy(float)
     clause, rest = (nearest[name].to_numpy() / STEPS for name in ("clause", "rest"))
     judging = np.array([word in thesaurus.language.prior for word in spelled], bool)

@@ -10,7 +10,7 @@ from operator import attrgetter, itemgetter
 from more_itertools import split_at, unique_everseen
 
 from corpora.errors import InputError, check_query
-from corpora.language import words
+from corpora.language import Language, words
 from corpora.limits import REQUEST_WORDS
 from opinion.needs.phrases import PhraseFinder, Words
 from opinion.text.tokens import contentless, split_words
@@ -22,7 +22,9 @@ LONGEST_TERM = 3
 
 _EDIT = re.compile(r"""(?<!\S)([-+])(["“][^"“”,]+["”]?|[^\W\d][\w'-]*)""")
 _EDITS = re.compile(rf"(?:{_EDIT.pattern}\s*)+")
-_PARTS = re.compile(r"[,;?!\n\u2013\u2014]|\.(?!\w)|\s[-+&]\s|(?<=\w\w\w)/(?=\w\w\w)")
+_PARTS = re.compile(
+    r"[,;?!\n\u2013\u2014，、；。？！،؛؟]|\.(?!\w)|\s[-+&]\s|(?<=\w\w\w)/(?=\w\w\w)"
+)
 _HYPHENATED = re.compile(r"\b([^\W\d]+)-([^\W\d]+)\b")
 _NUMBER = re.compile(r"\b\d[\d.]*")
 
@@ -44,6 +46,12 @@ class Need:
     in_passing: bool = False  # it is from a whole sentence, which need not use reviewers' words
     struck: frozenset[str] = frozenset()
     added: tuple[Words, ...] = ()
+    language: str = ""  # the name of the one whose words these are
+    elsewhere: tuple["Need", ...] = ()  # the same need in other languages
+
+    @property
+    def readings(self) -> tuple["Need", ...]:
+        return replace(self, elsewhere=()), *self.elsewhere
 
 
 @dataclass(frozen=True)
@@ -61,22 +69,39 @@ class _Run:
     phrase: Words
 
 
-def read_request(given: str | Sequence[str], finder: PhraseFinder) -> Request:
+def parts_of(given: str | Sequence[str], language: Language) -> list[str]:
+    """What stands between a request's commas. An edit stays with the part that it edits."""
     text = check_query(given if isinstance(given, str) else ",".join(given))
-    if (size := len(split_words(text, finder.thesaurus.language))) > REQUEST_WORDS:
+    if (size := len(split_words(text, language))) > REQUEST_WORDS:
         raise InputError(f"A request may have {REQUEST_WORDS} words, not {size}.")
-    needs: list[Need] = []
-    left_out: list[str] = []
+    parts: list[str] = []
     for part in _PARTS.split(_EDITS.sub(r"\g<0>,", text)):  # edits end their part
-        found, unused = _read_part(" ".join(_EDIT.sub(" ", part).split()), finder)
-        needs += found
-        left_out += unused
-        if needs:
-            needs[-1] = _edited(needs[-1], part, finder)
+        if parts and not unedited(part):
+            parts[-1] += " " + part
+        else:
+            parts.append(part)
+    return parts
+
+
+def unedited(part: str) -> str:
+    return " ".join(_EDIT.sub(" ", part).split())
+
+
+def read_part(part: str, finder: PhraseFinder) -> Request:
+    needs, left_out = _read_part(unedited(part), finder)
+    needs[-1:] = [edited(need, part, finder) for need in needs[-1:]]
+    language = finder.thesaurus.language.name
+    return Request([replace(n, language=language) for n in needs], left_out, _slips(part, finder))
+
+
+def whole_request(parts: Sequence[Request]) -> Request:
+    """Each need once."""
     distinct: dict[Need, Need] = {}
-    for need in unique_everseen(needs, attrgetter("name")):
+    for need in unique_everseen((n for part in parts for n in part.needs), attrgetter("name")):
         distinct.setdefault(replace(need, name="", in_passing=False), need)
-    return Request(list(distinct.values()), list(dict.fromkeys(left_out)), _slips(text, finder))
+    left_out = dict.fromkeys(word for part in parts for word in part.left_out)
+    respelled = {typed: meant for part in parts for typed, meant in part.respelled.items()}
+    return Request(list(distinct.values()), list(left_out), respelled)
 
 
 def _slips(text: str, finder: PhraseFinder) -> dict[str, str]:
@@ -92,7 +117,7 @@ def _read_part(text: str, finder: PhraseFinder) -> tuple[list[Need], list[str]]:
     small = contentless(language)
     spelled = split_words(_HYPHENATED.sub(lambda pair: _closed_up(pair, finder), text), language)
     slips = _slips(text, finder)
-    typed = tuple(slips.get(word, word) for word in spelled)
+    typed = _negator_first([slips.get(word, word) for word in spelled], language)
     runs = list(_runs(typed, finder))
     trimmed = _trimmed(runs, finder) if len(typed) > 1 else runs
     if not trimmed and len(typed) <= SHORT:
@@ -106,6 +131,18 @@ def _read_part(text: str, finder: PhraseFinder) -> tuple[list[Need], list[str]]:
     if len(needs) == 1 and typed[0] not in links and len(typed) <= len(needs[0].phrase) + SHORT - 1:
         needs = [replace(needs[0], name=text)]
     return needs, [*(word for word in typed if word not in used), *_NUMBER.findall(text)]
+
+
+def _negator_first(typed: list[str], language: Language) -> Words:
+    """A request is read from left to right, so a negator that follows its word moves before it."""
+    trailing = [at for at, word in enumerate(typed) if word in words(language.trailing_negators)]
+    for at in trailing:
+        content = [before for before in range(at) if typed[before] not in language.small_words]
+        if content and (typed[at] not in words(language.negators) or at == len(typed) - 1):
+            typed[content[-1] : at + 1] = [typed[at], typed[content[-1]]] + [""] * (
+                at - content[-1] - 1
+            )
+    return tuple(filter(None, typed))
 
 
 def _closed_up(pair: re.Match[str], finder: PhraseFinder) -> str:
@@ -180,7 +217,7 @@ def _together(runs: list[_Run], finder: PhraseFinder) -> list[_Run]:
     joined: list[_Run] = []
     for run in runs:
         link = tuple(word for word in run.lead if word in language.small_words)
-        turns = words(language.negators, language.contrast, language.avoiding) & {*run.lead}
+        turns = (_turning(language) | words(language.contrast)) & {*run.lead}
         # "Fish and chips" is one dish, but only in those words. "Clean and quiet" is two wishes.
         listed = bool(words(language.connectives, language.alternatives) & {*link})
         apart = turns or (listed and finder.describes(run.phrase[0]))
@@ -199,7 +236,7 @@ def _together(runs: list[_Run], finder: PhraseFinder) -> list[_Run]:
 
 def _needs(runs: list[_Run], finder: PhraseFinder) -> Iterator[Need]:
     language = finder.thesaurus.language
-    turning, verdicts = words(language.negators, language.avoiding), words(language.verdicts)
+    turning, verdicts = _turning(language), words(language.verdicts)
     turn: list[str] = []
     for run in runs:
         # A negation reaches across "or": "no noise or smoke".
@@ -219,6 +256,10 @@ def _needs(runs: list[_Run], finder: PhraseFinder) -> Iterator[Need]:
             yield Need(name, phrase, _wish(turn, verdict, finder))
 
 
+def _turning(language: Language) -> frozenset[str]:
+    return words(language.negators, language.trailing_negators, language.avoiding)
+
+
 def _wish(turn: list[str], verdict: list[str], finder: PhraseFinder) -> Wish:
     lexicon = finder.thesaurus.lexicon
     if any(map(lexicon.is_fault, verdict)):
@@ -235,7 +276,7 @@ def _phrases(run: Words, finder: PhraseFinder) -> list[Words]:
     return [run] if finder.is_term(run[:2]) else [run[:1], *_phrases(run[1:], finder)]
 
 
-def _edited(need: Need, part: str, finder: PhraseFinder) -> Need:
+def edited(need: Need, part: str, finder: PhraseFinder) -> Need:
     """With the words that a part strikes, as in "-park", and those that it adds."""
     thesaurus = finder.thesaurus
     for sign, text in _EDIT.findall(part):

@@ -5,7 +5,7 @@ import pandas as pd
 
 from opinion.arrays import Z
 from opinion.needs import quality
-from opinion.needs.search import Finding
+from opinion.needs.language_search import Finding
 from opinion.reasons import tallies
 from opinion.tuning import Tuning
 

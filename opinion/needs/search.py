@@ -1,99 +1,107 @@
-"""Searching the stored reviews for a request: those that surely speak of each need, and hints."""
+"""Searching the stored reviews for a request, in every language that has its words."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import pandas as pd
+from more_itertools import map_reduce
 
-from opinion.meaning.thesaurus import Thesaurus
-from opinion.needs import sides
-from opinion.needs.hints import find_hints
-from opinion.needs.phrases import PhraseFinder
-from opinion.needs.requests import Need, Request, Wish, read_request
-from opinion.reasons import tallies
+from opinion.meaning.across.translations import Translations
+from opinion.needs import requests
+from opinion.needs.language_search import Finding, LanguageSearch
+from opinion.needs.phrases import Words
+from opinion.needs.requests import Need, Request
 from opinion.reasons.evidence import Evidence
-from opinion.storage.language_store import LanguageStore
-from opinion.text.tokens import contentless, split_words
+from opinion.text.tokens import contentless
 
-REMEMBERED = 32
-NEAR_ENOUGH = 0.35  # a word's likeness to a need
-
-
-@dataclass(frozen=True, eq=False)
-class Finding:
-    """The reviews that are counted for a need."""
-
-    avoided: bool  # the need is to be without the thing: "noise", "no smoking"
-    of_any_product: bool  # it is a virtue or a property, which no product is quite without
-    said: pd.DataFrame  # one tally per review
-    wordings: pd.DataFrame  # each distinct `review` and `wording`
+SHARED = 0.2  # times as common as in its own language, for "wifi" to be another's word too
 
 
 class NeedSearch:
-    def __init__(self, evidence: Evidence, language: LanguageStore, titles: pd.Series) -> None:
-        self._evidence, self._language, self._titles = evidence, language, titles
-        self.find = lru_cache(REMEMBERED)(self._find)
-        self.hints = lru_cache(REMEMBERED)(self._hint)
-        self._mentions = lru_cache(REMEMBERED)(evidence.mentions)
+    def __init__(self, evidence: Evidence, titles: pd.Series, translations: Translations) -> None:
+        self._evidence, self._translations = evidence, translations
+        self.stored = evidence.reviews
+        languages = evidence.languages.by_name.items()
+        self._in = {name: LanguageSearch(evidence, one, titles) for name, one in languages}
 
     def keep_ready(self) -> None:
-        """Build now what the first need would."""
-        for word in self.finder.thesaurus.words[:1]:
-            self.finder.find((word,))
+        for language in self._evidence.languages.learned:
+            self._in[language.entry.name].keep_ready()
 
     def read(self, request: str | Sequence[str]) -> Request:
         self._evidence.require_clauses()
-        return read_request(request, self.finder)
+        parts = requests.parts_of(request, self._evidence.languages.main.tokeniser.language)
+        return requests.whole_request(list(map(self._read_part, parts)))
 
-    def weight(self, need: Need) -> float:
-        """Its say among a request's needs. In a sentence, a common word is there in passing."""
-        thesaurus = self.finder.thesaurus
-        return thesaurus.weights(self._content(need)[0]).max() if need.in_passing else 1
+    def find(self, need: Need) -> Finding:
+        first, *others = (self._in[one.language].find(one) for one in need.readings)
+        if not others:
+            return first
+        said = pd.concat([one.said for one in (first, *others)], ignore_index=True)
+        wordings = pd.concat([one.wordings for one in (first, *others)], ignore_index=True)
+        return replace(first, said=said, wordings=wordings)
+
+    def hints(self, need: Need) -> pd.DataFrame:
+        found = (self._in[one.language].hints(one) for one in need.readings)
+        return pd.concat(found, ignore_index=True)
 
     def joint_hints(self, needs: Sequence[Need]) -> pd.DataFrame:
-        """The passages that come near all of these needs' words taken together."""
-        words = [word for need in needs for word in self._content(need)[0]]
-        struck = frozenset[str]().union(*(need.struck for need in needs))
-        return find_hints([words], struck, self.finder.thesaurus, self._evidence)
+        readings = map_reduce((one for n in needs for one in n.readings), lambda one: one.language)
+        found = (self._in[name].joint_hints(own) for name, own in readings.items())
+        return pd.concat(found, ignore_index=True)
 
     def has_hints(self, need: Need) -> bool:
-        """Whether some passage comes near enough in meaning to rank by."""
-        return not self.find(need).avoided and (self.hints(need)["likeness"] > NEAR_ENOUGH).any()
+        return any(self._in[one.language].has_hints(one) for one in need.readings)
 
-    @cached_property
-    def finder(self) -> PhraseFinder:
-        language, reviews = self._language, self._evidence.reviews.ranked
-        thesaurus = Thesaurus(language.lexicon, language.uses, len(reviews))
+    def weight(self, need: Need) -> float:
+        return self._in[need.language].weight(need)
 
-        def mentions(words: Iterable[str]) -> pd.DataFrame:
-            return self._mentions(frozenset(words))
+    def unused(self, need: Need) -> list[Words]:
+        """The added phrases that no review uses."""
+        if need.elsewhere:  # they may be another language's
+            return []
+        finder = self._in[need.language].finder
+        return [phrase for phrase in need.added if finder.as_written(phrase).empty]
 
-        def title(product: int) -> list[str]:
-            return split_words(self._titles.iloc[product], thesaurus.language)
-
-        return PhraseFinder(thesaurus, mentions, reviews["product"].to_numpy(), title)
-
-    def _find(self, need: Need) -> Finding:
-        finder, reviews = self.finder, self._evidence.reviews.ranked
-        found = finder.find(need.phrase, need.struck, as_verb=need.wish is Wish.FAILING)
-        fault = sides.states_a_fault(need, found, reviews["score"].to_numpy(), finder)
-        found = pd.concat([found, *map(finder.as_written, need.added)], ignore_index=True)
-        judged = sides.judge(need, found, fault, finder).assign(topic=0)
-        said = tallies.by_review(judged, reviews, self._language.settings.tuning)
-        wordings = pd.DataFrame(
-            {"review": reviews.index[judged["row"]], "wording": judged["wording"].array}
+    def _read_part(self, part: str) -> Request:
+        """In the language whose reviews use its words most. Ties go to the main language."""
+        main = self._evidence.languages.main.entry.name
+        if len(self._in) == 1:
+            return requests.read_part(part, self._in[main].finder)
+        text = requests.unedited(part)
+        familiar = {name: search.familiarity(text) for name, search in self._in.items()}
+        sizes = self.stored.languages.value_counts()
+        own = max(
+            familiar, key=lambda one: (familiar[one][0], familiar[one][1] * sizes.get(one, 0))
         )
-        avoided = fault or need.wish is not Wish.WANTED
-        return Finding(
-            avoided, sides.is_of_any_product(need, finder), said, wordings.drop_duplicates()
-        )
+        read = requests.read_part(part, self._in[own].finder)
+        needs = []
+        for need in read.needs:
+            edits = part if need is read.needs[-1] else ""
+            others = (self._reading(need, edits, name) for name in self._in if name != own)
+            needs.append(replace(need, elsewhere=tuple(filter(None, others))))
+        return replace(read, needs=needs)
 
-    def _hint(self, need: Need) -> pd.DataFrame:
-        return find_hints(self._content(need), need.struck, self.finder.thesaurus, self._evidence)
+    def _reading(self, need: Need, edits: str, language: str) -> Need | None:
+        """The need in another language: in the same words, in translation, or in added ones."""
+        search = self._in[language]
+        blank = replace(need, language=language, struck=frozenset(), added=())
+        wordings = list(self._wordings(need, language))
+        if requests.unedited(edits) != " ".join(edits.split()):
+            blank = requests.edited(blank, edits, search.finder)
+            wordings += [one for one in blank.added if len(search.finder.as_written(one))]
+        return replace(blank, phrase=wordings[0], added=tuple(wordings[1:])) if wordings else None
 
-    def _content(self, need: Need) -> list[list[str]]:
-        """The content words of its own phrase, and of each added one that some review uses."""
-        small = contentless(self._language.tokeniser.language)
-        added = (phrase for phrase in need.added if len(self.finder.as_written(phrase)))
-        return [[word for word in phrase if word not in small] for phrase in (need.phrase, *added)]
+    def _wordings(self, need: Need, language: str) -> Iterator[Words]:
+        own, other = self._in[need.language], self._in[language]
+        text = " ".join(need.phrase)
+        share, rate = other.familiarity(text)
+        if share == 1 and rate >= SHARED * own.familiarity(text)[1] > 0:
+            yield other.spelled(text)
+        small = contentless(own.finder.thesaurus.language)
+        content = [word for word in need.phrase if word not in small]
+        found = [self._translations.of(word, need.language, language) for word in content]
+        if len(found) == 1:
+            yield from zip(found[0])
+        elif all(found):
+            yield tuple(words[0] for words in found)

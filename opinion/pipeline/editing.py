@@ -57,7 +57,7 @@ def edit_theme(
     with drafting(model) as folder, workers(None, no_progress) as pool:
         old = Model(model)
         draft, notices = draft_of(old, folder, pool)
-        listed = ThemeList.stored(draft.read, draft.prefix)
+        listed = ThemeList.stored(draft.read)
         number = listed.number(theme)
         if name is not None:
             listed = listed.renamed(number, name)
@@ -65,9 +65,7 @@ def edit_theme(
             listed = listed.merged(number, listed.number(merge_into, listed.all[number].side))
         else:
             listed = listed.hiding(number) if hide else listed.restored(number)
-        theme_pass.with_leads(
-            draft.with_contents(listed.files(draft.prefix)), old.products
-        ).commit()
+        theme_pass.with_leads(draft.with_contents(listed.files()), old.products).commit()
         edited = Model(model)
     for notice in (*notices, _now(listed.all[number])):
         notify(notice)

@@ -3,17 +3,18 @@
 from collections import Counter
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
-from typing import Self
+from typing import NamedTuple, Self
 from uuid import uuid4
 
 import pandas as pd
 
+from opinion.reasons.aspects import AllAspects
 from opinion.reasons.indexing import Totals, index
 from opinion.storage import model_folder, review_store
 from opinion.storage.draft import Draft
-from opinion.storage.language_store import LanguageStore
+from opinion.storage.language_store import Languages
 from opinion.storage.model_folder import Files, is_part
-from opinion.themes.classifier import Classifier
+from opinion.themes.classifier import Classifiers
 from opinion.themes.members import members_file
 
 
@@ -42,17 +43,23 @@ class Indexed:
 
 def index_part(reviews: pd.DataFrame, part: int, saved: SavedLexicon) -> Indexed:
     """Write all of a part but its text. A `score` that `reviews` already have stays as it is."""
-    language, themes = load(saved)
-    made = index(reviews.set_axis(review_store.review_numbers(part, len(reviews))), language)
+    languages, aspects, themes = load(saved)
+    made = index(
+        reviews.set_axis(review_store.review_numbers(part, len(reviews))), languages, aspects
+    )
     contents = review_store.scores_file(part, made.reviews)
-    contents |= review_store.mentions_file(part, made.mentions, language.entry.prefix)
-    members = themes.members(made.mentions, made.reviews)
-    contents |= members_file(part, members, language.entry.prefix)
+    contents |= review_store.mentions_file(part, made.mentions)
+    contents |= members_file(part, themes.members(made.mentions, made.reviews))
     return Indexed(model_folder.write(saved.draft.folder, contents), made.counts, made.totals)
 
 
+class Loaded(NamedTuple):
+    languages: Languages
+    aspects: AllAspects
+    themes: Classifiers
+
+
 @lru_cache(maxsize=1)
-def load(saved: SavedLexicon) -> tuple[LanguageStore, Classifier]:
-    read, manifest = saved.draft.read, saved.draft.manifest
-    language = LanguageStore(read, manifest.languages[0], manifest.settings)
-    return language, Classifier.stored(read, language.entry.prefix, language.lexicon)
+def load(saved: SavedLexicon) -> Loaded:
+    languages = saved.draft.languages
+    return Loaded(languages, AllAspects(languages), Classifiers(saved.draft.read, languages))

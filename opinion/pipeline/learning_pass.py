@@ -1,36 +1,42 @@
-"""The second pass: one worker learns a language's words, aspects and themes from the sample."""
+"""The second pass: one worker learns each language's words, aspects and themes from the sample."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from corpora.errors import InputError
-from corpora.language import Language
+from corpora.language import BUNDLED, Language, as_written, bundled
 from corpora.messages import Parameter, column_for
 from opinion.meaning.lexicon import Lexicon
 from opinion.pipeline import sampling
 from opinion.pipeline.executors import Workers
 from opinion.pipeline.intake import staging
 from opinion.pipeline.intake.intake import Intake
-from opinion.polarity.methods import METHODS
+from opinion.pipeline.languages import learn_each
 from opinion.polarity.refinement.ridge import MIDDLE_STARS
+from opinion.polarity.untrained import untrained
+from opinion.polarity.word2vec import Space
+from opinion.reasons.aspects import NO_ASPECTS
 from opinion.reasons.finding import aspect_discovery
 from opinion.reasons.sample import Samples
 from opinion.settings import Settings
 from opinion.storage import model_folder
 from opinion.storage.draft import Draft
-from opinion.storage.language_store import lexicon_files
+from opinion.storage.language_store import entry_of, lexicon_files, prefix_of
 from opinion.storage.manifest import LanguageEntry, Manifest
+from opinion.storage.model_folder import Content
 from opinion.themes.classifier import Classifier
 from opinion.themes.finding import discovery
+from opinion.themes.theme import ThemeList
 
 FEWEST_RATINGS = 3  # on each side, for `use_stars`
 
 
 def learn(
-    intake: Intake, language: Language, settings: Settings, folder: Path, pool: Workers
+    intake: Intake, language: Language | None, settings: Settings, folder: Path, pool: Workers
 ) -> Draft:
     """A new model that knows its words, and holds no reviews yet."""
     sample = sampling.sample_rows(intake.rows, intake.products)
@@ -40,24 +46,41 @@ def learn(
     return Draft(folder, manifest)
 
 
-def _learn(paths: Sequence[Path], language: Language, settings: Settings, folder: Path) -> Manifest:
+def _learn(
+    paths: Sequence[Path], chosen: Language | None, settings: Settings, folder: Path
+) -> Manifest:
     sample = pd.concat(map(staging.load, paths)).sort_values("key", ignore_index=True)
     if settings.use_stars:
         _require_ratings(sample["stars"])
-    learned = METHODS[settings.method].learn(sample, language, settings)
-    lexicon = Lexicon(learned.scorer, learned.space)
-    samples = Samples.read(sample, lexicon, learned.clauses)
-    aspects = aspect_discovery.discover(samples, lexicon, settings)
-    entry = LanguageEntry(
-        language.name,
-        prefix="",
-        categories=learned.scorer.categories,
-        foreign=" ".join(sorted(learned.scorer.foreign)),
-        aspects=asdict(aspects),
-    )
-    themes = discovery.discover(samples, aspects, Classifier.empty(lexicon)).files(entry.prefix)
-    files = model_folder.write(folder, lexicon_files(lexicon, entry.prefix) | themes)
-    return Manifest(settings, [entry], files)
+    entries: list[LanguageEntry] = []
+    themes, contents = ThemeList(), dict[str, Content]()
+    for learned, own, share in learn_each(sample, chosen, settings):
+        lexicon = Lexicon(learned.scorer, learned.space)
+        prefix = prefix_of(lexicon.language) if entries else ""
+        samples = Samples.read(own, lexicon, learned.clauses)
+        aspects = aspect_discovery.discover(samples, lexicon, settings)
+        entries.append(entry_of(learned.scorer, prefix, asdict(aspects), share))
+        classifier = discovery.discover(samples, aspects, Classifier.empty(lexicon, themes))
+        themes = classifier.themes
+        contents |= lexicon_files(lexicon, prefix) | classifier.files(prefix)
+    return Manifest(settings, entries, model_folder.write(folder, contents))
+
+
+def with_unlearned(draft: Draft, names: Iterable[str]) -> Draft:
+    """With those of these languages that it lacks, as the workers read them: by their lexicons."""
+    manifest = draft.manifest
+    lacking = set(names) - {entry.name for entry in manifest.languages}
+    for code in (code for code in BUNDLED if lacking and as_written(code).name in lacking):
+        scorer = untrained(bundled(code), manifest.settings)
+        vectors = np.zeros((0, manifest.settings.tuning.dimensions), np.float32)
+        lexicon, prefix = (
+            Lexicon(scorer, Space(np.zeros(0, int), vectors)),
+            prefix_of(scorer.language),
+        )
+        entry = entry_of(scorer, prefix, asdict(NO_ASPECTS), share=0)
+        draft = draft.with_contents(lexicon_files(lexicon, prefix))
+        draft = draft.noting(languages=[*draft.manifest.languages, entry])
+    return draft
 
 
 def _require_ratings(stars: pd.Series) -> None:

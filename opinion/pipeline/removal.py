@@ -77,7 +77,7 @@ def without(draft: Draft, reviews: pd.Index, pool: Workers) -> Draft:
     ranked = draft.reviews.scores(["product"])
     part_of, row = np.divmod(reviews.to_numpy(), NUMBERS_PER_PART)
     saved, jobs = SavedLexicon.of(draft), []
-    kinds = (SCORES, TEXTS, draft.prefix + MENTIONS, draft.prefix + MEMBERS)
+    kinds = (SCORES, TEXTS, MENTIONS, MEMBERS)
     for part in range(draft.manifest.parts):
         own = draft.only(*(part_name(kind, part) for kind in kinds))
         jobs.append((row[part_of == part], own, part, saved))
@@ -108,17 +108,17 @@ def _without(rows: Array, own: Draft, part: int, saved: SavedLexicon) -> Indexed
     def read(kind: str) -> pd.DataFrame:
         return read_table(own.read(part_name(kind, part)))
 
-    reviews, mentions, prefix = read(SCORES), read(own.prefix + MENTIONS), own.prefix
+    reviews, mentions = read(SCORES), read(MENTIONS)
     contents = {}
     if len(rows):
         stays = ~reviews.index.isin(rows)
         reviews, mentions = reviews[stays], _moved_up(mentions, stays)
         contents = review_store.scores_file(part, reviews)
         contents |= review_store.texts_file(part, read(TEXTS)[stays])
-        contents |= review_store.mentions_file(part, mentions, prefix)
-        contents |= members_file(part, _moved_up(read(prefix + MEMBERS), stays), prefix)
+        contents |= review_store.mentions_file(part, mentions)
+        contents |= members_file(part, _moved_up(read(MEMBERS), stays))
     reviews = reviews.set_axis(review_store.review_numbers(part, len(reviews)))
-    totals = Totals.of(mentions.astype({"word": "category"}), reviews, indexing.load(saved)[0])
+    totals = Totals.of(mentions.astype({"word": "category"}), reviews, indexing.load(saved).aspects)
     return Indexed(model_folder.write(own.folder, contents), Counter(), totals)
 
 

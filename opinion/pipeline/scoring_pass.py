@@ -9,12 +9,12 @@ from collections.abc import Iterable
 import pandas as pd
 
 from opinion.answers import ranking
-from opinion.pipeline import theme_pass
+from opinion.pipeline import learning_pass, theme_pass
 from opinion.pipeline.executors import Workers
 from opinion.pipeline.indexing import Indexed, SavedLexicon, index_part
 from opinion.pipeline.intake.intake import Intake
 from opinion.pipeline.intake.staging import Chosen
-from opinion.reasons.indexing import Totals
+from opinion.reasons.indexing import Totals, by_language
 from opinion.reasons.sample import choose_stored
 from opinion.storage import model_folder, review_store
 from opinion.storage.draft import Draft
@@ -33,8 +33,9 @@ def score(intake: Intake, draft: Draft, pool: Workers) -> tuple[Draft, Counter[s
     saved, first = SavedLexicon.of(draft), draft.manifest.parts
     jobs = [(chosen, part, saved) for part, chosen in enumerate(intake.by_part(intake.rows), first)]
     indexed = pool.run("Scoring", _score_part, jobs)
-    earlier = [Totals.stored(draft.read, draft.prefix)] if first else []
+    earlier = [Totals.stored(draft.read)] if first else []
     draft, counts = with_parts(draft, indexed, earlier)
+    draft = learning_pass.with_unlearned(draft, by_language(counts))
     return with_sums(draft.noting(parts=first + len(jobs)), intake.rows["product"]), counts
 
 
@@ -45,8 +46,11 @@ def reindex(
     # The workers write each part's scores, so those are not written here first.
     learned = [name for name in old.converted if not name.startswith(SCORES)]
     draft = draft.with_contents({name: old.read(name) for name in learned})
-    stored = ReviewStore(old.read, old.manifest.parts)
-    draft = theme_pass.learn(draft, choose_stored(stored, products), pool)
+    stored = ReviewStore(old.read, old.manifest)
+    (language,) = old.manifest.languages
+    draft = theme_pass.learn(
+        draft, choose_stored(stored, products, language.name), language.name, pool
+    )
     saved, jobs = SavedLexicon.of(draft), []
     for part in range(old.manifest.parts):
         reviews, name = stored.part(part), part_name(TEXTS, part)
@@ -87,7 +91,7 @@ def with_parts(
         totals.append(part.totals)
         if len(totals) > MERGED_AT_ONCE:
             totals = [Totals.merged(totals)]
-    merged = Totals.merged(totals).files(draft.prefix)
+    merged = Totals.merged(totals).files()
     return draft.with_files(files).with_contents(merged), counts
 
 

@@ -1,14 +1,16 @@
 """What `train` and `update` tell the user, as notices."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence, Sized
+from collections.abc import Iterator, Sequence
 
 import pandas as pd
 
-from corpora.messages import Caution, Command, Message, Notice
+from corpora.messages import Caution, Command, Message, Notice, some_of
 from opinion.agreement import agreement, disagreeing, fair_reviews, has_both_sides
 from opinion.model import Model
-from opinion.polarity.prior import own_words
+from opinion.pipeline.languages import FEWEST_BESIDE
+from opinion.polarity.prior import spelled
+from opinion.reasons.indexing import by_language
 from opinion.themes.theme import Theme
 
 WORDS_SHOWN, SEEDS_SHOWN = 6, 12
@@ -39,11 +41,18 @@ def of_training(model: Model, counts: Counter[str], reasons: Counter[str]) -> It
         categories=len(model.catalogue.categories),
         dropped=dict(reasons),
     )
+    yield from _of_languages(model, counts)
     yield from _of_abstentions(counts)
     yield from _of_stars(model)
-    for tag, words in model.words(top=WORDS_SHOWN).groupby("tag", sort=False)["word"]:
-        side = "praise" if tag > 0 else "complaint"
-        yield Notice(f"{side}_words", "{}: {words}", side.capitalize(), words=list(words))
+    learned = [one.entry.name for one in model.languages.learned]
+    for language in learned:
+        strongest = model.words(top=WORDS_SHOWN, language=language)
+        for tag, words in strongest.groupby("tag", sort=False)["word"]:
+            side = "praise" if tag > 0 else "complaint"
+            heading = side.capitalize() + f" in {language}" * (len(learned) > 1)
+            yield Notice(
+                f"{side}_words", "{}: {words}", heading, words=list(words), language=language
+            )
     yield from _of_unused(model)
     themes = _counted(model)
     complaints = themes[themes["side"] == "complaint"].head(COMPLAINTS_SHOWN)
@@ -60,10 +69,9 @@ def of_opened(model: Model, opened: Sequence[Theme]) -> Iterator[Notice]:
 
 def _of_themes(kind: str, heading: str, rows: pd.DataFrame) -> Iterator[Notice]:
     themes = rows[["theme_id", "name", "reviews"]].to_dict("records")
-    worded = ["{name} ({reviews:,} reviews)".format(**one) for one in themes[:OPENED_SHOWN]]
-    more = _more(themes, OPENED_SHOWN)
+    worded = ["{name} ({reviews:,} reviews)".format(**one) for one in themes]
     if themes:
-        yield Notice(kind, "{}: {}{}.", heading, worded, more, themes=themes)
+        yield Notice(kind, "{}: {}.", heading, some_of(worded, OPENED_SHOWN), themes=themes)
 
 
 def _counted(model: Model) -> pd.DataFrame:
@@ -88,8 +96,14 @@ def of_update(
         replaced=replaced,
         dropped=dict(reasons),
     )
+    yield from _of_languages(model, counts)
     yield from _of_abstentions(counts)
     trained, added = Counter(model.manifest.trained), Counter(model.manifest.added)
+    held = by_language(trained + added)
+    unlearned = [one.entry.name for one in model.languages.all if not one.entry.share]
+    if grown := [name for name in unlearned if held.get(name, 0) >= FEWEST_BESIDE]:
+        template = "There are now enough reviews to learn {languages}. Retrain on all with {}."
+        yield Caution("language_grown", template, Command("train"), languages=grown)
     usual = trained["unknown_words"] / trained["words"]
     lately = max(c["unknown_words"] / (c["words"] + DRIFT_DOUBT) for c in (counts, added))
     if counts and lately > 2 * usual + DRIFT:
@@ -108,11 +122,22 @@ def of_upgrade(counts: Counter[str]) -> Notice:
     return Notice("upgraded", template, reviews=counts["reviews"])
 
 
+def _of_languages(model: Model, counts: Counter[str]) -> Iterator[Notice]:
+    """Nothing, where all the reviews are in English."""
+    found, languages = by_language(counts), model.languages.by_name
+    worded = [
+        f"{name} {count:,}" + " (by its lexicon)" * (not languages[name].entry.share)
+        for name, count in found.items()
+    ]
+    if found.keys() - {"English"}:
+        yield Notice("languages", "Languages: {}.", worded, reviews=found)
+
+
 def _of_abstentions(counts: Counter[str]) -> Iterator[Notice]:
     if counts["unreadable"] or counts["without_opinion"]:
         yield Notice(
             "no_score",
-            "No score, so no vote: {unreadable:,} unreadable (foreign or garbled), "
+            "No score, so no vote: {unreadable:,} unreadable (garbled or in another language), "
             "{without_opinion:,} without an opinion word.",
             unreadable=counts["unreadable"],
             without_opinion=counts["without_opinion"],
@@ -141,28 +166,27 @@ def _of_stars(model: Model) -> Iterator[Notice]:
         "{} ({stars:.1f} stars, but reads like {earn:.1f})".format(
             p["title"] or p["product_id"], **p
         )
-        for p in products[:APART_SHOWN]
+        for p in products
     ]
     if products:
-        template = "Text and stars disagree sharply: {}{}."
-        yield Caution(
-            "stars_disagree", template, worded, _more(products, APART_SHOWN), products=products
-        )
-
-
-def _more(listed: Sized, shown: int) -> str:
-    return f" and {len(listed) - shown} more" * (len(listed) > shown)
+        template = "Text and stars disagree sharply: {}."
+        yield Caution("stars_disagree", template, some_of(worded, APART_SHOWN), products=products)
 
 
 def _of_unused(model: Model) -> Iterator[Notice]:
     lexicon = model.lexicon
     used = dict(zip(lexicon.vocabulary.words, lexicon.counts, strict=True))
-    if absent := [word for word in own_words(lexicon.language, model.settings) if not used[word]]:
+    own = (*model.settings.positive, *model.settings.negative)
+    if absent := [entry for entry in own if not _is_used(entry, model)]:
         template = "Own words that these reviews never use: {words}."
         yield Caution("own_words_unused", template, words=absent)
     if absent := [word for word in lexicon.language.seeds if not used.get(word)]:
-        more = _more(absent, SEEDS_SHOWN)
-        template = "Seeds that these reviews never use: {}{}."
-        yield Notice("seeds_unused", template, absent[:SEEDS_SHOWN], more, words=absent)
+        template = "Seeds that these reviews never use: {}."
+        yield Notice("seeds_unused", template, some_of(absent, SEEDS_SHOWN), words=absent)
     if absent := [name for name, words in model.evidence.aspects.members.items() if not words]:
         yield Caution("aspects_unused", "Aspects that nobody mentions: {aspects}.", aspects=absent)
+
+
+def _is_used(entry: str, model: Model) -> bool:
+    lexicons = (language.lexicon for language in model.languages.learned)
+    return any(one.counts[one.vocabulary.number[spelled(entry, one.language)]] for one in lexicons)

@@ -6,14 +6,23 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from corpora.errors import InputError
-from corpora.language import load_language
+from corpora.language import bundled, load_language
 from corpora.messages import Notice, Notify
 from corpora.reading.locations import StrPath
 from corpora.reading.sources import Reading
 from corpora.reading.tables import Source
 from corpora.schemas.review_columns import Chosen
+from opinion.meaning.across import multilingual
 from opinion.model import Model
-from opinion.pipeline import learning_pass, reading_pass, removal, scoring_pass, summary, theme_pass
+from opinion.pipeline import (
+    learning_pass,
+    linking,
+    reading_pass,
+    removal,
+    scoring_pass,
+    summary,
+    theme_pass,
+)
 from opinion.pipeline.executors import Progress, Workers, no_progress, workers
 from opinion.pipeline.intake.exports import Exports, Sources
 from opinion.pipeline.intake.intake import Intake
@@ -48,6 +57,7 @@ def train(
     negative: str | Sequence[str] = (),
     aspects: str | Sequence[str] = (),
     use_stars: bool = False,
+    semantic: bool = False,
     method: MethodName = "default",
     seed: int = 0,
     cluster: str | None = None,
@@ -56,7 +66,7 @@ def train(
     notify: Notify = to_log,
 ) -> Model:
     """Learn from reviews (files, folders or DataFrames), and save the model in a folder."""
-    spoken = load_language(language or "en")
+    spoken = None if language is None else load_language(language)
     settings = Settings(
         language is not None,
         word_list(positive),
@@ -64,10 +74,14 @@ def train(
         word_list(aspects),
         method=method,
         use_stars=use_stars,
+        semantic=semantic,
         seed=seed,
         tuning=method_named(method).tuning,
     )
-    own_words(spoken, settings)  # refuse a mistake in them before the long read
+    # These refuse a mistake in the words, or a missing extra, before the long read.
+    own_words(spoken or bundled("en"), settings)
+    if semantic:
+        multilingual.encoder()
     exports = Exports(
         reviews, products, product, columns or {}, keep, scale, skip_bad_rows, reading
     )
@@ -80,6 +94,7 @@ def train(
             )
         draft = learning_pass.learn(intake, spoken, settings, folder, pool)
         draft, counts = scoring_pass.score(intake, draft, pool)
+        draft = linking.link(draft, None, pool)
         _with_products(draft, intake).noting(trained=dict(counts), **intake.noted).commit()
         trained = Model(model)
     _tell(summary.of_training(trained, counts, intake.dropped), notify)
@@ -119,6 +134,8 @@ def update(
             draft, opened = theme_pass.renew(
                 draft, old.products, intake.products, counts["reviews"], pool
             )
+            if opened or len(draft.manifest.languages) > len(old.manifest.languages):
+                draft = linking.link(draft, opened, pool)
             added = counts + Counter(old.manifest.added)
             _with_products(draft, intake).noting(added=dict(added), **intake.noted).commit()
             _tell(upgraded, notify)

@@ -1,6 +1,7 @@
 """The published recipe, kept as a baseline: KMeans over all words, and a plain sum of ±1."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -34,7 +35,7 @@ class ClassicScorer(Scorer):
     limit = np.inf
     judges_clauses = False
 
-    def judge(self, tokens: Tokens, term: Array, columns: Array) -> Judged:
+    def judge(self, tokens: Tokens, term: Array, columns: Array, certain: Array | bool) -> Judged:
         features = self.features(tokens, term)
         tagged = self.weights.any(axis=1).take(term) & (term >= 0)
         scores = np.where(tokens.per_review(tagged), features.total(self.weights, columns), np.nan)
@@ -65,7 +66,7 @@ def learn(sample: pd.DataFrame, language: Language, settings: Settings) -> Learn
     tags[:, 0] = np.sign(tags.sum(axis=1))
     weights = tags.astype(np.float32)
     scorer = ClassicScorer(
-        language,
+        replace(language, code=""),  # so that no review is told by its language
         settings.tuning,
         vocabulary,
         categories=list(found),

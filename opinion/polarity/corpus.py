@@ -1,14 +1,14 @@
 """The sample as the learning steps read it: readable reviews, in terms, by category."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
 from corpora.errors import InputError
-from corpora.language import BUNDLED, Language
-from corpora.messages import Message, Parameter
+from corpora.language import Language
+from corpora.messages import Command
 from opinion.arrays import Array
 from opinion.polarity.features import Features, Vocabulary
 from opinion.polarity.prior import (
@@ -20,12 +20,13 @@ from opinion.polarity.prior import (
     with_own_phrases,
 )
 from opinion.settings import Settings
-from opinion.text import language_detection
+from opinion.text.pieces.word_breaks import UNSPACED
+from opinion.text.readability import plainly_native
 from opinion.text.tokens import PASSED, Tokeniser, Tokens
 from opinion.tuning import Tuning
 
 FEWEST_REVIEWS, FEWEST_WORDS = 20, 300
-LONGEST_SAY = 100  # words: a few long reviews don't decide what language the corpus is in
+COMPOUND_USES, COMPOUND_SHARE = 5, 0.4  # of a character's uses, beside one neighbour
 
 
 @dataclass(frozen=True)
@@ -60,7 +61,7 @@ class Corpus:
 
 def read_corpus(sample: pd.DataFrame, language: Language, settings: Settings) -> Corpus:
     """`sample` has `text`, `product` and `category`, in random order, and perhaps `stars`."""
-    language = with_own_phrases(language, settings)
+    language = with_own_phrases(_with_words_of(sample["text"], language), settings)
     tokens = _native_tokens(sample["text"], language, settings)
     require_both_sides(tokens, language, settings)
     vocabulary = _vocabulary(tokens, language, settings)
@@ -84,28 +85,45 @@ def read_corpus(sample: pd.DataFrame, language: Language, settings: Settings) ->
 
 def _native_tokens(texts: pd.Series, language: Language, settings: Settings) -> Tokens:
     tokens = Tokeniser(language, settings.tuning).tokenise(texts)
-    native = language_detection.plainly_native(tokens, language)
-    say = np.minimum(tokens.per_review(), LONGEST_SAY)
-    enough = native.sum() >= FEWEST_REVIEWS
-    mostly_foreign = native.mean() <= 0.5 and say[native].sum() < say[~native].sum()
-    if mostly_foreign and not (settings.language_chosen and enough):
-        advice = _language_advice(language_detection.likely_language(tokens))
-        raise InputError("Most of these reviews don't read as {}. {}", language.name, advice)
+    native = plainly_native(tokens, language)
     tokens = tokens.where(native[tokens.review]).without_repeats()
-    if not enough or len(tokens.word) < FEWEST_WORDS:
+    if native.sum() < FEWEST_REVIEWS or len(tokens.word) < FEWEST_WORDS:
         raise InputError(
-            f"There is too little text to learn from: {native.sum()} readable reviews with "
-            f"{len(tokens.word)} words. Give at least {FEWEST_REVIEWS} reviews and {FEWEST_WORDS} "
-            "words (a few hundred reviews work well), or score these with another model."
+            "There is too little text to learn from: {} reviews in {} with {} words. Give at least "
+            "{} reviews and {} words (a few hundred reviews work well). {} needs none.",
+            native.sum(),
+            language.name,
+            len(tokens.word),
+            FEWEST_REVIEWS,
+            FEWEST_WORDS,
+            Command("score"),
         )
     return tokens
 
 
-def _language_advice(likely: str | None) -> Message:
-    if likely:
-        return Message("They look like {}.", Parameter("language", likely))
-    template = "Give {} {}, or a language file of your own."
-    return Message(template, Parameter("language"), list(BUNDLED))
+def _with_words_of(texts: pd.Series, language: Language) -> Language:
+    """The language, knowing these texts' compounds, and which form of each word they use most."""
+    if language.spelling.unspaced:
+        found = _compounds(Tokeniser(language).tokenise(texts), language)
+        return replace(language, compounds=" ".join([*language.compounds.split(), *found]))
+    if language.spelling.stemmer:
+        uses = Tokeniser(language).tokenise(texts).uses()
+        return replace(language, spelling=language.spelling.with_learned(uses))
+    return language
+
+
+def _compounds(tokens: Tokens, language: Language) -> list[str]:
+    """ICU leaves a word that it doesn't know, such as a brand, in single characters."""
+    spelled, uses = pd.Series(list(tokens.vocabulary)), np.bincount(tokens.word)
+    free = (spelled.str.fullmatch(f"[{UNSPACED}]+") & ~spelled.isin(language.listed)).to_numpy()
+    first, second = tokens.word[:-1], tokens.word[1:]
+    at = free[first] & free[second] & (np.diff(tokens.clause) == 0)
+    pairs = pd.DataFrame({"first": first[at], "second": second[at]}).value_counts()
+    return sorted(
+        spelled[one] + spelled[other]
+        for (one, other), count in pairs[pairs >= COMPOUND_USES].items()
+        if any(len(spelled[w]) == 1 and count >= COMPOUND_SHARE * uses[w] for w in (one, other))
+    )
 
 
 def _vocabulary(tokens: Tokens, language: Language, settings: Settings) -> Vocabulary:

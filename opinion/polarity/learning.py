@@ -18,7 +18,7 @@ from opinion.polarity.refinement import ridge, topics
 from opinion.polarity.scorer import Scorer
 from opinion.polarity.word2vec import Space, embed
 from opinion.settings import Settings
-from opinion.text.language_detection import foreign_words
+from opinion.text.readability import foreign_words
 from opinion.text.tokens import Tokens
 from opinion.tuning import Tuning
 

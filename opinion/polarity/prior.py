@@ -47,8 +47,8 @@ def known_words(language: Language) -> frozenset[str]:
 
 def own_words(language: Language, settings: Settings) -> dict[str, int]:
     """The user's words and phrases as the tokeniser spells them, with their signs."""
-    praise = [_spelled(entry, language) for entry in settings.positive]
-    complaint = [_spelled(entry, language) for entry in settings.negative]
+    praise = [spelled(entry, language) for entry in settings.positive]
+    complaint = [spelled(entry, language) for entry in settings.negative]
     if both := set(praise) & set(complaint):
         raise InputError("{!r} is in both {} and {}.", min(both), *_SIDES)
     return dict.fromkeys(praise, 1) | dict.fromkeys(complaint, -1)
@@ -86,7 +86,7 @@ def require_both_sides(tokens: Tokens, language: Language, settings: Settings) -
         )
 
 
-def _spelled(entry: str, language: Language) -> str:
+def spelled(entry: str, language: Language) -> str:
     found = split_words(entry.replace(JOINER, " "), language, digits=True)
     if not 0 < len(found) <= LONGEST_PHRASE or found == [NUMBER] or DIGITS.issuperset(found):
         template = "{} and {} take words, or phrases of up to {}, between commas, not {!r}."

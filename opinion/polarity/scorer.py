@@ -1,6 +1,6 @@
 """Scoring: a review's score is a sum of its words' and pairs' weights, squashed to (-1, 1)."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import ClassVar, NamedTuple
@@ -9,14 +9,13 @@ import numpy as np
 import pandas as pd
 
 from corpora.language import Language, words
-from opinion.arrays import Array, run_starts
+from opinion.arrays import Array
 from opinion.polarity.features import Features, Vocabulary
 from opinion.polarity.terms import NEGATED, PLAIN, is_unknown, per_term
-from opinion.text.language_detection import readable
+from opinion.text.readability import readable
 from opinion.text.tokens import Tokeniser, Tokens, contentless
 from opinion.tuning import Tuning
 
-BATCH_CHARACTERS = 3_000_000
 DECIMALS = 6  # so that the order of a sum's terms doesn't show
 
 
@@ -50,6 +49,10 @@ class Scorer:
         return Tokeniser(self.language, self.tuning)
 
     @cached_property
+    def trained(self) -> bool:
+        return bool(self.counts.any())
+
+    @cached_property
     def _column(self) -> dict[str, int]:
         return {name.casefold(): at for at, name in enumerate(self.categories, 1)}
 
@@ -60,62 +63,15 @@ class Scorer:
         codes, names = pd.factorize(pd.Series(categories, dtype="str").fillna(""))
         return np.array([self.column(name) for name in names], int)[codes]
 
-    def batches(
-        self, texts: Sequence[str], categories: Iterable[str] | None = None
-    ) -> Iterator[tuple[Tokens, Array, Array]]:
-        """Tokens, their terms and the reviews' columns, a few megabytes at a time."""
-        text = pd.Series(texts, dtype="str").fillna("")
-        columns = np.zeros(len(text), int) if categories is None else self.columns(categories)
-        starts = run_starts(text.str.len().to_numpy(int).cumsum() // BATCH_CHARACTERS)
-        for start, end in zip(starts, [*starts[1:], len(text)], strict=False):
-            tokens = self.tokeniser.tokenise(text.iloc[start:end])
-            yield tokens, self.vocabulary.terms_of(tokens), columns[start:end]
-
-    def score(self, texts: Sequence[str], categories: Iterable[str] | None = None) -> Array:
-        """From -1 to 1; NaN for a text that is unreadable or holds no opinion word."""
-        return np.concatenate(
-            [[], *(self.judge(*b).scores for b in self.batches(texts, categories))]
-        )
-
-    def score_by_tags(self, texts: Sequence[str], categories: Iterable[str] | None = None) -> Array:
-        """The sum of tag × strength alone, without prior knowledge or refinement."""
-        weights = np.zeros_like(self.weights)
-        weights[: self.vocabulary.terms] = self.tags * self.strengths
-        batches = self.batches(texts, categories)
-        return np.concatenate(
-            [[], *(self.features(tokens, term).total(weights, at) for tokens, term, at in batches)]
-        )
-
-    def judge(self, tokens: Tokens, term: Array, columns: Array) -> Judged:
+    def judge(self, tokens: Tokens, term: Array, columns: Array, certain: Array | bool) -> Judged:
+        """A text is readable if it is `certain` to be in the language, or mostly known words."""
         total = self.features(tokens, term).total(self.weights, columns)
         evident = tokens.per_review(self._evident.take(term) & (term >= 0)) > 0
-        legible = self.readable(tokens, term)
+        legible = certain | readable(tokens, ~is_unknown(term), self.foreign, self.tuning)
         return Judged(np.where(legible & evident, np.tanh(total).round(DECIMALS), np.nan), legible)
-
-    def readable(self, tokens: Tokens, term: Array) -> Array:
-        return readable(tokens, ~is_unknown(term), self.foreign, self.tuning)
 
     def features(self, tokens: Tokens, term: Array) -> Features:
         return self.vocabulary.features(tokens, term, self.tuning)
-
-    def explain(
-        self, texts: Sequence[str], categories: Iterable[str] | None = None
-    ) -> pd.DataFrame:
-        """`review`, `word` and `contribution`, largest first. A score is tanh of their sum."""
-        found, first = [], 0
-        for tokens, term, columns in self.batches(texts, categories):
-            features = self.features(tokens, term)
-            part = features.parts(self.weights, columns)
-            keep = (part != 0) & ~np.isnan(self.judge(tokens, term, columns).scores)[
-                features.review
-            ]
-            found.append(np.stack([features.review + first, features.feature, part])[:, keep])
-            first += tokens.reviews
-        review, feature, part = np.concatenate([np.zeros((3, 0)), *found], axis=1)
-        distinct, which = np.unique(feature.astype(int), return_inverse=True)
-        names = np.array([self.vocabulary.name(one) for one in distinct], object)[which]
-        table = pd.DataFrame({"review": review.astype(int), "word": names, "contribution": part})
-        return table.iloc[np.lexsort((-np.abs(part), review))].reset_index(drop=True)
 
     @cached_property
     def _evident(self) -> Array:

@@ -3,23 +3,14 @@
 import numpy as np
 
 from corpora.language import Language
-from opinion.arrays import Array
 from opinion.polarity.features import Vocabulary
 from opinion.polarity.opinions import prior_opinions
 from opinion.polarity.prior import known_words, prior_of, with_own_phrases
 from opinion.polarity.scorer import Scorer
 from opinion.settings import Settings
-from opinion.text.language_detection import markers
-from opinion.text.tokens import Tokens
+from opinion.text.readability import markers
 
 SEED_WEIGHT = 2.0  # about what a seed comes to weigh in training, so that scores are comparable
-
-
-class UntrainedScorer(Scorer):
-    """It knows few words, so only another language's words make a text unreadable."""
-
-    def readable(self, tokens: Tokens, term: Array) -> Array:
-        return tokens.per_review(term >= 0) >= tokens.per_review(tokens.among(self.foreign))
 
 
 def untrained(language: Language, settings: Settings) -> Scorer:
@@ -27,7 +18,7 @@ def untrained(language: Language, settings: Settings) -> Scorer:
     vocabulary = Vocabulary(sorted(known_words(language)))
     opinions = prior_opinions(prior_of(vocabulary, language, settings), settings.tuning)
     opinions = opinions.astype(np.float32)[:, None]
-    return UntrainedScorer(
+    return Scorer(
         language,
         settings.tuning,
         vocabulary,

@@ -1,6 +1,6 @@
-"""What the stored reviews of one language say: mentions, tallies by aspect, and quotes."""
+"""What the stored reviews say: mentions, tallies by aspect, and quotes."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -12,32 +12,35 @@ from corpora.messages import Parameter
 from opinion.arrays import Array
 from opinion.polarity.methods import METHODS
 from opinion.reasons import quotability, quotes, tallies
-from opinion.reasons.aspects import Aspects
-from opinion.storage.language_store import LanguageStore
+from opinion.reasons.aspects import AllAspects
+from opinion.reasons.mentions import of_language
+from opinion.storage.language_store import Languages, LanguageStore
+from opinion.storage.model_folder import Read
 from opinion.storage.review_store import ReviewStore
+from opinion.storage.tables import SHORTLISTS, TALLIES, USES, SortedTable, read_table
 from opinion.text.names import inflections
 from opinion.text.tokens import split_words
 
 
 class Evidence:
-    def __init__(self, reviews: ReviewStore, language: LanguageStore) -> None:
-        self.reviews, self._language = reviews, language
-        self.aspects = Aspects(**language.entry.aspects)
+    def __init__(self, read: Read, reviews: ReviewStore, languages: Languages) -> None:
+        self._read, self.reviews, self.languages = read, reviews, languages
+        self.aspects = AllAspects(languages)
         self._by_review: pd.DataFrame | None = None
 
     def keep_ready(self) -> None:
-        if self.reviews.keep_ready(self._language.entry.prefix):
+        if self.reviews.keep_ready():
             self._by_review = self.by_review()
 
-    @property
+    @cached_property
     def by_product(self) -> pd.DataFrame:
         """One tally per product and aspect, as training added them up."""
-        return self._language.tallies
+        return read_table(self._read(TALLIES))
 
-    @property
-    def uses(self) -> pd.Series:
+    def uses(self, language: LanguageStore) -> pd.Series:
         """By word, its mentions in all reviews."""
-        return self._language.uses
+        own = of_language(read_table(self._read(USES)), language.entry.prefix)
+        return own.astype({"word": "str"}).set_index("word")["uses"]
 
     def by_review(self, reviews: pd.Index | None = None, aspect: str | None = None) -> pd.DataFrame:
         """One tally per review and aspect: for some reviews or all, and one aspect or all."""
@@ -46,51 +49,62 @@ class Evidence:
                 said = said[said["topic"] == list(self.aspects.members).index(aspect)]
             said = said if reviews is None else said[said["review"].isin(reviews)]
             return said.reset_index(drop=True)
-        words = self.aspects.words if aspect is None else self.aspects.members[aspect]
-        mentions = self.reviews.mentions(words, self._language.entry.prefix, reviews=reviews)
-        return self.aspects.tally(mentions, self.reviews.ranked, self._language.lexicon)
+        mentions = self.reviews.mentions(self.aspects.stored_words(aspect), reviews=reviews)
+        return self.aspects.tally(mentions, self.reviews.ranked)
 
     def shortlists(self, products: Iterable[int]) -> pd.DataFrame:
         """The likeliest quotes for these products' aspects, among all their reviews."""
-        return self._language.shortlists(products)
+        wanted = sorted(set(products))
+        table = SortedTable(self._read(SHORTLISTS)).rows_with(wanted).to_pandas()
+        return table.assign(product=np.array(wanted, int)[table["product"]])
 
     def quotes(self, cells: pd.DataFrame, shortlists: pd.DataFrame) -> pd.DataFrame:
         """`quote` and `review_id` for each `product`, `topic` and `side` that has one."""
         candidates = cells[quotes.CELL].drop_duplicates().merge(shortlists)
         candidates = candidates.assign(**self.passages(candidates, candidates["mixed"].to_numpy()))
-        chosen = quotes.choose(candidates, self._language.tokeniser)
+        chosen = quotes.choose(candidates, self.languages.main.tokeniser)
         found = cells[quotes.CELL].merge(chosen, how="left")
         return found[["quote", "review_id"]].astype("str").set_axis(cells.index)
 
     def passages(self, pointers: pd.DataFrame, by_clause: Array) -> pd.DataFrame:
         """The `quote` around each `place` of a `review`, with its `review_id`."""
         texts = self.reviews.texts(pointers["review"]).set_axis(pointers.index)
-        places, tokeniser = pointers["place"].to_numpy(), self._language.tokeniser
-        cut = quotes.passages_at(texts["text"].tolist(), places, by_clause, tokeniser)
+        places, cut = pointers["place"].to_numpy(), np.empty(len(texts), object)
+        for language, own in self._by_language(pointers["review"]):
+            found = texts["text"][own].tolist(), places[own], by_clause[own]
+            cut[own] = quotes.passages_at(*found, language.tokeniser)
         return texts[["review_id"]].assign(quote=pd.Series(cut, texts.index, "str"))
 
     def share_using(self, text: str) -> pd.Series:
         """By product number, the share of its reviews that use all of a text's content words."""
-        language, reviews = self._language.tokeniser.language, self.reviews.ranked
-        content = [word for word in split_words(text, language) if word not in language.small_words]
-        using = np.full(len(reviews), bool(content))
-        for word in content:
-            rows = self.mentions(inflections(word), ())["row"]
-            using &= np.bincount(rows, minlength=len(using)) > 0
+        reviews = self.reviews.ranked
+        using = np.zeros(len(reviews), bool)
+        for store in self.languages.all:
+            language = store.tokeniser.language
+            content = [w for w in split_words(text, language) if w not in language.small_words]
+            found = (self.reviews.mentions(inflections(w), store.entry.prefix, ()) for w in content)
+            holding = [np.bincount(own["row"], minlength=len(using)) > 0 for own in found]
+            using |= bool(content) & np.all(holding, axis=0)
         return pd.Series(using).groupby(reviews["product"].to_numpy()).mean()
 
     @property
     def judges_clauses(self) -> bool:
-        return METHODS[self._language.settings.method].scorer.judges_clauses
+        return METHODS[self.languages.settings.method].scorer.judges_clauses
 
     def require_clauses(self) -> None:
         if not self.judges_clauses:
-            method = self._language.settings.method
+            method = self.languages.settings.method
             template = "A {} model doesn't judge clauses. Train without {}."
             raise InputError(template, method, Parameter("method", method))
 
-    def mentions(self, words: Iterable[str], columns: Sequence[str] | None = None) -> pd.DataFrame:
-        return self.reviews.mentions(words, self._language.entry.prefix, columns)
+    def _by_language(self, reviews: pd.Series) -> Iterator[tuple[LanguageStore, Array]]:
+        """Each language, and which of these reviews are in it."""
+        if not self.reviews.mixed:
+            yield self.languages.main, np.ones(len(reviews), bool)
+            return
+        spoken = self.reviews.languages.loc[reviews]
+        for name in spoken.unique():
+            yield self.languages.by_name[name], (spoken == name).to_numpy()
 
 
 @dataclass(frozen=True, eq=False)

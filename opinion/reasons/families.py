@@ -11,7 +11,7 @@ import pandas as pd
 
 from corpora.language import Language
 from opinion.arrays import Array, unit
-from opinion.meaning.static_vectors import StaticSpace
+from opinion.meaning.static_vectors import space_of
 from opinion.meaning.topic_words import topicless
 from opinion.text.tokens import Tokens
 
@@ -43,7 +43,7 @@ class Families:
         """New categories and lodgers join a like family or, with their like, found one."""
         code, names = categories.factorize(sort=True)
         own, sizes = (
-            _profiles(tokens.where(~tokens.among(topicless(language))), code),
+            _profiles(tokens.where(~tokens.among(topicless(language))), code, language),
             np.bincount(code),
         )
         settled = self.by_category.keys() - self.lodgers
@@ -81,7 +81,7 @@ def _alike(ranked: list[int], profiles: Array, sizes: Array) -> list[list[int]]:
     return groups
 
 
-def _profiles(tokens: Tokens, category: Array) -> Array:
+def _profiles(tokens: Tokens, category: Array, language: Language) -> Array:
     """For each category, the mean static vector of the words that its reviews use."""
     from scipy import sparse  # a query reads families, and must not wait for SciPy
 
@@ -91,4 +91,4 @@ def _profiles(tokens: Tokens, category: Array) -> Array:
         (np.ones(len(tokens.word)), (category[tokens.review], tokens.word)), shape
     )
     common = np.lexsort((spelled, -uses.sum(axis=0)))[:COMMONEST]
-    return unit(uses[:, common] @ StaticSpace([spelled[at] for at in common]).vectors)
+    return unit(uses[:, common] @ space_of([spelled[at] for at in common], language).vectors)

@@ -1,7 +1,7 @@
 """One part's text to all that is derived from it: its mentions, words, tallies and shortlists."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Self
 
@@ -10,29 +10,29 @@ import pandas as pd
 from pandas.api.types import union_categoricals
 
 from opinion.arrays import sort_key
-from opinion.polarity.scorer import Scorer
 from opinion.polarity.terms import is_unknown
 from opinion.reasons import quotability, tallies
-from opinion.reasons.aspects import Aspects
-from opinion.reasons.mentions import find_mentions
-from opinion.storage.language_store import LanguageStore
+from opinion.reasons.aspects import AllAspects
+from opinion.reasons.mentions import find_mentions, with_prefix
+from opinion.storage.language_store import Languages
 from opinion.storage.model_folder import Content, Read
 from opinion.storage.tables import SHORTLISTS, TALLIES, USES, read_table, to_parquet
 
+IN_LANGUAGE = "in "  # before a language's name, among the counts
 SHORTLIST_GROUP = 4_096  # rows; a query reads only those of its products
 
 
 @dataclass(frozen=True)
 class Totals:
-    """What is added up over a language's parts."""
+    """What is added up over a model's parts."""
 
     tallies: pd.DataFrame
     shortlists: pd.DataFrame
     uses: pd.DataFrame  # `word` and `uses`
 
     @classmethod
-    def of(cls, mentions: pd.DataFrame, reviews: pd.DataFrame, language: LanguageStore) -> Self:
-        said = Aspects(**language.entry.aspects).tally(mentions, reviews, language.lexicon)
+    def of(cls, mentions: pd.DataFrame, reviews: pd.DataFrame, aspects: AllAspects) -> Self:
+        said = aspects.tally(mentions, reviews)
         word = mentions["word"].array
         uses = pd.DataFrame({"word": word.categories, "uses": word.value_counts().to_numpy()})
         return cls(tallies.merge(said), quotability.pointers(said), uses[uses["uses"] > 0])
@@ -49,15 +49,15 @@ class Totals:
         )
 
     @classmethod
-    def stored(cls, read: Read, prefix: str) -> Self:
-        return cls(*(read_table(read(prefix + name)) for name in (TALLIES, SHORTLISTS, USES)))
+    def stored(cls, read: Read) -> Self:
+        return cls(*(read_table(read(name)) for name in (TALLIES, SHORTLISTS, USES)))
 
-    def files(self, prefix: str) -> dict[str, Content]:
+    def files(self) -> dict[str, Content]:
         by_product = self.shortlists.sort_values("product", kind="stable")
         return {
-            prefix + TALLIES: to_parquet(self.tallies),
-            prefix + SHORTLISTS: to_parquet(by_product, SHORTLIST_GROUP),
-            prefix + USES: to_parquet(self.uses),
+            TALLIES: to_parquet(self.tallies),
+            SHORTLISTS: to_parquet(by_product, SHORTLIST_GROUP),
+            USES: to_parquet(self.uses),
         }
 
 
@@ -69,38 +69,33 @@ class Index:
     counts: Counter[str]
 
 
-def index(reviews: pd.DataFrame, language: LanguageStore) -> Index:
+def index(reviews: pd.DataFrame, languages: Languages, aspects: AllAspects) -> Index:
     """`reviews` are by number. A `score` that they already have stays as it is."""
-    lexicon = language.lexicon
-    judged, mentions, counts = _read(lexicon.scorer, reviews["text"], reviews["category"])
-    judged = judged.set_axis(reviews.index)
-    reviews = reviews.assign(
-        score=reviews.get("score", judged["score"]), language=judged["language"]
-    )
-    return Index(reviews, mentions, Totals.of(mentions, reviews, language), counts)
+    scores, spoken = np.full(len(reviews), np.nan), np.full(len(reviews), "", object)
+    mentions, counts = [], Counter(reviews=len(reviews))
+    for batch in languages.polyglot.batches(reviews["text"], reviews["category"]):
+        scorer, rows, tokens, term, columns, _, readable = batch
+        scores[rows] = batch.scores
+        spoken[rows[readable]] = scorer.language.name
+        found = find_mentions(scorer, tokens, term, columns, readable & scorer.judges_clauses)
+        found["row"] = rows[found["row"]].astype(np.int32)
+        mentions.append(with_prefix(found, languages.prefix(scorer.language)))
+        counts[IN_LANGUAGE + scorer.language.name] += int(readable.sum())
+        if scorer.trained:
+            counted = readable | (not scorer.language.code)
+            counts["words"] += int(tokens.per_review()[counted].sum())
+            counts["unknown_words"] += int(tokens.per_review(is_unknown(term))[counted].sum())
+    counts["unreadable"] = int((spoken == "").sum())
+    counts["without_opinion"] = int(np.isnan(scores).sum()) - counts["unreadable"]
+    reviews = reviews.assign(score=reviews.get("score", scores), language=pd.array(spoken, "str"))
+    in_order = _in_order_of_word(mentions)
+    return Index(reviews, in_order, Totals.of(in_order, reviews, aspects), counts)
 
 
-def _read(
-    scorer: Scorer, texts: pd.Series, categories: pd.Series
-) -> tuple[pd.DataFrame, pd.DataFrame, Counter[str]]:
-    judged, mentions, counts = [], [], Counter(reviews=len(texts))
-    first = 0
-    for tokens, term, columns in scorer.batches(texts, categories):
-        scores, readable = scorer.judge(tokens, term, columns)
-        language = np.where(readable, scorer.language.name, "")
-        judged.append(pd.DataFrame({"score": scores, "language": language}))
-        mentions.append(
-            find_mentions(scorer, tokens, term, columns, readable & scorer.judges_clauses)
-        )
-        mentions[-1]["row"] += first
-        first += tokens.reviews
-        counts.update(
-            unreadable=int((~readable).sum()),
-            without_opinion=int((readable & np.isnan(scores)).sum()),
-            words=len(tokens.word),
-            unknown_words=int(is_unknown(term).sum()),
-        )
-    return pd.concat(judged), _in_order_of_word(mentions), counts
+def by_language(counts: Mapping[str, int]) -> dict[str, int]:
+    """From an index's counts, the reviews in each language, the most first."""
+    found = Counter({k: n for k, n in counts.items() if k.startswith(IN_LANGUAGE) and n})
+    return {key.removeprefix(IN_LANGUAGE): count for key, count in found.most_common()}
 
 
 def _in_order_of_word(batches: list[pd.DataFrame]) -> pd.DataFrame:

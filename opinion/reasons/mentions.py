@@ -6,6 +6,7 @@ import pandas as pd
 from corpora.language import Language, words
 from opinion.arrays import Array, run_around
 from opinion.polarity.scorer import Scorer
+from opinion.storage.language_store import SEPARATOR
 from opinion.text import standing
 from opinion.text.tokens import Tokens, contentless
 from opinion.tuning import Tuning
@@ -22,7 +23,7 @@ def token_weights(scorer: Scorer, tokens: Tokens, term: Array, columns: Array) -
     """Each token's weight in a verdict. Small words count only in pairs, toward the other word."""
     column, known = columns[tokens.review], term >= 0
     small = tokens.meaning(contentless(scorer.language))
-    negator = tokens.meaning(words(scorer.language.negators))
+    negator = tokens.meaning(words(scorer.language.negators, scorer.language.trailing_negators))
     degrees = np.array([scorer.tuning.softened, 1, scorer.tuning.intensified], np.float32)
     weights = scorer.weights[term, column] * (known & (negator | ~small)) * degrees[tokens.degree]
     first, second, pair = scorer.vocabulary.pairs_of(tokens, term)
@@ -77,6 +78,25 @@ def find_mentions(
         "name_goes_on": name[at] & name[following] & ~closes,
     }
     return pd.DataFrame(table, copy=False)
+
+
+def with_prefix(mentions: pd.DataFrame, prefix: str) -> pd.DataFrame:
+    """One language's mentions as a model stores them, among those of its other languages."""
+    if not prefix:
+        return mentions
+    return mentions.assign(word=mentions["word"].cat.rename_categories(lambda word: prefix + word))
+
+
+def of_language(table: pd.DataFrame, prefix: str) -> pd.DataFrame:
+    """The reverse: the stored rows whose `word` is of the language with this prefix."""
+    word = table["word"].astype("category").array
+    spelled = word.categories.astype("str")
+    own = spelled.str.startswith(prefix) if prefix else ~spelled.str.contains(SEPARATOR)
+    if own.all() and not prefix:
+        return table.assign(word=word)
+    rows = own[word.codes]
+    codes, spelled = (own.cumsum() - 1)[word.codes[rows]], spelled[own].str.removeprefix(prefix)
+    return table[rows].assign(word=pd.Categorical.from_codes(codes, spelled))
 
 
 def is_denied(mentions: pd.DataFrame) -> Array:

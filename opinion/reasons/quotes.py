@@ -11,7 +11,7 @@ import pandas as pd
 from corpora.language import words
 from opinion.arrays import Array, run_around, unit
 from opinion.meaning.static_vectors import StaticSpace
-from opinion.polarity.scorer import Scorer
+from opinion.polarity.polyglot import Polyglot
 from opinion.text.pieces.cleaning import readable
 from opinion.text.tokens import Tokeniser, contentless
 
@@ -64,8 +64,9 @@ def choose(candidates: pd.DataFrame, tokeniser: Tokeniser) -> pd.DataFrame:
     return ordered.loc[chosen]
 
 
-def highlighted(quote: str, scorer: Scorer, category: str) -> list[tuple[str, int]]:
+def highlighted(quote: str, polyglot: Polyglot, category: str) -> list[tuple[str, int]]:
     """A quote in pieces, each with +1 or -1 if it is an opinion word, and 0 if not."""
+    *_, scorer = (batch.scorer for batch in polyglot.batches([quote]))
     tokens, spans = scorer.tokeniser.locate([quote])
     term, column = scorer.vocabulary.terms_of(tokens), scorer.column(category)
     weight = scorer.weights[term, column] * (term >= 0)
@@ -107,14 +108,16 @@ def _cut(
         start = marks[-1 if first != last else 0].end()
     if joined_after and (mark := _MARK.search(text, max(last[0], start), end)):
         end = mark.end()
-    return readable(text[start:end]).rstrip(",;:-( ").lstrip(",;:-.!?) ")
+    return readable(text[start:end]).rstrip(",;:-( ，、；：،").lstrip(",;:-.!?) ，、；：。！？،")
 
 
 def form(quote: str) -> float:
     """A factor of its merit, for how it reads."""
     broken = BROKEN if quote[:1].islower() or quote.count("(") != quote.count(")") else 1
-    broken *= 1 if quote.endswith((".", "!")) else UNFINISHED
-    return broken * (SHOUTED if _SHOUT.search(quote) else 1) * (ASKED if "?" in quote else 1)
+    broken *= 1 if quote.endswith((".", "!", "。", "！")) else UNFINISHED
+    return (
+        broken * (SHOUTED if _SHOUT.search(quote) else 1) * (ASKED if {*"?？؟"} & {*quote} else 1)
+    )
 
 
 def _typicality(candidates: pd.DataFrame, tokeniser: Tokeniser) -> Array:

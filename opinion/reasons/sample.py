@@ -29,7 +29,7 @@ class Sample:
     def read(cls, reviews: pd.DataFrame, tokens: Tokens, lexicon: Lexicon) -> Self:
         scorer = lexicon.scorer
         term, columns = scorer.vocabulary.terms_of(tokens), scorer.columns(reviews["category"])
-        scores, readable = scorer.judge(tokens, term, columns)
+        scores, readable = scorer.judge(tokens, term, columns, bool(scorer.language.code))
         mentions = find_mentions(scorer, tokens, term, columns, readable)
         words = find_topic_words(tokens.of_reviews(readable), reviews[readable], lexicon)
         clauses = Clauses(mentions, np.nan_to_num(scores), TopicSpace.of(words, lexicon))
@@ -69,13 +69,15 @@ class Samples:
 
 
 def choose_stored(
-    stored: ReviewStore, products: pd.DataFrame, among: Array | slice = slice(None)
+    stored: ReviewStore, products: pd.DataFrame, language: str, among: Array | slice = slice(None)
 ) -> pd.DataFrame:
-    """Rows for a `Sample`, but for their text, from `among` the stored reviews.
+    """Rows for a `Sample`, but for their text, from `among` the stored reviews of a language.
 
     Keys are hashes, so the lowest are a random draw. Every category has its turn.
     """
-    reviews = stored.ranked[among].sort_values("key")[["product", "date"]]
+    reviews = stored.in_languages(stored.ranked[among], [language]).sort_values("key")[
+        ["product", "date"]
+    ]
     reviews = reviews.assign(**labels(products, reviews["product"]))
     turn = reviews.groupby("category").cumcount().to_numpy()
     return reviews.iloc[np.sort(np.argsort(turn, kind="stable")[:STORED_REVIEWS])]

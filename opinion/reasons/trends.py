@@ -1,5 +1,7 @@
 """Complaints that have grown lately by more than chance explains."""
 
+from collections.abc import Iterable
+
 import pandas as pd
 
 from corpora.errors import InputError
@@ -21,23 +23,19 @@ def start_of_lately(reviews: pd.DataFrame) -> pd.Timestamp:
     return max(days.quantile(1 - LATELY, "lower"), days[days > days.min()].min())
 
 
-def find_rising(said: pd.DataFrame, reviews: pd.DataFrame, since: pd.Timestamp) -> pd.DataFrame:
+def find_rising(
+    said: pd.DataFrame, audiences: Iterable[tuple[pd.Index, pd.DataFrame]], since: pd.Timestamp
+) -> pd.DataFrame:
     """Tallies of the time `since`, with `before` and `lately`: the share of reviews that complain.
 
-    `said` has one tally per review and topic. Fisher's exact test compares the two periods, and
-    Benjamini and Hochberg's rule allows for the number of tests.
+    `said` has one tally per review and topic, and `audiences` the reviews that could have each.
+    Fisher's exact test compares the two periods, and Benjamini and Hochberg's rule allows for the
+    number of tests.
     """
     from scipy.stats import false_discovery_control, hypergeom
 
-    dated = reviews[reviews["date"].notna()]
-    new = dated["date"] >= since
-    said = said[said["review"].isin(dated.index)]
-    recent = new.loc[said["review"]].to_numpy()
-    table = tallies.merge(said[recent])
-    earlier = said[~recent].groupby(["product", "topic"])["complaint"].sum().rename("earlier")
-    table = table.join(earlier, on=["product", "topic"]).fillna({"earlier": 0})
-    sizes = new.groupby(dated["product"]).agg(new="sum", all="size")
-    table = table.join(sizes, on="product")
+    found = [_periods(said[said["topic"].isin(topics)], own, since) for topics, own in audiences]
+    table = pd.concat(found or [_periods(said, said.assign(date=since), since)], ignore_index=True)
     table = table[
         (table["complaint"] + table["earlier"] >= FEWEST_COMPLAINTS) & (table["new"] < table["all"])
     ]
@@ -50,3 +48,15 @@ def find_rising(said: pd.DataFrame, reviews: pd.DataFrame, since: pd.Timestamp) 
     )
     table = table[table["chance"] <= FALSE_DISCOVERIES]
     return table.loc[(table["before"] - table["lately"]).sort_values(kind="stable").index]
+
+
+def _periods(said: pd.DataFrame, reviews: pd.DataFrame, since: pd.Timestamp) -> pd.DataFrame:
+    """The recent tallies, with the `earlier` complaints and the numbers of reviews."""
+    dated = reviews[reviews["date"].notna()]
+    new = dated["date"] >= since
+    said = said[said["review"].isin(dated.index)]
+    recent = new.loc[said["review"]].to_numpy()
+    table = tallies.merge(said[recent])
+    earlier = said[~recent].groupby(["product", "topic"])["complaint"].sum().rename("earlier")
+    table = table.join(earlier, on=["product", "topic"]).fillna({"earlier": 0})
+    return table.join(new.groupby(dated["product"]).agg(new="sum", all="size"), on="product")

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from opinion.storage import model_folder
+from opinion.storage.language_store import Languages
 from opinion.storage.manifest import Manifest
 from opinion.storage.model_folder import Content, Files
 from opinion.storage.review_store import ReviewStore
@@ -18,11 +19,11 @@ class Draft:
 
     @property
     def reviews(self) -> ReviewStore:
-        return ReviewStore(self.read, self.manifest.parts)
+        return ReviewStore(self.read, self.manifest)
 
     @property
-    def prefix(self) -> str:
-        return self.manifest.languages[0].prefix
+    def languages(self) -> Languages:
+        return Languages(self.read, self.manifest)
 
     def read(self, name: str) -> Content:
         return model_folder.read_from_draft(self.folder, name, self.manifest.files[name])

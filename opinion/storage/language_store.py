@@ -1,10 +1,10 @@
-"""What a model holds of one language: its word lists, what was learned, and its tallies."""
+"""What a model holds of each language: its word lists, and what was learned."""
 
 import io
 import json
-from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -14,15 +14,17 @@ from opinion.arrays import Array
 from opinion.meaning.lexicon import Lexicon
 from opinion.polarity.features import Vocabulary
 from opinion.polarity.methods import METHODS
+from opinion.polarity.polyglot import Polyglot
+from opinion.polarity.scorer import Scorer
 from opinion.polarity.terms import PLAIN
 from opinion.polarity.word2vec import Space
 from opinion.settings import Settings
-from opinion.storage.manifest import LanguageEntry
+from opinion.storage.manifest import LanguageEntry, Manifest
 from opinion.storage.model_folder import Content, Read
-from opinion.storage.tables import SHORTLISTS, TALLIES, USES, SortedTable, read_table
 from opinion.text.tokens import Tokeniser
 
 LANGUAGE, WORDS = "language.json", "words.tsv"
+SEPARATOR = "-"  # ends a prefix. No word holds one.
 _MATRICES = ("tags", "strengths", "opinions", "weights")
 
 
@@ -36,7 +38,7 @@ class LanguageStore:
 
     @cached_property
     def tokeniser(self) -> Tokeniser:
-        language = Language(**json.load(self._open(LANGUAGE)))
+        language = Language.from_json(json.load(self._open(LANGUAGE)))
         return Tokeniser(language, self.settings.tuning)
 
     @cached_property
@@ -53,27 +55,39 @@ class LanguageStore:
         )
         return Lexicon(scorer, Space(self._array("embedded"), self._array("vectors")))
 
-    @cached_property
-    def tallies(self) -> pd.DataFrame:
-        """One for each product and aspect, over all reviews."""
-        return read_table(self.read(self.entry.prefix + TALLIES))
-
-    def shortlists(self, products: Iterable[int]) -> pd.DataFrame:
-        """The likeliest quotes for these products, by aspect and side."""
-        wanted = sorted(set(products))
-        table = SortedTable(self.read(self.entry.prefix + SHORTLISTS)).rows_with(wanted).to_pandas()
-        return table.assign(product=np.array(wanted, int)[table["product"]])
-
-    @cached_property
-    def uses(self) -> pd.Series:
-        """By word, its mentions in all reviews."""
-        return read_table(self.read(self.entry.prefix + USES)).set_index("word")["uses"]
-
     def _open(self, name: str) -> io.BytesIO:
         return io.BytesIO(self.read(self.entry.prefix + name))
 
     def _array(self, name: str) -> Array:
         return np.load(self._open(f"{name}.npy"), allow_pickle=False)
+
+
+class Languages:
+    """All of a model's languages, the main one first."""
+
+    def __init__(self, read: Read, manifest: Manifest) -> None:
+        self.settings = manifest.settings
+        self.all = [LanguageStore(read, entry, self.settings) for entry in manifest.languages]
+        self.main, self.by_name = self.all[0], {one.entry.name: one for one in self.all}
+        self.learned = [one for one in self.all if one.entry.share]
+
+    @cached_property
+    def polyglot(self) -> Polyglot:
+        shares = {one.tokeniser.language.code: one.entry.share for one in self.learned}
+        return Polyglot([one.lexicon.scorer for one in self.all], self.settings, shares)
+
+    def prefix(self, language: Language) -> str:
+        return "" if language.name == self.main.entry.name else prefix_of(language)
+
+
+def prefix_of(language: Language) -> str:
+    """For any language but a model's main one."""
+    return language.code + SEPARATOR
+
+
+def entry_of(scorer: Scorer, prefix: str, aspects: dict[str, Any], share: float) -> LanguageEntry:
+    foreign = " ".join(sorted(scorer.foreign))
+    return LanguageEntry(scorer.language.name, prefix, scorer.categories, foreign, aspects, share)
 
 
 def lexicon_files(lexicon: Lexicon, prefix: str) -> dict[str, Content]:
@@ -98,4 +112,4 @@ def lexicon_files(lexicon: Lexicon, prefix: str) -> dict[str, Content]:
 
 def language_file(language: Language) -> bytes:
     """With every prior, so that another release of the lexicon behind them changes no score."""
-    return json.dumps(asdict(language), indent=1).encode()
+    return json.dumps(asdict(language), indent=1, ensure_ascii=False).encode()

@@ -14,10 +14,11 @@ class LanguageEntry:
     """One language's share of the model. Word numbers mean something only within a language."""
 
     name: str
-    prefix: str  # of the names of its files; the first language has none
+    prefix: str  # of its files, and of its words among the mentions; the main language has none
     categories: list[str]  # those with polarities of their own
     foreign: str  # words that mark a review as another language's, between spaces
     aspects: dict[str, Any]
+    share: float = 1.0  # of the training sample; 0 for a language that has only its lexicon
 
 
 @dataclass(frozen=True)

@@ -12,8 +12,9 @@ from typing import Any
 import numpy as np
 
 from corpora.cells.values import whole
-from corpora.language import Language, bundled, lexicon_named, with_prior, words
+from corpora.language import Language, as_written, lexicon_named, prepared, words
 from corpora.schemas.reviews import KEPT
+from corpora.spelling import Spelling
 from opinion.storage import keys
 from opinion.storage.language_store import LANGUAGE, language_file
 from opinion.storage.manifest import Manifest
@@ -21,6 +22,7 @@ from opinion.storage.model_folder import FORMAT, Content, Store
 from opinion.storage.review_store import SCORES, TEXTS
 from opinion.storage.tables import part_name, read_table, to_parquet
 from opinion.text.masking import masked
+from opinion.text.readability import WIDESPREAD
 
 # Format 1 saved no constants. These are the ones that its release had; they never change.
 FORMAT_1_TUNING = {
@@ -92,7 +94,8 @@ FORMAT_1_EMOJI |= dict.fromkeys("🙁☹😞😔😟😕😣😖😫😩😢😠
 # The word lists that bear on scores, and that format 1 lacked.
 _LATER_LISTS = (
     "praises merits complaints misgivings neutral essentials soft_negators unmet transparent "
-    "coordinators unfinished emphatic such quantifiers before_nouns intensifiers softeners"
+    "coordinators unfinished emphatic such quantifiers before_nouns intensifiers softeners "
+    "trailing_negators"
 )
 # Format 1 did not mark the ids that it made up, from a file's name and a line.
 _MADE_UP_ID = r"(?:table|standard input|.*\.\w+):\d+"
@@ -130,7 +133,7 @@ def _from_format_1(store: Store) -> Contents:
     languages = [{"name": language.name, "prefix": ""} | entry]
     manifest = old | {"settings": settings, "languages": languages, "kept": ["city"]}
 
-    converted = {LANGUAGE: cache(lambda: language_file(with_prior(language, FORMAT_1_EMOJI)))}
+    converted = {LANGUAGE: cache(lambda: language_file(prepared(language, FORMAT_1_EMOJI)))}
     for part in range(old["parts"]):
         converted[part_name(SCORES, part)] = cache(partial(_scores_1, store, part, language.name))
     return Contents(store, Manifest.from_json(manifest), converted)
@@ -141,7 +144,8 @@ def _language_1(saved: dict[str, Any]) -> Language:
     faults = words(saved["faults"]) - lexicon_named(saved["lexicon"]).keys()  # it outranked them
     saved = dict.fromkeys(_LATER_LISTS.split(), "") | saved
     saved |= {"faults": " ".join(sorted(faults)), "verbatim": True}
-    alike = [one for one in bundled().values() if one.name == saved["name"]]
+    saved |= {"code": "", "spelling": Spelling("ascii")}
+    alike = [one for one in map(as_written, WIDESPREAD) if one.name == saved["name"]]
     return replace(alike[0], **saved) if alike else Language(**saved)
 
 

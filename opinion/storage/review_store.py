@@ -1,6 +1,6 @@
 """The stored reviews, in parts. A review's number is given by its part and its row there."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache, cached_property
 from typing import Any
@@ -12,6 +12,7 @@ import pyarrow as pa
 from corpora.schemas.reviews import KEPT
 from opinion.arrays import Array
 from opinion.storage.keys import IDENTITY
+from opinion.storage.manifest import Manifest
 from opinion.storage.model_folder import Content, Read
 from opinion.storage.tables import SortedTable, open_table, part_name, read_table, to_parquet
 
@@ -56,7 +57,7 @@ def texts_file(part: int, reviews: pd.DataFrame) -> dict[str, Content]:
     return {part_name(TEXTS, part): to_parquet(reviews[TEXT_COLUMNS], TEXT_GROUP)}
 
 
-def mentions_file(part: int, mentions: pd.DataFrame, prefix: str) -> dict[str, Content]:
+def mentions_file(part: int, mentions: pd.DataFrame) -> dict[str, Content]:
     """`mentions` are in order of word, so that a reader can skip to the words that it wants."""
     spelled = mentions.astype({"word": "str"})
     spelled.insert(0, "word", spelled.pop("word"))
@@ -67,12 +68,14 @@ def mentions_file(part: int, mentions: pd.DataFrame, prefix: str) -> dict[str, C
         column_encoding=_MENTION_ENCODINGS,
         write_statistics=["word"],
     )
-    return {part_name(prefix + MENTIONS, part): content}
+    return {part_name(MENTIONS, part): content}
 
 
 class ReviewStore:
-    def __init__(self, read: Read, parts: int, kept_columns: Sequence[str] = ()) -> None:
-        self._read, self.parts, self.kept_columns = read, parts, kept_columns
+    def __init__(self, read: Read, manifest: Manifest) -> None:
+        self._read, self.parts, self.kept_columns = read, manifest.parts, manifest.kept
+        self.mixed = len(manifest.languages) > 1
+        self.unreadable = any(own.get("unreadable") for own in (manifest.trained, manifest.added))
         self._sorted = cache(lambda name: SortedTable(read(name)))
         self._ready = False
         self.kept = cache(self._kept)
@@ -94,12 +97,32 @@ class ReviewStore:
         ids = pd.concat(read_table(part, ["review_id"])["review_id"] for part in parts)
         return ids.set_axis(self.ranked.index)
 
+    @cached_property
+    def languages(self) -> pd.Series:
+        """By review number, its language's name, or "" if it could not be read."""
+        return self.scores(["language"])["language"].astype("category")
+
+    def in_languages(self, reviews: pd.DataFrame, names: Iterable[str]) -> pd.DataFrame:
+        if not self.mixed:
+            return reviews
+        return reviews[self.languages.isin(list(names)).loc[reviews.index].to_numpy()]
+
+    def audiences(
+        self, reach: pd.Series, reviews: pd.DataFrame
+    ) -> Iterator[tuple[pd.Index, pd.DataFrame]]:
+        """Topics that `reach` the same languages, with those of the reviews that could have them.
+
+        Only shares of those can be compared, or more Spanish guests would look like more dirt.
+        """
+        for names in dict.fromkeys(reach):
+            yield reach.index[[own == names for own in reach]], self.in_languages(reviews, names)
+
     def by_key(self, key: bytes | None) -> pd.DataFrame:
         return self.ranked if key is None else self.ranked.loc[np.frombuffer(key, np.int64)]
 
-    def keep_ready(self, prefix: str) -> bool:
+    def keep_ready(self) -> bool:
         """Hold the mentions unpacked, unless they are too many. Says whether it does."""
-        tables = [self._sorted(part_name(prefix + MENTIONS, part)) for part in range(self.parts)]
+        tables = [self._sorted(part_name(MENTIONS, part)) for part in range(self.parts)]
         self._ready = sum(table.rows for table in tables) <= MOST_READY
         for table in tables if self._ready else ():
             table.keep_ready()
@@ -145,22 +168,22 @@ class ReviewStore:
     def mentions(
         self,
         words: Iterable[str],
-        prefix: str,
+        prefix: str = "",
         columns: Sequence[str] | None = None,
         reviews: pd.Index | None = None,
     ) -> pd.DataFrame:
-        """The mentions of one language's words, in some reviews or in all.
+        """The mentions of words of the language with this prefix, in some reviews or in all.
 
         They have `word`, the chosen `columns` or all, and `row`, which is a position in `ranked`.
         """
         wanted, parts = sorted(set(words)), np.arange(self.parts)
-        firsts = self.firsts
+        firsts, keys = self.firsts, [prefix + word for word in wanted]
         read_columns = None if columns is None else ["word", "row", *columns]
         if reviews is not None:
             parts = np.union1d(reviews // NUMBERS_PER_PART, [0])  # one part gives the columns
 
         def read(part: Any) -> pa.Table:
-            table = self._sorted(part_name(prefix + MENTIONS, part)).rows_with(wanted, read_columns)
+            table = self._sorted(part_name(MENTIONS, part)).rows_with(keys, read_columns)
             return table.set_column(1, "row", pa.array(table["row"].to_numpy() + firsts[part]))
 
         with ThreadPoolExecutor(READING_THREADS) as pool:

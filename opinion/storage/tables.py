@@ -15,7 +15,8 @@ from opinion.storage.model_folder import Content
 PRODUCTS, SUMS = "products.parquet", "sums.parquet"
 LISTED, REMOVED = "listed.parquet", "removed.parquet"
 TALLIES, SHORTLISTS, USES = "tallies.parquet", "shortlists.parquet", "uses.parquet"
-THEMES, TOPIC_WORDS, CENTRES = "themes.json", "topic_words.parquet", "centres.npy"
+THEMES, TRANSLATIONS = "themes.json", "translations.parquet"
+CLAIMS, TOPIC_WORDS, CENTRES = "claims.json", "topic_words.parquet", "centres.npy"
 MEMBERS, LEADS = "members", "leads.parquet"
 
 

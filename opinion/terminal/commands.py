@@ -21,7 +21,9 @@ Files = Annotated[
 ]
 SCREEN = 20  # rows
 Words = list[str] | None
-Language = Annotated[str | None, text("--language", "CODE", "en, fr, es, de or a TOML file.")]
+Language = Annotated[
+    str | None, text("--language", "CODE", "Read only this language: a code, or a TOML file.")
+]
 CategoryWords = Annotated[str | None, text("--category", "NAME", "Use this category's words.")]
 
 
@@ -46,6 +48,9 @@ def train(
         Words, text("--aspect", "NAMES", 'Your own aspects: "wifi, noise=loud quiet".')
     ] = None,
     use_stars: Annotated[bool, Option("--use-stars", help="Learn from the ratings too.")] = False,
+    semantic: Annotated[
+        bool, Option("--semantic", help="Let needs and themes reach all the languages.")
+    ] = False,
     method: o.AsMethod = Method.default,
     seed: Annotated[int, Option(metavar="N", help="The same seed gives the same model.")] = 0,
     cluster: o.Cluster = None,
@@ -74,6 +79,7 @@ def train(
             negative=negative or (),
             aspects=aspect or (),
             use_stars=use_stars,
+            semantic=semantic,
             method="classic" if method is Method.classic else "default",
             seed=seed,
             cluster=cluster,
@@ -212,6 +218,7 @@ def words(
     chosen: Annotated[Words, Argument(metavar="WORD", help="Words to look up.")] = None,
     category: CategoryWords = None,
     top: o.Top = 15,
+    language: Annotated[str | None, text("--language", "CODE", "One of the model's.")] = None,
     form: o.AsFormat = Format.table,
 ) -> None:
     """Show the strongest words of each side, or look some up.
@@ -222,7 +229,7 @@ def words(
     from opinion.model import Model
     from opinion.terminal import printing
 
-    printing.show(Model(model).answer(WordQuery(chosen or (), category, top)), form)
+    printing.show(Model(model).answer(WordQuery(chosen or (), category, top, language)), form)
 
 
 @app.command()

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
+from corpora.messages import some_of
 from opinion.terminal.printing import View, quoted
 
 WORDS_SHOWN = 8  # of an aspect's
@@ -24,8 +25,7 @@ def _reasons(row: Any, step: int = 1) -> Iterator[str]:
 
 def _quote(row: Any) -> list[str]:
     titled = isinstance(row.title, str)
-    more = f" and {len(row.words) - WORDS_SHOWN} more" * (len(row.words) > WORDS_SHOWN)
-    covers = f"Covers {', '.join(row.words[:WORDS_SHOWN])}{more}." * row.is_first
+    covers = f"Covers {some_of(row.words, WORDS_SHOWN)}." * row.is_first
     return [f"{row.product_id}: " * titled + quoted(row.quote, row.review_id), covers]
 
 
@@ -52,7 +52,9 @@ def _quotes(row: Any) -> Iterator[str]:
 
 
 def _with_scope(table: Any) -> Any:
-    return table if table["scope"].nunique() > 1 else table.drop(columns="scope")
+    """A scope that names a language is always shown, since the model has others."""
+    marked = (table["scope"].str.replace(":.*", "", regex=True) == table["language"]).any()
+    return table if marked or table["scope"].nunique() > 1 else table.drop(columns="scope")
 
 
 def _rises(table: Any) -> Any:
@@ -94,7 +96,17 @@ RANKING = View(
 )
 WORST = View(RANKING.columns, lambda row: _reasons(row, -1), _with_product)
 ASPECTS = View(
-    ["aspect", "product", "score", "mentions", "praise", "complaints", "before", "lately"],
+    [
+        "aspect",
+        "language",
+        "product",
+        "score",
+        "mentions",
+        "praise",
+        "complaints",
+        "before",
+        "lately",
+    ],
     _quote,
     lambda table: _with_product(table.assign(is_first=~table["aspect"].duplicated())),
 )
@@ -111,7 +123,7 @@ RISES = View(
 )
 THEMES_ACROSS = View(prepare=_across)
 CONTRASTS = View(
-    ["theme_id", "name", "side", "product", "reviews", "share", "others", "chance"],
+    ["theme_id", "name", "language", "side", "product", "reviews", "share", "others", "chance"],
     prepare=_contrasts,
 )
 SCORES = View(["score", "polarity", "review"], lambda row: [getattr(row, "why", "")])

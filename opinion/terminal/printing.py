@@ -23,6 +23,7 @@ _SPELLINGS |= dict.fromkeys(_SIGNED, "{:+z.2f}") | dict.fromkeys(
     ("before", "lately", "share", "others"), "{:.1%}"
 )
 _GAP = "  "
+_PAD = "\0"  # which no printable text holds
 
 log = logging.getLogger(__name__)
 
@@ -98,8 +99,16 @@ def _table(chunks: Iterable[pd.DataFrame], view: View) -> Iterator[str]:
         for line, row in zip(zip(*cells, strict=True), chunk.itertuples(index=False), strict=True):
             yield _line(line, widths, numeric)
             for note in filter(None, view.notes(row)):
-                indent = {"initial_indent": " " * 6, "subsequent_indent": " " * 8}
-                yield textwrap.fill(printable(note), width, **indent) + "\n"  # type: ignore[arg-type]
+                yield _wrapped(printable(note), width)
+
+
+def _wrapped(note: str, width: int) -> str:
+    """textwrap counts characters, so one that is two cells wide is doubled while it works."""
+    padded = "".join(letter + _PAD * (cell_len(letter) > 1) for letter in note)
+    lines = textwrap.fill(
+        padded, width - (padded != note), initial_indent=" " * 6, subsequent_indent=" " * 8
+    )
+    return lines.replace(_PAD, "") + "\n"
 
 
 def _cells(values: pd.Series, name: str, most: int) -> list[str]:

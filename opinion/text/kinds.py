@@ -22,6 +22,7 @@ class Kind(IntFlag):
     UNFINISHED = auto()
     ESSENTIALS = auto()
     NEGATORS = auto()
+    TRAILING_NEGATORS = auto()
     SOFT_NEGATORS = auto()
     UNMET = auto()
     TRANSPARENT = auto()
@@ -44,7 +45,7 @@ DEGREE = Kind.INTENSIFIERS | Kind.SOFTENERS
 
 
 def known_kinds(language: Language, tuning: Tuning) -> dict[str, int]:
-    prior, negators = language.prior, words(language.negators)
+    prior, negators = language.prior, words(language.negators, language.trailing_negators)
     members = {
         Kind.SMALL: [*language.small_words, NUMBER],
         Kind.PRAISE: [word for word in prior if prior[word] > tuning.praise_above],

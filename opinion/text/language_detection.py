@@ -1,54 +1,141 @@
-"""Which reviews are in the model's language. The others get no score and teach nothing."""
+"""Each review's language. Most show it by their small words, and a library tells for the rest."""
 
+import re
 from collections import Counter
+from collections.abc import Container, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
-from corpora.language import Language, bundled
+from corpora.language import BUNDLED, Language, as_written, bundled
 from opinion.arrays import Array
-from opinion.text.pieces.cleaning import NUMBER
-from opinion.text.tokens import Tokens
-from opinion.tuning import Tuning
+from opinion.text.pieces import translations
+from opinion.text.pieces.cleaning import NUMBER, readable
+from opinion.text.readability import known_elsewhere
+from opinion.text.tokens import Tokeniser, Tokens
 
-ADOPTED = 1 / 2_000  # a marker this common in native reviews is a native word too, as "car" is
-OWN_PER_FOREIGN = 1.5  # languages share some small words, so a bare majority proves nothing
-OWN_SHARE = 0.12  # of a text's words; prose holds far more small words than this, and noise fewer
-
-
-def markers(language: Language) -> frozenset[str]:
-    """Small words and seeds that the other bundled languages have, and this one lacks."""
-    if not language.common:
-        return frozenset()
-    others = (other.small_words | other.seeds.keys() for other in bundled().values())
-    return frozenset().union(*others) - language.small_words - language.prior.keys()
-
-
-def plainly_native(tokens: Tokens, language: Language) -> Array:
-    """Judged before any vocabulary is known, so only by the words that come with the language."""
-    if not language.common:  # without its small words, nothing can be told
-        return tokens.per_review() > 0
-    own = tokens.per_review(tokens.among(language.small_words | language.prior.keys()))
-    foreign = tokens.per_review(tokens.among(markers(language)))
-    return (own > OWN_PER_FOREIGN * foreign) & (own >= OWN_SHARE * tokens.per_review())
+OPENING = 240  # characters; more tell the library nothing new
+# A text is plainly in a language if this share of its words belong to no other, and are so many
+# times the words that belong only to others.
+OWN_SHARE, OWN_PER_FOREIGN = 0.15, 4
+SHORT_SHARE = 0.5  # for a text with one such word
+SURE, BEYOND_DOUBT = 0.6, 0.95  # the library's probability that will do, with the corpus or against
+# The share that any language is taken to have, beside its share of the corpus.
+ANY_BUNDLED, ANY_OTHER = 0.01, 0.002
+KNOWN_WORDS = 8.0  # the log of how much likelier a language is if it knows all of a text's words
+_WORD = re.compile(r"[^\W\d_]+")
 
 
-def foreign_words(native: Tokens, language: Language) -> frozenset[str]:
-    counts = np.bincount(native.word, minlength=len(native.vocabulary))
-    used = {word: counts[at] for word, at in native.vocabulary.items()}
-    return frozenset(w for w in markers(language) if used.get(w, 0) <= ADOPTED * len(native.word))
+class Detected(NamedTuple):
+    """By text."""
+
+    codes: Array  # one that is not in `BUNDLED` can't be read
+    certain: Array
 
 
-def readable(tokens: Tokens, known: Array, foreign: frozenset[str], tuning: Tuning) -> Array:
-    """Whether each review is mostly known words. A short one may hold a few new names."""
-    marked, number = tokens.among(foreign), tokens.among([NUMBER])
-    others, alien = tokens.per_review((~known | marked) & ~number), tokens.per_review(marked)
-    native = tokens.per_review() - tokens.per_review(number) - others
-    mostly_known = (native >= others) | (others - alien <= tuning.new_names)
-    return mostly_known & (native > tuning.native_per_foreign * alien)
+@dataclass(frozen=True)
+class Detector:
+    """The library is right on long texts. For short ones, the corpus helps."""
+
+    shares: Mapping[str, float]  # of the corpus, by code
+    known: Mapping[str, tuple[Language, Container[str]]] = field(default_factory=dict)
+
+    def detect(self, texts: Sequence[str]) -> Detected:
+        openings = list(map(_opening, texts))
+        return self.decide(openings, _likelihoods(openings))
+
+    def decide(self, openings: Sequence[str], likelihoods: pd.DataFrame) -> Detected:
+        codes = likelihoods.columns
+        prior = [
+            self.shares.get(c, 0) + (ANY_BUNDLED if c in BUNDLED else ANY_OTHER) for c in codes
+        ]
+        odds = likelihoods.to_numpy() * prior
+        likeliest = likelihoods.to_numpy().max(axis=1)
+        agreed = odds.argmax(axis=1) == likelihoods.to_numpy().argmax(axis=1)
+        odds[likeliest >= BEYOND_DOUBT] = likelihoods[likeliest >= BEYOND_DOUBT]
+        doubtful = likeliest < np.where(agreed, SURE, BEYOND_DOUBT)
+        for at in np.flatnonzero(doubtful).tolist():
+            known = np.array([self._share_known(openings[at], code) for code in BUNDLED])
+            odds[at, codes.get_indexer(BUNDLED)] *= np.exp(KNOWN_WORDS * known)
+        best = odds.argmax(axis=1)
+        certain = likelihoods.to_numpy()[np.arange(len(best)), best] >= SURE
+        return Detected(codes.to_numpy(object)[best], certain)
+
+    def _share_known(self, text: str, code: str) -> float:
+        language, learned = self.known.get(code) or (bundled(code), ())
+        spelling, found = language.spelling, _WORD.findall(text)
+        latin = all(max(word) < "\u0250" for word in found)
+        if not found or (spelling.folding == "ascii" and not latin):
+            return 0
+        usual = [spelling.usual(spelling.fold(word)) for word in found]
+        known = [w in language.listed or w in language.prior or w in learned for w in usual]
+        return sum(known) / len(known)
 
 
-def likely_language(tokens: Tokens) -> str | None:
-    """The bundled language in which most of these reviews are written, if there is one."""
-    native = Counter({c: int(plainly_native(tokens, one).sum()) for c, one in bundled().items()})
-    code, reviews = native.most_common(1)[0]
-    return code if reviews > tokens.reviews / 2 else None
+def plainly_in(language: Language, tokens: Tokens, texts: pd.Series) -> Array:
+    """For each text, whether its words leave no doubt. That spares the library most reviews."""
+    own_words, foreign_words = _telling_words(language.code)
+    own, foreign = (tokens.per_review(tokens.among(one)) for one in (own_words, foreign_words))
+    size = tokens.per_review() - tokens.per_review(tokens.among([NUMBER]))
+    plain = (own >= np.where(own > 1, OWN_SHARE, SHORT_SHARE) * size) & (
+        own > OWN_PER_FOREIGN * foreign
+    )
+    if language.spelling.folding == "ascii":  # which makes words of any script look like its own
+        column = pa.array(texts, pa.large_string())
+        plain &= 2 * pc.binary_length(column).to_numpy() < 3 * pc.utf8_length(column).to_numpy()
+    return plain | (size == 0)
+
+
+def detect_corpus(texts: pd.Series) -> Array:
+    """The code of each text of a corpus about which nothing is known yet."""
+    english, codes = bundled("en"), np.full(len(texts), "en", object)
+    twice = texts.str.contains(translations.SIGN, regex=False)
+    cut = texts.mask(twice, texts[twice].map(_opening)).str[:OPENING]
+    plain = plainly_in(english, Tokeniser(english).tokenise(cut), cut)
+    if plain.all():
+        return codes
+    openings = list(map(_opening, texts[~plain]))
+    likelihoods = _likelihoods(openings)
+    sure = Counter(likelihoods[likelihoods.max(axis=1) >= SURE].idxmax(axis=1))
+    sure["en"] += int(plain.sum())
+    shares = {code: count / max(sure.total(), 1) for code, count in sure.items()}
+    codes[~plain] = Detector(shares).decide(openings, likelihoods).codes
+    return codes
+
+
+def _opening(text: str) -> str:
+    return " ".join(readable(translations.once(text).lstrip()[: 2 * OPENING]).split())[:OPENING]
+
+
+def _likelihoods(openings: Sequence[str]) -> pd.DataFrame:
+    """Text × code, by the library alone. A language takes its relatives' share too."""
+    library = _library()
+    codes = library.labels
+    ranks = (dict(library.rank(text.lower())) for text in openings)
+    table = pd.DataFrame(
+        [[own[code] for code in codes] for own in ranks], columns=codes, dtype=float
+    )
+    for code in BUNDLED:
+        for relative in as_written(code).relatives.split():
+            table[code] += table.pop(relative)
+    return table
+
+
+@cache
+def _telling_words(code: str) -> tuple[frozenset[str], frozenset[str]]:
+    """The words that only this language has, and those that only others have."""
+    language = bundled(code)
+    own, others = language.small_words.union(language.prior), known_elsewhere(language, BUNDLED)
+    return own - others, others - own - language.listed
+
+
+@cache
+def _library() -> Any:
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
+    return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)

@@ -7,10 +7,15 @@ from unidecode import unidecode
 
 from corpora.errors import check_query
 
+_IDEOGRAPH = re.compile("([\u3400-\u9fff])")
+
 
 def sanitise(name: str) -> str:
     """A name as it is matched: no case, accents or punctuation."""
-    return " ".join(re.findall(r"[a-z0-9]+", unidecode(name).lower().replace("'", "")))
+    # Many Chinese characters sound alike, so they are not transliterated.
+    parts = _IDEOGRAPH.split(name)
+    plain = (part if at % 2 else unidecode(part).lower() for at, part in enumerate(parts))
+    return " ".join(re.findall(r"[^\W_]+", " ".join(plain).replace("'", "")))
 
 
 def stem(word: str) -> str:
@@ -21,7 +26,7 @@ def stem(word: str) -> str:
 def word_list(given: str | Sequence[str]) -> tuple[str, ...]:
     """Words or phrases, from a list or from text with commas between them."""
     text = check_query(given) if isinstance(given, str) else ",".join(given)
-    return tuple(dict.fromkeys(filter(None, map(str.strip, text.replace(";", ",").split(",")))))
+    return tuple(dict.fromkeys(filter(None, map(str.strip, re.split("[,;，、；،]", text)))))
 
 
 def inflections(word: str) -> list[str]:

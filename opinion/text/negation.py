@@ -11,6 +11,8 @@ from opinion.tuning import Tuning
 
 WINDOW = 8  # tokens after a negator, past which nothing is reached
 
+_MARKERS = Kind.NEGATORS | Kind.TRAILING_NEGATORS | Kind.SOFT_NEGATORS | Kind.UNMET
+
 
 class Negation(NamedTuple):
     negated: Array  # by token
@@ -27,9 +29,10 @@ class Ahead:
     kinds: Array
 
     @classmethod
-    def of(cls, markers: Array, kinds: Array, clause: Array) -> "Ahead":
-        wanted = markers[:, None] + np.arange(1, WINDOW + 1)
-        at = np.minimum(wanted, len(clause) - 1)
+    def of(cls, markers: Array, kinds: Array, clause: Array, step: int = 1) -> "Ahead":
+        """With a `step` of -1, those that precede."""
+        wanted = markers[:, None] + step * np.arange(1, WINDOW + 1)
+        at = np.clip(wanted, 0, len(clause) - 1)
         inside = (wanted == at) & (clause[at] == clause[markers, None])
         return cls(at, inside, kinds[at] * inside)
 
@@ -41,11 +44,13 @@ class Ahead:
 
 def find_negation(kinds: Array, literal: Array, clause: Array, tuning: Tuning) -> Negation:
     """`kinds` is by token as it is meant, and `literal` as it is written."""
-    markers = np.flatnonzero((Kind.NEGATORS | Kind.SOFT_NEGATORS | Kind.UNMET).of(kinds))
+    markers = np.flatnonzero(_MARKERS.of(kinds))
     negators = markers[Kind.NEGATORS.of(kinds[markers])]
     emphatic = _emphatic(negators, kinds, literal, clause, tuning)
     negated, excusing = np.zeros((2, len(kinds)), bool)
     _deny(negators[~emphatic], kinds, clause, tuning, negated, excusing)
+    trailing = markers[Kind.TRAILING_NEGATORS.of(kinds[markers])]
+    _deny_before(trailing, kinds, clause, tuning, negated, excusing)
 
     soft = markers[Kind.SOFT_NEGATORS.of(kinds[markers])]
     _deny_softly(soft, kinds, clause, negated, excusing)
@@ -73,6 +78,27 @@ def _deny(
     up_to_complaint = complaints[:, ::-1].cumsum(axis=1)[:, ::-1] > 0
     reached = ahead.at[inside & (up_to_complaint | ~excusing[negators, None])]
     negated[reached] = ~(Kind.NEGATORS | Kind.SYMBOL).of(kinds[reached])
+
+
+def _deny_before(
+    negators: Array, kinds: Array, clause: Array, tuning: Tuning, negated: Array, excusing: Array
+) -> None:
+    """The nearest verdict before it, or else the nearest content word: "funktioniert nicht".
+
+    One that can also precede its word looks back only if no verdict follows.
+    """
+    judging = VERDICT | Kind.ESSENTIALS
+    forward = judging.of(Ahead.of(negators, kinds, clause).kinds).any(axis=1)
+    negators = negators[~(forward & Kind.NEGATORS.of(kinds[negators]))]
+    behind = Ahead.of(negators, kinds, clause, -1)
+    passed = Kind.SMALL | Kind.PASSED | Kind.SYMBOL | DEGREE
+    content = behind.within(tuning.negation_reach, passed) & ~passed.of(behind.kinds)
+    content &= ~np.logical_or.accumulate(Kind.TRAILING_NEGATORS.of(behind.kinds), axis=1)
+    fit = content * (1 + judging.of(behind.kinds))
+    found = fit.any(axis=1)
+    denied = behind.at[found, fit[found].argmax(axis=1)]
+    negated[denied] = True
+    excusing[negators[found]] |= Kind.COMPLAINT.of(kinds[denied])
 
 
 def _deny_softly(soft: Array, kinds: Array, clause: Array, negated: Array, excusing: Array) -> None:

@@ -21,7 +21,7 @@ from opinion.text.kinds import Kind, known_kinds
 from opinion.text.negation import find_negation
 from opinion.text.passages import find_conceded, number_passages
 from opinion.text.phrases import PhraseFinder
-from opinion.text.pieces import cleaning, mending
+from opinion.text.pieces import cleaning, mending, word_breaks
 from opinion.text.pieces.cleaning import DIGITS, LINE_BREAK, NUMBER, PAUSE, STOP
 from opinion.tuning import Tuning
 
@@ -80,6 +80,11 @@ class Tokens:
         passage = run_numbers(self.passage).astype(np.int32)
         reviews = self.review[run_starts(passage)]
         return replace(self, reviews=len(reviews), review=passage), reviews
+
+    def uses(self) -> dict[str, int]:
+        """By word as it is written."""
+        counts = np.bincount(self.word, minlength=len(self.vocabulary)).tolist()
+        return {word: n for word, n in zip(self.vocabulary, counts, strict=True) if n}
 
     def per_review(self, marked: Array | None = None) -> Array:
         """How many tokens each review has, or how many marked ones."""
@@ -161,7 +166,8 @@ class Tokeniser:
             sentence=sentence,
             clause=clause,
             piece=piece,
-            capitalised=_capitalised(encoded).take(piece),
+            capitalised=_capitalised(encoded).take(piece)
+            & (not self.language.spelling.capital_nouns),
             negated=negation.negated,
             excusing=negation.excusing,
             conceded=find_conceded(Kind.CONTRAST.of(meant), sentence),
@@ -186,7 +192,8 @@ class Tokeniser:
         found = map(self._known_kinds.get, vocabulary, repeat(0))
         kinds = np.fromiter(found, np.int32, len(vocabulary))
         spellings = pa.array(list(vocabulary), pa.string())
-        kinds[~pc.string_is_ascii(spellings).to_numpy(zero_copy_only=False)] |= Kind.SYMBOL.value
+        symbols = pc.match_substring_regex(spellings, f"^{cleaning.SYMBOL}")
+        kinds[symbols.to_numpy(zero_copy_only=False)] |= Kind.SYMBOL.value
         for ending in (one[1:] for one in words(self.language.comparatives) if one[0] == "*"):
             ends = pc.ends_with(spellings, ending).to_numpy(zero_copy_only=False)
             kinds[ends] |= Kind.COMPARATIVES.value
@@ -204,9 +211,15 @@ class Tokeniser:
 
 def split_words(text: str, language: Language, digits: bool = False) -> list[str]:
     """The words of a short text, such as a query, as the tokeniser spells them."""
-    found = chain.from_iterable(cleaning.clean(piece, language) for piece in text.lower().split())
+    found = chain.from_iterable(
+        cleaning.clean(piece, language) for piece in pieces_of(text.lower(), language)
+    )
     spelled = (NUMBER if word in DIGITS and not digits else word for word in found)
     return [word for word in spelled if word not in (STOP, PAUSE)]
+
+
+def pieces_of(text: str, language: Language) -> list[str]:
+    return (word_breaks.spaced(text, language)[0] if language.spelling.unspaced else text).split()
 
 
 def contentless(language: Language) -> frozenset[str]:

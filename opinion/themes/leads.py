@@ -20,11 +20,13 @@ LEAST_SHARE, TIMES_PEERS, SURPRISING = 0.04, 2, 11
 def find_leads(themes: ThemeStore, reviews: pd.DataFrame, category: pd.Series) -> pd.DataFrame:
     """By `product` and `theme`: its `reviews` of `all`, a quote's place, and if it `marks_out`."""
     cells = best_of(themes.of(reviews.index), ["product", "theme"])
-    sizes = reviews["product"].value_counts()
-    own, size = cells["reviews"].to_numpy(), sizes[cells["product"]].to_numpy()
-    kind = category.to_numpy()[cells["product"]]
+    own, kind = cells["reviews"].to_numpy(), category.to_numpy()[cells["product"]]
+    size, peers = np.zeros((2, len(cells)), int)
+    for numbers, audience in themes.audiences(reviews):
+        at, sizes = cells["theme"].isin(numbers).to_numpy(), audience["product"].value_counts()
+        size[at] = sizes[cells["product"][at]]
+        peers[at] = sizes.groupby(category.to_numpy()[sizes.index]).sum()[kind[at]] - size[at]
     others = cells.groupby([kind, "theme"])["reviews"].transform("sum").to_numpy() - own
-    peers = sizes.groupby(category.to_numpy()[sizes.index]).sum()[kind].to_numpy() - size
     marks_out = (
         (own >= LEAST_SHARE * size)
         & (own * peers > TIMES_PEERS * others * size)
@@ -84,4 +86,4 @@ def _as_listed(leads: pd.DataFrame) -> pd.DataFrame:
 
 
 def leads_file(themes: ThemeStore, category: pd.Series) -> dict[str, Content]:
-    return {themes.prefix + LEADS: to_parquet(find_leads(themes, themes.reviews.ranked, category))}
+    return {LEADS: to_parquet(find_leads(themes, themes.reviews.ranked, category))}

@@ -1,6 +1,6 @@
 """Members: which stored reviews have which themes, and the statement that shows it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -23,8 +23,8 @@ COLUMNS = dict.fromkeys(("row", "theme", "place"), "int32") | {
 }
 
 
-def members_file(part: int, members: pd.DataFrame, prefix: str) -> dict[str, Content]:
-    return {part_name(prefix + MEMBERS, part): to_parquet(members)}
+def members_file(part: int, members: pd.DataFrame) -> dict[str, Content]:
+    return {part_name(MEMBERS, part): to_parquet(members)}
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,21 +33,20 @@ class ThemeStore:
 
     read: Read
     reviews: ReviewStore
-    prefix: str
 
     @cached_property
     def listed(self) -> ThemeList:
-        return ThemeList.stored(self.read, self.prefix)
+        return ThemeList.stored(self.read)
 
     @cached_property
     def leads(self) -> pd.DataFrame:
         """As `find_leads` gives them for all the reviews."""
-        return read_table(self.read(self.prefix + LEADS))
+        return read_table(self.read(LEADS))
 
     @cached_property
     def members(self) -> pd.DataFrame:
         """One row for each `review` and `theme`, with its `product`."""
-        names = (part_name(self.prefix + MEMBERS, part) for part in range(self.reviews.parts))
+        names = (part_name(MEMBERS, part) for part in range(self.reviews.parts))
         parts = [read_table(self.read(name)) for name in names]
         found = pd.concat(parts, ignore_index=True)
         row = found.pop("row").to_numpy() + np.repeat(self.reviews.firsts, list(map(len, parts)))
@@ -61,9 +60,13 @@ class ThemeStore:
             merit=found["merit"] / PERCENT + review["key"].to_numpy() % TIE_BREAK / TIE_BREAK**2,
         )
         found = found[found["theme"] != HIDDEN]
-        if any(theme.merged_into for theme in self.listed.all):
+        if any(theme.part_of for theme in self.listed.all):
             found = best_of(found, ["review", "theme"])
         return found.reset_index(drop=True)
+
+    def audiences(self, reviews: pd.DataFrame) -> Iterator[tuple[pd.Index, pd.DataFrame]]:
+        """Themes by the languages that they reach, each with the reviews in those."""
+        return self.reviews.audiences(self.listed.shown["reach"], reviews)
 
     def of(self, reviews: pd.Index, side: str | None = None) -> pd.DataFrame:
         """The members among some reviews, on one side or both."""

@@ -19,8 +19,8 @@ from opinion.text.names import sanitise
 
 HIDDEN = -1
 IN_SCOPE = 3  # categories that are named
-_SHOWN = dict.fromkeys(("theme_id", "name", "aspect", "side", "scope"), "str")
-_SHOWN |= {"words": "object", "bare": "bool", "family": "int"}
+_SHOWN = dict.fromkeys(("theme_id", "name", "aspect", "side", "language", "scope"), "str")
+_SHOWN |= {"words": "object", "bare": "bool", "reach": "object"}
 
 Kind = Literal[
     "stated",  # "cold fries": the word must stand without a negation
@@ -47,11 +47,13 @@ class Claim:
 class Theme:
     id: str
     side: str
-    family: int
+    language: str
+    family: int  # among its language's
     found_name: str
     bare: bool  # the name only judges a thing, as "poor service" does
     aspect: str | None
     words: list[str]
+    translates: str | None = None  # the theme that makes its point in another language
     # The user's edits.
     own_name: str | None = None
     merged_into: str | None = None
@@ -61,27 +63,34 @@ class Theme:
     def name(self) -> str:
         return self.own_name or self.found_name
 
+    @property
+    def part_of(self) -> str | None:
+        return self.merged_into or self.translates
+
 
 @dataclass(frozen=True, eq=False)
 class ThemeList:
     """A theme's position is its number. Themes are only ever added, so numbers and ids last."""
 
     all: Sequence[Theme] = ()
-    claims: Sequence[Claim] = ()
-    families: Families = field(default_factory=Families)
-    fewest_reviews: list[int] = field(default_factory=list)  # to open a theme, by family
+    families: dict[str, Families] = field(default_factory=dict)  # by language
 
     @classmethod
-    def stored(cls, read: Read, prefix: str) -> Self:
-        saved = json.loads(bytes(read(prefix + THEMES)))
-        themes, claims = (
-            [Theme(**one) for one in saved["all"]],
-            [Claim(**one) for one in saved["claims"]],
-        )
-        return cls(themes, claims, Families(**saved["families"]), saved["fewest_reviews"])
+    def stored(cls, read: Read) -> Self:
+        saved = json.loads(bytes(read(THEMES)))
+        families = {language: Families(**own) for language, own in saved["families"].items()}
+        return cls([Theme(**one) for one in saved["all"]], families)
 
-    def files(self, prefix: str) -> dict[str, Content]:
-        return {prefix + THEMES: json.dumps(asdict(self), indent=1).encode()}
+    def files(self) -> dict[str, Content]:
+        return {THEMES: json.dumps(asdict(self), indent=1, ensure_ascii=False).encode()}
+
+    def families_in(self, language: str) -> Families:
+        return self.families.get(language, Families())
+
+    def are_alike(self, categories: pd.Series) -> bool:
+        """Whether no language has them in different families."""
+        found = ({own.by_category.get(one) for one in categories} for own in self.families.values())
+        return all(len(own - {None}) <= 1 for own in found)
 
     @cached_property
     def counted_as(self) -> Array:
@@ -95,28 +104,23 @@ class ThemeList:
         words = {
             at: list(one.words) for at, one in enumerate(self.all) if self.counted_as[at] == at
         }
+        reach = {at: [self.all[at].language] for at in words}
         for theme, number in zip(self.all, self.counted_as, strict=True):
             if number != HIDDEN:
                 words[number] += [word for word in theme.words if word not in words[number]]
-        rows = [self._row(self.all[at], own) for at, own in words.items()]
+                reach[number] += [theme.language] * (theme.language not in reach[number])
+        rows = [self._row(self.all[at], own, reach[at]) for at, own in words.items()]
         return pd.DataFrame(rows, pd.Index(list(words), int), list(_SHOWN)).astype(_SHOWN)
 
-    def _row(self, theme: Theme, words: list[str]) -> tuple[object, ...]:
-        # Where there are several families, two of them may have a theme of one name.
-        categories = sorted(filter(None, self.families.categories(theme.family)))
-        scope = ", ".join(categories[:IN_SCOPE]) + ", …" * (len(categories) > IN_SCOPE)
-        scope = scope * (len(self.families.profiles) > 1)
+    def _row(self, theme: Theme, words: list[str], reach: list[str]) -> tuple[object, ...]:
+        # Where there are several languages or families, two of them may have a theme of one name.
+        families, language = self.families[theme.language], ", ".join(reach)
+        categories = sorted(filter(None, families.categories(theme.family)))
+        own = ", ".join(categories[:IN_SCOPE]) + ", …" * (len(categories) > IN_SCOPE)
+        scope = language * (len(self.families) > 1), own * (len(families.profiles) > 1)
         bare = theme.bare and not theme.own_name
-        return (
-            theme.id,
-            theme.name,
-            theme.aspect,
-            theme.side,
-            scope or None,
-            words,
-            bare,
-            theme.family,
-        )
+        named = theme.id, theme.name, theme.aspect, theme.side, language
+        return *named, ": ".join(filter(None, scope)) or None, words, bare, tuple(reach)
 
     def number(self, given: str, side: str | None = None) -> int:
         """By a theme's id or its name. Of one name on both sides, `side` says which is meant."""
@@ -136,10 +140,14 @@ class ThemeList:
         return [self.root(at) for at in self.called(name) or [self.number(name)]]
 
     def called(self, name: str) -> list[int]:
-        return [at for at, theme in enumerate(self.all) if _folded(theme.name) == _folded(name)]
+        """Accents count only if some theme has the name with just those."""
+        for fold in (str.casefold, _folded):
+            if found := [at for at, one in enumerate(self.all) if fold(one.name) == fold(name)]:
+                break
+        return found
 
     def root(self, number: int) -> int:
-        while (target := self.all[number].merged_into) is not None:
+        while (target := self.all[number].part_of) is not None:
             number = self._numbers[target]
         return number
 
@@ -153,7 +161,8 @@ class ThemeList:
             named = _folded(name) in map(_folded, (one.name, one.found_name))
             if (
                 named
-                and (one.side, one.family) == (theme.side, theme.family)
+                and (one.side, one.language, one.family)
+                == (theme.side, theme.language, theme.family)
                 and self.root(other) != number
             ):
                 same = Parameter("merge_into", one.id)
@@ -169,7 +178,7 @@ class ThemeList:
             raise InputError(
                 "{} and {} take opposite sides, so they cannot be merged.", theme.id, into.id
             )
-        if into.family != theme.family:
+        if into.language == theme.language and into.family != theme.family:
             template = "{} and {} are for unlike categories, so they cannot be merged."
             raise InputError(template, theme.id, into.id)
         if theme.hidden or into.hidden:
@@ -177,13 +186,27 @@ class ThemeList:
             raise InputError("{} is hidden. First use {} on it.", hidden, Parameter("restore"))
         return self._with(number, replace(theme, merged_into=into.id))
 
+    def linked(self, one: int, other: int) -> Self:
+        """As one theme under the earlier id, unless that would give a language two of its own."""
+        first, second = sorted((self.root(one), self.root(other)))
+        languages = [
+            {theme.language for at, theme in enumerate(self.all) if self.root(at) == root}
+            for root in (first, second)
+        ]
+        if languages[0] & languages[1] or self.all[first].hidden or self.all[second].hidden:
+            return self
+        return self._with(second, replace(self.all[second], translates=self.all[first].id))
+
     def hiding(self, number: int) -> Self:
         self._require_unmerged(number)
         return self._with(number, replace(self.all[number], hidden=True))
 
     def restored(self, number: int) -> Self:
         return self._with(
-            number, replace(self.all[number], own_name=None, merged_into=None, hidden=False)
+            number,
+            replace(
+                self.all[number], own_name=None, merged_into=None, translates=None, hidden=False
+            ),
         )
 
     def _require_unmerged(self, number: int) -> None:

@@ -67,7 +67,9 @@ class Site:
         """By column, its commonest values in order, if it has several."""
         catalogue, stored = self.model.catalogue, self.model.stored_reviews
         found = {"category": sorted(catalogue.by_label, key=str.casefold)[:MOST_CHOICES]}
-        for column in dict.fromkeys(["city", "stars", *stored.kept_columns]):
+        for column in dict.fromkeys(
+            ["city", "stars", *stored.kept_columns, *["language"] * stored.mixed]
+        ):
             with suppress(InputError):  # no review names a city
                 counts = (
                     cells_of(column, catalogue, stored).value_counts().drop("", errors="ignore")
@@ -84,7 +86,7 @@ class Site:
             "dated": bool(reviews["date"].notna().any()),
             "reach": max(1.0, ranked[["low", "high"]].abs().max(axis=None)),
             "has_themes": self.judges_clauses,
-            "highlighted": partial(highlighted, scorer=self.model.lexicon.scorer),
+            "highlighted": partial(highlighted, polyglot=self.model.languages.polyglot),
             "fewest": int(min(FEWEST_REVIEWS, ranked["reviews"].max() if len(ranked) else 1)),
         }
 

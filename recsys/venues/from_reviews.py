@@ -6,6 +6,7 @@ import pandas as pd
 from opinion.model import Model
 from opinion.needs.senses import in_a_term
 from opinion.reasons import mentions
+from opinion.storage.language_store import LanguageStore
 from opinion.text.names import stem
 
 WORDS = 5_000  # the commonest, of which the praised ones may be features
@@ -22,7 +23,10 @@ def venues_of(model: Model) -> pd.DataFrame:
     """
     model.evidence.require_clauses()
     reviews = model.stored_reviews.ranked["product"].value_counts()
-    praise = pd.concat([_themes(model), _words(model)], ignore_index=True)
+    praise = pd.concat(
+        [_themes(model), *(_words(model, one) for one in model.languages.learned)],
+        ignore_index=True,
+    )
     own = reviews.reindex(praise["product"]).to_numpy()
     usual = praise.groupby("feature")["praising"].transform("sum") / reviews.sum()
     enough = praise["praising"] >= np.where(own < FEW, 1, FEWEST_REVIEWS)
@@ -49,12 +53,13 @@ def _themes(model: Model) -> pd.DataFrame:
     return named.groupby(["product", "feature"], as_index=False).agg(praising=("review", "nunique"))
 
 
-def _words(model: Model) -> pd.DataFrame:
+def _words(model: Model, language: LanguageStore) -> pd.DataFrame:
     """Themes are the largest points only. These are all that more reviews praise than fault."""
-    said = model.evidence.mentions(model.evidence.uses.nlargest(WORDS).index, _COLUMNS)
+    commonest = model.evidence.uses(language).nlargest(WORDS).index
+    said = model.stored_reviews.mentions(commonest, language.entry.prefix, _COLUMNS)
     said = said[~said["supposed"] & ~said["name"]]
-    if model.lexicon.english:  # good hot dogs say nothing of dogs
-        said = said[~in_a_term(said, frozenset(), model.lexicon)]
+    if language.lexicon.english:  # good hot dogs say nothing of dogs
+        said = said[~in_a_term(said, frozenset(), language.lexicon)]
     verdict = mentions.verdicts_on_things(said, np.zeros(len(said)), model.settings.tuning)
     forms = said["word"].value_counts().index.to_series().astype("str")
     sides = pd.DataFrame(

@@ -36,13 +36,17 @@ def answer(
 ) -> Answer:
     timeline, notices = _timeline(reviews, groups)
     members = members.join(timeline.reviews, on="review", how="inner")
-    # Only its own family's reviews could have had a theme.
-    family = themes.listed.families.of(catalogue.numbered["category"])
-    placed = timeline.reviews.join(reviews[["date"]]).assign(
-        family=family[reviews["product"][timeline.reviews.index]]
-    )
-    members["family"] = family[members["product"]]
-    scanned = list(_scans(placed, timeline.days, members, _since(question, placed)))
+    placed = timeline.reviews.join(reviews[["date", "product"]])
+    since, scanned = _since(question, placed), list[pd.DataFrame]()
+    # Only the reviews of its own languages and family could have had a theme.
+    for numbers, audience in themes.audiences(placed):
+        families = themes.listed.families[themes.listed.all[numbers[0]].language]
+        family = families.of(catalogue.numbered["category"])
+        own, audience = (
+            table.assign(family=family[table["product"]])
+            for table in (members[members["theme"].isin(numbers)], audience)
+        )
+        scanned += _scans(audience, timeline.days, own, since)
     if not scanned:
         columns = ["theme", "strand", "start", "end", "size", "before", "strength", "chance"]
         scanned = [pd.DataFrame(columns=columns, dtype=int)]

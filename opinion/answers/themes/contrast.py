@@ -8,11 +8,13 @@ import pandas as pd
 
 from corpora.errors import InputError, check_top
 from corpora.messages import Notice
+from opinion.answers import coverage
 from opinion.answers.answer import Answer, Side, check_side
 from opinion.answers.filters import Filters, select
 from opinion.answers.product_lookup import Catalogue
 from opinion.reasons.evidence import AspectTallies, Evidence
 from opinion.reasons.tallies import SIDES
+from opinion.storage.review_store import ReviewStore
 from opinion.themes.members import ThemeStore
 from opinion.themes.shares import chance_of_more, surprise
 
@@ -51,17 +53,18 @@ def answer(
         reviews, by_aspect[by_aspect["product"].isin(field)], catalogue, evidence, themes
     )
     counts = counts if question.side is None else counts[counts["side"] == question.side]
-    if (
-        len({*themes.listed.families.of(catalogue.numbered["category"][field])}) > 1
-        and counts.empty
-    ):
+    if counts.empty and not themes.listed.are_alike(catalogue.numbered["category"][field]):
         raise InputError("Those products are too unlike: they share no theme or aspect.")
-    rows = _tested(counts, named, sizes)
+    rows = _tested(counts, named, reviews, evidence.reviews)
     ordered = _without_echoes(_in_order(rows, alone=len(named) == 1), themes)
     shown = ordered[ordered["point"].isin(ordered["point"].unique()[: question.top])]
     shown = shown.join(catalogue.numbered[["product_id", "title"]].replace("", None), on="product")
     columns = [*POINT, "product_id", "title", "reviews", "share", "others", "chance"]
     notices = _notices(named, sizes, catalogue, differ=(rows["chance"] <= FALSE_DISCOVERIES).any())
+    notices += coverage.without_topics(reviews, evidence)
+    if len(evidence.languages.learned) > 1:
+        shown["language"] = pd.array(list(map(", ".join, shown["reach"])), "str")
+        columns.append("language")
     return Answer(shown[columns].reset_index(drop=True), notices)
 
 
@@ -102,41 +105,50 @@ def _counts(
     )
     # Products of two categories can be compared only on the themes and aspects that both have.
     category = catalogue.numbered["category"]
-    families = {*themes.listed.families.of(category[reviews["product"].unique()])}
+    alike = themes.listed.are_alike(category[reviews["product"].unique()])
     by_theme = by_theme.join(themes.listed.shown, on="theme").assign(kind="theme")
-    found = [by_theme if len(families) == 1 else by_theme[:0]]
+    found = [by_theme if alike else by_theme[:0]]
     shared = set.intersection(
         *({*evidence.aspects.of(one)} for one in category[reviews["product"].unique()].unique())
     )
     said = evidence.aspects.named(by_aspect, category)
-    said = said[said["aspect"].isin(shared)]
+    said = said[said["aspect"].isin(shared)].join(
+        evidence.aspects.reach.rename("reach"), on="topic"
+    )
     found += [
         said.assign(kind="aspect", name=said["aspect"], side=side, reviews=said[side])
         for side in SIDES
     ]
-    counts = pd.concat(found, ignore_index=True)[[*POINT, "product", "reviews"]].astype(
+    counts = pd.concat(found, ignore_index=True)[[*POINT, "reach", "product", "reviews"]].astype(
         dict.fromkeys(POINT, "str")
     )
     counts = counts[counts["reviews"] > 0]
     return counts.assign(point=counts.groupby(POINT, dropna=False).ngroup())
 
 
-def _tested(counts: pd.DataFrame, named: list[int], sizes: pd.Series) -> pd.DataFrame:
+def _tested(
+    counts: pd.DataFrame, named: list[int], reviews: pd.DataFrame, stored: ReviewStore
+) -> pd.DataFrame:
     """Each named product against the rest, by Fisher's test with Benjamini and Hochberg's rule."""
     from scipy.stats import false_discovery_control
 
-    points = counts.drop_duplicates("point").set_index("point")[POINT]
+    points = counts.drop_duplicates("point").set_index("point")[[*POINT, "reach"]]
     points["all"] = counts.groupby("point")["reviews"].sum()
     rows = points.reset_index().merge(pd.DataFrame({"product": named}), how="cross")
     rows = rows.merge(counts[["point", "product", "reviews"]], how="left")
-    rows["reviews"] = rows["reviews"].fillna(0).astype(int)
-    rows["size"] = sizes[rows["product"]].to_numpy()
+    rows = rows.assign(reviews=rows["reviews"].fillna(0).astype(int), size=0, rest=0)
+    for numbers, audience in stored.audiences(points["reach"], reviews):
+        at, sizes = rows["point"].isin(numbers), audience["product"].value_counts()
+        size = sizes.reindex(rows["product"][at], fill_value=0).to_numpy()
+        rows.loc[at, "size"], rows.loc[at, "rest"] = size, len(audience) - size
+    # A product without reviews in a point's language can't be compared on it.
+    rows = rows[(rows[["size", "rest"]].min(axis=1) > 0).groupby(rows["point"]).transform("all")]
     if len(named) == 1:
-        expected = rows["all"] * rows["size"] / sizes.sum()
+        expected = rows["all"] * rows["size"] / (rows["size"] + rows["rest"])
         rows = rows[(rows["reviews"] > 0) | (expected >= FEWEST_EXPECTED)]
 
     own, size = rows["reviews"].to_numpy(), rows["size"].to_numpy()
-    others, rest = rows["all"].to_numpy() - own, sizes.sum() - size
+    others, rest = rows["all"].to_numpy() - own, rows["rest"].to_numpy()
     tails = chance_of_more(own, size, others, rest), chance_of_more(others, rest, own, size)
     chance = np.minimum(2 * np.minimum(*tails), 1)
     return rows.assign(

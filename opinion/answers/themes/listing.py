@@ -7,7 +7,7 @@ import pandas as pd
 
 from corpora.errors import InputError
 from corpora.messages import Notice, Parameter
-from opinion.answers import ranking
+from opinion.answers import coverage, ranking
 from opinion.answers.answer import Answer
 from opinion.answers.filters import of_products, select
 from opinion.answers.product_lookup import Catalogue
@@ -39,10 +39,10 @@ def answer(
     groups = (
         None if question.by is None else group(question.by, reviews, catalogue, evidence.reviews)
     )
-    edited = _edited(themes, question.side)
+    remarks = [*coverage.without_topics(reviews, evidence), *_edited(themes, question.side)]
     if question.rising:
         found = changes.answer(question, reviews, members, groups, catalogue, evidence, themes)
-        return Answer(found.rows, [*found.notices, *edited])
+        return Answer(found.rows, [*found.notices, *remarks])
 
     sizes, impact = (
         members.groupby("theme").size(),
@@ -54,7 +54,7 @@ def answer(
     )
     cells = cells.loc[merit.sort_values(ascending=False, kind="stable").index]
     cells = cells.iloc[question.offset :].iloc[: question.top]
-    notices = [_explained(reviews, members, question.side), *edited]
+    notices = [_explained(reviews, members, question.side), *remarks]
     notices += [Notice("no_themes", "These reviews have no {} theme.", question.side)] * sizes.empty
     if groups is not None:
         return Answer(

@@ -71,6 +71,7 @@ def theme_rows(
         stars=stars.mean().reindex(cells.index),
         words=rows["words"],
         scope=rows["scope"],
+        language=rows["language"],
         quotes=pd.Series(
             [[quote for quote, _ in quoted[at]] for at in cells.index], cells.index, object
         ),

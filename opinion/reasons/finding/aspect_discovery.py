@@ -16,7 +16,8 @@ from opinion.meaning import clustering
 from opinion.meaning.clustering import NONE
 from opinion.meaning.lexicon import Lexicon
 from opinion.meaning.topic_space import TopicSpace
-from opinion.reasons.aspects import Aspects
+from opinion.polarity.prior import own_words
+from opinion.reasons.aspects import NO_ASPECTS, Aspects
 from opinion.reasons.clauses import Clauses
 from opinion.reasons.finding import aspect_words
 from opinion.reasons.finding.own_aspects import with_own
@@ -55,7 +56,7 @@ class _Group:
 def discover(samples: Samples, lexicon: Lexicon, settings: Settings) -> Aspects:
     """Each family's own. Those that two families call by one name are one, with all their words."""
     if not samples.by_family:
-        return Aspects({}, {"": []})
+        return NO_ASPECTS
     members: dict[str, list[str]] = {}
     by_category: dict[str, list[str]] = {}
     strengths: dict[str, float] = {}
@@ -123,7 +124,7 @@ def _judged(clauses: Clauses) -> Array:
 def _weights(space: TopicSpace, settings: Settings) -> Array:
     """Zero for a product's name, and for the user's own words of praise and complaint."""
     table = space.words
-    own = table.index.isin(words(*settings.positive, *settings.negative))
+    own = table.index.isin(list(own_words(space.lexicon.language, settings)))
     allowed = (table["telling"] & ~table["in_title"]).to_numpy() & ~own
     return (space.weights**FLATTER * np.where(table["thing"], THING, 1) * allowed).astype(
         np.float32
@@ -201,7 +202,7 @@ def _named(group: _Group, clauses: Clauses, taken: set[str]) -> tuple[str, _Grou
     """A name, and the group with the words of that name first."""
     table = clauses.space.words.iloc[group.words]
     head = aspect_words.head(
-        table.assign(mass=group.strengths * table["uses"]), clauses.space.lexicon.english
+        table.assign(mass=group.strengths * table["uses"]), clauses.space.lexicon
     )
     order = np.lexsort((table.index != head, table["lemma"] != table["lemma"][head]))
     name = aspect_words.with_modifier(head, clauses)

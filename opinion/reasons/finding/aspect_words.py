@@ -8,6 +8,7 @@ import pandas as pd
 from corpora import wordnet
 from opinion.arrays import Array
 from opinion.meaning import word_families
+from opinion.meaning.lexicon import Lexicon
 from opinion.meaning.static_vectors import StaticSpace
 from opinion.meaning.topic_space import TopicSpace
 from opinion.meaning.word_families import Relation
@@ -40,10 +41,12 @@ def confirmed(ranked: Array, space: TopicSpace) -> Array:
     return ranked[kept]
 
 
-def head(table: pd.DataFrame, english: bool) -> str:
+def head(table: pd.DataFrame, lexicon: Lexicon) -> str:
     """The first word or, if that is no noun, a noun for it: "cleanliness" for "clean"."""
     first, nouns = table.index[0], table.index[table["part"] == "n"]
-    if not english or first in nouns:
+    if not lexicon.english:  # whatever is not known to judge may be a noun
+        nouns = table.index[~table.index.isin(list(lexicon.language.prior))]
+    if first in nouns:
         return first
     family = (noun for noun in nouns if word_families.relation(noun, first) is Relation.FAMILY)
     weighty = (noun for noun in nouns if table["mass"][noun] >= WEIGHTY * table["mass"][first])
@@ -52,6 +55,8 @@ def head(table: pd.DataFrame, english: bool) -> str:
 
 def with_modifier(word: str, clauses: Clauses) -> str:
     lexicon, mentions = clauses.space.lexicon, clauses.mentions
+    if lexicon.language.spelling.stemmer:  # the usual forms of two words need not agree
+        return word
     own = (mentions["word"] == word).to_numpy()
     for column in ("before", "after"):
         beside = mentions[column].to_numpy()[own]
@@ -62,7 +67,7 @@ def with_modifier(word: str, clauses: Clauses) -> str:
         if not usual or other in lexicon.language.prior or other not in clauses.space.words.index:
             continue
         if column == "before":
-            return f"{other} {word}"
+            return other + " " * (not lexicon.language.spelling.unspaced) + word
         if lexicon.english and word_families.is_term((word, other)):
             return f"{word} {other}"
     return word

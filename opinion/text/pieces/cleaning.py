@@ -4,6 +4,7 @@ import html
 import re
 import unicodedata
 from collections.abc import Sequence
+from functools import cache
 from itertools import chain
 
 import numpy as np
@@ -13,11 +14,12 @@ from unidecode import unidecode
 
 from corpora.language import Language
 from opinion.arrays import Array
-from opinion.text.pieces import mending, translations
+from opinion.text.pieces import mending, translations, word_breaks
 
 NUMBER = "#"
 DIGITS = frozenset(map(str, range(11)))  # numbers until phrases such as "5 stars" have been found
 STOP, PAUSE = ".", ","
+SHORTEST_NEGATED = 2  # letters before a negating suffix
 LINE_BREAK = ".\x1e"  # a piece that cleans to a full stop, and can still be told from one
 
 # Bounded, so that Python's backtracking engine takes linear time on them, as Arrow's does.
@@ -26,7 +28,15 @@ _MARKUP = r"(?i)</?[a-z][a-z0-9]{0,9}(?: [^<>]{0,20}=[^<>]{0,400})? ?/?>|\[/?[a-
 _ENTITY = re.compile(r"&(?:amp;){0,3}(#?\w{1,10};)")  # some exports escape twice
 _WHITE_SPACE = b" \t\n\r\f\v"
 _TOKEN = re.compile(r"[a-z]+(?:'t\b)?|\d+(?:[.,:]\d+)*|[.!?]+|[,;:()]|--+|^-$")
-_SYMBOL = re.compile("([\u2600-\u27bf\U0001f300-\U0001f3fa\U0001f400-\U0001faff])")
+# The same in any script. Devanagari, Thai and others write vowels as marks, which `\w` lacks.
+_ANY_TOKEN = re.compile(
+    r"(?:[^\W\d_]|[\u0300-\u036f\u0900-\u0963\u0981-\u0eff])+|\d+(?:[.,:]\d+)*|[.!?]+|[,;:()]|--+|^-$"
+)
+_FOREIGN_MARK = re.compile(
+    "[\xa1-\xbf\u060c\u061b\u061f\u06d4\u0964\u2010-\u2027\u3001\u3002\u0660-\u0669]"
+)
+SYMBOL = "[\u2600-\u27bf\U0001f300-\U0001f3fa\U0001f400-\U0001faff]"
+_SYMBOL = re.compile(f"({SYMBOL})")
 _EMOTICON = re.compile(r"(?<![\d(])[:;=]-?(?:(\)+|d$)|\(+(?!\w))")
 _UNUSUAL = re.compile(r"[^ -~]|[&:;=`</^]|[?,]\w")
 _LONGEST_MENDED = 999  # characters
@@ -46,19 +56,32 @@ def split_pieces(texts: pa.Array, language: Language) -> pa.Array:
     marked = np.isin(np.arange(len(texts)), offsets.searchsorted(openers, "right") - 1)
     plain = pc.replace_substring_regex(texts.filter(marked), _BREAK, "\n")
     texts = pc.replace_with_mask(texts, marked, pc.replace_substring_regex(plain, _MARKUP, " "))
+    if language.spelling.unspaced:
+        texts = pa.array(
+            (word_breaks.spaced(t, language)[0] for t in texts.to_pylist()), texts.type
+        )
     return _split_lines(texts)
 
 
 def locate_pieces(texts: Sequence[str], language: Language) -> tuple[pa.Array, Array]:
     """`split_pieces`, and each piece's start and end in its text."""
     masked = [_without_markup(t if language.verbatim else translations.once(t)) for t in texts]
+    added: Sequence[Array] = []
+    if language.spelling.unspaced and texts:
+        masked, added = map(
+            list, zip(*(word_breaks.spaced(t, language) for t in masked), strict=True)
+        )
     letters = np.frombuffer(" ".join(["", *masked, ""]).encode("utf-32-le"), np.uint32)
     line_break = letters == ord("\n")
     inside = ~np.isin(letters, list(_WHITE_SPACE))
     starts = np.flatnonzero(inside & ~np.roll(inside, 1) | line_break)
     ends = np.flatnonzero(inside & ~np.roll(inside, -1) | line_break) + 1
     firsts = np.cumsum([1, *(len(text) + 1 for text in masked)])
-    spans = np.stack([starts, ends], 1) - firsts[firsts.searchsorted(starts, "right") - 1, None]
+    spans = np.stack([starts, ends, firsts[firsts.searchsorted(starts, "right") - 1]], 1)
+    if added:
+        spaces = np.concatenate([own + first for own, first in zip(added, firsts, strict=False)])
+        spans -= spaces.searchsorted(spans)
+    spans = spans[:, :2] - spans[:, 2:]
 
     pieces = _split_lines(pa.array(masked, pa.large_string()))
     # Arrow gives an empty piece for white space at either end.
@@ -80,6 +103,7 @@ def clean_all(pieces: pa.Array, language: Language) -> tuple[pa.Array, Array, Ar
     contracted = pc.is_in(bare, pa.array(list(language.contractions), pieces.type))
     unusual = pc.or_(contracted, pc.match_substring_regex(bare, mending.STRETCHED))
     simple = pc.and_not(pc.ascii_is_alpha(bare), unusual).to_numpy(zero_copy_only=False)
+    simple &= language.spelling.folding == "ascii" and not language.spelling.stemmer
     others = [clean(piece, language) for piece in pieces.filter(~simple).to_pylist()]
     marks, rest = (
         pa.array(a, pieces.type) for a in ([STOP, PAUSE], list(chain.from_iterable(others)))
@@ -101,7 +125,9 @@ def clean_all(pieces: pa.Array, language: Language) -> tuple[pa.Array, Array, Ar
 def clean(piece: str, language: Language) -> list[str]:
     """The tokens in one lower-case piece."""
     if not _UNUSUAL.search(piece):
-        return _clean_ascii(piece, language)
+        return _clean_folded(piece, language)
+    if piece.rstrip(".,!").isalpha() and language.spelling.folding != "ascii":
+        return _clean_folded(_folded(piece, language), language)
     rating: list[str] = []
     if len(piece) < _LONGEST_MENDED:
         piece = html.unescape(piece)
@@ -114,7 +140,7 @@ def clean(piece: str, language: Language) -> list[str]:
     return rating + [
         token
         for position, part in enumerate(parts)
-        for token in ([part] if position % 2 else _clean_ascii(unidecode(part).lower(), language))
+        for token in ([part] if position % 2 else _clean_folded(_folded(part, language), language))
     ]
 
 
@@ -135,15 +161,35 @@ def _buffers(texts: pa.Array) -> tuple[Array, Array]:
     return np.frombuffer(content or b"", np.uint8), starts
 
 
-def _clean_ascii(piece: str, language: Language) -> list[str]:
+def _folded(text: str, language: Language) -> str:
+    if language.spelling.folding != "ascii":
+        text = _FOREIGN_MARK.sub(lambda mark: unidecode(mark[0]) * (mark[0] not in "¡¿"), text)
+    return language.spelling.fold(text)
+
+
+def _clean_folded(piece: str, language: Language) -> list[str]:
     if piece.startswith(("http://", "https://", "www.")) or ("@" in piece[1:] and "." in piece):
         return []
-    tokens = [
-        token if token in DIGITS else _MARKS.get(token[0]) or token.replace("'", "")
-        for token in _TOKEN.findall(piece)
-    ]
+    spelling = language.spelling
+    found = (_TOKEN if piece.isascii() else _ANY_TOKEN).findall(piece)
+    tokens = [t if t in DIGITS else _MARKS.get(t[0]) or t.replace("'", "") for t in found]
     if not language.verbatim:
         tokens = [mending.unstretched(token, language) for token in tokens]
-    if language.contractions.keys().isdisjoint(tokens):
-        return tokens
-    return " ".join(language.contractions.get(token, token) for token in tokens).split()
+    if not language.contractions.keys().isdisjoint(tokens):
+        tokens = " ".join(language.contractions.get(token, token) for token in tokens).split()
+    if language.negating_suffixes:
+        tokens = [word for token in tokens for word in _without_negation(token, language)]
+    return list(map(spelling.usual, tokens)) if spelling.forms else tokens
+
+
+def _without_negation(word: str, language: Language) -> list[str]:
+    """Turkish "beğenmedim" is "beğen" and a negator. Whatever follows the suffix is dropped."""
+    found = _negating(language.negating_suffixes).search(word, SHORTEST_NEGATED)
+    if not found or word in language.spelling.forms:
+        return [word]
+    return [word[: found.start()], language.trailing_negators.split()[0]]
+
+
+@cache
+def _negating(suffixes: str) -> re.Pattern[str]:
+    return re.compile("|".join(map(re.escape, suffixes.split())))

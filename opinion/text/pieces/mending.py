@@ -15,7 +15,7 @@ STARS = 5
 OVERSHOOT = 0.2  # "11/10" is praise, and "25/10" a date
 HIGH_SHARE, LOW_SHARE = 0.8, 0.4  # of a scale: a rating between them takes no side
 
-_STRETCH = re.compile(r"([a-z])\1\1+")
+_STRETCH = re.compile(r"([^\W\d])\1\1+")
 _READ_AS_GBK = re.compile("鈥[^ -~]")  # UTF-8's curly quotes and dashes, which ftfy doesn't know
 _MARK_FOR_APOSTROPHE = re.compile(r"\b([a-z]+)[?;,]+([a-z])\b")
 _HEART = re.compile(r"^(?:<3+)+(?=[.!,]*$)|(?<=[a-z!.])(?:<3+)+$")
@@ -58,7 +58,8 @@ def unstretched(word: str, language: Language) -> str:
         return word
     choices = [(part * 2, part) if at % 2 else (part,) for at, part in enumerate(parts)]
     spellings = map("".join, product(*choices))
-    return next((s for s in spellings if s in language.prior or s in language.small_words), word)
+    known = language.prior, language.small_words, language.spelling.forms
+    return next((one for one in spellings if any(one in own for own in known)), word)
 
 
 def split_contractions(language: Language) -> dict[tuple[str, str], list[str]]:

@@ -34,7 +34,7 @@ NOVEL = 2  # times its uses so far, for an update to decide a word's side afresh
 
 def discover(samples: Samples, aspects: Aspects, earlier: Classifier) -> Classifier:
     """The `earlier` themes as they are, then those that the samples add."""
-    spaces, fewest = dict(enumerate(earlier.spaces)), dict(enumerate(earlier.themes.fewest_reviews))
+    spaces, fewest = dict(enumerate(earlier.spaces)), dict(enumerate(earlier.fewest_reviews))
     found = earlier
     with threadpool_limits(1):  # sums in BLAS depend on the number of threads
         for family, sample in samples.by_family.items():
@@ -51,8 +51,11 @@ def discover(samples: Samples, aspects: Aspects, earlier: Classifier) -> Classif
                     fewest[family] = max(fewest.get(family, FEWEST_REVIEWS), grown)
                 register = Register(found, family, side, spaces[family], wanted)
                 found = _extended(found, register, stated, sample, own, fewest[family])
-    listed = replace(found.themes, families=samples.families, fewest_reviews=[*fewest.values()])
-    return Classifier([*spaces.values()], found.centres, listed)
+    families = found.themes.families | {earlier.language: samples.families}
+    listed = replace(found.themes, families=families)
+    return replace(
+        found, themes=listed, spaces=[*spaces.values()], fewest_reviews=[*fewest.values()]
+    )
 
 
 def _grown_words(added: TopicSpace, before: TopicSpace) -> set[str]:
@@ -108,7 +111,14 @@ def _extended(
         numbers[at] = len(themes)
         themes.append(
             Theme(
-                theme_id, side, register.family, name.text, name.phrase.is_bare, aspect, list(words)
+                theme_id,
+                side,
+                earlier.language,
+                register.family,
+                name.text,
+                name.phrase.is_bare,
+                aspect,
+                list(words),
             )
         )
 
@@ -118,9 +128,11 @@ def _extended(
     claims = [
         replace(register.claims[at], theme=numbers[register.claims[at].theme]) for at in added
     ]
-    listed = replace(earlier.themes, all=themes, claims=[*earlier.themes.claims, *claims])
     return replace(
-        earlier, centres=np.vstack([earlier.centres, register.centres[added]]), themes=listed
+        earlier,
+        themes=replace(earlier.themes, all=themes),
+        centres=np.vstack([earlier.centres, register.centres[added]]),
+        claims=[*earlier.claims, *claims],
     )
 
 

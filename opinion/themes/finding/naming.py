@@ -1,10 +1,9 @@
 """A theme's name: the few words in a row that its reviews repeat, and that are true of it."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, partial
-from itertools import accumulate, chain
+from itertools import accumulate, chain, takewhile
 
 import numpy as np
 
@@ -12,13 +11,14 @@ from corpora.language import words
 from opinion.arrays import Array, unit
 from opinion.reasons.sample import Sample
 from opinion.text.pieces.cleaning import readable
-from opinion.text.tokens import split_words
+from opinion.text.tokens import pieces_of, split_words
 from opinion.themes.finding.phrase import Phrase, Point, Word, point_of
 from opinion.themes.finding.shapes import Shapes
 from opinion.themes.matching import ECHO
 from opinion.themes.statements import Statements
 
 READ = 200  # of a group's statements
+WORDINGS = 15  # of a name's uses, to find its usual endings
 # The share of those that must use a name: any name, a bare verdict on a thing, which may be only
 # where the trouble was, and a single word.
 LEAST_SHARE, BARE_SHARE, WORD_SHARE = 0.02, 0.05, 0.2
@@ -31,7 +31,7 @@ UNSAID = 0.5
 MAJOR = 0.2  # of the statements, for a category: a hotel's noise is no "loud grinder"
 PLAIN = 3  # times its uses: "shower problems" is true of more reviews than "worst shower"
 
-_MARKS = "!\"#$%&'()*+,-./:;<=>?@[]^_`{|}~…“”‘’«»–—¡¿"
+_MARKS = "!\"#$%&'()*+,-./:;<=>?@[]^_`{|}~…“”‘’«»–—¡¿，。！？、；：（）「」『』《》～،؛؟"
 
 
 @dataclass(frozen=True)
@@ -92,17 +92,19 @@ class Namer:
         self._space, self._shapes = stated.clauses.space, Shapes(sample.tokens, stated)
         self._category = sample.reviews["category"].factorize()[0][stated.row]
         language = self._space.lexicon.language
+        self._space_between = "" if language.spelling.unspaced else " "
+        self._read = WORDINGS if language.spelling.stemmer else 1
         self._plain = words(language.plain_verdicts, language.troubles)
-        self._split = cache(partial(split_words, language=language))
+        self._language, self._split = language, cache(partial(split_words, language=language))
 
     def name(self, members: Array, centre: Array) -> Name | None:
         """None for a group that makes no point: mere narration, or a verdict on the product."""
         read, wordings = members[:READ], defaultdict[Point, Counter[tuple[Word, ...]]](Counter)
-        first_use: dict[tuple[Word, ...], int] = {}
+        users = defaultdict[tuple[Word, ...], list[int]](list)
         for statement in read:
             for point, run in {point_of(run): run for run in self._shapes.of(statement)}.items():
                 wordings[point][run] += 1
-                first_use.setdefault(run, statement)
+                users[run].append(self._stated.row[statement])
 
         group, merits = _Group(self._stated, read, self._category), {}
         for own in wordings.values():
@@ -115,9 +117,29 @@ class Namer:
         if max(merits.values(), default=0) <= 0:
             return None
         best = max(merits, key=merits.__getitem__)
-        text = self._texts.iloc[self._stated.row[first_use[best.words]]]
-        written = _as_written([word.spelled for word in best.words], text, self._split)
-        return Name(written, best, self._vector(best))
+        spelled = [word.spelled for word in best.words]
+        texts = self._texts.iloc[users[best.words][: self._read]]
+        written = Counter(filter(None, (self._as_written(spelled, text) for text in texts)))
+        text = max(written, key=written.__getitem__, default=self._space_between.join(spelled))
+        return Name(text, best, self._vector(best))
+
+    def _as_written(self, phrase: list[str], text: str) -> str:
+        """With the endings, accents and apostrophes that tokens lack, if a text has it whole."""
+        language, text = self._language, readable(text)
+        cased = text if language.spelling.capital_nouns else text.lower()
+        pieces = [(piece, self._split(piece)) for piece in pieces_of(cased, language)]
+        pieces = [(piece.strip(_MARKS), own) for piece, own in pieces if own]
+        said = list(chain.from_iterable(own for _, own in pieces))
+        starts = accumulate((len(own) for _, own in pieces), initial=0)
+        piece_at = {start: at for at, start in enumerate(starts)}
+        for start, first in piece_at.items():
+            end = start + len(phrase)
+            if said[start:end] == phrase and end in piece_at:
+                later = (piece for piece, _ in pieces[piece_at[end] :])
+                ending = takewhile(words(language.endings).__contains__, later)
+                own = (piece for piece, _ in pieces[first : piece_at[end]])
+                return self._space_between.join([*own, *ending])
+        return ""
 
     def _usual_wording(self, uses: Counter[tuple[Word, ...]]) -> Phrase:
         def merit(run: tuple[Word, ...]) -> float:
@@ -138,17 +160,3 @@ class Namer:
     def _vector(self, phrase: Phrase) -> Array:
         numbers = [word.number for word in phrase.topics]
         return unit(self._space.weights[numbers] @ self._space.vectors[numbers])
-
-
-def _as_written(phrase: list[str], text: str, split: Callable[[str], list[str]]) -> str:
-    """With the accents and apostrophes that tokens lack, as one review has them."""
-    pieces = [(piece, split(piece)) for piece in readable(text).lower().split()]
-    pieces = [(piece.strip(_MARKS), own) for piece, own in pieces if own]
-    said = list(chain.from_iterable(own for _, own in pieces))
-    starts = accumulate((len(own) for _, own in pieces), initial=0)
-    piece_at = {start: at for at, start in enumerate(starts)}
-    for start, first in piece_at.items():
-        end = start + len(phrase)
-        if said[start:end] == phrase and end in piece_at:
-            return " ".join(piece for piece, _ in pieces[first : piece_at[end]])
-    return " ".join(phrase)

@@ -48,7 +48,7 @@ class Point(NamedTuple):
 def point_of(words: tuple[Word, ...]) -> Point:
     kinds = [word.kind for word in words]
     lemmas = frozenset(word.lemma for word in words if word.kind in "WJPR")
-    return Point(lemmas, "n" in kinds, "t" in kinds)
+    return Point(lemmas, "n" in kinds or "m" in kinds, "t" in kinds)
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,7 @@ class Phrase:
 
     @property
     def negated(self) -> bool:
-        return "n" in self.kinds
+        return "n" in self.kinds or "m" in self.kinds
 
     @cached_property
     def topics(self) -> list[Word]:
@@ -82,6 +82,8 @@ class Phrase:
     def claimed(self) -> Word:
         """The word that says what is wrong, or right: the last, unless another takes the side."""
         meant = [word for word in self.meant if not word.vague] or self.meant
+        if "m" in self.kinds:
+            return self.topics[-1]
         if self.negated:
             after = [word for word in self.words[self.kinds.index("n") :] if word.kind == "W"]
             return ([word for word in after if word in meant] or after)[-1]

@@ -45,7 +45,7 @@ class Register:
         self._by_name = {
             name: number
             for number, theme in enumerate(earlier.themes.all)
-            if (theme.family, theme.side) == (family, side)
+            if (theme.language, theme.family, theme.side) == (earlier.language, family, side)
             for name in (theme.found_name, theme.name)
         }
         self._by_trouble: dict[str | None, int] = {}

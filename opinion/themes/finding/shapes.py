@@ -19,7 +19,7 @@ from opinion.themes.statements import Statements
 LONGEST = 5  # words
 # W is a topic word, J a verdict, P a word like "problem" and R an adverb. The small words are a
 # copula, an article, a negator, an auxiliary, "too", "very" and a preposition:
-# c, a, n, x, t, v and p.
+# c, a, n, x, t, v and p. A negator that follows its word is m.
 SHAPES = re.compile(
     """
       J?W{1,3} | W{1,2}[PR]       # cold fries, brake problems, charged twice
@@ -30,6 +30,8 @@ SHAPES = re.compile(
     """,
     re.VERBOSE,
 )
+# Other languages also put a verdict or a negator after its word, and need no copula.
+FREER_SHAPES = re.compile(SHAPES.pattern + "| W{1,2}(v?J|[ntv]W|p[vt]W) | W{1,2}(pW)?m", re.VERBOSE)
 
 _EDGE = Word("", " ", small=True, known=False)
 
@@ -39,6 +41,7 @@ class Shapes:
 
     def __init__(self, tokens: Tokens, stated: Statements) -> None:
         self._tokens, self._word = tokens, _words(list(tokens.vocabulary), stated)
+        self._shapes = SHAPES if stated.clauses.space.lexicon.english else FREER_SHAPES
         mentions, first = stated.clauses.mentions, stated.table
         at = tokens.bounds[mentions["row"]] + mentions["place"].to_numpy()
         self._taking, self._denied = np.zeros((2, len(tokens.word)), bool)
@@ -56,7 +59,8 @@ class Shapes:
         for at in np.flatnonzero(self._taking[span]).tolist():
             # No shape holds a space, so only the run between two of them is searched.
             first, last = kinds.rfind(" ", 0, at + 1) + 1, kinds.index(" ", at)
-            spans |= {(first + a, first + b) for a, b in _spans(kinds[first:last], at - first)}
+            found = _spans(self._shapes, kinds[first:last], at - first)
+            spans |= {(first + a, first + b) for a, b in found}
         for start, end in sorted(spans):
             before, own, after = said[start - 1], kinds[start:end], said[end]
             cut = (
@@ -66,17 +70,17 @@ class Shapes:
                 or own[-1] + after.kind == "WW"
                 or ("xn" in own and not after.small)  # "doesn't taste good"
             )
-            if not cut and ("n" in own or not any(denied[start:end])):
+            if not cut and ("n" in own or "m" in own or not any(denied[start:end])):
                 yield tuple(said[start:end])
 
 
 @lru_cache(maxsize=50_000)
-def _spans(kinds: str, holding: int) -> list[tuple[int, int]]:
+def _spans(shapes: re.Pattern[str], kinds: str, holding: int) -> list[tuple[int, int]]:
     return [
         (start, end)
         for start in range(max(holding - LONGEST + 1, 0), holding + 1)
         for end in range(holding + 1, min(start + LONGEST, len(kinds)) + 1)
-        if SHAPES.fullmatch(kinds, start, end)
+        if shapes.fullmatch(kinds, start, end)
     ]
 
 
@@ -125,6 +129,7 @@ def _kinds(language: Language, side: int) -> dict[str, str]:
         "c": words(language.copulas) & contentless(language),
         "x": words(language.auxiliaries),
         "t": words(language.excess) if side < 0 else (),
+        "m": words(language.trailing_negators),
         "n": words(language.negators),
         "J": [word for word in verdicts if language.prior.get(word, 0) * side > 0],
         "P": words(language.troubles) if side < 0 else (),

@@ -10,7 +10,7 @@ from opinion.polarity.word2vec import Space
 
 @pytest.fixture
 def thesaurus(shop):
-    return shop.search.finder.thesaurus
+    return Thesaurus(shop.lexicon, shop.evidence.uses(shop.languages.main), len(shop.reviews()))
 
 
 def with_neighbours(thesaurus, word, other):

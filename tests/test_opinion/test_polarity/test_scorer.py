@@ -21,9 +21,10 @@ def scores(model, *texts, **options):
         ("machine😍", 1),
         ("machine👎", -1),
         ("awful<br />rude &amp; dirty", -1),
-        (FRENCH, 0),
+        (FRENCH, 1),
         ("xqz vrrk plomt wug bzzt glarn great", 0),
-        ("非常好", 0),
+        ("非常好", 1),
+        ("방이 정말 깨끗하고 좋았어요", 0),
         ("it is on the", 0),
         ("", 0),
         (None, 0),
@@ -55,7 +56,7 @@ def test_a_score_is_the_sum_of_its_visible_parts(shop):
 def test_the_fast_sum_equals_a_plain_loop(shop):
     text = "Nice but awful. Awful battery"
     weight = shop.words("nice, but, awful, battery").set_index("word")["weight"]
-    emphasis = {"nice": 2 * 0.3, "but": 2, "awful": 2, "battery": 1}
+    emphasis = {"nice": 2 * 0.25, "but": 2, "awful": 2, "battery": 1}
     length = (8 + sum(value**2 for value in emphasis.values())) ** 0.5
     total = sum(weight[word] * value / length for word, value in emphasis.items())
     assert scores(shop, text)[0] == pytest.approx(np.tanh(total), abs=1e-5)

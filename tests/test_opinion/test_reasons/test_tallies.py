@@ -35,7 +35,9 @@ def test_the_quote_is_the_most_decided_clause(said):
 
 def test_a_faint_verdict_counts_only_if_its_review_agrees(gadgets):
     mentions = (
-        gadgets.evidence.mentions(["strap"]).drop_duplicates("row").assign(topic=0, central=True)
+        gadgets.stored_reviews.mentions(["strap"])
+        .drop_duplicates("row")
+        .assign(topic=0, central=True)
     )
     reviews = gadgets.stored_reviews.ranked
     for verdict, everywhere in ((-0.25, False), (-0.35, True)):

@@ -6,7 +6,7 @@ import opinion
 
 def test_a_part_holds_each_reviews_language_and_kind_of_id(tmp_path):
     opinion.train(planted.corpus(), tmp_path)
-    texts = ["The screen is great but the strap is awful. It came in a box", "非常好"]
+    texts = ["The screen is great but the strap is awful. It came in a box", "방이 정말 좋았어요"]
     new = pd.DataFrame({"product_id": "p0", "review_id": ["r1", None], "text": texts})
     model = opinion.update(new, tmp_path)
     part = model.stored_reviews.part(1)

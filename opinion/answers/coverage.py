@@ -1,0 +1,70 @@
+"""The reviews that an answer could not take in because of their language, where that matters."""
+
+import pandas as pd
+
+from corpora.messages import Caution, Message, Notice, Parameter, some_of
+from opinion.answers.filters import Selection
+from opinion.needs.requests import Need
+from opinion.reasons.evidence import Evidence
+from opinion.storage.review_store import ReviewStore
+
+MATTERS = 0.02  # of the reviews; fewer would change no answer, and a notice would only be noise
+SHOWN = 5  # products or languages
+
+
+def unread(reviews: pd.DataFrame, stored: ReviewStore) -> list[Notice]:
+    if not stored.unreadable:
+        return []
+    count = int((stored.languages.loc[reviews.index] == "").sum())
+    template = (
+        "Not counted: {reviews:,} of {of:,} reviews, which are garbled or in another language."
+    )
+    notice = Caution("unreadable", template, reviews=count, of=len(reviews))
+    return [notice] * (count >= max(MATTERS * len(reviews), 1))
+
+
+def unlisted(
+    reviews: pd.DataFrame, scored: pd.Series, fewest: int, stored: ReviewStore, ids: pd.Index
+) -> list[Notice]:
+    """The products that would have had the `fewest` scored reviews, if all could be read."""
+    lost = reviews["product"][(stored.languages.loc[reviews.index] == "").to_numpy()].value_counts()
+    read = scored.reindex(lost.index, fill_value=0)
+    names = ids[lost.index[(read < fewest) & (read + lost >= fewest)]].tolist()
+    template = "Not listed, since too few of their reviews could be read: {}."
+    notice = Caution("unreadable_products", template, some_of(names, SHOWN), products=names)
+    return [notice] * bool(names)
+
+
+def without_topics(reviews: pd.DataFrame, evidence: Evidence) -> list[Notice]:
+    """For themes and aspects, which a language needs enough text to have."""
+    learned = [one.entry.name for one in evidence.languages.learned]
+    template = "Too few to have themes or aspects, so not counted: {}."
+    others = _in_others(reviews, learned, evidence.reviews)
+    notice = Caution("not_learned", template, _worded(others), reviews=others)
+    return unread(reviews, evidence.reviews) + [notice] * bool(others)
+
+
+def of_need(need: Need, selection: Selection, stored: ReviewStore) -> list[Notice]:
+    if not stored.mixed:
+        return []
+    others = _in_others(selection.reviews(stored), [one.language for one in need.readings], stored)
+    advice = Message(
+        "Add their words, as in {!r}, or train with {}.", "quiet +tranquilo", Parameter("semantic")
+    )
+    template = "Not searched for {need!r}: {}. {}"
+    notice = Caution(
+        "not_searched", template, _worded(others), advice, need=need.name, reviews=others
+    )
+    return [notice] * bool(others)
+
+
+def _in_others(reviews: pd.DataFrame, names: list[str], stored: ReviewStore) -> dict[str, int]:
+    """How many are in each other language, unless they are too few to matter."""
+    if not stored.mixed:
+        return {}
+    counts = stored.languages.loc[reviews.index].value_counts().drop(["", *names], errors="ignore")
+    return counts[counts > 0].to_dict() if counts.sum() >= MATTERS * len(reviews) else {}
+
+
+def _worded(counts: dict[str, int]) -> str:
+    return f"the reviews in {some_of(list(counts), SHOWN)} ({sum(counts.values()):,})"

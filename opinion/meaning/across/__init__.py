@@ -1,0 +1,1 @@
+"""Meaning across languages, from a multilingual model."""

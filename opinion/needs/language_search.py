@@ -1,0 +1,120 @@
+"""Searching one language's reviews for a need: those that surely speak of it, and hints."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache, partial
+
+import numpy as np
+import pandas as pd
+
+from opinion.meaning.thesaurus import Thesaurus
+from opinion.needs import sides
+from opinion.needs.hints import find_hints
+from opinion.needs.phrases import PhraseFinder, Words
+from opinion.needs.requests import Need, Wish
+from opinion.reasons import tallies
+from opinion.reasons.evidence import Evidence
+from opinion.storage.language_store import LanguageStore
+from opinion.text.names import inflections
+from opinion.text.tokens import contentless, split_words
+
+REMEMBERED = 32
+NEAR_ENOUGH = 0.35  # a word's likeness to a need
+
+
+@dataclass(frozen=True, eq=False)
+class Finding:
+    """The reviews that are counted for a need."""
+
+    avoided: bool  # the need is to be without the thing: "noise", "no smoking"
+    of_any_product: bool  # it is a virtue or a property, which no product is quite without
+    said: pd.DataFrame  # one tally per review
+    wordings: pd.DataFrame  # each distinct `review` and `wording`
+
+
+class LanguageSearch:
+    def __init__(self, evidence: Evidence, language: LanguageStore, titles: pd.Series) -> None:
+        self._evidence, self._language, self._titles = evidence, language, titles
+        self.find = lru_cache(REMEMBERED)(self._find)
+        self.hints = lru_cache(REMEMBERED)(self._hint)
+        self._stored, self._prefix = evidence.reviews, language.entry.prefix
+        self._mentions = lru_cache(REMEMBERED)(partial(self._stored.mentions, prefix=self._prefix))
+
+    def keep_ready(self) -> None:
+        """Build now what the first need would."""
+        for word in self.finder.thesaurus.words[:1]:
+            self.finder.find((word,))
+
+    def familiarity(self, text: str) -> tuple[float, float]:
+        """The share of a text's words that these reviews use, and how common the rarest one is."""
+        language, uses = self._language.tokeniser.language, self._uses
+        said = self.spelled(text)
+        content = [word for word in said if word not in contentless(language)]
+        rates = [uses.reindex(inflections(word)).sum() / max(uses.sum(), 1) for word in content]
+        known = len(said) - len(content) + np.count_nonzero(rates)
+        return known / max(len(said), 1), min(filter(None, rates), default=0)
+
+    def spelled(self, text: str) -> Words:
+        return tuple(split_words(text, self._language.tokeniser.language))
+
+    @cached_property
+    def _uses(self) -> pd.Series:
+        return self._evidence.uses(self._language)
+
+    def weight(self, need: Need) -> float:
+        """Its say among a request's needs. In a sentence, a common word is there in passing."""
+        thesaurus = self.finder.thesaurus
+        return thesaurus.weights(self._content(need)[0]).max() if need.in_passing else 1
+
+    def joint_hints(self, needs: Sequence[Need]) -> pd.DataFrame:
+        """The passages that come near all of these needs' words taken together."""
+        words = [word for need in needs for word in self._content(need)[0]]
+        struck = frozenset[str]().union(*(need.struck for need in needs))
+        return find_hints([words], struck, self.finder.thesaurus, self._stored, self._prefix)
+
+    def has_hints(self, need: Need) -> bool:
+        """Whether some passage comes near enough in meaning to rank by."""
+        return not self.find(need).avoided and (self.hints(need)["likeness"] > NEAR_ENOUGH).any()
+
+    @cached_property
+    def finder(self) -> PhraseFinder:
+        language, reviews = self._language, self._evidence.reviews.ranked
+        thesaurus = Thesaurus(
+            language.lexicon,
+            self._uses,
+            len(self._stored.in_languages(reviews, [language.entry.name])),
+        )
+
+        def mentions(words: Iterable[str]) -> pd.DataFrame:
+            return self._mentions(frozenset(words))
+
+        def title(product: int) -> list[str]:
+            return split_words(self._titles.iloc[product], thesaurus.language)
+
+        return PhraseFinder(thesaurus, mentions, reviews["product"].to_numpy(), title)
+
+    def _find(self, need: Need) -> Finding:
+        finder, reviews = self.finder, self._evidence.reviews.ranked
+        found = finder.find(need.phrase, need.struck, as_verb=need.wish is Wish.FAILING)
+        fault = sides.states_a_fault(need, found, reviews["score"].to_numpy(), finder)
+        found = pd.concat([found, *map(finder.as_written, need.added)], ignore_index=True)
+        judged = sides.judge(need, found, fault, finder).assign(topic=0)
+        said = tallies.by_review(judged, reviews, self._language.settings.tuning)
+        wordings = pd.DataFrame(
+            {"review": reviews.index[judged["row"]], "wording": judged["wording"].array}
+        )
+        avoided = fault or need.wish is not Wish.WANTED
+        return Finding(
+            avoided, sides.is_of_any_product(need, finder), said, wordings.drop_duplicates()
+        )
+
+    def _hint(self, need: Need) -> pd.DataFrame:
+        return find_hints(
+            self._content(need), need.struck, self.finder.thesaurus, self._stored, self._prefix
+        )
+
+    def _content(self, need: Need) -> list[list[str]]:
+        """The content words of its own phrase, and of each added one that some review uses."""
+        small = contentless(self._language.tokeniser.language)
+        added = (phrase for phrase in need.added if len(self.finder.as_written(phrase)))
+        return [[word for word in phrase if word not in small] for phrase in (need.phrase, *added)]

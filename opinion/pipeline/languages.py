@@ -1,0 +1,69 @@
+"""Learning a sample's languages: each one that has enough text learns its own words."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import NamedTuple
+
+import pandas as pd
+
+from corpora.errors import InputError
+from corpora.language import BUNDLED, Language, bundled
+from corpora.messages import Parameter
+from opinion.polarity.corpus import FEWEST_REVIEWS
+from opinion.polarity.learning import Learned
+from opinion.polarity.methods import METHODS
+from opinion.polarity.polyglot import Polyglot
+from opinion.settings import Settings
+from opinion.text.language_detection import detect_corpus
+
+FEWEST_BESIDE = (
+    50  # reviews, for a language beside the main one; with fewer, its lexicon does as well
+)
+
+
+class Taught(NamedTuple):
+    learned: Learned
+    sample: pd.DataFrame  # the reviews in its language
+    share: float  # of the whole sample
+
+
+def learn_each(
+    sample: pd.DataFrame, chosen: Language | None, settings: Settings
+) -> Iterator[Taught]:
+    """The main language first. If one is `chosen`, no other is learned."""
+    method = METHODS[settings.method]
+    if not method.scorer.judges_clauses or (chosen and not chosen.code):
+        yield Taught(method.learn(sample, chosen or bundled("en"), settings), sample, 1)
+        return
+    codes = pd.Series(detect_corpus(sample["text"]), sample.index)
+    sizes = codes.value_counts().sort_index().sort_values(ascending=False, kind="stable")
+    main, *others = [chosen.code] if chosen else _readable(sizes)
+
+    def taught(code: str) -> Taught:
+        own = sample[codes == code].reset_index(drop=True)
+        return Taught(method.learn(own, bundled(code), settings), own, len(own) / len(sample))
+
+    yield taught(main)
+    for code in (code for code in others if sizes[code] >= FEWEST_BESIDE):
+        with suppress(InputError):  # its reviews are too short, and its lexicon will score them
+            yield taught(code)
+
+
+def learn_polyglot(sample: pd.DataFrame, chosen: Language | None, settings: Settings) -> Polyglot:
+    taught = list(learn_each(sample, chosen, settings))
+    shares = {one.learned.scorer.language.code: one.share for one in taught}
+    return Polyglot([one.learned.scorer for one in taught], settings, shares)
+
+
+def _readable(sizes: pd.Series) -> list[str]:
+    """The bundled languages among the sample's, the largest first."""
+    codes = [code for code in sizes.index if code in BUNDLED]
+    if sizes.iloc[0] >= FEWEST_REVIEWS > sizes[codes[:1]].sum():
+        raise InputError(
+            "Most of these reviews seem to be in {!r}, which is not among {}. "
+            "Give {} a language file of your own.",
+            sizes.index[0],
+            list(BUNDLED),
+            Parameter("language"),
+        )
+    return codes or ["en"]

@@ -1,0 +1,76 @@
+"""With `semantic`, a multilingual model links the languages: words to words, themes to themes."""
+
+from collections.abc import Iterator, Sequence
+from itertools import combinations, product
+
+import numpy as np
+import pandas as pd
+
+from opinion.arrays import Array, unit
+from opinion.meaning.across import multilingual
+from opinion.meaning.across.translations import Translations
+from opinion.pipeline.executors import Workers
+from opinion.reasons.evidence import Evidence
+from opinion.reasons.tallies import SIDES
+from opinion.storage import model_folder
+from opinion.storage.draft import Draft
+from opinion.storage.model_folder import Files
+from opinion.storage.tables import TRANSLATIONS, to_parquet
+from opinion.themes.theme import Theme, ThemeList
+
+MOST_WORDS, FEWEST_USES = 2_000, 2  # of each language, the commonest
+SAME_POINT = 0.85  # the cosine of two themes, by their names and their leading words
+LEADING = 3
+
+
+def link(draft: Draft, opened: Sequence[Theme] | None, pool: Workers) -> Draft:
+    """An update links only the themes that it `opened`, since the user may have parted others."""
+    if not draft.manifest.settings.semantic or len(draft.manifest.languages) == 1:
+        return draft
+    (files,) = pool.run("Linking languages", _link, [(draft, opened)])
+    return draft.with_files(files)
+
+
+def _link(draft: Draft, opened: Sequence[Theme] | None) -> Files:
+    encode, languages = multilingual.encoder().encode, draft.languages
+    evidence, spaces = Evidence(draft.read, draft.reviews, languages), {}
+    for name, language in languages.by_name.items():
+        uses = evidence.uses(language)
+        words = (
+            uses[uses.index.str.isalpha() & (uses >= FEWEST_USES)]
+            .nlargest(MOST_WORDS)
+            .index.tolist()
+        )
+        spaces[name] = words, encode(words)
+    listed = ThemeList.stored(draft.read)
+    names = encode([one.found_name for one in listed.all])
+    points = unit(names + encode([", ".join(one.words[:LEADING]) for one in listed.all]))
+    new = {one.id for one in (listed.all if opened is None else opened)}
+    for _, *pair in sorted(_same_points(listed, points), reverse=True):
+        if not new.isdisjoint(listed.all[at].id for at in pair):
+            listed = listed.linked(*pair)
+    contents = {TRANSLATIONS: to_parquet(Translations.between(spaces).table)}
+    return model_folder.write(draft.folder, contents | listed.files())
+
+
+def _same_points(listed: ThemeList, points: Array) -> Iterator[tuple[float, int, int]]:
+    """The cosines and numbers of themes that are each other's nearest across two languages."""
+    table = pd.DataFrame([(one.language, one.side) for one in listed.all], columns=["in", "side"])
+    numbers = table.groupby(["in", "side"]).indices
+    for (one, other), side in product(combinations(listed.families, 2), SIDES):
+        if (one, side) in numbers and (other, side) in numbers:
+            firsts, seconds = numbers[one, side], numbers[other, side]
+            cosines = points[firsts] @ points[seconds].T
+            cosines *= [[_meet(listed, a, b) for b in seconds] for a in firsts]
+            nearest = (cosines == cosines.max(axis=0)) & (cosines.max(axis=1) == cosines.T).T
+            for a, b in zip(*np.nonzero(nearest & (cosines >= SAME_POINT)), strict=True):
+                yield cosines[a, b], int(firsts[a]), int(seconds[b])
+
+
+def _meet(listed: ThemeList, *numbers: int) -> bool:
+    """Whether the themes' families share a category: a hotel's noise is not a grinder's."""
+
+    def categories(theme: Theme) -> set[str]:
+        return set(listed.families[theme.language].categories(theme.family))
+
+    return bool(set.intersection(*(categories(listed.all[at]) for at in numbers)))

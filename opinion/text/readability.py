@@ -1,0 +1,57 @@
+"""Whether a review reads as one language, judged by the words that the language knows."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from corpora.language import Language, as_written
+from opinion.arrays import Array
+from opinion.text.pieces.cleaning import NUMBER
+from opinion.text.tokens import Tokens
+from opinion.tuning import Tuning
+
+WIDESPREAD = ("en", "fr", "es", "de")
+ADOPTED = 1 / 2_000  # a marker this common in native reviews is a native word too, as "car" is
+OWN_PER_FOREIGN = 1.5  # languages share some small words, so a bare majority proves nothing
+OWN_SHARE = 0.12  # of a text's words; prose holds far more small words than this, and noise fewer
+
+
+def markers(language: Language) -> frozenset[str]:
+    """Small words and seeds of some widespread languages, which this one lacks.
+
+    They keep foreign reviews from a language that the language library can't name.
+    """
+    if language.code or not language.common:
+        return frozenset()
+    return known_elsewhere(language, WIDESPREAD) - language.small_words - language.prior.keys()
+
+
+def known_elsewhere(language: Language, codes: Iterable[str]) -> frozenset[str]:
+    """The small words and seeds of other bundled languages, in this one's spelling."""
+    others = (as_written(code) for code in codes if code != language.code)
+    text = " ".join(word for other in others for word in (*other.small_words, *other.seeds))
+    return frozenset(map(language.spelling.usual, language.spelling.fold(text).split()))
+
+
+def plainly_native(tokens: Tokens, language: Language) -> Array:
+    """Judged before any vocabulary is known, so only by the words that come with the language."""
+    if not language.common:  # without its small words, nothing can be told
+        return tokens.per_review() > 0
+    own = tokens.per_review(tokens.among(language.small_words | language.prior.keys()))
+    foreign = tokens.per_review(tokens.among(markers(language)))
+    return (own > OWN_PER_FOREIGN * foreign) & (own >= OWN_SHARE * tokens.per_review())
+
+
+def foreign_words(native: Tokens, language: Language) -> frozenset[str]:
+    counts = np.bincount(native.word, minlength=len(native.vocabulary))
+    used = {word: counts[at] for word, at in native.vocabulary.items()}
+    return frozenset(w for w in markers(language) if used.get(w, 0) <= ADOPTED * len(native.word))
+
+
+def readable(tokens: Tokens, known: Array, foreign: frozenset[str], tuning: Tuning) -> Array:
+    """Whether each review is mostly known words. A short one may hold a few new names."""
+    marked, number = tokens.among(foreign), tokens.among([NUMBER])
+    others, alien = tokens.per_review((~known | marked) & ~number), tokens.per_review(marked)
+    native = tokens.per_review() - tokens.per_review(number) - others
+    mostly_known = (native >= others) | (others - alien <= tuning.new_names)
+    return mostly_known & (native > tuning.native_per_foreign * alien)
