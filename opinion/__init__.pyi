@@ -1,6 +1,6 @@
 from .answers.answer import Answer as Answer
 from .answers.comparison import AspectQuery as AspectQuery
-from .answers.query import ProductQuery as ProductQuery
+from .answers.products.query import ProductQuery as ProductQuery
 from .answers.review_lookup import ReviewQuery as ReviewQuery
 from .answers.themes.contrast import CompareQuery as CompareQuery
 from .answers.themes.question import ThemeQuery as ThemeQuery

@@ -15,7 +15,6 @@ from corpora.schemas.review_columns import Chosen
 from corpora.schemas.reviews import ReviewFile
 from opinion.answers import (
     comparison,
-    query,
     review_lookup,
     review_scores,
     text_fields,
@@ -25,8 +24,9 @@ from opinion.answers.answer import Answer, Side
 from opinion.answers.comparison import AspectQuery
 from opinion.answers.filters import Filters, Where
 from opinion.answers.product_lookup import Catalogue
-from opinion.answers.product_reasons import Reasons
-from opinion.answers.query import ProductQuery
+from opinion.answers.products import query
+from opinion.answers.products.product_reasons import Reasons
+from opinion.answers.products.query import ProductQuery
 from opinion.answers.ranking import Ranking
 from opinion.answers.review_lookup import ReviewQuery
 from opinion.answers.themes import contrast, listing

@@ -145,7 +145,7 @@ def query(
     Example: opinion query --category headphones --for "battery, comfort" --model shop
     """
     from opinion.answers.filters import conditions
-    from opinion.answers.query import ProductQuery
+    from opinion.answers.products.query import ProductQuery
     from opinion.model import Model
     from opinion.terminal import layouts, printing
 

@@ -17,7 +17,7 @@ from corpora.errors import InputError
 from corpora.output import check_output, write_whole
 from corpora.reading.locations import StrPath
 from opinion.answers import ranking
-from opinion.answers.query import ProductQuery
+from opinion.answers.products.query import ProductQuery
 from opinion.answers.review_lookup import ReviewQuery
 from opinion.answers.themes.question import ThemeQuery
 from opinion.model import Model

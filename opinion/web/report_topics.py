@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from corpora.errors import InputError
-from opinion.answers.query import ProductQuery
+from opinion.answers.products.query import ProductQuery
 from opinion.model import Model
 from opinion.web.templating import records
 from opinion.web.views import Site, View

@@ -18,7 +18,7 @@ from opinion import agreement, evaluation
 from opinion.answers.answer import Answer, Side
 from opinion.answers.comparison import AspectQuery
 from opinion.answers.filters import Filters, cells_of, of_products, select
-from opinion.answers.query import ProductQuery
+from opinion.answers.products.query import ProductQuery
 from opinion.answers.ranking import FEWEST_REVIEWS
 from opinion.answers.review_lookup import ReviewQuery
 from opinion.answers.themes.contrast import FALSE_DISCOVERIES, CompareQuery

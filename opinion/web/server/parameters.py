@@ -11,7 +11,7 @@ from corpora.messages import Parameter
 from opinion.answers.answer import Answer, Side
 from opinion.answers.comparison import AspectQuery
 from opinion.answers.filters import conditions
-from opinion.answers.query import ProductQuery
+from opinion.answers.products.query import ProductQuery
 from opinion.answers.review_lookup import ReviewQuery
 from opinion.answers.text_fields import REVIEW_FIELDS, TEXT_FIELDS, THEME_FIELDS, TextField
 from opinion.answers.themes.contrast import CompareQuery

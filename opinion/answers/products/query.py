@@ -11,9 +11,9 @@ from corpora.messages import Caution, Command, Notice, Parameter
 from opinion.answers import coverage
 from opinion.answers.answer import Answer
 from opinion.answers.filters import Filters, select
-from opinion.answers.need_ranking import by_needs
 from opinion.answers.product_lookup import Catalogue
-from opinion.answers.product_reasons import Reasons
+from opinion.answers.products.need_ranking import by_needs
+from opinion.answers.products.product_reasons import Reasons
 from opinion.answers.ranking import FEWEST_REVIEWS, RECENT, Ranking, best_first
 from opinion.answers.understanding import Understanding, is_asked, not_mentioned, understand
 from opinion.arrays import Array

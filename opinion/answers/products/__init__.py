@@ -1,0 +1,1 @@
+"""Which products are best, and why."""
