@@ -52,3 +52,16 @@ def sort_key(*columns: Array) -> Array:
     Sorting one array is several times quicker than sorting by each column in turn.
     """
     return np.ravel_multi_index(columns, [int(column.max(initial=0)) + 1 for column in columns])
+
+
+def expand(kind: Array, values: Array, sizes: Array) -> tuple[Array, Array, Array]:
+    """Put each entry's run of values in its place. `sizes` has the length of each kind's run.
+
+    It gives the values, the entry that each came from, and where each entry's start and all end.
+    """
+    size = sizes.take(kind)
+    ends = np.cumsum(size, dtype=np.int32)
+    entry = np.repeat(np.arange(len(kind), dtype=np.int32), size)
+    shift = np.cumsum(sizes, dtype=np.int32).take(kind) - ends
+    found = values.take(np.arange(len(entry), dtype=np.int32) + shift.take(entry))
+    return found, entry, np.append(np.int32(0), ends)

@@ -11,6 +11,7 @@ import pandas as pd
 from corpora.language import BUNDLED, bundled
 from opinion.arrays import Array, run_starts
 from opinion.polarity.scorer import Scorer
+from opinion.polarity.terms import is_unknown
 from opinion.polarity.untrained import untrained
 from opinion.settings import Settings
 from opinion.text.language_detection import Detector, plainly_in
@@ -101,23 +102,28 @@ class Polyglot:
         """All are tokenised in the main language, since that shows most of them to be in it."""
         main = self.scorers[0]
         language, tokens = main.language, main.tokeniser.tokenise(table["text"])
+        term = main.vocabulary.terms_of(tokens)
         if not language.code:  # the library can't name it
-            yield _judged(
-                main, table, tokens, plainly_native(tokens, language) & (not language.verbatim)
-            )
+            certain = plainly_native(tokens, language) & (not language.verbatim)
+            yield _judged(main, table, tokens, term, certain)
             return
-        certain = plainly_in(language, tokens, table["text"])
+        certain = plainly_in(language, tokens, table["text"], is_unknown(term))
         codes, others = np.full(len(table), language.code, object), np.flatnonzero(~certain)
         if len(others):
             codes[others], certain[others] = self._detector.detect(
                 table["text"].iloc[others].tolist()
             )
-        yield _judged(main, table, tokens, certain, codes == language.code)
-        for code in sorted({*codes[others]} - {language.code}):
+        batch = _judged(main, table, tokens, term, certain)
+        own = codes == language.code
+        yield batch._replace(
+            scores=np.where(own, batch.scores, np.nan), readable=batch.readable & own
+        )
+        for code in sorted({*codes[~own]}):
             if scorer := self.scorer_for(code):
-                own = table[codes == code]
-                tokens = scorer.tokeniser.tokenise(own["text"])
-                yield _judged(scorer, own, tokens, certain[codes == code])
+                theirs = table[codes == code]
+                tokens = scorer.tokeniser.tokenise(theirs["text"])
+                term = scorer.vocabulary.terms_of(tokens)
+                yield _judged(scorer, theirs, tokens, term, certain[codes == code])
 
     @cached_property
     def _detector(self) -> Detector:
@@ -126,9 +132,8 @@ class Polyglot:
 
 
 def _judged(
-    scorer: Scorer, table: pd.DataFrame, tokens: Tokens, certain: Array, own: Array | bool = True
+    scorer: Scorer, table: pd.DataFrame, tokens: Tokens, term: Array, certain: Array
 ) -> Batch:
-    term, columns = scorer.vocabulary.terms_of(tokens), scorer.columns(table["category"])
-    scores, readable = scorer.judge(tokens, term, columns, certain)
-    rows = table.index.to_numpy()
-    return Batch(scorer, rows, tokens, term, columns, np.where(own, scores, np.nan), readable & own)
+    columns = scorer.columns(table["category"])
+    judged = scorer.judge(tokens, term, columns, certain)
+    return Batch(scorer, table.index.to_numpy(), tokens, term, columns, *judged)

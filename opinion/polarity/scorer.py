@@ -67,7 +67,9 @@ class Scorer:
         """A text is readable if it is `certain` to be in the language, or mostly known words."""
         total = self.features(tokens, term).total(self.weights, columns)
         evident = tokens.per_review(self._evident.take(term) & (term >= 0)) > 0
-        legible = certain | readable(tokens, ~is_unknown(term), self.foreign, self.tuning)
+        legible = np.broadcast_to(certain, tokens.reviews).copy()
+        if not legible.all():
+            legible |= readable(tokens, ~is_unknown(term), self.foreign, self.tuning)
         return Judged(np.where(legible & evident, np.tanh(total).round(DECIMALS), np.nan), legible)
 
     def features(self, tokens: Tokens, term: Array) -> Features:

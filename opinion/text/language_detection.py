@@ -1,5 +1,6 @@
 """Each review's language. Most show it by their small words, and a library tells for the rest."""
 
+import math
 import re
 from collections import Counter
 from collections.abc import Container, Mapping, Sequence
@@ -15,7 +16,7 @@ import pyarrow.compute as pc
 from corpora.language import BUNDLED, Language, as_written, bundled
 from opinion.arrays import Array
 from opinion.text.pieces import translations
-from opinion.text.pieces.cleaning import NUMBER, readable
+from opinion.text.pieces.cleaning import readable
 from opinion.text.readability import known_elsewhere
 from opinion.text.tokens import Tokeniser, Tokens
 
@@ -24,10 +25,14 @@ OPENING = 240  # characters; more tell the library nothing new
 # times the words that belong only to others.
 OWN_SHARE, OWN_PER_FOREIGN = 0.15, 4
 SHORT_SHARE = 0.5  # for a text with one such word
+UNKNOWN_SHARE = 0.15  # with no more unknown words, it need only not lean elsewhere
 SURE, BEYOND_DOUBT = 0.6, 0.95  # the library's probability that will do, with the corpus or against
 # The share that any language is taken to have, beside its share of the corpus.
 ANY_BUNDLED, ANY_OTHER = 0.01, 0.002
 KNOWN_WORDS = 8.0  # the log of how much likelier a language is if it knows all of a text's words
+RIVALS, WEIGHED_WORDS = 5, 20  # the likeliest bundled languages are asked, about so many words
+NEGLIGIBLE = 1e-4  # a probability
+LAST_LATIN = "\u024f"
 _WORD = re.compile(r"[^\W\d_]+")
 
 
@@ -49,42 +54,45 @@ class Detector:
         openings = list(map(_opening, texts))
         return self.decide(openings, _likelihoods(openings))
 
-    def decide(self, openings: Sequence[str], likelihoods: pd.DataFrame) -> Detected:
-        codes = likelihoods.columns
+    def decide(self, openings: Sequence[str], likelihoods: Array) -> Detected:
+        codes = _codes()
         prior = [
             self.shares.get(c, 0) + (ANY_BUNDLED if c in BUNDLED else ANY_OTHER) for c in codes
         ]
-        odds = likelihoods.to_numpy() * prior
-        likeliest = likelihoods.to_numpy().max(axis=1)
-        agreed = odds.argmax(axis=1) == likelihoods.to_numpy().argmax(axis=1)
+        odds, likeliest = likelihoods * prior, likelihoods.max(axis=1)
+        agreed = odds.argmax(axis=1) == likelihoods.argmax(axis=1)
         odds[likeliest >= BEYOND_DOUBT] = likelihoods[likeliest >= BEYOND_DOUBT]
-        doubtful = likeliest < np.where(agreed, SURE, BEYOND_DOUBT)
-        for at in np.flatnonzero(doubtful).tolist():
-            known = np.array([self._share_known(openings[at], code) for code in BUNDLED])
-            odds[at, codes.get_indexer(BUNDLED)] *= np.exp(KNOWN_WORDS * known)
+        for at in np.flatnonzero(likeliest < np.where(agreed, SURE, BEYOND_DOUBT)).tolist():
+            words = _WORD.findall(openings[at].lower())[:WEIGHED_WORDS]
+            for rival in np.argsort(-odds[at, : len(BUNDLED)], kind="stable")[:RIVALS]:
+                odds[at, rival] *= math.exp(KNOWN_WORDS * self._share_known(words, codes[rival]))
         best = odds.argmax(axis=1)
-        certain = likelihoods.to_numpy()[np.arange(len(best)), best] >= SURE
-        return Detected(codes.to_numpy(object)[best], certain)
+        certain = likelihoods[np.arange(len(best)), best] >= SURE
+        return Detected(np.array(codes, object)[best], certain)
 
-    def _share_known(self, text: str, code: str) -> float:
+    def _share_known(self, words: list[str], code: str) -> float:
         language, learned = self.known.get(code) or (bundled(code), ())
-        spelling, found = language.spelling, _WORD.findall(text)
-        latin = all(max(word) < "\u0250" for word in found)
-        if not found or (spelling.folding == "ascii" and not latin):
+        spelling = language.spelling
+        if not words or (spelling.folding == "ascii" and max(map(max, words)) > LAST_LATIN):
             return 0
-        usual = [spelling.usual(spelling.fold(word)) for word in found]
-        known = [w in language.listed or w in language.prior or w in learned for w in usual]
-        return sum(known) / len(known)
+        usual = map(spelling.usual, spelling.fold(" ".join(words)).split())
+        return sum(
+            w in language.listed or w in language.prior or w in learned for w in usual
+        ) / len(words)
 
 
-def plainly_in(language: Language, tokens: Tokens, texts: pd.Series) -> Array:
-    """For each text, whether its words leave no doubt. That spares the library most reviews."""
+def plainly_in(language: Language, tokens: Tokens, texts: pd.Series, unknown: Array) -> Array:
+    """For each text, whether its words leave no doubt. That spares the library most reviews.
+
+    `unknown` marks the tokens that the language has never met.
+    """
     own_words, foreign_words = _telling_words(language.code)
     own, foreign = (tokens.per_review(tokens.among(one)) for one in (own_words, foreign_words))
-    size = tokens.per_review() - tokens.per_review(tokens.among([NUMBER]))
+    size = tokens.per_review()
     plain = (own >= np.where(own > 1, OWN_SHARE, SHORT_SHARE) * size) & (
         own > OWN_PER_FOREIGN * foreign
     )
+    plain |= (tokens.per_review(unknown) <= UNKNOWN_SHARE * size) & (own >= foreign)
     if language.spelling.folding == "ascii":  # which makes words of any script look like its own
         column = pa.array(texts, pa.large_string())
         plain &= 2 * pc.binary_length(column).to_numpy() < 3 * pc.utf8_length(column).to_numpy()
@@ -96,12 +104,13 @@ def detect_corpus(texts: pd.Series) -> Array:
     english, codes = bundled("en"), np.full(len(texts), "en", object)
     twice = texts.str.contains(translations.SIGN, regex=False)
     cut = texts.mask(twice, texts[twice].map(_opening)).str[:OPENING]
-    plain = plainly_in(english, Tokeniser(english).tokenise(cut), cut)
+    tokens = Tokeniser(english).tokenise(cut)
+    plain = plainly_in(english, tokens, cut, ~tokens.among(english.listed))
     if plain.all():
         return codes
     openings = list(map(_opening, texts[~plain]))
     likelihoods = _likelihoods(openings)
-    sure = Counter(likelihoods[likelihoods.max(axis=1) >= SURE].idxmax(axis=1))
+    sure = Counter(_codes()[at] for at in likelihoods.argmax(1)[likelihoods.max(1) >= SURE])
     sure["en"] += int(plain.sum())
     shares = {code: count / max(sure.total(), 1) for code, count in sure.items()}
     codes[~plain] = Detector(shares).decide(openings, likelihoods).codes
@@ -112,18 +121,29 @@ def _opening(text: str) -> str:
     return " ".join(readable(translations.once(text).lstrip()[: 2 * OPENING]).split())[:OPENING]
 
 
-def _likelihoods(openings: Sequence[str]) -> pd.DataFrame:
-    """Text × code, by the library alone. A language takes its relatives' share too."""
-    library = _library()
-    codes = library.labels
-    ranks = (dict(library.rank(text.lower())) for text in openings)
-    table = pd.DataFrame(
-        [[own[code] for code in codes] for own in ranks], columns=codes, dtype=float
-    )
-    for code in BUNDLED:
-        for relative in as_written(code).relatives.split():
-            table[code] += table.pop(relative)
-    return table
+def _likelihoods(openings: Sequence[str]) -> Array:
+    """Text × code, by the library alone."""
+    column, library = _columns(), _library()
+    table = np.zeros((len(openings), len(_codes())))
+    for row, text in zip(table, openings, strict=True):
+        for label, probability in library.rank(text.lower()):
+            if probability < NEGLIGIBLE:
+                break
+            row[column[label]] += probability
+    return table + NEGLIGIBLE
+
+
+@cache
+def _codes() -> list[str]:
+    """The bundled languages, and then the library's others."""
+    return list(dict.fromkeys([*BUNDLED, *_library().labels]))
+
+
+@cache
+def _columns() -> dict[str, int]:
+    """By the library's label, its place among the codes. A language takes its relatives' share."""
+    own = {code: at for at, code in enumerate(_codes())}
+    return own | {one: own[code] for code in BUNDLED for one in as_written(code).relatives.split()}
 
 
 @cache

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from itertools import chain, repeat
+from string import ascii_lowercase, ascii_uppercase
 from typing import Any, Self
 
 import numpy as np
@@ -15,7 +16,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from corpora.language import Language, words
-from opinion.arrays import Array, run_numbers, run_starts
+from opinion.arrays import Array, expand, run_numbers, run_starts
 from opinion.text.degree import find_degree
 from opinion.text.kinds import Kind, known_kinds
 from opinion.text.negation import find_negation
@@ -25,6 +26,8 @@ from opinion.text.pieces import cleaning, mending, word_breaks
 from opinion.text.pieces.cleaning import DIGITS, LINE_BREAK, NUMBER, PAUSE, STOP
 from opinion.tuning import Tuning
 
+# As for reviews: other letters keep their case until a damaged encoding has been mended.
+_ASCII_LOWER = str.maketrans(ascii_uppercase, ascii_lowercase)
 PASSED = ""  # the sense of a word that another speaks for, as in "fed up" and "very good"
 
 
@@ -212,7 +215,8 @@ class Tokeniser:
 def split_words(text: str, language: Language, digits: bool = False) -> list[str]:
     """The words of a short text, such as a query, as the tokeniser spells them."""
     found = chain.from_iterable(
-        cleaning.clean(piece, language) for piece in pieces_of(text.lower(), language)
+        cleaning.clean(piece.translate(_ASCII_LOWER), language)
+        for piece in pieces_of(text, language)
     )
     spelled = (NUMBER if word in DIGITS and not digits else word for word in found)
     return [word for word in spelled if word not in (STOP, PAUSE)]
@@ -230,13 +234,7 @@ def contentless(language: Language) -> frozenset[str]:
 def _clean_pieces(encoded: pa.Array, language: Language) -> tuple[pa.Array, Array, Array, Array]:
     """A vocabulary, every token's number in it and its piece, and each piece's first token."""
     spellings, cleaned, sizes = cleaning.clean_all(pc.ascii_lower(encoded.dictionary), language)
-    kind = encoded.indices.to_numpy()
-    size = sizes.take(kind)
-    ends = _running(size)
-    piece = np.repeat(np.arange(len(kind), dtype=np.int32), size)
-    shift = _running(sizes).take(kind) - ends
-    token = cleaned.take(np.arange(len(piece), dtype=np.int32) + shift.take(piece))
-    return spellings, token, piece, np.append(np.int32(0), ends)
+    return spellings, *expand(encoded.indices.to_numpy(), cleaned, sizes)
 
 
 def _wrapped(stops: Array, encoded: pa.Array, piece: Array, word: Array, kinds: Array) -> Array:
@@ -258,7 +256,7 @@ def _capitalised(encoded: pa.Array) -> Array:
 def membership(vocabulary: dict[str, int], chosen: Iterable[str]) -> Array:
     """For each word of a numbered vocabulary, whether it is one of the chosen."""
     member = np.zeros(len(vocabulary), bool)
-    member[[vocabulary[word] for word in chosen if word in vocabulary]] = True
+    member[list(map(vocabulary.__getitem__, filter(vocabulary.__contains__, chosen)))] = True
     return member
 
 

@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 from unidecode import unidecode
 
 from corpora.language import Language
-from opinion.arrays import Array
+from opinion.arrays import Array, expand
 from opinion.text.pieces import mending, translations, word_breaks
 
 NUMBER = "#"
@@ -38,7 +38,8 @@ _FOREIGN_MARK = re.compile(
 SYMBOL = "[\u2600-\u27bf\U0001f300-\U0001f3fa\U0001f400-\U0001faff]"
 _SYMBOL = re.compile(f"({SYMBOL})")
 _EMOTICON = re.compile(r"(?<![\d(])[:;=]-?(?:(\)+|d$)|\(+(?!\w))")
-_UNUSUAL = re.compile(r"[^ -~]|[&:;=`</^]|[?,]\w")
+# What may be an entity, an emoticon, a rating, an address or a damaged apostrophe.
+_UNUSUAL = r"[^ -~]|[&`<^@]|[:;=]-?[()d]|\d/|[?,;][a-z]\b|^(?:https?:|www\.)"
 _LONGEST_MENDED = 999  # characters
 _MARKS = dict.fromkeys(".!?", STOP) | dict.fromkeys(",;:()-", PAUSE)
 _MARKS |= dict.fromkeys("0123456789", NUMBER)
@@ -97,37 +98,65 @@ def readable(text: str) -> str:
 
 
 def clean_all(pieces: pa.Array, language: Language) -> tuple[pa.Array, Array, Array]:
-    """A vocabulary that starts with the two marks, all tokens in it, and each piece's count."""
-    # Most pieces are a word and perhaps a mark, which Arrow can part. Python takes the rest.
-    bare = pc.ascii_rtrim(pieces, ".!?,")
-    contracted = pc.is_in(bare, pa.array(list(language.contractions), pieces.type))
-    unusual = pc.or_(contracted, pc.match_substring_regex(bare, mending.STRETCHED))
-    simple = pc.and_not(pc.ascii_is_alpha(bare), unusual).to_numpy(zero_copy_only=False)
-    simple &= language.spelling.folding == "ascii" and not language.spelling.stemmer
-    others = [clean(piece, language) for piece in pieces.filter(~simple).to_pylist()]
-    marks, rest = (
-        pa.array(a, pieces.type) for a in ([STOP, PAUSE], list(chain.from_iterable(others)))
-    )
-    encoded = pc.dictionary_encode(pa.concat_arrays([marks, bare.filter(simple), rest]))
-    number = encoded.indices.to_numpy()[2:]
+    """A vocabulary that starts with the two marks, all tokens in it, and each piece's count.
 
-    word, paused, whole = (
-        pc.binary_length(a).to_numpy() for a in (bare, pc.ascii_rtrim(pieces, ","), pieces)
-    )
-    sizes = (1 + (whole > word)).astype(np.int32)
-    sizes[~simple] = np.fromiter(map(len, others), np.int32, len(others))
-    tokens = np.repeat(paused == word, sizes).astype(np.int32)  # a mark's number, where it stays
-    tokens[(sizes.cumsum() - sizes)[simple]] = number[: simple.sum()]
-    tokens[np.repeat(~simple, sizes)] = number[simple.sum() :]
-    return encoded.dictionary, tokens, sizes
+    It gives what `clean` would, but Python sees only the unusual pieces, and each raw token once.
+    """
+    raw, tokens, sizes = _all_raw(pc.replace_substring(pieces, "’", "'"), language)
+    contracted = pc.is_in(raw, pa.array(list(language.contractions), raw.type))
+    changed = pc.or_(contracted, pc.match_substring_regex(raw, mending.STRETCHED))
+    same = _numpy(pc.and_not(pc.ascii_is_alpha(raw), changed)) & (not language.spelling.forms)
+    spelled = [_spelled(token, language) for token in raw.filter(~same).to_pylist()]
+    vocabulary, numbers, counts = _numbered(raw.filter(same), same, spelled)
+    final, _, firsts = expand(tokens, numbers, counts)
+    return vocabulary, final, np.diff(firsts[np.append(0, sizes.cumsum())])
 
 
 def clean(piece: str, language: Language) -> list[str]:
     """The tokens in one lower-case piece."""
-    if not _UNUSUAL.search(piece):
-        return _clean_folded(piece, language)
+    return [token for raw in _raw(piece, language) for token in _spelled(raw, language)]
+
+
+def _all_raw(pieces: pa.Array, language: Language) -> tuple[pa.Array, Array, Array]:
+    # Most pieces are a word and perhaps a mark, which Arrow can part.
+    bare = pc.ascii_rtrim(pieces, ".!?,")
+    simple = _numpy(pc.ascii_is_alpha(bare))
+    others = pieces.filter(~simple)
+    found = [
+        _raw(piece, language) if unusual else _TOKEN.findall(piece)
+        for piece, unusual in zip(
+            others.to_pylist(), pc.match_substring_regex(others, _UNUSUAL).to_pylist(), strict=True
+        )
+    ]
+    word, paused, whole = (
+        pc.binary_length(a).to_numpy() for a in (bare, pc.ascii_rtrim(pieces, ","), pieces)
+    )
+    marked = simple & (whole > word)
+    raw, tokens, sizes = _numbered(bare.filter(simple), simple, found)
+    # The two marks are numbered 0 and 1.
+    tokens = np.insert(tokens, sizes.cumsum()[marked], (paused == word)[marked])
+    return raw, tokens, sizes + marked
+
+
+def _numbered(
+    singles: pa.Array, single: Array, lists: list[list[str]]
+) -> tuple[pa.Array, Array, Array]:
+    """Rows that are one of the `singles` or one of the `lists`: a vocabulary, tokens and sizes."""
+    marks, rest = (
+        pa.array(own, singles.type) for own in ([STOP, PAUSE], list(chain.from_iterable(lists)))
+    )
+    encoded = pc.dictionary_encode(pa.concat_arrays([marks, singles, rest]))
+    number, sizes = encoded.indices.to_numpy()[len(marks) :], np.ones(len(single), np.int32)
+    sizes[~single] = np.fromiter(map(len, lists), np.int32, len(lists))
+    tokens, alone = np.empty(len(number), np.int32), np.repeat(single, sizes)
+    tokens[alone], tokens[~alone] = number[: len(singles)], number[len(singles) :]
+    return encoded.dictionary, tokens, sizes
+
+
+def _raw(piece: str, language: Language) -> list[str]:
+    """A piece's words, numbers, marks and symbols, as they are written."""
     if piece.rstrip(".,!").isalpha() and language.spelling.folding != "ascii":
-        return _clean_folded(_folded(piece, language), language)
+        return _split(piece, language)
     rating: list[str] = []
     if len(piece) < _LONGEST_MENDED:
         piece = html.unescape(piece)
@@ -140,8 +169,33 @@ def clean(piece: str, language: Language) -> list[str]:
     return rating + [
         token
         for position, part in enumerate(parts)
-        for token in ([part] if position % 2 else _clean_folded(_folded(part, language), language))
+        for token in ([part] if position % 2 else _split(part, language))
     ]
+
+
+def _split(text: str, language: Language) -> list[str]:
+    if language.spelling.folding != "ascii":
+        text = _FOREIGN_MARK.sub(lambda mark: unidecode(mark[0]) * (mark[0] not in "¡¿"), text)
+    text = language.spelling.fold(text)
+    if text.startswith(("http://", "https://", "www.")) or ("@" in text[1:] and "." in text):
+        return []
+    return (_TOKEN if text.isascii() else _ANY_TOKEN).findall(text)
+
+
+def _spelled(raw: str, language: Language) -> list[str]:
+    """The tokens that a raw one stands for: "don't" is two, and "Betten" is "Bett"."""
+    if raw in DIGITS or raw[0] in _MARKS:
+        return [raw if raw in DIGITS else _MARKS[raw[0]]]
+    word = raw.replace("'", "")
+    word = word if language.verbatim else mending.unstretched(word, language)
+    found = language.contractions.get(word, word).split()
+    if language.negating_suffixes:
+        found = [part for one in found for part in _without_negation(one, language)]
+    return list(map(language.spelling.usual, found))
+
+
+def _numpy(flags: pa.Array) -> Array:
+    return flags.to_numpy(zero_copy_only=False)
 
 
 def _without_markup(text: str) -> str:
@@ -159,27 +213,6 @@ def _buffers(texts: pa.Array) -> tuple[Array, Array]:
     _, offsets, content = texts.buffers()
     starts = np.frombuffer(offsets, np.int64, len(texts) + 1, 8 * texts.offset)
     return np.frombuffer(content or b"", np.uint8), starts
-
-
-def _folded(text: str, language: Language) -> str:
-    if language.spelling.folding != "ascii":
-        text = _FOREIGN_MARK.sub(lambda mark: unidecode(mark[0]) * (mark[0] not in "¡¿"), text)
-    return language.spelling.fold(text)
-
-
-def _clean_folded(piece: str, language: Language) -> list[str]:
-    if piece.startswith(("http://", "https://", "www.")) or ("@" in piece[1:] and "." in piece):
-        return []
-    spelling = language.spelling
-    found = (_TOKEN if piece.isascii() else _ANY_TOKEN).findall(piece)
-    tokens = [t if t in DIGITS else _MARKS.get(t[0]) or t.replace("'", "") for t in found]
-    if not language.verbatim:
-        tokens = [mending.unstretched(token, language) for token in tokens]
-    if not language.contractions.keys().isdisjoint(tokens):
-        tokens = " ".join(language.contractions.get(token, token) for token in tokens).split()
-    if language.negating_suffixes:
-        tokens = [word for token in tokens for word in _without_negation(token, language)]
-    return list(map(spelling.usual, tokens)) if spelling.forms else tokens
 
 
 def _without_negation(word: str, language: Language) -> list[str]:

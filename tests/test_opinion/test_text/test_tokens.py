@@ -70,6 +70,8 @@ pieces = [
     "can't",
     "É",
     "İ",
+    "良くない",
+    "9/10",
     "😀",
     "<br>",
     "<b>",
@@ -85,6 +87,15 @@ texts = st.lists(st.sampled_from(pieces) | st.text(max_size=3), max_size=20).map
 @given(st.lists(texts, max_size=5))
 def test_a_text_reads_the_same_alone_and_in_a_batch(batch):
     assert spelled(tokenise(batch)) == [spelled(tokenise([t]))[0] for t in batch]
+
+
+@given(texts, st.sampled_from(["en", "de", "tr", "ja"]))
+def test_a_query_is_spelled_as_a_review_is(text, code):
+    text = "".join(letter for letter in text if letter not in "<[&" and letter.isprintable())
+    tokens, spans = Tokeniser(load_language(code)).locate([text])
+    words = list(tokens.vocabulary)
+    assert [words[at] for at in tokens.word] == split_words(text, load_language(code))
+    assert (spans[:, 1] <= len(text)).all()
 
 
 @given(st.lists(texts, max_size=3))
