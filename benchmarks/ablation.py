@@ -19,7 +19,7 @@ from opinion.arrays import Array
 from opinion.polarity import kmeans, learning
 from opinion.polarity.corpus import read_corpus
 from opinion.polarity.kmeans import Tags, tag_terms
-from opinion.polarity.scorer import Scorer
+from opinion.polarity.polyglot import Polyglot
 from opinion.polarity.word2vec import Space
 from opinion.settings import Settings
 from opinion.tuning import Tuning
@@ -28,22 +28,26 @@ Tagger = Callable[[Space, Array, Tuning], Tags]
 
 NEVER = 10**9
 EVEN, ODD = slice(0, None, 2), slice(1, None, 2)
-PLAIN = {"opening": 1.0, "conceded": 1.0}
-NO_CATEGORIES = {"most_categories": 0}
+PLAIN = {"opening": 1.0, "conceded": 1.0, "intensified": 1.0, "softened": 1.0}
+NO_TOPICS = {"topic_power": 0.0}
+NO_PASSAGES = NO_TOPICS | {"from_passages": 0.0}
+NO_CATEGORIES = NO_PASSAGES | {"most_categories": 0}
 NO_PAIRS = NO_CATEGORIES | {"fewest_pair_uses": NEVER}
 UNREFINED = NO_PAIRS | {"fewest_teachers": NEVER}
 STEPS = {
     "+ seeds, lexicon and negation": Tuning(**PLAIN, **UNREFINED, complaint_weight=1.0),
-    "+ complaints count double": Tuning(**PLAIN, **UNREFINED),
-    "+ opening and contrast": Tuning(**UNREFINED),
+    "+ complaints count for more": Tuning(**PLAIN, **UNREFINED),
+    "+ opening, contrast and degree": Tuning(**UNREFINED),
     "+ refinement": Tuning(**NO_PAIRS),
     "+ word pairs": Tuning(**NO_CATEGORIES),
-    "+ categories (the default)": Tuning(),
+    "+ categories": Tuning(**NO_PASSAGES),
+    "+ passages": Tuning(**NO_TOPICS),
+    "+ neutral topics (the default)": Tuning(),
 }
 ALTERNATIVES = {
-    "complaint_weight": (1.5, 2.5),
+    "complaint_weight": (1.0, 2.0),
     "unrefined_share": (0.1, 0.5),
-    "penalty": (15.0, 150.0),
+    "penalty": (10.0, 100.0),
     "opinion_distance": (0.5, 1.0),
     "opening": (1.0, 3.0),
     "conceded": (0.6, 1.0),
@@ -54,15 +58,15 @@ class Trial:
     """One set of reviews. No change that is tried touches Word2Vec, so it runs once."""
 
     def __init__(self, table: pd.DataFrame) -> None:
-        self.table, self.language = table, load_language("en")
-        self.corpus = read_corpus(table, self.language, Settings())
+        self.table, self.language = table.assign(product=table["product_id"]), load_language("en")
+        self.corpus = read_corpus(self.table, self.language, Settings())
         self.spaces = learning.embed_columns(self.corpus, Settings())
 
-    def scorer(self, tuning: Tuning, tagger: Tagger = tag_terms) -> Scorer:
+    def scorer(self, tuning: Tuning, tagger: Tagger = tag_terms) -> Polyglot:
         corpus = read_corpus(self.table, self.language, Settings(tuning=tuning))
         spaces = self.spaces[: 1 + len(corpus.categories)]
         tags = [tagger(space, corpus.prior.pull, tuning) for space in spaces]
-        return learning.fit_scorer(corpus, tags, tuning)
+        return Polyglot([learning.fit_scorer(corpus, tags, tuning)], Settings(tuning=tuning))
 
     def measure(self, score: Callable[..., Array], half: slice) -> dict[str, float]:
         scores = score(self.table["text"], self.table["category"])

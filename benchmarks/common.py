@@ -23,8 +23,10 @@ def reviews(data: Path, name: str) -> pd.DataFrame:
     """The protocol: distinct texts, at most 25,000 in random order, title and text joined."""
     table = pd.read_parquet(data / "reviews" / f"{name}.parquet").drop_duplicates("text")
     table = table.sample(min(len(table), 25_000), random_state=0).reset_index(drop=True)
-    text = (table.pop("title").fillna("").astype("str") + "\n" + table["text"]).str.strip()
-    return table.assign(text=text, category=table["category"].fillna("").astype("str"))
+    table = table.reindex(columns=table.columns.union(["title", "category"], sort=False))
+    table["product_id"] = table.get("product_id", table["category"])
+    text = (table.pop("title").astype("str").fillna("") + "\n" + table["text"]).str.strip()
+    return table.assign(text=text, category=table["category"].astype("str").fillna(""))
 
 
 def run(*arguments: object, one_core: bool = False) -> Cost:

@@ -36,6 +36,7 @@ def main(
                     table["text"], table["category"]
                 ),
                 "trained on 500": score(opinion.train(blind.head(500), folder), table),
+                "no learning": opinion.score(table["text"])["score"].to_numpy(),
                 "VADER": vader_scores(table["text"]),
             }
             try:
@@ -68,26 +69,18 @@ def main(
 
 
 def other_corpora(data: Path, folder: str) -> pd.DataFrame:
-    french, hotels, cars = (
-        reviews(data, name) for name in ("french_restaurants", "hotels", "cars")
-    )
-    mixed, quarter = hotels.copy(), len(hotels) // 4
-    mixed.loc[: quarter - 1, "text"] = french["text"].head(quarter).to_numpy()
+    cars = reviews(data, "cars")
     bad = cars[cars["stars"] <= 2]
     mostly_bad = pd.concat([bad, cars[cars["stars"] >= 4].head(len(bad) * 3 // 7)])
     five = pd.concat([reviews(data, name).head(5_000).assign(category=name) for name in ENGLISH])
     cases = {
-        "French restaurants": (french, french, "fr"),
-        "hotels, a quarter French": (mixed, mixed, None),
-        "cars, 30% positive": (mostly_bad, mostly_bad, None),
-        "cars, trained on 5 stars only": (cars[cars["stars"] == 5], cars, None),
-        "the five sets as categories": (five, five, None),
+        "cars, 30% positive": (mostly_bad, mostly_bad),
+        "cars, trained on 5 stars only": (cars[cars["stars"] == 5], cars),
+        "the five sets as categories": (five, five),
     }
     rows = {}
-    for name, (learned, tested, language) in cases.items():
-        scores = score(
-            opinion.train(learned.drop(columns="stars"), folder, language=language), tested
-        )
+    for name, (learned, tested) in cases.items():
+        scores = score(opinion.train(learned.drop(columns="stars"), folder), tested)
         rows[name] = figures(scores, tested) | {"no_score": np.isnan(scores).mean()}
     return pd.DataFrame(rows).T
 

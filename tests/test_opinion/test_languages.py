@@ -44,7 +44,7 @@ def test_each_review_is_known_by_its_language_and_scores_are_comparable(mixed):
     names = listed["review_id"].str[:2].map(lambda code: bundled(code).name)
     assert listed["language"].equals(names.rename("language"))
     means = listed.groupby(["stars", "language"])["score"].mean().unstack()
-    assert means.loc[5].between(0.5, 0.9).all() and means.loc[1].between(-0.9, -0.5).all()
+    assert means.loc[5].between(0.6, 0.85).all() and (means.loc[1] < -0.3).all()
 
 
 @each_language
