@@ -65,6 +65,7 @@ def answer(
                 rows, "since", {"product_id": catalogue.products.index[cells["strand"]]}
             )
         value = groups.values[cells["start" if groups.in_order else "strand"]]
+        rows = groups.making_room(rows)
         rows = inserted(rows, "since", {groups.field(rows): value})
     nothing = Notice("nothing_rising", "No theme has grown by more than chance explains.")
     return Answer(rows, [*notices, *[nothing] * rows.empty])

@@ -32,6 +32,10 @@ class Groups:
         """Whether one group follows another in time."""
         return self.column in (MONTH, VERSION)
 
+    def making_room(self, rows: pd.DataFrame) -> pd.DataFrame:
+        """By language, that field is the group's. A theme's own is still in its `scope`."""
+        return rows.drop(columns=self.column) if self.column == "language" else rows
+
     def field(self, rows: pd.DataFrame) -> str:
         """The name of their column in an answer."""
         return f"by_{self.column}" if self.column in rows else self.column

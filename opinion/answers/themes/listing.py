@@ -104,6 +104,7 @@ def _by_group(
         chosen.get_indexer(members["theme"]) * count + groups.number[members["review"]].to_numpy()
     )
     rows = theme_rows(cells, members.assign(cell=cell), themes, evidence, most=1)
+    rows = groups.making_room(rows)
     return inserted(rows, "reviews", {groups.field(rows): groups.values[number]})
 
 
