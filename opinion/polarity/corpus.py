@@ -1,6 +1,6 @@
 """The sample as the learning steps read it: readable reviews, in terms, by category."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -20,13 +20,12 @@ from opinion.polarity.prior import (
     with_own_phrases,
 )
 from opinion.settings import Settings
-from opinion.text.pieces.word_breaks import UNSPACED
+from opinion.text.corpus_words import with_words_of
 from opinion.text.readability import plainly_native
 from opinion.text.tokens import PASSED, Tokeniser, Tokens
 from opinion.tuning import Tuning
 
 FEWEST_REVIEWS, FEWEST_WORDS = 20, 300
-COMPOUND_USES, COMPOUND_SHARE = 5, 0.4  # of a character's uses, beside one neighbour
 
 
 @dataclass(frozen=True)
@@ -61,7 +60,7 @@ class Corpus:
 
 def read_corpus(sample: pd.DataFrame, language: Language, settings: Settings) -> Corpus:
     """`sample` has `text`, `product` and `category`, in random order, and perhaps `stars`."""
-    language = with_own_phrases(_with_words_of(sample["text"], language), settings)
+    language = with_own_phrases(with_words_of(sample["text"], language), settings)
     tokens = _native_tokens(sample["text"], language, settings)
     require_both_sides(tokens, language, settings)
     vocabulary = _vocabulary(tokens, language, settings)
@@ -99,31 +98,6 @@ def _native_tokens(texts: pd.Series, language: Language, settings: Settings) -> 
             Command("score"),
         )
     return tokens
-
-
-def _with_words_of(texts: pd.Series, language: Language) -> Language:
-    """The language, knowing these texts' compounds, and which form of each word they use most."""
-    if language.spelling.unspaced:
-        found = _compounds(Tokeniser(language).tokenise(texts), language)
-        return replace(language, compounds=" ".join([*language.compounds.split(), *found]))
-    if language.spelling.stemmer:
-        uses = Tokeniser(language).tokenise(texts).uses()
-        return replace(language, spelling=language.spelling.with_learned(uses))
-    return language
-
-
-def _compounds(tokens: Tokens, language: Language) -> list[str]:
-    """ICU leaves a word that it doesn't know, such as a brand, in single characters."""
-    spelled, uses = pd.Series(list(tokens.vocabulary)), np.bincount(tokens.word)
-    free = (spelled.str.fullmatch(f"[{UNSPACED}]+") & ~spelled.isin(language.listed)).to_numpy()
-    first, second = tokens.word[:-1], tokens.word[1:]
-    at = free[first] & free[second] & (np.diff(tokens.clause) == 0)
-    pairs = pd.DataFrame({"first": first[at], "second": second[at]}).value_counts()
-    return sorted(
-        spelled[one] + spelled[other]
-        for (one, other), count in pairs[pairs >= COMPOUND_USES].items()
-        if any(len(spelled[w]) == 1 and count >= COMPOUND_SHARE * uses[w] for w in (one, other))
-    )
 
 
 def _vocabulary(tokens: Tokens, language: Language, settings: Settings) -> Vocabulary:
