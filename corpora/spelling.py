@@ -1,5 +1,6 @@
 """How a language's words are written: which spellings and forms are one word."""
 
+import re
 import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -16,7 +17,8 @@ Folding = Literal[
 SHORTEST_ROOT = 3  # letters that a prefix must leave
 CUT = 5  # letters, which tell most words apart
 UNAMBIGUOUS = 5  # letters, from which a word is known without accents even where they matter
-_PAST_LATIN = "\u1f00"
+_PARTS = re.compile(r"\S{1,200}|\s+")
+_NOT_LATIN = re.compile(r"[^\W\x00-\u036f\u1e00-\u1eff\uff21-\uff5a]")
 
 
 @dataclass(frozen=True)
@@ -40,7 +42,13 @@ class Spelling:
     def fold(self, text: str) -> str:
         if self.folding == "ascii":
             return unidecode(text).lower()
-        return unicodedata.normalize("NFKC", text).lower().translate(self._letters)
+        # In parts, since a heap of combining marks takes quadratic time.
+        text = "".join(unicodedata.normalize("NFKC", part) for part in _PARTS.findall(text))
+        return text.lower().translate(self._letters)
+
+    def can_spell(self, text: str) -> bool:
+        """Folding to ASCII would make letters of any script look like its own."""
+        return self.folding != "ascii" or not _NOT_LATIN.search(text)
 
     def stem(self, word: str) -> str:
         if not self.stemmer:
@@ -72,7 +80,7 @@ class Spelling:
             base: stems[self.stem(w)] for w in listed if w not in fixed for base in self._bases(w)
         } | stems
         bare: dict[str, set[str]] = {}
-        for word in (word for word in forms if max(word) < _PAST_LATIN):
+        for word in (word for word in forms if not _NOT_LATIN.search(word)):
             bare.setdefault(unidecode(word), set()).add(forms[word])
         # Typed without its accents, a listed word is still known, if only one is spelled so.
         sure = self.folding == "loose"

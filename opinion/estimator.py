@@ -20,6 +20,7 @@ from corpora.language import load_language
 from opinion.arrays import Array
 from opinion.pipeline.languages import learn_polyglot
 from opinion.pipeline.sampling import sample_of
+from opinion.polarity.prior import check_own_words
 from opinion.settings import Settings
 from opinion.text.names import word_list
 
@@ -51,6 +52,7 @@ class OpinionClassifier(ClassifierMixin, BaseEstimator):
             word_list(self.negative),
             seed=_seed(self.random_state),
         )
+        check_own_words(settings)
         texts = _texts(X)
         labels = None if y is None else _labels(y, texts)
         sample = sample_of([pd.DataFrame({"text": texts, "product": "", "category": ""})])

@@ -87,7 +87,7 @@ class Thesaurus:
     def weights(self, chosen: Sequence[str]) -> Array:
         """How much each word adds to a meaning: the rarer, the more."""
         uses = np.array([self._uses.get(word, 0) for word in chosen])
-        return HALF_WEIGHT / (HALF_WEIGHT + uses / self.uses.sum())
+        return HALF_WEIGHT / (HALF_WEIGHT + uses / max(self.uses.sum(), 1))
 
     def likeness(self, word: str) -> Array:
         """Its cosine to each of `words`, in both spaces together."""

@@ -35,7 +35,7 @@ def find_hints(
     ]
     likeness = np.max(each, axis=0)
     # A mean of several unit vectors is shorter than one. This is about its length.
-    length_of_mean = np.sqrt(max(likeness.max(), 1 / len(phrases[0])))
+    length_of_mean = np.sqrt(likeness.max(initial=1 / len(phrases[0])))
     ranked = pd.Series(likeness, thesaurus.words).drop(list(struck), errors="ignore")
     ranked = ranked.nlargest(min(NEAREST, len(ranked) // 2 + 1))
     found = stored.mentions(ranked.index[ranked > max(ranked.min(), 0)], prefix, _READ)

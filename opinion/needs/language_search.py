@@ -55,7 +55,8 @@ class LanguageSearch:
         return known / max(len(said), 1), min(filter(None, rates), default=0)
 
     def spelled(self, text: str) -> Words:
-        return tuple(split_words(text, self._language.tokeniser.language))
+        language = self._language.tokeniser.language
+        return tuple(split_words(text, language)) if language.spelling.can_spell(text) else ()
 
     @cached_property
     def _uses(self) -> pd.Series:

@@ -83,6 +83,10 @@ def parts_of(given: str | Sequence[str], language: Language) -> list[str]:
     return parts
 
 
+def has_edits(part: str) -> bool:
+    return bool(_EDIT.search(part))
+
+
 def unedited(part: str) -> str:
     return " ".join(_EDIT.sub(" ", part).split())
 

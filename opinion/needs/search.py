@@ -87,7 +87,7 @@ class NeedSearch:
         search = self._in[language]
         blank = replace(need, language=language, struck=frozenset(), added=())
         wordings = list(self._wordings(need, language))
-        if requests.unedited(edits) != " ".join(edits.split()):
+        if requests.has_edits(edits):
             blank = requests.edited(blank, edits, search.finder)
             wordings += [one for one in blank.added if len(search.finder.as_written(one))]
         return replace(blank, phrase=wordings[0], added=tuple(wordings[1:])) if wordings else None

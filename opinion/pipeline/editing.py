@@ -6,7 +6,7 @@ from corpora.errors import InputError
 from corpora.messages import Notice, Notify, Parameter
 from corpora.reading.locations import StrPath
 from opinion.model import Model
-from opinion.pipeline import removal, theme_pass
+from opinion.pipeline import linking, removal, theme_pass
 from opinion.pipeline.executors import Progress, no_progress, workers
 from opinion.pipeline.training import draft_of, to_log
 from opinion.storage.model_folder import drafting
@@ -29,7 +29,7 @@ def remove(
         if len(reviews := removal.find(old, ids, product)):
             draft, notices = draft_of(old, folder, pool)
             draft = removal.without(removal.remembering(draft, old, reviews), reviews, pool)
-            theme_pass.with_leads(draft, old.products).commit()
+            theme_pass.with_leads(linking.pruned(draft), old.products).commit()
         edited = Model(model)
     for notice in (
         *notices,

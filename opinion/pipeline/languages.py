@@ -1,7 +1,6 @@
 """Learning a sample's languages: each one that has enough text learns its own words."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from typing import NamedTuple
 
 import pandas as pd
@@ -37,16 +36,21 @@ def learn_each(
         return
     codes = pd.Series(detect_corpus(sample["text"]), sample.index)
     sizes = codes.value_counts().sort_index().sort_values(ascending=False, kind="stable")
-    main, *others = [chosen.code] if chosen else _readable(sizes)
-
-    def taught(code: str) -> Taught:
+    refusals: list[InputError] = []
+    learned = 0
+    for code in [chosen.code] if chosen else _readable(sizes):
+        if learned and sizes[code] < FEWEST_BESIDE:
+            break
         own = sample[codes == code].reset_index(drop=True)
-        return Taught(method.learn(own, bundled(code), settings), own, len(own) / len(sample))
-
-    yield taught(main)
-    for code in (code for code in others if sizes[code] >= FEWEST_BESIDE):
-        with suppress(InputError):  # its reviews are too short, and its lexicon will score them
-            yield taught(code)
+        try:
+            taught = Taught(method.learn(own, bundled(code), settings), own, len(own) / len(sample))
+        except InputError as refusal:  # its reviews are too short, and its lexicon will score them
+            refusals.append(refusal)
+        else:
+            learned += 1
+            yield taught
+    if not learned:
+        raise refusals[0]
 
 
 def learn_polyglot(sample: pd.DataFrame, chosen: Language | None, settings: Settings) -> Polyglot:

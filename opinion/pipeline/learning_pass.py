@@ -16,7 +16,7 @@ from opinion.pipeline.executors import Workers
 from opinion.pipeline.intake import staging
 from opinion.pipeline.intake.intake import Intake
 from opinion.pipeline.languages import learn_each
-from opinion.polarity.refinement.ridge import MIDDLE_STARS
+from opinion.polarity.refinement.ridge import can_teach_stars
 from opinion.polarity.untrained import untrained
 from opinion.polarity.word2vec import Space
 from opinion.reasons.aspects import NO_ASPECTS
@@ -31,8 +31,6 @@ from opinion.storage.model_folder import Content
 from opinion.themes.classifier import Classifier
 from opinion.themes.finding import discovery
 from opinion.themes.theme import ThemeList
-
-FEWEST_RATINGS = 3  # on each side, for `use_stars`
 
 
 def learn(
@@ -84,7 +82,7 @@ def with_unlearned(draft: Draft, names: Iterable[str]) -> Draft:
 
 
 def _require_ratings(stars: pd.Series) -> None:
-    if min((stars < MIDDLE_STARS).sum(), (stars > MIDDLE_STARS).sum()) < FEWEST_RATINGS:
+    if not can_teach_stars(stars.to_numpy(float)):
         raise InputError(
             "{0} needs reviews with good ratings and with bad ones. "
             "Name the column with {1}, or train without {0}.",

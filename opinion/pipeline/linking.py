@@ -15,7 +15,7 @@ from opinion.reasons.tallies import SIDES
 from opinion.storage import model_folder
 from opinion.storage.draft import Draft
 from opinion.storage.model_folder import Files
-from opinion.storage.tables import TRANSLATIONS, to_parquet
+from opinion.storage.tables import TRANSLATIONS, read_table, to_parquet
 from opinion.themes.theme import Theme, ThemeList
 
 MOST_WORDS, FEWEST_USES = 2_000, 2  # of each language, the commonest
@@ -29,6 +29,23 @@ def link(draft: Draft, opened: Sequence[Theme] | None, pool: Workers) -> Draft:
         return draft
     (files,) = pool.run("Linking languages", _link, [(draft, opened)])
     return draft.with_files(files)
+
+
+def pruned(draft: Draft) -> Draft:
+    """Without the translations of words that no review uses any more."""
+    if TRANSLATIONS not in draft.manifest.files:
+        return draft
+    table, evidence = (
+        read_table(draft.read(TRANSLATIONS)),
+        Evidence(draft.read, draft.reviews, draft.languages),
+    )
+    used = {
+        (name, word)
+        for name, one in evidence.languages.by_name.items()
+        for word in evidence.uses(one).index
+    }
+    kept = [row[:2] in used and row[2:] in used for row in table.itertuples(index=False)]
+    return draft.with_contents({TRANSLATIONS: to_parquet(table[np.array(kept, bool)])})
 
 
 def _link(draft: Draft, opened: Sequence[Theme] | None) -> Files:

@@ -9,7 +9,7 @@ from corpora.messages import Caution, Command, Message, Notice, some_of
 from opinion.agreement import agreement, disagreeing, fair_reviews, has_both_sides
 from opinion.model import Model
 from opinion.pipeline.languages import FEWEST_BESIDE
-from opinion.polarity.prior import spelled
+from opinion.polarity.prior import own_words, spelled
 from opinion.reasons.indexing import by_language
 from opinion.themes.theme import Theme
 
@@ -123,13 +123,12 @@ def of_upgrade(counts: Counter[str]) -> Notice:
 
 
 def _of_languages(model: Model, counts: Counter[str]) -> Iterator[Notice]:
-    """Nothing, where all the reviews are in English."""
     found, languages = by_language(counts), model.languages.by_name
     worded = [
         f"{name} {count:,}" + " (by its lexicon)" * (not languages[name].entry.share)
         for name, count in found.items()
     ]
-    if found.keys() - {"English"}:
+    if len(languages) > 1 or not model.lexicon.english:
         yield Notice("languages", "Languages: {}.", worded, reviews=found)
 
 
@@ -188,5 +187,9 @@ def _of_unused(model: Model) -> Iterator[Notice]:
 
 
 def _is_used(entry: str, model: Model) -> bool:
-    lexicons = (language.lexicon for language in model.languages.learned)
-    return any(one.counts[one.vocabulary.number[spelled(entry, one.language)]] for one in lexicons)
+    for lexicon in (language.lexicon for language in model.languages.learned):
+        word = spelled(entry, lexicon.language)
+        own = word in own_words(lexicon.language, model.settings)
+        if own and lexicon.counts[lexicon.vocabulary.number[word]]:
+            return True
+    return False

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from corpora.errors import InputError
-from corpora.language import bundled, load_language
+from corpora.language import load_language
 from corpora.messages import Notice, Notify
 from corpora.reading.locations import StrPath
 from corpora.reading.sources import Reading
@@ -27,7 +27,7 @@ from opinion.pipeline.executors import Progress, Workers, no_progress, workers
 from opinion.pipeline.intake.exports import Exports, Sources
 from opinion.pipeline.intake.intake import Intake
 from opinion.polarity.methods import method_named
-from opinion.polarity.prior import own_words
+from opinion.polarity.prior import check_own_words
 from opinion.settings import MethodName, Settings
 from opinion.storage.draft import Draft
 from opinion.storage.model_folder import drafting
@@ -79,7 +79,7 @@ def train(
         tuning=method_named(method).tuning,
     )
     # These refuse a mistake in the words, or a missing extra, before the long read.
-    own_words(spoken or bundled("en"), settings)
+    check_own_words(settings)
     if semantic:
         multilingual.encoder()
     exports = Exports(

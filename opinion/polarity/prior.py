@@ -1,5 +1,6 @@
 """What is known of each term before any review is read: seeds, a lexicon, the user's own words."""
 
+import re
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -11,7 +12,7 @@ from opinion.arrays import Array
 from opinion.polarity.features import Vocabulary
 from opinion.polarity.terms import NEGATED, per_term
 from opinion.settings import Settings
-from opinion.text.pieces.cleaning import DIGITS, NUMBER
+from opinion.text.pieces.cleaning import SYMBOL
 from opinion.text.tokens import Tokens, contentless, split_words
 
 _SIDES = Parameter("positive"), Parameter("negative")
@@ -45,13 +46,27 @@ def known_words(language: Language) -> frozenset[str]:
     return language.small_words.union(language.prior, language.phrases, words(language.essentials))
 
 
-def own_words(language: Language, settings: Settings) -> dict[str, int]:
-    """The user's words and phrases as the tokeniser spells them, with their signs."""
-    praise = [spelled(entry, language) for entry in settings.positive]
-    complaint = [spelled(entry, language) for entry in settings.negative]
-    if both := set(praise) & set(complaint):
+def check_own_words(settings: Settings) -> None:
+    for entry in (*settings.positive, *settings.negative):
+        if len(entry.split()) > LONGEST_PHRASE or not re.search(rf"[^\W\d_]|{SYMBOL}", entry):
+            template = "{} and {} take words, or phrases of up to {}, between commas, not {!r}."
+            raise InputError(template, *_SIDES, LONGEST_PHRASE, entry)
+    if both := {*map(str.casefold, settings.positive)} & {*map(str.casefold, settings.negative)}:
         raise InputError("{!r} is in both {} and {}.", min(both), *_SIDES)
-    return dict.fromkeys(praise, 1) | dict.fromkeys(complaint, -1)
+
+
+def own_words(language: Language, settings: Settings) -> dict[str, int]:
+    """The user's words and phrases as a language spells them, with their signs.
+
+    It leaves out those of another script, and two of opposite sides that are one word to it.
+    """
+    praise, complaint = (
+        {spelled(entry, language) for entry in side} - {""}
+        for side in (settings.positive, settings.negative)
+    )
+    return dict.fromkeys(sorted(praise - complaint), 1) | dict.fromkeys(
+        sorted(complaint - praise), -1
+    )
 
 
 def with_own_phrases(language: Language, settings: Settings) -> Language:
@@ -87,8 +102,7 @@ def require_both_sides(tokens: Tokens, language: Language, settings: Settings) -
 
 
 def spelled(entry: str, language: Language) -> str:
-    found = split_words(entry.replace(JOINER, " "), language, digits=True)
-    if not 0 < len(found) <= LONGEST_PHRASE or found == [NUMBER] or DIGITS.issuperset(found):
-        template = "{} and {} take words, or phrases of up to {}, between commas, not {!r}."
-        raise InputError(template, *_SIDES, LONGEST_PHRASE, entry)
-    return JOINER.join(found)
+    """Empty if the language would only transliterate it: 慢 is not "man"."""
+    if not language.spelling.can_spell(entry):
+        return ""
+    return JOINER.join(split_words(entry.replace(JOINER, " "), language, digits=True))

@@ -4,6 +4,7 @@ Opening converts in memory and writes nothing, so it serves read-only folders to
 be made from the reviews' text is left to `opinion.in_memory` and `pipeline.training.upgrade`.
 """
 
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cache, partial
@@ -141,6 +142,11 @@ def _from_format_1(store: Store) -> Contents:
 
 def _language_1(saved: dict[str, Any]) -> Language:
     """Lists that format 1 lacked come from the bundled language, if they change no score."""
+    # An entry that looks like a phrase never matched a token.
+    saved = {
+        name: re.sub(r"\S*[_|]\S*", "", own) if isinstance(own, str) and name != "name" else own
+        for name, own in saved.items()
+    }
     faults = words(saved["faults"]) - lexicon_named(saved["lexicon"]).keys()  # it outranked them
     saved = dict.fromkeys(_LATER_LISTS.split(), "") | saved
     saved |= {"faults": " ".join(sorted(faults)), "verbatim": True}

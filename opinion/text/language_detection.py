@@ -32,7 +32,6 @@ ANY_BUNDLED, ANY_OTHER = 0.01, 0.002
 KNOWN_WORDS = 8.0  # the log of how much likelier a language is if it knows all of a text's words
 RIVALS, WEIGHED_WORDS = 5, 20  # the likeliest bundled languages are asked, about so many words
 NEGLIGIBLE = 1e-4  # a probability
-LAST_LATIN = "\u024f"
 _WORD = re.compile(r"[^\W\d_]+")
 
 
@@ -73,7 +72,7 @@ class Detector:
     def _share_known(self, words: list[str], code: str) -> float:
         language, learned = self.known.get(code) or (bundled(code), ())
         spelling = language.spelling
-        if not words or (spelling.folding == "ascii" and max(map(max, words)) > LAST_LATIN):
+        if not words or not spelling.can_spell("".join(words)):
             return 0
         usual = map(spelling.usual, spelling.fold(" ".join(words)).split())
         return sum(

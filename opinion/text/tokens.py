@@ -241,11 +241,10 @@ def _wrapped(stops: Array, encoded: pa.Array, piece: Array, word: Array, kinds: 
     """The line breaks that end no sentence: between a word such as "the" and a small letter."""
     stops = stops[(stops > 0) & (stops < len(word) - 1)]
     stops = stops[Kind.UNFINISHED.of(kinds[word[stops - 1]])]
-    broken = pc.equal(encoded.take(piece[stops]), LINE_BREAK)
-    goes_on = pc.match_substring_regex(
-        encoded.take(piece[stops + 1]).dictionary_decode(), r"^\p{Ll}"
-    )
-    return stops[pc.and_(broken, goes_on).to_numpy(zero_copy_only=False)]
+    kind = encoded.indices.to_numpy()
+    stops = stops[kind[piece[stops]] == pc.index(encoded.dictionary, LINE_BREAK).as_py()]
+    following = pc.utf8_slice_codeunits(encoded.dictionary.take(kind[piece[stops + 1]]), 0, 1)
+    return stops[pc.utf8_is_lower(following).to_numpy(zero_copy_only=False)]
 
 
 def _capitalised(encoded: pa.Array) -> Array:

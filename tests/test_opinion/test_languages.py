@@ -11,8 +11,10 @@ import user
 from rich.cells import cell_len
 
 import opinion
+from corpora import InputError
 from corpora.language import BUNDLED, bundled
 from opinion.meaning.across import multilingual
+from opinion.storage.tables import TRANSLATIONS, read_table
 from opinion.text.tokens import split_words
 
 SENTENCES = planted.SENTENCES
@@ -132,6 +134,33 @@ def test_themes_of_two_languages_can_be_merged(mixed, tmp_path):
     assert first["language"] == f"{one.language}, {other.language}"
 
 
+def test_own_words_stay_in_their_script_and_may_clash_in_another_language(tmp_path):
+    table = planted.in_languages(["en", "zh"], each=60)
+    model = opinion.train(table, tmp_path, positive="fine, 香", negative="fines, 慢, 响")
+    texts = ["The man at the desk was helpful", "香", "服务太慢", "Le lit était très confortable"]
+    assert model.score(texts)["polarity"].tolist() == [1, 1, -1, 1]
+
+
+def test_a_language_without_ratings_or_with_only_short_reviews_stops_no_training(tmp_path):
+    table = planted.in_languages(["es", "de"], each=60)
+    table.loc[table["review_id"].str.startswith("de"), "stars"] = 5
+    short = pd.DataFrame(
+        {"product_id": "good", "review_id": map(str, range(70)), "text": "Very good"}
+    )
+    model = opinion.train(pd.concat([table, short]), tmp_path, use_stars=True)
+    assert [one.entry.name for one in model.languages.learned] == ["German", "Spanish"]
+    assert model.score(["Das Bett war schmutzig", "Very good"])["polarity"].tolist() == [-1, 1]
+
+
+def test_needs_are_answered_when_all_of_the_main_language_is_removed(tmp_path):
+    table = planted.in_languages(["en", "es"], each=60)
+    opinion.train(table, tmp_path)
+    model = opinion.remove(table["review_id"][:60], tmp_path)
+    assert model.query(needs="cama")["product_id"][0] == "good"
+    with pytest.raises(InputError, match="Nobody mentions"):
+        model.query(needs="I want a quiet room please")
+
+
 class Glossary:
     """In place of the multilingual model: the words of one line are alike, and no others are."""
 
@@ -151,6 +180,10 @@ def test_with_a_multilingual_model_a_need_and_a_theme_reach_all_languages(tmp_pa
     model = opinion.train(planted.in_languages(["en", "es"]), tmp_path, semantic=True)
     assert set(model.reviews(about="bed")["language"]) == {"English", "Spanish"}
     assert model.themes()["language"][0] == "English, Spanish"
+    left = opinion.remove(
+        model.reviews(about="cama", where={"language": "Spanish"})["review_id"], tmp_path
+    )
+    assert "cama" not in set(read_table(left.store.read(TRANSLATIONS))["other_word"])
 
 
 @pytest.mark.skipif("OPINION_MULTILINGUAL" not in os.environ, reason="the model takes 480 MB")

@@ -15,6 +15,7 @@ from opinion.polarity.terms import NEGATED, PLAIN
 from opinion.tuning import Tuning
 
 MIDDLE_STARS = 3
+FEWEST_RATINGS = 3  # on each side, to learn from stars
 
 
 def refine(corpus: Corpus, opinions: Array, generality: Array, tuning: Tuning) -> Array:
@@ -25,7 +26,7 @@ def refine(corpus: Corpus, opinions: Array, generality: Array, tuning: Tuning) -
     reviews = Teacher(corpus.features, corpus.columns, generality, first.shape, tuning)
 
     weights = _self_taught(reviews.scaled(first), reviews, corpus)
-    if corpus.stars is not None:
+    if corpus.stars is not None and can_teach_stars(corpus.stars):
         weights = reviews.scaled(weights + reviews.scaled(reviews.from_stars(corpus.stars)))
     terms = slice(vocabulary.terms)
     weights[terms] = _with_own_signs(weights[terms], corpus.prior.own, tuning)
@@ -133,6 +134,10 @@ class Teacher:
         weights = ridge.fit(matrix, target, importance).coef_.reshape(self.shape) * rarity[:, None]
         weights[:, 1:] += weights[:, :1]
         return weights * self.generality[:, None]
+
+
+def can_teach_stars(stars: Array) -> bool:
+    return min((stars < MIDDLE_STARS).sum(), (stars > MIDDLE_STARS).sum()) >= FEWEST_RATINGS
 
 
 def stars_as_score(stars: Array) -> Array:

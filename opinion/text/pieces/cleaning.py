@@ -24,7 +24,7 @@ LINE_BREAK = ".\x1e"  # a piece that cleans to a full stop, and can still be tol
 
 # Bounded, so that Python's backtracking engine takes linear time on them, as Arrow's does.
 _BREAK = r"(?i)(?:<|&lt;)/?(?:br|p|div|li|ul|ol|h[1-6])(?:[ /][^<>&]{0,200})?(?:>|&gt;)"
-_MARKUP = r"(?i)</?[a-z][a-z0-9]{0,9}(?: [^<>]{0,20}=[^<>]{0,400})? ?/?>|\[/?[a-z1-6]{1,7}\]"
+_MARKUP = r"</?[a-zA-Z][a-zA-Z0-9]{0,9}(?: [^<>]{0,20}=[^<>]{0,400})? ?/?>|\[/?[a-zA-Z1-6]{1,7}\]"
 _ENTITY = re.compile(r"&(?:amp;){0,3}(#?\w{1,10};)")  # some exports escape twice
 _WHITE_SPACE = b" \t\n\r\f\v"
 _TOKEN = re.compile(r"[a-z]+(?:'t\b)?|\d+(?:[.,:]\d+)*|[.!?]+|[,;:()]|--+|^-$")
@@ -94,7 +94,9 @@ def locate_pieces(texts: Sequence[str], language: Language) -> tuple[pa.Array, A
 
 def readable(text: str) -> str:
     """A text as its reader saw it: with line breaks for their tags, and "&" for "&amp;"."""
-    return _ENTITY.sub(lambda found: html.unescape(f"&{found[1]}"), re.sub(_BREAK, "\n", text))
+    return _ENTITY.sub(
+        lambda found: html.unescape(f"&{found[1]}"), re.sub(_BREAK, "\n", text, flags=re.ASCII)
+    )
 
 
 def clean_all(pieces: pa.Array, language: Language) -> tuple[pa.Array, Array, Array]:
@@ -200,7 +202,7 @@ def _numpy(flags: pa.Array) -> Array:
 
 def _without_markup(text: str) -> str:
     """One text with white space for its markup, so that all else stays where it was."""
-    text = re.sub(_BREAK, lambda found: "\n".ljust(len(found[0])), text)
+    text = re.sub(_BREAK, lambda found: "\n".ljust(len(found[0])), text, flags=re.ASCII)
     return re.sub(_MARKUP, lambda found: " " * len(found[0]), text)
 
 

@@ -38,17 +38,19 @@ def mend(piece: str, language: Language) -> str:
 
 
 def ratings(piece: str) -> tuple[str, list[str]]:
-    """A piece without any rating that it gives, as "9/10" or a row of stars does, and its token."""
+    """A piece without its row of stars, and the token for any rating that it gives, as "9/10"."""
     if found := _RATING.match(piece):
-        share = float(found[1].replace(",", ".")) / int(found[2] or STARS)
-    elif found := _STARS.search(piece):
-        share = (found[0].count("⭐") + found[0].count("★")) / STARS
-    else:
-        return piece, []
-    rest = piece[: found.start()] + " " + piece[found.end() :] if found.re is _STARS else piece
-    return rest, [HIGH_RATING] * (HIGH_SHARE <= share <= 1 + OVERSHOOT) + [LOW_RATING] * (
-        share <= LOW_SHARE
-    )
+        return piece, _rated(float(found[1].replace(",", ".")) / int(found[2] or STARS))
+    if found := _STARS.search(piece):
+        filled = found[0].count("⭐") + found[0].count("★")
+        return piece.replace(found[0], " "), _rated(min(filled / STARS, 1))
+    return piece, []
+
+
+def _rated(share: float) -> list[str]:
+    if share <= LOW_SHARE:
+        return [LOW_RATING]
+    return [HIGH_RATING] * (HIGH_SHARE <= share <= 1 + OVERSHOOT)
 
 
 def unstretched(word: str, language: Language) -> str:
@@ -75,7 +77,7 @@ def split_contractions(language: Language) -> dict[tuple[str, str], list[str]]:
 def with_contractions_rejoined(
     token: Array, opens: Array, vocabulary: dict[str, int], language: Language
 ) -> Array:
-    """`opens` marks each sentence's first token. The vocabulary gains the words that it lacks."""
+    """`opens` marks each text's first token. The vocabulary gains the words that it lacks."""
     split = split_contractions(language)
     ends = np.zeros(len(vocabulary), bool)
     ends[[vocabulary[end] for _, end in split if end in vocabulary]] = True

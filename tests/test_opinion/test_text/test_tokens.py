@@ -72,6 +72,8 @@ pieces = [
     "İ",
     "良くない",
     "9/10",
+    "[ı]",
+    "<dıv>",
     "😀",
     "<br>",
     "<b>",
@@ -107,7 +109,7 @@ def test_locating_finds_the_same_words_where_they_stand(batch):
         assert words[word] in split_words(batch[review][start:end], ENGLISH)
 
 
-@pytest.mark.parametrize("unit", ["<", "!", "<a ", "&", ":(", "a@", "\u0301"])
+@pytest.mark.parametrize("unit", ["<", "!", "<a ", "&", ":(", "a@", "\u0301", "the."])
 def test_a_megabyte_of_one_thing_keeps_the_words_around_it(unit):
     text = f"great {unit * (1_000_000 // len(unit))} value"
     for tokens in (tokenise([text]), locate([text])[0]):
