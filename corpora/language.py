@@ -1,6 +1,7 @@
 """What is known of a language before any review is read: seeds, negators and small words."""
 
 import os
+import re
 import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
@@ -52,6 +53,7 @@ class Language:
     essentials: str = ""
     soft_negators: str = ""
     unmet: str = ""
+    asides: str = ""
     transparent: str = ""
     coordinators: str = ""
     unfinished: str = ""
@@ -185,7 +187,7 @@ def as_written(code: str) -> Language:
 def prepared(language: Language, symbols: Mapping[str, float] = SYMBOLS) -> Language:
     """With its lists in the tokeniser's spelling, and with its priors."""
     spelling = language.spelling
-    lists = {name: spelling.fold(text) for name, text in language.lists.items()}
+    lists = {name: _folded(text, spelling) for name, text in language.lists.items()}
     in_lists: dict[str, set[str]] = {}
     for name, text in lists.items():
         for entry in _entries(text) if name != "negating_suffixes" else ():
@@ -203,6 +205,13 @@ def prepared(language: Language, symbols: Mapping[str, float] = SYMBOLS) -> Lang
     return _with_prior(replace(language, **changes), symbols)
 
 
+def _folded(text: str, spelling: Spelling) -> str:
+    """An emoji in a list stays as it is."""
+    return re.sub(
+        r"[^\u2600-\u27bf\U0001f300-\U0001faff]+", lambda run: spelling.fold(run[0]), text
+    )
+
+
 def _with_prior(language: Language, symbols: Mapping[str, float]) -> Language:
     """The language with the polarities of its lexicon, its graded lists, emoji and its seeds."""
     neutral = words(language.neutral)
@@ -213,14 +222,21 @@ def _with_prior(language: Language, symbols: Mapping[str, float]) -> Language:
     return replace(language, prior=content | dict(symbols) | language.seeds)
 
 
+def _known(entries: dict[str, Any], kind: type) -> dict[str, Any]:
+    if strange := sorted(entries.keys() - {one.name for one in fields(kind)}):
+        raise ValueError(f"it has an unknown key, {strange[0]}")
+    return entries
+
+
 def _read(path: Path) -> Language:
     try:
         entries: dict[str, Any] = {"name": path.stem} | tomllib.loads(path.read_text("utf-8-sig"))
         contractions = dict(entries.pop("contractions", {}))
-        spelling = Spelling(**entries.pop("spelling", {}))
+        spelling = Spelling(**_known(entries.pop("spelling", {}), Spelling))
         spelling.stem("word")  # a stemmer that Snowball lacks is refused here
         lists: dict[str, Any] = {
-            k: v if isinstance(v, str) else " ".join(v) for k, v in entries.items()
+            k: v if isinstance(v, str) else " ".join(v)
+            for k, v in _known(entries, Language).items()
         }
         spelled_out = {short: str(long) for short, long in contractions.items()}
         language = Language(**lists, contractions=spelled_out, spelling=spelling, prior={})

@@ -14,7 +14,7 @@ Folding = Literal[
     "loose",  # they are often left out, so words that share a stem but for them are one
     "exact",  # they make another word
 ]
-SHORTEST_ROOT = 3  # letters that a prefix must leave
+SHORTEST_ROOT = 3  # letters that a prefix or a suffix must leave
 CUT = 5  # letters, which tell most words apart
 UNAMBIGUOUS = 5  # letters, from which a word is known without accents even where they matter
 _PARTS = re.compile(r"\S{1,200}|\s+")
@@ -26,10 +26,11 @@ class Spelling:
     """All forms of a word become one of them, so that whatever is shown is a real word."""
 
     folding: Folding = "exact"
-    letters: dict[str, str] = field(default_factory=dict)  # each to the one that it is read as
+    letters: dict[str, str] = field(default_factory=dict)  # each read as the one in its place
     stemmer: str = ""  # one of Snowball's
     shortest_stem: int = 1
-    prefixes: str = ""  # that come off before the stemmer runs, the longest first
+    prefixes: str = ""  # these come off before the stemmer runs, the longest first
+    suffixes: str = ""
     unspaced: bool = False
     capital_nouns: bool = False
     forms: dict[str, str] = field(default_factory=dict)  # for the words that the language lists
@@ -44,7 +45,10 @@ class Spelling:
             return unidecode(text).lower()
         # In parts, since a heap of combining marks takes quadratic time.
         text = "".join(unicodedata.normalize("NFKC", part) for part in _PARTS.findall(text))
-        return text.lower().translate(self._letters)
+        return self.respelled(text.lower())
+
+    def respelled(self, text: str) -> str:
+        return text.translate(self._letters)
 
     def can_spell(self, text: str) -> bool:
         """Folding to ASCII would make letters of any script look like its own."""
@@ -56,6 +60,10 @@ class Spelling:
         prefixes = self.prefixes.split()
         while prefix := next((one for one in prefixes if _comes_off(one, word)), ""):
             word = word.removeprefix(prefix)
+        for suffix in self.suffixes.split():
+            if word.endswith(suffix) and len(word) - len(suffix) >= SHORTEST_ROOT:
+                word = word.removesuffix(suffix)
+                break
         stem = _stemmer(self.stemmer).stemWord(word)
         stem = stem if len(stem) >= self.shortest_stem else word[:CUT]
         return unidecode(stem) if self.folding == "loose" else stem
@@ -121,7 +129,11 @@ class Spelling:
 
     @cached_property
     def _letters(self) -> dict[int, str]:
-        return str.maketrans(self.letters)
+        return {
+            ord(letter): read[at : at + 1]
+            for written, read in self.letters.items()
+            for at, letter in enumerate(written)
+        } | {ord(written): read for written, read in self.letters.items() if len(written) == 1}
 
 
 def _comes_off(prefix: str, word: str) -> bool:

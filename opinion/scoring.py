@@ -22,6 +22,7 @@ from opinion.polarity.untrained import untrained
 from opinion.settings import Settings
 
 ENOUGH_REVIEWS = 200  # with fewer, what is learned is no better than the lexicon
+USUALLY_ENGLISH = 0.3  # stands for its share of a corpus, where there is none to go by
 
 log = logging.getLogger(__name__)
 
@@ -92,7 +93,7 @@ def _from_lexicon(language: StrPath | None) -> Polyglot:
 
 @cache
 def _any_language() -> Polyglot:
-    return Polyglot([untrained(bundled("en"), Settings())], Settings())
+    return Polyglot([untrained(bundled("en"), Settings())], Settings(), {"en": USUALLY_ENGLISH})
 
 
 def _can_be_read_twice(file: ReviewFile) -> bool:

@@ -38,7 +38,7 @@ def unlisted(
 def without_topics(reviews: pd.DataFrame, evidence: Evidence) -> list[Notice]:
     """For themes and aspects, which a language needs enough text to have."""
     learned = [one.entry.name for one in evidence.languages.learned]
-    template = "Too few to have themes or aspects, so not counted: {}."
+    template = "Not counted, since training had too few of them to find themes or aspects: {}."
     others = _in_others(reviews, learned, evidence.reviews)
     notice = Caution("not_learned", template, _worded(others), reviews=others)
     return unread(reviews, evidence.reviews) + [notice] * bool(others)

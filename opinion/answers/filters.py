@@ -10,6 +10,7 @@ import pandas as pd
 
 from corpora.cells.dates import Moment, read_moment
 from corpora.errors import InputError, check_query, unknown
+from corpora.language import BUNDLED, as_written
 from corpora.messages import Parameter, column_for
 from opinion.answers.product_lookup import Catalogue
 from opinion.storage.review_store import ReviewStore
@@ -154,6 +155,8 @@ def _with_value(
         return pd.concat([_in_city(one, cells) for one in values], axis=1).any(axis=1)
     if name == "stars":
         values = [value.removesuffix(".0") for value in values]
+    if name == "language" and name not in stored.kept_columns:
+        values = [as_written(v.lower()).name if v.lower() in BUNDLED else v for v in values]
     if (cells == "").all():
         raise InputError("This model's reviews have no {}. Leave {} out.", name, Parameter("where"))
     known, found = cells.unique().tolist(), []

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from corpora.errors import InputError, check_top, unknown
+from corpora.errors import InputError, check_top
 from corpora.language import JOINER, words
 from corpora.messages import Command, Parameter
 from opinion.answers.answer import Answer
@@ -55,7 +55,7 @@ def _lexicons(name: str | None, languages: Languages) -> list[Lexicon]:
     for one in languages.all:
         if name.casefold() in (one.entry.name.casefold(), one.tokeniser.language.code):
             return [one.lexicon]
-    raise unknown("language in this model", name, languages.by_name)
+    raise InputError("This model has no reviews in {!r}. It has {}.", name, list(languages.by_name))
 
 
 def _most_used(text: str, lexicons: list[Lexicon]) -> tuple[Lexicon, int]:
@@ -68,8 +68,9 @@ def _most_used(text: str, lexicons: list[Lexicon]) -> tuple[Lexicon, int]:
 
 def _strongest(scorer: Scorer, column: int, top: int) -> list[int]:
     tag, weight = scorer.tags[:, column], scorer.weights[: scorer.vocabulary.terms, column]
-    opinionated = (scorer.opinions[:, column] != 0) & (scorer.counts > 0)
-    force = weight * scorer.counts / (scorer.counts + SETTLED)  # rare words say little
+    uses = scorer.counts + (not scorer.trained)
+    opinionated = (scorer.opinions[:, column] != 0) & (uses > 0)
+    force = weight * uses / (uses + SETTLED)  # rare words say little
     order = np.argsort(-np.abs(force), kind="stable")
     sides = (order[(opinionated & (tag == side) & (weight * side > 0))[order]] for side in (1, -1))
     return [term for side in sides for term in side[:top]]

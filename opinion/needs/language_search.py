@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache, partial
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -32,6 +33,14 @@ class Finding:
     wordings: pd.DataFrame  # each distinct `review` and `wording`
 
 
+class Familiarity(NamedTuple):
+    """How well one language's reviews know a text's words. The larger is the better."""
+
+    share: float  # of the words that they use
+    literal: bool  # as they are typed, and not just with their stems: "sale" is not "salir"
+    uses: int  # of the rarest
+
+
 class LanguageSearch:
     def __init__(self, evidence: Evidence, language: LanguageStore, titles: pd.Series) -> None:
         self._evidence, self._language, self._titles = evidence, language, titles
@@ -45,14 +54,15 @@ class LanguageSearch:
         for word in self.finder.thesaurus.words[:1]:
             self.finder.find((word,))
 
-    def familiarity(self, text: str) -> tuple[float, float]:
-        """The share of a text's words that these reviews use, and how common the rarest one is."""
-        language, uses = self._language.tokeniser.language, self._uses
-        said = self.spelled(text)
+    def familiarity(self, text: str) -> Familiarity:
+        language, said = self._language.tokeniser.language, self.spelled(text)
         content = [word for word in said if word not in contentless(language)]
-        rates = [uses.reindex(inflections(word)).sum() / max(uses.sum(), 1) for word in content]
-        known = len(said) - len(content) + np.count_nonzero(rates)
-        return known / max(len(said), 1), min(filter(None, rates), default=0)
+        uses = [int(self._uses.reindex(inflections(word)).sum()) for word in content]
+        typed = language.spelling.fold(text)
+        listed = {*typed.split()} <= language.spelling.forms.keys()
+        literal = listed or all(word in typed for word in content)
+        known = len(said) - len(content) + np.count_nonzero(uses)
+        return Familiarity(known / max(len(said), 1), literal, min(filter(None, uses), default=0))
 
     def spelled(self, text: str) -> Words:
         language = self._language.tokeniser.language

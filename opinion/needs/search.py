@@ -14,8 +14,6 @@ from opinion.needs.requests import Need, Request
 from opinion.reasons.evidence import Evidence
 from opinion.text.tokens import contentless
 
-SHARED = 0.2  # times as common as in its own language, for "wifi" to be another's word too
-
 
 class NeedSearch:
     def __init__(self, evidence: Evidence, titles: pd.Series, translations: Translations) -> None:
@@ -69,11 +67,7 @@ class NeedSearch:
         if len(self._in) == 1:
             return requests.read_part(part, self._in[main].finder)
         text = requests.unedited(part)
-        familiar = {name: search.familiarity(text) for name, search in self._in.items()}
-        sizes = self.stored.languages.value_counts()
-        own = max(
-            familiar, key=lambda one: (familiar[one][0], familiar[one][1] * sizes.get(one, 0))
-        )
+        own = max(self._in, key=lambda name: self._in[name].familiarity(text))
         read = requests.read_part(part, self._in[own].finder)
         needs = []
         for need in read.needs:
@@ -95,8 +89,8 @@ class NeedSearch:
     def _wordings(self, need: Need, language: str) -> Iterator[Words]:
         own, other = self._in[need.language], self._in[language]
         text = " ".join(need.phrase)
-        share, rate = other.familiarity(text)
-        if share == 1 and rate >= SHARED * own.familiarity(text)[1] > 0:
+        share, literal, uses = other.familiarity(text)
+        if share == 1 and literal and uses:
             yield other.spelled(text)
         small = contentless(own.finder.thesaurus.language)
         content = [word for word in need.phrase if word not in small]

@@ -146,6 +146,8 @@ def _of_abstentions(counts: Counter[str]) -> Iterator[Notice]:
 def _of_stars(model: Model) -> Iterator[Notice]:
     """A free check, since the words were learned without these stars."""
     rated = fair_reviews(model).rename(columns={"product": "product_id"})
+    if model.stored_reviews.unreadable:  # those have been counted already
+        rated = rated[(model.stored_reviews.languages.loc[rated.index] != "").to_numpy()]
     if not has_both_sides(rated):
         return
     found = agreement(rated["score"].to_numpy(), rated)

@@ -96,7 +96,7 @@ FORMAT_1_EMOJI |= dict.fromkeys("🙁☹😞😔😟😕😣😖😫😩😢😠
 _LATER_LISTS = (
     "praises merits complaints misgivings neutral essentials soft_negators unmet transparent "
     "coordinators unfinished emphatic such quantifiers before_nouns intensifiers softeners "
-    "trailing_negators"
+    "trailing_negators asides"
 )
 # Format 1 did not mark the ids that it made up, from a file's name and a line.
 _MADE_UP_ID = r"(?:table|standard input|.*\.\w+):\d+"

@@ -227,9 +227,11 @@ def words(
     """
     from opinion.answers.word_lookup import WordQuery
     from opinion.model import Model
-    from opinion.terminal import printing
+    from opinion.terminal import layouts, printing
 
-    printing.show(Model(model).answer(WordQuery(chosen or (), category, top, language)), form)
+    printing.show(
+        Model(model).answer(WordQuery(chosen or (), category, top, language)), form, layouts.WORDS
+    )
 
 
 @app.command()

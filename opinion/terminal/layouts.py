@@ -128,3 +128,4 @@ CONTRASTS = View(
 )
 SCORES = View(["score", "polarity", "review"], lambda row: [getattr(row, "why", "")])
 METHODS = View(["method", "auc", "balanced_accuracy", "product_spearman", "reviews"])
+WORDS = View(["word", "tag", "weight", "count", "neighbours"])

@@ -25,6 +25,7 @@ class Kind(IntFlag):
     TRAILING_NEGATORS = auto()
     SOFT_NEGATORS = auto()
     UNMET = auto()
+    ASIDES = auto()
     TRANSPARENT = auto()
     MODALS = auto()
     COMPARATIVES = auto()
@@ -41,15 +42,19 @@ class Kind(IntFlag):
 
 
 VERDICT = Kind.PRAISE | Kind.COMPLAINT
+UNDENIABLE = Kind.SYMBOL | Kind.ASIDES
 DEGREE = Kind.INTENSIFIERS | Kind.SOFTENERS
 
 
 def known_kinds(language: Language, tuning: Tuning) -> dict[str, int]:
-    prior, negators = language.prior, words(language.negators, language.trailing_negators)
+    prior, apart = (
+        language.prior,
+        words(language.negators, language.trailing_negators, language.asides),
+    )
     members = {
         Kind.SMALL: [*language.small_words, NUMBER],
         Kind.PRAISE: [word for word in prior if prior[word] > tuning.praise_above],
-        Kind.COMPLAINT: [w for w in prior if prior[w] < tuning.excused_below and w not in negators],
+        Kind.COMPLAINT: [w for w in prior if prior[w] < tuning.excused_below and w not in apart],
     }
     listed = (kind for kind in Kind if kind > Kind.PASSED)
     members |= {kind: list(words(getattr(language, str(kind.name).lower()))) for kind in listed}

@@ -32,7 +32,8 @@ ANY_BUNDLED, ANY_OTHER = 0.01, 0.002
 KNOWN_WORDS = 8.0  # the log of how much likelier a language is if it knows all of a text's words
 RIVALS, WEIGHED_WORDS = 5, 20  # the likeliest bundled languages are asked, about so many words
 NEGLIGIBLE = 1e-4  # a probability
-_WORD = re.compile(r"[^\W\d_]+")
+LEARNED = 0.7  # of a listed word's say, for one that the language has only met in reviews
+_WORD = re.compile(r"(?:[^\W\d_]|[\u0300-\u036f\u064b-\u0652])+")
 
 
 class Detected(NamedTuple):
@@ -75,9 +76,11 @@ class Detector:
         if not words or not spelling.can_spell("".join(words)):
             return 0
         usual = map(spelling.usual, spelling.fold(" ".join(words)).split())
-        return sum(
-            w in language.listed or w in language.prior or w in learned for w in usual
-        ) / len(words)
+        say = (
+            1 if w in language.listed or w in language.prior else LEARNED * (w in learned)
+            for w in usual
+        )
+        return sum(say) / len(words)
 
 
 def plainly_in(language: Language, tokens: Tokens, texts: pd.Series, unknown: Array) -> Array:

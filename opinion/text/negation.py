@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from opinion.arrays import Array
-from opinion.text.kinds import DEGREE, VERDICT, Kind
+from opinion.text.kinds import DEGREE, UNDENIABLE, VERDICT, Kind
 from opinion.tuning import Tuning
 
 WINDOW = 8  # tokens after a negator, past which nothing is reached
@@ -77,7 +77,7 @@ def _deny(
     excusing[negators] = complaints.any(axis=1)
     up_to_complaint = complaints[:, ::-1].cumsum(axis=1)[:, ::-1] > 0
     reached = ahead.at[inside & (up_to_complaint | ~excusing[negators, None])]
-    negated[reached] = ~(Kind.NEGATORS | Kind.SYMBOL).of(kinds[reached])
+    negated[reached] = ~(Kind.NEGATORS | UNDENIABLE).of(kinds[reached])
 
 
 def _deny_before(
@@ -91,10 +91,12 @@ def _deny_before(
     forward = judging.of(Ahead.of(negators, kinds, clause).kinds).any(axis=1)
     negators = negators[~(forward & Kind.NEGATORS.of(kinds[negators]))]
     behind = Ahead.of(negators, kinds, clause, -1)
-    passed = Kind.SMALL | Kind.PASSED | Kind.SYMBOL | DEGREE
+    passed = Kind.SMALL | Kind.PASSED | Kind.TRANSPARENT | UNDENIABLE | DEGREE
     content = behind.within(tuning.negation_reach, passed) & ~passed.of(behind.kinds)
     content &= ~np.logical_or.accumulate(Kind.TRAILING_NEGATORS.of(behind.kinds), axis=1)
-    fit = content * (1 + judging.of(behind.kinds))
+    # In "it is dirty and towels there are none", the dirt stays.
+    nearest_complaint = Kind.COMPLAINT.of(behind.kinds) & (content.cumsum(axis=1) == 1)
+    fit = content * (1 + ((Kind.PRAISE | Kind.ESSENTIALS).of(behind.kinds) | nearest_complaint))
     found = fit.any(axis=1)
     denied = behind.at[found, fit[found].argmax(axis=1)]
     negated[denied] = True

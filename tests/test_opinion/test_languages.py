@@ -92,6 +92,15 @@ def test_a_need_says_which_languages_it_missed_and_takes_their_words(mixed):
     assert set(more["language"]) == {"German", "Italian", "Chinese"}
 
 
+def test_a_need_goes_to_the_language_that_has_its_very_word(tmp_path):
+    table = planted.in_languages(["es", "fr"], each=60)
+    table.loc[:59, "text"] += " Salimos de la sala y no hay wifi."
+    table.loc[60:62, "text"] += " Le wifi est lent."
+    model = opinion.train(table, tmp_path)
+    assert set(model.reviews(about="sale")["language"]) == {"French"}
+    assert len(model.reviews(about="wifi", where={"language": "fr"})) == 3
+
+
 def test_a_negator_after_its_word_turns_a_need_around(mixed):
     for need in ("問題がない", "sorun yok"):
         assert kinds(mixed.answer(opinion.ReviewQuery(about=need)))["counted"]["avoided"]

@@ -20,6 +20,7 @@ from opinion.themes.shares import chance_of_more, surprise
 
 FALSE_DISCOVERIES = 0.05
 FEWEST_EXPECTED = 3  # reviews, for a row on what a product's own reviews never say
+FEWEST_IN_LANGUAGE = 5
 MOST_PRODUCTS = 50
 POINT = ["kind", "theme_id", "name", "side"]
 
@@ -141,8 +142,11 @@ def _tested(
         at, sizes = rows["point"].isin(numbers), audience["product"].value_counts()
         size = sizes.reindex(rows["product"][at], fill_value=0).to_numpy()
         rows.loc[at, "size"], rows.loc[at, "rest"] = size, len(audience) - size
-    # A product without reviews in a point's language can't be compared on it.
-    rows = rows[(rows[["size", "rest"]].min(axis=1) > 0).groupby(rows["point"]).transform("all")]
+    # A product with hardly a review in a point's language can't be compared on it.
+    fewest = min(FEWEST_IN_LANGUAGE, reviews["product"].value_counts().min())
+    rows = rows[
+        (rows[["size", "rest"]].min(axis=1) >= fewest).groupby(rows["point"]).transform("all")
+    ]
     if len(named) == 1:
         expected = rows["all"] * rows["size"] / (rows["size"] + rows["rest"])
         rows = rows[(rows["reviews"] > 0) | (expected >= FEWEST_EXPECTED)]

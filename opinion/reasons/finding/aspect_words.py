@@ -34,7 +34,7 @@ def confirmed(ranked: Array, space: TopicSpace) -> Array:
             spelled[other] for other in kept if alike[at, other] and sharing[at, other]
         ]
         related = (_related(other, word, english) for other in spelled_alike)
-        if cosines[at, 0] >= NEAR_FIRST and (
+        if cosines[at, 0] >= (NEAR_FIRST if english else ALIKE) and (
             not spelled_alike or sure[at, kept].any() or any(related)
         ):
             kept.append(at)

@@ -39,7 +39,7 @@ SYMBOL = "[\u2600-\u27bf\U0001f300-\U0001f3fa\U0001f400-\U0001faff]"
 _SYMBOL = re.compile(f"({SYMBOL})")
 _EMOTICON = re.compile(r"(?<![\d(])[:;=]-?(?:(\)+|d$)|\(+(?!\w))")
 # What may be an entity, an emoticon, a rating, an address or a damaged apostrophe.
-_UNUSUAL = r"[^ -~]|[&`<^@]|[:;=]-?[()d]|\d/|[?,;][a-z]\b|^(?:https?:|www\.)"
+_UNUSUAL = r"[^ -~]|[&`<^@]|a\+|[:;=]-?[()d]|\d/|[?,;][a-z]\b|^(?:https?:|www\.)"
 _LONGEST_MENDED = 999  # characters
 _MARKS = dict.fromkeys(".!?", STOP) | dict.fromkeys(",;:()-", PAUSE)
 _MARKS |= dict.fromkeys("0123456789", NUMBER)

@@ -19,7 +19,8 @@ _STRETCH = re.compile(r"([^\W\d])\1\1+")
 _READ_AS_GBK = re.compile("鈥[^ -~]")  # UTF-8's curly quotes and dashes, which ftfy doesn't know
 _MARK_FOR_APOSTROPHE = re.compile(r"\b([a-z]+)[?;,]+([a-z])\b")
 _HEART = re.compile(r"^(?:<3+)+(?=[.!,]*$)|(?<=[a-z!.])(?:<3+)+$")
-_RATING = re.compile(r"^\W?(\d{1,3}(?:[.,]\d)?)(?:/(5|10|100)|[⭐★🌟])\W*$")
+_RATING = re.compile(r"^\W?(\d{1,3}(?:[.,]\d)?)(?:/(5|10|100)|[⭐★🌟])(\W*)$")
+_TOP_MARK = re.compile(r"a+\++[.!,]*$")
 _STARS = re.compile("(?:[⭐★]\ufe0f?){2,}☆*|★☆+")
 
 
@@ -38,9 +39,12 @@ def mend(piece: str, language: Language) -> str:
 
 
 def ratings(piece: str) -> tuple[str, list[str]]:
-    """A piece without its row of stars, and the token for any rating that it gives, as "9/10"."""
+    """A piece without the rating that it gives, such as "9/10", and a token for that rating."""
     if found := _RATING.match(piece):
-        return piece, _rated(float(found[1].replace(",", ".")) / int(found[2] or STARS))
+        token = _rated(float(found[1].replace(",", ".")) / int(found[2] or STARS))
+        return found[3] if token else piece, token
+    if _TOP_MARK.match(piece):
+        return "", [HIGH_RATING]
     if found := _STARS.search(piece):
         filled = found[0].count("⭐") + found[0].count("★")
         return piece.replace(found[0], " "), _rated(min(filled / STARS, 1))

@@ -27,10 +27,16 @@ def spaced(text: str, language: Language) -> tuple[str, Array]:
     for run in _RUN.finditer(text):
         start, end = run.span()
         cuts.append(start - (start > 0 and text[start - 1] in _OPENING))
-        cuts += [start + at for at in _breaks(run[0], language)]
+        cuts += [start + at for at in _breaks(_as_listed(run[0], language), language)]
         cuts += [end] * text[end : end + 1].isalnum()
     parts = (text[start:end] for start, end in pairwise([0, *cuts, len(text)]))
     return " ".join(parts), np.array(cuts, int) + np.arange(len(cuts))
+
+
+def _as_listed(run: str, language: Language) -> str:
+    """In the letters of the language's lists, if that moves none of them."""
+    respelled = language.spelling.respelled(run)
+    return respelled if len(respelled) == len(run) else run
 
 
 def _breaks(run: str, language: Language) -> Iterator[int]:

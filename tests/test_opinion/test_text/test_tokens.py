@@ -40,7 +40,7 @@ def spelled(tokens):
         ("not clean and tidy and cheap", "not not_clean and not_tidy and cheap"),
         ("None\ngreat app", "none great app"),
         ("It was not\nGreat staff", "it was not great staff"),
-        ("9/10 on 25/10", "★★★★★ # # on # #"),
+        ("9/10 on 25/10", "★★★★★ on # #"),
     ],
 )
 def test_cleaning(text, expected):
