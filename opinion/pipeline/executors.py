@@ -3,7 +3,7 @@
 import logging
 import os
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import CancelledError, Executor, ThreadPoolExecutor
+from concurrent.futures import CancelledError, Executor, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, TypeVar
@@ -14,6 +14,7 @@ T = TypeVar("T")
 Progress = Callable[[str, int, int], None]  # a step's name, its finished tasks, and all of them
 
 MOST_THREADS = 4  # each holds a part in memory
+PATIENCE = 1  # second, between looks at the connection
 
 
 def no_progress(step: str, done: int, total: int) -> None:
@@ -25,6 +26,7 @@ class Workers:
     executor: Executor
     progress: Progress
     on_cluster: bool = False
+    connected: Callable[[], bool] = lambda: True
 
     def run(
         self, step: str, task: Callable[..., T], jobs: Iterable[tuple[Any, ...]]
@@ -34,6 +36,10 @@ class Workers:
         total = len(waiting)
         self.progress(step, 0, total)
         while waiting:
+            # Dask never answers if it loses its scheduler while it fetches a result.
+            while not wait(waiting[-1:], PATIENCE).done:
+                if not self.connected():
+                    raise CancelledError
             yield waiting.pop().result()
             self.progress(step, total - len(waiting), total)
 
@@ -64,7 +70,8 @@ def workers(cluster: str | None, progress: Progress) -> Iterator[Workers]:
         if not client.nthreads():
             logging.getLogger(__name__).warning("The cluster has no workers yet. Waiting for one.")
         try:
-            yield Workers(client.get_executor(pure=False), progress, on_cluster=True)
+            executor = client.get_executor(pure=False)
+            yield Workers(executor, progress, True, lambda: client.status == "running")
         except KilledWorker as error:
             raise InputError("Workers keep dying on one part. Give each 2 GB of memory.") from error
         except (CancelledError, CommClosedError, ClosedClientError) as error:

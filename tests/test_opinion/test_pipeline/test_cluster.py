@@ -1,5 +1,7 @@
 import os
 import signal
+from concurrent.futures import CancelledError, Future
+from types import SimpleNamespace
 
 import dask
 import pandas as pd
@@ -10,6 +12,7 @@ from distributed import Client, LocalCluster
 
 import opinion
 from corpora import InputError
+from opinion.pipeline import executors
 
 
 @pytest.fixture
@@ -67,3 +70,11 @@ def test_a_lost_scheduler_is_one_error(partitioned, tmp_path):
         with pytest.raises(InputError, match="scheduler is gone"):
             opinion.train(partitioned, tmp_path / "m", cluster=address, progress=lose_it)
     assert not (tmp_path / "m").exists()
+
+
+def test_a_result_that_never_comes_ends_with_the_connection(monkeypatch):
+    monkeypatch.setattr(executors, "PATIENCE", 0.01)
+    silent, looks = SimpleNamespace(submit=lambda *job: Future()), iter([True, False])
+    pool = executors.Workers(silent, executors.no_progress, True, looks.__next__)
+    with pytest.raises(CancelledError):
+        list(pool.run("Reading", print, [()]))
