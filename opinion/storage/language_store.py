@@ -2,7 +2,7 @@
 
 import io
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, fields
 from functools import cached_property
 from typing import Any
 
@@ -112,4 +112,5 @@ def lexicon_files(lexicon: Lexicon, prefix: str) -> dict[str, Content]:
 
 def language_file(language: Language) -> bytes:
     """With every prior, so that another release of the lexicon behind them changes no score."""
-    return json.dumps(asdict(language), indent=1, ensure_ascii=False).encode()
+    saved = {one.name: getattr(language, one.name) for one in fields(language)}
+    return json.dumps(saved, default=asdict, separators=(",\n", ": "), ensure_ascii=False).encode()

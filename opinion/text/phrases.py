@@ -1,6 +1,7 @@
 """Phrases that are read as one word: "fed up", "far from", "five stars"."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from itertools import product
 
 import numpy as np
@@ -61,6 +62,11 @@ class PhraseFinder:
         states, which = np.unique(ending[clear], return_inverse=True)
         numbers = [vocabulary.setdefault(self._ending[one], len(vocabulary)) for one in states]
         return first[clear], last[clear], np.array(numbers, np.int32)[which]
+
+
+@lru_cache(maxsize=32)
+def finder_of(phrases: frozenset[str]) -> PhraseFinder:
+    return PhraseFinder(phrases)
 
 
 def _spellings(phrase: str) -> Iterable[tuple[str, ...]]:

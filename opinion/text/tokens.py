@@ -21,7 +21,7 @@ from opinion.text.degree import find_degree
 from opinion.text.kinds import Kind, known_kinds
 from opinion.text.negation import find_negation
 from opinion.text.passages import find_conceded, number_passages
-from opinion.text.phrases import PhraseFinder
+from opinion.text.phrases import finder_of
 from opinion.text.pieces import cleaning, mending, word_breaks
 from opinion.text.pieces.cleaning import DIGITS, LINE_BREAK, NUMBER, PAUSE, STOP
 from opinion.tuning import Tuning
@@ -181,7 +181,7 @@ class Tokeniser:
         self, token: Array, opens: Array, vocabulary: dict[str, int]
     ) -> tuple[Array, Array]:
         """Each token with all numbers alike, and what it is read as. The vocabulary grows."""
-        first, last, phrase = self._phrases.find(token, opens, vocabulary)
+        first, last, phrase = finder_of(self.language.phrases).find(token, opens, vocabulary)
         number, passed = (vocabulary.setdefault(one, len(vocabulary)) for one in (NUMBER, PASSED))
         word = np.where(membership(vocabulary, DIGITS).take(token), np.int32(number), token)
         sense = word.copy()
@@ -206,10 +206,6 @@ class Tokeniser:
     @cached_property
     def _known_kinds(self) -> dict[str, int]:
         return known_kinds(self.language, self.tuning)
-
-    @cached_property
-    def _phrases(self) -> PhraseFinder:
-        return PhraseFinder(self.language.phrases)
 
 
 def split_words(text: str, language: Language, digits: bool = False) -> list[str]:
