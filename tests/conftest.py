@@ -1,3 +1,4 @@
+import gc
 import logging
 import shutil
 
@@ -10,6 +11,7 @@ from corpora import SAMPLES
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
+gc.set_threshold(100_000)  # as the command does; sweeping the libraries' objects finds nothing
 
 
 @pytest.fixture(autouse=True)

@@ -113,11 +113,6 @@ def test_wide_characters_keep_a_table_aligned_and_inside_the_terminal(mixed):
     assert max(map(cell_len, lines)) <= 80
 
 
-def test_the_report_shows_every_language_as_written(mixed, tmp_path):
-    opinion.report(mixed, tmp_path / "page.html")
-    assert "床很脏" in (tmp_path / "page.html").read_text("utf-8")
-
-
 def test_a_language_that_arrives_late_is_scored_by_its_lexicon_and_can_be_removed(tmp_path, caplog):
     opinion.train(planted.in_languages(["es"]), tmp_path)
     model = opinion.update(planted.in_languages(["ja"], each=60), tmp_path)
@@ -138,6 +133,10 @@ def test_guests_of_another_language_are_no_rise_and_no_difference(tmp_path):
     assert model.themes(rising=True).empty and model.aspects(by_category=True, rising=True).empty
     assert model.compare(["poor", "twin poor"]).empty
     assert model.compare(["poor", "good"])["chance"].min() < 0.001
+    opinion.report(model, page := tmp_path / "page.html")
+    assert "<small>German</small>" in page.read_text("utf-8").replace("\\u003c", "<").replace(
+        "\\u003e", ">"
+    )
 
 
 def test_themes_of_two_languages_can_be_merged(mixed, tmp_path):

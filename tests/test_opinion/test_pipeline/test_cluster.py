@@ -47,14 +47,14 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_ranking(gadgets, partition
         assert len(workers) == 1
         with pytest.raises(InputError, match="review text"):
             opinion.update(pd.DataFrame({"price": [1]}), tmp_path / "m", cluster=address)
+        later = opinion.update(planted.novelty(24, "2024-01"), tmp_path / "m", cluster=address)
     pd.testing.assert_frame_equal(answer(model), answer(gadgets))
+    assert len(later.reviews("birch", theme=later.themes("birch")["theme_id"][0])) == 24
 
 
 def test_cluster_local_from_the_command(gadgets, partitioned, tmp_path):
     user.output("train", partitioned, "--model", tmp_path / "m", "--cluster", "local")
     pd.testing.assert_frame_equal(answer(opinion.Model(tmp_path / "m")), answer(gadgets))
-    model = opinion.update(planted.novelty(24, "2024-01"), tmp_path / "m", cluster="local")
-    assert len(model.reviews("birch", theme=model.themes("birch")["theme_id"][0])) == 24
 
 
 def test_a_lost_scheduler_is_one_error(partitioned, tmp_path):
