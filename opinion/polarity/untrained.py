@@ -10,7 +10,7 @@ from opinion.polarity.scorer import Scorer
 from opinion.settings import Settings
 from opinion.text.readability import markers
 
-SEED_WEIGHT = 2.0  # about what a seed comes to weigh in training, so that scores are comparable
+SEED_WEIGHT = 1.5  # about what a seed comes to weigh in training, so that scores are comparable
 
 
 def untrained(language: Language, settings: Settings) -> Scorer:
