@@ -7,8 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from corpora.errors import InputError, missing_extra
-from corpora.messages import Parameter
+from corpora.errors import missing_extra, not_loaded
 from opinion.arrays import Array, unit
 from opinion.meaning import word_relations
 
@@ -59,13 +58,6 @@ def _load() -> tuple[Any, Any]:
         paths = [str(Path(folder, f)) if folder else hf_hub_download(MODEL, f) for f in _FILES]
         session, tokenizer = InferenceSession(paths[0]), Tokenizer.from_file(paths[1])
     except Exception as error:  # the three libraries' errors share no other base
-        raise InputError(
-            "{} could not load {} ({}). Go online once, or set OPINION_MINILM to a folder that "
-            "holds {} and {}.",
-            Parameter("semantic"),
-            folder or MODEL,
-            type(error).__name__,
-            *_FILES,
-        ) from error
+        raise not_loaded(folder or MODEL, error, "OPINION_MINILM", " and ".join(_FILES)) from error
     tokenizer.padding = None
     return session, tokenizer.compile()

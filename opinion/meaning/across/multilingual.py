@@ -16,8 +16,7 @@ from safetensors.numpy import load_file
 from scipy.special import erf, softmax
 from tokenizers import Tokenizer
 
-from corpora.errors import InputError, missing_extra
-from corpora.messages import Parameter
+from corpora.errors import missing_extra, not_loaded
 from opinion.arrays import Array, unit
 
 MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
@@ -88,14 +87,7 @@ def encoder() -> Encoder:
     except ImportError as error:
         raise missing_extra("semantic") from error
     except Exception as error:  # the three libraries' errors share no other base
-        raise InputError(
-            "{} could not load {} ({}). Go online once, or set OPINION_MULTILINGUAL to a folder "
-            "that holds {}.",
-            Parameter("semantic"),
-            folder or MODEL,
-            type(error).__name__,
-            list(_FILES),
-        ) from error
+        raise not_loaded(folder or MODEL, error, "OPINION_MULTILINGUAL", list(_FILES)) from error
 
 
 def _fetch(name: str) -> str:
