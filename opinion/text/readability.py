@@ -2,8 +2,6 @@
 
 from collections.abc import Iterable
 
-import numpy as np
-
 from corpora.language import Language, as_written
 from opinion.arrays import Array
 from opinion.text.pieces.cleaning import NUMBER
@@ -43,8 +41,7 @@ def plainly_native(tokens: Tokens, language: Language) -> Array:
 
 
 def foreign_words(native: Tokens, language: Language) -> frozenset[str]:
-    counts = np.bincount(native.word, minlength=len(native.vocabulary))
-    used = {word: counts[at] for word, at in native.vocabulary.items()}
+    used = native.uses()
     return frozenset(w for w in markers(language) if used.get(w, 0) <= ADOPTED * len(native.word))
 
 
