@@ -58,7 +58,7 @@ def find_negation(kinds: Array, literal: Array, clause: Array, tuning: Tuning) -
     wishes = markers[Kind.UNMET.of(kinds[markers])]
     latest = np.append(negators, -1)[negators.searchsorted(wishes) - 1]
     wishes = wishes[(latest < 0) | (clause[latest] != clause[wishes])]
-    _leave_unmet(wishes, kinds, clause, negated, excusing)
+    _leave_unmet(wishes, kinds, clause, negated)
     _carry_over(kinds, clause, negated)
     return Negation(negated, excusing, negators[emphatic])
 
@@ -111,9 +111,7 @@ def _deny_softly(soft: Array, kinds: Array, clause: Array, negated: Array, excus
     excusing[soft] = (turned & Kind.COMPLAINT.of(ahead.kinds)).any(axis=1)
 
 
-def _leave_unmet(
-    wishes: Array, kinds: Array, clause: Array, negated: Array, excusing: Array
-) -> None:
+def _leave_unmet(wishes: Array, kinds: Array, clause: Array, negated: Array) -> None:
     """What is wished for is not so: the virtue is lacking, and the fault is there."""
     ahead = Ahead.of(wishes, kinds, clause)
     complaint = Kind.COMPLAINT.of(ahead.kinds)
