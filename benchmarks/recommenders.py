@@ -1,6 +1,6 @@
-"""The passion mapper and the recommenders on their test sets. Only this file reads answers.
+"""The recommenders on their test sets. Only this file reads their answers.
 
-python -m benchmarks.recommenders DATA [--semantic]
+python -m benchmarks.recommenders DATA
 """
 
 import json
@@ -14,12 +14,11 @@ import typer
 
 from benchmarks.common import show
 from corpora.layouts.orders import KEY
-from recsys import Ads, Cities, Items, Orders, Passions, Venues, metrics
+from recsys import Ads, Cities, Items, Orders, Venues, metrics
 
 
-def main(data: Path, semantic: bool = False) -> None:
+def main(data: Path) -> None:
     logging.disable(logging.WARNING)
-    show("Passions", pd.DataFrame([passions(data / "passions", s) for s in {False, semantic}]))
     show(
         "Two-passion queries whose top city has neither", empty_handed(data / "cities/michelin.csv")
     )
@@ -52,20 +51,6 @@ def grocery(folder: Path) -> pd.DataFrame:
         recalls = [metrics.recall(lists[user], items) for user, items in due.items() if items]
         rows.append((new, *metrics.mean_and_error(recalls), len(recalls)))
     return pd.DataFrame(rows, columns=["new", "recall_at_10", "error", "households"])
-
-
-def passions(folder: Path, semantic: bool) -> dict[str, object]:
-    dev = pd.read_csv(folder / "dev.csv", keep_default_na=False)
-    mapper = Passions.load(passions=folder / "passions.txt", semantic=semantic)
-    found = pd.Series([mapper.normalize(query)["passion"][0] for query in dev["query"]]).fillna("")
-    right = np.array([one in e.split("|") for one, e in zip(found, dev["expected"], strict=True)])
-    mean, error = metrics.mean_and_error(right)
-    return {
-        "semantic": semantic,
-        "right": mean,
-        "error": error,
-        "wrong": (~right & (found != "")).mean(),
-    }
 
 
 def empty_handed(path: Path) -> pd.DataFrame:
