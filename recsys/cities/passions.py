@@ -13,8 +13,8 @@ from corpora.reading.sources import Reading
 from corpora.reading.tables import Source
 from opinion.answers.answer import Answer
 from opinion.answers.text_fields import flat
-from opinion.meaning.matcher import Matcher
-from opinion.meaning.wishes import Wish, read_wishes
+from opinion.meaning.wishes.matcher import Matcher
+from opinion.meaning.wishes.reading import Wish, read_wishes
 from opinion.text.names import sanitise
 from recsys.reasons import TEXT_FIELDS
 

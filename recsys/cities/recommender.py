@@ -19,7 +19,7 @@ from corpora.reading.tables import Source
 from corpora.schemas.review_columns import Chosen
 from opinion.answers.answer import Answer
 from opinion.arrays import Array
-from opinion.meaning.wishes import Wish, literal_wishes
+from opinion.meaning.wishes.reading import Wish, literal_wishes
 from opinion.text.names import sanitise
 from recsys import metrics
 from recsys.base import Recommender, Settings, as_table, best

@@ -13,8 +13,8 @@ from corpora.language import load_language, words
 from corpora.messages import Caution, Notice, Parameter
 from opinion.arrays import Array
 from opinion.meaning import word_relations
-from opinion.meaning.matcher import Matcher
-from opinion.meaning.wishes import Wish, split_wishes, understand
+from opinion.meaning.wishes.matcher import Matcher
+from opinion.meaning.wishes.reading import Wish, split_wishes, understand
 from opinion.text.names import sanitise, stem
 from recsys.venues.signals import Signals
 

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from corpora.layouts.cities import travel_aliases
-from opinion.meaning import minilm
+from opinion.meaning.wishes import minilm
 from recsys import Passions
 
 NAMES = "Wine,Food,Museums,Churches,Beaches,Nightlife,Cafés,City_Walks,Parks,"

@@ -11,7 +11,7 @@ from unidecode import unidecode
 from corpora.errors import check_query
 from corpora.language import load_language, words
 from opinion.meaning import word_relations
-from opinion.meaning.matcher import Match, Matcher
+from opinion.meaning.wishes.matcher import Match, Matcher
 
 _ENDS = words(". ; : ! ? but however though although yet just")
 _JOINS = words(", and or nor with plus")

@@ -41,7 +41,7 @@ class Matcher:
         self.longest = max((len(phrase.split()) for phrase in self._phrases), default=1)
         self._encoder = None
         if semantic:
-            from opinion.meaning.minilm import Encoder
+            from opinion.meaning.wishes.minilm import Encoder
 
             self._encoder = Encoder(list(self.names.values()))
         self.match = lru_cache(maxsize=10_000)(self._match)
