@@ -17,6 +17,7 @@ import typer
 import opinion
 from benchmarks.common import show
 from corpora import InputError
+from recsys import Guide
 
 HOTEL_NEEDS = ["location", "cleanliness", "service", "room", "value"]
 TOPIC_SETS = ["hotels", "apps", "laptops", "bags", "headsets", "boots", "televisions"]
@@ -35,6 +36,7 @@ def measure(data: Path, seed: int) -> Iterator[Row]:
         for name in ("chicago", "cars", "cities"):
             model = opinion.train(data / "needs" / name / "reviews.parquet", folder, seed=seed)
             yield from by_keys(model, data / "needs" / name)
+        yield from through_cities(model, data / "needs/cities/wishes.csv")
         model = opinion.train(data / "reviews/hotels.parquet", folder, seed=seed)
         yield from hotel_needs(model, data / "reviews/hotel_aspect_ratings.csv")
         for name in TOPIC_SETS:
@@ -88,6 +90,15 @@ def by_keys(model: opinion.Model, folder: Path) -> Iterator[Row]:
             for label, ranked in (("", scores(model, row.query)), (", overall score", overall)):
                 agreement = key[row.rating].corr(ranked, method="spearman")
                 yield f"Phrasings, {folder.name}{label}", row.rating, row.query, agreement
+
+
+def through_cities(model: opinion.Model, wishes: Path) -> Iterator[Row]:
+    guide = Guide(model)
+    for query, suited in pd.read_csv(wishes).groupby("query")["product_id"]:
+        order = model.products.index.sort_values()
+        with suppress(InputError):
+            order = pd.Index(guide.answer(query).rows["city"])
+        yield "Wishes, cities, through `cities`", "", query, ndcg(order, suited)
 
 
 def hotel_needs(model: opinion.Model, ratings: Path) -> Iterator[Row]:

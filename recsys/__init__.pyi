@@ -1,5 +1,6 @@
 from .base import Recommender as Recommender
 from .cities.endorsements import endorsements as endorsements
+from .cities.guide import Guide as Guide
 from .cities.passions import Passions as Passions
 from .cities.recommender import Cities as Cities
 from .events.ads import Ads as Ads

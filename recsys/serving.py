@@ -1,6 +1,7 @@
 """The web app over some folders: a review model, and saved recommenders with their parameters."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import lru_cache
 from os import PathLike
 from typing import Annotated, Any, ClassVar
 
@@ -15,6 +16,7 @@ from opinion.web.server.live import Live
 from opinion.web.server.parameters import Parameters, Top
 from opinion.web.views import Site
 from recsys import saved
+from recsys.cities.guide import Guide
 from recsys.reasons import TEXT_FIELDS
 
 Point = Annotated[str, Field(description="LAT,LON")]
@@ -89,7 +91,7 @@ _BY_COMMAND = {kind.command: kind for kind in _Recommendation.__subclasses__()}
 def web_app(folders: StrPath | Sequence[StrPath], access: Access | None = None) -> FastAPI:
     """An ASGI app. Of each kind of model, there may be one among the folders."""
     site: Live[Site] | None = None
-    others: dict[type[Parameters], Live[Any]] = {}
+    others: dict[type[Parameters], Callable[[], Any]] = {}
     for folder in [folders] if isinstance(folders, str | PathLike) else folders:
         if (kind := saved.class_in(folder)) is None and site is None:
             site = Live(folder, Site.open)
@@ -98,4 +100,7 @@ def web_app(folders: StrPath | Sequence[StrPath], access: Access | None = None) 
         else:
             template = "{} is no model, or a second one of its kind. Give it a server of its own."
             raise InputError(template, folder)
+    if site is not None and CitiesParameters not in others:
+        guide, reviews = lru_cache(1)(Guide), site
+        others[CitiesParameters] = lambda: guide(reviews().model)
     return create_app(site, others, access or Access())

@@ -12,6 +12,8 @@ from corpora.layouts.table_sets import read_tables, require
 from corpora.reading.sources import Reading
 from corpora.reading.tables import Source, read_table
 
+PLACES = ("country", "region", "continent")
+
 
 def _counts(table: pd.DataFrame, _: Reading) -> pd.DataFrame:
     if table.empty:
@@ -43,6 +45,9 @@ COUNTS = Layout(
         "passion": "interest activity tag category theme",
         "count": "counts endorsements mentions votes visits total n",
         "user": USER,
+        "country": "country_name nation",
+        "region": "state province area",
+        "continent": "",
     },
     ("city", "passion", "count"),
     _counts,

@@ -75,6 +75,12 @@ def _random_vector(text: str) -> Array:
     return np.unpackbits(np.frombuffer(bits, np.uint8)) - 0.5
 
 
+def summed(word: str) -> Array:
+    """The sum of its tokens' vectors, at their own length."""
+    tokenizer, table = _load()
+    return table[tokenizer.encode(word, add_special_tokens=False).ids].sum(axis=0, dtype=np.float32)
+
+
 def is_whole(word: str) -> bool:
     """Whether a word is one token. One in pieces is known far less well."""
     return len(_load()[0].encode(word, add_special_tokens=False).ids) == 1

@@ -53,12 +53,13 @@ def find_hints(
     judging = np.array([word in thesaurus.language.prior for word in spelled], bool)
     hints = {
         "review": reviews.index[nearest["row"]],
+        "passage": (nearest["place"] - nearest["into_passage"]).to_numpy(),
         "product": reviews["product"].to_numpy()[nearest["row"]],
         "nearness": np.add.reduceat(share[order], starts) / np.sqrt(length + PADDING),
         "likeness": like[code[order[starts]]] / length_of_mean,
         "verdict": verdicts(clause, rest, thesaurus.lexicon.scorer.tuning),
         "judges": (nearest["backing"].to_numpy() != 0) | judging[code[order[starts]]],
-        "clause_length": nearest["clause_length"].to_numpy(),
+        **{name: nearest[name].to_numpy() for name in ("place", "clause_length", "passage_length")},
     }
     return pd.DataFrame(hints)
 

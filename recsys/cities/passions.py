@@ -28,10 +28,14 @@ class Passions:
     """Safe to share between threads."""
 
     def __init__(
-        self, names: Iterable[str], aliases: Mapping[str, str] | None = None, semantic: bool = False
+        self,
+        names: Iterable[str],
+        aliases: Mapping[str, str] | None = None,
+        semantic: bool = False,
+        places: Iterable[str] = (),
     ) -> None:
         built_in = dict(travel_aliases().to_numpy())
-        self.matcher = Matcher(names, built_in | dict(aliases or {}), semantic)
+        self.matcher = Matcher(names, built_in | dict(aliases or {}), semantic, places)
         targets = (aliases or {}).values()
         if absent := sorted({t for t in targets if not self.matcher.literally(sanitise(t))}):
             log.warning("Aliases ignored, because there is no such passion: %s.", ", ".join(absent))
@@ -93,6 +97,7 @@ class Passions:
         return list(dict.fromkeys(n for phrase in phrases for n in self.matcher.suggest(phrase)))
 
     def unmatched(self, wishes: Sequence[Wish]) -> list[Notice]:
+        """One notice of each run of words that names nothing."""
         template = "{text!r} was not understood, and is left out. Nearest: {nearest}."
         return [
             Caution("not_understood", template, text=wish.text, nearest=self.nearest([wish], ""))

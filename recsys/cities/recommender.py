@@ -10,8 +10,8 @@ import numpy as np
 import pandas as pd
 
 from corpora.cells.values import as_id
-from corpora.errors import InputError, check_top, unknown
-from corpora.layouts.cities import COUNTS, read_aliases
+from corpora.errors import InputError, check_top
+from corpora.layouts.cities import COUNTS, PLACES, read_aliases
 from corpora.layouts.table_sets import Data, require
 from corpora.messages import Caution, Notice, Parameter
 from corpora.reading.sources import Reading
@@ -24,6 +24,8 @@ from opinion.text.names import sanitise
 from recsys import metrics
 from recsys.base import Recommender, Settings, as_table, best
 from recsys.cities.passions import Passions
+from recsys.cities.places import Places
+from recsys.cities.tiers import ENOUGH, in_tiers, is_thin
 from recsys.reasons import Reason, reason
 from recsys.storage import State
 
@@ -33,7 +35,6 @@ if TYPE_CHECKING:
 SMOOTHING = 100  # endorsements that a city borrows from the overall shares
 CLASSIC_MIN_COUNT = 10
 HINT = 0.1  # what similar travellers share only tips the balance; stated passions decide
-FALLBACK_GAP = 0.01  # below the last city that has any wanted passion
 KNOWN_FOR = 2  # further passions that a reason names
 ALIASES = "aliases"
 
@@ -52,7 +53,10 @@ class Cities(Recommender):
         aliases = dict(self.tables[ALIASES].to_numpy()) if ALIASES in self.tables else {}
         city, self.cities = _numbered(table["city"])
         passion, self.names = _numbered(table["passion"])
-        self.passions = Passions(self.names, aliases, self.settings.semantic)
+        within = table.filter(PLACES).set_axis(city).fillna("")
+        self._places = Places(self.cities, within)
+        places = self._places.names if method != "classic" else ()
+        self.passions = Passions(self.names, aliases, self.settings.semantic, places)
         rows = table.assign(city=city, passion=passion)
         self._users = rows[(rows["user"] != "") & (rows["count"] > 0)]
         if method == "classic":
@@ -67,6 +71,7 @@ class Cities(Recommender):
             )
         self._passion, self._city, self._count = (counts[name].to_numpy() for name in counts)
         self.totals = np.bincount(self._city, self._count, len(self.cities))
+        self._whole = bool((self._count % 1 == 0).all())
 
     def _learn(self) -> State:
         """The counts are all that it needs."""
@@ -109,9 +114,10 @@ class Cities(Recommender):
         if user is not None and self.method == "classic":
             template = "{} has no collaborative filtering. Leave {} out."
             raise InputError(template, Parameter("method", "classic"), Parameter("user"))
-        wishes, notices = self._understand(text) if text.strip() or user is None else ({}, [])
-        allowed = (self.totals > 0) & self._among(among)
-        score, has_some = self._by_passions(wishes)
+        asked = text.strip() or user is None
+        wishes, inside, notices = self._understand(text) if asked else ({}, True, [])
+        allowed = (self.totals > 0) & self._places.among(among) & inside
+        score, evidence = self._by_passions(wishes)
         shown = [name for name, wanted in wishes.items() if wanted]
         appeal = None
         if stranger := user is not None and user not in self._travellers.users:
@@ -122,20 +128,22 @@ class Cities(Recommender):
             hints = {name: True for name in shared if name not in wishes}
             score = score + np.log(appeal) + HINT * self._by_passions(hints)[0]
             allowed, shown = allowed & new, shown or shared
-        with_some, without = score[allowed & has_some], score[allowed & ~has_some]
-        if self.method != "classic" and len(with_some) and len(without):
-            score = score - ~has_some * max(without.max() - with_some.min() + FALLBACK_GAP, 0)
+        thin = is_thin(evidence)
+        if self.method != "classic":
+            score = in_tiers(score, evidence, allowed)
 
         order = np.lexsort((np.arange(len(score)), -self.totals, -score.round(12)))
         chosen = order[allowed[order]][:top]
         counts = {name: self._counts(name) for name in (*shown, *wishes)}
         reasons = [
-            self._reasons(city, counts, appeal) + [reason("unknown_user")] * stranger
+            self._reasons(city, counts, appeal)
+            + [reason("thin")] * bool(thin[city])
+            + [reason("unknown_user")] * stranger
             for city in chosen
         ]
         totals = self.totals[chosen]
-        details = {"total": totals.astype(int) if (totals % 1 == 0).all() else totals}
-        fallback = stranger | ~has_some[chosen]
+        details = {"total": totals.astype(int) if self._whole else totals, "thin": thin[chosen]}
+        fallback = stranger | (evidence[chosen] == 0)
         return Answer(
             self._result(self.cities[chosen], score[chosen], reasons, fallback, details), notices
         )
@@ -163,31 +171,38 @@ class Cities(Recommender):
             hits["popularity"].append(city in fitted.cities[popular])
         return metrics.hit_table(hits)
 
-    def _understand(self, text: str) -> tuple[dict[str, bool], list[Notice]]:
-        """Each passion and whether it is wanted, with notices of how the text was read."""
-        if self.method == "classic":
-            wishes = literal_wishes(text, self.passions.matcher)
-            named = {wish.match.name if wish.match else wish.text: wish.wanted for wish in wishes}
-            return named, list(map(_as_read, wishes))
-        wishes = self.passions.wishes(text)
-        named = {wish.match.name: wish.wanted for wish in wishes if wish.match}
-        if not named:
-            nearest = self.passions.nearest(wishes, text)
-            raise InputError("No passion was understood in {!r}. Try: {}.", text, nearest)
-        notices = [_as_read(wish) for wish in wishes if wish.match] + self.passions.unmatched(
-            wishes
+    def _understand(self, text: str) -> tuple[dict[str, bool], Array, list[Notice]]:
+        """Each passion and whether it is wanted, the cities allowed, and how the text was read."""
+        classic = self.method == "classic"
+        wishes = (
+            literal_wishes(text, self.passions.matcher) if classic else self.passions.wishes(text)
         )
+        allowed = self._places.allowed(wishes)
+        passions = [wish for wish in wishes if not (wish.match and wish.match.how == "place")]
+        if classic:
+            named = {w.match.name if w.match else w.text: w.wanted for w in passions}
+            return named, allowed, list(map(_as_read, wishes))
+        named = {wish.match.name: wish.wanted for wish in passions if wish.match}
+        if not named:
+            nearest = self.passions.nearest(passions, text)
+            raise InputError("No passion was understood in {!r}. Try: {}.", text, nearest)
+        notices = [_as_read(wish) for wish in wishes if wish.match]
+        notices += self.passions.unmatched(wishes)
         template = "No city has enough of {passion}, so it is left out."
         absent = [name for name in named if not self._counts(name).any()]
-        return named, notices + [Caution("too_rare", template, passion=name) for name in absent]
+        return (
+            named,
+            allowed,
+            notices + [Caution("too_rare", template, passion=name) for name in absent],
+        )
 
     def _by_passions(self, wishes: Mapping[str, bool]) -> tuple[Array, Array]:
-        """Each city's score, and whether it has any of the wanted passions."""
+        """Each city's score, and its count of the wanted passions."""
         score = np.zeros(len(self.cities))
-        has_some = np.full(len(self.cities), not any(wishes.values()))
+        evidence = np.full(len(self.cities), 0 if any(wishes.values()) else ENOUGH, float)
         for name, wanted in wishes.items():
             count = self._counts(name)
-            has_some |= wanted & (count > 0)
+            evidence += wanted * count
             overall = count.sum() / self.totals.sum()
             if self.method == "classic":
                 score += (1 if wanted else -1) * np.log(
@@ -199,7 +214,8 @@ class Cities(Recommender):
                 score += np.log((count + SMOOTHING * overall) / (self.totals + SMOOTHING))
             else:  # the mirror of the wanted score would reward big cities without bound
                 score -= np.log1p(count / (self.totals + SMOOTHING) / overall)
-        return score, has_some
+        # Fractions are shares or ratings, which say nothing of how many people spoke.
+        return score, evidence if self._whole else ENOUGH * (evidence > 0)
 
     def _counts(self, name: str) -> Array:
         number = self.names.get_loc(name) if name in self.names else -1
@@ -226,32 +242,6 @@ class Cities(Recommender):
         if appeal is not None:
             reasons.append(reason("similar_travellers", share=float(appeal[city])))
         return reasons
-
-    def _among(self, among: str | Sequence[str]) -> Array | bool:
-        """A city may go without its country, and a name may hold commas."""
-        allowed = np.zeros(len(self.cities), bool)
-        for entry in [among] if isinstance(among, str) else among:
-            pieces = [piece for piece in entry.replace(";", ",").split(",") if piece.strip()]
-            while pieces:
-                for size in range(min(len(pieces), 4), 0, -1):
-                    if found := self._by_name.get(sanitise(" ".join(pieces[:size]))):
-                        break
-                else:
-                    raise unknown("city", pieces[0].strip(), self.cities)
-                allowed[found], pieces = True, pieces[size:]
-        return allowed if allowed.any() else True
-
-    @cached_property
-    def _by_name(self) -> dict[str, list[int]]:
-        short: dict[str, list[int]] = {}
-        for number, name in enumerate(self.cities):
-            said = sanitise(name).split()
-            # "Paris" stands for "Paris, France" or, with no commas to go by, "Paris Ile de France".
-            for size in (
-                [len(sanitise(name.split(",")[0]).split())] if "," in name else range(1, len(said))
-            ):
-                short.setdefault(" ".join(said[:size]), []).append(number)
-        return short | {sanitise(name): [number] for number, name in enumerate(self.cities)}
 
     @cached_property
     def _travellers(self) -> "Travellers":

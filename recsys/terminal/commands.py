@@ -4,11 +4,12 @@ The library is imported inside each command, so that `--help` doesn't wait for i
 """
 
 from enum import StrEnum, auto
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option, Typer
 
 from corpora.errors import InputError
+from corpora.messages import Parameter
 from opinion.terminal import options as o
 from opinion.terminal.options import Format, Method, text
 
@@ -29,7 +30,7 @@ Files = Annotated[
 Table = Annotated[str | None, text("--table", "FILE", "Rows of city, passion and count.")]
 PassionList = Annotated[str | None, text("--passions", "FILE", "Passions, one a line.")]
 Aliases = Annotated[str | None, text("--aliases", "FILE", "Rows of alias and passion.")]
-Semantic = Annotated[bool, Option("--semantic", help="Ask MiniLM when WordNet has no answer.")]
+Semantic = Annotated[bool, Option("--semantic", help="Ask MiniLM when nothing else has an answer.")]
 
 
 @app.command()
@@ -89,6 +90,7 @@ def cities(
 
     Example: opinion cities "old churches, musuems and vino, but no beaches"
     """
+    from opinion.storage.model_folder import REVIEW_MODEL, kind_of
     from recsys.cities.recommender import Cities
     from recsys.terminal import running
 
@@ -97,23 +99,32 @@ def cities(
             raise InputError('Say what you love, as in: opinion cities "museums and wine"')
         words = ["museums and wine"]
         running.example('cities "museums and wine"')
-    engine = running.engine(
-        Cities,
-        table,
-        model,
-        save,
-        o.reading(encoding),
-        method=method.value,
-        columns=o.roles(column),
-        min_count=min_count,
-        aliases=aliases,
-        semantic=semantic,
-    )
-    if evaluate:
-        running.evaluate(engine.evaluate, form)
-    elif words or user:
+    how = {
+        "method": method.value,
+        "columns": o.roles(column),
+        "min_count": min_count,
+        "aliases": aliases,
+        "semantic": semantic,
+    }
+    engine: Any
+    if model is not None and kind_of(model) == REVIEW_MODEL.name:
+        from opinion.model import Model
+        from recsys.cities.guide import Guide
+
+        running.refuse_fitting(table, save, how)
+        if evaluate:
+            raise InputError(
+                "A review model has no travellers. Leave {} out.", Parameter("evaluate")
+            )
+        engine = Guide(Model(model))
+    else:
+        engine = running.engine(Cities, table, model, save, o.reading(encoding), **how)
+        if evaluate:
+            return running.evaluate(engine.evaluate, form)
+    if words or user:
         answer = engine.answer(" ".join(words or ()), top=top, among=among or (), user=user)
         running.show(answer, form, "city", "score", "total")
+    return None
 
 
 @app.command()

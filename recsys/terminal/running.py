@@ -29,17 +29,10 @@ def engine(
     kind: type[Engine], data: Any, model: str | None, save: str | None, reading: Reading, **how: Any
 ) -> Engine:
     """The one in `model`, or else one fitted on `data` or the sample. `how` goes to `fit`."""
-    how = {name: value for name, value in how.items() if _is_given(value)}
     if model is not None:
-        if data:
-            template = "{} answers from what was saved. To add files to it, use `opinion update`."
-            raise InputError(template, Parameter("model"))
-        for name in [*how, *["save"] * (save is not None)]:
-            if how.get(name) != "default":
-                raise InputError(
-                    "{} is for fitting, so it doesn't go with --model.", Parameter(name)
-                )
+        refuse_fitting(data, save, how)
         return kind.load(model)
+    how = {name: value for name, value in how.items() if _is_given(value)}
     if save is not None:
         check_replaceable(Path(save), storage.kind(kind.command))
     if not data:
@@ -54,6 +47,16 @@ def engine(
             save,
         )
     return fitted
+
+
+def refuse_fitting(data: Any, save: str | None, how: dict[str, Any]) -> None:
+    """Beside a saved model."""
+    if data:
+        template = "{} answers from what was saved. To add files to it, use `opinion update`."
+        raise InputError(template, Parameter("model"))
+    for name, value in (how | {"save": save}).items():
+        if _is_given(value) and value != "default":
+            raise InputError("{} is for fitting, so it doesn't go with --model.", Parameter(name))
 
 
 def example(command: str) -> None:

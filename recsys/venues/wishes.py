@@ -14,7 +14,8 @@ from corpora.messages import Caution, Notice, Parameter
 from opinion.arrays import Array
 from opinion.meaning import word_relations
 from opinion.meaning.wishes.matcher import Matcher
-from opinion.meaning.wishes.reading import Wish, split_wishes, understand
+from opinion.meaning.wishes.reading import understand
+from opinion.meaning.wishes.signs import Phrase, split_phrases
 from opinion.text.names import sanitise, stem
 from recsys.venues.signals import Signals
 
@@ -60,7 +61,7 @@ class Features:
         found, notices, avoid = [], [], parameter == "avoid"
         for text in [texts] if isinstance(texts, str) else texts:
             text, amounts = _spelled_out(text)
-            wishes = split_wishes(text, self._matcher, keep=("good", "great"))
+            wishes = split_phrases(text, self._matcher, keep=("good", "great"))
             if text.strip() and not wishes:
                 raise InputError("{} {!r} names no feature.", Parameter(parameter), text)
             groups = [[wish] for wish in wishes] if avoid else _alternatives(wishes)
@@ -77,7 +78,7 @@ class Features:
                     found.append(Wanted(label, features, options[0].against, met))
         return found, notices
 
-    def _as_read(self, wish: Wish, wanted: Wanted | None, parameter: str) -> Notice:
+    def _as_read(self, wish: Phrase, wanted: Wanted | None, parameter: str) -> Notice:
         if wanted:
             text, template = "no " * (not wish.wanted) + wish.text, "{} {text} → {meaning}"
             return Notice(
@@ -191,9 +192,9 @@ def _as_typed(phrase: str, amounts: Amounts) -> str:
     return " ".join(amounts[word][0] if word in amounts else word for word in phrase.split())
 
 
-def _alternatives(wishes: list[Wish]) -> list[list[Wish]]:
+def _alternatives(wishes: list[Phrase]) -> list[list[Phrase]]:
     """In "Thai, Greek or pizza", any one will do."""
-    groups: list[list[Wish]] = []
+    groups: list[list[Phrase]] = []
     for wish in reversed(wishes):
         last = groups[-1] if groups else [wish]
         listed = last[0].joiner == "or" or (last[0].joiner == "," and len(last) > 1)
@@ -204,13 +205,13 @@ def _alternatives(wishes: list[Wish]) -> list[list[Wish]]:
     return groups[::-1]
 
 
-def _price_apart(group: list[Wish], amounts: Amounts) -> list[list[Wish]]:
+def _price_apart(group: list[Phrase], amounts: Amounts) -> list[list[Phrase]]:
     """In "Thai or pizza under $10", the one price holds for both."""
     prices = {*amounts, *_CHEAP, *_DEAR}
     said = [word for wish in group for word in wish.text.split() if word in prices]
     rest = [replace(w, text=" ".join(x for x in w.text.split() if x not in prices)) for w in group]
     if len(group) > 1 and len(said) == 1 and all(wish.text for wish in rest):
-        return [rest, [Wish(said[0], True)]]
+        return [rest, [Phrase(said[0], True)]]
     return [group]
 
 

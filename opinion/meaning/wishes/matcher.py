@@ -6,14 +6,24 @@ from functools import cached_property, lru_cache
 from itertools import islice, product
 from typing import Any
 
+import numpy as np
 from rapidfuzz import fuzz, process
 from rapidfuzz.distance import OSA
 
-from opinion.meaning import word_relations
+from opinion.arrays import Array, unit
+from opinion.meaning import word_families, word_relations
+from opinion.meaning.static_vectors import DIMENSIONS
+from opinion.meaning.wishes import senses
 from opinion.text.names import sanitise
 
 SENSES, RARER_SENSES = 3, 5  # of a name, the rarer are too unsure to have synonyms
 LONGEST_WALK = 3  # steps from a narrower term up to a name
+ALIASES = 0.6  # their weight in a name's meaning, beside its own words
+SUGGESTED, MISTYPED = 3, 70  # names, and the likeness in spelling, of 100, that puts one first
+# Cosines.
+VETO = 0.15  # below it, the dictionary went through a wrong sense
+OUTDONE = 0.1  # by so much, another name's nearness overrules the dictionary
+DISTINCTIVE = 0.6  # of a part to its whole name
 
 
 @dataclass(frozen=True)
@@ -24,12 +34,24 @@ class Match:
     how: str
     confidence: float
 
+    @property
+    def sure(self) -> bool:
+        """It is the same word, and no relative."""
+        return self.how in ("exact", "place", "alias", "inflection", "spelling")
+
 
 class Matcher:
-    """Safe to share between threads. WordNet is loaded only when a phrase is no exact name."""
+    """Safe to share between threads. WordNet is loaded only when a phrase is no exact name.
+
+    `places` are further names, which match only as they stand.
+    """
 
     def __init__(
-        self, names: Iterable[str], aliases: Mapping[str, str] | None = None, semantic: bool = False
+        self,
+        names: Iterable[str],
+        aliases: Mapping[str, str] | None = None,
+        semantic: bool = False,
+        places: Iterable[str] = (),
     ) -> None:
         self.names = {sanitise(name): name for name in reversed(list(names)) if sanitise(name)}
         self._exact = {_squeeze(k): Match(name, "exact", 1.0) for k, name in self.names.items()}
@@ -38,7 +60,9 @@ class Matcher:
             if (known := self.literally(sanitise(target))) and sanitise(alias) not in self.names:
                 self._exact[_squeeze(sanitise(alias))] = Match(known.name, "alias", 0.95)
                 self._phrases[sanitise(alias)] = known.name
-        self.longest = max((len(phrase.split()) for phrase in self._phrases), default=1)
+        spelled = {sanitise(place): Match(place, "place", 1.0) for place in places}
+        self._exact = {_squeeze(key): match for key, match in spelled.items() if key} | self._exact
+        self.longest = max((len(one.split()) for one in (*self._phrases, *spelled)), default=1)
         self._encoder = None
         if semantic:
             from opinion.meaning.wishes.minilm import Encoder
@@ -50,28 +74,63 @@ class Matcher:
         """A name or an alias, whatever its spacing, without a look at WordNet."""
         return self._exact.get(_squeeze(phrase))
 
+    def same_word(self, phrase: str) -> Match | None:
+        return self.literally(phrase) or self._inflected(phrase)
+
     def surely(self, phrase: str) -> Match | None:
         """The same word: as it stands, inflected or mistyped."""
-        return self.literally(phrase) or self._inflected(phrase) or self._mistyped(phrase)
+        return self.same_word(phrase) or self._mistyped(phrase)
 
-    def by_meaning(self, phrase: str, instead: bool = False) -> Match | None:
-        """MiniLM's answer, if it is in use. It must be surer to stand `instead` of a part's."""
-        found = self._encoder.nearest(phrase, instead) if self._encoder else None
+    def in_a_name(self, phrase: str) -> bool:
+        return any(f" {phrase} " in f" {key} " for key in self.names)
+
+    def in_part(self, phrase: str) -> Match | None:
+        """The one name whose distinctive start a phrase is: "vegan" for Vegan Options."""
+        holding = [name for key, name in self.names.items() if key.startswith(f"{phrase} ")]
+        if len(holding) != 1 or word_families.antonyms(phrase):  # "old" is said of anything
+            return None
+        if self.likeness(phrase, holding[0]) >= DISTINCTIVE:
+            return Match(holding[0], "part of a name", 0.8)
+        return None
+
+    def likeness(self, phrase: str, name: str) -> float:
+        return float(self._meanings[self._position[name]] @ senses.meaning(phrase))
+
+    def nearest(self, phrase: str, least: float) -> Match | None:
+        """The name whose meaning is nearest, if its cosine is at `least` so much."""
+        cosines = self._meanings @ senses.meaning(phrase)
+        for name, at in self._position.items():
+            if senses.roots_of(phrase) & senses.roots_of(key := sanitise(name)):
+                cosines[at] = self._meanings[at] @ senses.meaning(phrase, against=key)
+        if cosines.max(initial=-1) < least:
+            return None
+        best = int(cosines.argmax())
+        return Match(list(self._position)[best], "meaning", round(float(cosines[best]), 2))
+
+    def by_model(self, phrase: str) -> Match | None:
+        """MiniLM's answer, if it is in use."""
+        found = self._encoder.nearest(phrase) if self._encoder else None
         return Match(found[0], "semantic", round(found[1], 2)) if found else None
 
-    def plausible(self, phrase: str, match: Match) -> bool:
-        """MiniLM, if it is in use, vetoes what was reached through a wrong sense or word."""
-        sure = match.confidence > 0.9 or "spelling" in match.how
-        return sure or self._encoder is None or self._encoder.agrees(phrase, match.name)
-
     def suggest(self, phrase: str) -> list[str]:
-        """Names in the definitions of a phrase's words, then names that are spelled like it."""
-        defined = [name for word in phrase.split()[:8] for name in self._defined(word)]
-        alike = process.extract(phrase, list(self.names), scorer=fuzz.ratio, limit=3)
-        return list(dict.fromkeys([*defined, *(self.names[key] for key, *_ in alike)]))[:3]
+        """Names that are spelled much like a phrase, then those that are nearest in meaning."""
+        alike = process.extract(phrase, list(self.names), scorer=fuzz.ratio, score_cutoff=MISTYPED)
+        nearest = np.argsort(-self._meanings @ senses.meaning(phrase), kind="stable")[:SUGGESTED]
+        names = [
+            *(self.names[key] for key, *_ in alike),
+            *np.take(list(self._position), nearest).tolist(),
+        ]
+        return list(dict.fromkeys(names))[:SUGGESTED]
 
     def _match(self, phrase: str) -> Match | None:
-        return self.surely(phrase) or self._related(phrase)
+        return self.surely(phrase) or self._confirmed(phrase) or self.in_part(phrase)
+
+    def _confirmed(self, phrase: str) -> Match | None:
+        """A relative by the dictionary, unless the vectors object."""
+        if (match := self._related(phrase)) is None:
+            return None
+        likeness = self.likeness(phrase, match.name)
+        return match if likeness >= VETO and not self.nearest(phrase, likeness + OUTDONE) else None
 
     def _inflected(self, phrase: str) -> Match | None:
         # "Parking" is a noun in its own right, and no form of "parks".
@@ -99,9 +158,9 @@ class Matcher:
         if mended == phrase:
             return None
         likeness = min(alike for _, alike in guesses)
-        if found := self.literally(mended) or self._inflected(mended):
+        if found := self.same_word(mended):
             return Match(found.name, "spelling", round(0.5 + 0.45 * likeness, 2))
-        found = self._related(mended) if likeness > 0.8 else None
+        found = self._confirmed(mended) if likeness > 0.8 else None
         return found and replace(found, how=f"spelling, {found.how}", confidence=0.55)
 
     def _related(self, phrase: str) -> Match | None:
@@ -116,7 +175,7 @@ class Matcher:
             if name := _first(self._by_any_sense, meanings):
                 return Match(name, "narrower term", round(0.85 - 0.07 * steps, 2))
         # Definitions mislead, unless the word has one meaning and names one thing in it.
-        if self._encoder is None and len(word_relations.senses(phrase, 9)) == 1:
+        if len(word_relations.senses(phrase, 9)) == 1:
             defined = set(self._defined(phrase))
             return Match(defined.pop(), "definition", 0.5) if len(defined) == 1 else None
         return None
@@ -138,6 +197,19 @@ class Matcher:
             reverse=True,
         )
         return {key: name for *_, name, key in ranked}
+
+    @cached_property
+    def _position(self) -> dict[str, int]:
+        return {name: at for at, name in enumerate(sorted(self.names.values()))}
+
+    @cached_property
+    def _meanings(self) -> Array:
+        own, aliases = np.zeros((2, len(self._position), DIMENSIONS), np.float32)
+        for phrase, name in self._phrases.items():
+            (own if phrase in self.names else aliases)[self._position[name]] += senses.meaning(
+                phrase
+            )
+        return unit(own + ALIASES * unit(aliases))
 
     @cached_property
     def _by_form(self) -> dict[str, str]:

@@ -12,7 +12,8 @@ from opinion.arrays import Array, unit
 from opinion.meaning import word_relations
 
 MODEL = "Xenova/all-MiniLM-L6-v2"
-VETO, ACCEPT, OVERRULE = 0.3, 0.6, 0.75  # cosines
+REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
+ACCEPT = 0.6  # a cosine
 _FILES = ("onnx/model.onnx", "tokenizer.json")
 
 
@@ -21,14 +22,10 @@ class Encoder:
         self._names = names
         self._vectors = np.array([_encode(name) for name in names])
 
-    def nearest(self, phrase: str, strictly: bool) -> tuple[str, float] | None:
+    def nearest(self, phrase: str) -> tuple[str, float] | None:
         cosines = self._vectors @ _meaning(phrase)
         best = int(cosines.argmax())
-        enough = cosines[best] >= (OVERRULE if strictly else ACCEPT)
-        return (self._names[best], float(cosines[best])) if enough else None
-
-    def agrees(self, phrase: str, name: str) -> bool:
-        return bool(_encode(phrase) @ _encode(name) >= VETO)
+        return (self._names[best], float(cosines[best])) if cosines[best] >= ACCEPT else None
 
 
 def _meaning(phrase: str) -> Array:
@@ -55,7 +52,10 @@ def _load() -> tuple[Any, Any]:
         raise missing_extra("semantic") from error
     folder = os.environ.get("OPINION_MINILM")
     try:
-        paths = [str(Path(folder, f)) if folder else hf_hub_download(MODEL, f) for f in _FILES]
+        paths = [
+            str(Path(folder, name)) if folder else hf_hub_download(MODEL, name, revision=REVISION)
+            for name in _FILES
+        ]
         session, tokenizer = InferenceSession(paths[0]), Tokenizer.from_file(paths[1])
     except Exception as error:  # the three libraries' errors share no other base
         raise not_loaded(folder or MODEL, error, "OPINION_MINILM", " and ".join(_FILES)) from error

@@ -1,34 +1,23 @@
-"""Free text to wishes: split lists and sentences, read negation, and match each phrase."""
+"""Free text to wishes: the names in each phrase, and whether they are wanted."""
 
-import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 from operator import itemgetter
 
-from unidecode import unidecode
-
-from corpora.errors import check_query
-from corpora.language import load_language, words
-from opinion.meaning import word_relations
+from opinion.meaning import word_families, word_relations
+from opinion.meaning.wishes import senses
 from opinion.meaning.wishes.matcher import Match, Matcher
+from opinion.meaning.wishes.signs import Phrase, split_phrases
+from opinion.meaning.wishes.units import split_units
+from opinion.text.names import sanitise
 
-_ENDS = words(". ; : ! ? but however though although yet just")
-_JOINS = words(", and or nor with plus")
-_DENIALS = words("no not never without neither except excluding minus nothing none")
-_DISLIKES = words(
-    """hate hates hated dislike dislikes detest loathe avoid avoiding skip tired sick boring bore
-    bores dull overrated awful terrible"""
-)
-_LIKES = words("love loves like likes enjoy enjoys want wants prefer adore need lots plenty")
-_UNDO = words(
-    "only mind miss enough wait beats beat been tried"
-)  # after a denial: "not only", "don't mind"
-_FILLER = words(
-    """interested keen fan fond big huge please thanks ideally maybe perhaps looking see seeing
-    visit visiting explore exploring try trying stand care somewhere place places trip holiday
-    vacation stuff im id ive lover lovers good great nice rather definitely absolutely"""
-)
+# Cosines. A name must come nearer if it is to stand beside others, or to be rejected.
+ALONE, BESIDE, INSTEAD = 0.45, 0.55, 0.5
+IN_CONTEXT = 0.35  # of a phrase, to the name that the dictionary found for one of its words
+PART_CONFIDENCE = 0.9  # of the match of a part, for its phrase
+
+Found = list[tuple[str, Match | None]]
 
 
 @dataclass(frozen=True)
@@ -36,129 +25,113 @@ class Wish:
     text: str
     wanted: bool
     match: Match | None = None
-    joiner: str = ""  # the word or mark before it, such as "or"
 
 
 def read_wishes(text: str, matcher: Matcher) -> list[Wish]:
-    """One wish for each name found, and one without a match for each phrase not understood."""
-    return [
-        Wish(said, wish.wanted, match)
-        for wish in split_wishes(text, matcher)
-        for said, match in understand(wish.text, matcher) or [(wish.text, None)]
+    """One wish for each name found, and one without a match for each run of other words."""
+    wishes = [
+        Wish(said, phrase.wanted != _is_freedom_from(said, match), match)
+        for phrase in split_phrases(text, matcher)
+        for said, match in _by_meaning(understand(phrase.text, matcher), phrase, matcher)
     ]
+    if any(wish.match and wish.wanted and wish.match.how != "place" for wish in wishes):
+        return wishes
+    # Words that are too vague one by one may still point one way together.
+    vague = [wish for wish in wishes if wish.wanted and not wish.match]
+    said = " ".join(wish.text for wish in vague)
+    match = matcher.nearest(said, ALONE) or matcher.by_model(said) if vague else None
+    if match is None or any(wish.match and wish.match.name == match.name for wish in wishes):
+        return wishes
+    return [Wish(said, True, match), *(wish for wish in wishes if wish not in vague)]
 
 
 def literal_wishes(text: str, matcher: Matcher) -> list[Wish]:
+    return [wish for one in split_phrases(text, matcher) for wish in literal_parts(one, matcher)]
+
+
+def literal_parts(phrase: Phrase, matcher: Matcher) -> list[Wish]:
     """Exact names only. Each run of other words is one wish without a match."""
     wishes = []
-    for wish in split_wishes(text, matcher):
-        for named, run in groupby(_units(wish.text, matcher), key=itemgetter(1)):
-            units = [unit for unit, _ in run]
-            for phrase in units if named else [" ".join(units)]:
-                match = matcher.literally(phrase)
-                wishes.append(
-                    Wish(phrase, wish.wanted, match if match and match.how == "exact" else None)
-                )
+    for named, run in groupby(split_units(phrase.text, matcher), key=itemgetter(1)):
+        units = [unit for unit, _ in run]
+        for said in units if named else [" ".join(units)]:
+            match = matcher.literally(said)
+            wishes.append(
+                Wish(said, phrase.wanted, match if match and match.how != "alias" else None)
+            )
     return wishes
 
 
-def split_wishes(text: str, matcher: Matcher, keep: Iterable[str] = ()) -> list[Wish]:
-    """The phrases of a text, without the words that only join, negate or pad them."""
-    padding = _FILLER.difference(keep) | load_language("en").small_words
-    units = list(_units(check_query(text), matcher))
-    wishes: list[Wish] = []
-    phrase: list[str] = []
-    denied = pending = False  # pending: a negation that has not yet met its phrase
-    listing, sentence, joiner = False, 0, ""
-
-    for at, (unit, named) in enumerate([*units, (".", False)]):
-        grammar = not named and unit in _ENDS | _JOINS | _DENIALS | _DISLIKES | _LIKES
-        if not grammar:
-            if pending and not named and unit in _UNDO:
-                denied = pending = False
-            elif named or not (
-                unit in padding or (pending and unit == "live")
-            ):  # "can't live without"
-                phrase.append(unit)
-            continue
-        if phrase:
-            wishes.append(Wish(" ".join(phrase), not denied, joiner=joiner))
-            phrase, pending = [], False
-        joiner = unit
-        before = units[at - 1][0] if at else ""
-        if unit in _DENIALS | _DISLIKES or (unit == "but" and before in ("anything", "everything")):
-            denied = not (pending and denied and before != "no")
-            pending, listing = True, unit not in ("no", "without")
-        elif unit in _LIKES:
-            denied = denied and pending
-        elif unit in _ENDS or unit == ",":
-            if pending and denied and len(wishes) > sentence:  # "beaches are not my thing"
-                wishes[-1] = replace(wishes[-1], wanted=False)
-            closer = next((u for u, _ in units[at:] if u in (_ENDS | _JOINS) - {","}), "")
-            goes_on = closer in ("or", "nor") or (listing and closer == "and")
-            denied, pending = denied and not pending and unit == "," and goes_on, False
-            sentence = sentence if unit == "?" else len(wishes)
-    return wishes
-
-
-def _units(text: str, matcher: Matcher) -> Iterator[tuple[str, bool]]:
-    """Words and marks, with each exact name kept whole and flagged, whatever words it holds."""
-    text = unidecode(text).lower().replace("'", "").replace("\n", ";")
-    text = re.sub(r"\b(rather than|instead of|other than|apart from)\b", ", except", text)
-    tokens = re.findall(r"[a-z0-9]+|[.,;:!?]", re.sub(r"[&/+|]", " and ", text))
-    contractions = load_language("en").contractions
-    at = 0
-    while at < len(tokens):
-        for end in range(min(at + 2 * matcher.longest, len(tokens)), at, -1):
-            span = tokens[at:end]
-            phrase = " ".join(filter(str.isalnum, span))
-            whole = span[0].isalnum() and span[-1].isalnum()
-            # Across a comma or an "and", only a name that is written so counts as one.
-            joined = not _JOINS.isdisjoint(span) or not _ENDS.isdisjoint(span)
-            if whole and phrase != "a" and (found := matcher.literally(phrase)):
-                if joined and not re.search(r"[&/+|,;.:]|\b(and|or|with|but)\b", found.name, re.I):
-                    continue
-                yield phrase, True
-                at = end
-                break
-        else:
-            yield from ((word, False) for word in contractions.get(tokens[at], tokens[at]).split())
-            at += 1
-
-
-def understand(phrase: str, matcher: Matcher) -> list[tuple[str, Match | None]]:
-    """The whole phrase if it means something, or else its head and any names before that."""
-    units = list(_units(phrase, matcher))
+def understand(phrase: str, matcher: Matcher) -> Found:
+    """A phrase in parts, by the dictionary: each with its name, or with none."""
+    units = list(split_units(phrase, matcher))
     if all(named for _, named in units):  # nothing but exact names, so WordNet can stay unloaded
         return [(unit, matcher.literally(unit)) for unit, _ in units]
-    match = matcher.match(phrase)
-    if match and matcher.plausible(phrase, match):
+    if match := matcher.match(phrase):
         return [(phrase, match)]
-    parts = phrase.split()
-    found: list[tuple[str, Match | None]] = []
-    end = len(parts) if len(parts) > 1 else 0
-    while end:
-        step = matcher.match if end == len(parts) else matcher.surely
-        for start in range(max(end - matcher.longest - 1, 0), end):
-            said = " ".join(parts[start:end])
-            # A head noun's relatives mislead: a cake shop is not shopping.
-            if (match := step(said)) and match.how != "derived form":
-                match = replace(match, confidence=round(0.9 * match.confidence, 2))
-                if matcher.plausible(phrase, match) and _keeps_meaning(said, phrase):
-                    found.append((said, match))
-                    break
-        end = start
-    if len(found) < 2 and (match := matcher.by_meaning(phrase, instead=bool(found))):
-        return [(phrase, match)]
-    return found[::-1]
+    found: Found = []
+    for said, match in _parts(phrase.split(), matcher):
+        if match and (match.sure or matcher.likeness(phrase, match.name) >= IN_CONTEXT):
+            confidence = round(PART_CONFIDENCE * match.confidence, 2)
+            found.append((said, replace(match, confidence=confidence)))
+        elif found and found[-1][1] is None:
+            found[-1] = f"{found[-1][0]} {said}", None
+        else:
+            found.append((said, None))
+    return found
 
 
-def _keeps_meaning(part: str, phrase: str) -> bool:
+def _parts(said: Sequence[str], matcher: Matcher) -> Iterator[tuple[str, Match | None]]:
+    """From the left, the longest run that is a name, or else one term of the dictionary."""
+    while said:
+        term = next(senses.terms(said))
+        sizes = range(min(matcher.longest + 1, len(said)), len(term.split()) - 1, -1)
+        runs = (" ".join(said[:size]) for size in sizes)
+        run = next((one for one in runs if matcher.same_word(one) or matcher.in_part(one)), term)
+        match = matcher.match(run)
+        if match is None and " " in run:
+            inner = ((word, matcher.surely(word)) for word in run.split())
+            yield from ((w, m if m and _keeps_meaning(w, run) else None) for w, m in inner)
+        else:
+            yield run, match
+        said = said[len(run.split()) :]
+
+
+def _by_meaning(found: Found, phrase: Phrase, matcher: Matcher) -> Found:
+    """The phrase as a whole, if the dictionary found no name in it, or only a broader one."""
+    matched = [(said, match) for said, match in found if match and match.how != "place"]
+    if len(matched) == len(found) or len(matched) > 1:
+        return found
+    if not matched:
+        return [(said, match or _nearest(said, phrase.wanted, matcher)) for said, match in found]
+    ((said, match),) = matched
+    whole = matcher.nearest(phrase.text, INSTEAD)
+    # "Contemporary art" is Modern Art, though Art is a name too.
+    if whole and whole.name != match.name and _lemmas_in(said) & _lemmas_in(whole.name):
+        return [(phrase.text, whole)]
+    return found
+
+
+def _nearest(said: str, wanted: bool, matcher: Matcher) -> Match | None:
+    if not wanted and word_families.is_adjective(said):  # "not expensive" rejects no passion
+        return None
+    return matcher.nearest(said, BESIDE)
+
+
+def _lemmas_in(name: str) -> set[str]:
+    return {form for word in sanitise(name).split() for form in word_relations.lemmas(word)}
+
+
+def _is_freedom_from(said: str, match: Match | None) -> bool:
+    """To want no gluten is to want Gluten Free Options."""
+    return match is not None and f"{said} free" in sanitise(match.name)
+
+
+def _keeps_meaning(word: str, term: str) -> bool:
     """Wine tasting is about wine, as its definition shows. A car park is no park."""
-    if not word_relations.lemmas(phrase) or word_relations.lemmas(phrase.split()[0], "a"):
+    if word_families.is_adjective(term.split()[0]):
         return True
-    about = [*word_relations.definition(phrase)]
-    broader = word_relations.broader(word_relations.senses(phrase, 1))
-    about += [lemma.name for meaning in broader for lemma in meaning.lemmas()]
-    forms = set(word_relations.lemmas(part, "n"))
-    return any(not forms.isdisjoint(word_relations.lemmas(word, "n")) for word in about)
+    broader = word_relations.broader(word_relations.senses(term, 1))
+    about = [*word_relations.definition(term), *(e.name for one in broader for e in one.lemmas())]
+    forms = set(word_relations.lemmas(word, "n"))
+    return any(not forms.isdisjoint(word_relations.lemmas(other, "n")) for other in about)

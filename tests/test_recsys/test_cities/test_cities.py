@@ -111,3 +111,35 @@ def test_with_equal_passions_the_city_that_similar_travellers_chose_wins():
     trips = [(city, "Food", 1, f"a{n}") for n in range(5) for city in ("Oslo", "Bergen")]
     trips += [(city, "Food", 1, f"b{n}") for n in range(20) for city in ("Rome", "Naples")]
     assert order(fit([*trips, ("Oslo", "Food", 1, "me")]), user="me")[0] == "Bergen"
+
+
+def table_of(text, *more):
+    rows = [line.split(",") for line in text.split()]
+    return pd.DataFrame(rows, columns=["city", "passion", "count", *more])
+
+
+def test_a_place_narrows_the_cities_or_is_named_as_left_out():
+    table = table_of(
+        "Hilo,Beaches,90,USA,Oceania Nice,Beaches,50,France,Europe Nice,Wine,50,France,Europe "
+        "Faro,Beaches,20,Portugal,Europe Faro,Wine,80,Portugal,Europe",
+        "Country",
+        "Region",
+    )
+    engine = Cities.fit(table)
+    assert order(engine, "Beaches in Europe") == ["Nice", "Faro"]
+    assert order(engine, "beaches in europe, but not France") == ["Faro"]
+    assert order(engine, "beaches in Portugal or the USA") == ["Hilo", "Faro"]
+    answer = Cities.fit(table.iloc[:, :3]).answer("Beaches in Europe")
+    assert [one.facts["text"] for one in answer.notices if one.kind == "not_understood"] == [
+        "europe"
+    ]
+
+
+def test_thin_evidence_is_marked_and_ranks_below_enough():
+    table = table_of(
+        "Ward,Skiing,1 Alps,Skiing,4 Alps,Wine,900 Dale,Skiing,2 Dale,Wine,500 Bay,Wine,5"
+    )
+    rows = Cities.fit(table).recommend("skiing")
+    assert rows["city"].tolist() == ["Alps", "Dale", "Ward", "Bay"]
+    assert rows["thin"].tolist() == [False, True, True, False] and "thin" in rows["why"][1]
+    assert rows["score"].is_monotonic_decreasing

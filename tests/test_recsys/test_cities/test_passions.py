@@ -23,6 +23,7 @@ ANSWERS = [
     ("going clubbing", "Nightlife", "alias"),
     ("I love old churches", "Churches", "exact"),
     ("wine tasting", "Wine", "definition"),
+    ("religious buildings", "Churches", "meaning"),
 ]
 
 
@@ -58,6 +59,24 @@ def test_nothing_close_is_refused_with_suggestions(text):
         ("museums are boring, wine rather than food", "-Museums Wine -Food"),
         ("anything but beaches", "-Beaches"),
         ("wine without beaches", "Wine -Beaches"),
+        ("I want to lie on a beach and do absolutely nothing", "Beaches"),
+        ("I love nothing more than cycling", "Cycling"),
+        ("not too expensive beaches", "Beaches"),
+        ("no crowded beaches", "-Beaches"),
+        ("museums are boring and wine is great", "-Museums Wine"),
+        ("museums and churches are boring", "-Museums -Churches"),
+        ("museums are never boring", "Museums"),
+        ("where the beaches aren't touristy", "Beaches"),
+        ("beaches are bad", "-Beaches"),
+        ("wine-free resort with a beach", "-Wine Beaches"),
+        ("free wine and free museums", "Wine Museums"),
+        ("I don't drink, so no wine, but I love museums", "-Wine Museums"),
+        ("I wouldn't say no to wine", "Wine"),
+        ("I never tire of museums", "Museums"),
+        ("museums? Not for me. Wine, nothing else", "-Museums Wine"),
+        ("no beaches no museums just wine", "-Beaches -Museums Wine"),
+        ("a beach, I am exhausted", "Beaches"),
+        ("more into food than wine", "Food -Wine"),
     ],
 )
 def test_lists_and_negation(text, expected):
@@ -66,6 +85,23 @@ def test_lists_and_negation(text, expected):
         " ".join("-" * (not w) + p for p, w in zip(table["passion"], table["wanted"], strict=True))
         == expected
     )
+
+
+@pytest.mark.parametrize(
+    ("text", "passion"),
+    [("vegan", "Vegan Options"), ("gluten-free", "Gluten Free Options"), ("wine", "Wine Bar")]
+    + [("no gluten", "Gluten Free Options"), ("vegetarian", "Vegetarian Friendly")],
+)
+def test_the_distinctive_part_of_a_name_is_enough(text, passion):
+    names = "Belgian,Bar,Vegan Options,Gluten Free Options,Wine Bar,Vegetarian Friendly"
+    (row,) = Passions(names.split(",")).normalize(text).to_dict("records")
+    assert (row["passion"], row["wanted"]) == (passion, True)
+
+
+def test_vectors_veto_a_wrong_sense():
+    mapper = Passions(["Northern Lights", "Rock Climbing", "Live Music", "Surfing", "Nightlife"])
+    found = mapper.normalize(["Techno raves till sunrise", "rock concerts", "catch some waves"])
+    assert found["passion"].tolist() == ["Nightlife", "Live Music", "Surfing"]
 
 
 def test_an_alias_file_outranks_everything_but_a_name(file, caplog):
@@ -83,7 +119,7 @@ def test_threads():
     assert list(found) == [passion for _, passion, _ in ANSWERS * 4]
 
 
-def test_the_semantic_step_comes_last_and_can_veto(monkeypatch):
+def test_the_semantic_step_comes_last(monkeypatch):
     def encode(text):
         topic = (
             0 if text.lower().startswith(("wine", "rioja", "vino")) else 1 if text == "Food" else 2
@@ -92,4 +128,4 @@ def test_the_semantic_step_comes_last_and_can_veto(monkeypatch):
 
     monkeypatch.setattr(minilm, "_encode", encode)
     table = Passions(["Wine", "Food"], semantic=True).normalize(["vino", "riojaland", "sushi"])
-    assert table["how"].tolist() == ["synonym", "semantic", "no match"]
+    assert table["how"].tolist() == ["synonym", "semantic", "narrower term"]

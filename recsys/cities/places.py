@@ -1,0 +1,69 @@
+"""Which cities a request allows: those that it lists, and those in the places that it names."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from corpora.errors import InputError, unknown
+from opinion.arrays import Array
+from opinion.meaning.wishes.reading import Wish
+from opinion.text.names import sanitise
+
+LONGEST_NAME = 4  # pieces between commas
+
+
+class Places:
+    def __init__(self, cities: pd.Index, within: pd.DataFrame) -> None:
+        """`within` is indexed by city number, with columns such as the country and the region."""
+        self._cities = cities
+        # "Porto, Portugal" says where it is, too.
+        ends = pd.Series(
+            [name.partition(",")[2].rpartition(",")[2] for name in cities], dtype="str"
+        )
+        places = pd.concat([ends, *(within[column] for column in within)]).str.strip()
+        self._places = places[places != ""]
+        self.names: list[str] = list(self._places.unique())
+
+    def allowed(self, wishes: Sequence[Wish]) -> Array:
+        """By city, whether it is in any of the wanted places, and in none of the others."""
+        asked = [(w.match.name, w.wanted) for w in wishes if w.match and w.match.how == "place"]
+        wanted, unwanted = ([name for name, own in asked if own == sign] for sign in (True, False))
+        allowed = (self._inside(wanted) | (not wanted)) & ~self._inside(unwanted)
+        if not allowed.any():
+            raise InputError("No city is left outside {}.", unwanted)
+        return allowed
+
+    def among(self, among: str | Sequence[str]) -> Array | bool:
+        """A city may go without its country, and a name may hold commas."""
+        allowed = np.zeros(len(self._cities), bool)
+        for entry in [among] if isinstance(among, str) else among:
+            pieces = [piece for piece in entry.replace(";", ",").split(",") if piece.strip()]
+            while pieces:
+                for size in range(min(len(pieces), LONGEST_NAME), 0, -1):
+                    if found := self._by_name.get(sanitise(" ".join(pieces[:size]))):
+                        break
+                else:
+                    raise unknown("city", pieces[0].strip(), self._cities)
+                allowed[found], pieces = True, pieces[size:]
+        return allowed if allowed.any() else True
+
+    def _inside(self, places: Sequence[str]) -> Array:
+        asked = set(map(sanitise, places))
+        spellings = [name for name in self.names if sanitise(name) in asked] if asked else []
+        return np.isin(
+            np.arange(len(self._cities)), self._places.index[self._places.isin(spellings)]
+        )
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[int]]:
+        short: dict[str, list[int]] = {}
+        for number, name in enumerate(self._cities):
+            said = sanitise(name).split()
+            # "Paris" stands for "Paris, France" or, with no commas to go by, "Paris Ile de France".
+            for size in (
+                [len(sanitise(name.split(",")[0]).split())] if "," in name else range(1, len(said))
+            ):
+                short.setdefault(" ".join(said[:size]), []).append(number)
+        return short | {sanitise(name): [number] for number, name in enumerate(self._cities)}
