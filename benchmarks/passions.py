@@ -2,7 +2,7 @@
 
 python -m benchmarks.passions DATA [--semantic]
 
-`requests/` holds 300 model-written, model-labelled requests. The mapper was made with
+`requests/` holds 450 model-written, model-labelled requests. The mapper was made with
 `seen.csv` in view. A wish there lists its acceptable passions, and `also` those that do no harm.
 """
 

@@ -151,6 +151,10 @@ def is_common_word(word: str) -> bool:
     return any(entry.name.islower() for part in "nvar" for entry in _entries(word, part))
 
 
+def is_proper_name(phrase: str) -> bool:
+    return any(meaning.related("instance_hypernyms") for meaning in senses(phrase, 1))
+
+
 @_remember
 def changes_meaning(pair: tuple[str, str], word: str) -> bool:
     """Whether two words name something other than the one of them: "hot dog", "ice cream"."""

@@ -11,7 +11,6 @@ from opinion.model import Model
 from opinion.needs import hints
 from opinion.needs.requests import Need
 from opinion.reasons import quotes
-from recsys.cities.tiers import ENOUGH
 from recsys.reasons import Reason, reason
 
 FADING = 20  # passages; a city's next best one adds less, by e for every so many
@@ -52,7 +51,7 @@ class Presence:
         merit = found["merit"] * (1 + wanted * found["verdict"].clip(upper=0))
         rank = merit.groupby(found["city"]).rank(method="first", ascending=False) - 1
         presence = self._per_city(merit * np.exp(-rank / FADING))
-        presence *= np.interp(self.near, (0, ENOUGH), (UNSURE, 1))
+        presence[self.near == 0] *= UNSURE
         presence /= presence.max() or 1
         return np.log((presence if wanted else 1 - presence) + FLOOR)
 

@@ -20,6 +20,7 @@ SENSES, RARER_SENSES = 3, 5  # of a name, the rarer are too unsure to have synon
 LONGEST_WALK = 3  # steps from a narrower term up to a name
 ALIASES = 0.6  # their weight in a name's meaning, beside its own words
 SUGGESTED, MISTYPED = 3, 70  # names, and the likeness in spelling, of 100, that puts one first
+SLIP = 0.85  # the confidence of a spelling with about one letter in five wrong
 # Cosines.
 VETO = 0.15  # below it, the dictionary went through a wrong sense
 OUTDONE = 0.1  # by so much, another name's nearness overrules the dictionary
@@ -37,7 +38,9 @@ class Match:
     @property
     def sure(self) -> bool:
         """It is the same word, and no relative."""
-        return self.how in ("exact", "place", "alias", "inflection", "spelling")
+        return self.how in ("exact", "place", "alias", "inflection") or (
+            self.how == "spelling" and self.confidence > SLIP
+        )
 
 
 class Matcher:
@@ -86,7 +89,8 @@ class Matcher:
 
     def in_part(self, phrase: str) -> Match | None:
         """The one name whose distinctive start a phrase is: "vegan" for Vegan Options."""
-        holding = [name for key, name in self.names.items() if key.startswith(f"{phrase} ")]
+        starts = tuple(f"{form} " for form in (phrase, *word_relations.lemmas(phrase, "n")))
+        holding = [name for key, name in self.names.items() if key.startswith(starts)]
         if len(holding) != 1 or word_families.antonyms(phrase):  # "old" is said of anything
             return None
         if self.likeness(phrase, holding[0]) >= DISTINCTIVE:
@@ -175,7 +179,7 @@ class Matcher:
             if name := _first(self._by_any_sense, meanings):
                 return Match(name, "narrower term", round(0.85 - 0.07 * steps, 2))
         # Definitions mislead, unless the word has one meaning and names one thing in it.
-        if len(word_relations.senses(phrase, 9)) == 1:
+        if len(word_relations.senses(phrase, 9)) == 1 and not word_families.is_proper_name(phrase):
             defined = set(self._defined(phrase))
             return Match(defined.pop(), "definition", 0.5) if len(defined) == 1 else None
         return None
@@ -221,11 +225,13 @@ class Matcher:
 
     @cached_property
     def _by_sense(self) -> dict[Any, str]:
-        return self._index(lambda p: _senses(p, SENSES if p in self.names else 1))
+        return self._index(lambda p: _senses(p, SENSES) if p in self.names else _only_sense(p))
 
     @cached_property
     def _by_any_sense(self) -> dict[Any, str]:
-        return self._index(lambda p: _senses(p, RARER_SENSES if p in self.names else 1))
+        return self._index(
+            lambda p: _senses(p, RARER_SENSES) if p in self.names else _only_sense(p)
+        )
 
     @cached_property
     def _spellings(self) -> list[str]:
@@ -236,6 +242,11 @@ class Matcher:
 def _senses(phrase: str, most: int) -> tuple[Any, ...]:
     """Senses as a noun and, for an activity such as "cycling", as a verb."""
     return word_relations.senses(phrase, most, "nv" if phrase.endswith("ing") else "n")
+
+
+def _only_sense(alias: str) -> tuple[Any, ...]:
+    """An alias may be meant in any of its senses: "aurora" is first of all the dawn."""
+    return found if len(found := _senses(alias, RARER_SENSES)) == 1 else ()
 
 
 def _family(phrase: str) -> list[Any]:

@@ -9,19 +9,28 @@ from corpora.errors import check_query
 from corpora.language import bundled, words
 from opinion.meaning import word_families
 from opinion.meaning.wishes.matcher import Matcher
-from opinion.meaning.wishes.units import DENIAL, DISLIKE, FREE, LIKE, MARKS, Unit, read_units
+from opinion.meaning.wishes.units import (
+    DENIAL,
+    DISLIKE,
+    FREE,
+    LIKE,
+    MARKS,
+    UPSETS,
+    Unit,
+    read_units,
+)
 
 _ENGLISH = bundled("en")
-_LINKS = MARKS | words(_ENGLISH.contrast, _ENGLISH.connectives, "so then plus just")
+_LINKS = MARKS | words(_ENGLISH.contrast, _ENGLISH.connectives, "then plus")
 _JOINS = _LINKS | words(_ENGLISH.alternatives, "with")
 _SUBJECTS = words(_ENGLISH.narrators, "im id ive")
-_VERBS = words(_ENGLISH.copulas, _ENGLISH.auxiliaries, "sound sounds suck sucks bore bores scare")
+_VERBS = words(_ENGLISH.copulas, _ENGLISH.auxiliaries, "sound sounds suck", UPSETS)
 _ATTITUDES = {LIKE, DISLIKE, DENIAL, FREE}
 _PADDING = _ENGLISH.small_words | _SUBJECTS | _ATTITUDES | _JOINS
 _PADDING |= words(
     """big huge please thanks thank hello hi ideally maybe perhaps looking see seeing visit visiting
     explore exploring try trying somewhere anywhere place places trip holiday vacation stuff lover
-    lovers good great nice definitely absolutely actually honestly hoping bit best"""
+    lovers good great nice definitely absolutely actually honestly hoping bit best basically more"""
 )
 
 
@@ -92,7 +101,7 @@ def _clauses(units: Sequence[Unit], content: frozenset[str]) -> Iterator[_Clause
     """A clause opens at a link, and wherever a new statement follows a thing without one."""
 
     def opens(before: Unit, unit: Unit) -> bool:
-        statement = unit.text in _SUBJECTS | _VERBS | {LIKE, DISLIKE} or unit.denies
+        statement = unit.text in _SUBJECTS | _VERBS | {LIKE, DISLIKE, "just", "so"} or unit.denies
         after_thing = before.named or (before.text in content and not before.verdict)
         return not unit.named and after_thing and statement and unit.text not in (DENIAL, "nor")
 

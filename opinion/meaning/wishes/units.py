@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
+from itertools import dropwhile
 
 from unidecode import unidecode
 
@@ -13,6 +14,7 @@ from opinion.text.tokens import Tokeniser
 
 MARKS = words(". , ; : ! ?")
 LIKE, DISLIKE, DENIAL = "love", "hate", "without"
+UPSETS = "sucks"  # as "terrifies me" does
 FREE = "-free"  # as in "kid-free"
 
 _STAND_IN = "item"  # for a name, so that Ruins are no complaint and No Smoking denies nothing
@@ -33,9 +35,10 @@ _IDIOMS = {
         skip skipping forget spare_me steer_clear stay|keep|get_away_from not_stand|bear
         not_care_less tired|sick|scared|afraid|terrified|bored_of tire|tires_of bored_by|with
         fed_up done_with had_enough allergic_to too_old|young_for no_thanks never_again is|are_out
+        is|are_out_of_the_question
     """,
     DENIAL: """
-        except excluding minus outside anything|anywhere|everything_but than
+        except excluding minus anything|anywhere|everything_but than
         rather|other_than instead_of apart|aside|away_from zero_interest
     """,
 }
@@ -73,7 +76,7 @@ def split_units(text: str, matcher: Matcher) -> Iterator[tuple[str, bool]]:
         elif idiom:
             yield _plain_words()[JOINER.join(tokens[at : at + idiom])], False
         else:
-            yield FREE if _is_suffix(tokens, at, matcher) else tokens[at], False
+            yield _in_context(tokens, at, matcher), False
         at += max(name, idiom, 1)
 
 
@@ -102,6 +105,18 @@ def _name_at(tokens: list[str], matcher: Matcher) -> int:
 def _idiom_at(tokens: list[str]) -> int:
     sizes = range(min(_LONGEST_IDIOM, len(tokens)), 0, -1)
     return next((size for size in sizes if JOINER.join(tokens[:size]) in _plain_words()), 0)
+
+
+def _in_context(tokens: list[str], at: int, matcher: Matcher) -> str:
+    word, rest = tokens[at], tokens[at + 1 :]
+    if _is_suffix(tokens, at, matcher):
+        return FREE
+    if word == "outside":  # of Europe, but not of a café
+        rest = list(dropwhile(words("of the").__contains__, rest))
+        name = matcher.literally(" ".join(rest[: _name_at(rest, matcher)]))
+        return DENIAL if name and name.how == "place" else word
+    upsets = rest[:1] in (["me"], ["us"]) and bundled("en").prior.get(word, 0) < 0
+    return UPSETS if upsets else word
 
 
 def _is_suffix(tokens: list[str], at: int, matcher: Matcher) -> bool:

@@ -128,6 +128,7 @@ def test_a_place_narrows_the_cities_or_is_named_as_left_out():
     engine = Cities.fit(table)
     assert order(engine, "Beaches in Europe") == ["Nice", "Faro"]
     assert order(engine, "beaches in europe, but not France") == ["Faro"]
+    assert order(engine, "beaches outside of Europe") == ["Hilo"]
     assert order(engine, "beaches in Portugal or the USA") == ["Hilo", "Faro"]
     answer = Cities.fit(table.iloc[:, :3]).answer("Beaches in Europe")
     assert [one.facts["text"] for one in answer.notices if one.kind == "not_understood"] == [

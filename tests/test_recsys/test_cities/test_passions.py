@@ -76,6 +76,9 @@ def test_nothing_close_is_refused_with_suggestions(text):
         ("museums? Not for me. Wine, nothing else", "-Museums Wine"),
         ("no beaches no museums just wine", "-Beaches -Museums Wine"),
         ("a beach, I am exhausted", "Beaches"),
+        ("sit outside a café", "Cafés"),
+        ("museums are so overrated, and I am not so keen on wine", "-Museums -Wine"),
+        ("cycling terrifies me and wine is out of the question", "-Cycling -Wine"),
         ("more into food than wine", "Food -Wine"),
     ],
 )
@@ -102,6 +105,7 @@ def test_vectors_veto_a_wrong_sense():
     mapper = Passions(["Northern Lights", "Rock Climbing", "Live Music", "Surfing", "Nightlife"])
     found = mapper.normalize(["Techno raves till sunrise", "rock concerts", "catch some waves"])
     assert found["passion"].tolist() == ["Nightlife", "Live Music", "Surfing"]
+    assert mapper.normalize("sunrise")["passion"].isna().all()
 
 
 def test_an_alias_file_outranks_everything_but_a_name(file, caplog):
