@@ -5,11 +5,13 @@ import pandas as pd
 
 from opinion.arrays import Array
 from opinion.model import Model
+from opinion.storage.keys import KEYS
 
 PRODUCT_REVIEWS = 50  # that a product needs to count in the rank agreement, where enough have
 ENOUGH_PRODUCTS, FEWEST_REVIEWS = 10, 5  # where fewer have, this many reviews will do
 SHARP_STARS, SHARP_ERRORS = 0.75, 4  # a product's gap that is large, and in standard errors sure
 BANDS, BAND_REVIEWS = 20, 30  # of scores, the most; and the fewest reviews in each
+MOST_RATED = 1_000_000
 
 
 def agreement(scores: Array, reviews: pd.DataFrame) -> dict[str, float]:
@@ -63,7 +65,16 @@ def has_both_sides(reviews: pd.DataFrame) -> bool:
 
 
 def fair_reviews(model: Model) -> pd.DataFrame:
-    """The stored reviews that have stars which training never saw."""
-    table = model.stored_reviews.scores(["key", "held_out", "product", "stars", "score"])
-    unseen = table["held_out"] | (not model.settings.use_stars)
-    return table[table["stars"].notna() & unseen]
+    """The stored reviews that have stars which training never saw or, of very many, a sample.
+
+    Their `product_id` is the product's number.
+    """
+    stored = model.stored_reviews
+    share = MOST_RATED / stored.size
+
+    def is_fair(part: pd.DataFrame) -> Array:
+        unseen = part["held_out"] | (not model.settings.use_stars)
+        return (part["stars"].notna() & unseen & (part["key"] / KEYS <= share)).to_numpy()
+
+    rated = stored.scores(["key", "held_out", "product", "stars", "score", "language"], is_fair)
+    return rated.assign(product_id=rated["product"])

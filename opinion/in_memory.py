@@ -11,11 +11,11 @@ from opinion.storage import tables
 from opinion.storage.language_store import Languages
 from opinion.storage.migrations import Contents
 from opinion.storage.model_folder import Content
-from opinion.storage.review_store import MENTIONS, TEXTS, ReviewStore, mentions_file
+from opinion.storage.review_store import MENTIONS, TEXTS, ReviewStore
 from opinion.storage.tables import PRODUCTS, part_name, read_table
 from opinion.themes.classifier import Classifier
 from opinion.themes.finding import discovery
-from opinion.themes.leads import leads_file
+from opinion.themes.leads import leads_of
 from opinion.themes.members import ThemeStore, members_file
 from opinion.themes.theme import ThemeList
 
@@ -52,8 +52,14 @@ class IndexedInMemory:
             reviews["text"] = read_table(read(part_name(TEXTS, part)))["text"].array
             labels = sample.labels(products, reviews["product"])
             made = index(reviews.assign(**labels), languages, aspects)
-            files |= mentions_file(part, made.mentions)
+            files |= made.files(part)
             files |= members_file(part, themes.members(made.mentions, made.reviews))
             totals.append(made.totals)
-        files |= leads_file(ThemeStore(files.__getitem__, stored), products["category"])
+
+        def reading(name: str) -> Content:
+            return files[name] if name in files else read(name)
+
+        members = ThemeStore(reading, ReviewStore(reading, manifest))
+        leads = leads_of(members, stored.ranked, products["category"].reset_index(drop=True))
+        files[tables.LEADS] = tables.to_parquet(leads)
         return files | Totals.merged(totals).files()

@@ -2,9 +2,11 @@
 
 import logging
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from copy import copy
+from functools import cached_property, lru_cache
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from corpora.cells.dates import Moment
@@ -17,6 +19,7 @@ from opinion.answers import (
     comparison,
     review_lookup,
     review_scores,
+    scope,
     text_fields,
     word_lookup,
 )
@@ -44,7 +47,9 @@ from opinion.storage.review_store import ReviewStore
 from opinion.storage.tables import PRODUCTS, SUMS, TRANSLATIONS, read_table
 from opinion.themes.members import ThemeStore
 
-Question = ProductQuery | AspectQuery | ReviewQuery | ThemeQuery | CompareQuery | WordQuery
+Question = scope.Question | WordQuery
+
+REMEMBERED = 8  # sets of parts, with all that was read from them
 
 _OUTDATED = Notice(
     "outdated",
@@ -72,12 +77,32 @@ class Model:
             from opinion.in_memory import IndexedInMemory  # only this needs SciPy
 
             read = IndexedInMemory(self.contents).read
-        self.stored_reviews = ReviewStore(read, self.manifest)
-        self.languages = Languages(read, self.manifest)
-        self.evidence = Evidence(read, self.stored_reviews, self.languages)
-        self.theme_store = ThemeStore(read, self.stored_reviews)
+        self._read, self.languages = read, Languages(read, self.manifest)
+        self._look_at(ReviewStore(read, self.manifest))
+        self._of_parts = lru_cache(REMEMBERED)(self._narrowed)
 
     def answer(self, question: Question) -> Answer:
+        stored = self.stored_reviews
+        if isinstance(question, scope.Question) and stored.size > scope.LARGE:
+            products = scope.products_of(question, self.catalogue)
+            if products is not None and len(parts := stored.parts_of(products)) < len(stored.parts):
+                return self._of_parts(tuple(parts))._answer(question)
+        return self._answer(question)
+
+    def _look_at(self, reviews: ReviewStore) -> None:
+        self.stored_reviews = reviews
+        self.evidence = Evidence(self._read, reviews, self.languages)
+        self.theme_store = ThemeStore(self._read, reviews)
+
+    def _narrowed(self, parts: tuple[int, ...]) -> "Model":
+        """This model with only some of its parts."""
+        model = copy(self)
+        for name in ("search", "ranking", "_reasons"):
+            vars(model).pop(name, None)
+        model._look_at(self.stored_reviews.of_parts(np.array(parts)))
+        return model
+
+    def _answer(self, question: Question) -> Answer:
         catalogue, evidence, themes = self.catalogue, self.evidence, self.theme_store
         match question:
             case ProductQuery():

@@ -6,7 +6,7 @@ from corpora.messages import Caution, Message, Notice, Parameter, some_of
 from opinion.answers.filters import Selection
 from opinion.needs.requests import Need
 from opinion.reasons.evidence import Evidence
-from opinion.storage.review_store import ReviewStore
+from opinion.storage.review_store import ReviewStore, placement_of
 
 MATTERS = 0.02  # of the reviews; fewer would change no answer, and a notice would only be noise
 SHOWN = 5  # products or languages
@@ -15,19 +15,29 @@ SHOWN = 5  # products or languages
 def unread(reviews: pd.DataFrame, stored: ReviewStore) -> list[Notice]:
     if not stored.unreadable:
         return []
-    count = int((stored.languages.loc[reviews.index] == "").sum())
+    return unread_of(int((stored.languages.loc[reviews.index] == "").sum()), len(reviews))
+
+
+def unread_of(count: int, reviews: int) -> list[Notice]:
     template = (
         "Not counted: {reviews:,} of {of:,} reviews, which are garbled or in another language."
     )
-    notice = Caution("unreadable", template, reviews=count, of=len(reviews))
-    return [notice] * (count >= max(MATTERS * len(reviews), 1))
+    notice = Caution("unreadable", template, reviews=count, of=reviews)
+    return [notice] * (count >= max(MATTERS * reviews, 1))
 
 
-def unlisted(
-    reviews: pd.DataFrame, scored: pd.Series, fewest: int, stored: ReviewStore, ids: pd.Index
-) -> list[Notice]:
-    """The products that would have had the `fewest` scored reviews, if all could be read."""
-    lost = reviews["product"][(stored.languages.loc[reviews.index] == "").to_numpy()].value_counts()
+def by_product(selection: Selection, stored: ReviewStore) -> pd.DataFrame:
+    """How many `reviews` each has in a selection, and how many of those are `unreadable`."""
+    placed = stored.placement
+    if (window := selection.window) is not None:
+        placed = placement_of(window.assign(language=stored.languages))
+    placed = placed[placed["product"].isin(selection.products)]
+    return placed.groupby("product")[["reviews", "unreadable"]].sum()
+
+
+def unlisted(lost: pd.Series, scored: pd.Series, fewest: int, ids: pd.Index) -> list[Notice]:
+    """The products that would have had the `fewest` scored reviews, but for their `lost` ones."""
+    lost = lost[lost > 0].sort_values(ascending=False, kind="stable")
     read = scored.reindex(lost.index, fill_value=0)
     names = ids[lost.index[(read < fewest) & (read + lost >= fewest)]].tolist()
     template = "Not listed, since too few of their reviews could be read: {}."

@@ -32,22 +32,22 @@ class Ranking:
     def overall(self) -> pd.DataFrame:
         return rank(self.sums, self.category, self.settings)
 
-    def within(self, window: pd.DataFrame | None, recent: int) -> pd.DataFrame:
+    def within(self, window: pd.DataFrame | None, recent: int | None) -> pd.DataFrame:
         """By the `recent` newest reviews of each product, among those of a `window` or all."""
         if window is None and recent == self.settings.tuning.recent_reviews:
             return self.overall
         return self._remembered(key_of(window), recent)
 
     @cached_property
-    def _remembered(self) -> Callable[[bytes | None, int], pd.DataFrame]:
-        def within(key: bytes | None, recent: int) -> pd.DataFrame:
+    def _remembered(self) -> Callable[[bytes | None, int | None], pd.DataFrame]:
+        def within(key: bytes | None, recent: int | None) -> pd.DataFrame:
             sums = summarise(self.reviews.by_key(key), self.settings, recent)
             return rank(sums, self.category, self.settings)
 
         return lru_cache(REMEMBERED)(within)
 
 
-def summarise(reviews: pd.DataFrame, settings: Settings, recent: int) -> pd.DataFrame:
+def summarise(reviews: pd.DataFrame, settings: Settings, recent: int | None) -> pd.DataFrame:
     """By product number, the sums that `rank` needs. A review without a score doesn't vote."""
     stars = reviews.groupby("product")["stars"].mean()
     voting = votes(reviews, settings, recent)
@@ -57,14 +57,16 @@ def summarise(reviews: pd.DataFrame, settings: Settings, recent: int) -> pd.Data
     return sums.assign(stars=stars)
 
 
-def votes(reviews: pd.DataFrame, settings: Settings, recent: int) -> pd.DataFrame:
+def votes(reviews: pd.DataFrame, settings: Settings, recent: int | None) -> pd.DataFrame:
     """Each scored review's `product`, `value` and `weight`, and whether it is `counted`."""
     voting = reviews[reviews["score"].notna()]
-    # Sorting by key too makes the choice, and the rounding of sums, independent of row order.
-    voting = voting.sort_values(["date", "key"], ascending=False)
-    by_product = voting.groupby("product")
-    # Where nothing is dated, no review is more recent than another.
-    counted = (by_product.cumcount() < recent) | (by_product["date"].transform("count") == 0)
+    counted = pd.Series(True, voting.index)
+    if recent is not None:
+        # Sorting by key too makes the choice, and the rounding of sums, independent of row order.
+        voting = voting.sort_values(["date", "key"], ascending=False)
+        by_product = voting.groupby("product")
+        # Where nothing is dated, no review is more recent than another.
+        counted = (by_product.cumcount() < recent) | (by_product["date"].transform("count") == 0)
     value = voting["score"]
     if settings.use_stars:
         value = ((value + stars_as_score(voting["stars"])) / 2).fillna(value)

@@ -90,11 +90,9 @@ class LanguageSearch:
     @cached_property
     def finder(self) -> PhraseFinder:
         language, reviews = self._language, self._evidence.reviews.ranked
-        thesaurus = Thesaurus(
-            language.lexicon,
-            self._uses,
-            len(self._stored.in_languages(reviews, [language.entry.name])),
-        )
+        # The uses are those of the whole model, though only some of its parts may be in view.
+        share = len(self._stored.in_languages(reviews, [language.entry.name])) / len(reviews)
+        thesaurus = Thesaurus(language.lexicon, self._uses, round(share * self._stored.size))
 
         def mentions(words: Iterable[str]) -> pd.DataFrame:
             return self._mentions(frozenset(words))

@@ -6,8 +6,9 @@ from corpora.errors import InputError
 from corpora.messages import Notice, Notify, Parameter
 from corpora.reading.locations import StrPath
 from opinion.model import Model
-from opinion.pipeline import linking, removal, theme_pass
+from opinion.pipeline import linking, removal
 from opinion.pipeline.executors import Progress, no_progress, workers
+from opinion.pipeline.summing_pass import with_sums
 from opinion.pipeline.training import draft_of, to_log
 from opinion.storage.model_folder import drafting
 from opinion.themes.theme import Theme, ThemeList
@@ -29,7 +30,7 @@ def remove(
         if len(reviews := removal.find(old, ids, product)):
             draft, notices = draft_of(old, folder, pool)
             draft = removal.without(removal.remembering(draft, old, reviews), reviews, pool)
-            theme_pass.with_leads(linking.pruned(draft), old.products).commit()
+            with_sums(linking.pruned(draft), old.products, pool).commit()
         edited = Model(model)
     for notice in (
         *notices,
@@ -65,7 +66,7 @@ def edit_theme(
             listed = listed.merged(number, listed.number(merge_into, listed.all[number].side))
         else:
             listed = listed.hiding(number) if hide else listed.restored(number)
-        theme_pass.with_leads(draft.with_contents(listed.files()), old.products).commit()
+        with_sums(draft.with_contents(listed.files()), old.products, pool).commit()
         edited = Model(model)
     for notice in (*notices, _now(listed.all[number])):
         notify(notice)

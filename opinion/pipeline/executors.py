@@ -14,6 +14,9 @@ T = TypeVar("T")
 Progress = Callable[[str, int, int], None]  # a step's name, its finished tasks, and all of them
 
 MOST_THREADS = 4  # each holds a part in memory
+WORKER_BYTES = (
+    3 * 10**9
+)  # Dask pauses a worker at four fifths of its share, and learning needs 2 GB
 PATIENCE = 1  # second, between looks at the connection
 
 
@@ -44,6 +47,11 @@ class Workers:
             self.progress(step, total - len(waiting), total)
 
 
+def local_workers(cores: int, memory: int) -> int:
+    """Dask shares the memory out evenly, and by itself would start a worker for every core."""
+    return max(min(cores, memory // WORKER_BYTES), 1)
+
+
 @contextmanager
 def workers(cluster: str | None, progress: Progress) -> Iterator[Workers]:
     if cluster is None:
@@ -54,13 +62,16 @@ def workers(cluster: str | None, progress: Progress) -> Iterator[Workers]:
             pool.shutdown(wait=False, cancel_futures=True)  # Ctrl-C shouldn't wait for Word2Vec
         return
     try:
+        from dask.system import CPU_COUNT
         from distributed import Client, KilledWorker
         from distributed.client import ClosedClientError
         from distributed.comm.core import CommClosedError
+        from distributed.system import MEMORY_LIMIT
         from distributed.utils import silence_logging_cmgr
     except ImportError as error:
         raise missing_extra("cluster") from error
     local = {"dashboard_address": None, "threads_per_worker": 1, "silence_logs": logging.CRITICAL}
+    local["n_workers"] = local_workers(CPU_COUNT, MEMORY_LIMIT)
     try:
         client = Client(**local) if cluster == "local" else Client(cluster, timeout=10)
     except (OSError, ValueError) as error:
@@ -73,6 +84,6 @@ def workers(cluster: str | None, progress: Progress) -> Iterator[Workers]:
             executor = client.get_executor(pure=False)
             yield Workers(executor, progress, True, lambda: client.status == "running")
         except KilledWorker as error:
-            raise InputError("Workers keep dying on one part. Give each 2 GB of memory.") from error
+            raise InputError("Workers keep dying on one part. Give each 3 GB of memory.") from error
         except (CancelledError, CommClosedError, ClosedClientError) as error:
             raise InputError("The Dask scheduler is gone. The model is as it was.") from error

@@ -48,7 +48,7 @@ def index_part(reviews: pd.DataFrame, part: int, saved: SavedLexicon) -> Indexed
         reviews.set_axis(review_store.review_numbers(part, len(reviews))), languages, aspects
     )
     contents = review_store.scores_file(part, made.reviews)
-    contents |= review_store.mentions_file(part, made.mentions)
+    contents |= made.files(part)
     contents |= members_file(part, themes.members(made.mentions, made.reviews))
     return Indexed(model_folder.write(saved.draft.folder, contents), made.counts, made.totals)
 

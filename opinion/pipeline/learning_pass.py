@@ -13,7 +13,6 @@ from corpora.messages import Parameter, column_for
 from opinion.meaning.lexicon import Lexicon
 from opinion.pipeline import sampling
 from opinion.pipeline.executors import Workers
-from opinion.pipeline.intake import staging
 from opinion.pipeline.intake.intake import Intake
 from opinion.pipeline.languages import learn_each
 from opinion.polarity.refinement.ridge import can_teach_stars
@@ -37,9 +36,9 @@ def learn(
     intake: Intake, language: Language | None, settings: Settings, folder: Path, pool: Workers
 ) -> Draft:
     """A new model that knows its words, and holds no reviews yet."""
-    sample = sampling.sample_rows(intake.rows, intake.products)
-    jobs = [(chosen, settings.use_stars) for chosen in intake.by_part(sample)]
-    paths = list(pool.run("Sampling", sampling.extract_sample, jobs))
+    shares = sampling.shares_to_draw(intake.sizes)
+    jobs = [(part, shares, settings.use_stars) for part in intake.parts]
+    paths = list(pool.run("Sampling", sampling.draw, jobs))
     (manifest,) = pool.run("Learning words", _learn, [(paths, language, settings, folder)])
     return Draft(folder, manifest)
 
@@ -47,7 +46,7 @@ def learn(
 def _learn(
     paths: Sequence[Path], chosen: Language | None, settings: Settings, folder: Path
 ) -> Manifest:
-    sample = pd.concat(map(staging.load, paths)).sort_values("key", ignore_index=True)
+    sample = sampling.drawn(paths)
     if settings.use_stars:
         _require_ratings(sample["stars"])
     entries: list[LanguageEntry] = []

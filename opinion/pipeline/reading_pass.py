@@ -9,7 +9,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from corpora.cells.ratings import in_stars
 from corpora.cells.scales import Scale
 from corpora.cells.values import fold
 from corpora.errors import InputError
@@ -20,11 +19,10 @@ from corpora.schemas.habits import Habits
 from corpora.schemas.review_columns import column_list
 from corpora.schemas.review_findings import Findings
 from corpora.schemas.reviews import KEPT_ROLES, ReviewFile
-from opinion.arrays import Array
 from opinion.model import Model
-from opinion.pipeline import removal, summary
+from opinion.pipeline import summary
 from opinion.pipeline.executors import Workers
-from opinion.pipeline.intake import deduplication
+from opinion.pipeline.intake import settling, sharding
 from opinion.pipeline.intake.exports import Exports
 from opinion.pipeline.intake.intake import Intake
 from opinion.pipeline.intake.products import (
@@ -33,21 +31,21 @@ from opinion.pipeline.intake.products import (
     list_products,
     require_join,
 )
+from opinion.pipeline.intake.settling import Rules, Settled
+from opinion.pipeline.intake.sharding import Shard
 from opinion.pipeline.intake.staging import Staged, stage
-from opinion.settings import Settings
-from opinion.storage.keys import IDENTITY, NO_KEY
 
 FEW_RATINGS = 20
 
 
 def read(
-    exports: Exports, old: Model | None, folder: Path, pool: Workers, notify: Notify
+    exports: Exports, old: Model | None, rules: Rules, folder: Path, pool: Workers, notify: Notify
 ) -> Intake:
-    """The exports' reviews, each once. `old` is the model that they are to be added to."""
+    """The exports' reviews that are new to the `old` model, if there is one, each once."""
     listed = exports.listed()
     staged, noted = _stage(exports, old, folder, pool, notify)
-    rows, ever_listed = _list_rows(staged), all_listed(old, listed)
-    said, notices = identify_products(staged, rows, old, ever_listed, exports.product)
+    ever_listed = all_listed(old, listed)
+    said, notices = identify_products(staged, old, ever_listed, exports.product)
     products = list_products(said, old.products if old else None, ever_listed)
     if listed is not None:
         require_join(products.index, listed)
@@ -57,11 +55,35 @@ def read(
         ever_listed = ever_listed[ever_listed.index.isin(products.index)]
 
     numbers = products.index.get_indexer(said["product_id"]).astype(np.int32)
-    rows["product"] = numbers[rows.pop("said")]
+    said = said[["table", "said", "reviews"]].assign(product=numbers)
     dropped = sum((file.dropped for file in staged), Counter[str]())
-    dropped["without a product"] = int((rows["product"] < 0).sum())
-    rows, repeats = deduplication.distinct(rows[rows["product"] >= 0])
-    return Intake(staged, products, ever_listed, rows, dropped + repeats, noted)
+    dropped["without a product"] = int(said["reviews"][numbers < 0].sum())
+    shards = sharding.shard(staged, said[numbers >= 0], products["category"], folder, pool)
+    settled = _settle(shards, products, rules, folder, pool)
+    sizes = [one.sizes for one in settled] or [pd.DataFrame(columns=["reviews", "characters"])]
+    return Intake(
+        parts=[path for one in settled for path in one.parts],
+        sizes=pd.concat(sizes).groupby(level=0).sum(),
+        replaced=pd.Index([n for one in settled for n in one.replaced], dtype=np.int64),
+        products=products,
+        listed=ever_listed,
+        dropped=sum((one.dropped for one in settled), dropped),
+        noted=noted,
+    )
+
+
+def _settle(
+    shards: Sequence[Shard], products: pd.DataFrame, rules: Rules, folder: Path, pool: Workers
+) -> list[Settled]:
+    numbered, rules = products.reset_index(), replace(rules, by_product=len(shards) > 1)
+    jobs = [
+        (one.pieces, numbered.loc[one.products], rules, folder / f"settled-{number}")
+        for number, one in enumerate(shards)
+    ]
+    settled = list(pool.run("Dropping repeats", settling.settle, jobs))
+    for path in {piece.path for one in shards for piece in one.pieces}:
+        path.unlink()
+    return settled
 
 
 def _stage(
@@ -121,42 +143,3 @@ def _require_kept(tables: Sequence[Findings], keep: Sequence[str]) -> None:
         raise InputError(
             "{} names {!r}, but no file has that column.", Parameter("keep"), missing[0]
         )
-
-
-def against_stored(intake: Intake, old: Model) -> tuple[Intake, pd.Index]:
-    """Without the reviews that a model holds or has removed, and the stored ones to be replaced."""
-    rows = intake.rows
-    if (gone := removal.removed(old.contents)) is not None:
-        removed = rows.index.isin(deduplication.pair(gone, rows)["new"])
-        intake = intake.without("removed from the model", removed)
-    wanted = {
-        key: pd.Index(rows[key][rows[key] != NO_KEY].unique())
-        for key in ("id_key", "text_key", "body_key")
-    }
-
-    def alike(part: pd.DataFrame) -> Array:  # only those are kept in memory
-        return np.any([keys.get_indexer(part[key]) >= 0 for key, keys in wanted.items()], axis=0)
-
-    stored = old.stored_reviews.scores(IDENTITY, alike)
-    stale = deduplication.superseded(stored)  # format 1 kept every version
-    outcome = deduplication.reconcile(stored.drop(stale), intake.rows)
-    intake = intake.without("already in the model", ~intake.rows.index.isin(outcome.fresh.index))
-    return replace(intake, rows=outcome.fresh), outcome.replaced.union(stale)
-
-
-def without_small_products(intake: Intake, settings: Settings) -> Intake:
-    fewest = settings.tuning.fewest_product_reviews
-    few = intake.rows.groupby("product")["key"].transform("size") < fewest
-    return intake.without(f"of products with under {fewest} reviews ({settings.method})", few)
-
-
-def _list_rows(staged: Sequence[Staged]) -> pd.DataFrame:
-    """The staged rows by position, each with its `table`. `said` is its row in all details."""
-    parts, first = [], 0
-    for number, file in enumerate(staged):
-        for rows, details in zip(file.rows, file.details, strict=True):
-            stars = in_stars(rows, file.findings.scale)
-            own = rows.assign(said=rows["details"] + first, table=np.int32(number), stars=stars)
-            parts.append(own.drop(columns=["details", "bare_rating"]))
-            first += len(details)
-    return pd.concat(parts, ignore_index=True)

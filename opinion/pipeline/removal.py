@@ -1,4 +1,4 @@
-"""Taking stored reviews out: their parts are written again without them, and all is recounted."""
+"""Taking stored reviews out: their parts are written again without them."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -14,7 +14,7 @@ from opinion.model import Model
 from opinion.pipeline import indexing, scoring_pass
 from opinion.pipeline.executors import Workers
 from opinion.pipeline.indexing import Indexed, SavedLexicon
-from opinion.reasons.indexing import Totals
+from opinion.reasons.indexing import Index, Totals
 from opinion.storage import keys, model_folder, review_store
 from opinion.storage.draft import Draft
 from opinion.storage.migrations import Contents
@@ -54,7 +54,7 @@ def find(model: Model, ids: Sequence[str], product: str | None) -> pd.Index:
             raise InputError(
                 "Several reviews are called {!r}. Give one of: {}.", review_id, choices
             )
-    if len(found) == len(model.stored_reviews.ranked):
+    if len(found) == model.stored_reviews.size:
         raise InputError("That would leave no reviews. Delete the model's folder instead.")
     return found.index
 
@@ -74,18 +74,19 @@ def without(draft: Draft, reviews: pd.Index, pool: Workers) -> Draft:
     """Later reviews of a part move up, so the numbers of reviews change."""
     if reviews.empty:
         return draft
-    ranked = draft.reviews.scores(["product"])
     part_of, row = np.divmod(reviews.to_numpy(), NUMBERS_PER_PART)
     saved, jobs = SavedLexicon.of(draft), []
-    kinds = (SCORES, TEXTS, MENTIONS, MEMBERS)
-    for part in range(draft.manifest.parts):
-        own = draft.only(*(part_name(kind, part) for kind in kinds))
+    for part in np.unique(part_of).tolist():
+        own = draft.only(*(part_name(kind, part) for kind in (SCORES, TEXTS, MENTIONS, MEMBERS)))
         jobs.append((row[part_of == part], own, part, saved))
-    draft, _ = scoring_pass.with_parts(draft, pool.run("Removing", _without, jobs), earlier=[])
-    # That count also says where the reviews of updates begin.
+    # The count of trained reviews also says where those of updates begin.
+    sizes = draft.reviews.placement.groupby("part")["reviews"].sum()
+    position = (sizes.cumsum() - sizes).loc[part_of].to_numpy() + row
     trained = dict(draft.manifest.trained)
-    trained["reviews"] -= int((ranked.index.get_indexer(reviews) < trained["reviews"]).sum())
-    return scoring_pass.with_sums(draft.noting(trained=trained), ranked["product"].loc[reviews])
+    trained["reviews"] -= int((position < trained["reviews"]).sum())
+    changes = pool.run("Removing", _without, jobs)
+    draft, _ = scoring_pass.with_parts(draft, changes, [Totals.stored(draft.read)])
+    return draft.noting(trained=trained)
 
 
 def _with_ids(model: Model, ids: pd.Series) -> pd.DataFrame:
@@ -103,23 +104,23 @@ def _as_stored(ids: pd.Series) -> pd.Series:
 
 
 def _without(rows: Array, own: Draft, part: int, saved: SavedLexicon) -> Indexed:
-    """A worker's task: write a part again if it loses rows, and give its totals."""
+    """A worker's task: write a part again without some rows, and give the change in its totals."""
 
     def read(kind: str) -> pd.DataFrame:
         return read_table(own.read(part_name(kind, part)))
 
-    reviews, mentions = read(SCORES), read(MENTIONS)
-    contents = {}
-    if len(rows):
-        stays = ~reviews.index.isin(rows)
-        reviews, mentions = reviews[stays], _moved_up(mentions, stays)
-        contents = review_store.scores_file(part, reviews)
-        contents |= review_store.texts_file(part, read(TEXTS)[stays])
-        contents |= review_store.mentions_file(part, mentions)
-        contents |= members_file(part, _moved_up(read(MEMBERS), stays))
-    reviews = reviews.set_axis(review_store.review_numbers(part, len(reviews)))
-    totals = Totals.of(mentions.astype({"word": "category"}), reviews, indexing.load(saved).aspects)
-    return Indexed(model_folder.write(own.folder, contents), Counter(), totals)
+    def indexed(reviews: pd.DataFrame, mentions: pd.DataFrame) -> Index:
+        numbered = reviews.set_axis(review_store.review_numbers(part, len(reviews)))
+        return Index.of(numbered, mentions, indexing.load(saved).aspects)
+
+    reviews, mentions = read(SCORES), read(MENTIONS).astype({"word": "category"})
+    stays = ~reviews.index.isin(rows)
+    before, after = indexed(reviews, mentions), indexed(reviews[stays], _moved_up(mentions, stays))
+    contents = review_store.scores_file(part, after.reviews) | after.files(part)
+    contents |= review_store.texts_file(part, read(TEXTS)[stays])
+    contents |= members_file(part, _moved_up(read(MEMBERS), stays))
+    change = Totals.merged([after.totals, before.totals.negated()])
+    return Indexed(model_folder.write(own.folder, contents), Counter(), change)
 
 
 def _moved_up(table: pd.DataFrame, stays: Array) -> pd.DataFrame:

@@ -8,16 +8,23 @@ import pandas as pd
 
 from opinion.arrays import Array
 from opinion.pipeline.intake import staging
-from opinion.pipeline.intake.staging import Chosen
-from opinion.storage.keys import fingerprints
+from opinion.storage.keys import KEYS, fingerprints
 
 SAMPLE_CHARACTERS = 20_000_000
 LONGEST_SAMPLED = 200_000
+MARGIN, SPARE_REVIEWS = 1.3, 50  # for the chance that the reviews drawn are short ones
 
 
-def sample_rows(rows: pd.DataFrame, products: pd.DataFrame) -> pd.DataFrame:
-    category = products["category"].factorize()[0][rows["product"]]
-    return rows.iloc[np.sort(choose_sample(rows, category))]
+def sampled_size(rows: pd.DataFrame) -> Array:
+    return np.minimum(rows["size"].to_numpy(np.int64), LONGEST_SAMPLED)
+
+
+def shares_to_draw(sizes: pd.DataFrame) -> pd.Series:
+    """By category, a share of its reviews that surely holds all that `choose_sample` will take."""
+    ordered = np.sort(sizes["characters"].to_numpy(float))
+    left = SAMPLE_CHARACTERS - (ordered.cumsum() - ordered)
+    each = (left / np.arange(len(ordered), 0, -1)).max()  # what no category gets more than
+    return MARGIN * each / sizes["characters"] + SPARE_REVIEWS / sizes["reviews"]
 
 
 def sample_of(chunks: Iterable[pd.DataFrame]) -> pd.DataFrame:
@@ -37,17 +44,25 @@ def choose_sample(rows: pd.DataFrame, category: Array) -> Array:
     Every category gets the same number of characters, or all that it has.
     """
     order = np.argsort(rows["key"].to_numpy(), kind="stable")
-    size = pd.Series(np.minimum(rows["size"].to_numpy(np.int64), LONGEST_SAMPLED)[order])
+    size = pd.Series(sampled_size(rows)[order])
     ahead = (size.groupby(category[order]).cumsum() - size).to_numpy()
     turn = np.argsort(ahead, kind="stable")
     return order[turn[size.to_numpy()[turn].cumsum() <= SAMPLE_CHARACTERS]]
 
 
-def extract_sample(chosen: Chosen, use_stars: bool) -> Path:
-    """Copy a staged part's share of the sample to a file of its own. It runs on a worker."""
-    table = chosen.load()
+def draw(part: Path, shares: pd.Series, use_stars: bool) -> Path:
+    """A worker's task: copy a part's candidates for the sample to a file of their own."""
+    table = staging.load(part)
+    table = table[table["key"] / KEYS <= table["category"].map(shares).astype(float)]
     stars = table["stars"].mask(table["held_out"]) if use_stars else np.nan
-    sample = table[["key", "product", "category", "product_title", "date"]]
-    path = chosen.path.with_suffix(".sample")
-    staging.save(sample.assign(text=table["text"].str[:LONGEST_SAMPLED], stars=stars), path)
+    sample = table[["key", "size", "product", "category", "product_title", "date"]]
+    path = part.with_suffix(".sample")
+    staging.save([sample.assign(text=table["text"].str[:LONGEST_SAMPLED], stars=stars)], path)
     return path
+
+
+def drawn(paths: Iterable[Path]) -> pd.DataFrame:
+    """The sample, in order of key."""
+    rows = pd.concat(map(staging.load, paths), ignore_index=True)
+    chosen = choose_sample(rows, rows["category"].factorize()[0])
+    return rows.iloc[chosen].sort_values("key", ignore_index=True)

@@ -5,38 +5,38 @@ A task may be run twice without harm, as a cluster does when it loses a worker.
 
 from collections import Counter
 from collections.abc import Iterable
+from pathlib import Path
 
 import pandas as pd
 
-from opinion.answers import ranking
 from opinion.pipeline import learning_pass, theme_pass
 from opinion.pipeline.executors import Workers
 from opinion.pipeline.indexing import Indexed, SavedLexicon, index_part
+from opinion.pipeline.intake import staging
 from opinion.pipeline.intake.intake import Intake
-from opinion.pipeline.intake.staging import Chosen
 from opinion.reasons.indexing import Totals, by_language
 from opinion.reasons.sample import choose_stored
 from opinion.storage import model_folder, review_store
 from opinion.storage.draft import Draft
 from opinion.storage.migrations import Contents
-from opinion.storage.review_store import RANKED, SCORES, TEXTS, ReviewStore
-from opinion.storage.tables import SUMS, part_name, read_table, to_parquet
+from opinion.storage.review_store import SCORES, TEXTS, ReviewStore
+from opinion.storage.tables import part_name, read_table
 from opinion.tuning import Tuning
 
-MERGED_AT_ONCE = 20  # parts' totals, so that memory doesn't grow with the number of parts
+UNMERGED_ROWS = 1_000_000  # of parts' totals, so that memory doesn't grow with the number of parts
 
 
 def score(intake: Intake, draft: Draft, pool: Workers) -> tuple[Draft, Counter[str]]:
     """The draft with the intake's reviews added, and counts of what was read."""
-    if intake.rows.empty:
+    if not intake.parts:
         return draft, Counter()
     saved, first = SavedLexicon.of(draft), draft.manifest.parts
-    jobs = [(chosen, part, saved) for part, chosen in enumerate(intake.by_part(intake.rows), first)]
+    jobs = [(path, part, saved) for part, path in enumerate(intake.parts, first)]
     indexed = pool.run("Scoring", _score_part, jobs)
     earlier = [Totals.stored(draft.read)] if first else []
     draft, counts = with_parts(draft, indexed, earlier)
     draft = learning_pass.with_unlearned(draft, by_language(counts))
-    return with_sums(draft.noting(parts=first + len(jobs)), intake.rows["product"]), counts
+    return draft.noting(parts=first + len(jobs)), counts
 
 
 def reindex(
@@ -59,8 +59,8 @@ def reindex(
     return with_parts(draft, pool.run("Indexing", _reindex_part, jobs), earlier=[])
 
 
-def _score_part(chosen: Chosen, part: int, saved: SavedLexicon) -> Indexed:
-    reviews = chosen.load()
+def _score_part(path: Path, part: int, saved: SavedLexicon) -> Indexed:
+    reviews = staging.load(path)
     reviews["weight"] = _vote_weights(reviews, saved.draft.manifest.settings.tuning)
     texts = model_folder.write(saved.draft.folder, review_store.texts_file(part, reviews))
     return index_part(reviews, part, saved).with_files(texts)
@@ -89,22 +89,7 @@ def with_parts(
         files |= part.files
         counts += part.counts
         totals.append(part.totals)
-        if len(totals) > MERGED_AT_ONCE:
+        if sum(map(len, totals[1:])) > max(UNMERGED_ROWS, len(totals[0])):
             totals = [Totals.merged(totals)]
     merged = Totals.merged(totals).files()
     return draft.with_files(files).with_contents(merged), counts
-
-
-def with_sums(draft: Draft, products: pd.Series) -> Draft:
-    """Sum afresh the products that gained or lost reviews, since their recent ones have changed."""
-    settings = draft.manifest.settings
-    touched = products.unique()
-    reviews = draft.reviews.scores(RANKED, lambda part: part["product"].isin(touched))
-    fresh = ranking.summarise(reviews, settings, settings.tuning.recent_reviews).reset_index()
-    sums = pd.concat([*(old[~old["product"].isin(touched)] for old in _held(draft, SUMS)), fresh])
-    return draft.with_contents({SUMS: to_parquet(sums.sort_values("product"))})
-
-
-def _held(draft: Draft, name: str) -> list[pd.DataFrame]:
-    """The table of that name, if the model has one yet."""
-    return [read_table(draft.read(name))] if name in draft.manifest.files else []

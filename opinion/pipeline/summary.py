@@ -11,6 +11,7 @@ from opinion.model import Model
 from opinion.pipeline.languages import FEWEST_BESIDE
 from opinion.polarity.prior import own_words, spelled
 from opinion.reasons.indexing import by_language
+from opinion.storage.tables import THEME_SIZES, read_table
 from opinion.themes.theme import Theme
 
 WORDS_SHOWN, SEEDS_SHOWN = 6, 12
@@ -76,10 +77,8 @@ def _of_themes(kind: str, heading: str, rows: pd.DataFrame) -> Iterator[Notice]:
 
 def _counted(model: Model) -> pd.DataFrame:
     """The themes with their `reviews`: complaints first, and of those the largest."""
-    shown, members = model.theme_store.listed.shown, model.theme_store.members
-    counted = shown.join(
-        members["theme"].value_counts().rename("reviews"), how="inner"
-    ).sort_index()
+    sizes = read_table(model.contents.read(THEME_SIZES)).set_index("theme")
+    counted = model.theme_store.listed.shown.join(sizes, how="inner").sort_index()
     return counted.sort_values(["side", "reviews"], ascending=[True, False], kind="stable")
 
 
@@ -145,9 +144,8 @@ def _of_abstentions(counts: Counter[str]) -> Iterator[Notice]:
 
 def _of_stars(model: Model) -> Iterator[Notice]:
     """A free check, since the words were learned without these stars."""
-    rated = fair_reviews(model).rename(columns={"product": "product_id"})
-    if model.stored_reviews.unreadable:  # those have been counted already
-        rated = rated[(model.stored_reviews.languages.loc[rated.index] != "").to_numpy()]
+    rated = fair_reviews(model)
+    rated = rated[rated["language"] != ""]  # the others have been counted already
     if not has_both_sides(rated):
         return
     found = agreement(rated["score"].to_numpy(), rated)

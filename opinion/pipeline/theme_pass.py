@@ -1,4 +1,4 @@
-"""Themes for a model that holds reviews: its first ones, those of an update, and their leads."""
+"""Themes for a model that holds reviews: its first ones, and those of an update."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -20,8 +20,7 @@ from opinion.storage.review_store import MENTIONS
 from opinion.storage.tables import THEMES, part_name, read_table
 from opinion.themes.classifier import Classifier
 from opinion.themes.finding import discovery
-from opinion.themes.leads import leads_file
-from opinion.themes.members import ThemeStore, members_file
+from opinion.themes.members import members_file
 from opinion.themes.theme import Theme, ThemeList
 
 GATHERING = 3_000  # the reviews added last, among which a few complaints a day can add up
@@ -86,11 +85,6 @@ def _assign_afresh(draft: Draft, products: pd.DataFrame, pool: Workers) -> Draft
     for written in pool.run("Assigning themes", _assign, jobs):
         draft = draft.with_files(written)
     return draft
-
-
-def with_leads(draft: Draft, products: pd.DataFrame) -> Draft:
-    themes = ThemeStore(draft.read, draft.reviews)
-    return draft.with_contents(leads_file(themes, products["category"]))
 
 
 def _learn(chosen: pd.DataFrame, name: str, draft: Draft) -> Files:

@@ -26,6 +26,8 @@ from opinion.pipeline import (
 from opinion.pipeline.executors import Progress, Workers, no_progress, workers
 from opinion.pipeline.intake.exports import Exports, Sources
 from opinion.pipeline.intake.intake import Intake
+from opinion.pipeline.intake.settling import Rules
+from opinion.pipeline.summing_pass import with_sums
 from opinion.polarity.methods import method_named
 from opinion.polarity.prior import check_own_words
 from opinion.settings import MethodName, Settings
@@ -86,16 +88,16 @@ def train(
         reviews, products, product, columns or {}, keep, scale, skip_bad_rows, reading
     )
     with drafting(model) as folder, workers(cluster, progress) as pool:
-        intake = reading_pass.read(exports, None, folder, pool, notify)
-        intake = reading_pass.without_small_products(intake, settings)
-        if intake.rows.empty:
+        rules = Rules(fewest=settings.tuning.fewest_product_reviews, method=settings.method)
+        intake = reading_pass.read(exports, None, rules, folder, pool, notify)
+        if not intake.parts:
             raise InputError(
                 f"There are no reviews to learn from. {summary.dropped(intake.dropped)}"
             )
         draft = learning_pass.learn(intake, spoken, settings, folder, pool)
         draft, counts = scoring_pass.score(intake, draft, pool)
         draft = linking.link(draft, None, pool)
-        _with_products(draft, intake).noting(trained=dict(counts), **intake.noted).commit()
+        _with_products(draft, intake, pool).noting(trained=dict(counts), **intake.noted).commit()
         trained = Model(model)
     _tell(summary.of_training(trained, counts, intake.dropped), notify)
     return trained
@@ -123,11 +125,11 @@ def update(
     )
     with drafting(model) as folder, workers(cluster, progress) as pool:
         old = Model(model)
-        intake = reading_pass.read(exports, old, folder, pool, notify)
-        intake, replaced = reading_pass.against_stored(intake, old)
+        intake = reading_pass.read(exports, old, Rules(folder.parent), folder, pool, notify)
+        replaced = intake.replaced
         counts: Counter[str] = Counter()
         opened: Sequence[Theme] = ()
-        if len(intake.rows) or len(replaced) or not intake.products.equals(old.products):
+        if intake.parts or len(replaced) or not intake.products.equals(old.products):
             draft, upgraded = draft_of(old, folder, pool)
             draft = removal.without(draft, replaced, pool)
             draft, counts = scoring_pass.score(intake, draft, pool)
@@ -137,7 +139,7 @@ def update(
             if opened or len(draft.manifest.languages) > len(old.manifest.languages):
                 draft = linking.link(draft, opened, pool)
             added = counts + Counter(old.manifest.added)
-            _with_products(draft, intake).noting(added=dict(added), **intake.noted).commit()
+            _with_products(draft, intake, pool).noting(added=dict(added), **intake.noted).commit()
             _tell(upgraded, notify)
         updated = Model(model)
     new_products = len(updated.products) - len(old.products)
@@ -159,7 +161,7 @@ def upgrade(
         old = Model(model)
         draft, upgraded = draft_of(old, folder, pool)
         if upgraded:
-            theme_pass.with_leads(draft, old.products).commit()
+            with_sums(draft, old.products, pool).commit()
         _tell(upgraded or [Notice("up_to_date", "The model's format is up to date.")], notify)
         return Model(model)
 
@@ -173,11 +175,11 @@ def draft_of(old: Model, folder: Path, pool: Workers) -> tuple[Draft, list[Notic
     return draft, [summary.of_upgrade(counts)]
 
 
-def _with_products(draft: Draft, intake: Intake) -> Draft:
+def _with_products(draft: Draft, intake: Intake, pool: Workers) -> Draft:
     draft = draft.with_contents({PRODUCTS: to_parquet(intake.products.reset_index())})
     if intake.listed is not None:
         draft = draft.with_contents({LISTED: to_parquet(intake.listed.reset_index())})
-    return theme_pass.with_leads(draft, intake.products)
+    return with_sums(draft, intake.products, pool)
 
 
 def _tell(notices: Iterable[Notice], notify: Notify) -> None:

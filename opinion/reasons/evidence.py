@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from corpora.errors import InputError
 from corpora.messages import Parameter
@@ -17,7 +18,7 @@ from opinion.reasons.mentions import of_language
 from opinion.storage.language_store import Languages, LanguageStore
 from opinion.storage.model_folder import Read
 from opinion.storage.review_store import ReviewStore
-from opinion.storage.tables import SHORTLISTS, TALLIES, USES, SortedTable, read_table
+from opinion.storage.tables import SHORTLISTS, TALLIES, USES, SortedTable, part_name, read_table
 from opinion.text.names import inflections
 from opinion.text.tokens import split_words
 
@@ -37,9 +38,13 @@ class Evidence:
         """One tally per product and aspect, as training added them up."""
         return read_table(self._read(TALLIES))
 
+    @cached_property
+    def _uses(self) -> pd.DataFrame:
+        return read_table(self._read(USES))
+
     def uses(self, language: LanguageStore) -> pd.Series:
         """By word, its mentions in all reviews."""
-        own = of_language(read_table(self._read(USES)), language.entry.prefix)
+        own = of_language(self._uses, language.entry.prefix)
         return own.astype({"word": "str"}).set_index("word")["uses"]
 
     def by_review(self, reviews: pd.Index | None = None, aspect: str | None = None) -> pd.DataFrame:
@@ -55,8 +60,9 @@ class Evidence:
     def shortlists(self, products: Iterable[int]) -> pd.DataFrame:
         """The likeliest quotes for these products' aspects, among all their reviews."""
         wanted = sorted(set(products))
-        table = SortedTable(self._read(SHORTLISTS)).rows_with(wanted).to_pandas()
-        return table.assign(product=np.array(wanted, int)[table["product"]])
+        files = (self._read(part_name(SHORTLISTS, part)) for part in self.reviews.parts_of(wanted))
+        table = pa.concat_tables(SortedTable(file).rows_with(wanted) for file in files).to_pandas()
+        return quotability.shortlist(table.assign(product=np.array(wanted, int)[table["product"]]))
 
     def quotes(self, cells: pd.DataFrame, shortlists: pd.DataFrame) -> pd.DataFrame:
         """`quote` and `review_id` for each `product`, `topic` and `side` that has one."""
@@ -102,7 +108,7 @@ class Evidence:
         if not self.reviews.mixed:
             yield self.languages.main, np.ones(len(reviews), bool)
             return
-        spoken = self.reviews.languages.loc[reviews]
+        spoken = self.reviews.languages_of(reviews)
         for name in spoken.unique():
             yield self.languages.by_name[name], (spoken == name).to_numpy()
 

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -16,7 +16,16 @@ from opinion.reasons.aspects import AllAspects
 from opinion.reasons.mentions import find_mentions, with_prefix
 from opinion.storage.language_store import Languages
 from opinion.storage.model_folder import Content, Read
-from opinion.storage.tables import SHORTLISTS, TALLIES, USES, read_table, to_parquet
+from opinion.storage.review_store import mentions_file, placement_of
+from opinion.storage.tables import (
+    PLACEMENT,
+    SHORTLISTS,
+    TALLIES,
+    USES,
+    part_name,
+    read_table,
+    to_parquet,
+)
 
 IN_LANGUAGE = "in "  # before a language's name, among the counts
 SHORTLIST_GROUP = 4_096  # rows; a query reads only those of its products
@@ -27,46 +36,63 @@ class Totals:
     """What is added up over a model's parts."""
 
     tallies: pd.DataFrame
-    shortlists: pd.DataFrame
     uses: pd.DataFrame  # `word` and `uses`
+    placement: pd.DataFrame
 
-    @classmethod
-    def of(cls, mentions: pd.DataFrame, reviews: pd.DataFrame, aspects: AllAspects) -> Self:
-        said = aspects.tally(mentions, reviews)
-        word = mentions["word"].array
-        uses = pd.DataFrame({"word": word.categories, "uses": word.value_counts().to_numpy()})
-        return cls(tallies.merge(said), quotability.pointers(said), uses[uses["uses"] > 0])
+    def __len__(self) -> int:
+        return len(self.tallies) + len(self.uses)
+
+    def negated(self) -> Self:
+        """To take a part out of a sum."""
+        return type(self)(
+            self.tallies.assign(**-self.tallies[tallies.COUNTS]),
+            self.uses.assign(uses=-self.uses["uses"]),
+            self.placement.assign(**-self.placement[["reviews", "unreadable"]]),
+        )
 
     @classmethod
     def merged(cls, parts: Iterable[Self]) -> Self:
-        tallied, listed, used = zip(
-            *((p.tallies, p.shortlists, p.uses) for p in parts), strict=True
-        )
+        tallied, used, placed = zip(*((p.tallies, p.uses, p.placement) for p in parts), strict=True)
+        said = tallies.merge(pd.concat(tallied))
+        uses = pd.concat(used).groupby("word", as_index=False).sum()
+        placement = pd.concat(placed).groupby(["product", "part"], as_index=False).sum()
         return cls(
-            tallies.merge(pd.concat(tallied)),
-            quotability.shortlist(pd.concat(listed)),
-            pd.concat(used).groupby("word", as_index=False).sum(),
+            said[said["mentions"] != 0],
+            uses[uses["uses"] != 0],
+            placement[placement["reviews"] != 0],
         )
 
     @classmethod
     def stored(cls, read: Read) -> Self:
-        return cls(*(read_table(read(name)) for name in (TALLIES, SHORTLISTS, USES)))
+        return cls(*(read_table(read(name)) for name in (TALLIES, USES, PLACEMENT)))
 
     def files(self) -> dict[str, Content]:
-        by_product = self.shortlists.sort_values("product", kind="stable")
-        return {
-            TALLIES: to_parquet(self.tallies),
-            SHORTLISTS: to_parquet(by_product, SHORTLIST_GROUP),
-            USES: to_parquet(self.uses),
-        }
+        tables = {TALLIES: self.tallies, USES: self.uses, PLACEMENT: self.placement}
+        return {name: to_parquet(table) for name, table in tables.items()}
 
 
 @dataclass(frozen=True)
 class Index:
-    reviews: pd.DataFrame  # as given, with `score` and `language`
+    reviews: pd.DataFrame  # by number, with `score` and `language`
     mentions: pd.DataFrame  # in order of word
-    totals: Totals
+    said: pd.DataFrame  # one tally per review and aspect
     counts: Counter[str]
+
+    @classmethod
+    def of(cls, reviews: pd.DataFrame, mentions: pd.DataFrame, aspects: AllAspects) -> Self:
+        return cls(reviews, mentions, aspects.tally(mentions, reviews), Counter())
+
+    @property
+    def totals(self) -> Totals:
+        word = self.mentions["word"].array
+        uses = pd.DataFrame({"word": word.categories, "uses": word.value_counts().to_numpy()})
+        return Totals(tallies.merge(self.said), uses[uses["uses"] > 0], placement_of(self.reviews))
+
+    def files(self, part: int) -> dict[str, Content]:
+        """Its mentions and its shortlists."""
+        by_product = quotability.pointers(self.said).sort_values("product", kind="stable")
+        shortlists = {part_name(SHORTLISTS, part): to_parquet(by_product, SHORTLIST_GROUP)}
+        return mentions_file(part, self.mentions) | shortlists
 
 
 def index(reviews: pd.DataFrame, languages: Languages, aspects: AllAspects) -> Index:
@@ -88,8 +114,7 @@ def index(reviews: pd.DataFrame, languages: Languages, aspects: AllAspects) -> I
     counts["unreadable"] = int((spoken == "").sum())
     counts["without_opinion"] = int(np.isnan(scores).sum()) - counts["unreadable"]
     reviews = reviews.assign(score=reviews.get("score", scores), language=pd.array(spoken, "str"))
-    in_order = _in_order_of_word(mentions)
-    return Index(reviews, in_order, Totals.of(in_order, reviews, aspects), counts)
+    return replace(Index.of(reviews, _in_order_of_word(mentions), aspects), counts=counts)
 
 
 def by_language(counts: Mapping[str, int]) -> dict[str, int]:

@@ -89,6 +89,7 @@ def with_text(chosen: pd.DataFrame, stored: ReviewStore) -> pd.DataFrame:
 
 def labels(products: pd.DataFrame, numbers: pd.Series) -> dict[str, pd.Series]:
     """The `category` and the `product_title` of these products. An id may be a name too."""
-    own = products.iloc[numbers].reset_index(names="product_id").set_axis(numbers.index)
+    numbered = products if "product_id" in products else products.reset_index()
+    own = numbered.loc[numbers].set_axis(numbers.index)
     title = own["title"].mask(own["title"] == "", own["product_id"])
     return {"category": own["category"], "product_title": title}

@@ -11,6 +11,7 @@ import pandas as pd
 from opinion.arrays import Array
 from opinion.text.masking import without_emails
 
+KEYS = 2.0**64  # so a key over this is a random number from 0 to 1
 NO_KEY = np.uint64(0)  # for a review without an id, or without an author
 HELD_OUT = 5  # with `use_stars`, one text in this many keeps its stars for `evaluate`
 # What tells whether two rows are one review, and which of them is the newer version.

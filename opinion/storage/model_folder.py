@@ -7,14 +7,15 @@ import logging
 import os
 import re
 import shutil
-import zlib
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from itertools import filterfalse
 from pathlib import Path
 from typing import Any, TypeAlias
 
 import pyarrow as pa
+from zlib_ng import zlib_ng
 
 from corpora.errors import InputError
 from corpora.messages import Command, Parameter
@@ -23,6 +24,7 @@ from corpora.reading.locations import CLUTTER, StrPath
 
 FORMAT = 2
 MANIFEST = "model.json"
+MOST_MAPPED = 5_000  # files; a process may map only so many, and each takes time
 _LOCK, _DRAFT = ".opinion-lock", ".opinion-draft"
 _DATA = re.compile(r"data-[0-9a-f]{16}")
 _PART = re.compile(r"-\d+\.parquet$")
@@ -47,7 +49,10 @@ REVIEW_MODEL = Kind("opinion model", FORMAT, "model")
 
 
 class Store:
-    """A snapshot. Its files are mapped into memory, so it outlives a retraining of the folder."""
+    """A snapshot. Its files are mapped into memory, so it outlives a retraining of the folder.
+
+    Of a model with very many files, the parts are mapped only while they are read.
+    """
 
     def __init__(self, folder: StrPath, kind: Kind = REVIEW_MODEL) -> None:
         self.folder = Path(folder)
@@ -55,7 +60,9 @@ class Store:
         while True:
             self.manifest = _read_manifest(self.folder, kind)
             try:
-                self._buffers = {name: self._map(name) for name in self.manifest["files"]}
+                names = self.manifest["files"]
+                held = names if len(names) <= MOST_MAPPED else filterfalse(is_part, names)
+                self._buffers = {name: self._map(name) for name in held}
                 break
             except FileNotFoundError as error:
                 # Unless a writer has just finished.
@@ -74,10 +81,16 @@ class Store:
         ]
 
     def read(self, name: str) -> pa.Buffer:
+        try:
+            content = self._buffers[name] if name in self._buffers else self._map(name)
+        except FileNotFoundError as error:
+            raise InputError(
+                "The model in {} has changed meanwhile. Ask again.", self.folder
+            ) from error
         if name not in self._checked:
-            _check(self.folder, name, self.manifest["files"][name], self._buffers[name])
+            _check(self.folder, name, self.manifest["files"][name], content)
             self._checked.add(name)
-        return self._buffers[name]
+        return content
 
     def _map(self, name: str) -> pa.Buffer:
         entry = self.manifest["files"][name]
@@ -99,7 +112,7 @@ def is_part(name: str) -> bool:
 def write(draft: Path, contents: Mapping[str, Content]) -> Files:
     for name, content in contents.items():
         write_synced(draft / name, content)
-    return {name: {"bytes": len(c), "crc32": zlib.crc32(c)} for name, c in contents.items()}
+    return {name: {"bytes": len(c), "crc32": zlib_ng.crc32(c)} for name, c in contents.items()}
 
 
 def read_from_draft(draft: Path, name: str, entry: dict[str, Any]) -> bytes:
@@ -174,7 +187,7 @@ def _publish(file: Path, target: Path, like: Path) -> None:
 
 
 def _check(folder: Path, name: str, entry: dict[str, Any], content: Content) -> None:
-    if zlib.crc32(content) != entry["crc32"]:
+    if zlib_ng.crc32(content) != entry["crc32"]:
         raise _damaged(folder, f"{name} has changed")
 
 

@@ -1,5 +1,6 @@
 """The stored reviews, in parts. A review's number is given by its part and its row there."""
 
+import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache, cached_property
@@ -14,7 +15,14 @@ from opinion.arrays import Array
 from opinion.storage.keys import IDENTITY
 from opinion.storage.manifest import Manifest
 from opinion.storage.model_folder import Content, Read
-from opinion.storage.tables import SortedTable, open_table, part_name, read_table, to_parquet
+from opinion.storage.tables import (
+    PLACEMENT,
+    SortedTable,
+    open_table,
+    part_name,
+    read_table,
+    to_parquet,
+)
 
 SCORES, TEXTS, MENTIONS = "scores", "texts", "mentions"
 SCORE_COLUMNS = [
@@ -31,7 +39,7 @@ RANKED = ("key", "product", "date", "stars", "weight", "score")
 
 NUMBERS_PER_PART = 2**20
 TEXT_GROUP, MENTION_GROUP = 500, 8_192  # rows that a reader has to unpack at once
-READING_THREADS = 4
+READING_THREADS = min(os.cpu_count() or 1, 8)
 MOST_READY = 10_000_000  # mentions, which take about 30 bytes each
 # The smallest for each, by trial. The other columns take a dictionary.
 _MENTION_ENCODINGS = {"row": "DELTA_BINARY_PACKED"} | dict.fromkeys(
@@ -46,6 +54,14 @@ def review_numbers(part: int, rows: int) -> pd.Index:
 def key_of(window: pd.DataFrame | None) -> bytes | None:
     """Some of the ranked reviews, or None for all, in a form that a cache can go by."""
     return None if window is None else window.index.to_numpy(np.int64).tobytes()
+
+
+def placement_of(reviews: pd.DataFrame) -> pd.DataFrame:
+    """By `product` and `part`, how many `reviews` it has there, and how many are `unreadable`."""
+    counts = reviews[["product"]].assign(
+        part=reviews.index // NUMBERS_PER_PART, reviews=1, unreadable=reviews["language"] == ""
+    )
+    return counts.groupby(["product", "part"], as_index=False).sum()
 
 
 def scores_file(part: int, reviews: pd.DataFrame) -> dict[str, Content]:
@@ -72,13 +88,45 @@ def mentions_file(part: int, mentions: pd.DataFrame) -> dict[str, Content]:
 
 
 class ReviewStore:
-    def __init__(self, read: Read, manifest: Manifest) -> None:
-        self._read, self.parts, self.kept_columns = read, manifest.parts, manifest.kept
+    """All of a model's reviews, or those of some of its `parts`."""
+
+    def __init__(self, read: Read, manifest: Manifest, parts: Array | None = None) -> None:
+        self._read, self._manifest, self.kept_columns = read, manifest, manifest.kept
+        self.parts = np.arange(manifest.parts) if parts is None else parts
         self.mixed = len(manifest.languages) > 1
         self.unreadable = any(own.get("unreadable") for own in (manifest.trained, manifest.added))
         self._sorted = cache(lambda name: SortedTable(read(name)))
         self._ready = False
         self.kept = cache(self._kept)
+
+    @cached_property
+    def placement(self) -> pd.DataFrame:
+        """As `placement_of` gives it, for the whole model."""
+        if PLACEMENT in self._manifest.files:
+            return read_table(self._read(PLACEMENT))
+        return placement_of(self.of_parts(None).scores(["product", "language"]))
+
+    @cached_property
+    def size(self) -> int:
+        """How many reviews the whole model has."""
+        return int(self.placement["reviews"].sum())
+
+    def parts_of(self, products: Iterable[int]) -> Array:
+        """Those that hold their reviews or, if none does, the first, which gives the columns."""
+        found = self.placement["part"][self.placement["product"].isin(products)]
+        return np.unique(found) if len(found) else np.zeros(1, int)
+
+    def of_parts(self, parts: Array | None) -> "ReviewStore":
+        return ReviewStore(self._read, self._manifest, parts)
+
+    def holding(self, products: Iterable[int]) -> "ReviewStore":
+        return self.of_parts(self.parts_of(products))
+
+    def languages_of(self, reviews: pd.Series) -> pd.Series:
+        """As `languages` has them, from just the parts that hold these."""
+        if "languages" in vars(self):
+            return self.languages.loc[reviews]
+        return self.of_parts(np.union1d(reviews // NUMBERS_PER_PART, [0])).languages.loc[reviews]
 
     @cached_property
     def ranked(self) -> pd.DataFrame:
@@ -88,12 +136,12 @@ class ReviewStore:
     @cached_property
     def firsts(self) -> Array:
         """Where each part starts in `ranked`."""
-        return self.ranked.index.searchsorted(np.arange(self.parts) * NUMBERS_PER_PART)
+        return self.ranked.index.searchsorted(self.parts * NUMBERS_PER_PART)
 
     @cached_property
     def ids(self) -> pd.Series:
         """By review number."""
-        parts = (self._read(part_name(TEXTS, number)) for number in range(self.parts))
+        parts = (self._read(part_name(TEXTS, number)) for number in self.parts)
         ids = pd.concat(read_table(part, ["review_id"])["review_id"] for part in parts)
         return ids.set_axis(self.ranked.index)
 
@@ -122,7 +170,7 @@ class ReviewStore:
 
     def keep_ready(self) -> bool:
         """Hold the mentions unpacked, unless they are too many. Says whether it does."""
-        tables = [self._sorted(part_name(MENTIONS, part)) for part in range(self.parts)]
+        tables = [self._sorted(part_name(MENTIONS, part)) for part in self.parts]
         self._ready = sum(table.rows for table in tables) <= MOST_READY
         for table in tables if self._ready else ():
             table.keep_ready()
@@ -132,10 +180,30 @@ class ReviewStore:
         self, columns: Sequence[str], keep: Callable[[pd.DataFrame], Array] | None = None
     ) -> pd.DataFrame:
         """By review number. `keep` filters each part as it is read."""
-        tables = (self.part(number, columns) for number in range(self.parts))
+        if keep is None and not any(name.startswith(KEPT) for name in columns):
+            return self._whole_columns(columns)
+        tables = (self.part(number, columns) for number in self.parts)
         return pd.concat(table[keep(table)] if keep else table for table in tables)
 
-    def part(self, number: int, columns: Sequence[str] | None = None) -> pd.DataFrame:
+    def _whole_columns(self, columns: Sequence[str]) -> pd.DataFrame:
+        table, sizes = self.stacked(SCORES, columns)
+        before = self.parts * NUMBERS_PER_PART - (sizes.cumsum() - sizes)
+        return table.set_axis(pd.Index(np.arange(len(table)) + before.repeat(sizes), name="review"))
+
+    def stacked(
+        self, kind: str, columns: Sequence[str] | None = None
+    ) -> tuple[pd.DataFrame, Array]:
+        """The parts' files of one kind as one table, and each part's number of rows."""
+
+        def read(part: int) -> pa.Table:
+            return open_table(self._read(part_name(kind, part))).read(columns, use_threads=False)
+
+        with ThreadPoolExecutor(READING_THREADS) as pool:
+            tables = list(pool.map(read, self.parts))
+        whole = pa.concat_tables(tables, promote_options="permissive")
+        return whole.to_pandas(split_blocks=True), np.array(list(map(len, tables)))
+
+    def part(self, number: Any, columns: Sequence[str] | None = None) -> pd.DataFrame:
         table = read_table(self._read(part_name(SCORES, number)), columns)
         table.index = review_numbers(number, len(table))
         return table
@@ -176,11 +244,14 @@ class ReviewStore:
 
         They have `word`, the chosen `columns` or all, and `row`, which is a position in `ranked`.
         """
-        wanted, parts = sorted(set(words)), np.arange(self.parts)
-        firsts, keys = self.firsts, [prefix + word for word in wanted]
+        wanted, parts = sorted(set(words)), self.parts
+        firsts, keys = (
+            dict(zip(parts, self.firsts, strict=True)),
+            [prefix + word for word in wanted],
+        )
         read_columns = None if columns is None else ["word", "row", *columns]
         if reviews is not None:
-            parts = np.union1d(reviews // NUMBERS_PER_PART, [0])  # one part gives the columns
+            parts = np.union1d(reviews // NUMBERS_PER_PART, parts[:1])  # one part gives the columns
 
         def read(part: Any) -> pa.Table:
             table = self._sorted(part_name(MENTIONS, part)).rows_with(keys, read_columns)

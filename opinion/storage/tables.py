@@ -14,13 +14,14 @@ from opinion.storage.model_folder import Content
 
 PRODUCTS, SUMS = "products.parquet", "sums.parquet"
 LISTED, REMOVED = "listed.parquet", "removed.parquet"
-TALLIES, SHORTLISTS, USES = "tallies.parquet", "shortlists.parquet", "uses.parquet"
+TALLIES, USES, PLACEMENT = "tallies.parquet", "uses.parquet", "placement.parquet"
 THEMES, TRANSLATIONS = "themes.json", "translations.parquet"
 CLAIMS, TOPIC_WORDS, CENTRES = "claims.json", "topic_words.parquet", "centres.npy"
-MEMBERS, LEADS = "members", "leads.parquet"
+LEADS, THEME_SIZES = "leads.parquet", "theme_sizes.parquet"
+MEMBERS, SHORTLISTS = "members", "shortlists"  # each part has its own
 
 
-def part_name(kind: str, part: int) -> str:
+def part_name(kind: str, part: int | np.integer[Any]) -> str:
     return f"{kind}-{part:05}.parquet"
 
 

@@ -7,21 +7,27 @@ from contextlib import contextmanager
 
 from opinion.pipeline.executors import Progress
 
+LONG = 10  # tasks
+
+log = logging.getLogger(__name__)
+
 
 @contextmanager
 def progress() -> Iterator[Progress]:
     """A bar for each step on a terminal, and a line for each in a log."""
     if not sys.stderr.isatty():
-        yield (
-            lambda step, done, total: (
-                None if done else logging.getLogger(__name__).info("%s...", step)
-            )
-        )
+        yield _to_log
         return
     from rich import progress as rich
     from rich.console import Console
 
-    columns = rich.SpinnerColumn(), "{task.description}", rich.BarColumn(), rich.TimeElapsedColumn()
+    columns = (
+        rich.SpinnerColumn(),
+        "{task.description}",
+        rich.BarColumn(),
+        rich.MofNCompleteColumn(),
+        rich.TimeElapsedColumn(),
+    )
     with rich.Progress(
         *columns, console=Console(stderr=True), transient=True, redirect_stdout=False
     ) as bars:
@@ -38,6 +44,14 @@ def progress() -> Iterator[Progress]:
             )
 
         yield show
+
+
+def _to_log(step: str, done: int, total: int) -> None:
+    """A line as a step begins and, if it is long, another for each tenth of it."""
+    if not done:
+        log.info("%s...", step)
+    elif total >= LONG and done * 10 // total > (done - 1) * 10 // total:
+        log.info("%s: %s of %s", step, f"{done:,}", f"{total:,}")
 
 
 @contextmanager

@@ -1,13 +1,15 @@
 """Leads: the few themes of each product that could stand among its pros and cons."""
 
+from collections.abc import Iterable
+from typing import NamedTuple
+
 import numpy as np
 import pandas as pd
 
 from opinion.reasons.pros_and_cons import MOST_LISTED
-from opinion.storage.model_folder import Content
-from opinion.storage.tables import LEADS, to_parquet
 from opinion.themes.members import ThemeStore, best_of
 from opinion.themes.shares import surprise
+from opinion.themes.theme import ThemeList
 
 MOST_LEADS = 8  # on each side
 FEWEST_REVIEWS = 3
@@ -17,24 +19,46 @@ MOST_OF = 0.5  # times as many reviews as take its side on an aspect, for a them
 LEAST_SHARE, TIMES_PEERS, SURPRISING = 0.04, 2, 11
 
 
-def find_leads(themes: ThemeStore, reviews: pd.DataFrame, category: pd.Series) -> pd.DataFrame:
-    """By `product` and `theme`: its `reviews` of `all`, a quote's place, and if it `marks_out`."""
+class ThemeCounts(NamedTuple):
+    """Of some products, with all their reviews. Those of other products can be stacked on them."""
+
+    cells: pd.DataFrame  # by `product` and `theme`, if it has enough `reviews`: the best quote
+    totals: pd.DataFrame  # by `category` and `theme`, its `reviews`
+    sizes: pd.DataFrame  # by product, its reviews in each audience
+
+
+def count_themes(themes: ThemeStore, reviews: pd.DataFrame, category: pd.Series) -> ThemeCounts:
+    """`category` is by product number."""
     cells = best_of(themes.of(reviews.index), ["product", "theme"])
-    own, kind = cells["reviews"].to_numpy(), category.to_numpy()[cells["product"]]
-    size, peers = np.zeros((2, len(cells)), int)
-    for numbers, audience in themes.audiences(reviews):
-        at, sizes = cells["theme"].isin(numbers).to_numpy(), audience["product"].value_counts()
-        size[at] = sizes[cells["product"][at]]
-        peers[at] = sizes.groupby(category.to_numpy()[sizes.index]).sum()[kind[at]] - size[at]
-    others = cells.groupby([kind, "theme"])["reviews"].transform("sum").to_numpy() - own
+    cells = cells.assign(category=category.loc[cells["product"]].array)
+    totals = cells.groupby(["category", "theme"], as_index=False)["reviews"].sum()
+    audiences = (own["product"].value_counts() for _, own in themes.audiences(reviews))
+    sizes = pd.DataFrame(dict(enumerate(audiences))).fillna(0).astype(int)
+    return ThemeCounts(cells[cells["reviews"] >= FEWEST_REVIEWS], totals, sizes)
+
+
+def find_leads(
+    counts: Iterable[ThemeCounts], listed: ThemeList, category: pd.Series
+) -> pd.DataFrame:
+    """By `product` and `theme`: its `reviews` of `all`, a quote's place, and if it `marks_out`."""
+    cells, totals, sizes = map(pd.concat, zip(*counts, strict=True))
+    cells = cells.sort_values(["product", "theme"], ignore_index=True)
+    own, reach = cells["reviews"].to_numpy(), listed.shown["reach"]
+    audience = pd.Series(pd.factorize(reach)[0], reach.index).loc[cells["theme"]].to_numpy()
+    at = sizes.index.get_indexer(cells["product"]), audience
+    by_category = sizes.groupby(category.loc[sizes.index].to_numpy()).transform("sum")
+    size = sizes.to_numpy(int)[at]
+    peers = by_category.to_numpy(int)[at] - size
+    totals = totals.groupby(["category", "theme"])["reviews"].sum().rename("total")
+    others = cells.join(totals, on=["category", "theme"])["total"].to_numpy(int) - own
     marks_out = (
         (own >= LEAST_SHARE * size)
         & (own * peers > TIMES_PEERS * others * size)
         & (surprise(own, size, others, peers) > SURPRISING)
     )
-    cells = cells.assign(all=size, marks_out=marks_out)[own >= FEWEST_REVIEWS]
+    cells = cells.assign(all=size, marks_out=marks_out)
     cells = cells.sort_values(["marks_out", "reviews"], ascending=False, kind="stable")
-    leading = cells.groupby(["product", cells["theme"].map(themes.listed.shown["side"])])
+    leading = cells.groupby(["product", cells["theme"].map(listed.shown["side"])])
     columns = ["product", "theme", "reviews", "all", "marks_out", "review", "place", "mixed"]
     return leading.head(MOST_LEADS)[columns].reset_index(drop=True)
 
@@ -85,5 +109,5 @@ def _as_listed(leads: pd.DataFrame) -> pd.DataFrame:
     return leads.assign(aspect=leads["name"], mentions=leads["all"])
 
 
-def leads_file(themes: ThemeStore, category: pd.Series) -> dict[str, Content]:
-    return {LEADS: to_parquet(find_leads(themes, themes.reviews.ranked, category))}
+def leads_of(themes: ThemeStore, reviews: pd.DataFrame, category: pd.Series) -> pd.DataFrame:
+    return find_leads([count_themes(themes, reviews, category)], themes.listed, category)

@@ -46,10 +46,8 @@ class ThemeStore:
     @cached_property
     def members(self) -> pd.DataFrame:
         """One row for each `review` and `theme`, with its `product`."""
-        names = (part_name(MEMBERS, part) for part in range(self.reviews.parts))
-        parts = [read_table(self.read(name)) for name in names]
-        found = pd.concat(parts, ignore_index=True)
-        row = found.pop("row").to_numpy() + np.repeat(self.reviews.firsts, list(map(len, parts)))
+        found, sizes = self.reviews.stacked(MEMBERS)
+        row = found.pop("row").to_numpy() + np.repeat(self.reviews.firsts, sizes)
         review = self.reviews.ranked[["product", "key"]].take(row)
         found = found.assign(
             review=review.index,

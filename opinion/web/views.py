@@ -269,7 +269,7 @@ class Site:
     @cached_property
     def _about(self) -> View:
         model, agreed = self.model, None
-        rated = agreement.fair_reviews(model).rename(columns={"product": "product_id"})
+        rated = agreement.fair_reviews(model)
         if agreement.has_both_sides(rated):
             agreed = agreement.agreement(rated["score"].to_numpy(), rated) | {
                 "confusion": records(evaluation.confusion(rated)),

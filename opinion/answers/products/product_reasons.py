@@ -15,7 +15,7 @@ from opinion.reasons.pros_and_cons import pros_and_cons
 from opinion.reasons.quotes import CELL
 from opinion.reasons.tallies import SIDES
 from opinion.storage.review_store import key_of
-from opinion.themes.leads import find_leads, with_themes
+from opinion.themes.leads import leads_of, with_themes
 from opinion.themes.members import ThemeStore
 
 REMEMBERED = 8  # selections
@@ -77,8 +77,10 @@ class Reasons:
             category.index if among is None else among,
             AspectTallies(evidence, window),
         )
-        leading = pros_and_cons(evidence.aspects.named(tallied.by_product, category), category)
-        leads = themes.leads if window is None else find_leads(themes, window, category)
+        said = tallied.by_product
+        said = said[category.isin(category.loc[list(products)]).to_numpy()[said["product"]]]
+        leading = pros_and_cons(evidence.aspects.named(said, category), category)
+        leads = themes.leads if window is None else leads_of(themes, window, category)
         leads = leads[leads["product"].isin(products)].join(themes.listed.shown, on="theme")
         listed = {
             side: with_themes(

@@ -67,10 +67,10 @@ def answer(
         table = by_needs(table, needs, selection, search, ranking.settings.tuning)
         table = table.assign(mentions=reviews.reindex(table.index, fill_value=0))
     if (stored := evidence.reviews).unreadable:
-        own, ids = selection.reviews(stored), catalogue.products.index
-        own = own[fits[own["product"]]]
-        notices += coverage.unread(own, stored)
-        notices += coverage.unlisted(own, table["reviews"], question.min_reviews, stored, ids)
+        own, ids = coverage.by_product(selection, stored), catalogue.products.index
+        lost, reviews = (own[name][fits[own.index]] for name in ("unreadable", "reviews"))
+        notices += coverage.unread_of(int(lost.sum()), int(reviews.sum()))
+        notices += coverage.unlisted(lost, table["reviews"], question.min_reviews, ids)
     order = best_first(table.join(catalogue.numbered).loc[candidates])
     table = (order[::-1] if question.worst else order).iloc[question.offset :].head(question.top)
 

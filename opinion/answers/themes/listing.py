@@ -75,9 +75,8 @@ def _impact(
 
     All reviews vote, and not just the recent ones. The category's mean is held as it is.
     """
-    every = len(ranked.reviews.ranked)
-    score = ranked.within(window, every)["score"]
-    votes = ranking.votes(reviews, ranked.settings, every)
+    score = ranked.within(window, recent=None)["score"]
+    votes = ranking.votes(reviews, ranked.settings, recent=None)
     total = votes.groupby("product")["weight"].sum()
     own = members[["review", "theme"]].join(votes, on="review", how="inner")
     own["pull"] = own["weight"] * (score[own["product"]].to_numpy() - own["value"])

@@ -7,7 +7,7 @@ import pandas as pd
 from corpora.errors import InputError
 from corpora.messages import Notice, column_for
 from opinion.model import Model
-from opinion.pipeline.intake import product_names
+from opinion.pipeline.intake import product_names, staging
 from opinion.pipeline.intake.staging import Staged
 from opinion.pipeline.intake.unnamed import Naming
 from opinion.storage.tables import LISTED, read_table
@@ -17,14 +17,13 @@ FIELDS = ["title", "category", "city"]
 
 def identify_products(
     staged: Sequence[Staged],
-    rows: pd.DataFrame,
     old: Model | None,
     listed: pd.DataFrame | None,
     given: str | None,
 ) -> tuple[pd.DataFrame, list[Notice]]:
     """The staged details in order, each with its `table` and its `product_id`, or "" for none."""
     tables = [file.findings for file in staged]
-    details = [one.assign(table=n) for n, file in enumerate(staged) for one in file.details]
+    details = [file.details.assign(table=number) for number, file in enumerate(staged)]
     said = pd.concat(details, ignore_index=True).rename(columns={"product_title": "title"})
     others = [
         one.reset_index() for one in (old.products if old else None, listed) if one is not None
@@ -33,12 +32,11 @@ def identify_products(
     said = product_names.with_ids(said, tables, known)
     if old is not None:
         said["product_id"] = product_names.as_known(said, old.products)
-    naming = Naming(
-        tables, pd.concat([known, said[said["product_id"] != ""]], ignore_index=True), old
-    )
+    named = said.loc[said["product_id"] != "", ["product_id", "title"]].drop_duplicates()
+    naming = Naming(tables, pd.concat([known, named], ignore_index=True), old)
     if given is not None:
         return naming.with_given(said, given), []
-    by_table, notices = naming.of_tables(said, rows)
+    by_table, notices = naming.of_tables(said, lambda: _rows(staged, said))
     ids = said["table"].map(by_table).astype("str").fillna(said["product_id"])
     split = (
         said["product_id"].str.casefold()
@@ -51,6 +49,18 @@ def identify_products(
         )
         notices.append(Notice("places", template, column_for("city", ""), example=ids[split].min()))
     return said.assign(product_id=ids), notices
+
+
+def _rows(staged: Sequence[Staged], said: pd.DataFrame) -> pd.DataFrame:
+    """What tells each staged review from others. Its `said` is a row of `said`."""
+    columns = ["said", "body_key", "date", "size"]
+    rows = pd.concat(
+        staging.load(chunk.path, columns=columns).assign(table=number)
+        for number, file in enumerate(staged)
+        for chunk in file.chunks
+    )
+    rows = rows.merge(said[["table", "said"]].reset_index(names="row"))
+    return rows.assign(said=rows["row"])
 
 
 def list_products(

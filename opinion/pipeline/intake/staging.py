@@ -1,10 +1,12 @@
-"""Staging: each export becomes uniform parts on disk. Only keys and names come back."""
+"""Staging: each export becomes uniform chunks on disk. Only its products come back."""
 
 from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
+from uuid import uuid4
 
-import numpy as np
 import pandas as pd
 import pyarrow as pa
 
@@ -18,31 +20,27 @@ from opinion.storage.keys import held_out, private_ids
 from opinion.text.masking import masked
 
 DETAILS = ["product_id", "product_title", "category", "city"]
-COMPARED = ["date", "revised", "stars", "bare_rating"]
+MERGED_AT_ONCE = 20  # chunks' details, so that memory grows with the products and not the reviews
+
+
+class Chunk(NamedTuple):
+    """A file of staged rows. Each row's `said` is the hash of its details."""
+
+    path: Path
+    reviews: int
+    characters: int
 
 
 @dataclass(frozen=True)
 class Staged:
-    """One file or sheet, part by part."""
+    """One file or sheet."""
 
     findings: Findings
     dropped: Counter[str]
-    paths: list[Path]
-    rows: list[pd.DataFrame]  # each review's keys, what is `COMPARED`, and its `details` row
-    details: list[pd.DataFrame]  # what the rows say of their products, and how often
-
-
-@dataclass(frozen=True)
-class Chosen:
-    """Some rows of a staged part. The index of `rows` holds their positions."""
-
-    path: Path
-    rows: pd.DataFrame
-
-    def load(self) -> pd.DataFrame:
-        table = load(self.path).iloc[self.rows.index]
-        table = table.assign(**dict(self.rows.items()))
-        return table.reset_index(drop=True)
+    chunks: list[Chunk]
+    details: (
+        pd.DataFrame
+    )  # what the rows say of their products, its hash, and in how many `reviews`
 
 
 def stage(file: ReviewFile, prefix: Path) -> list[Staged] | ProductList:
@@ -61,19 +59,27 @@ def stage(file: ReviewFile, prefix: Path) -> list[Staged] | ProductList:
 
 def _stage(file: ReviewTable, prefix: Path) -> Staged:
     dropped: Counter[str] = Counter()
-    paths, rows, details = [], [], []
+    chunks, details = [], []
     for number, table in enumerate(file.reviews()):
         empty = table["text"] == ""
         dropped["without text"] += int(empty.sum())
-        table = table[~empty]
-        table = _private(table)
-        groups = table.groupby(DETAILS)
-        keys = identify(table)
-        rows.append(keys.join(table[COMPARED]).assign(details=groups.ngroup().to_numpy(np.int32)))
-        details.append(groups.size().reset_index(name="reviews"))
-        paths.append(prefix.with_name(f"{prefix.name}-{number}.arrow"))
-        save(_as_stored(table.join(keys), file.short_name), paths[-1])
-    return Staged(file.findings, dropped, paths, rows, details)
+        table = _private(table[~empty])
+        table = table.join(identify(table))
+        table["said"] = pd.util.hash_pandas_object(table[DETAILS], index=False)
+        details.append(table[["said", *DETAILS]].assign(reviews=1))
+        if len(details) > MERGED_AT_ONCE:
+            details = [_merged(details)]
+        path = prefix.with_name(f"{prefix.name}-{number}.arrow")
+        save([_as_stored(table, file.short_name)], path)
+        chunks.append(Chunk(path, len(table), int(table["size"].sum())))
+    return Staged(file.findings, dropped, chunks, _merged(details))
+
+
+def _merged(details: list[pd.DataFrame]) -> pd.DataFrame:
+    rows = pd.concat(details, ignore_index=True)
+    return rows.assign(reviews=rows.groupby("said")["reviews"].transform("sum")).drop_duplicates(
+        "said"
+    )
 
 
 def _private(table: pd.DataFrame) -> pd.DataFrame:
@@ -93,13 +99,28 @@ def _as_stored(table: pd.DataFrame, source: str) -> pd.DataFrame:
     return table.drop(columns=["user_id", *DETAILS]).assign(held_out=held_out(table["text_key"]))
 
 
-def save(table: pd.DataFrame, path: Path) -> None:
-    arrow = pa.Table.from_pandas(table, preserve_index=False, nthreads=1)
+def save(batches: Iterable[pd.DataFrame], path: Path) -> None:
+    """Tables with the same columns, each of which can be loaded alone."""
+    first, *others = (
+        pa.Table.from_pandas(one, preserve_index=False, nthreads=1).combine_chunks()
+        for one in batches
+    )
     options = pa.ipc.IpcWriteOptions(compression="lz4", use_threads=False)
-    with pa.ipc.new_file(path, arrow.schema, options=options) as file:
-        file.write_table(arrow)
+    # A task that runs again must not show a reader half a file.
+    unfinished = path.with_suffix(f".{uuid4().hex}")
+    with pa.ipc.new_file(unfinished, first.schema, options=options) as file:
+        for batch in (first, *others):
+            file.write_table(batch)
+    unfinished.replace(path)
 
 
-def load(path: Path) -> pd.DataFrame:
+def load(
+    path: Path, batch: int | None = None, columns: Sequence[str] | None = None
+) -> pd.DataFrame:
     with pa.OSFile(str(path)) as file:
-        return pa.ipc.open_file(file).read_pandas(use_threads=False)
+        names = pa.ipc.open_file(file).schema.names
+        fields = None if columns is None else sorted(map(names.index, columns))
+        options = pa.ipc.IpcReadOptions(included_fields=fields, use_threads=False)
+        reader = pa.ipc.open_file(file, options=options)
+        rows = reader.read_all() if batch is None else reader.get_batch(batch)
+        return rows.to_pandas(use_threads=False)

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -50,7 +50,7 @@ class Naming:
         return said.assign(product_id=ids.mask(nameless | (not nameless.any()), chosen))
 
     def of_tables(
-        self, said: pd.DataFrame, rows: pd.DataFrame
+        self, said: pd.DataFrame, rows: Callable[[], pd.DataFrame]
     ) -> tuple[dict[int, str], list[Notice]]:
         """By a table's number: a known product of its name, or with its reviews, or a new one."""
         tables = {
@@ -105,11 +105,12 @@ class Naming:
         return None if _is_generic(table.stem) else self.called(table.stem)
 
     def _sharing(
-        self, said: pd.DataFrame, rows: pd.DataFrame, unnamed: dict[int, str]
+        self, said: pd.DataFrame, staged_rows: Callable[[], pd.DataFrame], unnamed: dict[int, str]
     ) -> dict[int, tuple[int, str]]:
         """For an unnamed table, the earlier table and product that has many of its reviews."""
         if self.old is None and len(self.tables) == 1:
             return {}
+        rows = staged_rows()
         table = said["table"].where(said["table"].isin(unnamed), _NAMED)
         owners = pd.DataFrame(
             {"table": table, "product": table.map(unnamed).fillna(said["product_id"])}

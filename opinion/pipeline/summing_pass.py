@@ -1,0 +1,53 @@
+"""The last pass: workers sum up groups of products, for their scores and their leading themes."""
+
+from typing import NamedTuple
+
+import pandas as pd
+
+from opinion.answers import ranking
+from opinion.arrays import Array
+from opinion.pipeline.executors import Workers
+from opinion.storage.draft import Draft
+from opinion.storage.review_store import SCORES
+from opinion.storage.tables import LEADS, MEMBERS, SUMS, THEME_SIZES, THEMES, part_name, to_parquet
+from opinion.themes.leads import ThemeCounts, count_themes, find_leads
+from opinion.themes.members import ThemeStore
+from opinion.themes.theme import ThemeList
+
+GROUP_REVIEWS = 200_000
+
+
+class _Summed(NamedTuple):
+    sums: pd.DataFrame
+    themes: ThemeCounts
+
+
+def with_sums(draft: Draft, products: pd.DataFrame, pool: Workers) -> Draft:
+    category, placement = products["category"].reset_index(drop=True), draft.reviews.placement
+    # In the order of their parts, so that each part is read for few groups.
+    sizes = (
+        placement.sort_values("part", kind="stable").groupby("product", sort=False)["reviews"].sum()
+    )
+    jobs = []
+    for _, own in placement.groupby(placement["product"].map(sizes.cumsum() // GROUP_REVIEWS)):
+        parts = own["part"].sort_values().unique()
+        files = (part_name(kind, part) for kind in (SCORES, MEMBERS) for part in parts)
+        jobs.append((category.loc[own["product"].unique()], parts, draft.only(THEMES, *files)))
+    summed = list(pool.run("Summing up", _sum_up, jobs))
+    counts = [one.themes for one in summed]
+    totals = pd.concat(one.totals for one in counts)
+    tables = {
+        SUMS: pd.concat(one.sums for one in summed).sort_index().reset_index(),
+        LEADS: find_leads(counts, ThemeList.stored(draft.read), category),
+        THEME_SIZES: totals.groupby("theme", as_index=False)["reviews"].sum(),
+    }
+    return draft.with_contents({name: to_parquet(table) for name, table in tables.items()})
+
+
+def _sum_up(category: pd.Series, parts: Array, draft: Draft) -> _Summed:
+    stored, settings = draft.reviews.of_parts(parts), draft.manifest.settings
+    reviews = stored.ranked[stored.ranked["product"].isin(category.index)]
+    return _Summed(
+        ranking.summarise(reviews, settings, settings.tuning.recent_reviews),
+        count_themes(ThemeStore(draft.read, stored), reviews, category),
+    )
