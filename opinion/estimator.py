@@ -18,8 +18,8 @@ from corpora.cells.values import as_text
 from corpora.errors import InputError
 from corpora.language import load_language
 from opinion.arrays import Array
+from opinion.pipeline.intake.sampling import sample_of
 from opinion.pipeline.languages import learn_polyglot
-from opinion.pipeline.sampling import sample_of
 from opinion.polarity.prior import check_own_words
 from opinion.settings import Settings
 from opinion.text.names import word_list

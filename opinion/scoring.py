@@ -65,8 +65,8 @@ def score_chunks(
 
 
 def _learned(chunks: Iterable[Chunk], language: StrPath | None) -> Polyglot | None:
+    from opinion.pipeline.intake.sampling import sample_of
     from opinion.pipeline.languages import learn_polyglot
-    from opinion.pipeline.sampling import sample_of
 
     spoken = None if language is None else load_language(language)
     sample = sample_of(chunk.reviews.rename(columns={"product_id": "product"}) for chunk in chunks)

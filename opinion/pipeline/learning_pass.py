@@ -11,8 +11,8 @@ from corpora.errors import InputError
 from corpora.language import BUNDLED, Language, as_written, bundled
 from corpora.messages import Parameter, column_for
 from opinion.meaning.lexicon import Lexicon
-from opinion.pipeline import sampling
 from opinion.pipeline.executors import Workers
+from opinion.pipeline.intake import sampling
 from opinion.pipeline.intake.intake import Intake
 from opinion.pipeline.languages import learn_each
 from opinion.polarity.refinement.ridge import can_teach_stars

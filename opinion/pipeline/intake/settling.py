@@ -13,8 +13,8 @@ from opinion.arrays import Array
 from opinion.model import Model
 from opinion.pipeline import removal
 from opinion.pipeline.intake import deduplication, sharding, staging
+from opinion.pipeline.intake.sampling import sampled_size
 from opinion.pipeline.intake.sharding import Piece
-from opinion.pipeline.sampling import sampled_size
 from opinion.reasons.sample import labels
 from opinion.storage.keys import IDENTITY, NO_KEY
 

@@ -59,8 +59,10 @@ def test_repeats_are_found_in_every_shard_and_a_replaced_model_says_so(tmp_path)
     edited = table.assign(text=table["text"].mask(table.index % 50 == 0, "It broke, awful."))
     updated = opinion.update(edited, tmp_path)
     listed = updated.reviews().set_index("review_id")["text"]
-    assert len(listed) == len(table) == updated.query(top=99)["reviews"].sum() + (
-        updated.reviews()["score"].isna().sum()
+    assert (
+        len(listed)
+        == len(table)
+        == updated.query(top=99)["reviews"].sum() + (updated.reviews()["score"].isna().sum())
     )
     assert (listed[table["review_id"][::50]] == "It broke, awful.").all()
     with pytest.raises(InputError, match="changed meanwhile"):

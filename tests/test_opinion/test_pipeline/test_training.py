@@ -7,7 +7,8 @@ import user
 import opinion
 from corpora import InputError
 from corpora.reading import tables
-from opinion.pipeline import executors, sampling
+from opinion.pipeline import executors
+from opinion.pipeline.intake import sampling
 
 
 def test_only_true_duplicates_are_dropped_and_every_drop_is_counted(tmp_path, caplog):
