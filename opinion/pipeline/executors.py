@@ -8,6 +8,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
+from threadpoolctl import threadpool_limits
+
 from corpora.errors import InputError, missing_extra
 
 T = TypeVar("T")
@@ -57,7 +59,9 @@ def workers(cluster: str | None, progress: Progress) -> Iterator[Workers]:
     if cluster is None:
         pool = ThreadPoolExecutor(min(os.cpu_count() or 1, MOST_THREADS))
         try:
-            yield Workers(pool, progress)
+            # BLAS's own threads would spin while they wait for the cores that the tasks hold.
+            with threadpool_limits(1, "blas"):
+                yield Workers(pool, progress)
         finally:
             pool.shutdown(wait=False, cancel_futures=True)  # Ctrl-C shouldn't wait for Word2Vec
         return

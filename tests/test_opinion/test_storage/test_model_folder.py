@@ -42,6 +42,7 @@ def test_every_damaged_or_missing_file_is_refused(saved):
                 model = opinion.Model(saved)
                 model.query(needs="battery")
                 model.themes()
+                model.query()
         path.write_bytes(whole)
 
 
