@@ -259,6 +259,7 @@ class Model:
         needs: str | Sequence[str] = (),
         by_category: bool = False,
         rising: bool = False,
+        quotes: bool = True,
         since: Moment | None = None,
         until: Moment | None = None,
         city: str | None = None,
@@ -266,7 +267,7 @@ class Model:
     ) -> pd.DataFrame:
         """Each product's or category's aspects or, with `rising`, its growing complaints."""
         filters = _filters(category, city, since, until, where)
-        return self._flat(AspectQuery(products, needs, by_category, rising, **filters))
+        return self._flat(AspectQuery(products, needs, by_category, rising, quotes, **filters))
 
     @property
     def lexicon(self) -> Lexicon:

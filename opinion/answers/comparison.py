@@ -30,6 +30,7 @@ class AspectQuery(Filters):
     needs: str | Sequence[str] = ()
     by_category: bool = False
     rising: bool = False
+    quoted: bool = True
 
     @cached_property
     def named(self) -> list[str]:
@@ -78,18 +79,28 @@ def answer(
         audiences = evidence.reviews.audiences(reach, units.regrouped(reviews))
         rising = named(trends.find_rising(said, audiences, start))
         recent = said[said["review"].isin(reviews.index[reviews["date"] >= start])]
-        rows = _rows(rising, units, evidence, quotability.pointers(recent), words, may_praise=False)
+        rows = _rows(
+            rising,
+            units,
+            evidence,
+            quotability.pointers(recent if question.quoted else recent[:0]),
+            words,
+            may_praise=False,
+        )
         rows = _with_languages(rows, rising, reach, evidence)
         nothing = Notice("nothing_rising", "No complaint has grown by more than chance explains.")
         return Answer(rows, [*notices, period, *[nothing] * rows.empty])
 
     if asked is None:
-        said, shortlists = tallied.by_product, tallied.shortlists(selection.products)
+        quoted = selection.products if question.quoted else selection.products[:0]
+        said, shortlists = tallied.by_product, tallied.shortlists(quoted)
     else:
         said, shortlists = asked.all_said, quotability.pointers(asked.all_said)
     side_by_side = len(question.named) > 1 and not question.by_category
     ordered = _in_order(named(tallies.merge(units.regrouped(said))), units, side_by_side)
-    shortlists = quotability.shortlist(units.regrouped(shortlists))
+    if question.by_category:
+        shortlists = quotability.shortlist(units.regrouped(shortlists))
+    shortlists = shortlists if question.quoted else shortlists[:0]
     rows = _rows(ordered, units, evidence, shortlists, words, may_praise=True)
     return Answer(_with_languages(rows, ordered, reach, evidence), notices)
 
@@ -147,7 +158,9 @@ def _rows(
     table = table.assign(
         score=score, mentions=said["mentions"], praise=said["praise"], complaints=said["complaint"]
     )
-    covered = pd.Series([words[aspect] for aspect in said["aspect"]], dtype=object, name="words")
+    covered = pd.Series(
+        [words[aspect] for aspect in said["aspect"].tolist()], dtype=object, name="words"
+    )
     return table.join(
         [said.filter(["before", "lately", "chance"]), evidence.quotes(cells, shortlists), covered]
     )

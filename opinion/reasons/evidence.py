@@ -22,6 +22,8 @@ from opinion.storage.tables import SHORTLISTS, TALLIES, USES, SortedTable, part_
 from opinion.text.names import inflections
 from opinion.text.tokens import split_words
 
+MOST_WEIGHED = 100_000  # candidates for quotes, each of which is cut from its text and compared
+
 
 class Evidence:
     def __init__(self, read: Read, reviews: ReviewStore, languages: Languages) -> None:
@@ -67,8 +69,10 @@ class Evidence:
     def quotes(self, cells: pd.DataFrame, shortlists: pd.DataFrame) -> pd.DataFrame:
         """`quote` and `review_id` for each `product`, `topic` and `side` that has one."""
         candidates = cells[quotes.CELL].drop_duplicates().merge(shortlists)
+        if many := len(candidates) > MOST_WEIGHED:
+            candidates = candidates.drop_duplicates(quotes.CELL)  # a shortlist has its best first
         candidates = candidates.assign(**self.passages(candidates, candidates["mixed"].to_numpy()))
-        chosen = quotes.choose(candidates, self.languages.main.tokeniser)
+        chosen = candidates if many else quotes.choose(candidates, self.languages.main.tokeniser)
         found = cells[quotes.CELL].merge(chosen, how="left")
         return found[["quote", "review_id"]].astype("str").set_axis(cells.index)
 

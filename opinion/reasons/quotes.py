@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Sequence
-from itertools import groupby
+from concurrent.futures import ThreadPoolExecutor
+from itertools import chain, groupby
 from operator import itemgetter
 
 import numpy as np
@@ -16,7 +17,7 @@ from opinion.text.pieces.cleaning import readable
 from opinion.text.tokens import Tokeniser, contentless
 
 LONGEST = 45  # words; of a longer passage just the clause is quoted, and of that no more
-BATCH = 2_000  # reviews
+BATCH, THREADS = 2_000, 2  # reviews; more threads would wait for the interpreter
 CELL = ["product", "topic", "side"]
 
 # Factors of a quote's merit.
@@ -34,11 +35,13 @@ def passages_at(
     texts: Sequence[str], places: Array, by_clause: Array, tokeniser: Tokeniser
 ) -> list[str]:
     """The passage around one word of each text or, where `by_clause`, only its clause."""
-    found: list[str] = []
-    for at in range(0, len(texts), BATCH):
+
+    def cut(at: int) -> list[str]:
         batch = slice(at, at + BATCH)
-        found += _passages_at(texts[batch], places[batch], by_clause[batch], tokeniser)
-    return found
+        return _passages_at(texts[batch], places[batch], by_clause[batch], tokeniser)
+
+    with ThreadPoolExecutor(THREADS) as pool:
+        return list(chain.from_iterable(pool.map(cut, range(0, len(texts), BATCH))))
 
 
 def choose(candidates: pd.DataFrame, tokeniser: Tokeniser) -> pd.DataFrame:

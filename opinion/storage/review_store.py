@@ -148,12 +148,13 @@ class ReviewStore:
     @cached_property
     def languages(self) -> pd.Series:
         """By review number, its language's name, or "" if it could not be read."""
-        return self.scores(["language"])["language"].astype("category")
+        return self._whole_columns(["language"], coded=["language"])["language"]
 
     def in_languages(self, reviews: pd.DataFrame, names: Iterable[str]) -> pd.DataFrame:
         if not self.mixed:
             return reviews
-        return reviews[self.languages.isin(list(names)).loc[reviews.index].to_numpy()]
+        spoken = self.languages.isin(list(names))
+        return reviews[(spoken if reviews is self.ranked else spoken.loc[reviews.index]).to_numpy()]
 
     def audiences(
         self, reach: pd.Series, reviews: pd.DataFrame
@@ -185,18 +186,20 @@ class ReviewStore:
         tables = (self.part(number, columns) for number in self.parts)
         return pd.concat(table[keep(table)] if keep else table for table in tables)
 
-    def _whole_columns(self, columns: Sequence[str]) -> pd.DataFrame:
-        table, sizes = self.stacked(SCORES, columns)
+    def _whole_columns(self, columns: Sequence[str], coded: Sequence[str] = ()) -> pd.DataFrame:
+        table, sizes = self.stacked(SCORES, columns, coded)
         before = self.parts * NUMBERS_PER_PART - (sizes.cumsum() - sizes)
         return table.set_axis(pd.Index(np.arange(len(table)) + before.repeat(sizes), name="review"))
 
     def stacked(
-        self, kind: str, columns: Sequence[str] | None = None
+        self, kind: str, columns: Sequence[str] | None = None, coded: Sequence[str] = ()
     ) -> tuple[pd.DataFrame, Array]:
         """The parts' files of one kind as one table, and each part's number of rows."""
 
         def read(part: int) -> pa.Table:
-            return open_table(self._read(part_name(kind, part))).read(columns, use_threads=False)
+            return open_table(self._read(part_name(kind, part)), coded).read(
+                columns, use_threads=False
+            )
 
         with ThreadPoolExecutor(READING_THREADS) as pool:
             tables = list(pool.map(read, self.parts))
@@ -250,16 +253,17 @@ class ReviewStore:
             [prefix + word for word in wanted],
         )
         read_columns = None if columns is None else ["word", "row", *columns]
+        chosen = None if reviews is None else self.ranked.index.isin(reviews)
         if reviews is not None:
             parts = np.union1d(reviews // NUMBERS_PER_PART, parts[:1])  # one part gives the columns
 
         def read(part: Any) -> pa.Table:
             table = self._sorted(part_name(MENTIONS, part)).rows_with(keys, read_columns)
-            return table.set_column(1, "row", pa.array(table["row"].to_numpy() + firsts[part]))
+            row = table["row"].to_numpy() + firsts[part]
+            table = table.set_column(1, "row", pa.array(row))
+            return table if chosen is None else table.filter(chosen[row])
 
         with ThreadPoolExecutor(READING_THREADS) as pool:
             tables = list(map(read, parts) if self._ready else pool.map(read, parts))
-        found = pa.concat_tables(tables).to_pandas(use_threads=False)
-        if reviews is not None:
-            found = found[self.ranked.index.isin(reviews)[found["row"]]]
+        found = pa.concat_tables(tables).to_pandas(split_blocks=True)
         return found.assign(word=pd.Categorical.from_codes(found["word"], wanted))

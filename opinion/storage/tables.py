@@ -35,8 +35,9 @@ def to_parquet(table: pd.DataFrame, group_rows: int | None = None, **options: An
     return sink.getvalue()
 
 
-def open_table(content: Content) -> pq.ParquetFile:
-    return pq.ParquetFile(pa.BufferReader(content))
+def open_table(content: Content, coded: Sequence[str] = ()) -> pq.ParquetFile:
+    """The `coded` columns of text are read as categories."""
+    return pq.ParquetFile(pa.BufferReader(content), read_dictionary=list(coded))
 
 
 class SortedTable:
@@ -79,9 +80,15 @@ class SortedTable:
             for at, span in enumerate(self._spans)
             if span is None or bisect_left(wanted, span[0]) < bisect(wanted, span[1])
         ]
-        file = pq.ParquetFile(pa.BufferReader(self._content), metadata=self._metadata)
+        source, first = pa.BufferReader(self._content), self._metadata.schema.names[:1]
+        file = pq.ParquetFile(
+            source, metadata=self._metadata, read_dictionary=first, pre_buffer=False
+        )
         table = file.read_row_groups(holding, columns, use_threads=False)
-        position = pc.index_in(table.column(0), pa.array(wanted, table.column(0).type))
+        values = table.column(0).type
+        position = pc.index_in(
+            table.column(0), pa.array(wanted, getattr(values, "value_type", values))
+        )
         return table.set_column(0, table.column_names[0], position).filter(pc.is_valid(position))
 
 

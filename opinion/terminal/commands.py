@@ -250,6 +250,9 @@ def aspects(
     until: o.Until = None,
     city: o.City = None,
     where: o.Where = None,
+    quotes: Annotated[
+        bool, Option(help="Quote a review in each row. It takes most of the time.")
+    ] = True,
     form: o.AsFormat = Format.table,
 ) -> None:
     """Set products side by side, aspect by aspect.
@@ -266,6 +269,7 @@ def aspects(
         needs or (),
         by_category,
         rising,
+        quotes,
         category=category,
         city=city,
         since=since,

@@ -24,7 +24,7 @@ def _reasons(row: Any, step: int = 1) -> Iterator[str]:
 
 
 def _quote(row: Any) -> list[str]:
-    titled = isinstance(row.title, str)
+    titled = isinstance(row.title, str) and isinstance(row.quote, str)
     covers = f"Covers {some_of(row.words, WORDS_SHOWN)}." * row.is_first
     return [f"{row.product_id}: " * titled + quoted(row.quote, row.review_id), covers]
 

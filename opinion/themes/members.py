@@ -48,16 +48,15 @@ class ThemeStore:
         """One row for each `review` and `theme`, with its `product`."""
         found, sizes = self.reviews.stacked(MEMBERS)
         row = found.pop("row").to_numpy() + np.repeat(self.reviews.firsts, sizes)
-        review = self.reviews.ranked[["product", "key"]].take(row)
-        found = found.assign(
-            review=review.index,
-            product=review["product"].to_numpy(),
-            theme=self.listed.counted_as[found["theme"]],
-            verdict=found["verdict"] / PERCENT,
-            # The review's key breaks ties, so that the order of the input doesn't.
-            merit=found["merit"] / PERCENT + review["key"].to_numpy() % TIE_BREAK / TIE_BREAK**2,
-        )
-        found = found[found["theme"] != HIDDEN]
+        ranked = self.reviews.ranked
+        # The review's key breaks ties, so that the order of the input doesn't.
+        tie_break = (ranked["key"].to_numpy() % TIE_BREAK / TIE_BREAK**2)[row]
+        found["review"], found["product"] = ranked.index[row], ranked["product"].to_numpy()[row]
+        found["theme"] = self.listed.counted_as[found["theme"].to_numpy()]
+        found["verdict"] = found["verdict"].to_numpy() / PERCENT
+        found["merit"] = found["merit"].to_numpy() / PERCENT + tie_break
+        if (hidden := found["theme"] == HIDDEN).any():
+            found = found[~hidden]
         if any(theme.part_of for theme in self.listed.all):
             found = best_of(found, ["review", "theme"])
         return found.reset_index(drop=True)
@@ -70,7 +69,9 @@ class ThemeStore:
         """The members among some reviews, on one side or both."""
         shown, members = self.listed.shown, self.members
         themes = shown.index if side is None else shown.index[shown["side"] == side]
-        return members[members["theme"].isin(themes) & members["review"].isin(reviews)]
+        members = members[np.isin(members["theme"], themes)]
+        every = len(reviews) == len(self.reviews.ranked) and reviews.is_unique
+        return members if every else members[members["review"].isin(reviews)]
 
 
 def best_of(members: pd.DataFrame, cell: Sequence[str]) -> pd.DataFrame:
