@@ -18,7 +18,7 @@ from opinion.text.language_detection import Detector, plainly_in
 from opinion.text.readability import plainly_native
 from opinion.text.tokens import Tokens
 
-BATCH_CHARACTERS = 3_000_000
+BATCH_CHARACTERS = 6_000_000
 
 
 class Batch(NamedTuple):

@@ -214,7 +214,8 @@ def _buffers(texts: pa.Array) -> tuple[Array, Array]:
     """The bytes of a large-string array, and where each text starts in them."""
     _, offsets, content = texts.buffers()
     starts = np.frombuffer(offsets, np.int64, len(texts) + 1, 8 * texts.offset)
-    return np.frombuffer(content or b"", np.uint8), starts
+    # A slice of an array shares the bytes of the whole.
+    return np.frombuffer(content or b"", np.uint8)[starts[0] : starts[-1]], starts - starts[0]
 
 
 def _without_negation(word: str, language: Language) -> list[str]:
