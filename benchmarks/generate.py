@@ -8,10 +8,13 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
+from more_itertools import chunked
 
 
-def recombined(texts: pd.Series, count: int, words: int) -> Iterator[pd.DataFrame]:
-    """Reviews of this many words on average, from real sentences, in real lengths."""
+def recombined(
+    texts: pd.Series, count: int, words: int, products: int | None = None, categories: int = 20
+) -> Iterator[pd.DataFrame]:
+    """Reviews of this many words on average, of two real sentences or more, in real lengths."""
     sentences = texts.str.split(r"(?<=[.!?])\s+", regex=True).explode().astype("str")
     lengths = (
         sentences.groupby(level=0).size().to_numpy() * words / texts.str.split().str.len().mean()
@@ -23,11 +26,11 @@ def recombined(texts: pd.Series, count: int, words: int) -> Iterator[pd.DataFram
         drawn = pa.ListArray.from_arrays(
             np.append(np.int32(0), ends), pool.take(random.integers(len(pool), size=ends[-1]))
         )
-        product = random.integers(count // 100, size=size)
+        product = random.integers(products or count // 100, size=size)
         yield pd.DataFrame(
             {
                 "product_id": product.astype(str),
-                "category": np.char.add("kind ", (product % 20).astype(str)),
+                "category": np.char.add("kind ", (product % categories).astype(str)),
                 "date": pd.Timestamp("2015")
                 + pd.to_timedelta(random.integers(3000, size=size), "D"),
                 "text": pc.binary_join(drawn, pa.scalar(" ", pa.large_string())).to_pandas(),
@@ -43,6 +46,16 @@ def write_reviews(path: Path, texts: pd.Series, count: int, words: int) -> Path:
         for table in tables:
             writer.write_table(table)
     return path
+
+
+def write_files(folder: Path, chunks: Iterator[pd.DataFrame]) -> Path:
+    """Half a million reviews a file, with ids, and with stars that mean nothing."""
+    folder.mkdir()
+    for number, some in enumerate(chunked(chunks, 10)):
+        table = pd.concat(some, ignore_index=True)
+        table["review_id"] = f"{folder.name}-{number}-" + table.index.astype("str")
+        table.assign(stars=1 + table.index % 5).to_parquet(folder / f"{number}.parquet")
+    return folder
 
 
 def write_venues(folder: Path, venues: int = 100_000, visits: int = 1_000_000) -> Path:
