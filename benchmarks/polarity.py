@@ -1,6 +1,6 @@
 """Review scores against stars, beside the rivals.
 
-python -m benchmarks.polarity DATA [--distilbert]
+python -m benchmarks.polarity DATA [--transformers]
 """
 
 from pathlib import Path
@@ -22,7 +22,7 @@ FIGURES = ["auc", "balanced_accuracy", "product_spearman"]
 
 def main(
     data: Path,
-    distilbert: Annotated[bool, typer.Option(help="Needs torch and transformers.")] = False,
+    transformers: Annotated[bool, typer.Option(help="Needs torch and transformers.")] = False,
 ) -> None:
     rows = []
     with TemporaryDirectory() as folder:
@@ -50,10 +50,11 @@ def main(
                 {"method": "--use-stars, held out", "set": name}
                 | dict(held_out.methods.iloc[0][FIGURES[:2]])
             )
-            if distilbert:
+            if transformers:
                 few = balanced_sample(table)
                 both = {
                     "DistilBERT, 600": transformer_scores(few["text"]),
+                    "BERT trained on stars, 600": star_model_scores(few["text"]),
                     "default, same 600": score(model, few),
                 }
                 rows += [
@@ -128,6 +129,15 @@ def transformer_scores(texts: pd.Series) -> Any:
     )
     found = classify(texts.tolist(), truncation=True)
     return np.array([(2 * f["score"] - 1) * (1 if f["label"] == "POSITIVE" else -1) for f in found])
+
+
+def star_model_scores(texts: pd.Series) -> Any:
+    """The expected number of stars, less three."""
+    from transformers import pipeline
+
+    classify = pipeline("text-classification", "nlptown/bert-base-multilingual-uncased-sentiment")
+    found = classify(texts.tolist(), truncation=True, top_k=None)
+    return np.array([sum(int(one["label"][0]) * one["score"] for one in own) - 3 for own in found])
 
 
 if __name__ == "__main__":

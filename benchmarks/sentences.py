@@ -1,6 +1,6 @@
 """Single sentences against their labels, with and without learning, beside the rivals.
 
-    python -m benchmarks.sentences DATA [--distilbert]
+    python -m benchmarks.sentences DATA [--transformers]
 
 The constants and the lexicon were chosen on the sentences with even ids.
 """
@@ -22,7 +22,7 @@ SETS = ["hotels", "laptops"]
 
 def main(
     data: Path,
-    distilbert: Annotated[bool, typer.Option(help="Needs torch and transformers.")] = False,
+    transformers: Annotated[bool, typer.Option(help="Needs torch and transformers.")] = False,
 ) -> None:
     rows = []
     for name in SETS:
@@ -34,7 +34,7 @@ def main(
             scores = {"default": model.score(table["text"])["score"].to_numpy()}
         scores["no learning"] = opinion.score(table["text"])["score"].to_numpy()
         scores["VADER"] = vader_scores(table["text"])
-        if distilbert:
+        if transformers:
             scores["DistilBERT"] = transformer_scores(table["text"])
         odd = (table["review_id"].str[1:].astype(int) % 2 == 1).to_numpy()
         for method, own in scores.items():
