@@ -93,7 +93,7 @@ def answer(
 
     if asked is None:
         quoted = selection.products if question.quoted else selection.products[:0]
-        said, shortlists = tallied.by_product, tallied.shortlists(quoted)
+        said, shortlists = tallied.by_product(selection.products), tallied.shortlists(quoted)
     else:
         said, shortlists = asked.all_said, quotability.pointers(asked.all_said)
     side_by_side = len(question.named) > 1 and not question.by_category

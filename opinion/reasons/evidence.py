@@ -35,10 +35,12 @@ class Evidence:
         if self.reviews.keep_ready():
             self._by_review = self.by_review()
 
-    @cached_property
-    def by_product(self) -> pd.DataFrame:
-        """One tally per product and aspect, as training added them up."""
-        return read_table(self._read(TALLIES))
+    def by_product(self, products: pd.Index) -> pd.DataFrame:
+        """One tally for each of these products and each aspect, as training added them up."""
+        parts = self.reviews.parts_of(products).tolist()
+        said = SortedTable(self._read(TALLIES)).rows_with(parts).drop_columns("part").to_pandas()
+        said = said[said["product"].isin(products)]
+        return said.sort_values("product", kind="stable", ignore_index=True)
 
     @cached_property
     def _uses(self) -> pd.DataFrame:
@@ -128,9 +130,10 @@ class AspectTallies:
     def by_review(self) -> pd.DataFrame:
         return self.evidence.by_review(None if self.window is None else self.window.index)
 
-    @property
-    def by_product(self) -> pd.DataFrame:
-        return self.evidence.by_product if self.window is None else tallies.merge(self.by_review)
+    def by_product(self, products: pd.Index) -> pd.DataFrame:
+        if self.window is None:
+            return self.evidence.by_product(products)
+        return tallies.merge(self.by_review[self.by_review["product"].isin(products)])
 
     def shortlists(self, products: pd.Index) -> pd.DataFrame:
         if self.window is None:

@@ -28,7 +28,7 @@ from opinion.storage.tables import (
 )
 
 IN_LANGUAGE = "in "  # before a language's name, among the counts
-SHORTLIST_GROUP = 4_096  # rows; a query reads only those of its products
+SHORTLIST_GROUP, TALLY_GROUP = 4_096, 32_768  # rows; a query reads only those of its products
 
 
 @dataclass(frozen=True)
@@ -67,8 +67,14 @@ class Totals:
         return cls(*(read_table(read(name)) for name in (TALLIES, USES, PLACEMENT)))
 
     def files(self) -> dict[str, Content]:
-        tables = {TALLIES: self.tallies, USES: self.uses, PLACEMENT: self.placement}
-        return {name: to_parquet(table) for name, table in tables.items()}
+        """Tallies are in the order of their product's first part, so that peers are neighbours."""
+        first = self.placement.groupby("product")["part"].min().loc[self.tallies["product"]]
+        said = self.tallies.assign(part=first.to_numpy())[["part", *self.tallies.columns]]
+        return {
+            TALLIES: to_parquet(said.sort_values("part", kind="stable"), TALLY_GROUP),
+            USES: to_parquet(self.uses),
+            PLACEMENT: to_parquet(self.placement),
+        }
 
 
 @dataclass(frozen=True)

@@ -28,7 +28,7 @@ class Need:
 def aspects(model: Model, products: pd.Index) -> pd.DataFrame:
     """A row for each product and aspect. The most discussed come first, and have quotes."""
     evidence, catalogue = model.evidence, model.catalogue.numbered
-    rows = evidence.aspects.named(evidence.by_product, catalogue["category"])
+    rows = evidence.aspects.named(evidence.by_product(catalogue.index), catalogue["category"])
     rows = rows[rows["product"].isin(products)].join(catalogue["product_id"], on="product")
     rows = rows.sort_values("mentions", ascending=False, kind="stable", ignore_index=True)
     rows["score"], rows["complaints"] = rows["verdicts"] / rows["weight"], rows["complaint"]

@@ -254,7 +254,8 @@ class Site:
             return []
         evidence = self.model.evidence
         said = evidence.aspects.named(
-            evidence.by_product, self.model.catalogue.numbered["category"]
+            evidence.by_product(self.model.catalogue.numbered.index),
+            self.model.catalogue.numbered["category"],
         )
         return list(said.groupby("aspect")["mentions"].sum().sort_values(ascending=False).index)
 

@@ -77,8 +77,7 @@ class Reasons:
             category.index if among is None else among,
             AspectTallies(evidence, window),
         )
-        said = tallied.by_product
-        said = said[category.isin(category.loc[list(products)]).to_numpy()[said["product"]]]
+        said = tallied.by_product(category.index[category.isin(category.loc[list(products)])])
         leading = pros_and_cons(evidence.aspects.named(said, category), category)
         leads = themes.leads if window is None else leads_of(themes, window, category)
         leads = leads[leads["product"].isin(products)].join(themes.listed.shown, on="theme")

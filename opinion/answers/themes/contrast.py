@@ -49,10 +49,8 @@ def answer(
     reviews = reviews[reviews["product"].isin(field)]
     sizes = reviews["product"].value_counts()
 
-    by_aspect = AspectTallies(evidence, selection.window).by_product
-    counts = _counts(
-        reviews, by_aspect[by_aspect["product"].isin(field)], catalogue, evidence, themes
-    )
+    by_aspect = AspectTallies(evidence, selection.window).by_product(field)
+    counts = _counts(reviews, by_aspect, catalogue, evidence, themes)
     counts = counts if question.side is None else counts[counts["side"] == question.side]
     if counts.empty and not themes.listed.are_alike(catalogue.numbered["category"][field]):
         raise InputError("Those products are too unlike: they share no theme or aspect.")

@@ -77,8 +77,8 @@ def _against_stored(
     products = rows["product"].unique()
 
     def alike(part: pd.DataFrame) -> Array:  # only those are kept in memory
-        keys = [keys.get_indexer(part[key]) >= 0 for key, keys in wanted.items()]
-        return np.any(keys, axis=0) & np.isin(part["product"], products)
+        shared = [keys.get_indexer(part[key]) >= 0 for key, keys in wanted.items()]
+        return np.any(shared, axis=0) & np.isin(part["product"], products)
 
     stored = old.stored_reviews.holding(products).scores(IDENTITY, alike)
     stale = deduplication.superseded(stored)  # format 1 kept every version
@@ -105,7 +105,5 @@ def _parts(
             table = table.sort_values(["category", "product"], kind="stable")
         fill = np.maximum(table["size"] / PART_CHARACTERS, 1 / PART_REVIEWS).cumsum()
         # Parts of one size keep the workers equally busy.
-        yield from (
-            own
-            for _, own in table.groupby(np.ceil(fill / fill.max() * np.ceil(fill.max())).to_numpy())
-        )
+        number = np.ceil(fill / fill.max() * np.ceil(fill.max())).to_numpy()
+        yield from (own for _, own in table.groupby(number))
