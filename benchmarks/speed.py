@@ -7,6 +7,7 @@ import logging
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
+from statistics import median
 from tempfile import TemporaryDirectory
 
 import pandas as pd
@@ -15,8 +16,22 @@ import typer
 import opinion
 from benchmarks import generate
 from benchmarks.common import Cost, hardware, reviews, run
+from benchmarks.serving import SETTLING, served, timed
 from opinion.evaluation import vader_scores
 from recsys import Cities, Items
+
+QUESTIONS = [
+    ["query"],
+    ["themes"],
+    ["compare", "1", "2"],
+    ["query", "--for", "quiet, good breakfast"],
+    ["reviews", "--about", "quiet"],
+    ["aspects", "--no-quotes", "--format", "csv"],
+]
+SERVED = {
+    "query?for": ["pool", "wifi", "view", "gym", "balcony"],
+    "reviews?top=20&about": ["spa", "coffee", "garden", "towels", "elevator"],
+}
 
 Lines = Iterator[tuple[str, str]]
 
@@ -99,8 +114,14 @@ def million(data: Path, scratch: Path) -> Lines:
     for count in (100_000, 1_000_000):
         file = generate.write_reviews(scratch / "reviews.parquet", texts, count, 100)
         yield f"train, {count:,} reviews of 100 words", spell(run("train", file, "--model", model))
-        yield "  query", fastest("query", "--model", model)
-        yield "  query --for", fastest("query", "--for", "quiet, good breakfast", "--model", model)
+        for words in QUESTIONS:
+            yield "  " + " ".join(words), fastest(*words, "--model", model)
+        yield "  aspects", spell(run("aspects", "--format", "csv", "--model", model))
+        with served(model) as client:
+            time.sleep(SETTLING)
+            for command, needs in SERVED.items():
+                each = [timed(client, f"/api/{command}={need}") for need in needs]
+                yield f"  served, {command}, median", f"{median(each):.0f} ms"
         yield (
             "  size of the model",
             f"{sum(f.stat().st_size for f in model.rglob('*')) / 1e6:,.0f} MB",

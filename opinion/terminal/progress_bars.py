@@ -4,10 +4,11 @@ import logging
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from time import monotonic
 
 from opinion.pipeline.executors import Progress
 
-LONG = 10  # tasks
+QUIET = 10  # seconds between two lines of a log
 
 log = logging.getLogger(__name__)
 
@@ -16,7 +17,7 @@ log = logging.getLogger(__name__)
 def progress() -> Iterator[Progress]:
     """A bar for each step on a terminal, and a line for each in a log."""
     if not sys.stderr.isatty():
-        yield _to_log
+        yield _Lines()
         return
     from rich import progress as rich
     from rich.console import Console
@@ -46,12 +47,19 @@ def progress() -> Iterator[Progress]:
         yield show
 
 
-def _to_log(step: str, done: int, total: int) -> None:
-    """A line as a step begins and, if it is long, another for each tenth of it."""
-    if not done:
-        log.info("%s...", step)
-    elif total >= LONG and done * 10 // total > (done - 1) * 10 // total:
-        log.info("%s: %s of %s", step, f"{done:,}", f"{total:,}")
+class _Lines:
+    """A line as a step begins, and more if it takes long."""
+
+    _last = 0.0
+
+    def __call__(self, step: str, done: int, total: int) -> None:
+        if not done:
+            log.info("%s...", step)
+        elif done < total and monotonic() - self._last >= QUIET:
+            log.info("%s: %s of %s", step, f"{done:,}", f"{total:,}")
+        else:
+            return
+        self._last = monotonic()
 
 
 @contextmanager

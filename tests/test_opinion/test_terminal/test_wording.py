@@ -1,5 +1,6 @@
 import ast
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 import typer
@@ -8,6 +9,7 @@ import user
 import cli
 from corpora import SAMPLES, InputError
 from corpora.messages import Command, Message, Parameter, column_for
+from opinion.terminal import progress_bars
 from opinion.terminal.wording import spell, worded
 
 ROOT = Path(cli.__file__).parent
@@ -62,3 +64,12 @@ def test_the_command_words_errors_and_notices_with_flags(gadgets, tmp_path):
     assert "To rank by a need, use --for." in user.run("query", "qqq", *model).stderr
     undated = "train", SAMPLES / "reviews.csv", "--model", tmp_path / "m", "--column", "date=city"
     assert "out with --column date= (--skip-bad-rows" in user.error(*undated, "--cluster", "local")
+
+
+def test_a_log_shows_the_total_of_a_slow_step_only(monkeypatch, caplog):
+    clock = SimpleNamespace(now=0)
+    monkeypatch.setattr(progress_bars, "monotonic", lambda: clock.now)
+    with progress_bars.progress() as show:
+        for done, clock.now in enumerate([0, 1, 12, 13, 40]):  # noqa: B020
+            show("Scoring", done, 4)
+    assert caplog.messages == ["Scoring...", "Scoring: 2 of 4"]
