@@ -55,9 +55,12 @@ def answer(
     if question.ids:
         reviews = reviews[evidence.reviews.ids.isin(question.ids)[reviews["review"]].to_numpy()]
 
-    def by_aspect(chosen: pd.DataFrame, aspect: str | None = None) -> pd.DataFrame:
-        said = evidence.by_review(pd.Index(chosen["review"]), aspect)
-        return evidence.aspects.named(said, catalogue.numbered["category"])
+    category = catalogue.numbered["category"]
+
+    def by_aspect(aspect: str) -> pd.DataFrame:
+        return evidence.aspects.named(
+            evidence.by_review(pd.Index(reviews["review"]), aspect), category
+        )
 
     topics, notices = [], []
     if is_asked(question.about):
@@ -71,13 +74,12 @@ def answer(
         aspect = _aspect(name, evidence)
         if aspect is None and not themes.listed.called(name):  # pros and cons name themes too
             raise unknown("aspect", name, evidence.aspects.members)
-        topics.append(by_aspect(reviews, aspect) if aspect else _by_theme(name, themes))
+        topics.append(by_aspect(aspect) if aspect else _by_theme(name, themes))
 
     reviews = _speaking_of(reviews, topics, question.side)
     listed = reviews.iloc[question.offset :].iloc[: question.top]
-    lists = _aspect_lists(listed["review"], by_aspect(listed)) | _theme_lists(
-        listed["review"], themes
-    )
+    said = evidence.aspects.named(evidence.of_few(pd.Index(listed["review"]), category), category)
+    lists = _aspect_lists(listed["review"], said) | _theme_lists(listed["review"], themes)
     rows = _rows(listed, lists, catalogue, evidence)
     return Answer(rows, [*notices, _total(reviews, len(listed))])
 

@@ -14,14 +14,17 @@ from opinion.arrays import Array
 from opinion.polarity.methods import METHODS
 from opinion.reasons import quotability, quotes, tallies
 from opinion.reasons.aspects import AllAspects
+from opinion.reasons.indexing import index
 from opinion.reasons.mentions import of_language
 from opinion.storage.language_store import Languages, LanguageStore
 from opinion.storage.model_folder import Read
-from opinion.storage.review_store import ReviewStore
+from opinion.storage.review_store import NUMBERS_PER_PART, ReviewStore
 from opinion.storage.tables import SHORTLISTS, TALLIES, USES, SortedTable, part_name, read_table
 from opinion.text.names import inflections
 from opinion.text.tokens import split_words
 
+MOST_PARTS = 3  # in which a few reviews are looked up
+FEW_PER_PART = 200  # reviews; reading so many again costs what looking through a part does
 MOST_WEIGHED = 100_000  # candidates for quotes, each of which is cut from its text and compared
 
 
@@ -60,6 +63,16 @@ class Evidence:
             return said.reset_index(drop=True)
         mentions = self.reviews.mentions(self.aspects.stored_words(aspect), reviews=reviews)
         return self.aspects.tally(mentions, self.reviews.ranked)
+
+    def of_few(self, reviews: pd.Index, category: pd.Series) -> pd.DataFrame:
+        """As `by_review`. Reviews that lie far apart are quicker to read again than to look up."""
+        parts = len(np.unique(reviews // NUMBERS_PER_PART))
+        scattered = parts > MOST_PARTS and len(reviews) < FEW_PER_PART * parts
+        if self._by_review is not None or not scattered:
+            return self.by_review(reviews)
+        rows = self.reviews.ranked.loc[reviews].join(self.reviews.texts(reviews))
+        rows["category"] = category.loc[rows["product"]].array
+        return index(rows, self.languages, self.aspects).said
 
     def shortlists(self, products: Iterable[int]) -> pd.DataFrame:
         """The likeliest quotes for these products' aspects, among all their reviews."""

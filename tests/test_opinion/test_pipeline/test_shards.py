@@ -40,6 +40,7 @@ def test_the_answers_are_those_of_one_shard(sharded, gadgets):
         lambda model: model.themes(),
         lambda model: model.compare(product),
         lambda model: model.reviews(product),
+        lambda model: model.reviews(top=60),
     ):
         pd.testing.assert_frame_equal(ask(sharded), ask(gadgets))
 
