@@ -5,6 +5,7 @@ Weights are feature × column matrices, where column 0 is for all reviews.
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -118,22 +119,31 @@ class Teacher:
 
     def _regress(self, target: Array, importance: Array) -> Array:
         """Column 0 is fitted on every review, and each other adds a category's own part to it."""
-        from scipy.sparse import csr_array
         from sklearn.linear_model import Ridge
 
-        features, (size, width) = self.features, self.shape
-        filled = np.count_nonzero(np.diff(features.bounds))
+        filled = np.count_nonzero(np.diff(self.features.bounds))
         rarity = np.log((1 + filled) / (1 + self._holders)) * (self._holders > 1)
+        # The matrix is the largest thing in all of training.
+        ridge = Ridge(
+            self.tuning.penalty, fit_intercept=False, copy_X=False, solver="sparse_cg", tol=1e-3
+        )
+        ridge.fit(self._matrix(rarity), target, importance)
+        weights = ridge.coef_.reshape(self.shape) * rarity[:, None]
+        weights[:, 1:] += weights[:, :1]
+        return weights * self.generality[:, None]
+
+    def _matrix(self, rarity: Array) -> Any:
+        """Texts by each feature in each column."""
+        from scipy.sparse import csr_array
+
+        features, (size, width) = self.features, self.shape
         value = features.value * rarity[features.feature]
         column = np.repeat(self.columns.astype(np.int32), np.diff(features.bounds))
         cell, bounds = features.feature.astype(np.int32) * width, features.bounds.astype(np.int32)
         matrix = csr_array((value, cell, bounds), (features.reviews, size * width))
         if width > 1:
             matrix += csr_array((value * (column > 0), cell + column, bounds), matrix.shape)
-        ridge = Ridge(self.tuning.penalty, fit_intercept=False, solver="sparse_cg", tol=1e-3)
-        weights = ridge.fit(matrix, target, importance).coef_.reshape(self.shape) * rarity[:, None]
-        weights[:, 1:] += weights[:, :1]
-        return weights * self.generality[:, None]
+        return matrix
 
 
 def can_teach_stars(stars: Array) -> bool:
