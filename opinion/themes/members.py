@@ -10,7 +10,7 @@ import pandas as pd
 from opinion.arrays import run_starts, sort_key
 from opinion.reasons.quotability import TIE_BREAK
 from opinion.storage.model_folder import Content, Read
-from opinion.storage.review_store import ReviewStore
+from opinion.storage.review_store import NUMBERS_PER_PART, ReviewStore
 from opinion.storage.tables import LEADS, MEMBERS, part_name, read_table, to_parquet
 from opinion.themes.theme import HIDDEN, ThemeList
 
@@ -67,6 +67,9 @@ class ThemeStore:
 
     def of(self, reviews: pd.Index, side: str | None = None) -> pd.DataFrame:
         """The members among some reviews, on one side or both."""
+        parts = np.flatnonzero(np.bincount(reviews // NUMBERS_PER_PART))
+        if "members" not in vars(self) and 0 < 2 * len(parts) < len(self.reviews.parts):
+            return ThemeStore(self.read, self.reviews.of_parts(parts)).of(reviews, side)
         shown, members = self.listed.shown, self.members
         themes = shown.index if side is None else shown.index[shown["side"] == side]
         members = members[np.isin(members["theme"], themes)]
