@@ -92,13 +92,15 @@ class Guide:
         """The wishes that some passage comes near, the cities allowed, and how it was read."""
         needs, places, left_out = self._read(text)
         every = {need: Presence(need, self._model, self._city, len(self.cities)) for need in needs}
-        known = {one: needs[need] for need, one in every.items() if one.near.any()}
+        known = {one: needs[need] for need, one in every.items() if one.known}
         if not known:
             raise InputError("No text comes near {!r}. Name a thing, such as 'old town'.", text)
         notices = [_as_read(one.need.name, wanted) for one, wanted in known.items()]
         notices += [_as_read(wish.match.name, wish.wanted) for wish in places if wish.match]
         silent = [need for need in needs if every[need] not in known]
         notices += not_mentioned(silent, ", so it was left out")
+        vague = [one.need for one in known if not one.near.any()]
+        notices += not_mentioned(vague, " in those words, so passages of like meaning stand in")
         if left_out:
             notices.append(Notice("left_out", "Left out of the request: {words}.", words=left_out))
         if self._by_product:

@@ -1,6 +1,6 @@
 """How much of one wish each city has, by the passages that come near it, and a quote for each."""
 
-from functools import reduce
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 import pandas as pd
@@ -11,6 +11,7 @@ from opinion.model import Model
 from opinion.needs import hints
 from opinion.needs.requests import Need
 from opinion.reasons import quotes
+from opinion.text.tokens import contentless
 from recsys.reasons import Reason, reason
 
 FADING = 20  # passages; a city's next best one adds less, by e for every so many
@@ -19,6 +20,7 @@ FLOOR = 0.05  # of the best city's presence, so that one missing wish doesn't de
 ALIKE = 0.45  # a word's likeness to one of a wish
 PARTLY = 0.5  # the merit of a passage whose text lacks one of the wish's words
 UNSURE = 0.2  # what is left of a presence that has only such passages
+COMPLAINS = -0.4  # a verdict
 SHORTLIST = 5  # passages, of which the one that reads best is quoted
 UNCOUNTED = 0.6  # the merit, as a quote, of a passage that is only like the wish
 
@@ -27,13 +29,19 @@ class Presence:
     def __init__(self, need: Need, model: Model, city: pd.Series, cities: int) -> None:
         """`city` has each review's, as a number below `cities`, or -1."""
         self.need, self._model, self._cities = need, model, cities
-        found = model.search.hints(need)
-        counted = found["review"].isin(model.search.find(need).said["review"])
-        near = counted | self._hold_each_word(found, ["review"])
+        found, said = model.search.hints(need), model.search.find(need).said
+        place = found["review"].map(said["place"].set_axis(said["review"])) - found["passage"]
+        counted = (place >= 0) & (place < found["passage_length"])
+        alike = list(self._like_each_word())
+        self.known = bool(
+            counted.any() or any(map(len, alike))
+        )  # it is more than a string of letters
+        near = place.notna() | _hold_all(found, alike, ["review"])
         # A quote must say it all by itself, and a hot spring is no warm season.
         is_term = len(need.phrase) > 1 and word_families.is_term(need.phrase)
-        whole = self._hold_each_word(found, ["review", "passage"])
-        quotable = counted | (whole & (not is_term))
+        whole = _hold_all(found, alike, ["review", "passage"])
+        complains = found["judges"] & (found["verdict"] < COMPLAINS)
+        quotable = (counted | (whole & (not is_term))) & ~complains
 
         length = found["passage_length"].to_numpy(float)
         merit = found["nearness"] * np.sqrt((length + hints.PADDING) / (length + PADDING))
@@ -71,16 +79,18 @@ class Presence:
             for row in chosen.itertuples()
         }
 
-    def _hold_each_word(self, passages: pd.DataFrame, within: list[str]) -> Array:
-        """For each, whether it has a word like each of the need's `within` the same span."""
-        spans, need = pd.MultiIndex.from_frame(passages[within]), self.need
-        small = self._model.languages.by_name[need.language].tokeniser.language.small_words
-        words = (Need(w, (w,), language=need.language) for w in need.phrase if w not in small)
-        alike = (own[own["likeness"] > ALIKE] for own in map(self._model.search.hints, words))
-        each = [spans.isin(pd.MultiIndex.from_frame(own[within])) for own in alike]
-        rarest, *others = sorted(filter(np.any, each), key=np.count_nonzero) or each
-        # A word that never goes with the rarer ones is passed over: "stargazing opportunities".
-        return reduce(lambda held, one: held & one if (held & one).any() else held, others, rarest)
+    def _like_each_word(self) -> Iterator[pd.DataFrame]:
+        """For each of the need's content words, the passages that have one like it."""
+        language = self._model.languages.by_name[self.need.language].tokeniser.language
+        for word in set(self.need.phrase) - contentless(language):
+            found = self._model.search.hints(Need(word, (word,), language=language.name))
+            yield found[found["likeness"] > ALIKE]
 
     def _per_city(self, values: pd.Series) -> Array:
         return np.bincount(self._passages["city"], values, self._cities).astype(float)
+
+
+def _hold_all(passages: pd.DataFrame, others: Sequence[pd.DataFrame], span: list[str]) -> Array:
+    """For each passage, whether all the other tables have a row in the same span."""
+    spans = pd.MultiIndex.from_frame(passages[span])
+    return np.all([spans.isin(pd.MultiIndex.from_frame(own[span])) for own in others], axis=0)

@@ -64,6 +64,11 @@ def test_little_or_no_evidence_is_marked_and_nonsense_is_refused(guide):
         guide.answer("xyzzy")
 
 
+def test_half_a_wish_or_a_complaint_is_not_quoted_as_a_reason(guide):
+    for text in ("beach museum", "bus"):
+        assert not guide.recommend(text)["why"].str.contains('"').any()
+
+
 def test_the_command_takes_a_review_model(folder):
     done = run("cities", "surfing", "--model", folder, "--among", "Oldham", "--format", "json")
     assert [row["city"] for row in json.loads(done.stdout)] == ["Oldham"]
