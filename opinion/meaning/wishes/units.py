@@ -19,6 +19,7 @@ FREE = "-free"  # as in "kid-free"
 
 _STAND_IN = "item"  # for a name, so that Ruins are no complaint and No Smoking denies nothing
 _LONGEST_IDIOM = 5
+_JOINING = re.compile(r"[&/+|,]|\b(and|or|with|but)\b", re.IGNORECASE)
 # The ways of asking that reviews lack, by a plain word that the engine knows.
 _IDIOMS = {
     LIKE: """
@@ -96,8 +97,9 @@ def _name_at(tokens: list[str], matcher: Matcher) -> int:
         whole = span[0].isalnum() and span[-1].isalnum()
         if whole and phrase != "a" and (found := matcher.literally(phrase)):
             # Across a comma or an "and", only a name that is written so counts as one.
-            joined = not (MARKS | words("and or with but")).isdisjoint(span)
-            if not joined or re.search(r"[&/+|,;.:]|\b(and|or|with|but)\b", found.name, re.I):
+            marked = all(mark in found.name for mark in MARKS.intersection(span))
+            joined = not words("and or with but").isdisjoint(span)
+            if marked and (not joined or _JOINING.search(found.name)):
                 return end
     return 0
 

@@ -101,6 +101,17 @@ def test_the_distinctive_part_of_a_name_is_enough(text, passion):
     assert (row["passion"], row["wanted"]) == (passion, True)
 
 
+def test_a_mark_parts_two_names_that_together_would_be_a_third():
+    mapper = Passions(["Italian", "Japanese", "Italian and Japanese", "St. Emilion"])
+    found = mapper.normalize(["italian, japanese", "italian & japanese", "st. emilion"])
+    assert found["passion"].tolist() == [
+        "Italian",
+        "Japanese",
+        "Italian and Japanese",
+        "St. Emilion",
+    ]
+
+
 def test_vectors_veto_a_wrong_sense():
     mapper = Passions(["Northern Lights", "Rock Climbing", "Live Music", "Surfing", "Nightlife"])
     found = mapper.normalize(["Techno raves till sunrise", "rock concerts", "catch some waves"])
