@@ -56,12 +56,6 @@ def answer(
         reviews = reviews[evidence.reviews.ids.isin(question.ids)[reviews["review"]].to_numpy()]
 
     category = catalogue.numbered["category"]
-
-    def by_aspect(aspect: str) -> pd.DataFrame:
-        return evidence.aspects.named(
-            evidence.by_review(pd.Index(reviews["review"]), aspect), category
-        )
-
     topics, notices = [], []
     if is_asked(question.about):
         asked = understand(question.about, search, selection)
@@ -74,7 +68,11 @@ def answer(
         aspect = _aspect(name, evidence)
         if aspect is None and not themes.listed.called(name):  # pros and cons name themes too
             raise unknown("aspect", name, evidence.aspects.members)
-        topics.append(by_aspect(aspect) if aspect else _by_theme(name, themes))
+        if aspect:
+            said = evidence.by_review(pd.Index(reviews["review"]), aspect)
+            topics.append(evidence.aspects.named(said, category))
+        else:
+            topics.append(_by_theme(name, themes))
 
     reviews = _speaking_of(reviews, topics, question.side)
     listed = reviews.iloc[question.offset :].iloc[: question.top]

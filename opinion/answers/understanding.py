@@ -75,9 +75,11 @@ def understand(
         for phrase in search.unused(need):
             template = "Nobody says {added!r}, so adding it changed nothing."
             notices.append(Caution("added_unused", template, added=" ".join(phrase)))
-    if read.left_out:
-        notices.append(Notice("left_out", "Left out of the request: {words}.", words=read.left_out))
-    return Understanding(said, notices)
+    return Understanding(said, notices + words_left_out(read.left_out))
+
+
+def words_left_out(words: list[str]) -> list[Notice]:
+    return [Notice("left_out", "Left out of the request: {words}.", words=words)] if words else []
 
 
 def not_mentioned(needs: Sequence[Need], consequence: str = "") -> list[Notice]:

@@ -67,6 +67,12 @@ def lowered(score: pd.Series, lower: pd.Series, upper: pd.Series, at_most: float
     return score.mask(lower, np.minimum(score, squeezed).clip(lower=-1))
 
 
+def faded(merit: pd.Series, owner: pd.Series, fading: int) -> pd.Series:
+    """Each owner's next best passage counts for less, by e for every `fading` of them."""
+    rank = merit.groupby(owner).rank(method="first", ascending=False) - 1
+    return merit * np.exp(-rank / fading)
+
+
 def _counts(said: pd.DataFrame, products: pd.DataFrame) -> pd.DataFrame:
     counts = said.groupby("product")[["mentions", *tallies.SIDES]].sum()
     return counts.reindex(products.index, fill_value=0)
@@ -149,8 +155,7 @@ def _nearness(hints: pd.DataFrame) -> pd.Series:
 
 
 def _presence(hints: pd.DataFrame, nearness: pd.Series, products: pd.DataFrame) -> pd.Series:
-    rank = nearness.groupby(hints["product"]).rank(method="first", ascending=False) - 1
-    total = (nearness * np.exp(-rank / FADING)).groupby(hints["product"]).sum()
+    total = faded(nearness, hints["product"], FADING).groupby(hints["product"]).sum()
     return np.tanh(total.reindex(products.index, fill_value=0) / PRESENT)
 
 

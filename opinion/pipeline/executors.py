@@ -16,9 +16,7 @@ T = TypeVar("T")
 Progress = Callable[[str, int, int], None]  # a step's name, its finished tasks, and all of them
 
 MOST_THREADS = 4  # each holds a part in memory
-WORKER_BYTES = (
-    3 * 10**9
-)  # Dask pauses a worker at four fifths of its share, and learning needs 2 GB
+WORKER_BYTES = 3 * 10**9  # Dask pauses a worker at four fifths of it, and learning needs 2 GB
 PATIENCE = 1  # second, between looks at the connection
 
 

@@ -12,7 +12,7 @@ from corpora.layouts.cities import PLACES
 from corpora.messages import Notice, Parameter, column_for
 from opinion.answers import filters
 from opinion.answers.answer import Answer
-from opinion.answers.understanding import not_mentioned
+from opinion.answers.understanding import not_mentioned, words_left_out
 from opinion.arrays import Array
 from opinion.meaning.wishes import reading
 from opinion.meaning.wishes.matcher import Matcher
@@ -20,6 +20,7 @@ from opinion.meaning.wishes.signs import split_phrases
 from opinion.model import Model
 from opinion.needs import requests
 from opinion.needs.requests import Need
+from opinion.reasons.sample import labels
 from recsys.base import as_table, best
 from recsys.cities.places import Places
 from recsys.cities.presence import Presence
@@ -37,8 +38,7 @@ class Guide:
         if not self._by_product:
             named = filters.cities(model.catalogue, stored)
         elif len(products) > 1:
-            titles = products["title"].mask(products["title"] == "", products.index.to_series())
-            named = titles.take(stored.ranked["product"]).set_axis(stored.ranked.index)
+            named = labels(products, stored.ranked["product"])["product_title"]
         else:
             raise InputError("This model's texts name no city. Train with {}.", column_for("city"))
         number, self.cities = named.mask(named == "").factorize(sort=True)
@@ -101,8 +101,7 @@ class Guide:
         notices += not_mentioned(silent, ", so it was left out")
         vague = [one.need for one in known if not one.near.any()]
         notices += not_mentioned(vague, " in those words, so passages of like meaning stand in")
-        if left_out:
-            notices.append(Notice("left_out", "Left out of the request: {words}.", words=left_out))
+        notices += words_left_out(left_out)
         if self._by_product:
             notices.append(
                 Notice("products_as_cities", "No text names a city, so each product is one.")

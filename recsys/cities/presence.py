@@ -10,6 +10,7 @@ from opinion.meaning import word_families
 from opinion.model import Model
 from opinion.needs import hints
 from opinion.needs.requests import Need
+from opinion.needs.scores import faded
 from opinion.reasons import quotes
 from opinion.text.tokens import contentless
 from recsys.reasons import Reason, reason
@@ -33,9 +34,8 @@ class Presence:
         place = found["review"].map(said["place"].set_axis(said["review"])) - found["passage"]
         counted = (place >= 0) & (place < found["passage_length"])
         alike = list(self._like_each_word())
-        self.known = bool(
-            counted.any() or any(map(len, alike))
-        )  # it is more than a string of letters
+        # Whether it is more than a string of letters.
+        self.known = bool(counted.any() or any(map(len, alike)))
         near = place.notna() | _hold_all(found, alike, ["review"])
         # A quote must say it all by itself, and a hot spring is no warm season.
         is_term = len(need.phrase) > 1 and word_families.is_term(need.phrase)
@@ -57,8 +57,7 @@ class Presence:
         """The log of each city's presence, where the best has 1, or else of its absence."""
         found = self._passages
         merit = found["merit"] * (1 + wanted * found["verdict"].clip(upper=0))
-        rank = merit.groupby(found["city"]).rank(method="first", ascending=False) - 1
-        presence = self._per_city(merit * np.exp(-rank / FADING))
+        presence = self._per_city(faded(merit, found["city"], FADING))
         presence[self.near == 0] *= UNSURE
         presence /= presence.max() or 1
         return np.log((presence if wanted else 1 - presence) + FLOOR)

@@ -12,7 +12,7 @@ def is_thin(evidence: Array) -> Array:
     return (evidence > 0) & (evidence < ENOUGH)
 
 
-def in_tiers(score: Array, evidence: Array, allowed: Array | bool = True) -> Array:
+def in_tiers(score: Array, evidence: Array, allowed: Array) -> Array:
     """The scores, lowered so that no city without enough evidence stands above one with more."""
     for tier in reversed(range(ENOUGH)):
         above, own = score[allowed & (evidence > tier)], score[allowed & (evidence == tier)]

@@ -103,8 +103,9 @@ class Matcher:
     def nearest(self, phrase: str, least: float) -> Match | None:
         """The name whose meaning is nearest, if its cosine is at `least` so much."""
         cosines = self._meanings @ senses.meaning(phrase)
-        for name, at in self._position.items():
-            if senses.roots_of(phrase) & senses.roots_of(key := sanitise(name)):
+        for key, name in self.names.items():
+            if senses.roots_of(phrase) & senses.roots_of(key):
+                at = self._position[name]
                 cosines[at] = self._meanings[at] @ senses.meaning(phrase, against=key)
         if cosines.max(initial=-1) < least:
             return None

@@ -21,10 +21,8 @@ from opinion.pipeline.intake import staging
 from opinion.pipeline.intake.staging import Chunk, Staged
 
 SHARD_REVIEWS = 50_000  # a product with more is not split
-ROUTED_CHARACTERS, ROW_CHARACTERS = (
-    60_000_000,
-    200,
-)  # for one task; and what a row's other cells weigh
+ROUTED_CHARACTERS = 60_000_000  # for one task
+ROW_CHARACTERS = 200  # what a row's other cells weigh
 
 
 class Piece(NamedTuple):

@@ -38,9 +38,7 @@ class Staged:
     findings: Findings
     dropped: Counter[str]
     chunks: list[Chunk]
-    details: (
-        pd.DataFrame
-    )  # what the rows say of their products, its hash, and in how many `reviews`
+    details: pd.DataFrame  # what rows say of their products, its hash, and in how many `reviews`
 
 
 def stage(file: ReviewFile, prefix: Path) -> list[Staged] | ProductList:
