@@ -181,7 +181,28 @@ def bundled(code: str) -> Language:
 @cache
 def as_written(code: str) -> Language:
     """A bundled language's lists as its file has them, which is far quicker than `bundled`."""
-    return replace(_read(FOLDER / f"{code}.toml"), code=code)
+    return replace(_language(_bundled_file(code)), code=code)
+
+
+@cache
+def export_words() -> Mapping[str, tuple[str, ...]]:
+    """The `[exports]` tables of all bundled languages: header names by role, and `replies`.
+
+    Names that may mean something else, as `data` does in English, are under `ambiguous:ROLE`.
+    """
+    merged: dict[str, list[str]] = {}
+    for code in BUNDLED:
+        table = dict(_bundled_file(code)["exports"])
+        ambiguous = table.pop("ambiguous", {})
+        table |= {f"ambiguous:{role}": names for role, names in ambiguous.items()}
+        for key, names in table.items():
+            merged.setdefault(key, []).extend(names)
+    return {key: tuple(dict.fromkeys(names)) for key, names in merged.items()}
+
+
+@cache
+def _bundled_file(code: str) -> Mapping[str, Any]:
+    return tomllib.loads((FOLDER / f"{code}.toml").read_text("utf-8"))
 
 
 def prepared(language: Language, symbols: Mapping[str, float] = SYMBOLS) -> Language:
@@ -228,18 +249,21 @@ def _known(entries: dict[str, Any], kind: type) -> dict[str, Any]:
     return entries
 
 
+def _language(written: Mapping[str, Any]) -> Language:
+    entries = {key: value for key, value in written.items() if key != "exports"}
+    contractions = dict(entries.pop("contractions", {}))
+    spelling = Spelling(**_known(entries.pop("spelling", {}), Spelling))
+    spelling.stem("word")  # a stemmer that Snowball lacks is refused here
+    lists: dict[str, Any] = {
+        k: v if isinstance(v, str) else " ".join(v) for k, v in _known(entries, Language).items()
+    }
+    spelled_out = {short: str(long) for short, long in contractions.items()}
+    return Language(**lists, contractions=spelled_out, spelling=spelling, prior={})
+
+
 def _read(path: Path) -> Language:
     try:
-        entries: dict[str, Any] = {"name": path.stem} | tomllib.loads(path.read_text("utf-8-sig"))
-        contractions = dict(entries.pop("contractions", {}))
-        spelling = Spelling(**_known(entries.pop("spelling", {}), Spelling))
-        spelling.stem("word")  # a stemmer that Snowball lacks is refused here
-        lists: dict[str, Any] = {
-            k: v if isinstance(v, str) else " ".join(v)
-            for k, v in _known(entries, Language).items()
-        }
-        spelled_out = {short: str(long) for short, long in contractions.items()}
-        language = Language(**lists, contractions=spelled_out, spelling=spelling, prior={})
+        language = _language({"name": path.stem} | tomllib.loads(path.read_text("utf-8-sig")))
     except (TypeError, ValueError, KeyError) as error:
         raise InputError(
             f"{path} is not a language file ({error}). "
