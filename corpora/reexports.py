@@ -1,0 +1,98 @@
+"""Whether a table is a re-export of rows that are already held, and which rows those are.
+
+A re-export may give its times in another zone, or only their days. So the test is on the table as
+a whole: under one shift of the clock, the two must agree for the period that both cover.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+MOST = 0.8  # of the smaller side's rows must agree; the rest were edited or deleted meanwhile
+FEWEST_ROWS = 5  # fewer could agree by chance
+PROBED_ROWS = 2_000  # enough to find the shift
+
+# In minutes.
+_HOUR, _DAY = 60, 24 * 60
+_ZONE_STEP = 15  # every time zone is a multiple of this from every other
+_ZONE_SHIFTS = sorted(range(_ZONE_STEP - _DAY, _DAY, _ZONE_STEP), key=abs)
+
+
+def same_rows(held: pd.DataFrame, new: pd.DataFrame) -> pd.DataFrame:
+    """The labels of the `old` and `new` rows that are one, or none if `new` is no re-export.
+
+    Both tables have a `time`, and a `content`, which is a hash of what else a row says. Rows
+    without a time are left out.
+    """
+    before, after = _in_minutes(held), _in_minutes(new)
+    if min(len(before), len(after)) < FEWEST_ROWS:
+        return one_to_one(before[:0], after[:0], ["content"])
+    # A day without its time can't be moved to another zone, so the other side is.
+    if _has_only_days(after) and not _has_only_days(before):
+        return _aligned(after, before).rename(columns={"old": "new", "new": "old"})[["old", "new"]]
+    return _aligned(before, after)
+
+
+def one_to_one(old: pd.DataFrame, new: pd.DataFrame, on: Sequence[str]) -> pd.DataFrame:
+    """The labels of `old` and `new` rows that agree on some columns. Each row is used once."""
+    before, after = (
+        rows[[*on]].assign(turn=rows.groupby([*on]).cumcount(), **{side: rows.index})
+        for rows, side in ((old, "old"), (new, "new"))
+    )
+    return before.merge(after, on=[*on, "turn"])[["old", "new"]]
+
+
+def are_most(agreeing: int, *sizes: int) -> bool:
+    """Whether so many agreeing rows show that tables of these sizes are exports of the same."""
+    return agreeing >= max(FEWEST_ROWS, MOST * min(sizes))
+
+
+def _aligned(fixed: pd.DataFrame, moved: pd.DataFrame) -> pd.DataFrame:
+    unit = _DAY if _has_only_days(fixed) else 1
+    # Summer time moves some rows by an hour more. Of mere days, another zone moves some by a day.
+    shift, slip = (0, _DAY) if _has_only_days(moved) else (_best_shift(fixed, moved, unit), _HOUR)
+    fixed, shifted = _shifted(fixed, 0, unit), _shifted(moved, shift, unit)
+    start = max(fixed["time"].min(), shifted["time"].min())
+    end = min(fixed["time"].max(), shifted["time"].max())
+    shared = fixed["time"].between(start, end), shifted["time"].between(start, end)
+    if slip == _DAY:  # the day before the shared ones would pair with those who came again
+        fixed, moved = fixed[shared[0]], moved[shared[1]]
+    pairs = one_to_one(fixed, _shifted(moved, shift, unit), ["content", "time"])
+    unslipped = len(pairs)
+    for further in (-slip, slip):
+        left = _shifted(moved.drop(pairs["new"]), shift + further, unit)
+        found = one_to_one(fixed.drop(pairs["old"]), left, ["content", "time"])
+        pairs = pd.concat([pairs, found], ignore_index=True)
+    # If most had to slip, these are people who did the same again the next day.
+    agree = are_most(len(pairs), *map(np.count_nonzero, shared)) and 2 * unslipped >= len(pairs)
+    return pairs if agree else pairs[:0]
+
+
+def _best_shift(fixed: pd.DataFrame, moved: pd.DataFrame, unit: int) -> int:
+    """The one under which most rows agree. Of equals, the smallest."""
+    probe = moved[moved["content"].isin(fixed["content"])]
+    probe = probe.iloc[:: len(probe) // PROBED_ROWS + 1]
+    fixed = fixed[fixed["content"].isin(probe["content"])]
+    known = pd.Index(_keys(fixed, 0, unit)).unique()
+    return max(_ZONE_SHIFTS, key=lambda by: (known.get_indexer(_keys(probe, by, unit)) >= 0).sum())
+
+
+def _keys(rows: pd.DataFrame, shift: int, unit: int) -> NDArray[np.uint64]:
+    moments = (rows["time"].to_numpy() + shift) // unit
+    return rows["content"].to_numpy(np.uint64) ^ pd.util.hash_array(moments)
+
+
+def _shifted(rows: pd.DataFrame, shift: int, unit: int) -> pd.DataFrame:
+    return rows.assign(time=(rows["time"] + shift) // unit)
+
+
+def _in_minutes(rows: pd.DataFrame) -> pd.DataFrame:
+    """A spreadsheet drops the seconds."""
+    dated = rows.loc[rows["time"].notna(), ["content", "time"]]
+    return dated.assign(time=dated["time"].to_numpy().astype("datetime64[m]").astype(np.int64))
+
+
+def _has_only_days(rows: pd.DataFrame) -> bool:
+    return bool((rows["time"] % _DAY == 0).all())
