@@ -71,17 +71,25 @@ def _aligned(fixed: pd.DataFrame, moved: pd.DataFrame) -> pd.DataFrame:
 
 
 def _best_shift(fixed: pd.DataFrame, moved: pd.DataFrame, unit: int) -> int:
-    """The one under which most rows agree. Of equals, the smallest."""
+    """The one under which most rows agree, and fewest don't. Of equals, the smallest."""
     probe = moved[moved["content"].isin(fixed["content"])]
     probe = probe.iloc[:: len(probe) // PROBED_ROWS + 1]
-    fixed = fixed[fixed["content"].isin(probe["content"])]
-    known = pd.Index(_keys(fixed, 0, unit)).unique()
-    return max(_ZONE_SHIFTS, key=lambda by: (known.get_indexer(_keys(probe, by, unit)) >= 0).sum())
+    times, contents = probe["time"].to_numpy(), probe["content"].to_numpy()
+    first, last = fixed["time"].min() // unit, fixed["time"].max() // unit
+    fixed = fixed[fixed["content"].isin(contents)]
+    known = pd.Index(_keys(fixed["content"].to_numpy(), fixed["time"].to_numpy() // unit)).unique()
+
+    def agreement(shift: int) -> tuple[int, int]:
+        moments = (times + shift) // unit
+        found = known.get_indexer(_keys(contents, moments)) >= 0
+        return found.sum(), (~found & (moments >= first) & (moments <= last)).sum()
+
+    # Missing rows count for less, since one export may well be fuller than the other.
+    return max(_ZONE_SHIFTS, key=lambda shift: np.dot(agreement(shift), (2, -1)))
 
 
-def _keys(rows: pd.DataFrame, shift: int, unit: int) -> NDArray[np.uint64]:
-    moments = (rows["time"].to_numpy() + shift) // unit
-    return rows["content"].to_numpy(np.uint64) ^ pd.util.hash_array(moments)
+def _keys(contents: NDArray[np.uint64], moments: NDArray[np.int64]) -> NDArray[np.uint64]:
+    return contents ^ pd.util.hash_array(moments)
 
 
 def _shifted(rows: pd.DataFrame, shift: int, unit: int) -> pd.DataFrame:
