@@ -124,7 +124,11 @@ def test_a_full_disk_leaves_the_old_model(saved, export):
 def test_ctrl_c_ends_quietly_and_leaves_the_old_model(saved, export):
     before = user.snapshot(saved)
     command = [user.COMMAND, "train", export, "--model", saved]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+    # A background job ignores SIGINT. A child inherits that, but not a handler.
+    inherited = signal.signal(signal.SIGINT, signal.default_int_handler)
+    process = subprocess.Popen(command, stderr=subprocess.PIPE, text=True)
+    signal.signal(signal.SIGINT, inherited)
+    with process:
         next(line for line in process.stderr if line.startswith("Learning"))
         process.send_signal(signal.SIGINT)
         assert process.stderr.read().strip() == ""
