@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 MOST = 0.8  # of the smaller side's rows must agree; the rest were edited or deleted meanwhile
 FEWEST_ROWS = 5  # fewer could agree by chance
+MISSING = 0.5  # what a missing row counts against a shift; one export may well be the fuller
 PROBED_ROWS = 2_000  # enough to find the shift
 
 # In minutes.
@@ -77,15 +78,18 @@ def _best_shift(fixed: pd.DataFrame, moved: pd.DataFrame, unit: int) -> int:
     times, contents = probe["time"].to_numpy(), probe["content"].to_numpy()
     first, last = fixed["time"].min() // unit, fixed["time"].max() // unit
     fixed = fixed[fixed["content"].isin(contents)]
-    known = pd.Index(_keys(fixed["content"].to_numpy(), fixed["time"].to_numpy() // unit)).unique()
+    keys = _keys(fixed["content"].to_numpy(), fixed["time"].to_numpy() // unit)
+    held = pd.Series(keys).value_counts()
 
-    def agreement(shift: int) -> tuple[int, int]:
+    def agreement(shift: int) -> float:
         moments = (times + shift) // unit
-        found = known.get_indexer(_keys(contents, moments)) >= 0
-        return found.sum(), (~found & (moments >= first) & (moments <= last)).sum()
+        at = held.index.get_indexer(_keys(contents, moments))
+        found, asked = np.unique(at[at >= 0], return_counts=True)
+        agreeing = np.minimum(asked, held.to_numpy()[found]).sum()
+        missing = ((moments >= first) & (moments <= last)).sum() - agreeing
+        return float(agreeing - MISSING * missing)
 
-    # Missing rows count for less, since one export may well be fuller than the other.
-    return max(_ZONE_SHIFTS, key=lambda shift: np.dot(agreement(shift), (2, -1)))
+    return max(_ZONE_SHIFTS, key=agreement)
 
 
 def _keys(contents: NDArray[np.uint64], moments: NDArray[np.int64]) -> NDArray[np.uint64]:
