@@ -1,31 +1,43 @@
 """The filters that all questions share: a category, a city, dates, and any column's value."""
 
+import re
 import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
+from more_itertools import map_reduce
 
 from corpora.cells.dates import Moment, read_moment
 from corpora.errors import InputError, check_query, unknown
 from corpora.language import BUNDLED, as_written
 from corpora.messages import Parameter, column_for
+from opinion.answers.conditions import (
+    ORDERS,
+    Condition,
+    as_numbers,
+    holds_versions,
+    in_order,
+    malformed,
+)
+from opinion.answers.conditions import Where as Where
+from opinion.answers.conditions import conditions as conditions
 from opinion.answers.product_lookup import Catalogue
 from opinion.storage.review_store import ReviewStore
 from opinion.text.names import sanitise
 
-Value: TypeAlias = str | int | float
-Where: TypeAlias = Mapping[str, Value | Sequence[Value]]
-
 OF_PRODUCTS = ("product_id", "title", "category")
 OF_REVIEWS = ("stars", "language")
+_FRACTION = re.compile(r"\d\.\d*[1-9]0*")
+_PADDED = r"0\d"  # as codes start, such as the postcode 01234
+# Marks between words only spell a name. These may mean something, as in "stars~", "!US" and "4+".
+_TELLING_MARKS = re.compile(r"^[^\w(\[\"'“‘]|[^\w)\]\"'”’?.]$|[<=>≤≥≠~^*|]")
 
 
 @dataclass(frozen=True, kw_only=True)
 class Filters:
-    """A review must pass all of them. Of several values for one column, it needs only one."""
+    """A review must pass all of them. Of several values that a column equals, one will do."""
 
     category: str | None = None
     city: str | None = None
@@ -53,21 +65,10 @@ class Selection:
         return self.in_window(said[said["product"].isin(self.products)])
 
 
-def conditions(entries: Sequence[str] | None) -> dict[str, list[str]]:
-    """`where`, from entries such as "stars=1"."""
-    chosen: dict[str, list[str]] = {}
-    for entry in entries or ():
-        column, equals, value = entry.partition("=")
-        if not equals:
-            template = "{} takes COLUMN=VALUE, such as stars=1, not {!r}."
-            raise InputError(template, Parameter("where"), entry)
-        chosen.setdefault(column.strip().casefold(), []).append(value)
-    return chosen
-
-
 def select(filters: Filters, catalogue: Catalogue, stored: ReviewStore) -> Selection:
     products = catalogue.numbered.index[catalogue.in_category(filters.category)]
-    passed = [_with_value(name, given, catalogue, stored) for name, given in filters.where.items()]
+    by_column = map_reduce(conditions(filters.where), lambda one: _column_of(one, stored))
+    passed = [_meeting(name, own, catalogue, stored) for name, own in by_column.items()]
     if filters.city is not None:
         passed.append(_in_city(filters.city, cities(catalogue, stored)))
     if filters.since is not None or filters.until is not None:
@@ -104,7 +105,8 @@ def _between_dates(filters: Filters, dates: pd.Series) -> pd.Series:
 
 def _in_city(name: str, city: pd.Series) -> pd.Series:
     """A city is also found by the start of its name, as "Paris" in "Paris, France"."""
-    known, wanted = list(filter(None, city.unique())), sanitise(check_query(name))
+    known = list(filter(None, city.unique()))
+    wanted = "" if _TELLING_MARKS.search(check_query(name).strip()) else sanitise(name)
     opening = [one for one in known if wanted and sanitise(one).startswith(f"{wanted} ")]
     if not (found := _alike(name, known) or opening):
         raise unknown("city", name, known)
@@ -125,7 +127,9 @@ def of_products(
 
 def column_named(column: str, stored: ReviewStore, *others: str) -> str:
     columns = [*others, *stored.kept_columns, *OF_PRODUCTS, *OF_REVIEWS]
-    if not (named := _alike(check_query(column), columns)):
+    named = _alike(check_query(column), columns)
+    # Only a kept column can have been a question, or the end of a sentence.
+    if not named or (column.rstrip().endswith(("?", ".")) and named[0] not in stored.kept_columns):
         raise unknown("column", column, dict.fromkeys(columns))
     return named[0]
 
@@ -143,27 +147,54 @@ def cells_of(name: str, catalogue: Catalogue, stored: ReviewStore) -> pd.Series:
     return stored.scores([name])[name]
 
 
-def _with_value(
-    column: str, given: Value | Sequence[Value], catalogue: Catalogue, stored: ReviewStore
+def _column_of(condition: Condition, stored: ReviewStore) -> str:
+    try:
+        return column_named(condition.column, stored)
+    except InputError:
+        if _TELLING_MARKS.search(condition.column):  # the start of a sign that we lack, as in ~=
+            raise malformed(condition) from None
+        raise
+
+
+def _meeting(
+    name: str, asked: Sequence[Condition], catalogue: Catalogue, stored: ReviewStore
 ) -> pd.Series:
-    name = column_named(column, stored)
-    values = [str(one).strip() for one in np.atleast_1d(np.array(given, object))]
-    if not values:
-        raise InputError("{} has no value for {!r}.", Parameter("where"), column)
+    """The reviews that meet all the conditions on one column."""
     cells = cells_of(name, catalogue, stored)
-    if name == "city":
-        return pd.concat([_in_city(one, cells) for one in values], axis=1).any(axis=1)
-    if name == "stars":
-        values = [value.removesuffix(".0") for value in values]
-    if name == "language" and name not in stored.kept_columns:
-        values = [as_written(v.lower()).name if v.lower() in BUNDLED else v for v in values]
     if (cells == "").all():
         raise InputError("This model's reviews have no {}. Leave {} out.", name, Parameter("where"))
-    known, found = cells.unique().tolist(), []
-    for value in values:
-        if not (spellings := _alike(check_query(value), known)):
-            raise unknown(f"review whose {name} is", value, filter(None, known))
-        found += spellings
+    passed, alternatives = [], []
+    for condition in (replace(one, column=name) for one in asked):
+        code, own = condition.value.lower(), cells
+        if name == "language" and name not in stored.kept_columns and code in BUNDLED:
+            condition = replace(condition, value=as_written(code).name)
+        if name == "stars" and _FRACTION.fullmatch(condition.value):  # so it isn't of rounded stars
+            own = stored.ranked[name].astype(float).round(4).astype("str").fillna("")
+        values = pd.Series(own.unique(), dtype="str")
+        if condition.value.startswith(tuple("<=>!")) and not _alike(condition.value, list(values)):
+            raise malformed(condition)
+        if condition.relation in ORDERS:
+            passed.append(own.isin(in_order(condition, values)))
+        elif condition.relation == "!=":
+            passed.append((own != "") & ~_equal(condition, own, values))
+        else:
+            alternatives.append(_equal(condition, own, values))
+    if alternatives:
+        passed.append(np.logical_or.reduce(alternatives))
+    return pd.Series(np.logical_and.reduce(passed), cells.index)
+
+
+def _equal(condition: Condition, cells: pd.Series, values: pd.Series) -> pd.Series:
+    """A value that no review has is a slip, unless it is a number to leave out."""
+    if condition.column == "city":
+        return _in_city(condition.value, cells)
+    number, numbers = condition.number, as_numbers(values)
+    codes = condition.column in OF_PRODUCTS or values.str.match(_PADDED).any()
+    numeric = number is not None and numbers.notna().any()
+    numeric = numeric and not codes and not holds_versions(condition.column, values)
+    found = list(values[numbers == number]) if numeric else _alike(condition.value, list(values))
+    if not found and not (numeric and condition.relation == "!="):
+        raise unknown(f"review whose {condition.column} is", condition.value, filter(None, values))
     return cells.isin(found)
 
 
@@ -173,6 +204,8 @@ def _folded(name: str) -> str:
 
 
 def _alike(name: str, known: Sequence[str]) -> list[str]:
-    """Those that differ from a name in case and accents at most or, failing that, in marks."""
+    """Those that differ from a name in case and accents at most or, failing that, in spacing."""
     same = [one for one in known if _folded(one) == _folded(name.strip())]
-    return same or [one for one in known if sanitise(one) == sanitise(name) != ""]
+    if same or _TELLING_MARKS.search(name.strip()):
+        return same
+    return [one for one in known if sanitise(one) == sanitise(name) != ""]

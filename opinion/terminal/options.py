@@ -55,7 +55,8 @@ City = Annotated[str | None, text("--city", "NAME", "Keep to this city's reviews
 Since = Annotated[str | None, text("--since", "DATE", "The first day, month or year.")]
 Until = Annotated[str | None, text("--until", "DATE", "The last day, month or year.")]
 Where = Annotated[
-    list[str] | None, text("--where", "COLUMN=VALUE", "Keep to such reviews, as in stars=1.")
+    list[str] | None,
+    text("--where", "CONDITION", "Such as stars=1 or 'stars<=2'. Also <, >, >= and !=."),
 ]
 Needs = Annotated[list[str] | None, text("--for", "NEEDS", 'Such as "quiet, free parking".')]
 Columns = Annotated[

@@ -7,7 +7,7 @@ from urllib.parse import urlencode
 
 from corpora.errors import InputError
 from corpora.limits import ANSWER_ROWS
-from opinion.answers.filters import conditions
+from opinion.answers.conditions import conditions
 
 FILTERS = ("category", "city", "since", "until", "where")
 PAGE = 20  # rows

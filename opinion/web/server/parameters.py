@@ -10,7 +10,6 @@ from corpora.limits import ANSWER_ROWS
 from corpora.messages import Parameter
 from opinion.answers.answer import Answer, Side
 from opinion.answers.comparison import AspectQuery
-from opinion.answers.filters import conditions
 from opinion.answers.products.query import ProductQuery
 from opinion.answers.review_lookup import ReviewQuery
 from opinion.answers.text_fields import REVIEW_FIELDS, TEXT_FIELDS, THEME_FIELDS, TextField
@@ -47,10 +46,10 @@ class _Question(Parameters):
     city: str | None = None
     since: str | None = Field(None, description="The first day, month or year.")
     until: str | None = Field(None, description="The last day, month or year.")
-    where: list[str] = Field([], description="COLUMN=VALUE, such as stars=1.")
+    where: list[str] = Field([], description="Such as stars=1 or stars<=2. Also <, >, >= and !=.")
 
     def answer(self, model: Model) -> Answer:
-        return model.answer(self.question(**self.given() | {"where": conditions(self.where)}))
+        return model.answer(self.question(**self.given()))
 
 
 class Query(_Question):
