@@ -12,7 +12,7 @@ from corpora.errors import InputError
 from corpora.reading.locations import StrPath
 from opinion.web.server.app import create_app
 from opinion.web.server.guard import Access
-from opinion.web.server.live import Live
+from opinion.web.server.live import Live, open_site
 from opinion.web.server.parameters import Parameters, Top
 from opinion.web.views import Site
 from recsys import saved
@@ -94,7 +94,7 @@ def web_app(folders: StrPath | Sequence[StrPath], access: Access | None = None) 
     others: dict[type[Parameters], Callable[[], Any]] = {}
     for folder in [folders] if isinstance(folders, str | PathLike) else folders:
         if (kind := saved.class_in(folder)) is None and site is None:
-            site = Live(folder, Site.open)
+            site = Live(folder, open_site)
         elif kind is not None and _BY_COMMAND[kind.command] not in others:
             others[_BY_COMMAND[kind.command]] = Live(folder, kind.load)
         else:

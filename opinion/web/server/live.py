@@ -2,13 +2,17 @@
 
 import logging
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
-from threading import Lock
+from threading import Lock, Thread
 from typing import Generic, TypeVar
 
 from corpora.errors import InputError
 from corpora.reading.locations import StrPath
+from opinion.model import Model
 from opinion.storage.model_folder import MANIFEST
+from opinion.web.addresses import Address
+from opinion.web.views import Site
 
 Opened = TypeVar("Opened")
 
@@ -42,3 +46,18 @@ class Live(Generic[Opened]):
         except OSError:
             return None
         return status.st_ino, status.st_mtime_ns, status.st_size
+
+
+def open_site(folder: StrPath) -> Site:
+    """It answers at once, and gets quicker as a thread reads ahead."""
+    site = Site(Model(folder))
+    Thread(target=_read_ahead, args=(site,)).start()
+    return site
+
+
+def _read_ahead(site: Site) -> None:
+    # A request would meet the same fault, and report it. Pools of threads also raise RuntimeError
+    # if the program ends meanwhile.
+    with suppress(InputError, RuntimeError):
+        site.model.keep_ready()
+        site.overview(Address())

@@ -1,3 +1,5 @@
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pandas as pd
@@ -149,3 +151,9 @@ def test_an_update_is_picked_up_and_no_request_fails(own_kettles):
     assert seen <= {before, before + 1} and total() == before + 1
     (own_kettles / "model.json").write_text("{")
     assert total() == before + 1
+
+
+def test_a_program_that_only_makes_the_app_ends_quietly(shop):
+    program = "import recsys, sys; recsys.web_app(sys.argv[1])"
+    done = subprocess.run([sys.executable, "-c", program, shop.store.folder], capture_output=True)
+    assert (done.returncode, done.stderr) == (0, b"")
