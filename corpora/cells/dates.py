@@ -9,19 +9,24 @@ import pandas as pd
 
 from corpora.cells import worded_dates
 from corpora.cells.values import as_text, is_missing, parse_numbers, refuse
+from corpora.cells.worded_dates import LAST_CENTURY
 from corpora.errors import InputError
 from corpora.messages import Message, Parameter
 
 Moment = str | date
 
 ORDERS = ("dmy", "mdy", "ymd")
-LAST_CENTURY = 69  # two-digit years from this one on
-_NUMERIC = r"^(\d{1,2})[/.-] ?(\d{1,2})[/.-] ?(\d{4}|\d{1,2})\b,?(.*)$"
+# Words or a time may come first: "Reviewed on 03/05/2021", and "14:30 03/05/2021".
+_NUMERIC = (
+    r"^((?:\D* )?(?:\d\d?:\d\d(?::\d\d)?\D* )?)"
+    r"(\d{1,2})[/.-] ?(\d{1,2})[/.-] ?(\d{4}|\d{1,2})\b,?(.*)$"
+)
 # Without a year and a month, dateutil would fill in its own.
-_COMPLETE = r"(?i)\d{4}\D+\d|[\da-z]\W+\d{4}|\d[ -][a-z]{3}[ -]\d\d"
+_COMPLETE = r"(?i)\d{4}\D+\d|[\da-z]\W+\d{4}"
 # dateutil reads "GMT-0800" as east of Greenwich, and "-0800" rightly.
 _NAMED_OFFSET = r"(?i)\b(?:GMT|UTC) ?([-+]\d[\d:]*)(?: \(.*\))?$"
-_PREAMBLE = r"^[^\d]*(?: on| vom| am| le| el|:) "  # "Reviewed in Canada on 3 May 2021"
+# Arabic and Persian digits, and the marks of direction that stand between them.
+_PLAIN = str.maketrans("٠١٢٣٤٥٦٧٨٩۰۱۲۳۴۵۶۷۸۹", "0123456789" * 2, "\u200e\u200f\u061c")
 _TYPE = "datetime64[us]"
 
 
@@ -51,17 +56,19 @@ class DateReader:
         return dates
 
     def _other(self, table: pd.DataFrame, column: str, text: pd.Series) -> pd.Series:
+        text = _plain(text).str.replace(_NAMED_OFFSET, r"\1", regex=True)
         number = parse_numbers(text)
-        text = text.str.replace(_PREAMBLE, "", regex=True)
-        text = text.str.replace(_NAMED_OFFSET, r"\1", regex=True)
-        parts = text[number.isna()].str.extract(_NUMERIC).dropna()
+        text = text.where(number.isna(), "")
+        parts = text.str.extract(_NUMERIC).dropna()
         if len(parts):
             days = self._days(table.loc[parts.index], column, parts)
-            text[parts.index] = (days.dt.strftime("%Y-%m-%d") + parts[3]).fillna("")
-        spelled = _parse(text.where(number.isna() & text.str.contains(_COMPLETE)), "mixed")
-        dates = spelled.fillna(_from_numbers(number))
-        worded = text[dates.isna() & text.str.contains("[A-Za-z]{2}")]
-        return dates.fillna(worded.map(worded_dates.absolute).astype(_TYPE))
+            text[parts.index] = (parts[0] + days.dt.strftime("%Y-%m-%d") + parts[4]).fillna("")
+        complete = text.where(text.str.contains(_COMPLETE))
+        dates = _from_numbers(number).fillna(_parse(complete, "ISO8601"))
+        worded = text[dates.isna() & (text != "")]
+        dates = dates.fillna(worded.map(worded_dates.absolute).astype(_TYPE))
+        # dateutil comes last, since it knows only English and skips some other words.
+        return dates.fillna(_parse(complete.where(dates.isna()), "mixed"))
 
     def _days(self, table: pd.DataFrame, column: str, parts: pd.DataFrame) -> pd.Series:
         """By the order that makes the most real days, if only one does."""
@@ -79,12 +86,18 @@ class DateReader:
 
 def could_be_dates(text: pd.Series) -> pd.Series:
     """Whether each cell is a date in some order."""
-    numeric = text.str.match(_NUMERIC)
+    numeric = _plain(text).str.match(_NUMERIC)
     return numeric | DateReader("dmy").parse(text.to_frame("date"), "date").notna()
 
 
+def _plain(text: pd.Series) -> pd.Series:
+    if text.str.isascii().all():
+        return text
+    return text.str.normalize("NFKC").str.translate(_PLAIN)
+
+
 def _in_order(parts: pd.DataFrame, order: str) -> pd.Series:
-    day, month, year = (parts[order.index(letter)] for letter in "dmy")
+    day, month, year = (parts[1 + order.index(letter)] for letter in "dmy")
     century = pd.Series(np.where(year.astype(int) < LAST_CENTURY, "20", "19"), parts.index, "str")
     year = year.where(year.str.len() == 4, century + year)
     return _parse(year + "-" + month + "-" + day, "%Y-%m-%d")
