@@ -4,21 +4,24 @@ import csv
 import logging
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from itertools import islice
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, TypeAlias
 
 from more_itertools import consume, peekable
 
 from corpora.errors import InputError
 from corpora.limits import LINE_CHARACTERS
-from corpora.reading.grids import HEADER_SEARCH, Grid, Judge, OnDamage, Row, find_header
+from corpora.reading.grids import Fit, Grid, Judge, OnDamage, Row, span
+from corpora.reading.headers import HEADER_SEARCH, evidence, find_header
 from corpora.reading.sources import Opened
 
 Lines: TypeAlias = "peekable[tuple[int, str]]"
 
-_PROBED, _SNIFFED = 100_000, 2_000  # characters of a line, in the search for the header
+_PROBED = 100_000  # characters of a line, in the search for the header
 _MOST_REREAD = 4 * LINE_CHARACTERS  # or a file of broken rows would take quadratic time
 _MARKUP = re.compile(r"(?i)\s*<(!doctype|html|\?xml)")
+_SEPARATORS = "\t;|,"  # of two that serve equally well, the earlier is the rarer in text
 _ONE_COLUMN = "\x1f"  # a separator that text doesn't hold
 _QUOTED = re.compile(r'"((?:[^"]|"")*+)"')
 _UNCLOSED = re.compile(r'"(?:[^"]|"")*+')
@@ -29,52 +32,67 @@ log = logging.getLogger(__name__)
 def read_delimited(opened: Opened, judge: Judge, on_damage: OnDamage) -> Grid:
     """Separated values or, where a plain text file has no header, one `text` a line."""
     csv.field_size_limit(max(csv.field_size_limit(), LINE_CHARACTERS))
-    top = list(_top_rows([line[:_PROBED] for line in islice(opened.lines(), HEADER_SEARCH)]))
-    cells = [row.cells for row in top]
-    if top and _MARKUP.match("".join(cells[0])):
-        raise InputError("it is a web page or XML, not a table. Export it as CSV or JSON.")
-    at, fit = find_header(cells, judge)
-    lines = peekable(enumerate(opened.lines(), 1))
-    if opened.suffix not in (".csv", ".tsv") and not (fit and _heads_a_table(cells, at)):
-        return Grid(["text"], ((number, [line.rstrip("\n")]) for number, line in lines))
-    if not top:
+    probe = [line[:_PROBED] for line in islice(opened.lines(), HEADER_SEARCH)]
+    if not probe:
         return Grid([], iter(()))
-    if skipped := sum(map(any, cells[:at])):
+    if _MARKUP.match(probe[0]):
+        raise InputError("it is a web page or XML, not a table. Export it as CSV or JSON.")
+    present = [one for one in _SEPARATORS if any(one in line for line in probe)]
+    top = max((_split(probe, one, judge) for one in (_ONE_COLUMN, *present)), key=_Top.merit)
+    lines = peekable(enumerate(opened.lines(), 1))
+    if opened.suffix not in (".csv", ".tsv") and not top.is_table():
+        return Grid(["text"], ((number, [line.rstrip("\n")]) for number, line in lines))
+    if skipped := sum(map(any, top.rows[: top.at])):
         log.info("Lines above the header, skipped: %d.", skipped)
-    header = top[at]
-    consume(lines, header.end)
-    if header.separator == "\t":
-        return Grid(header.cells, _tab_rows(lines, len(header.cells), on_damage))
-    return Grid(header.cells, iter(_QuotedRows(lines, header.separator, on_damage)))
+    consume(lines, top.end)
+    if top.separator == "\t":
+        return Grid(top.header, _tab_rows(lines, len(top.header), on_damage))
+    return Grid(top.header, iter(_QuotedRows(lines, top.separator, on_damage)))
 
 
-class _TopRow(NamedTuple):
-    cells: list[str]
+@dataclass(frozen=True)
+class _Top:
+    """A file's first rows as one separator splits them."""
+
     separator: str
-    end: int  # its last line
+    rows: Sequence[Sequence[str]]
+    at: int  # the header's row
+    end: int  # the header's last line
+    fit: Fit
+
+    @property
+    def header(self) -> Sequence[str]:
+        return self.rows[self.at]
+
+    def merit(self) -> tuple[bool, Fit, bool, int, float]:
+        """The right separator makes the rows as wide as the header. Commas in prose don't."""
+        splits, even = len(self.header) > 1, self._evenness(self.rows)
+        return splits and even > 0.5, self.fit, splits, -self.at, even
+
+    def is_table(self) -> bool:
+        """In a text file, a review can read like a header: "Nice, comment, thanks"."""
+        if span(self.header) <= 1:
+            return bool(self.fit) and not any(map(any, self.rows[: self.at]))
+        below = self.rows[self.at + 1 :]
+        if self.fit:
+            return not any(below) or self._evenness(below) >= 0.5
+        # Under names that are unknown, it takes tabs or a column of numbers to show a table.
+        found = evidence(self.rows, self.at)
+        headed = found.header > found.data or (self.separator == "\t" and not found.data)
+        return headed and self._evenness(below) > 0.5
+
+    def _evenness(self, rows: Sequence[Sequence[str]]) -> float:
+        """The share of rows that are as wide as the header."""
+        least, most = span(self.header), len(self.header)
+        even = [len(row) >= least and span(row) <= most for row in rows if row]
+        return sum(even) / max(len(even), 1)
 
 
-def _top_rows(lines: Sequence[str]) -> Iterator[_TopRow]:
-    """Each with its own separator: over a whole sample, the prose in reviews misleads a sniffer."""
-    at = 0
-    while at < len(lines):
-        try:
-            shape = re.sub(r'"[^"]*"?| ', "x", lines[at][:_SNIFFED])
-            separator = csv.Sniffer().sniff(shape, ",;\t|").delimiter
-        except csv.Error:
-            separator = _ONE_COLUMN
-        reader = csv.reader(lines[at:], delimiter=separator, skipinitialspace=True)
-        cells = next(reader)
-        at += reader.line_num
-        yield _TopRow(cells, separator, at)
-
-
-def _heads_a_table(rows: Sequence[Sequence[str]], at: int) -> bool:
-    """In a text file, a review can read like a header: "Nice, comment, thanks"."""
-    if len(rows[at]) == 1:
-        return not any(map(any, rows[:at]))
-    widths = [len(row) for row in rows[at + 1 :] if row]
-    return widths.count(len(rows[at])) >= len(widths) / 2
+def _split(lines: Sequence[str], separator: str, judge: Judge) -> _Top:
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    rows, ends = zip(*((cells, reader.line_num) for cells in reader), strict=True)
+    at, fit = find_header(rows, judge)
+    return _Top(separator, rows, at, ends[at], fit)
 
 
 class _QuotedRows:

@@ -12,7 +12,8 @@ from typing import IO, Any
 
 from corpora.errors import InputError
 from corpora.limits import WORKBOOK_BYTES
-from corpora.reading.grids import HEADER_SEARCH, Grid, Judge, Row, find_header
+from corpora.reading.grids import Grid, Judge, Row
+from corpora.reading.headers import HEADER_SEARCH, find_header
 from corpora.reading.sources import Opened
 
 _BESIDE_THE_DATA = re.compile(r"(?i)\breplies\b|^(?:summary|overview|notes|readme)$")
