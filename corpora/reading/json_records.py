@@ -118,7 +118,7 @@ def _values(opened: Opened, _: OnDamage) -> Iterator[tuple[int, Any]]:
                         f"the object at line {line} is damaged, or over {JSON_CHARACTERS:,} "
                         "characters long. Save it with one review a line."
                     ) from error
-                if more := text.read(max(_BLOCK, held)):
+                if more := opened.noted(text.read(max(_BLOCK, held))):
                     window, at, counted = window[at:] + more, 0, 0
                     continue
                 if not (held or depth):

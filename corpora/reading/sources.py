@@ -1,7 +1,9 @@
 """One file, URL or standard input, opened as bytes and as text."""
 
+import codecs
 import io
 import os
+import re
 import shutil
 import sys
 import tempfile
@@ -10,15 +12,29 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import cached_property, partial
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
-from typing import IO
+from typing import IO, cast
 
 from corpora.errors import InputError
 from corpora.limits import LINE_CHARACTERS
 from corpora.reading.locations import STDIN, StrPath, download, public_name, split_name
 
 _BLOCK, _MOST_BLOCKS = 1 << 20, 256
+_SIGNED = ("utf-8-sig", "utf-16", "utf-32")
+_SIGNATURE_BYTES = 4
+_BEYOND_ASCII = re.compile(rb"[ -~]{0,2}(?:[\x80-\xff]+[ -~]{0,2})+")  # with its neighbours
+_COMPARED = 1_000  # such places, by which two encodings are compared
+# It stands for bytes that aren't text. U+FFFD wouldn't do, because sound exports are full of it.
+UNDECODABLE = "\ufdd0"
+_MARK_UNDECODABLE = "corpora.mark"
+
+
+def _mark(error: UnicodeError) -> tuple[str, int]:
+    return UNDECODABLE, cast(UnicodeDecodeError, error).end
+
+
+codecs.register_error(_MARK_UNDECODABLE, _mark)
 
 
 @dataclass(frozen=True)
@@ -38,34 +54,39 @@ class Reading:
                 raise InputError("There is no encoding {!r}.", self.encoding) from None
 
 
-@dataclass(frozen=True)
+@dataclass
 class Opened:
     """An uncompressed, seekable stream, and the suffix that hints at its format."""
 
     stream: IO[bytes]
     suffix: str
     given_encoding: str | None
+    damaged: bool = False  # whether the text that was `noted` so far has held `UNDECODABLE`
 
     @cached_property
     def encoding(self) -> str:
-        """As the first block that isn't plain ASCII shows it."""
+        """As a byte-order mark shows it, or else the first block that isn't plain ASCII."""
         import chardet
 
-        self.stream.seek(0)
-        blocks = islice(iter(partial(self.stream.read, _BLOCK), b""), _MOST_BLOCKS)
-        found = chardet.detect(
-            next((block for block in blocks if not block.isascii()), b""),
-            max_bytes=_BLOCK,
-            include_encodings=["utf-8", "utf-8-sig", "utf-16", self.given_encoding or "cp1252"],
-            no_match_encoding=None,
-            empty_input_encoding=None,
-        )
-        return found["encoding"] or self.given_encoding or "utf-8"
+        detect = partial(chardet.detect, no_match_encoding=None, empty_input_encoding=None)
+        if not (block := next(self._blocks(), b"")):
+            return self.given_encoding or "utf-8"
+        # chardet rules out a form of Unicode for one stray byte, so it sees the mark by itself.
+        if marked := detect(block[:_SIGNATURE_BYTES], include_encodings=_SIGNED)["encoding"]:
+            return marked
+        legacy = self.given_encoding or "cp1252"
+        found = detect(block, max_bytes=_BLOCK, include_encodings=["utf-8", legacy])["encoding"]
+        if found == "utf-8" or self._reads_better_as_utf8(legacy):
+            return "utf-8"
+        if not (encoding := found or self.given_encoding):
+            raise UnicodeError
+        return encoding
 
     @contextmanager
     def text(self) -> Iterator[IO[str]]:
-        """The stream as text, from its start."""
-        wrapper = io.TextIOWrapper(self.stream, self.encoding)
+        """The stream as text, from its start. Damage to any encoding but Unicode is an error."""
+        errors = _MARK_UNDECODABLE if _is_unicode(self.encoding) else "strict"
+        wrapper = io.TextIOWrapper(self.stream, self.encoding, errors)
         wrapper.seek(0)
         try:
             yield wrapper
@@ -73,12 +94,40 @@ class Opened:
             if not self.stream.closed:
                 wrapper.detach()
 
+    def noted(self, text: str) -> str:
+        """The same text. Rows are searched for damage only once some has passed here."""
+        self.damaged |= UNDECODABLE in text
+        return text
+
     def lines(self) -> Iterator[str]:
         with self.text() as text:
             for number, line in enumerate(iter(partial(text.readline, LINE_CHARACTERS), ""), 1):
                 if len(line) == LINE_CHARACTERS:
                     raise InputError(f"line {number} is over {LINE_CHARACTERS:,} characters long.")
-                yield line
+                yield self.noted(line)
+
+    def _blocks(self) -> Iterator[bytes]:
+        """Those that aren't plain ASCII, from the start."""
+        self.stream.seek(0)
+        blocks = islice(iter(partial(self.stream.read, _BLOCK), b""), _MOST_BLOCKS)
+        return (block for block in blocks if not block.isascii())
+
+    def _reads_better_as_utf8(self, legacy: str) -> bool:
+        """Whether the other encoding would garble as many places as UTF-8 cannot read."""
+        from ftfy.badness import badness
+
+        lines = (line for block in self._blocks() for line in block.splitlines())
+        places = (_BEYOND_ASCII.findall(line) for line in lines if not line.isascii())
+        sample = b" ".join(islice(chain.from_iterable(places), _COMPARED))
+        text = sample.decode("utf-8", _MARK_UNDECODABLE)
+        garbled = badness(text.replace(UNDECODABLE, " ").encode().decode("cp1252", "replace"))
+        garbled += sample.decode(legacy, _MARK_UNDECODABLE).count(UNDECODABLE)
+        strays = text.count(UNDECODABLE)
+        return garbled > strays or (garbled == strays and not self.given_encoding)
+
+
+def _is_unicode(encoding: str) -> bool:
+    return encoding.lower().startswith("utf")
 
 
 @contextmanager

@@ -1,5 +1,6 @@
 """The one table reader. A frame's index holds the line numbers that error messages quote."""
 
+import json
 import logging
 import lzma
 import os
@@ -22,7 +23,7 @@ from corpora.reading.grids import Fit, Grid, Judge, OnDamage, Row, checked, stop
 from corpora.reading.json_records import holds_records, read_records
 from corpora.reading.locations import STDIN, StrPath, partitions, public_name
 from corpora.reading.nesting import flattened
-from corpora.reading.sources import Opened, Reading, open_source
+from corpora.reading.sources import UNDECODABLE, Opened, Reading, open_source
 from corpora.reading.workbooks import read_workbook
 
 Source: TypeAlias = StrPath | pd.DataFrame
@@ -166,13 +167,29 @@ def _chunks(
             grids = read_workbook(opened, judge)
         else:
             read = read_records if holds_records(opened) else read_delimited
-            grids = [read(opened, judge, on_damage)]
+            grids = [_decodable(read(opened, judge, on_damage), opened, on_damage)]
             if not opened.encoding.lower().startswith(("utf", "ascii")):
                 log.info("%s is read as %s text.", source_name(source), opened.encoding)
         if not any(grid.header for grid in grids):
             raise InputError("it is empty. Export it again, with a header and some rows.")
         for grid in grids:
             yield from ((grid.sheet, chunk) for chunk in _framed(grid, on_damage))
+
+
+def _decodable(grid: Grid, opened: Opened, on_damage: OnDamage) -> Grid:
+    """Without the rows that hold bytes which aren't text."""
+    problem = f"has bytes that aren't {opened.encoding.upper().removesuffix('-SIG')} text."
+    for name in (name for name in map(str, grid.header) if UNDECODABLE in name):
+        raise InputError("the column name {!r} {}", name.replace(UNDECODABLE, "?")[:60], problem)
+
+    def rows() -> Iterator[Row]:
+        for line, cells in grid.rows:
+            if opened.damaged and UNDECODABLE in json.dumps(cells, ensure_ascii=False, default=str):
+                on_damage(line, problem)
+            else:
+                yield line, cells
+
+    return Grid(grid.header, rows())
 
 
 def _parquet(opened: Opened) -> Iterator[pd.DataFrame]:
