@@ -109,15 +109,12 @@ def _values(opened: Opened, _: OnDamage) -> Iterator[tuple[int, Any]]:
                     raise InputError(f"line {line} {_TOO_DEEP}")
                 continue
             try:
-                value, at = decode(window, at)
+                value, end = decode(window, at)
             except RecursionError:
                 raise InputError(f"line {line} {_TOO_DEEP}") from None
             except ValueError as error:
                 if (held := len(window) - at) > JSON_CHARACTERS:
-                    raise InputError(
-                        f"the object at line {line} is damaged, or over {JSON_CHARACTERS:,} "
-                        "characters long. Save it with one review a line."
-                    ) from error
+                    raise _too_long(line, "damaged, or ") from error
                 if more := opened.noted(text.read(max(_BLOCK, held))):
                     window, at, counted = window[at:] + more, 0, 0
                     continue
@@ -127,7 +124,17 @@ def _values(opened: Opened, _: OnDamage) -> Iterator[tuple[int, Any]]:
                 raise InputError(
                     f"line {line} is not valid JSON. Is the file cut short, or edited by hand?"
                 ) from error
+            if end - at > JSON_CHARACTERS:
+                raise _too_long(line)
+            at = end
             yield line, value
+
+
+def _too_long(line: int, other_cause: str = "") -> InputError:
+    return InputError(
+        f"the object at line {line} is {other_cause}over {JSON_CHARACTERS:,} characters long. "
+        "Save it with one review a line."
+    )
 
 
 def _too_deep(record: Record) -> bool:

@@ -14,7 +14,7 @@ from openpyxl import Workbook
 
 from corpora import InputError, Reading, limits
 from corpora.cells.values import numbers
-from corpora.reading import workbooks
+from corpora.reading import json_records, workbooks
 from corpora.reading.tables import read_table
 
 COLUMNS = {"id": (), "text": (), "price": ()}
@@ -178,3 +178,10 @@ def test_sheets_of_replies_and_summaries_are_named_and_not_read(tmp_path, caplog
         for sheet in ("Summary", "Jan", "Feb", "Shop replies"):
             pd.DataFrame(RECORDS).to_excel(book, sheet_name=sheet, index=False)
     assert read(tmp_path / "a.xlsx") == RECORDS * 2 and "'Summary' is not read" in caplog.text
+
+
+def test_a_json_object_past_the_limit_is_refused_though_it_was_read_whole(file, monkeypatch):
+    monkeypatch.setattr(json_records, "JSON_CHARACTERS", 100)
+    assert read(file("a.json", json.dumps(RECORDS * 5))) == RECORDS * 5
+    with pytest.raises(InputError, match="line 1 is over 100 characters"):
+        read(file("a.json", json.dumps({"rows": RECORDS * 5})))
