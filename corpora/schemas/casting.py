@@ -149,9 +149,10 @@ class Casting:
         for column in (c for c in self.free if self.filled(c) and not c.startswith(OUTER)):
             cells = self.sample(column)
             rates = not {"rating", "score", "stars"}.isdisjoint(parts_of(column))
-            if "date" in suggested(column) or contents.look_like_dates(cells):
+            sure = {role for role, (tier, _) in suggested(column).items() if tier < Tier.VAGUE}
+            if "date" in sure or contents.look_like_dates(cells):
                 looks[column] = "date"
-            elif "stars" in suggested(column) or (rates and contents.are_ratings(cells)):
+            elif "stars" in sure or (rates and contents.are_ratings(cells)):
                 looks[column] = "stars"
             elif contents.are_prose(cells):
                 looks[column] = "text"

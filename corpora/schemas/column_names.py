@@ -1,55 +1,54 @@
 """The roles that a review column's name suggests: as a whole, or else by its parts."""
 
 import re
+import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import IntEnum
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from corpora.cells.values import fold
+from corpora.language import export_words
 from corpora.reading.nesting import OUTER
 
-# Earlier names win. Case, spaces and punctuation don't count.
+# Earlier names win, and those of the language files come last. Case, accents, spaces and
+# punctuation don't count.
 _NAMES = {
     "text": """text review_text review_body body review content comment comments review_content
-        reviews_text reviews review_comment review_comment_message feedback texte avis commentaire
-        texto reseña comentario bewertungstext kommentar""",
+        reviews_text reviews review_comment review_comment_message feedback""",
     "title": """title review_title review_headline headline summary reviews_title review_summary
-        subject titre título titel""",
-    "pros": "avantages points_positifs ventajas vorteile",
-    "cons": "inconvénients points_négatifs desventajas contras nachteile",
+        subject""",
+    "pros": "",
+    "cons": "",
     "product_id": """product_id parent_asin asin business_id item_id sku product_handle product
         clothing_id listing_id hotel_id restaurant_id app_id place_id movie_id book_id key item
-        airline_name hotel restaurant app model game movie book produit producto produkt asins
-        package_name artikelnummer artikel""",
+        airline_name hotel restaurant app model game movie book asins package_name""",
     "product_title": """product_title product_name item_name business_name hotel_name
-        restaurant_name app_name place_name movie_title book_title produktname""",
+        restaurant_name app_name place_name movie_title book_title""",
     "category": """category product_category main_category category_name class_name product_type
-        categories catégorie categoría kategorie""",
+        categories""",
     "user_id": """user_id reviewer_id customer_id author_id reviewer_email user_name reviewer_name
-        customer_name profile_name author_name reviews_username author reviewer user customer
-        auteur autor""",
+        customer_name profile_name author_name reviews_username author reviewer user customer""",
     "date": """date review_date unix_review_time timestamp time review_time created_at date_posted
-        reviews_date published_at created at fecha datum""",
+        reviews_date published_at created at""",
     "edited": "",
     "stars": """stars star_rating rating overall overall_rating review_rating reviews_rating
-        review_score score rate star recommendation recommended voted_up étoiles estrellas
-        sterne bewertung note calificación puntuación valoración thumbs thumbs_up liked""",
+        review_score score rate star recommendation recommended voted_up thumbs
+        thumbs_up liked""",
     "helpful_votes": """helpful_votes helpful_vote helpfulness_numerator helpful_yes helpful
         thumbs_up_count useful votes_up positive_feedback_count helpful_count""",
     "total_votes": "total_votes helpfulness_denominator",
     "unhelpful_votes": "unhelpful_votes helpful_no",
-    "city": "city town ville ciudad stadt",
+    "city": "city town",
     "version": "version review_created_version app_version app_version_name software_version",
     "country": "country country_code reviewer_country author_country storefront marketplace",
     "language": "language lang language_code reviewer_language review_language locale",
     "review_id": "review_id recommendation_id",
 }
-NAMES = {role: names.split() for role, names in _NAMES.items()}
-ROLES = tuple(NAMES)
+ROLES = tuple(_NAMES)
 TEXT_ROLES, PRODUCT_ROLES = ("text", "pros", "cons"), ("product_id", "product_title")
 # These hold the review only in a table that has no better column.
-_VAGUE_TEXT = "description message sentence opinion verbatim bewertung rezension"
+_VAGUE_TEXT = "description message sentence opinion verbatim"
 # What an object around the reviews can say of each of them. Its rating is an average.
 _OUTER_ROLES = (*PRODUCT_ROLES, "category", "city", "version", "country", "language", "review_id")
 
@@ -110,7 +109,6 @@ _RULES = (
     _Rule("language", "review author none", "language lang locale", "code"),
     _Rule("review_id", "review", "id uuid guid"),
 )
-_WHOLE = {role: [fold(name) for name in names] for role, names in NAMES.items()}
 _SUBJECT_OF = {word: subject for subject, words in _SUBJECTS.items() for word in words.split()}
 
 
@@ -129,16 +127,38 @@ def suggested(column: str) -> Mapping[str, tuple[Tier, int]]:
             ranks[rule.role] = (Tier.VAGUE if vague else Tier.BY_PARTS, len(parts) + 2 * (not rest))
     if parts in (["location"], ["store"], ["shop"]):  # as often the author's, or "App Store"
         ranks.clear()
+    for role, rank in _whole_names().get(_key("".join(parts)), {}).items():
+        ranks[role] = (max(rank[0], Tier.BY_PARTS), 0)
+    for role, rank in _whole_names().get(_key(name), {}).items():
+        if not outer:
+            ranks[role] = rank
     if "".join(parts) in _VAGUE_TEXT.split():
         ranks["text"] = (Tier.VAGUE, 0)
-    for role, names in _WHOLE.items():
-        if fold(name) in names and not outer:
-            ranks[role] = (Tier.WHOLE, names.index(fold(name)))
-        elif "".join(parts) in names:
-            ranks[role] = (Tier.BY_PARTS, 0)
     if outer:
         return {role: (Tier.VAGUE, rank[1]) for role, rank in ranks.items() if role in _OUTER_ROLES}
     return ranks
+
+
+def names_for(role: str) -> list[str]:
+    """The whole names that surely stand for a role, in all the bundled languages."""
+    return [*_NAMES[role].split(), *export_words().get(role, ())]
+
+
+@cache
+def _whole_names() -> Mapping[str, Mapping[str, tuple[Tier, int]]]:
+    """By a name's key, its rank for each role."""
+    ranks: dict[str, dict[str, tuple[Tier, int]]] = {}
+    for role in ROLES:
+        ambiguous = export_words().get(f"ambiguous:{role}", ())
+        for tier, names in ((Tier.WHOLE, names_for(role)), (Tier.VAGUE, ambiguous)):
+            for at, name in enumerate(names):
+                ranks.setdefault(_key(name), {}).setdefault(role, (tier, at))
+    return ranks
+
+
+def _key(name: str) -> str:
+    """Headers often lose their accents, and Turkish capitals lose the difference of i and ı."""
+    return fold(unicodedata.normalize("NFKD", name[:200])).replace("ı", "i")
 
 
 def parts_of(name: str) -> list[str]:

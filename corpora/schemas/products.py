@@ -7,20 +7,19 @@ import pandas as pd
 from corpora.errors import InputError
 from corpora.reading.sources import Reading
 from corpora.reading.tables import Source, read_table, source_name
-from corpora.schemas.column_names import NAMES
-
-_PRODUCT_NAMES = {
-    "product_id": (*NAMES["product_id"], "id"),
-    "title": (*NAMES["product_title"], "name"),
-    "category": NAMES["category"],
-    "city": NAMES["city"],
-}
+from corpora.schemas.column_names import names_for
 
 
 def read_products(source: Source, reading: Reading) -> pd.DataFrame:
     """`title`, `category` and `city` by product id. Of two rows for one id, the last counts."""
-    details = list(_PRODUCT_NAMES)[1:]
-    table = read_table(source, _PRODUCT_NAMES, reading, optional=details)
+    names = {
+        "product_id": [*names_for("product_id"), "id"],
+        "title": [*names_for("product_title"), "name"],
+        "category": names_for("category"),
+        "city": names_for("city"),
+    }
+    details = list(names)[1:]
+    table = read_table(source, names, reading, optional=details)
     if (table[details] == "").all(axis=None):
         raise InputError(f"{source_name(source)} has no title, category or city for any product.")
     table["category"] = leaves(table["category"])

@@ -125,3 +125,24 @@ def test_a_list_of_products_is_never_read_as_reviews():
     with pytest.raises(InputError, match="lists products"):
         read(table)
     assert len(read(table.assign(sku=1))) == len(read(table, {"text": "description"})) == 20
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "评论内容,评分,评论时间,商品名称",
+        "YORUM,YILDIZ,TARİH,ÜRÜN ADI",
+        "Отзыв,Оценка,Дата,Название товара",
+        "comentario,avaliacao,data,nome_do_produto",
+        "Kommentar,Bewertung,Erstellt am,Produktname",
+        "Avis,Note,Publié le,Nom du produit",
+    ],
+)
+def test_headers_in_the_bundled_languages(file, header):
+    rows = "".join(f"{text},4,2024-03-01,Kettle\n" for text in PROSE)
+    found = read(file("a.csv", f"{header}\n{rows}")).attrs["roles"]
+    assert [found[role] for role in ("text", "stars", "date", "product_title")] == header.split(",")
+
+
+def test_a_name_that_is_an_english_word_too_needs_the_cells_for_its_role():
+    assert roles(text=PROSE, data="x1", note="call back", opinion="good") == {"text": "text"}
