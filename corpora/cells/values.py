@@ -3,6 +3,7 @@
 import json
 import re
 from typing import Any
+from urllib.parse import unquote
 
 import numpy as np
 import pandas as pd
@@ -11,6 +12,8 @@ from corpora.errors import InputError
 from corpora.messages import Message
 
 MISSING = ("", "na", "n/a", "#n/a", "nan", "nat", "none", "null", "-", "?", "\\n")
+# Play Console's links hold `reviewId=...`. Some old ones end in `#ReviewPlace:id=...` instead.
+LINKED_ID = r"(?i)https?://.*(?:[?&#]review_?id=([^&#]+).*|#ReviewPlace:id=([^&]+))$"
 _BINARY = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffd]")
 _GROUPED = r"[-+]?[1-9]\d{0,2}(?:%s\d{3})+"
 
@@ -82,6 +85,15 @@ def flags(table: pd.DataFrame, column: str) -> pd.Series:
 def whole(ids: pd.Series) -> pd.Series:
     """Numbered ids that pandas or a spreadsheet has written as 12.0, so that they still join."""
     return ids.str.replace(r"^(\d+)[.,]00?$", r"\1", regex=True)
+
+
+def linked_ids(cells: pd.Series) -> pd.Series:
+    """The review's id in place of a link that holds it, since the rest of a link can change."""
+    if not (linked := cells.str.match(LINKED_ID)).any():
+        return cells
+    ids = cells[linked].str.replace(LINKED_ID, r"\1\2", regex=True)
+    escaped = ids.str.contains("%", regex=False)
+    return cells.mask(linked, ids.mask(escaped, ids[escaped].map(unquote)))
 
 
 def as_id(given: object) -> str:

@@ -16,7 +16,7 @@ def read_votes(helpful: pd.Series, total: pd.Series, unhelpful: pd.Series) -> pd
     unread, counts = pd.Series(False, helpful.index), []
     for cells in (helpful, total, unhelpful):
         counts.append(parse_numbers(cells, counts=True))
-        unread |= ~(counts[-1] >= 0) & ~is_missing(cells)
+        unread |= ~((counts[-1] >= 0) & (counts[-1] % 1 == 0)) & ~is_missing(cells)
     yes, everyone, no = (count.mask(unread) for count in counts)
     votes = {"helpful_votes": yes, "total_votes": everyone.fillna(yes + no), "unread": unread}
     return pd.DataFrame(votes)

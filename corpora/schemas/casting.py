@@ -27,6 +27,7 @@ _CHECKS: dict[str, Callable[[pd.Series], bool]] = {
     **dict.fromkeys(TEXT_ROLES, contents.are_words),
     **dict.fromkeys(("date", "edited"), contents.are_dates),
     "stars": contents.are_ratings,
+    "helpful_votes": lambda cells: not contents.are_ratios(cells),
 }
 _OTHERS_PROSE = {"outer", "reply", "response", "address", "product"}
 _OF_A_CATALOGUE = {"price", "brand", "stock", "ingredients"}
@@ -163,12 +164,14 @@ class Casting:
             return self.named(role)
         found = [column for column in self.named(role) if self.filled(column)]
         if role in PRODUCT_ROLES:
-            return [column for column in found if self._suits_product(column, role)]
+            found = [column for column in found if self._suits_product(column, role)]
+            return found or (self._paths() if role == "product_id" else [])
         return [c for c in found if role not in _CHECKS or _CHECKS[role](self.sample(c))]
 
     def _suits_product(self, column: str, role: str) -> bool:
         tier, cells = suggested(column)[role][0], self.sample(column)
-        if role == "product_title" and tier > Tier.WHOLE and not contents.are_words(cells):
+        unsure = role == "product_title" and tier > Tier.WHOLE
+        if unsure and (not contents.are_words(cells) or contents.are_resource_paths(cells)):
             return False
         if tier < Tier.VAGUE:
             return True
@@ -181,13 +184,19 @@ class Casting:
         if any(rank and rank[0] < Tier.VAGUE for rank in others):
             return False
         if parts_of(column) == ["outer", "id"]:  # with one value, it may be the request's
-            return cells.nunique() > 1
+            return cells.nunique() > 1 or bool(self._paths())
         if column.startswith(OUTER):  # or is it the page's title?
             return not cells.str.contains(r"(?i)\breviews\b").all()
         # A company that differs from row to row is the author's.
         return len(cells) < contents.FEWEST_TELLING or contents.repeat(
             as_text(self.chunk[column]), 2
         )
+
+    def _paths(self) -> list[str]:
+        """Names that are ids, such as `places/p0`."""
+        return [
+            c for c in self.named("product_title") if contents.are_resource_paths(self.sample(c))
+        ]
 
     def _is_average(self, column: str) -> bool:
         cells = as_text(self.chunk[column])

@@ -1,11 +1,13 @@
 """What a column's cells look like. Each check reads a sample of the filled ones."""
 
+import re
+
 import pandas as pd
 
 from corpora.cells import worded_dates
 from corpora.cells.dates import could_be_dates
 from corpora.cells.ratings import read_ratings
-from corpora.cells.values import as_text, fold, is_missing, parse_numbers
+from corpora.cells.values import LINKED_ID, as_text, fold, is_missing, parse_numbers
 from corpora.language import BUNDLED, as_written
 
 SAMPLE, DATES_SAMPLE = 200, 20  # cells; a date in words takes a while to read
@@ -18,7 +20,13 @@ NO_AUTHOR = (
     r"|(?:an? |amazon |google |kindle |verified )*(?:customer|user|buyer)"
 )
 
-_DATE_SHAPE = r"\d{1,4}[-/.]\d\d?[-/.]\d{2,4}\b.{0,30}|(?:\d\d?\.? )?[^\d ]+ (?:\d\d?, )?\d{4}"
+LONGEST_DATE = 60  # characters, with a weekday, a time and a zone
+YEARS = range(1900, 2100)
+
+# In any script's digits. 4.2.10 is a version, and 04.02.10 a date.
+_YEAR = re.compile(r"(?<!\d)\d{4}(?!\d)")
+_WITH_SHORT_YEAR = re.compile(r"(?:\d\d?[-/](?:\d\d?|[^\W\d]{3})[-/]|\d\d\.\d\d\.)\d\d(?:,? .*)?")
+_RESOURCE_PATH = r"(?:[a-z]+s/[^\s/]+/?)+"
 
 
 def sample(cells: pd.Series) -> pd.Series:
@@ -56,7 +64,28 @@ def are_relative_dates(text: pd.Series) -> bool:
 
 def look_like_dates(text: pd.Series) -> bool:
     """For a column whose name says nothing, so that any number would pass `are_dates`."""
-    return text.str.fullmatch(_DATE_SHAPE).mean() > 0.5 and are_dates(text)
+    return bool(len(text)) and text.map(_has_shape_of_date).mean() > 0.5 and are_dates(text)
+
+
+def _has_shape_of_date(cell: str) -> bool:
+    if len(cell) > LONGEST_DATE or cell.replace(".", "", 1).isdigit():
+        return False
+    dated = any(int(year) in YEARS for year in _YEAR.findall(cell))
+    return dated or bool(_WITH_SHORT_YEAR.fullmatch(cell))
+
+
+def are_ratios(text: pd.Series) -> bool:
+    shares = parse_numbers(text)
+    return bool(shares.between(0, 1).all() and (shares % 1 > 0).any())
+
+
+def are_resource_paths(text: pd.Series) -> bool:
+    """Google's APIs call `places/p0` a name."""
+    return bool(len(text) and text.str.fullmatch(_RESOURCE_PATH).all())
+
+
+def link_reviews(text: pd.Series) -> bool:
+    return text.str.match(LINKED_ID).mean() > 0.5
 
 
 def are_row_numbers(text: pd.Series) -> bool:

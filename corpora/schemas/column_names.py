@@ -36,9 +36,11 @@ _NAMES = {
         review_score score rate star recommendation recommended voted_up thumbs
         thumbs_up liked""",
     "helpful_votes": """helpful_votes helpful_vote helpfulness_numerator helpful_yes helpful
-        thumbs_up_count useful votes_up positive_feedback_count helpful_count""",
-    "total_votes": "total_votes helpfulness_denominator",
-    "unhelpful_votes": "unhelpful_votes helpful_no",
+        thumbs_up_count useful votes_up positive_feedback_count helpful_count
+        total_positive_feedback_count total_pos_feedback_count""",
+    "total_votes": "total_votes helpfulness_denominator total_feedback_count",
+    "unhelpful_votes": """unhelpful_votes helpful_no thumbs_down_count total_negative_feedback_count
+        total_neg_feedback_count""",
     "city": "city town",
     "version": "version review_created_version app_version app_version_name software_version",
     "country": "country country_code reviewer_country author_country storefront marketplace",
@@ -127,6 +129,9 @@ def suggested(column: str) -> Mapping[str, tuple[Tier, int]]:
             ranks[rule.role] = (Tier.VAGUE if vague else Tier.BY_PARTS, len(parts) + 2 * (not rest))
     if parts in (["location"], ["store"], ["shop"]):  # as often the author's, or "App Store"
         ranks.clear()
+    if subject == "review":  # as in the Play API's `userComment.thumbsUpCount`
+        own = _whole_names().get(_key("".join(p for p in parts if p not in _SUBJECT_OF)), {})
+        ranks |= {role: (Tier.BY_PARTS, len(parts)) for role in own if role.endswith("_votes")}
     for role, rank in _whole_names().get(_key("".join(parts)), {}).items():
         ranks[role] = (max(rank[0], Tier.BY_PARTS), 0)
     for role, rank in _whole_names().get(_key(name), {}).items():

@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 
 import pandas as pd
 
-from corpora.cells.values import fold
+from corpora.cells.values import fold, linked_ids
 from corpora.errors import InputError, unknown
 from corpora.reading.grids import Fit
 from corpora.reading.tables import find_columns, listed
-from corpora.schemas import open_names
+from corpora.schemas import leftovers, open_names
 from corpora.schemas.casting import Casting, cells_of
 from corpora.schemas.column_names import (
     PRODUCT_ROLES,
@@ -61,15 +61,19 @@ class Columns:
             cast.fill(role)
         if first:
             open_names.settle(cast)
-            cast.drop_shared_ids()
             cast.require_text()
+            leftovers.settle(cast)
+            cast.drop_shared_ids()
             unused = cast.unused().items()
             self.unused = {column: role for column, role in unused if role not in self.chosen}
         self._judged.update(c for c in fresh if suggested(c) and cast.filled(c))
         self.roles = {role: roles[role] for role in ROLES if role in roles}
 
     def cells(self, chunk: pd.DataFrame, role: str) -> pd.Series:
-        return cells_of(chunk, self.roles, role)
+        cells = cells_of(chunk, self.roles, role)
+        # An id that the user chose stays as it is, because a model may hold it so.
+        found = role not in self.chosen and role not in self.habits.chosen
+        return linked_ids(cells) if role == "review_id" and found else cells
 
     def _as_before(self, chunk: pd.DataFrame) -> dict[str, str | Sequence[str]]:
         """The user's earlier choices, of columns that this table has and that are still free."""

@@ -72,7 +72,14 @@ def test_the_only_prose_is_the_text_but_a_first_review_is_no_header(file):
 
 def test_unused_columns_are_named():
     table = pd.DataFrame(
-        {"text": PROSE, "stay": "2024-03-01", "food_rating": 3, "reply": PROSE, "n": 1}
+        {
+            "text": PROSE,
+            "date": "2024-03-09",
+            "stay": "2024-03-01",
+            "food_rating": 3,
+            "reply": PROSE,
+            "n": 1,
+        }
     )
     assert "text: stay (date), food_rating (stars), reply (text). " in read(table).attrs["told"]
 

@@ -29,12 +29,13 @@ def by_product(row, around):
 # fmt: off
 # By layout: what is found beside text, date and stars, and its rows or its JSON document.
 TABLES = {
-    "Play Console": ("product", lambda r: {
+    "Play Console": ("product id", lambda r: {
         "Package Name": r.sku, "App Version Code": 12, "App Version Name": "2.1",
         "Reviewer Language": "en", "Device": "a52", "Review Submit Date and Time": r.iso,
         "Review Submit Millis Since Epoch": r.epoch * 1000, "Star Rating": r.stars,
         "Review Last Update Date and Time": "2024-01-01T00:00:00Z", "Review Title": "",
-        "Review Text": r.text, "Developer Reply Text": r.reply, "Review Link": "https://x.test"}),
+        "Review Text": r.text, "Developer Reply Text": r.reply,
+        "Review Link": f"https://x.test/review-details?reviewId={r.id}&corpus=PUBLIC_REVIEWS"}),
     "Booking.com": ("product", lambda r: {
         "Hotel_Address": "1 Long Street Old Town Porto Portugal", "Average_Score": 7.7,
         "Review_Date": f"{r.day:%m/%d/%Y}", "Hotel_Name": r.name, "Reviewer_Nationality": "Peru",
@@ -51,8 +52,8 @@ TABLES = {
         "owner_answer": r.reply, "review_rating": r.stars, "review_timestamp": r.epoch,
         "review_datetime_utc": f"{r.day:%m/%d/%Y %H:%M:%S}", "review_likes": 0}),
     "Sephora": ("product author", lambda r: {
-        "author_id": r.author, "rating": r.stars, "is_recommended": 1, "helpfulness": 0.5,
-        "total_feedback_count": 4, "total_neg_feedback_count": 2, "total_pos_feedback_count": 2,
+        "author_id": r.author, "rating": r.stars, "is_recommended": 1, "helpfulness": 0.75,
+        "total_feedback_count": 4, "total_neg_feedback_count": 1, "total_pos_feedback_count": 3,
         "submission_time": r.iso[:10], "review_text": r.text, "review_title": "",
         "product_id": r.sku, "product_name": r.name, "brand_name": "Lark"}),
     "Drugs.com": ("product", lambda r: {
@@ -80,10 +81,17 @@ DOCUMENTS = {
         lambda r: {"author_name": r.author, "rating": r.stars, "text": r.text, "time": r.epoch,
                    "relative_time_description": "a month ago"},
         lambda r, own: {"status": "OK", "result": {"name": r.name, "rating": 4, "reviews": own}})),
+    "Google Places (New)": ("product author id", {"places": by_product(
+        lambda r: {"name": f"places/{r.sku}/reviews/{r.id}", "rating": r.stars,
+                   "text": {"text": r.text, "languageCode": "en"}, "publishTime": r.iso,
+                   "originalText": {"text": r.text, "languageCode": "en"},
+                   "authorAttribution": {"displayName": r.author, "uri": "https://x.test"}},
+        lambda r, own: {"name": f"places/{r.sku}", "id": r.sku, "rating": 4.2, "reviews": own,
+                        "displayName": {"text": r.name, "languageCode": "en"}})}),
     "Google Play API": ("id", {"reviews": [{
         "reviewId": r.id, "authorName": r.author, "comments": [{"userComment": {
             "text": r.text, "lastModified": {"seconds": str(r.epoch), "nanos": 0},
-            "starRating": r.stars}}]} for r in REVIEWS]}),
+            "starRating": r.stars, "thumbsUpCount": 3, "thumbsDownCount": 1}}]} for r in REVIEWS]}),
     "Trustpilot": ("product author id", {"links": [{"href": "x"}], "reviews": [{
         "id": f"a{r.id}", "consumer": {"id": r.author, "displayName": "Jo"}, "stars": r.stars,
         "businessUnit": {"id": r.sku, "displayName": r.name}, "title": "", "text": r.text,
@@ -112,7 +120,8 @@ DOCUMENTS = {
         "Id": str(r.id), "ProductId": r.sku, "AuthorId": r.author, "UserNickname": "Jo",
         "Rating": r.stars, "RatingRange": 5, "IsRecommended": True, "Title": None,
         "ReviewText": r.text, "SubmissionTime": r.iso, "SubmissionId": "s", "Pros": None,
-        "LastModificationTime": r.iso, "TotalFeedbackCount": 0, "Helpfulness": None}
+        "LastModificationTime": r.iso, "Helpfulness": 0.75, "TotalFeedbackCount": 4,
+        "TotalPositiveFeedbackCount": 3, "TotalNegativeFeedbackCount": 1}
         for r in REVIEWS]}),
     "WooCommerce": ("product author id", [{
         "id": r.id, "date_created": r.iso[:-1], "date_created_gmt": r.iso[:-1],
@@ -134,15 +143,55 @@ DOCUMENTS = {
 # fmt: on
 
 
+def exported(file, layout):
+    content = (TABLES | DOCUMENTS)[layout][1]
+    if layout in TABLES:
+        return read(file("a.csv", pd.DataFrame(map(content, REVIEWS)).to_csv(index=False)))
+    return read(file("a.json", json.dumps(content)))
+
+
 @pytest.mark.parametrize("layout", TABLES | DOCUMENTS)
 def test_a_vendors_layout_is_read_without_help(file, layout):
-    has, content = (TABLES | DOCUMENTS)[layout]
-    if layout in TABLES:
-        table = read(file("a.csv", pd.DataFrame(map(content, REVIEWS)).to_csv(index=False)))
-    else:
-        table = read(file("a.json", json.dumps(content)))
+    has, table = (TABLES | DOCUMENTS)[layout][0], exported(file, layout)
     wanted = [[review.text, review.day, review.stars] for review in REVIEWS]
     assert table[["text", "date", "stars"]].to_numpy().tolist() == wanted
     products = set(table["product_id"] + table["product_title"]) - {""}
     found = len(products), table["user_id"].nunique(), table["review_id"].nunique()
     assert found == (2 * ("product" in has), *(30 if one in has else 1 for one in ("author", "id")))
+
+
+@pytest.mark.parametrize("layout", ["Bazaarvoice", "Sephora", "Google Play API"])
+def test_votes_are_counts(file, layout):
+    votes = exported(file, layout)[["helpful_votes", "total_votes"]]
+    assert votes.drop_duplicates().to_numpy().tolist() == [[3, 4]]
+
+
+def test_a_ratio_is_never_taken_for_votes():
+    table = read(pd.DataFrame({"text": "x", "Helpfulness": [1, 0.5, 0]}))
+    assert table["helpful_votes"].isna().all()
+
+
+@pytest.mark.parametrize("places", [1, 2])
+@pytest.mark.parametrize("masked", ["", "id", "name"])
+def test_a_place_is_called_by_its_display_name(file, places, masked):
+    found = DOCUMENTS["Google Places (New)"][1]["places"][:places]
+    found = [{key: value for key, value in one.items() if key != masked} for one in found]
+    table = read(file("a.json", json.dumps({"places": found} if places > 1 else found[0])))
+    assert table["product_title"].tolist() == [review.name for review in REVIEWS[: 15 * places]]
+    if masked != "name":
+        ids = [("places/" if masked else "") + review.sku for review in REVIEWS[: 15 * places]]
+        assert table["product_id"].tolist() == ids
+
+
+@pytest.mark.parametrize(
+    "link",
+    [
+        "http://x.test/console/app/2/user-feedback/review-details?reviewId=gp%3AA1&corpus=PUBLIC",
+        "https://x.test/apps/publish?account=1#ReviewDetailsPlace:p=org.app&reviewid=gp:A1",
+        "https://x.test/apps/publish/?dev_acc=1#ReviewPlace:id=org.app&reviewid=gp:A1",
+        "https://x.test/apps/publish/?dev_acc=1#ReviewPlace:id=gp:A1",
+    ],
+)
+def test_play_consoles_id_is_inside_the_link(link):
+    table = read(pd.DataFrame({"Review Text": ["Good", ""], "Review Link": [link, ""]}))
+    assert table["review_id"].tolist() == ["gp:A1", ""]

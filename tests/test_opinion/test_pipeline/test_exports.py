@@ -30,7 +30,9 @@ def test_an_export_is_read_as_its_vendor_meant(name, tmp_path, monkeypatch):
     assert len(reviews) == model.query()["reviews"].sum() == int(case["reviews"])
     assert len(model.query()) == int(case["products"])
     assert set(reviews["date"].notna()) == {case["dated"] == "yes"}
-    assert reviews["stars"].mean(skipna=False) == pytest.approx(float(case["stars"]), abs=0.005)
+    assert reviews["stars"].mean(skipna=False) == pytest.approx(
+        float(case["stars"]), abs=0.005, nan_ok=True
+    )
     assert not reviews["text"].str.contains("No Negative|No Positive|n/a|\\{").any()
     if case["title"]:
         assert case["title"] in {*model.products["title"], *model.products.index}
