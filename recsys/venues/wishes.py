@@ -1,8 +1,9 @@
 """Wishes in free text, matched to the features that venues have."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import groupby
 
 import numpy as np
 import pandas as pd
@@ -14,7 +15,6 @@ from corpora.messages import Caution, Notice, Parameter
 from opinion.arrays import Array
 from opinion.meaning import word_relations
 from opinion.meaning.wishes.matcher import Matcher
-from opinion.meaning.wishes.reading import understand
 from opinion.meaning.wishes.signs import Phrase, split_phrases
 from opinion.text.names import sanitise, stem
 from recsys.venues.signals import Signals
@@ -25,8 +25,15 @@ _PREFERENCES = ("prefer", "bonus")
 # They frame a wish, and mean nothing as a part of one: "open late", "serves brunch".
 _FRAMING = words(
     """open opens opened serve serves serving served offer offers offering available stays
-    cost costs costing price priced prices per person head"""
+    cost costs costing price priced prices per person head
+    restaurant restaurants venue venues hotel hotels spot joint eatery food cuisine"""
 )
+# Any praise in a feature's name meets these. Other praise, such as "clean", asks for something.
+_MERE_PRAISE = words("good great excellent fabulous amazing wonderful fantastic superb outstanding")
+_NO_PART = _FRAMING | _MERE_PRAISE | {"non"}  # none is a wish by itself
+_SIZES = words("big huge")  # mere padding in a request for cities, but not in "big terrace"
+_BROADER = ("narrower term", "definition")  # matches that widen a wish, as vegan to Vegetarian
+LONGEST_PART = 5  # words
 
 Amounts = Mapping[str, tuple[str, Span]]  # by the word that stands in for each: as typed, and read
 
@@ -39,6 +46,7 @@ class Wanted:
     features: list[int]  # those that meet it or, if `against`, that spoil it
     against: bool
     met: Array
+    left_out: Sequence[str] = ()  # the runs of its words that match nothing
 
 
 class Features:
@@ -56,21 +64,24 @@ class Features:
     def read(self, texts: str | Sequence[str], parameter: str) -> tuple[list[Wanted], list[Notice]]:
         """The wishes given as that parameter, and how each was understood.
 
-        A filter that isn't understood is an error. A preference is named and left out.
+        A filter must be understood in full. Of a preference, what isn't is named and left out.
         """
         found, notices, avoid = [], [], parameter == "avoid"
         for text in [texts] if isinstance(texts, str) else texts:
             text, amounts = _spelled_out(text)
-            wishes = split_phrases(text, self._matcher, keep=("good", "great"))
+            wishes = split_phrases(text, self._matcher, keep=_MERE_PRAISE | _SIZES)
             if text.strip() and not wishes:
                 raise InputError("{} {!r} names no feature.", Parameter(parameter), text)
             groups = [[wish] for wish in wishes] if avoid else _alternatives(wishes)
             for group in (one for own in groups for one in _price_apart(own, amounts)):
-                read = [self._wanted(w.text, w.wanted and not avoid, avoid, amounts) for w in group]
-                group = [replace(wish, text=_as_typed(wish.text, amounts)) for wish in group]
-                notices += [
-                    self._as_read(*pair, parameter) for pair in zip(group, read, strict=True)
+                read = [
+                    self._wanted(w.text, w.wanted and not avoid, parameter, amounts) for w in group
                 ]
+                for wish, wanted in zip(group, read, strict=True):
+                    for run in wanted.left_out if wanted else [wish.text]:
+                        notices.append(self._unmatched(_as_typed(run, amounts), parameter))
+                    if wanted:
+                        notices.append(_as_read(wish, wanted, parameter, amounts))
                 if options := [wanted for wanted in read if wanted]:
                     label = " or ".join(wanted.label for wanted in options)
                     features = [f for wanted in options for f in wanted.features]
@@ -78,18 +89,13 @@ class Features:
                     found.append(Wanted(label, features, options[0].against, met))
         return found, notices
 
-    def _as_read(self, wish: Phrase, wanted: Wanted | None, parameter: str) -> Notice:
-        if wanted:
-            text, template = "no " * (not wish.wanted) + wish.text, "{} {text} → {meaning}"
-            return Notice(
-                "understood", template, Parameter(parameter), text=text, meaning=wanted.label
-            )
-        nearest = self._matcher.suggest(wish.text)
+    def _unmatched(self, text: str, parameter: str) -> Caution:
+        nearest = self._matcher.suggest(text)
         template = "{} {!r} matches no feature. Nearest: {}. {} lists them all."
-        values = Parameter(parameter), wish.text, nearest or "none", Parameter("features")
+        values = Parameter(parameter), text, nearest or "none", Parameter("features")
         if parameter not in _PREFERENCES:
             raise InputError(template, *values)
-        facts = {"text": wish.text, "nearest": nearest}
+        facts = {"text": text, "nearest": nearest}
         return Caution("not_understood", f"{template} It is left out.", *values, **facts)
 
     def _by_price(self, phrase: str, amounts: Amounts) -> tuple[str, Array] | None:
@@ -104,21 +110,53 @@ class Features:
             return phrase, prices.cheap() if phrase in _CHEAP else prices.dear()
         return None
 
-    def _wanted(self, phrase: str, wanted: bool, avoid: bool, amounts: Amounts) -> Wanted | None:
-        holding = self._holding(phrase, widely=not wanted)
+    def _wanted(self, phrase: str, wanted: bool, parameter: str, amounts: Amounts) -> Wanted | None:
+        """A phrase as one wish or else, as with "cheap Italian", as several that all hold."""
+        if whole := self._whole(phrase, wanted, parameter, amounts):
+            return whole
+        runs = list(self._runs(phrase.split(), parameter, amounts))
+        left_out = [
+            " ".join(text for text, _ in own)
+            for matched, own in groupby(runs, lambda run: run[1] is not None)
+            if not matched
+        ]
+        found = [(text, part) for text, part in runs if part]
+        if not found:
+            return None
+        if len(found) == 1 and not wanted:  # "serves no alcohol" may be a feature of its own
+            alone = self._whole(found[0][0], found[0][1].against, parameter, amounts)
+            return alone and replace(alone, left_out=left_out)
+        label = " and ".join(part.label for _, part in found)
+        features = [f for _, part in found if not part.against for f in part.features]
+        met = np.logical_and.reduce([part.met for _, part in found]) == wanted
+        return Wanted(label if wanted else f"not {label}", features, not wanted, met, left_out)
+
+    def _runs(
+        self, said: list[str], parameter: str, amounts: Amounts
+    ) -> Iterator[tuple[str, Wanted | None]]:
+        """From the left, the longest run of words that is a wish, or else one word without any."""
+        denied = False
+        while said:
+            runs = (" ".join(said[:size]) for size in range(min(len(said), LONGEST_PART), 0, -1))
+            telling = (run for run in runs if not {*run.split()} <= _NO_PART)
+            read = ((run, self._whole(run, not denied, parameter, amounts)) for run in telling)
+            run, part = next((pair for pair in read if pair[1]), (said[0], None))
+            if part or run not in _NO_PART:
+                yield "non " * (denied and not part) + run, part
+            denied, said = run == "non", said[len(run.split()) :]
+
+    def _whole(self, phrase: str, wanted: bool, parameter: str, amounts: Amounts) -> Wanted | None:
+        """What meets all of a phrase's words at once."""
+        holding, avoid = self._holding(phrase, widely=not wanted), parameter == "avoid"
         if not holding and (priced := self._by_price(phrase, amounts)):
             label, met = priced
             return Wanted(label if wanted else f"not {label}", [], not wanted, met == wanted)
-        holding = holding or self._respelled(phrase)
-        unframed = " ".join(word for word in phrase.split() if word not in _FRAMING)
-        if not holding and unframed not in ("", phrase):
-            return self._wanted(unframed, wanted, avoid, amounts)
-        if not holding and (together := self._in_parts(phrase, wanted, amounts)):
-            return together
-        if not amounts.keys().isdisjoint(phrase.split()):  # a guess at the rest would drop it
+        if not holding and not amounts.keys().isdisjoint(phrase.split()):
             return None
-        if not holding and (matches := [m for _, m in understand(phrase, self._matcher) if m]):
-            holding = self._holding(sanitise(matches[-1].name), widely=False)
+        holding = holding or self._respelled(phrase)
+        match = None if holding else self._matcher.match(phrase)
+        if match and (parameter in _PREFERENCES or not match.how.endswith(_BROADER)):
+            holding = self._holding(sanitise(match.name), widely=False)
         said = not _DENIALS.isdisjoint(phrase.split())
         denying = [f for f in holding if not said and not _DENIALS.isdisjoint(self._words[f])]
         # "No smoking" is met by a feature that says so or, failing that, by the lack of one.
@@ -133,20 +171,6 @@ class Features:
         )
         return Wanted(f"not {names}" if against else names, features, against, has != against)
 
-    def _in_parts(self, phrase: str, wanted: bool, amounts: Amounts) -> Wanted | None:
-        """ "Cheap Italian" is no feature, but it is two wishes in one."""
-        said = phrase.split()
-        for cut in range(1, len(said)) if len(said) <= 5 else ():
-            parts = " ".join(said[:cut]), " ".join(said[cut:])
-            first, rest = (self._wanted(part, True, False, amounts) for part in parts)
-            if first and rest:
-                label, met = f"{first.label} and {rest.label}", first.met & rest.met
-                features = first.features + rest.features
-                return Wanted(
-                    label if wanted else f"not {label}", features, not wanted, met == wanted
-                )
-        return None
-
     def _holding(self, phrase: str, widely: bool) -> list[int]:
         """The features that hold all of a phrase's words. Any praise will do for "good"."""
         said = set(map(stem, phrase.split()))
@@ -157,7 +181,7 @@ class Features:
                 for f, name in enumerate(self._names)
                 if name == exact.name or name.startswith(f"{exact.name} (")
             ]
-        topic = said - self._praise
+        topic = said - {*map(stem, _MERE_PRAISE)}
         holding = [f for f, held in enumerate(self._words) if topic and topic <= held]
         praised = [
             f
@@ -186,6 +210,12 @@ def _spelled_out(text: str) -> tuple[str, Amounts]:
     for word, (typed, _) in amounts.items():
         text = text.replace(typed, f" {word} ", 1)
     return text, amounts
+
+
+def _as_read(wish: Phrase, wanted: Wanted, parameter: str, amounts: Amounts) -> Notice:
+    text = "no " * (not wish.wanted) + _as_typed(wish.text, amounts)
+    template = "{} {text} → {meaning}"
+    return Notice("understood", template, Parameter(parameter), text=text, meaning=wanted.label)
 
 
 def _as_typed(phrase: str, amounts: Amounts) -> str:

@@ -246,3 +246,37 @@ def test_a_word_within_another_term_is_no_feature(tmp_path):
     engine = Venues.fit(opinion.train(reviews, tmp_path / "m"))
     assert "dogs" in engine.venues["features"]["kennel"].split("|")
     assert "dogs" not in engine.venues["features"]["diner"].split("|")
+
+
+@pytest.mark.parametrize(
+    ("wish", "word"),
+    [
+        ("halal Italian", "halal"),
+        ("Italian that is halal", "halal"),
+        ("cheap dog friendly Italian", "dog friendly"),
+        ("clean Italian", "clean"),
+        ("big pizza", "big"),
+        ("pepperoni pizza", "pepperoni"),
+        ("French or kosher pizza", "kosher"),
+        ("quiet lively cheap French halal Italian pizza", "halal"),
+    ],
+)
+def test_no_word_of_a_wish_is_dropped_in_silence(wish, word):
+    for level in ("must", "avoid"):
+        with pytest.raises(InputError, match=f"`{level}` '{word}' matches no feature"):
+            order(**{level: wish})
+    notices = ENGINE.answer(bonus=wish).notices
+    left_out = [n.facts["text"] for n in notices if n.kind == "not_understood"]
+    assert left_out == [word] * (word != "pepperoni")  # a preference may be widened to Pizza
+    assert any(n.kind == "understood" for n in notices)
+
+
+def test_a_must_is_not_widened_and_each_of_its_parts_holds():
+    features = ["Vegetarian|Cozy", "Italian|Cozy|No Smoking", "Italian|Smoking"]
+    engine = Venues.fit(pd.DataFrame({"id": list("abc"), "features": features}))
+    with pytest.raises(InputError, match="'vegan' matches no feature. Nearest: Vegetarian"):
+        order(must="vegan", engine=engine)
+    assert order(prefer="vegan", engine=engine)[0] == "a"
+    assert order(must="cozy Italian", engine=engine) == "b"
+    assert order(must="non-smoking Italian", engine=engine) == "b"
+    assert order(must="a great Italian restaurant", engine=engine) == "bc"
