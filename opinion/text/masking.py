@@ -1,8 +1,12 @@
-"""What a model must not keep of a review's text: e-mail addresses and phone numbers."""
+"""What a model must not keep of a review's text: e-mail addresses, and private numbers."""
 
 import re
+from collections.abc import Callable
+from functools import partial
 
 import pandas as pd
+
+from opinion.text import private_numbers
 
 MASKED_ADDRESS, MASKED_NUMBER = "***@***.***", "***"
 
@@ -13,33 +17,36 @@ _ADDRESS = re.compile(
     rf"[\w*](?:[\w\u0300-\u036f.%+'’*-]|&#?\w{{2,8}};){{0,63}}{_AT}"
     rf"(?:[\w*-]{{1,63}}{_DOT}){{1,6}}(?:[^\W\d_]{{2,24}}|\*{{3}})"
 )
-_GAP = r"[ \xa0.-]"
-_NUMBER_SHAPES = (
-    rf"(?:\+ ?|00)[1-9](?:{_GAP}?(?:\(\d{{1,4}}\)|\d)){{7,14}}",  # +44 (0)20 7946 0958
-    rf"\(?0[1-9]\d{{0,3}}\)?(?: ?/ ?)?(?:{_GAP}?\d){{7,9}}",  # 06 12 34 56 78, 030/1234567
-    rf"(?:1{_GAP}?)?(?:\(\d{{3}}\)|\d{{3}}){_GAP}?\d{{3}}{_GAP}?\d{{4}}",  # (415) 555-0134
-    r"[6-9]\d\d(?: \d\d){3}|[6-9]\d\d ?(?!000)\d{3} ?(?!000)\d{3}",  # 612 34 56 78
-    r"[6-9]\d{4}[ -]\d{5}|\(\d\d\) ?\d{4,5}[ -]\d{4}",  # 98765 43210, (11) 91234-5678
+_BRACKETED = r" ?[\[({]%s[\])}] ?"
+_WORDED_AT, _WORDED_DOT = _BRACKETED % "at", rf"(?:{_BRACKETED % 'dot'}| dot )"
+# "jo at example dot com" and "jo[at]example.com", but not "sold at example.com".
+_WORDED_ADDRESS = re.compile(
+    rf"(?i)\b[\w.+-]{{1,64}}(?:{_WORDED_DOT}\w{{1,63}}){{0,3}}"
+    rf"(?:(?:{_WORDED_AT}|@)(?:[\w-]{{1,63}}(?:{_WORDED_DOT}|\.)){{1,6}}[a-z]{{2,24}}"
+    rf"| at (?:[\w-]{{1,63}}{_WORDED_DOT}){{1,6}}(?:com|org|net|edu|[a-z]{{2}}))\b"
 )
-_DATE = r"\d\d([./-])\d\d\1(?:19|20)?\d\d(?!\d|\1)"
-_NUMBER = re.compile(
-    rf"(?<![\w$€£+])(?<!\d[.,/-])(?!{_DATE})(?:{'|'.join(_NUMBER_SHAPES)})(?![.,]?\d)"
-)
-# Arrow finds the few texts that Python then has to read.
-_MANY_DIGITS = r"\d(?:[^0-9A-Za-z]{0,3}\d){7}"
 
 
 def masked(texts: pd.Series) -> pd.Series:
-    return _replaced(without_emails(texts), _MANY_DIGITS, _NUMBER, MASKED_NUMBER)
+    worded = partial(_WORDED_ADDRESS.sub, MASKED_ADDRESS)
+    texts = _replaced(without_emails(texts), rf"(?i){_WORDED_AT}|{_WORDED_DOT}", worded)
+    return _replaced(texts, private_numbers.CANDIDATE, _without_numbers)
 
 
 def without_emails(texts: pd.Series) -> pd.Series:
-    return _replaced(texts, _AT, _ADDRESS, MASKED_ADDRESS)
+    return _replaced(texts, _AT, partial(_ADDRESS.sub, MASKED_ADDRESS))
 
 
-def _replaced(texts: pd.Series, sign: str, pattern: re.Pattern[str], mask: str) -> pd.Series:
+def _without_numbers(text: str) -> str:
+    for start, end in reversed(private_numbers.find(text)):
+        text = text[:start] + MASKED_NUMBER + text[end:]
+    return text
+
+
+def _replaced(texts: pd.Series, sign: str, mask: Callable[[str], str]) -> pd.Series:
+    """Arrow finds the few texts with the `sign`, which Python then has to read."""
     if not (some := texts.str.contains(sign).to_numpy()).any():
         return texts
     texts = texts.copy()
-    texts[some] = [pattern.sub(mask, text) for text in texts[some]]
+    texts[some] = [mask(text) for text in texts[some]]
     return texts
