@@ -54,9 +54,3 @@ def check_top(top: int) -> int:
     if top < 1:
         raise InputError("{} is 1 or more, not {}.", Parameter("top"), top)
     return top
-
-
-def not_loaded(model: str, error: Exception, variable: str, files: str | list[str]) -> InputError:
-    """For a model of the semantic extra. `variable` can name a folder with its `files`."""
-    template = "{} could not load {} ({}). Go online once, or set {} to a folder that holds {}."
-    return InputError(template, Parameter("semantic"), model, type(error).__name__, variable, files)

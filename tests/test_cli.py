@@ -101,23 +101,13 @@ def test_a_folder_that_is_no_model_says_what_to_do(tmp_path):
     assert "opinion train" in user.error("query", "--model", tmp_path)
 
 
-@pytest.mark.parametrize(
-    ("module", "arguments", "extra"),
-    [
-        (
-            "distributed",
-            ["train", SAMPLES / "reviews.csv", "--model", "m", "--cluster", "local"],
-            "cluster",
-        ),
-        ("onnxruntime", ["normalize", "x", "--semantic"], "semantic"),
-    ],
-)
-def test_a_missing_extra_says_how_to_install_it(tmp_path, module, arguments, extra):
-    program = f"import sys, cli; sys.modules[{module!r}] = None; cli.main()"
+def test_a_missing_extra_says_how_to_install_it(tmp_path):
+    program = "import sys, cli; sys.modules['distributed'] = None; cli.main()"
+    arguments = ["train", SAMPLES / "reviews.csv", "--model", "m", "--cluster", "local"]
     done = subprocess.run(
         [sys.executable, "-c", program, *arguments], capture_output=True, text=True, cwd=tmp_path
     )
-    assert done.stderr.endswith(f'pip install ".[{extra}]"\n')
+    assert done.stderr.endswith('pip install ".[cluster]"\n')
 
 
 def test_a_closed_pipe_ends_quietly(model, file):

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from opinion.arrays import Array, unit
-from opinion.meaning.across import multilingual
+from opinion.meaning import encoders
 from opinion.meaning.across.translations import Translations
 from opinion.pipeline.executors import Workers
 from opinion.reasons.evidence import Evidence
@@ -49,7 +49,7 @@ def pruned(draft: Draft) -> Draft:
 
 
 def _link(draft: Draft, opened: Sequence[Theme] | None) -> Files:
-    encode, languages = multilingual.encoder().encode, draft.languages
+    encode, languages = encoders.multilingual().encode, draft.languages
     evidence, spaces = Evidence(draft.read, draft.reviews, languages), {}
     for name, language in languages.by_name.items():
         uses = evidence.uses(language)

@@ -12,7 +12,7 @@ from corpora.reading.locations import StrPath
 from corpora.reading.sources import Reading
 from corpora.reading.tables import Source
 from corpora.schemas.review_columns import Chosen
-from opinion.meaning.across import multilingual
+from opinion.meaning import encoders
 from opinion.model import Model
 from opinion.pipeline import (
     learning_pass,
@@ -83,7 +83,7 @@ def train(
     # These refuse a mistake in the words, or a missing extra, before the long read.
     check_own_words(settings)
     if semantic:
-        multilingual.encoder()
+        encoders.multilingual()
     exports = Exports(
         reviews, products, product, columns or {}, keep, scale, skip_bad_rows, reading
     )

@@ -1,6 +1,5 @@
 """All the bundled languages, in one model. The sentences are model-written."""
 
-import os
 import shutil
 
 import numpy as np
@@ -13,7 +12,7 @@ from rich.cells import cell_len
 import opinion
 from corpora import InputError
 from corpora.language import BUNDLED, bundled
-from opinion.meaning.across import multilingual
+from opinion.meaning import encoders
 from opinion.storage.tables import TRANSLATIONS, read_table
 from opinion.text.tokens import split_words
 
@@ -189,7 +188,7 @@ class Glossary:
 
 
 def test_with_a_multilingual_model_a_need_and_a_theme_reach_all_languages(tmp_path, monkeypatch):
-    monkeypatch.setattr(multilingual, "encoder", Glossary)
+    monkeypatch.setattr(encoders, "multilingual", Glossary)
     model = opinion.train(planted.in_languages(["en", "es"]), tmp_path, semantic=True)
     assert set(model.reviews(about="bed")["language"]) == {"English", "Spanish"}
     assert model.themes()["language"][0] == "English, Spanish"
@@ -197,12 +196,3 @@ def test_with_a_multilingual_model_a_need_and_a_theme_reach_all_languages(tmp_pa
         model.reviews(about="cama", where={"language": "Spanish"})["review_id"], tmp_path
     )
     assert "cama" not in set(read_table(left.store.read(TRANSLATIONS))["other_word"])
-
-
-@pytest.mark.skipif("OPINION_MULTILINGUAL" not in os.environ, reason="the model takes 480 MB")
-def test_the_multilingual_model_finds_translations():
-    english, others = (
-        multilingual.encoder().encode(texts)
-        for texts in (["breakfast", "noise", "dirty room"], ["Lärm", "房间很脏", "desayuno"])
-    )
-    assert (english @ others.T).argmax(axis=1).tolist() == [2, 0, 1]

@@ -68,9 +68,9 @@ class Matcher:
         self.longest = max((len(one.split()) for one in (*self._phrases, *spelled)), default=1)
         self._encoder = None
         if semantic:
-            from opinion.meaning.wishes.minilm import Encoder
+            from opinion.meaning.wishes.minilm import NameVectors
 
-            self._encoder = Encoder(list(self.names.values()))
+            self._encoder = NameVectors(list(self.names.values()))
         self.match = lru_cache(maxsize=10_000)(self._match)
 
     def literally(self, phrase: str) -> Match | None:
