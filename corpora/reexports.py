@@ -18,22 +18,24 @@ PROBED_ROWS = 2_000  # enough to find the shift
 # In minutes.
 _HOUR, _DAY = 60, 24 * 60
 _ZONE_STEP = 15  # every time zone is a multiple of this from every other
+_FARTHEST_ZONE = 14 * _HOUR  # from UTC
 _ZONE_SHIFTS = sorted(range(_ZONE_STEP - _DAY, _DAY, _ZONE_STEP), key=abs)
 
 
-def same_rows(held: pd.DataFrame, new: pd.DataFrame) -> pd.DataFrame:
+def same_rows(held: pd.DataFrame, new: pd.DataFrame, recurring: bool = False) -> pd.DataFrame:
     """The labels of the `old` and `new` rows that are one, or none if `new` is no re-export.
 
     Both tables have a `time`, and a `content`, which is a hash of what else a row says. Rows
-    without a time are left out.
+    without a time are left out. `recurring` rows, such as purchases, may be the same each day.
     """
     before, after = _in_minutes(held), _in_minutes(new)
     if min(len(before), len(after)) < FEWEST_ROWS:
         return one_to_one(before[:0], after[:0], ["content"])
     # A day without its time can't be moved to another zone, so the other side is.
     if _has_only_days(after) and not _has_only_days(before):
-        return _aligned(after, before).rename(columns={"old": "new", "new": "old"})[["old", "new"]]
-    return _aligned(before, after)
+        pairs = _aligned(after, before, recurring)
+        return pairs.rename(columns={"old": "new", "new": "old"})[["old", "new"]]
+    return _aligned(before, after, recurring)
 
 
 def one_to_one(old: pd.DataFrame, new: pd.DataFrame, on: Sequence[str]) -> pd.DataFrame:
@@ -50,14 +52,14 @@ def are_most(agreeing: int, *sizes: int) -> bool:
     return agreeing >= max(FEWEST_ROWS, MOST * min(sizes))
 
 
-def _aligned(fixed: pd.DataFrame, moved: pd.DataFrame) -> pd.DataFrame:
+def _aligned(fixed: pd.DataFrame, moved: pd.DataFrame, recurring: bool) -> pd.DataFrame:
     unit = _DAY if _has_only_days(fixed) else 1
+    shifts = _shifts_of_a_log(fixed, moved, unit) if recurring else _ZONE_SHIFTS
     # Summer time moves some rows by an hour more. Of mere days, another zone moves some by a day.
-    shift, slip = (0, _DAY) if _has_only_days(moved) else (_best_shift(fixed, moved, unit), _HOUR)
+    slip = _DAY if _has_only_days(moved) else _HOUR
+    shift = 0 if slip == _DAY else _best_shift(fixed, moved, unit, shifts)
     fixed, shifted = _shifted(fixed, 0, unit), _shifted(moved, shift, unit)
-    start = max(fixed["time"].min(), shifted["time"].min())
-    end = min(fixed["time"].max(), shifted["time"].max())
-    shared = fixed["time"].between(start, end), shifted["time"].between(start, end)
+    shared = _shared(fixed, shifted)
     if slip == _DAY:  # the day before the shared ones would pair with those who came again
         fixed, moved = fixed[shared[0]], moved[shared[1]]
     pairs = one_to_one(fixed, _shifted(moved, shift, unit), ["content", "time"])
@@ -67,11 +69,28 @@ def _aligned(fixed: pd.DataFrame, moved: pd.DataFrame) -> pd.DataFrame:
         found = one_to_one(fixed.drop(pairs["old"]), left, ["content", "time"])
         pairs = pd.concat([pairs, found], ignore_index=True)
     # If most had to slip, these are people who did the same again the next day.
-    agree = are_most(len(pairs), *map(np.count_nonzero, shared)) and 2 * unslipped >= len(pairs)
+    agree = are_most(len(pairs), *(own.sum() for own in shared)) and 2 * unslipped >= len(pairs)
     return pairs if agree else pairs[:0]
 
 
-def _best_shift(fixed: pd.DataFrame, moved: pd.DataFrame, unit: int) -> int:
+def _shared(first: pd.DataFrame, second: pd.DataFrame) -> tuple[pd.Series, pd.Series]:
+    """Which rows of each are in the period that both cover."""
+    start = max(first["time"].min(), second["time"].min())
+    end = min(first["time"].max(), second["time"].max())
+    return first["time"].between(start, end), second["time"].between(start, end)
+
+
+def _shifts_of_a_log(fixed: pd.DataFrame, moved: pd.DataFrame, unit: int) -> list[int]:
+    """Not those that would only lay one day's habits over the next day's."""
+    tables = _shifted(fixed, 0, unit), _shifted(moved, 0, unit)
+    first, second = (rows[own] for rows, own in zip(tables, _shared(*tables), strict=True))
+    if not len(first) == len(second) == len(one_to_one(first, second, ["content", "time"])):
+        return _ZONE_SHIFTS
+    # Nothing speaks against the clocks as they stand.
+    return [0] if unit == _DAY else [one for one in _ZONE_SHIFTS if abs(one) <= _FARTHEST_ZONE]
+
+
+def _best_shift(fixed: pd.DataFrame, moved: pd.DataFrame, unit: int, shifts: list[int]) -> int:
     """The one under which most rows agree, and fewest don't. Of equals, the smallest."""
     probe = moved[moved["content"].isin(fixed["content"])]
     probe = probe.iloc[:: len(probe) // PROBED_ROWS + 1]
@@ -87,9 +106,10 @@ def _best_shift(fixed: pd.DataFrame, moved: pd.DataFrame, unit: int) -> int:
         found, asked = np.unique(at[at >= 0], return_counts=True)
         agreeing = np.minimum(asked, held.to_numpy()[found]).sum()
         missing = ((moments >= first) & (moments <= last)).sum() - agreeing
-        return float(agreeing - MISSING * missing)
+        # Daily habits agree under a shift of -8 hours and of +16 alike. The nearer is likelier.
+        return float(agreeing - MISSING * missing) / (2 if abs(shift) > _FARTHEST_ZONE else 1)
 
-    return max(_ZONE_SHIFTS, key=agreement)
+    return max(shifts, key=agreement)
 
 
 def _keys(contents: NDArray[np.uint64], moments: NDArray[np.int64]) -> NDArray[np.uint64]:

@@ -51,6 +51,7 @@ COUNTS = Layout(
     },
     ("city", "passion", "count"),
     _counts,
+    amount="count",
     reshape=_split,
 )
 

@@ -9,6 +9,7 @@ import pandas as pd
 
 from corpora.cells.values import as_text, fold, refuse
 from corpora.errors import InputError
+from corpora.layouts.known_events import same_events
 from corpora.messages import column_for
 from corpora.reading.grids import Fit
 from corpora.reading.sources import Reading
@@ -20,8 +21,6 @@ from corpora.schemas.review_columns import Chosen, column_list
 _OCCASIONS = """order session review transaction event invoice basket cart visit row log rating
     store category interaction request device campaign brand seller user customer"""
 
-_STAMPS = ("time", "order_id")  # they tell a repeated event from a repeated row
-EXPORTED_AGAIN = 0.8  # of a table's rows must be in the other, to take unstamped ones as the same
 REPEATED = 0.5  # of its ids, past which a table is a log
 
 log = logging.getLogger(__name__)
@@ -47,6 +46,7 @@ class Layout:
     parse: Callable[[pd.DataFrame, Reading], pd.DataFrame]  # from text, with every role's column
     key: Sequence[str] = ()  # the roles that name a row. A log has none.
     details: Sequence[str] = ()  # the roles of a log in which two rows of one event may differ
+    amount: str = ""  # the role that says how many events a row sums up
     stems: str = ""  # other names of its file
     by_columns: bool = True  # whether a file of any name may be taken for it
     any_id: str = ""  # the role of the one column left that is an id, such as `beer_id`
@@ -126,7 +126,16 @@ class Layout:
     def joined(self, old: pd.DataFrame, new: pd.DataFrame) -> pd.DataFrame:
         """With the rows that `old` lacks. In one that it has, the new filled cells prevail."""
         both = pd.concat([old, new], ignore_index=True)
-        keys = both[list(self.key)] if self.key else self._events(both, len(old))
+        if self.key:
+            keys = both[list(self.key)]
+        else:
+            pairs = self._same_events(old, new)
+            first, again = pairs["old"].to_numpy(), pairs["new"].to_numpy() + len(old)
+            keys = pd.DataFrame({"event": both.index})
+            keys.loc[again, "event"] = first
+            if "time" in both:  # a re-export's clock doesn't prevail, unless it adds the hours
+                kept = ~pairs["finer"].to_numpy() & both["time"].notna().to_numpy()[first]
+                both.loc[again[kept], "time"] = both["time"].array[first[kept]]
         twice = keys.duplicated(keep=False)
         same = keys[twice].groupby(list(keys)).ngroup()
         latest = both[twice].replace("", None).groupby(same).transform("last")
@@ -135,15 +144,23 @@ class Layout:
         )
         return both[~keys.duplicated()].reset_index(drop=True)
 
-    def _events(self, both: pd.DataFrame, old: int) -> pd.DataFrame:
-        """Keys for a log's rows. A row that stands twice in one file is two events."""
-        row = pd.util.hash_pandas_object(both.drop(columns=list(self.details)), index=False)
-        is_new = both.index >= old
-        keys = pd.DataFrame({"row": row, "repeat": row.groupby([row, is_new]).cumcount()})
-        if keys.duplicated().sum() >= EXPORTED_AGAIN * min(old, len(both) - old):
-            return keys
-        stamped = both.filter(_STAMPS).replace("", None).notna().any(axis=1)
-        return keys.assign(file=is_new & ~stamped)
+    def lost(self, old: pd.DataFrame, new: pd.DataFrame) -> tuple[float, float]:
+        """How much of `old` is not in `new`, and how much there is: in rows, or in its `amount`."""
+        if self.amount:
+            named = [role for role in self.required if role != self.amount]
+            before, after = (t.groupby(named)[self.amount].sum() for t in (old, new))
+            return float(before.sub(after, fill_value=0).clip(lower=0).sum()), float(before.sum())
+        if self.key:
+            kept = old[list(self.key)].merge(new[list(self.key)].drop_duplicates())
+        else:
+            kept = self._same_events(old, new, replacing=True)
+        return len(old) - len(kept), len(old)
+
+    def _same_events(
+        self, old: pd.DataFrame, new: pd.DataFrame, replacing: bool = False
+    ) -> pd.DataFrame:
+        details = list(self.details)
+        return same_events(old.drop(columns=details), new.drop(columns=details), replacing)
 
     def _require(self, found: Mapping[str, str], chunk: pd.DataFrame) -> None:
         if role := next((role for role in self.required if role not in found), None):

@@ -107,3 +107,53 @@ def test_a_folders_other_files_are_named(file, tmp_path):
     for name in ("events.csv", "february.csv"):
         file(name, "user,item\na,x\n")
     assert "february.csv. To read a file, name it." in list(read(tmp_path).mappings())[-1]
+
+
+HOUR = pd.Timedelta(hours=1)
+CLOCKS = {
+    "the same": lambda time: time,
+    "an hour on": lambda time: time + HOUR,
+    "far west": lambda time: time - 8 * HOUR,
+    "days": lambda time: time.dt.floor("D"),
+}
+
+
+def habits(first, last, clock="the same", **more):
+    """Twenty people who each buy milk at their own minute, every day."""
+    start = pd.Timestamp("2024-03-01 10:00")
+    rows = [
+        (f"u{user}@example.org", "milk", start + pd.Timedelta(days=day, minutes=user))
+        for day in range(first, last)
+        for user in range(20)
+    ]
+    table = pd.DataFrame(rows, columns=["user", "item", "time"])
+    return table.assign(time=CLOCKS[clock](table["time"]), **more)
+
+
+@pytest.mark.parametrize("held", ["the same", "days"])
+@pytest.mark.parametrize("clock", CLOCKS)
+@pytest.mark.parametrize("days", [(0, 6), (3, 9), (6, 7), (6, 13)], ids=str)
+def test_a_reexport_adds_nothing_and_the_next_days_lose_nothing(held, clock, days):
+    old, new = (read(own).tables["events"] for own in (habits(0, 6, held), habits(*days, clock)))
+    both = EVENTS.joined(old, new)
+    assert len(both) == len(EVENTS.joined(both, new)) == 20 * days[1]
+
+
+def test_a_reexport_may_have_other_columns_and_letter_case():
+    again = habits(0, 3, "an hour on", quantity=1, order_id=range(60))
+    events = read([habits(0, 3), again.assign(user=again["user"].str.upper())]).tables["events"]
+    assert events["order_id"].tolist() == list(map(str, range(60)))
+    assert len(read([habits(0, 3), habits(0, 3).drop(columns="time")]).tables["events"]) == 60
+    assert len(read([habits(0, 3), habits(3, 4).drop(columns="time")]).tables["events"]) == 80
+
+
+def test_hours_are_kept_whichever_export_has_them():
+    timed, days = habits(0, 2), habits(0, 2, "days")
+    for exports in ([timed, days], [days, timed]):
+        assert read(exports).tables["events"]["time"].nunique() == 40
+
+
+def test_an_orders_id_shows_even_one_row_to_be_shifted():
+    exports = [habits(0, 1, clock, order_id=7)[:1] for clock in ("the same", "an hour on")]
+    assert len(read(exports).tables["events"]) == 1
+    assert len(read([exports[0], habits(1, 2, order_id=7)[:1]]).tables["events"]) == 2
