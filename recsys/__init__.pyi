@@ -1,3 +1,4 @@
+from .addresses import stored_ids as stored_ids
 from .base import Recommender as Recommender
 from .cities.endorsements import endorsements as endorsements
 from .cities.guide import Guide as Guide

@@ -1,5 +1,6 @@
 """What every recommender has: `fit`, `recommend`, `evaluate`, `save`, `load` and `update`."""
 
+import json
 import logging
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
@@ -25,9 +26,12 @@ from opinion.answers.answer import Answer
 from opinion.answers.text_fields import flat
 from opinion.arrays import Array
 from opinion.storage.model_folder import Store, drafting
+from opinion.text.masking import without_emails
 from opinion.text.names import word_list
 from recsys import storage
+from recsys.addresses import Spellings, respelled, without_addresses
 from recsys.reasons import TEXT_FIELDS, Reason
+from recsys.replacing import check_losses
 from recsys.storage import Saved, State
 
 Query = ParamSpec("Query")
@@ -80,6 +84,9 @@ class Recommender(ABC):
         """Given nothing `learned`, it learns now."""
         if settings.method not in self.methods:
             raise InputError("The method is one of {}, not {!r}.", [*self.methods], settings.method)
+        self.spellings: Spellings = {}  # of hashed ids. They are never saved.
+        if learned is None:
+            tables, self.spellings = without_addresses(tables, self.layouts)
         self.tables, self.settings, self.method = tables, settings, settings.method
         self.paths: list[Path] = []  # the files that it came from
         self._prepare(fitting=learned is None)
@@ -100,14 +107,27 @@ class Recommender(ABC):
         bad: Texts = (),
         scale: str | None = None,
         reading: Reading = Reading(),
+        over: StrPath | None = None,
     ) -> Self:
-        """Learn from files or DataFrames or, given none, from the bundled sample."""
-        settings = Settings(method, columns or {}).judging(good, bad, scale)
-        return cls._fitted(cls._read(data, settings.columns, reading), settings)
+        """Learn from files or DataFrames or, given none, from the bundled sample.
 
-    def save(self, folder: StrPath) -> None:
-        with drafting(folder, storage.kind(self.command)) as draft:
-            self._commit(draft)
+        If saving the result `over` that folder would be refused, so is this, before it learns.
+        """
+        settings = Settings(method, columns or {}).judging(good, bad, scale)
+        return cls._fitted(cls._read(data, settings.columns, reading), settings, over)
+
+    def save(self, folder: StrPath, *, replace: bool = False) -> None:
+        """Only with `replace` may much be lost of a recommender that the folder holds."""
+        kind, private = storage.kind(self.command), self
+        if isinstance(self.tables, Saved):  # if of format 1, it may hold addresses
+            tables, _ = without_addresses(self.tables, self.layouts)
+            if any(tables[name] is not self.tables[name] for name in tables):
+                private = type(self)(tables, self.settings)
+        with drafting(folder, kind) as draft:
+            losses = check_losses(folder, kind, self.layouts, self.tables, replace)
+            private._commit(draft)
+        for notice in losses:
+            notice.log(log)
 
     @classmethod
     def load(cls, folder: StrPath) -> Self:
@@ -133,10 +153,11 @@ class Recommender(ABC):
         with drafting(folder, storage.kind(cls.command)) as draft:
             old = cls.load(folder)
             new = cls._read(data, columns or {}, reading, old.settings.columns).tables
-            tables = dict(old.tables)
+            held = {one.name: old._known(one.name) for one in cls.layouts if one.name in new}
+            known = {**old.tables, **{name: own for name, own in held.items() if own is not None}}
+            tables, new = (dict(without_addresses(own, cls.layouts)[0]) for own in (known, new))
             for layout in (layout for layout in cls.layouts if layout.name in new):
-                before = old._known(layout.name)
-                before = new[layout.name][:0] if before is None else before
+                before = tables.get(layout.name, new[layout.name][:0])
                 tables[layout.name] = layout.joined(before, new[layout.name])
                 added, read = len(tables[layout.name]) - len(before), len(new[layout.name])
                 log.info(
@@ -177,7 +198,9 @@ class Recommender(ABC):
         return found
 
     @classmethod
-    def _fitted(cls, found: Found, settings: Settings) -> Self:
+    def _fitted(cls, found: Found, settings: Settings, over: StrPath | None) -> Self:
+        if over is not None:
+            check_losses(over, storage.kind(cls.command), cls.layouts, found.tables)
         fitted = cls(found.tables, settings)
         fitted.paths = [Path(file["source"]) for file in found.files]
         return fitted
@@ -188,7 +211,11 @@ class Recommender(ABC):
 
     def _commit(self, draft: Path) -> None:
         kind = storage.kind(self.command)
-        storage.commit(draft, kind, asdict(self.settings), self.tables, self.learned)
+        # In a file without a header, a column goes by its first cell.
+        (settings,) = without_emails(
+            pd.Series([json.dumps(asdict(self.settings), ensure_ascii=False)])
+        )
+        storage.commit(draft, kind, json.loads(settings), self.tables, self.learned)
 
     def _result(
         self,
@@ -203,7 +230,8 @@ class Recommender(ABC):
             "reasons": pd.Series(reasons, dtype=object),
             "fallback": np.broadcast_to(fallback, len(scores)).astype(bool),
         }
-        return pd.DataFrame(columns | {"score": scores} | dict(details or {}) | last)
+        table = pd.DataFrame(columns | {"score": scores} | dict(details or {}) | last)
+        return respelled(table, self.spellings)
 
 
 def as_table(answer: Callable[Query, Answer]) -> Callable[Query, pd.DataFrame]:

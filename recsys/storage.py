@@ -14,7 +14,7 @@ from opinion.storage import model_folder
 from opinion.storage.model_folder import Content, Kind, Store
 from opinion.storage.tables import read_table, to_parquet
 
-FORMAT = 1
+FORMAT = 2  # format 1 held e-mail addresses, and its readers would not find a user by the hash
 GIVEN, LEARNED = "given-", "learned-"
 
 State: TypeAlias = Mapping[str, Any]  # of arrays, tables and texts

@@ -18,7 +18,7 @@ opinion.storage opinion.reasons opinion.themes opinion.needs opinion.answers opi
 opinion.model opinion.agreement opinion.pipeline
 opinion.scoring opinion.estimator opinion.evaluation opinion.web opinion.terminal
 recsys.metrics recsys.geography recsys.conditional_logit recsys.reasons recsys.storage
-recsys.item_weights recsys.rivals recsys.base
+recsys.addresses recsys.replacing recsys.item_weights recsys.rivals recsys.base
 recsys.cities recsys.venues recsys.orders recsys.events recsys.saved
 recsys.serving recsys.terminal cli
 """.split()  # noqa: SIM905

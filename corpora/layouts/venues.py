@@ -2,6 +2,7 @@
 
 import logging
 import re
+from collections.abc import Callable
 
 import pandas as pd
 
@@ -105,13 +106,13 @@ def venues_among(visits: pd.DataFrame) -> pd.DataFrame:
     return _venues(said, Reading())
 
 
-def read_queries(source: Source, venues: pd.Index, reading: Reading) -> pd.DataFrame:
+def read_queries(source: Source, is_venue: Callable[[str], bool], reading: Reading) -> pd.DataFrame:
     """`user_id` and `liked`, a list of venue ids. No other column is looked at."""
     names = {"user_id": ("user",), "liked": ()}
     table = read_table(source, names, reading, optional=["liked"], present=["liked"])
     table["liked"] = whole(table["liked"]).map(split_list).astype(object)
     each = table.explode("liked").dropna()
-    refuse(each, "liked", ~each["liked"].isin(venues), "is not among the venues.")
+    refuse(each, "liked", ~each["liked"].map(is_venue).astype(bool), "is not among the venues.")
     return table
 
 

@@ -14,6 +14,7 @@ from corpora.errors import InputError, check_top
 from corpora.layouts.cities import COUNTS, PLACES, read_aliases
 from corpora.layouts.table_sets import Data, require
 from corpora.messages import Caution, Notice, Parameter
+from corpora.reading.locations import StrPath
 from corpora.reading.sources import Reading
 from corpora.reading.tables import Source
 from corpora.schemas.review_columns import Chosen
@@ -22,6 +23,7 @@ from opinion.arrays import Array
 from opinion.meaning.wishes.reading import Wish, literal_wishes
 from opinion.text.names import sanitise
 from recsys import metrics
+from recsys.addresses import as_stored
 from recsys.base import Recommender, Settings, as_table, best
 from recsys.cities.passions import Passions
 from recsys.cities.places import Places
@@ -90,6 +92,7 @@ class Cities(Recommender):
         min_count: float | None = None,
         aliases: Source | None = None,
         semantic: bool = False,
+        over: StrPath | None = None,
     ) -> Self:
         """`data` has `city`, `passion`, `count` and, for collaborative filtering, `user`."""
         if min_count is None:
@@ -98,7 +101,7 @@ class Cities(Recommender):
         if aliases is not None:
             found.tables[ALIASES] = read_aliases(aliases, reading)
         return cls._fitted(
-            found, Settings(method, columns or {}, min_count=min_count, semantic=semantic)
+            found, Settings(method, columns or {}, min_count=min_count, semantic=semantic), over
         )
 
     def answer(
@@ -120,11 +123,12 @@ class Cities(Recommender):
         score, evidence = self._by_passions(wishes)
         shown = [name for name, wanted in wishes.items() if wanted]
         appeal = None
-        if stranger := user is not None and user not in self._travellers.users:
+        stored = None if user is None else as_stored(user, self._travellers.users)
+        if stranger := stored is not None and stored not in self._travellers.users:
             template = "User {user!r} is not in the table, so this is the plain ranking."
             notices.append(Caution("unknown_user", template, user=user))
-        elif user is not None:
-            appeal, new, shared = self._for_user(user)
+        elif stored is not None:
+            appeal, new, shared = self._for_user(stored)
             hints = {name: True for name in shared if name not in wishes}
             score = score + np.log(appeal) + HINT * self._by_passions(hints)[0]
             allowed, shown = allowed & new, shown or shared

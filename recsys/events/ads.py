@@ -1,5 +1,6 @@
 """Ten ads for each user and category, from a log of views and messages."""
 
+import logging
 from collections.abc import Callable
 
 import numpy as np
@@ -11,11 +12,14 @@ from corpora.layouts.events import ADS, PAIRS, write_list
 from corpora.layouts.table_sets import require
 from opinion.answers.answer import Answer
 from opinion.arrays import Array
+from recsys.addresses import hash_notices, respelled
 from recsys.base import as_table
 from recsys.events.engine import Events, is_trending, trending
 from recsys.events.history import History
 from recsys.events.signals import Candidates, LeaveOut, Query
 from recsys.reasons import Reason, reason
+
+log = logging.getLogger(__name__)
 
 
 class Ads(Events):
@@ -44,7 +48,9 @@ class Ads(Events):
                 )
                 ads = self.items.index[found.items[chosen]].tolist()
             lists.append(write_list(ads))
-        return table.assign(ads=lists)
+        for notice in hash_notices(table["user_id"], self.spellings):
+            notice.log(log)
+        return respelled(table.assign(ads=lists), self.spellings)
 
     def evaluate(self) -> pd.DataFrame:
         """MAP@10, recall@10 and coverage, with cold starts among the queries."""
@@ -62,7 +68,7 @@ class Ads(Events):
         if self.method == "classic":
             return reasons or [reason("most_messaged", messages=messages)]
         if found.together[at] > 0:
-            reasons.append(reason("viewed_together", ad_id=self.items.index[found.via[at]]))
+            reasons.append(reason("viewed_together", ad_id=self._item_id(found.via[at])))
         heat = trending(found)
         if not reasons or is_trending(found, at):
             reasons.append(

@@ -12,6 +12,7 @@ import pandas as pd
 from corpora.errors import InputError, unknown
 from opinion.arrays import Array
 from recsys import metrics
+from recsys.addresses import as_stored
 from recsys.base import Recommender, best
 from recsys.events import tuning
 from recsys.events.history import History
@@ -64,7 +65,12 @@ class Events(Recommender):
 
     def _user(self, name: str) -> int:
         """Strangers share the one number that has no events."""
+        name = as_stored(name, self.users)
         return self.users.get_loc(name) if name in self.users else len(self.users)
+
+    def _item_id(self, item: int) -> str:
+        stored = self.items.index[item]
+        return self.spellings.get(stored, stored)
 
     def _categories(self, name: str) -> Categories:
         """Those that are called so, in any case, or that list it, as "Comedy|Drama" does."""

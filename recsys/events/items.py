@@ -18,6 +18,7 @@ from corpora.reading.sources import Reading
 from corpora.reading.tables import Source
 from opinion.answers.answer import Answer
 from opinion.arrays import Array
+from recsys.addresses import as_stored, hash_notices, stored_ids
 from recsys.base import Texts, as_table, best, ids_in
 from recsys.events.engine import Events, is_trending, trending
 from recsys.events.history import History
@@ -73,15 +74,20 @@ class Items(Events):
         query = Query(
             len(self.users), where, LeaveOut(self.learned["had"][int(new)]), barred.pop("")
         )
-        users: Sequence[str | None] = self.users if all_users else [user]
-        if user is not None and user not in self.users:
+        stored = None if user is None else as_stored(user, self.users)
+        users: Sequence[str | None] = [stored]
+        if all_users:
+            users = sorted(self.users, key=lambda name: self.spellings.get(name, name))
+            notices += hash_notices(self.users.to_series(), self.spellings)
+        elif user is not None and stored not in self.users:
             template = "User {user!r} is not in the log, so this is the list for anyone."
             notices.append(Caution("unknown_user", template, user=user))
         rows = self._similar(liked, query, top) if liked else []
         for name in [] if liked else users:
             excluded = np.append(query.excluded, barred.get(name or "", query.excluded[:0]))
             theirs = replace(query, user=self._user(name or ""), excluded=excluded)
-            rows += self._for_user(name, theirs, top)
+            shown = self.spellings.get(name or "", name) if all_users else user
+            rows += self._for_user(shown, theirs, top)
         if not rows:
             notices.append(Caution("nothing_left", "No item is left to recommend."))
         return Answer(self._frame(rows), notices)
@@ -149,7 +155,7 @@ class Items(Events):
             return [reason("chosen", times=likes)]
         reasons = [reason("viewed", views=views)] * bool(views)
         if cause >= 0:
-            id_, name = self.items.index[cause], self.items["name"].iloc[cause]
+            id_, name = self._item_id(cause), self.items["name"].iloc[cause]
             reasons.append(reason("goes_with", item_id=id_, name=name or id_))
         if is_trending(found, at):
             reasons.append(reason("trending"))
@@ -170,8 +176,8 @@ class Items(Events):
 
     def _called(self, name: str) -> Array:
         """The item with this id, or those with this name."""
-        if name in self.items.index:
-            return np.array([self.items.index.get_loc(name)])
+        if (stored := as_stored(name, self.items.index)) in self.items.index:
+            return np.array([self.items.index.get_loc(stored)])
         return self._by_name.get(name.lower(), np.zeros(0, int))
 
     @cached_property
@@ -197,7 +203,10 @@ class Items(Events):
         for entry in entries:
             if isinstance(entry, PathLike | pd.DataFrame):
                 table = read_exclusions(entry, Reading())
-                pairs += zip(table["user_id"], table["item_id"], strict=True)
+                users = table["user_id"].where(
+                    table["user_id"].isin(self.users), stored_ids(table["user_id"])
+                )
+                pairs += zip(users, table["item_id"], strict=True)
             else:
                 pairs += [("", name) for name in self._ids(as_id(entry))]
         called = {name: self._called(name) for name in {name: 0 for _, name in pairs}}

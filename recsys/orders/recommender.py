@@ -22,6 +22,7 @@ from corpora.messages import Caution, Notice
 from opinion.answers.answer import Answer
 from opinion.arrays import Array
 from recsys import metrics
+from recsys.addresses import as_stored, hash_notices, respelled
 from recsys.base import Recommender, as_table, best
 from recsys.geography import Point, are_degrees, distances, in_space, read_point
 from recsys.orders.features import Evidence, Places
@@ -68,7 +69,8 @@ class Orders(Recommender):
         check_top(top)
         user = None if user is None else as_id(user)
         point = dict(zip(_POINT, read_point(at, "at", self.degrees), strict=True))
-        row = point | {"customer_id": user or "", "location_number": "0", "location_type": ""}
+        customer = "" if user is None else as_stored(user, self._customers)
+        row = point | {"customer_id": customer, "location_number": "0", "location_type": ""}
         place = self._places(pd.DataFrame([row]).assign(verified=1.0, female=np.nan))
         gap = distances(place.points, self._vendors.points)[0]
         past = self._orders_at(place.table, ["customer_id"])[0]
@@ -120,9 +122,10 @@ class Orders(Recommender):
         yes = (chances >= self._model.threshold) | (self._orders_at(asked, PLACE) > 0)
         yes &= self._open
         place = keys.groupby(PLACE, sort=False).ngroup()
-        return pd.DataFrame(
-            {KEY: keys[KEY].array, "target": (yes[place, vendor] & (vendor >= 0)).astype(int)}
-        )
+        target = (yes[place, vendor] & (vendor >= 0)).astype(int)
+        for notice in hash_notices(asked["customer_id"], self.spellings):
+            notice.log(log)
+        return respelled(pd.DataFrame({KEY: keys[KEY].array, "target": target}), self.spellings)
 
     def evaluate(self) -> pd.DataFrame:
         """Precision, recall and F1 on a fifth of the customers, all fitted on the rest."""
@@ -158,6 +161,10 @@ class Orders(Recommender):
     @cached_property
     def _model(self) -> Ranker | Classic:
         return MODELS[self.method](self._evidence, self._vendors, self.learned)
+
+    @cached_property
+    def _customers(self) -> pd.Index:
+        return pd.Index(self._data.orders["customer_id"].unique())
 
     @cached_property
     def _loyalty(self) -> float:

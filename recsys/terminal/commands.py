@@ -30,6 +30,9 @@ Files = Annotated[
 Table = Annotated[str | None, text("--table", "FILE", "Rows of city, passion and count.")]
 PassionList = Annotated[str | None, text("--passions", "FILE", "Passions, one a line.")]
 Aliases = Annotated[str | None, text("--aliases", "FILE", "Rows of alias and passion.")]
+Replace = Annotated[
+    bool, Option("--replace", help="Let --save lose much of what the folder holds.")
+]
 Semantic = Annotated[bool, Option("--semantic", help="Ask MiniLM when nothing else has an answer.")]
 
 
@@ -81,6 +84,7 @@ def cities(
     method: o.AsMethod = Method.default,
     evaluate: o.Evaluate = False,
     save: o.Save = None,
+    replace: Replace = False,
     model: o.Saved = None,
     column: o.Columns = None,
     encoding: o.Encoding = None,
@@ -111,14 +115,14 @@ def cities(
         from opinion.model import Model
         from recsys.cities.guide import Guide
 
-        running.refuse_fitting(table, save, how)
+        running.refuse_fitting(table, save, how | {"replace": replace})
         if evaluate:
             raise InputError(
                 "A review model has no travellers. Leave {} out.", Parameter("evaluate")
             )
         engine = Guide(Model(model))
     else:
-        engine = running.engine(Cities, table, model, save, o.reading(encoding), **how)
+        engine = running.engine(Cities, table, model, save, replace, o.reading(encoding), **how)
         if evaluate:
             return running.evaluate(engine.evaluate, form)
     if words or user:
@@ -189,6 +193,7 @@ def venues(
     features: Annotated[bool, Option("--features", help="List what can be wished for.")] = False,
     evaluate: o.Evaluate = False,
     save: o.Save = None,
+    replace: Replace = False,
     model: Annotated[
         str | None, text("--model", "DIR", "A saved recommender, or a review model as the venues.")
     ] = None,
@@ -219,7 +224,9 @@ def venues(
         files, model = [model, *(files or ())], None
     reading = o.reading(encoding, date_order)
     meanings = {"columns": o.roles(column), "good": good, "bad": bad, "scale": scale}
-    engine = running.engine(Venues, files, model, save, reading, method=method.value, **meanings)
+    engine = running.engine(
+        Venues, files, model, save, replace, reading, method=method.value, **meanings
+    )
     if evaluate:
         return running.evaluate(engine.evaluate, form)
     if features:
@@ -259,6 +266,7 @@ def orders(
     method: o.AsMethod = Method.default,
     evaluate: o.Evaluate = False,
     save: o.Save = None,
+    replace: Replace = False,
     model: o.Saved = None,
     column: o.Columns = None,
     good: o.Good = None,
@@ -285,7 +293,7 @@ def orders(
     if out:
         check_output(out, [])
     how = {"method": method.value, "columns": o.roles(column), "good": good, "bad": bad}
-    engine = running.engine(Orders, files, model, save, o.reading(encoding), **how)
+    engine = running.engine(Orders, files, model, save, replace, o.reading(encoding), **how)
     if evaluate:
         running.evaluate(engine.evaluate, form)
     elif out:

@@ -8,7 +8,7 @@ from typer import Option, Typer
 from corpora.errors import InputError, check_top
 from opinion.terminal import options as o
 from opinion.terminal.options import Format, Method, text
-from recsys.terminal.commands import Files, Many
+from recsys.terminal.commands import Files, Many, Replace
 
 app = Typer()
 
@@ -28,6 +28,7 @@ def recommend(
     top: o.Top = 10,
     evaluate: o.Evaluate = False,
     save: o.Save = None,
+    replace: Replace = False,
     model: o.Saved = None,
     column: o.Columns = None,
     good: o.Good = None,
@@ -58,7 +59,7 @@ def recommend(
     tables = [read_exclusions(name, reading) for name in lists]
     data: list[Any] = [*(files or ()), *[{ITEMS.name: items}] * (items is not None)]
     how = {"columns": o.roles(column), "good": good, "bad": bad, "scale": scale}
-    engine = running.engine(Items, data, model, save, reading, **how)
+    engine = running.engine(Items, data, model, save, replace, reading, **how)
     if evaluate:
         running.evaluate(lambda: engine.evaluate(new), form)
     elif asked or not save:
@@ -85,6 +86,7 @@ def ads(
     method: o.AsMethod = Method.default,
     evaluate: o.Evaluate = False,
     save: o.Save = None,
+    replace: Replace = False,
     model: o.Saved = None,
     column: o.Columns = None,
     good: o.Good = None,
@@ -115,7 +117,7 @@ def ads(
         check_output(out, [])
     how = {"columns": o.roles(column), "good": good, "bad": bad, "scale": scale}
     reading = o.reading(encoding, date_order)
-    engine = running.engine(Ads, files, model, save, reading, method=method.value, **how)
+    engine = running.engine(Ads, files, model, save, replace, reading, method=method.value, **how)
     if evaluate:
         running.evaluate(engine.evaluate, form)
     elif out:

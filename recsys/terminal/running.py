@@ -26,9 +26,17 @@ log = logging.getLogger(__name__)
 
 
 def engine(
-    kind: type[Engine], data: Any, model: str | None, save: str | None, reading: Reading, **how: Any
+    kind: type[Engine],
+    data: Any,
+    model: str | None,
+    save: str | None,
+    replace: bool,
+    reading: Reading,
+    **how: Any,
 ) -> Engine:
     """The one in `model`, or else one fitted on `data` or the sample. `how` goes to `fit`."""
+    if replace and save is None:
+        raise InputError("--replace goes with --save DIR.")
     if model is not None:
         refuse_fitting(data, save, how)
         return kind.load(model)
@@ -38,9 +46,9 @@ def engine(
     if not data:
         log.info("This is the bundled sample, which is invented. Name files to use your own data.")
     with progress_bars.working("Fitting"):
-        fitted = kind.fit(data or None, reading=reading, **how)
+        fitted = kind.fit(data or None, reading=reading, over=None if replace else save, **how)
     if save is not None:
-        fitted.save(save)
+        fitted.save(save, replace=replace)
         log.info(
             "Saved. To use it, give opinion %s --model %s in place of the files.",
             kind.command,

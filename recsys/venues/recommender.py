@@ -22,6 +22,7 @@ from opinion.answers.answer import Answer
 from opinion.arrays import Array
 from opinion.storage.model_folder import REVIEW_MODEL, kind_of
 from opinion.text.names import sanitise
+from recsys.addresses import as_stored
 from recsys.base import Recommender, Texts, as_table, ids_in
 from recsys.geography import Point, distances, in_space, read_point
 from recsys.storage import State
@@ -99,7 +100,7 @@ class Venues(Recommender):
             if like or dislike or user or start or refine:
                 template = "{} brings its own likes. It goes with wishes only."
                 raise InputError(template, Parameter("queries"))
-            return self.for_queries(read_queries(queries, self.venues.index, reading), wishes, top)
+            return self.for_queries(read_queries(queries, self._is_venue, reading), wishes, top)
         if refine and start is None:
             template = "{} needs a venue to start from: {}."
             raise InputError(template, Parameter("refine"), Parameter("start", "ID"))
@@ -109,7 +110,7 @@ class Venues(Recommender):
             found = self.for_taste(taste, wishes, top)
         else:
             found = self.similar_to(as_id(start), refine, taste, wishes, top)
-        if user is None or user in self.signals.users:
+        if user is None or as_stored(user, self.signals.users) in self.signals.users:
             return found
         stranger = Caution("unknown_user", "User {user!r} has no visits.", user=user)
         return Answer(found.rows, [*found.notices, stranger])
@@ -186,13 +187,17 @@ class Venues(Recommender):
     def taste(self, like: Texts = (), dislike: Texts = (), user: str | None = None) -> Taste:
         """Some venues by their ids, with those of a known user's visits."""
         liked, disliked = self._positions(like), self._positions(dislike)
+        user = None if user is None else as_stored(user, self.signals.users)
         known = user is not None and user in self.signals.users
         past = self.signals.taste_of(self.signals.users.get_loc(user)) if known else Taste()
         likes = [v for v in dict.fromkeys([*past.liked, *liked]) if v not in disliked]
         return Taste(likes, [v for v in {*past.disliked, *disliked} if v not in likes], past.user)
 
     def _positions(self, ids: Texts) -> list[int]:
-        return list(map(self._position, ids_in(ids, self.venues.index.__contains__)))
+        return list(map(self._position, ids_in(ids, self._is_venue)))
+
+    def _is_venue(self, name: str) -> bool:
+        return as_stored(name, self.venues.index) in self.venues.index
 
     def _known(self, table: str) -> pd.DataFrame | None:
         if table == VENUES.name and table not in self.tables:
@@ -200,9 +205,9 @@ class Venues(Recommender):
         return super()._known(table)
 
     def _position(self, name: str) -> int:
-        if name not in self.venues.index:
+        if (stored := as_stored(name, self.venues.index)) not in self.venues.index:
             raise unknown("venue id", name, self.venues.index)
-        return self.venues.index.get_loc(name)
+        return self.venues.index.get_loc(stored)
 
     def _in_city(self, city: str | None) -> Array:
         if city is None:

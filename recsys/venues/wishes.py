@@ -66,7 +66,7 @@ class Features:
 
         A filter must be understood in full. Of a preference, what isn't is named and left out.
         """
-        found, notices, avoid = [], [], parameter == "avoid"
+        found, notices, avoid = [], list[Notice](), parameter == "avoid"
         for text in [texts] if isinstance(texts, str) else texts:
             text, amounts = _spelled_out(text)
             wishes = split_phrases(text, self._matcher, keep=_MERE_PRAISE | _SIZES)

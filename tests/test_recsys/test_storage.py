@@ -45,8 +45,8 @@ def test_a_changed_file_and_a_newer_format_are_refused(saved):
     with pytest.raises(InputError, match="is damaged"):
         load(saved)
     manifest = saved / "model.json"
-    manifest.write_text(json.dumps(json.loads(manifest.read_text()) | {"format": 2}))
-    with pytest.raises(InputError, match="newer format than 1"):
+    manifest.write_text(json.dumps(json.loads(manifest.read_text()) | {"format": 3}))
+    with pytest.raises(InputError, match="newer format than 2"):
         load(saved)
 
 
