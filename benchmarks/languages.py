@@ -14,6 +14,7 @@ from benchmarks.common import reviews, show
 from benchmarks.polarity import figures
 
 SETS = ["portuguese_shop", "chinese_shop", "french_restaurants", "hotels"]
+EVERYDAY = Path(__file__).parents[1] / "tests" / "fixtures" / "everyday.csv"
 GIVEN = ["product_id", "category", "text"]
 
 
@@ -27,6 +28,14 @@ def main(data: Path) -> None:
         show("Hotels in three languages", measured(three, folder))
     untrained = pd.concat([*tables.values(), three], ignore_index=True)
     show("No learning", by_set(untrained.assign(score=opinion.score(untrained["text"])["score"])))
+    show("Everyday sentences that the lexicons were not tuned on", everyday())
+
+
+def everyday() -> pd.DataFrame:
+    table = pd.read_csv(EVERYDAY).query("part == 'held_out' and side != 0")
+    agreement = table["side"] * opinion.score(table["text"].tolist())["score"].to_numpy()
+    outcomes = {"right": agreement > 0, "wrong": agreement <= 0, "no_score": agreement.isna()}
+    return pd.DataFrame(outcomes).groupby(table["language"], sort=False).sum()
 
 
 def measured(table: pd.DataFrame, folder: str) -> pd.DataFrame:

@@ -18,6 +18,7 @@ FOLDER = Path(__file__).parent / "languages"
 BUNDLED: tuple[str, ...] = ("en", "fr", "es", "de", "pt", "it", "nl", "pl")
 BUNDLED += ("sv", "ru", "tr", "id", "vi", "ar", "zh", "ja")
 JOINER = "_"  # between the words of a phrase
+EXACT = "="  # before a word whose stem is another's too: "=preciosas" leaves "precio" alone
 # The prior of each list's words. A seed's is ±1.
 GRADES = {"praises": 0.65, "merits": 0.4, "complaints": -0.65, "faults": -0.4, "misgivings": -0.2}
 HIGH_RATING, LOW_RATING = "★★★★★", "★☆☆☆☆"  # the tokens for "9/10" and "0/10"
@@ -209,13 +210,18 @@ def prepared(language: Language, symbols: Mapping[str, float] = SYMBOLS) -> Lang
     """With its lists in the tokeniser's spelling, and with its priors."""
     spelling = language.spelling
     lists = {name: _folded(text, spelling) for name, text in language.lists.items()}
+    exact = re.findall(rf"{EXACT}([^\s|{JOINER}]+)", " ".join(lists.values()))
+    lists = {name: text.replace(EXACT, "") for name, text in lists.items()}
     in_lists: dict[str, set[str]] = {}
     for name, text in lists.items():
         for entry in _entries(text) if name != "negating_suffixes" else ():
             for word in entry.split(JOINER):
                 in_lists.setdefault(word, set()).update([name] * (word == entry))
     fixed = frozenset(word for word, own in in_lists.items() if not own.isdisjoint(_UNINFLECTED))
-    spelling = spelling.with_listed(fixed, {w: frozenset(own) for w, own in in_lists.items()})
+    fixed = fixed.union(exact)
+    # The first form stands for its stem, so a word that is only part of a phrase comes last.
+    in_order = sorted(in_lists, key=lambda word: not in_lists[word])
+    spelling = spelling.with_listed(fixed, {word: frozenset(in_lists[word]) for word in in_order})
 
     def usual(entry: str) -> str:
         return JOINER.join(spelling.forms.get(word, word) for word in entry.split(JOINER))
