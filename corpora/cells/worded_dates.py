@@ -49,6 +49,7 @@ _LAYOUTS = {
 }
 # Further names are other words: `mar` is also Tuesday in Spanish, and `paz` Sunday in Turkish.
 _LAYOUT = re.compile(f"M*({'|'.join(_LAYOUTS)})M*")
+_IN_NUMBERS = re.compile(r"\d{4}([-/.]) ?\d\d?\1 ?\d")  # and not "iPad 2021 10.2"
 _WITHOUT_YEAR = re.compile("M*(?:nM|Mn)M*")
 
 
@@ -122,6 +123,8 @@ def _offset(zone: str) -> timedelta:
 def _day(text: str) -> datetime | None:
     kinds, values = _parts(text)
     if not (layout := _LAYOUT.fullmatch(kinds)):
+        return None
+    if layout[1] == "Ynn" and not _IN_NUMBERS.search(text):
         return None
     found = dict(zip(_LAYOUTS[layout[1]], values[layout.start(1) :], strict=False))
     year = found["y"]

@@ -102,6 +102,7 @@ def test_dates_as_sites_and_people_write_them(written, right):
         "1 year 11 months ago",
         "5 mar 14:30",
         "Room 12",
+        "iPad 2021 10.2",
     ],
 )
 def test_what_names_no_sure_day_is_not_read(written):
