@@ -1,5 +1,6 @@
 """Sentence encoders, which give texts of like meaning vectors that lie close together."""
 
+import json
 import os
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -10,6 +11,7 @@ from typing import Any
 
 import numpy as np
 from more_itertools import chunked, map_reduce
+from safetensors.numpy import load_file
 from tokenizers import Tokenizer, Truncation
 
 from corpora.errors import InputError
@@ -22,7 +24,7 @@ MULTILINGUAL = Release(
     "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
 )
 LONGEST = 48  # tokens of a text, with its markers; few passages have more
-BATCH = 256  # tokens; larger batches fall out of the processor's cache, and quantise more coarsely
+BATCH = 256  # tokens; larger batches are hardly quicker, and are quantised more coarsely
 MOST_THREADS = 16  # beyond these, the Python between batches is the limit
 
 _TOKENIZER = "tokenizer.json"
@@ -84,8 +86,6 @@ def english() -> Encoder:
 @cache
 def multilingual() -> Encoder:
     """One space for fifty languages, or what is in the folder that `OPINION_MULTILINGUAL` names."""
-    from opinion.meaning.across.multilingual import Bert
-
     variable, files = "OPINION_MULTILINGUAL", (_TOKENIZER, *_BERT)
     if folder := os.environ.get(variable):
         name, paths = Path(folder).resolve().name, [Path(folder, file) for file in files]
@@ -93,12 +93,12 @@ def multilingual() -> Encoder:
         name, paths = str(MULTILINGUAL), _fetched(MULTILINGUAL, files, variable)
     tokenizer, config, weights = paths
     with _loading(tokenizer.parent):
-        return Encoder(name, tokenizer, Bert(config, weights))
+        return Encoder(name, tokenizer, _bert(config, weights))
 
 
 def from_folder(folder: str | os.PathLike[str]) -> Encoder:
     """A sentence encoder in ONNX, with its `tokenizer.json`, laid out as on Hugging Face."""
-    folder = Path(folder).expanduser()
+    folder = Path(folder)
     model = _onnx_file(folder)
     if model is None or not (folder / _TOKENIZER).is_file():
         template = "{} is not a folder with a sentence encoder. It needs {}, and one of {}."
@@ -118,9 +118,14 @@ def _fetched(release: Release, files: Sequence[str], variable: str) -> list[Path
     try:
         return [release.file(name) for name in files]
     except Exception as error:  # those of the hub, its HTTP client and the disk share no other base
-        template = "Could not fetch {} ({}). Go online once, or set {} to a folder that holds {}."
-        cause = type(error).__name__
-        raise Unavailable(template, release.repository, cause, variable, list(files)) from error
+        raise Unavailable(
+            "Could not fetch {} into Hugging Face's cache ({}). "
+            "Go online once, or set {} to a folder that holds {}.",
+            release.repository,
+            type(error).__name__,
+            variable,
+            list(files),
+        ) from error
 
 
 @contextmanager
@@ -135,19 +140,33 @@ def _loading(folder: Path) -> Iterator[None]:
 def _onnx(model: Path) -> Network:
     session = _session(model)
     types = {one.name: "int32" if "int32" in one.type else "int64" for one in session.get_inputs()}
-    states = [one.name for one in session.get_outputs() if len(one.shape) == 3][:1]
-    if not states:
-        raise ValueError("it gives no vector for each token")
 
     def run(ids: Array) -> Array:
         known = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": 0 * ids}
         inputs = {name: known[name].astype(types[name]) for name in known.keys() & types}
-        return session.run(states, inputs)[0]
+        for output in session.run(None, inputs):
+            if output.shape[:-1] == ids.shape:
+                return output
+        raise ValueError("it gives no vector for each token")
 
     return run
 
 
-def _session(model: Path) -> Any:
+def _bert(config: Path, safetensors: Path) -> Network:
+    from opinion.meaning.across import bert_graph
+
+    weights = load_file(safetensors)
+    tokens, positions = bert_graph.embeddings(weights)
+    session = _session(bert_graph.layers(json.loads(config.read_bytes()), weights))
+
+    def run(ids: Array) -> Array:
+        inputs = {"tokens": tokens[ids], "positions": positions[np.indices(ids.shape)[1]]}
+        return session.run(None, inputs)[0]
+
+    return run
+
+
+def _session(model: Path | bytes) -> Any:
     import onnxruntime
 
     options = onnxruntime.SessionOptions()
