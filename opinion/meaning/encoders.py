@@ -167,6 +167,8 @@ def _bert(config: Path, safetensors: Path) -> Network:
 
 
 def _session(model: Path | bytes) -> Any:
+    # Otherwise onnxruntime stores a device id and reports its use to Microsoft, from its import on.
+    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
     import onnxruntime
 
     options = onnxruntime.SessionOptions()

@@ -2,6 +2,8 @@
 
 import json
 import os
+import subprocess
+import sys
 from itertools import product
 
 import numpy as np
@@ -56,6 +58,15 @@ def test_the_layouts_of_a_folder(name, tmp_path, monkeypatch):
     monkeypatch.chdir(tiny(tmp_path / "mine", name))
     monkeypatch.setenv("OPINION_MINILM", ".")
     assert encoders.english().name == "mine"
+
+
+def test_onnxruntime_keeps_no_telemetry(tmp_path):
+    """It would queue its reports in the home folder, before it sends them."""
+    (home := tmp_path / "home").mkdir()
+    program = "from opinion.meaning import encoders; encoders.from_folder('.').encode(['soup'])"
+    environment = {"HOME": str(home), "PYTHONPATH": os.pathsep.join(sys.path)}
+    subprocess.run([sys.executable, "-c", program], cwd=tiny(tmp_path), env=environment, check=True)
+    assert list(home.iterdir()) == []
 
 
 def test_the_quantised_file_is_preferred(tmp_path):
