@@ -1,7 +1,7 @@
 """Review exports, in the columns that the engine works with."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
@@ -28,6 +28,7 @@ from corpora.schemas.casting import products_of
 from corpora.schemas.column_contents import NO_AUTHOR
 from corpora.schemas.column_names import TEXT_ROLES, suggested
 from corpora.schemas.habits import Habits
+from corpora.schemas.own_words.cells import own_words
 from corpora.schemas.products import leaves
 from corpora.schemas.review_columns import Chosen, Columns, fit
 from corpora.schemas.review_findings import Findings
@@ -91,12 +92,16 @@ class ReviewTable:
             yield chunk, flat
 
     def texts(self, chunk: pd.DataFrame) -> pd.Series:
+        """What each reviewer said: no business's reply, and no box that was left unticked."""
+        return self._joined(chunk, own_words)
+
+    def _joined(self, chunk: pd.DataFrame, read: Callable[[pd.Series], pd.Series]) -> pd.Series:
         """Each review's headline and texts, on separate lines, which end their passages."""
         roles = self.columns.roles
         names = [name for role in TEXT_ROLES for name in roles.get(role, ())]
         text = self.columns.cells(chunk, "title")
         for name in (name for name in names if name in chunk):
-            cells = _prose(chunk[name])
+            cells = read(_prose(chunk[name]))
             if name not in roles.get("text", ()) or len(roles["text"]) > 1:
                 cells = cells.mask(cells.str.fullmatch(_PLACEHOLDER), "")
             alone = "title" not in roles and len(names) == 1
@@ -111,7 +116,10 @@ class ReviewTable:
         return pd.DataFrame({"product_id": ids, "category": self._categories(chunk)})
 
     def reviews(self) -> Iterator[pd.DataFrame]:
-        """The rows under their roles' names. `in_stars` needs the whole table's scale."""
+        """The rows under their roles' names. `in_stars` needs the whole table's scale.
+
+        `exported_text` is the text with nothing cut, by which earlier releases knew a review.
+        """
         for _, chunk in self.chunks():
             cells = partial(self.columns.cells, chunk)
             table = pd.DataFrame(
@@ -124,6 +132,7 @@ class ReviewTable:
             )
             table["category"] = self._categories(chunk)
             table["text"], table["headed"] = self.texts(chunk), cells("title") != ""
+            table["exported_text"] = self._joined(chunk, lambda cells: cells)
             table["date"], table["revised"] = self._moments(chunk)
             table = table.assign(**self._votes(chunk), **self._ratings(chunk), **self._kept(chunk))
             damaged = self.findings.damaged

@@ -1,0 +1,1 @@
+"""What the reviewer said, in a cell that holds more: a reply, a form or a scorecard."""

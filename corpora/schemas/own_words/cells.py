@@ -1,0 +1,22 @@
+"""Each cell of text as its reviewer meant it."""
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from corpora.schemas.own_words import checklists, replies, scorecards
+
+
+def own_words(cells: pd.Series) -> pd.Series:
+    """Without a business's reply and unticked boxes, and with "Food: 1" as "Food: 1/5"."""
+    # Arrow finds the few cells that Python has to read. pandas may leave that to Python too.
+    sign = f"{replies.sign()}|{checklists.SIGN}|{scorecards.SIGN}"
+    texts = pa.array(cells, pa.large_string())
+    some = np.array(pc.match_substring_regex(texts, sign), bool)
+    written = cells[some].tolist()
+    meant = [scorecards.with_scale(checklists.ticked(replies.without_reply(t))) for t in written]
+    if meant != written:
+        cells = cells.copy()
+        cells[some] = meant
+    return cells
