@@ -18,6 +18,7 @@ from corpora.schemas.review_columns import Chosen
 from corpora.schemas.reviews import ReviewFile
 from opinion.agreement import agreement, fair_reviews, has_both_sides
 from opinion.answers.answer import Answer
+from opinion.answers.review_scores import lexicon_scores
 from opinion.arrays import Array
 from opinion.model import Model
 from opinion.pipeline.executors import Progress, no_progress
@@ -133,7 +134,7 @@ def classic_scores(reviews: pd.DataFrame, language: Language) -> Array:
 
 
 def _other_reviews(model: Model, file: ReviewFile, scale: Scale | None) -> Answer:
-    read = [(one.rated(scale), one.findings) for one in file.tables()]
+    read = [(one.rated(scale, lexicon_scores), one.findings) for one in file.tables()]
     table = pd.concat([rows for rows, _ in read], ignore_index=True)
     notices = list(review_findings.notices([findings for _, findings in read]))
     usable = table["stars"].notna() & (table["text"] != "")

@@ -13,6 +13,7 @@ from corpora.messages import Parameter
 
 STRAY_SHARE = 0.05  # of a column's ratings may lie outside its scale, and are set aside
 TELLING = 30  # ratings, among which the top of the scale would have been used
+TELLING_LOW = 10  # ratings, among which one would have been above 3 of 5
 CONVINCING = 100  # ratings, which outweigh the scale that the column had before
 MIXED_SHARE, MIXED_CLIFF = 0.1, 2  # where scales are mixed, ratings pile up at 5 and drop after it
 PILE, PILED_SHARE = 5, 0.25
@@ -55,6 +56,12 @@ class Scale:
 
 FIVE, TEN, HUNDRED = Scale(1, 5), Scale(0, 10), Scale(0, 100)
 YES_OR_NO, THUMBS = Scale(0, 1), Scale(-1, 1)
+USUAL = (FIVE, TEN, HUNDRED)
+
+
+def usual(scale: Scale) -> Scale:
+    """The usual scale that differs from this one only in whether 0 is a rating, or else itself."""
+    return next((one for one in USUAL if one.high == scale.high and scale.low in (0, 1)), scale)
 
 
 def shown_by(counts: Counter[float]) -> Scale | str:
@@ -84,9 +91,12 @@ def shown_by(counts: Counter[float]) -> Scale | str:
 def settle(counts: Counter[float], earlier: Sequence[Scale]) -> Scale | str:
     """As `shown_by`, for a column that had scales before. A few low ratings show none."""
     shown, total = shown_by(counts), counts.total()
+    span = f"they run from {min(counts):g} to {max(counts):g}"
+    # Not in `shown_by`, since a saved recommender works out its log's scale again when it opens.
+    if shown == FIVE and 1 < max(counts) <= 3 and total >= TELLING_LOW and not earlier:
+        shown = span
     fitting = [scale for scale in earlier if scale.holds(counts)]
-    doubt = f"they run from {min(counts):g} to {max(counts):g}, and the column's scale has been "
-    doubt += " and ".join(map(str, earlier))
+    doubt = f"{span}, and the column's scale has been {' and '.join(map(str, earlier))}"
     if not fitting:
         return doubt if earlier and isinstance(shown, str) else shown
     # Ratings pile up at the top of their scale, and seldom in the middle of a longer one.

@@ -3,10 +3,12 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import TypeAlias
 
-from corpora.cells import scales
+from corpora.cells import scales, zeros
 from corpora.cells.scales import FIVE, YES_OR_NO, Scale
 from corpora.cells.values import fold
+from corpora.cells.zeros import RatedTexts, TextScorer
 from corpora.errors import InputError
 from corpora.messages import Caution, Notice, Parameter, column_for
 from corpora.schemas.casting import column_of
@@ -15,11 +17,15 @@ from corpora.schemas.review_columns import Columns
 
 LINES_SHOWN, UNUSED_SHOWN = 50, 8
 _YES_OR_NO = ("recommended", "recommendation", "votedup", "liked")
+_OF_ZEROS = ":0"  # after a column's name, for the scale that its last zeros were on
+_UNCLEAR_ZEROS = 'their texts don\'t show whether 0 is the lowest rating or means "not rated"'
 _SET_ASIDE = {
     "votes": "Helpful votes that are no counts, set aside: {count:,}.",
     "ratings": "Ratings outside the scale, set aside: {count:,}.",
     "relative_dates": 'Left undated, since "3 months ago" or "Jun 1" names no day: {count:,}.',
 }
+
+Remembered: TypeAlias = Mapping[str, Sequence[str]]  # the scales that columns had before
 
 
 @dataclass
@@ -31,6 +37,8 @@ class Findings:
     kept: set[str] = field(default_factory=set)  # those of the columns to keep that it has
     set_aside: Counter[str] = field(default_factory=Counter)
     ratings: Counter[float] = field(default_factory=Counter)  # those that state no scale
+    rated_texts: RatedTexts = field(default_factory=RatedTexts)
+    zeros_settled: bool = False
     scale: Scale | None = None
     doubt: str = ""  # why it has none
 
@@ -43,8 +51,8 @@ class Findings:
         """Folded, as a model remembers it."""
         return fold(column_of(self.columns.roles, "stars"))
 
-    def settle_scale(self, given: Scale | None, remembered: Mapping[str, Sequence[str]]) -> None:
-        """`given` is the user's. `remembered` has the scales that columns had before."""
+    def settle_scale(self, given: Scale | None, remembered: Remembered, score: TextScorer) -> None:
+        """`given` is the user's. `score` reads a few texts, and only if some are rated 0."""
         if not self.ratings:
             return
         if given and not given.holds(self.ratings):
@@ -54,11 +62,36 @@ class Findings:
         if self.rating_column in _YES_OR_NO and self.ratings.keys() <= {0, 1}:
             given = given or YES_OR_NO
         earlier = [Scale.parse(scale) for scale in remembered.get(self.rating_column, ())]
-        found = given or scales.settle(self.ratings, earlier)
+        # 0-5 and 1-5 are one scale here, and the wider stands for both.
+        widest = {scales.usual(one): one for one in sorted(earlier, key=lambda one: -one.low)}
+        found = given or scales.settle(self.ratings, list(widest.values()))
+        if given:
+            self.zeros_settled = 0 in self.ratings
+        elif isinstance(found, Scale) and (found := scales.usual(found)) in scales.USUAL:
+            last = map(Scale.parse, remembered.get(self.rating_column + _OF_ZEROS, ()))
+            unusual = (one for one in earlier if one not in scales.USUAL)
+            before = next((one for one in (*last, *unusual) if scales.usual(one) == found), None)
+            found = self._with_zeros(found, before, score)
         if isinstance(found, str):
             self.doubt = found
         else:
             self.scale, self.set_aside["ratings"] = found, found.strays(self.ratings)
+
+    def to_remember(self, known: Remembered) -> Remembered:
+        """What this table adds to the `known` scales."""
+        if not self.scale:
+            return {}
+        column, scale = self.rating_column, str(self.scale)
+        of_zeros = {column + _OF_ZEROS: [scale]} if self.zeros_settled else {}
+        return {column: sorted({*known.get(column, ()), scale}), **of_zeros}
+
+    def _with_zeros(self, usual: Scale, before: Scale | None, score: TextScorer) -> Scale | str:
+        if not self.rated_texts.counts[0]:
+            return before or usual
+        if settled := zeros.settle(usual, self.rated_texts, before, score):
+            self.zeros_settled = True
+            return settled
+        return _UNCLEAR_ZEROS if zeros.matter(usual, self.rated_texts) else usual
 
 
 def notices(tables: Sequence[Findings], product_given: bool = False) -> Iterator[Notice]:
@@ -85,6 +118,8 @@ def _of_columns(table: Findings, source: str, product_given: bool) -> Iterator[N
     notes = []
     if (scale := table.scale) and scale != FIVE:
         notes.append(f"ratings from {scale.low:g} to {scale.high:g}")
+    if scale and scale.low == 1 and table.zeros_settled:
+        notes.append('0 is "not rated"')
     if not (table.names_products or product_given):
         notes.append("one product, unless you add {1}")
     template = "Columns in {source}: {0}" + (f" ({'; '.join(notes)})" if notes else "")

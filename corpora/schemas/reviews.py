@@ -16,6 +16,7 @@ from corpora.cells.ratings import in_stars, read_ratings
 from corpora.cells.scales import Scale
 from corpora.cells.values import as_text, is_missing, refuse, whole
 from corpora.cells.votes import read_votes
+from corpora.cells.zeros import TextScorer
 from corpora.errors import DamagedRow, InputError
 from corpora.limits import REVIEW_CHARACTERS
 from corpora.messages import Message, Parameter, column_for
@@ -134,29 +135,30 @@ class ReviewTable:
             table["text"], table["headed"] = self.texts(chunk), cells("title") != ""
             table["exported_text"] = self._joined(chunk, lambda cells: cells)
             table["date"], table["revised"] = self._moments(chunk)
-            table = table.assign(**self._votes(chunk), **self._ratings(chunk), **self._kept(chunk))
+            ratings = self._ratings(chunk, table["text"])
+            table = table.assign(**self._votes(chunk), **ratings, **self._kept(chunk))
             damaged = self.findings.damaged
             yield table[~table.index.isin(damaged)] if damaged else table
+        self.findings.rated_texts.close()
 
-    def rated(self, scale: Scale | None) -> pd.DataFrame:
+    def rated(self, scale: Scale | None, score: TextScorer) -> pd.DataFrame:
         """The whole table's `text`, `headed`, `product_id`, `category` and `stars`."""
-        table = pd.concat(
-            self.products(chunk).assign(
-                text=self.texts(chunk),
-                headed=self.columns.cells(chunk, "title") != "",
-                **self._ratings(chunk),
-            )
-            for _, chunk in self.chunks()
-        )
-        self.findings.settle_scale(scale, self._file.habits.scales)
+        parts = []
+        for _, chunk in self.chunks():
+            text, headed = self.texts(chunk), self.columns.cells(chunk, "title") != ""
+            ratings = self._ratings(chunk, text)
+            parts.append(self.products(chunk).assign(text=text, headed=headed, **ratings))
+        table = pd.concat(parts)
+        self.findings.settle_scale(scale, self._file.habits.scales, score)
         return table.assign(stars=in_stars(table, self.findings.scale))
 
-    def _ratings(self, chunk: pd.DataFrame) -> pd.DataFrame:
+    def _ratings(self, chunk: pd.DataFrame, texts: pd.Series) -> pd.DataFrame:
         ratings = read_ratings(self.columns.cells(chunk, "stars"))
         for column in self.columns.roles.get("stars", ()):
             problem = Message(_UNREAD, "a rating", "ratings", column_for("stars", ""))
             self._damaged(chunk, column, ratings["unread"], problem)
             self.findings.ratings += Counter(ratings["bare_rating"].value_counts().to_dict())
+            self.findings.rated_texts.add(ratings["bare_rating"], texts)
         return ratings.drop(columns="unread")
 
     def _categories(self, chunk: pd.DataFrame) -> pd.Series:

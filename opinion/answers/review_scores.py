@@ -3,19 +3,25 @@
 import logging
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 from os import PathLike
 from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
 
+from corpora.language import bundled
 from corpora.reading.tables import Source
 from corpora.schemas import review_findings
 from corpora.schemas.reviews import ReviewFile
 from opinion.answers import text_fields
+from opinion.arrays import Array
 from opinion.polarity.polyglot import Polyglot
+from opinion.polarity.untrained import untrained
+from opinion.settings import Settings
 
 SHOWN = 8  # words of an explanation
+USUALLY_ENGLISH = 0.3  # stands for its share of a corpus, where there is none to go by
 
 Scorable: TypeAlias = Source | Sequence[str] | pd.Series
 
@@ -61,6 +67,16 @@ def scored(
         added["why"] = text_fields.contributions(parts, len(texts)).to_numpy()
     rows = texts.to_frame("review") if brief else chunk.rows
     return rows.rename(columns=_clashes(list(rows.columns), list(added))).assign(**added)
+
+
+def lexicon_scores(texts: Sequence[str]) -> Array:
+    """With nothing learned, so that the same texts settle a scale alike for every model."""
+    return any_language().score(texts)
+
+
+@cache
+def any_language() -> Polyglot:
+    return Polyglot([untrained(bundled("en"), Settings())], Settings(), {"en": USUALLY_ENGLISH})
 
 
 def _clashes(own: list[str], added: list[str]) -> dict[str, str]:

@@ -19,6 +19,7 @@ from corpora.schemas.habits import Habits
 from corpora.schemas.review_columns import column_list
 from corpora.schemas.review_findings import Findings
 from corpora.schemas.reviews import KEPT_ROLES, ReviewFile
+from opinion.answers.review_scores import lexicon_scores
 from opinion.model import Model
 from opinion.pipeline import summary
 from opinion.pipeline.executors import Workers
@@ -130,11 +131,9 @@ def _settle_scales(
     known = dict(before)
     for table in sorted(tables, key=lambda one: -one.ratings.total()):
         # A few ratings show no scale, and take that of a larger file with the same column.
-        table.settle_scale(given, known if table.ratings.total() < FEW_RATINGS else before)
-        if table.scale:
-            known[table.rating_column] = sorted(
-                {*known.get(table.rating_column, ()), str(table.scale)}
-            )
+        remembered = known if table.ratings.total() < FEW_RATINGS else before
+        table.settle_scale(given, remembered, lexicon_scores)
+        known.update(table.to_remember(known))
     return known
 
 

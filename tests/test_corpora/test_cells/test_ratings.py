@@ -24,7 +24,7 @@ def rated(written, **options):
         (["20%", "90 %", "100%"], [1, 4.5, 5]),
         ([20, 90, 100], [1, 4.5, 5]),
         (["ONE", "FIVE_STARS", "STAR_RATING_UNSPECIFIED"], [1, 5, np.nan]),
-        ([0, -1, 5], [np.nan, np.nan, 5]),
+        ([0, -1] + [5] * 20, [np.nan, np.nan] + [5] * 20),
     ],
 )
 def test_ratings_come_out_in_stars(written, stars):
@@ -34,6 +34,7 @@ def test_ratings_come_out_in_stars(written, stars):
 @pytest.mark.parametrize(
     "written",
     [range(1, 8), range(5), range(-2, 3), range(1, 21), [1, 2, 3, 4] * 10, [0, 0]]
+    + [[1, 2, 3] * 4, [1, 2] * 10, [0, 4, 5]]
     + [[5] * 20 + [1, 4, 6, 8] + [top] * 20 for top in (10, 100)],
 )
 def test_a_doubtful_scale_is_never_guessed(written):
@@ -53,6 +54,7 @@ def test_a_given_scale_is_taken_unless_the_ratings_pass_it(scale, written):
     ("before", "written", "first"),
     [("0-10", [4, 2], 2), ("0-1", [1, 1], 5), ("1-7", [4], 3), ("1-5", [8, 10], 4)]
     + [("0-10", [5, 1] * 60, np.nan), ("1-5", [1, 0], np.nan), ("0-10", [5] * 9, np.nan)]
+    + [("1-5", [1, 2, 3] * 4, 1), ("1-3", [3, 1], 5), ("0-5 1-5", [4], 4), ("0-5", [0, 1], 1)]
     + [("0-10 1-5", [4, 2], np.nan), ("0-10 1-5", [5] * 9, 5), ("0-10 1-5", [8, 9], 4)],
 )
 def test_an_earlier_scale_holds_until_the_ratings_speak_against_it(before, written, first):
