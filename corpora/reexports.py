@@ -47,7 +47,7 @@ def one_to_one(old: pd.DataFrame, new: pd.DataFrame, on: Sequence[str]) -> pd.Da
     return before.merge(after, on=[*on, "turn"])[["old", "new"]]
 
 
-def are_most(agreeing: int, *sizes: int) -> bool:
+def are_most(agreeing: int, *sizes: float) -> bool:
     """Whether so many agreeing rows show that tables of these sizes are exports of the same."""
     return agreeing >= max(FEWEST_ROWS, MOST * min(sizes))
 

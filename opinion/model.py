@@ -73,7 +73,7 @@ class Model:
         self.manifest = self.contents.manifest
         self.settings = self.manifest.settings
         read = self.contents.read
-        if self.contents.outdated:
+        if not self.contents.indexed:
             from opinion.in_memory import IndexedInMemory  # only this needs SciPy
 
             read = IndexedInMemory(self.contents).read
@@ -121,7 +121,7 @@ class Model:
                 return word_lookup.answer(question, catalogue, self.languages)
             case _:
                 raise TypeError(f"{question!r} is no question that a model answers.")
-        return Answer(found.rows, [*[_OUTDATED] * self.contents.outdated, *found.notices])
+        return Answer(found.rows, [*[_OUTDATED] * (not self.contents.indexed), *found.notices])
 
     def keep_ready(self) -> None:
         """Read now what answers would read later, for a process that will give many."""

@@ -23,11 +23,13 @@ from opinion.answers.review_scores import lexicon_scores
 from opinion.model import Model
 from opinion.pipeline import summary
 from opinion.pipeline.executors import Workers
-from opinion.pipeline.intake import settling, sharding
+from opinion.pipeline.intake import renaming, settling, sharding
 from opinion.pipeline.intake.exports import Exports
+from opinion.pipeline.intake.held import Held
 from opinion.pipeline.intake.intake import Intake
 from opinion.pipeline.intake.products import (
     all_listed,
+    as_formerly,
     identify_products,
     list_products,
     require_join,
@@ -35,37 +37,53 @@ from opinion.pipeline.intake.products import (
 from opinion.pipeline.intake.settling import Rules, Settled
 from opinion.pipeline.intake.sharding import Shard
 from opinion.pipeline.intake.staging import Staged, stage
+from opinion.storage.tombstones import tombstones_of
 
 FEW_RATINGS = 20
 
 
 def read(
-    exports: Exports, old: Model | None, rules: Rules, folder: Path, pool: Workers, notify: Notify
+    exports: Exports, model: Model | None, rules: Rules, folder: Path, pool: Workers, notify: Notify
 ) -> Intake:
-    """The exports' reviews that are new to the `old` model, if there is one, each once."""
-    listed = exports.listed()
+    """The exports' reviews, each once, without those that the folder's `model` keeps out."""
+    listed, old = exports.listed(), model if rules.adding else None
     staged, noted = _stage(exports, old, folder, pool, notify)
     ever_listed = all_listed(old, listed)
     said, notices = identify_products(staged, old, ever_listed, exports.product)
+    former = _former_ids(staged, said, model, pool)
+    # A product is joined to its former self, unless that is gone or the model has both.
+    joins = former.isin(said["product_id"]) | (
+        False if old is None else ~former.index.isin(old.products.index)
+    )
+    said = as_formerly(said, former[joins], old.products if old else None)
     products = list_products(said, old.products if old else None, ever_listed)
     if listed is not None:
         require_join(products.index, listed)
-    for notice in (*notices, *summary.of_join(products, listed)):
+    for notice in (*notices, *summary.of_renaming(former), *summary.of_join(products, listed)):
         notify(notice)
     if ever_listed is not None:
         ever_listed = ever_listed[ever_listed.index.isin(products.index)]
 
-    numbers = products.index.get_indexer(said["product_id"]).astype(np.int32)
+    ids = said["product_id"].array
+    numbers = products.index.get_indexer(ids).astype(np.int32)
     said = said[["table", "said", "reviews"]].assign(product=numbers)
     dropped = sum((file.dropped for file in staged), Counter[str]())
     dropped["without a product"] = int(said["reviews"][numbers < 0].sum())
     shards = sharding.shard(staged, said[numbers >= 0], products["category"], folder, pool)
-    settled = _settle(shards, products, rules, folder, pool)
+    later = pd.Series(former.index, former)[~joins.to_numpy()].loc[
+        lambda ids: ~ids.index.duplicated()
+    ]
+    present = pd.Series(numbers, ids).groupby(level=0).first()
+    held = None if model is None else Held.of(model, present, later)
+    settled = _settle(shards, products, held, rules, folder, pool)
+    tombstones = [tombstones_of(one.versions, products.index, replaced=True) for one in settled]
     sizes = [one.sizes for one in settled] or [pd.DataFrame(columns=["reviews", "characters"])]
     return Intake(
         parts=[path for one in settled for path in one.parts],
         sizes=pd.concat(sizes).groupby(level=0).sum(),
         replaced=pd.Index([n for one in settled for n in one.replaced], dtype=np.int64),
+        tombstones=[*([held.tombstones] if held else []), *tombstones],
+        found=[one.found for one in settled],
         products=products,
         listed=ever_listed,
         dropped=sum((one.dropped for one in settled), dropped),
@@ -73,12 +91,35 @@ def read(
     )
 
 
+def _former_ids(
+    staged: Sequence[Staged], said: pd.DataFrame, model: Model | None, pool: Workers
+) -> pd.Series:
+    """By the id of each renamed product, the one that it had."""
+    ids = set(said["product_id"]).union([] if model is None else model.products.index)
+    if said.groupby("table")["product_id"].nunique().min() == len(ids) or said.empty:
+        return pd.Series([], pd.Index([], "str"), "str")  # no table lacks any product
+    job = staged, said, None if model is None else model.store.folder.absolute()
+    (former,) = pool.run("Matching products", renaming.find, [job])
+    return former
+
+
 def _settle(
-    shards: Sequence[Shard], products: pd.DataFrame, rules: Rules, folder: Path, pool: Workers
+    shards: Sequence[Shard],
+    products: pd.DataFrame,
+    held: Held | None,
+    rules: Rules,
+    folder: Path,
+    pool: Workers,
 ) -> list[Settled]:
     numbered, rules = products.reset_index(), replace(rules, by_product=len(shards) > 1)
     jobs = [
-        (one.pieces, numbered.loc[one.products], rules, folder / f"settled-{number}")
+        (
+            one.pieces,
+            numbered.loc[one.products],
+            held and held.of_products(one.products),
+            rules,
+            folder / f"settled-{number}",
+        )
         for number, one in enumerate(shards)
     ]
     settled = list(pool.run("Dropping repeats", settling.settle, jobs))

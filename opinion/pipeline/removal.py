@@ -17,9 +17,9 @@ from opinion.pipeline.indexing import Indexed, SavedLexicon
 from opinion.reasons.indexing import Index, Totals
 from opinion.storage import keys, model_folder, review_store
 from opinion.storage.draft import Draft
-from opinion.storage.migrations import Contents
 from opinion.storage.review_store import MENTIONS, NUMBERS_PER_PART, SCORES, TEXTS
-from opinion.storage.tables import MEMBERS, REMOVED, part_name, read_table, to_parquet
+from opinion.storage.tables import MEMBERS, part_name, read_table
+from opinion.storage.tombstones import read_tombstones, tombstones_file, tombstones_of
 from opinion.themes.members import members_file
 
 OPENING = 40  # characters of a review, for the user to know it by
@@ -37,9 +37,10 @@ def find(model: Model, ids: Sequence[str], product: str | None) -> pd.Index:
     found["review_id"] = numbered.where(
         numbered.isin(wanted) & ~found["own_id"], found["review_id"]
     )
-    found, before = found[found["review_id"].isin(wanted)], removed(model.contents)
+    found = found[found["review_id"].isin(wanted)]
 
-    gone = np.isin(keys.fingerprints(wanted), [] if before is None else before["id_key"])
+    stones = read_tombstones(model.contents.read, model.manifest)
+    gone = np.isin(keys.fingerprints(wanted), stones["name_key"])
     if (missing := ~wanted.isin(found["review_id"]) & ~gone).any():
         raise InputError(
             "There is no review {!r}. Nothing was removed.", ids[missing.argmax()][:80]
@@ -59,15 +60,13 @@ def find(model: Model, ids: Sequence[str], product: str | None) -> pd.Index:
     return found.index
 
 
-def removed(contents: Contents) -> pd.DataFrame | None:
-    """The hashes of the reviews that the user removed, so that no update brings them back."""
-    return read_table(contents.read(REMOVED)) if REMOVED in contents.manifest.files else None
-
-
 def remembering(draft: Draft, old: Model, reviews: pd.Index) -> Draft:
+    """With the hashes of these reviews, so that no export brings them back."""
     gone = old.stored_reviews.scores(keys.IDENTITY, lambda part: part.index.isin(reviews))
-    table = pd.concat([removed(old.contents), gone.assign(stars=np.nan)])
-    return draft.with_contents({REMOVED: to_parquet(table)})
+    stones = tombstones_of(gone, old.products.index, replaced=False)
+    names = _as_stored(old.stored_reviews.texts(gone.index)["review_id"])
+    stones["name_key"] = keys.fingerprints(names)
+    return draft.with_contents(tombstones_file(read_tombstones(draft.read, draft.manifest), stones))
 
 
 def without(draft: Draft, reviews: pd.Index, pool: Workers) -> Draft:

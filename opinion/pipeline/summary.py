@@ -16,6 +16,7 @@ from opinion.themes.theme import Theme
 
 WORDS_SHOWN, SEEDS_SHOWN = 6, 12
 COMPLAINTS_SHOWN, OPENED_SHOWN, APART_SHOWN = 3, 10, 5
+RENAMED_SHOWN, REPLACED_SHOWN = 5, 20
 POOR_AUC, FEW_RATED = 0.75, 50  # fewer ratings than this may agree poorly by chance
 DRIFT = 0.03  # of all words, beyond twice the share that was unknown in training
 DRIFT_DOUBT = 100  # imagined known words, so that a few odd reviews are no drift
@@ -30,6 +31,13 @@ def of_join(products: pd.DataFrame, listed: pd.DataFrame | None) -> Iterator[Not
     if listed is not None and len(missing := products.index.difference(listed.index)):
         template = "Not in the products file: {count}, such as {example!r}."
         yield Caution("products_not_listed", template, count=len(missing), example=missing[0])
+
+
+def of_renaming(former: pd.Series) -> Iterator[Notice]:
+    if len(former):
+        worded = [f"{name!r} is {before!r}" for name, before in former.items()]
+        template = "Renamed products, as their reviews show: {}."
+        yield Notice("renamed", template, some_of(worded, RENAMED_SHOWN), products=former.to_dict())
 
 
 def of_training(model: Model, counts: Counter[str], reasons: Counter[str]) -> Iterator[Notice]:
@@ -83,18 +91,21 @@ def _counted(model: Model) -> pd.DataFrame:
 
 
 def of_update(
-    model: Model, counts: Counter[str], reasons: Counter[str], products: int, replaced: int
+    model: Model, counts: Counter[str], reasons: Counter[str], products: int, replaced: list[str]
 ) -> Iterator[Notice]:
     yield Notice(
         "added",
         "Added {reviews:,} reviews{}; new products: {products}. {}",
-        f", in place of {replaced:,} older versions" if replaced else "",
+        f", in place of {len(replaced):,} older versions" if replaced else "",
         dropped(reasons),
         reviews=counts["reviews"],
         products=products,
-        replaced=replaced,
+        replaced=len(replaced),
         dropped=dict(reasons),
     )
+    if replaced:
+        shown = some_of(replaced, REPLACED_SHOWN)
+        yield Notice("replaced", "Replaced by a newer version: {}.", shown, review_ids=replaced)
     yield from _of_languages(model, counts)
     yield from _of_abstentions(counts)
     trained, added = Counter(model.manifest.trained), Counter(model.manifest.added)
@@ -116,9 +127,9 @@ def of_update(
         )
 
 
-def of_upgrade(counts: Counter[str]) -> Notice:
+def of_upgrade(reviews: int) -> Notice:
     template = "Upgraded the model's format, and indexed {reviews:,} reviews."
-    return Notice("upgraded", template, reviews=counts["reviews"])
+    return Notice("upgraded", template, reviews=reviews)
 
 
 def _of_languages(model: Model, counts: Counter[str]) -> Iterator[Notice]:

@@ -5,6 +5,8 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+import pandas as pd
+
 from corpora.errors import InputError
 from corpora.language import load_language
 from corpora.messages import Notice, Notify
@@ -19,6 +21,7 @@ from opinion.pipeline import (
     linking,
     reading_pass,
     removal,
+    replacing,
     scoring_pass,
     summary,
     theme_pass,
@@ -34,6 +37,7 @@ from opinion.settings import MethodName, Settings
 from opinion.storage.draft import Draft
 from opinion.storage.model_folder import drafting
 from opinion.storage.tables import LISTED, PRODUCTS, to_parquet
+from opinion.storage.tombstones import tombstones_file
 from opinion.text.names import word_list
 from opinion.themes.theme import Theme
 
@@ -62,12 +66,17 @@ def train(
     semantic: bool = False,
     method: MethodName = "default",
     seed: int = 0,
+    replace: bool = False,
     cluster: str | None = None,
     reading: Reading = Reading(),
     progress: Progress = no_progress,
     notify: Notify = to_log,
 ) -> Model:
-    """Learn from reviews (files, folders or DataFrames), and save the model in a folder."""
+    """Learn from reviews (files, folders or DataFrames), and save the model in a folder.
+
+    A model that is there keeps its removals and theme edits. If the new one would lack many of its
+    reviews, that takes `replace`.
+    """
     spoken = None if language is None else load_language(language)
     settings = Settings(
         language is not None,
@@ -88,12 +97,18 @@ def train(
         reviews, products, product, columns or {}, keep, scale, skip_bad_rows, reading
     )
     with drafting(model) as folder, workers(cluster, progress) as pool:
-        rules = Rules(fewest=settings.tuning.fewest_product_reviews, method=settings.method)
-        intake = reading_pass.read(exports, None, rules, folder, pool, notify)
+        previous = replacing.previous_model(model, notify)
+        sought = None if previous is None else replacing.sought(previous)
+        fewest = settings.tuning.fewest_product_reviews
+        rules = Rules(fewest=fewest, method=settings.method, sought=sought)
+        intake = reading_pass.read(exports, previous, rules, folder, pool, notify)
         if not intake.parts:
             raise InputError(
                 f"There are no reviews to learn from. {summary.dropped(intake.dropped)}"
             )
+        if previous is not None:
+            found = pd.concat(intake.found)
+            _tell(replacing.check_loss(previous, sought, found, intake.replaced, replace), notify)
         draft = learning_pass.learn(intake, spoken, settings, folder, pool)
         draft, counts = scoring_pass.score(intake, draft, pool)
         draft = linking.link(draft, None, pool)
@@ -125,8 +140,9 @@ def update(
     )
     with drafting(model) as folder, workers(cluster, progress) as pool:
         old = Model(model)
-        intake = reading_pass.read(exports, old, Rules(folder.parent), folder, pool, notify)
+        intake = reading_pass.read(exports, old, Rules(adding=True), folder, pool, notify)
         replaced = intake.replaced
+        replaced_ids = old.stored_reviews.texts(replaced)["review_id"].tolist()
         counts: Counter[str] = Counter()
         opened: Sequence[Theme] = ()
         if intake.parts or len(replaced) or not intake.products.equals(old.products):
@@ -143,7 +159,7 @@ def update(
             _tell(upgraded, notify)
         updated = Model(model)
     new_products = len(updated.products) - len(old.products)
-    _tell(summary.of_update(updated, counts, intake.dropped, new_products, len(replaced)), notify)
+    _tell(summary.of_update(updated, counts, intake.dropped, new_products, replaced_ids), notify)
     _tell(summary.of_opened(updated, opened), notify)
     return updated
 
@@ -171,12 +187,18 @@ def draft_of(old: Model, folder: Path, pool: Workers) -> tuple[Draft, list[Notic
     draft = Draft(folder, old.manifest)
     if not old.contents.outdated:
         return draft, []
-    draft, counts = scoring_pass.reindex(old.contents, old.products, draft, pool)
-    return draft, [summary.of_upgrade(counts)]
+    if old.contents.indexed:
+        draft = draft.with_contents(
+            {name: old.contents.read(name) for name in old.contents.converted}
+        )
+    else:
+        draft, _ = scoring_pass.reindex(old.contents, old.products, draft, pool)
+    return draft, [summary.of_upgrade(old.stored_reviews.size)]
 
 
 def _with_products(draft: Draft, intake: Intake, pool: Workers) -> Draft:
     draft = draft.with_contents({PRODUCTS: to_parquet(intake.products.reset_index())})
+    draft = draft.with_contents(tombstones_file(*intake.tombstones))
     if intake.listed is not None:
         draft = draft.with_contents({LISTED: to_parquet(intake.listed.reset_index())})
     return with_sums(draft, intake.products, pool)

@@ -11,6 +11,7 @@ from functools import cache, partial
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from corpora.cells.values import whole
 from corpora.language import Language, as_written, lexicon_named, prepared, words
@@ -21,7 +22,8 @@ from opinion.storage.language_store import LANGUAGE, language_file
 from opinion.storage.manifest import Manifest
 from opinion.storage.model_folder import FORMAT, Content, Store
 from opinion.storage.review_store import SCORES, TEXTS
-from opinion.storage.tables import part_name, read_table, to_parquet
+from opinion.storage.tables import PRODUCTS, REMOVED, part_name, read_table, to_parquet
+from opinion.storage.tombstones import tombstones_file, tombstones_of
 from opinion.text.masking import masked
 from opinion.text.readability import WIDESPREAD
 
@@ -114,6 +116,11 @@ class Contents:
     def outdated(self) -> bool:
         return self.store.manifest["format"] < FORMAT
 
+    @property
+    def indexed(self) -> bool:
+        """Whether it has the files that are derived from the text."""
+        return self.store.manifest["format"] > 1
+
     def read(self, name: str) -> Content:
         return self.converted[name]() if name in self.converted else self.store.read(name)
 
@@ -121,7 +128,16 @@ class Contents:
 def contents_of(store: Store) -> Contents:
     if store.manifest["format"] == 1:
         return _from_format_1(store)
-    return Contents(store, Manifest.from_json(store.manifest))
+    converted = {}
+    if store.manifest["format"] == 2 and REMOVED in store.manifest["files"]:
+        converted[REMOVED] = partial(_tombstones_2, store)
+    return Contents(store, Manifest.from_json(store.manifest), converted)
+
+
+def _tombstones_2(store: Store) -> Content:
+    products = pd.Index(read_table(store.read(PRODUCTS))["product_id"])
+    stones = tombstones_of(read_table(store.read(REMOVED)), products, replaced=False)
+    return tombstones_file(stones)[REMOVED]
 
 
 def _from_format_1(store: Store) -> Contents:

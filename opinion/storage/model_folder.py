@@ -22,7 +22,7 @@ from corpora.messages import Command, Parameter
 from corpora.output import sync_folder, write_synced
 from corpora.reading.locations import CLUTTER, StrPath
 
-FORMAT = 2
+FORMAT = 3
 MANIFEST = "model.json"
 MOST_MAPPED = 5_000  # files; a process may map only so many, and each takes time
 _LOCK, _DRAFT = ".opinion-lock", ".opinion-draft"
@@ -143,6 +143,8 @@ def drafting(target: StrPath, kind: Kind = REVIEW_MODEL) -> Iterator[Path]:
     try:
         shutil.rmtree(draft, ignore_errors=True)
         draft.mkdir(parents=True)
+        with suppress(InputError):  # a writer that was killed may have left a removed text behind
+            _sweep(folder, _read_manifest(folder, kind)["files"])
         yield draft
     finally:
         shutil.rmtree(draft, ignore_errors=True)
@@ -170,7 +172,11 @@ def commit(draft: Path, contents: dict[str, Any], kind: Kind = REVIEW_MODEL) -> 
     write_synced(draft / MANIFEST, json.dumps(manifest, indent=1).encode())
     _publish(draft / MANIFEST, folder / MANIFEST, like=folder / MANIFEST)
     sync_folder(folder)  # or a crash could leave the old manifest without its files
+    _sweep(folder, files)
 
+
+def _sweep(folder: Path, files: Files) -> None:
+    """Delete what earlier models had, and this one hasn't."""
     in_use = {folder / entry["folder"] / name for name, entry in files.items()}
     for old in (path for path in folder.iterdir() if _DATA.fullmatch(path.name)):
         with suppress(OSError):  # it is still in use, or Windows holds a reader's file

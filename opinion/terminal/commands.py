@@ -53,6 +53,9 @@ def train(
     ] = False,
     method: o.AsMethod = Method.default,
     seed: Annotated[int, Option(metavar="N", help="The same seed gives the same model.")] = 0,
+    replace: Annotated[
+        bool, Option("--replace", help="Allow a model that lacks many of the folder's reviews.")
+    ] = False,
     cluster: o.Cluster = None,
     encoding: o.Encoding = None,
     date_order: o.AsDateOrder = None,
@@ -82,6 +85,7 @@ def train(
             semantic=semantic,
             method="classic" if method is Method.classic else "default",
             seed=seed,
+            replace=replace,
             cluster=cluster,
             reading=o.reading(encoding, date_order),
             progress=progress,

@@ -1,7 +1,8 @@
 """When two rows are one review, and which of two versions counts.
 
 An id, within its product, is the review. Without ids, two rows are one review if they have the same
-product and text, and agree on whatever both say of the author and the date.
+product and text, and agree on whatever both say of the author and the date. In a table that is a
+re-export as a whole, the authors and the clock may differ.
 """
 
 from collections import Counter
@@ -12,11 +13,15 @@ from itertools import product as pairings
 import numpy as np
 import pandas as pd
 
+from corpora import reexports
 from corpora.errors import InputError
 from corpora.messages import column_for
+from corpora.reexports import one_to_one
 from opinion.storage.keys import IDENTITY, NO_KEY, body_keys, fingerprints, optional_keys, text_keys
 
 COINCIDENCE = 80  # characters; reviews this short may well come from different buyers
+ZONES = pd.Timedelta(days=1)  # how far two exports' dates for one moment may lie apart
+FEWEST_REISSUED = 20  # reviews, for a re-export to show that it has given them all new ids
 _KEY_STEP = np.uint64(0x9E3779B97F4A7C15)  # 2**64 over the golden ratio, which spreads keys evenly
 _MARKS = ("id_key", "author_key", "day", "minute")
 _BY_ID = ["product", "id_key"]
@@ -75,9 +80,8 @@ def superseded(rows: pd.DataFrame, within: Sequence[str] = ()) -> pd.Index:
     return versions.index[versions.duplicated(cell, keep="last")]
 
 
-def reconcile(old: pd.DataFrame, new: pd.DataFrame) -> Reconciled:
-    """A new row replaces its old one if it says something else, unless it is older."""
-    pairs = pair(old, new)
+def reconcile(old: pd.DataFrame, new: pd.DataFrame, pairs: pd.DataFrame) -> Reconciled:
+    """A new row replaces the old one of its pair if it says something else, unless it is older."""
     was, now = old.loc[pairs["old"]].reset_index(), new.loc[pairs["new"]].reset_index()
     newer = (_differs(was, now) & ~_is_older(was, now)).to_numpy()
     if new["id_key"].isin(_FIRST_IDS).any():
@@ -101,7 +105,7 @@ def _differs(was: pd.DataFrame, now: pd.DataFrame) -> pd.Series:
     had_id, has_id = was["id_key"] != NO_KEY, now["id_key"] != NO_KEY
     signed = (now["author_key"] != NO_KEY) & (now["author_key"] == was["author_key"])
     restarred = now["stars"].notna() & (now["stars"] != was["stars"])
-    redated = now["date"].notna() & (now["date"].dt.floor("D") != was["date"].dt.floor("D"))
+    redated = now["date"].notna() & ~((now["date"] - was["date"]).abs() <= ZONES)
     edited = (was["text_key"] != now["text_key"]) | restarred | redated
     return (edited | ~had_id).where(has_id, ~had_id & restarred & (signed | was["stars"].isna()))
 
@@ -109,14 +113,16 @@ def _differs(was: pd.DataFrame, now: pd.DataFrame) -> pd.Series:
 def _is_older(was: pd.DataFrame, now: pd.DataFrame) -> pd.Series:
     """A date without a time may be any moment of its day."""
     day = now["revised"].dt.floor("D")
-    return (now["revised"] < was["revised"]) & (
-        (now["revised"] > day) | (day < was["revised"].dt.floor("D"))
-    )
+    # The reviews that haven't changed show how far this export's clock is from the other's.
+    gap = (now["date"] - was["date"]).where(was["text_key"] == now["text_key"])
+    zone = gap.where(gap.abs() <= ZONES).groupby(now["table"]).transform("median")
+    then = was["revised"] + zone.fillna(pd.Timedelta(0))
+    return (now["revised"] < then) & ((now["revised"] > day) | (day < then.dt.floor("D")))
 
 
 def pair(old: pd.DataFrame, new: pd.DataFrame) -> pd.DataFrame:
     """The labels of the `old` and the `new` rows that are one review, one to one."""
-    same_id = _matched(old[old["id_key"] != NO_KEY], new[new["id_key"] != NO_KEY], _BY_ID)
+    same_id = one_to_one(old[old["id_key"] != NO_KEY], new[new["id_key"] != NO_KEY], _BY_ID)
     pairs = same_id.assign(sure=True)
     for key in ("text_key", "body_key"):
         found = _by_text(old.drop(pairs["old"]), new.drop(pairs["new"]), key)
@@ -125,7 +131,43 @@ def pair(old: pd.DataFrame, new: pd.DataFrame) -> pd.DataFrame:
     table = new["table"].loc[pairs["new"]].to_numpy()
     by_table = pairs["sure"].groupby(table)
     most = by_table.transform("size") * 2 >= new["table"].value_counts().loc[table].to_numpy()
-    return pairs[by_table.transform("any") | most]
+    pairs = pairs.loc[by_table.transform("any") | most, ["old", "new"]]
+
+    old, new = old.drop(same_id["old"]), new.drop(same_id["new"])
+    suspect = new["body_key"].isin(old["body_key"]) & ~new.index.isin(pairs["new"])
+    for _, own in new[new["table"].isin(new["table"][suspect])].groupby("table"):
+        by_marks = pairs["new"].isin(own.index)
+        free = old[~old.index.isin(pairs["old"][~by_marks])]
+        pairs = pd.concat([pairs[~by_marks], _as_reexport(free, own, pairs[by_marks])])
+    return pairs.reset_index(drop=True)
+
+
+def _as_reexport(old: pd.DataFrame, new: pd.DataFrame, by_marks: pd.DataFrame) -> pd.DataFrame:
+    """The pairs for one table: those `by_marks`, unless more show it to be a re-export."""
+    old, new = old[old["product"].isin(new["product"])], new[new["product"].isin(old["product"])]
+    pairs = reexports.same_rows(_contents(old), _contents(new))
+    kept = ~by_marks["old"].isin(pairs["old"]) & ~by_marks["new"].isin(pairs["new"])
+    pairs = pd.concat([pairs, by_marks[kept]]) if len(pairs) > len(by_marks) else by_marks
+
+    # Where the dates are missing, or are other dates altogether, only long texts can show it.
+    before, after = old.drop(pairs["old"]), new.drop(pairs["new"])
+    by_text = one_to_one(before, after, ["product", "body_key"])
+    long = after["size"] > COINCIDENCE
+    dated = old["date"].notna().any() and new["date"].notna().any()
+    sizes = [long.sum()] if dated else [long.sum(), long.mean() * len(before)]
+    if reexports.are_most(long.loc[by_text["new"]].sum(), *sizes):
+        pairs = pd.concat([pairs, by_text])
+
+    ids = [
+        rows["id_key"].loc[pairs[side]].to_numpy() for rows, side in ((old, "old"), (new, "new"))
+    ]
+    reissued = (ids[0] != NO_KEY) & (ids[1] != NO_KEY)
+    return pairs if reissued.sum() >= FEWEST_REISSUED else pairs[~reissued]
+
+
+def _contents(rows: pd.DataFrame) -> pd.DataFrame:
+    content = pd.util.hash_pandas_object(rows[["product", "body_key"]].astype("u8"), index=False)
+    return pd.DataFrame({"content": content, "time": rows["date"]})
 
 
 def _merged(tables: Sequence[pd.DataFrame], dropped: Counter[str]) -> pd.DataFrame:
@@ -135,7 +177,7 @@ def _merged(tables: Sequence[pd.DataFrame], dropped: Counter[str]) -> pd.DataFra
     old, new = (
         _merged(half, dropped) for half in (tables[: len(tables) // 2], tables[len(tables) // 2 :])
     )
-    outcome = reconcile(old, new)
+    outcome = reconcile(old, new, pair(old, new))
     dropped["older versions"] += len(outcome.replaced)
     return pd.concat([old.drop(outcome.replaced), outcome.fresh])
 
@@ -153,7 +195,7 @@ def _by_text(old: pd.DataFrame, new: pd.DataFrame, key: str) -> list[pd.DataFram
         pairings(befores, afters), key=lambda both: -len({*both[0]} & {*both[1]})
     ):
         shared = [mark for mark in had if mark in has]
-        pairs = _matched(befores[had], afters[has], ["product", key, *shared])
+        pairs = one_to_one(befores[had], afters[has], ["product", key, *shared])
         befores[had], afters[has] = befores[had].drop(pairs["old"]), afters[has].drop(pairs["new"])
         telling = not {"author_key", "minute"}.isdisjoint(shared)
         found.append(pairs.assign(sure=~short.loc[pairs["new"]].to_numpy() | telling))
@@ -168,11 +210,3 @@ def _by_marks(rows: pd.DataFrame, timed: pd.Series | bool) -> dict[tuple[str, ..
     )
     has = [rows[name] != NO_KEY if name.endswith("key") else rows[name].notna() for name in _MARKS]
     return {tuple(np.compress(flags, _MARKS).tolist()): own for flags, own in rows.groupby(has)}
-
-
-def _matched(old: pd.DataFrame, new: pd.DataFrame, on: list[str]) -> pd.DataFrame:
-    before, after = (
-        rows[on].assign(turn=rows.groupby(on).cumcount(), **{side: rows.index})
-        for rows, side in ((old, "old"), (new, "new"))
-    )
-    return before.merge(after, on=[*on, "turn"])[["old", "new"]]

@@ -15,6 +15,8 @@ class Intake:
     parts: list[Path]  # the reviews to add, each once
     sizes: pd.DataFrame  # by category, its `reviews` and the `characters` that could be sampled
     replaced: pd.Index  # the stored reviews of which there is a newer version
+    tombstones: list[pd.DataFrame]  # all that the model will have
+    found: list[pd.DataFrame]  # the keys of the reviews that have a sought text
     products: pd.DataFrame  # all that the model will have
     listed: pd.DataFrame | None  # what products files have said of those
     dropped: Counter[str]  # how many other rows there were, by reason

@@ -77,7 +77,7 @@ def _cities_are_the_products(rows: pd.DataFrame, table: Findings) -> bool:
 def as_known(said: pd.DataFrame, known: pd.DataFrame) -> pd.Series:
     """`product_id`, where a new one is a model's product as a later export writes it.
 
-    The product was known by name and now has an id, or its id is in another case, or a spreadsheet
+    One of the two names it and the other has an id, or its id is in another case, or a spreadsheet
     has dropped its leading zeros. The old id must be absent, and the match the only one.
     """
     new = said[~said["product_id"].isin([*known.index, ""])][["product_id", "title", "city"]]
@@ -90,6 +90,7 @@ def as_known(said: pd.DataFrame, known: pd.DataFrame) -> pd.Series:
 
     spellings = (
         (new["title"], old["product_id"]),
+        (new["product_id"], old["title"]),
         (new["product_id"].str.casefold(), old["product_id"].str.casefold()),
         (unpadded(new), unpadded(old)),
     )

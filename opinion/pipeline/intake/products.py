@@ -53,7 +53,7 @@ def identify_products(
 
 def _rows(staged: Sequence[Staged], said: pd.DataFrame) -> pd.DataFrame:
     """What tells each staged review from others. Its `said` is a row of `said`."""
-    columns = ["said", "body_key", "date", "size"]
+    columns = ["said", "body_key", "size"]
     rows = pd.concat(
         staging.load(chunk.path, columns=columns).assign(table=number)
         for number, file in enumerate(staged)
@@ -61,6 +61,14 @@ def _rows(staged: Sequence[Staged], said: pd.DataFrame) -> pd.DataFrame:
     )
     rows = rows.merge(said[["table", "said"]].reset_index(names="row"))
     return rows.assign(said=rows["row"])
+
+
+def as_formerly(said: pd.DataFrame, former: pd.Series, known: pd.DataFrame | None) -> pd.DataFrame:
+    """With the `former` ids of renamed products. One without a title takes its new name as that."""
+    ids = said["product_id"].map(former).astype("str")
+    titled = ids.isin([] if known is None else known.index[known["title"] != ""])
+    title = said["title"].mask(ids.notna() & ~titled & (said["title"] == ""), said["product_id"])
+    return said.assign(product_id=ids.fillna(said["product_id"]), title=title)
 
 
 def list_products(

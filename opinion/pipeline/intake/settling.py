@@ -9,29 +9,29 @@ import numpy as np
 import pandas as pd
 from more_itertools import constrained_batches
 
-from opinion.arrays import Array
-from opinion.model import Model
-from opinion.pipeline import removal
-from opinion.pipeline.intake import deduplication, sharding, staging
+from opinion.pipeline.intake import deduplication, sharding, staging, versions
+from opinion.pipeline.intake.held import Held
 from opinion.pipeline.intake.sampling import sampled_size
 from opinion.pipeline.intake.sharding import Piece
+from opinion.pipeline.replacing import with_texts_of
 from opinion.reasons.sample import labels
-from opinion.storage.keys import IDENTITY, NO_KEY
+from opinion.storage.keys import IDENTITY
 
 PART_REVIEWS, PART_CHARACTERS = 25_000, 6_000_000  # a worker holds one part's tokens at a time
 HELD_REVIEWS = 2 * sharding.SHARD_REVIEWS  # with their text; only a huge product has more
-_COMPARED = [*IDENTITY, "key", "size", "table"]
-_SETTLED = ["key", "date", "revised", "stars"]
+_COMPARED = [*IDENTITY, "former_key", "key", "size", "table"]
+_SETTLED = ["key", *IDENTITY]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Rules:
     """What holds for every shard of a run."""
 
-    old: Path | None = None  # the folder of the model that is being updated
+    adding: bool = False  # to the reviews that are held, and not taking their place
     fewest: int = 0  # reviews, for a product to be kept
     method: str = ""  # the one that asks for those
     by_product: bool = False  # the parts are in order of product, and not in that of the input
+    sought: pd.DataFrame | None = None  # held reviews, to see how many the run brings again
 
 
 @dataclass(frozen=True)
@@ -40,15 +40,34 @@ class Settled:
     sizes: pd.DataFrame  # by category, its `reviews` and the `characters` that could be sampled
     dropped: Counter[str]
     replaced: pd.Index  # the stored reviews of which there is a newer version
+    versions: pd.DataFrame  # the keys of all that newer versions replace, stored or not
+    found: pd.DataFrame  # the keys of the rows that have a sought text
 
 
-def settle(pieces: Sequence[Piece], products: pd.DataFrame, rules: Rules, prefix: Path) -> Settled:
+def settle(
+    pieces: Sequence[Piece], products: pd.DataFrame, held: Held | None, rules: Rules, prefix: Path
+) -> Settled:
     """`products` are those of the shard, by number."""
-    every = pd.concat((piece.load(_COMPARED) for piece in pieces), ignore_index=True)
+    read = pd.concat((piece.load(_COMPARED) for piece in pieces), ignore_index=True)
+    stored = read[IDENTITY][:0] if held is None else held.stored(read)
+    every = read if held is None else held.up_to_date(read, stored, fill=not rules.adding)
     rows, dropped = deduplication.distinct(every)
-    replaced = pd.Index([], dtype=np.int64)
-    if rules.old is not None:
-        rows, replaced = _against_stored(rows, Model(rules.old), dropped)
+    dropped["older versions"] += len(read) - len(every)
+    found = with_texts_of(rows, rules.sought)
+
+    stale = deduplication.superseded(stored)  # format 1 kept every version
+    replaced, staying = stored.index[:0], stored[:0]
+    if held is not None:
+        rows, pairs = held.without_removed(rows, stored.drop(stale), dropped)
+        outcome = deduplication.reconcile(stored, rows, pairs)
+        replaced = outcome.replaced.union(stale)
+        if rules.adding:
+            dropped["already in the model"] += len(rows) - len(outcome.fresh)
+            rows, staying = outcome.fresh, stored.drop(replaced)
+    earlier = versions.earlier(
+        pd.concat([every[IDENTITY], stored.loc[replaced]], ignore_index=True),
+        pd.concat([rows[IDENTITY], staying], ignore_index=True),
+    )
     few = rows.groupby("product")["key"].transform("size") < rules.fewest
     dropped[f"of products with under {rules.fewest} reviews ({rules.method})"] += int(few.sum())
     rows = rows[~few]
@@ -56,35 +75,10 @@ def settle(pieces: Sequence[Piece], products: pd.DataFrame, rules: Rules, prefix
     paths = []
     for number, part in enumerate(_parts(pieces, rows, products, rules.by_product)):
         paths.append(prefix.with_name(f"{prefix.name}-{number}.arrow"))
-        staging.save([part], paths[-1])
+        staging.save([part if held is None else held.filled(part, rows)], paths[-1])
     sizes = pd.DataFrame({"reviews": 1, "characters": sampled_size(rows)}, rows.index)
     category = products["category"].loc[rows["product"]].to_numpy()
-    return Settled(paths, sizes.groupby(category).sum(), +dropped, replaced)
-
-
-def _against_stored(
-    rows: pd.DataFrame, old: Model, dropped: Counter[str]
-) -> tuple[pd.DataFrame, pd.Index]:
-    """Without the reviews that a model holds or has removed, and the stored ones to be replaced."""
-    if (gone := removal.removed(old.contents)) is not None:
-        removed = deduplication.pair(gone, rows)["new"]
-        dropped["removed from the model"] += len(removed)
-        rows = rows.drop(removed)
-    wanted = {
-        key: pd.Index(rows[key][rows[key] != NO_KEY].unique())
-        for key in ("id_key", "text_key", "body_key")
-    }
-    products = rows["product"].unique()
-
-    def alike(part: pd.DataFrame) -> Array:  # only those are kept in memory
-        shared = [keys.get_indexer(part[key]) >= 0 for key, keys in wanted.items()]
-        return np.any(shared, axis=0) & np.isin(part["product"], products)
-
-    stored = old.stored_reviews.holding(products).scores(IDENTITY, alike)
-    stale = deduplication.superseded(stored)  # format 1 kept every version
-    outcome = deduplication.reconcile(stored.drop(stale), rows)
-    dropped["already in the model"] += len(rows) - len(outcome.fresh)
-    return outcome.fresh, outcome.replaced.union(stale)
+    return Settled(paths, sizes.groupby(category).sum(), +dropped, replaced, earlier, found)
 
 
 def _parts(

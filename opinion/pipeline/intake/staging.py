@@ -16,6 +16,7 @@ from corpora.schemas.casting import ProductList
 from corpora.schemas.review_findings import Findings
 from corpora.schemas.reviews import KEPT, ReviewFile, ReviewTable
 from opinion.pipeline.intake.deduplication import identify
+from opinion.storage.former_keys import former_keys
 from opinion.storage.keys import held_out, private_ids
 from opinion.text.masking import masked
 
@@ -61,8 +62,11 @@ def _stage(file: ReviewTable, prefix: Path) -> Staged:
     for number, table in enumerate(file.reviews()):
         empty = table["text"] == ""
         dropped["without text"] += int(empty.sum())
-        table = _private(table[~empty])
+        table = table[~empty]
+        exported = table.pop("exported_text") if "exported_text" in table else table["text"]
+        table = _private(table)
         table = table.join(identify(table))
+        table["former_key"] = former_keys(exported, table["text"], table["headed"])
         table["said"] = pd.util.hash_pandas_object(table[DETAILS], index=False)
         details.append(table[["said", *DETAILS]].assign(reviews=1))
         if len(details) > MERGED_AT_ONCE:

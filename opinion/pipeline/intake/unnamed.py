@@ -6,14 +6,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-import numpy as np
 import pandas as pd
 
 from corpora.cells.values import fold
 from corpora.errors import InputError
 from corpora.messages import Notice, Parameter
 from corpora.schemas.review_findings import Findings
-from opinion.arrays import Array
 from opinion.model import Model
 from opinion.pipeline.intake.deduplication import COINCIDENCE
 
@@ -116,10 +114,13 @@ class Naming:
             {"table": table, "product": table.map(unnamed).fillna(said["product_id"])}
         )
         long = rows[rows["size"] > COINCIDENCE]
-        marks = owners.take(long["said"]).assign(mark=_marks(long))
+        marks = owners.take(long["said"]).assign(mark=long["body_key"].to_numpy())
         if self.old is not None:
-            stored = self.old.stored_reviews.scores(["product", "body_key", "date"])
-            held = {"product": self.old.products.index[stored["product"]], "mark": _marks(stored)}
+            stored = self.old.stored_reviews.scores(["product", "body_key"])
+            held = {
+                "product": self.old.products.index[stored["product"]],
+                "mark": stored["body_key"],
+            }
             marks = pd.concat([pd.DataFrame(held | {"table": _NAMED}), marks])
         marks = marks[marks["product"] != ""].sort_values("table", kind="stable")
         sizes = marks.value_counts(["table", "product"])
@@ -138,8 +139,3 @@ class Naming:
 
 def _is_generic(stem: str) -> bool:
     return not stem.isdigit() and bool(_GENERIC.fullmatch(fold(stem)))
-
-
-def _marks(reviews: pd.DataFrame) -> Array:
-    """One number for a text and its day."""
-    return reviews["body_key"].to_numpy() ^ reviews["date"].dt.floor("D").to_numpy().view(np.uint64)

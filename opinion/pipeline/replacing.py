@@ -1,0 +1,73 @@
+"""Training into a folder that holds a model: what would be lost, and whether that is allowed."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+
+from corpora.errors import InputError
+from corpora.messages import Caution, Command, Notice, Notify, Parameter
+from corpora.reading.locations import StrPath
+from opinion.model import Model
+from opinion.storage.keys import NO_KEY
+from opinion.storage.model_folder import REVIEW_MODEL, kind_of
+
+MOST_LOST = 0.2  # of the held reviews; the next export of the last year lacks a twelfth
+MOST_SOUGHT = 100_000  # reviews; of more, a sample by text gives the share that is lost
+
+# Each key of a held review, with the key of a row that may equal it.
+_SAME = (("text_key", "text_key"), ("body_key", "body_key"), ("body_key", "former_key"))
+
+
+def previous_model(folder: StrPath, notify: Notify) -> Model | None:
+    """A damaged one counts as none, since training again is the way to mend it."""
+    if kind_of(folder) != REVIEW_MODEL.name:
+        return None
+    try:
+        model = Model(folder)
+        for name in model.manifest.files:
+            model.store.read(name)
+    except InputError:
+        template = "The model in {} is damaged, so its removals and theme edits cannot be kept."
+        notify(Caution("previous_damaged", template, folder))
+        return None
+    return model
+
+
+def sought(model: Model) -> pd.DataFrame:
+    """The keys of the reviews that are looked for in the new exports, whatever their product."""
+    stored = model.stored_reviews
+    step = stored.size // MOST_SOUGHT + 1
+    return stored.scores(["text_key", "body_key"], lambda part: part["body_key"] % step == 0)
+
+
+def with_texts_of(rows: pd.DataFrame, wanted: pd.DataFrame | None) -> pd.DataFrame:
+    """The keys of those rows that have a wanted review's text."""
+    keys = rows[[new for _, new in _SAME]]
+    if wanted is None:
+        return keys[:0]
+    return keys[pd.concat([keys[new].isin(wanted[old]) for old, new in _SAME], axis=1).any(axis=1)]
+
+
+def check_loss(
+    model: Model, wanted: pd.DataFrame, found: pd.DataFrame, edited: pd.Index, replace: bool
+) -> Iterator[Notice]:
+    """`found` has the keys of the new reviews, and `edited` the held ones that they supersede."""
+    kept = pd.Series(wanted.index.isin(edited), wanted.index)
+    for old, new in _SAME:  # a text that is held three times is wanted three times
+        brought = found[new][found[new] != NO_KEY].value_counts()
+        kept |= wanted.groupby(old).cumcount() < wanted[old].map(brought).fillna(0)
+    held = model.stored_reviews.size
+    lost = round(held * (~kept).mean()) if len(kept) else 0
+    if lost > MOST_LOST * held and not replace:
+        raise InputError(
+            "The model in {} holds {:,} reviews, and this input lacks {:,} of them, so the model "
+            "was left alone. To add to it, use {}. To start afresh, add {}.",
+            model.store.folder,
+            held,
+            lost,
+            Command("update"),
+            Parameter("replace", True),
+        )
+    if lost:
+        template = "Reviews that the model held and this input lacks, now gone: {reviews:,}."
+        yield Caution("reviews_lost", template, reviews=lost)
