@@ -3,13 +3,12 @@
 import logging
 import os
 from collections.abc import Iterable, Iterator
-from functools import cache
 from pathlib import Path
 
 import pandas as pd
 
 from corpora.errors import InputError
-from corpora.language import bundled, load_language
+from corpora.language import load_language
 from corpora.messages import Notice, Parameter
 from corpora.reading.locations import StrPath
 from corpora.reading.sources import Reading
@@ -22,7 +21,6 @@ from opinion.polarity.untrained import untrained
 from opinion.settings import Settings
 
 ENOUGH_REVIEWS = 200  # with fewer, what is learned is no better than the lexicon
-USUALLY_ENGLISH = 0.3  # stands for its share of a corpus, where there is none to go by
 
 log = logging.getLogger(__name__)
 
@@ -86,14 +84,9 @@ def _learned(chunks: Iterable[Chunk], language: StrPath | None) -> Polyglot | No
 
 def _from_lexicon(language: StrPath | None) -> Polyglot:
     if language is None:
-        return _any_language()
+        return review_scores.any_language()
     settings = Settings(language_chosen=True)
     return Polyglot([untrained(load_language(language), settings)], settings)
-
-
-@cache
-def _any_language() -> Polyglot:
-    return Polyglot([untrained(bundled("en"), Settings())], Settings(), {"en": USUALLY_ENGLISH})
 
 
 def _can_be_read_twice(file: ReviewFile) -> bool:

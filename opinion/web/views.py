@@ -6,14 +6,12 @@ from dataclasses import replace
 from functools import cached_property, lru_cache, partial
 from itertools import islice
 from operator import itemgetter
-from threading import Thread
-from typing import Any, Self
+from typing import Any
 
 import pandas as pd
 
 from corpora.errors import InputError
 from corpora.messages import Notice
-from corpora.reading.locations import StrPath
 from opinion import agreement, evaluation
 from opinion.answers.answer import Answer, Side
 from opinion.answers.comparison import AspectQuery
@@ -49,18 +47,6 @@ class Site:
         self.model, self.ask = model, lru_cache(REMEMBERED)(model.answer)
         self.judges_clauses = model.evidence.judges_clauses
         self.sides: list[Side] = ["complaint", "praise"] if self.judges_clauses else []
-
-    @classmethod
-    def open(cls, folder: StrPath) -> Self:
-        """It answers at once, and gets quicker as a thread reads ahead."""
-        site = cls(Model(folder))
-        Thread(target=site._read_ahead).start()
-        return site
-
-    def _read_ahead(self) -> None:
-        with suppress(InputError):  # a request will meet the same, and report it
-            self.model.keep_ready()
-            self.overview(Address())
 
     @cached_property
     def choices(self) -> dict[str, list[str]]:

@@ -63,7 +63,7 @@ def _stage(file: ReviewTable, prefix: Path) -> Staged:
         empty = table["text"] == ""
         dropped["without text"] += int(empty.sum())
         table = table[~empty]
-        exported = table.pop("exported_text") if "exported_text" in table else table["text"]
+        exported = table.pop("exported_text")
         table = _private(table)
         table = table.join(identify(table))
         table["former_key"] = former_keys(exported, table["text"], table["headed"])
