@@ -69,7 +69,7 @@ def demo(
     with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         folder = model or scratch
         with progress_bars.progress() as progress:
-            training.train(SAMPLES / "reviews.csv", folder, progress=progress)
+            training.train(SAMPLES / "reviews.csv", folder, encoder="none", progress=progress)
         if serve:
             recsys.terminal.any_model.serve([folder], port=port)
             return

@@ -1,26 +1,39 @@
-"""The derived files of an earlier release's model, made from its text when first needed."""
+"""The derived files that an earlier release's model lacks, made when they are first needed."""
 
 from functools import cached_property
 from threading import Lock
 
-from opinion.reasons import sample
-from opinion.reasons.aspects import AllAspects
+import pandas as pd
+from threadpoolctl import threadpool_limits
+
+from opinion.reasons import sample, tallies
+from opinion.reasons.aspects import AllAspects, Aspects
 from opinion.reasons.indexing import Totals, index
-from opinion.reasons.sample import Samples
 from opinion.storage import tables
 from opinion.storage.language_store import Languages
 from opinion.storage.migrations import Contents
 from opinion.storage.model_folder import Content
 from opinion.storage.review_store import MENTIONS, TEXTS, ReviewStore
 from opinion.storage.tables import PRODUCTS, part_name, read_table
-from opinion.themes.classifier import Classifier
-from opinion.themes.finding import discovery
+from opinion.themes.finding import learning
 from opinion.themes.leads import leads_of
-from opinion.themes.members import ThemeStore, members_file
+from opinion.themes.members import ThemeStore, part_files
 from opinion.themes.theme import ThemeList
+from opinion.themes.topics import AllTopics, Topics
 
-_OF_WORDS = (MENTIONS, tables.TALLIES, tables.SHORTLISTS, tables.USES)
+_OF_WORDS = (MENTIONS, tables.ASPECTS, tables.TALLIES, tables.SHORTLISTS, tables.USES)
 _OF_THEMES = (tables.THEMES, tables.MEMBERS, tables.LEADS)
+
+
+def first_topics(contents: Contents) -> Topics:
+    """Themes for a model of format 1, which has one language, and keeps the aspects that it has."""
+    read, manifest = contents.read, contents.manifest
+    language, stored = Languages(read, manifest).main, ReviewStore(read, manifest)
+    products = read_table(read(PRODUCTS)).set_index("product_id")
+    reviews = sample.with_text(sample.choose_stored(stored, products, language.entry.name), stored)
+    topics = Topics(language.lexicon, ThemeList(), Aspects(**language.entry.aspects))
+    with threadpool_limits(1):  # sums in BLAS depend on the number of threads
+        return learning.learn(topics, reviews)
 
 
 class IndexedInMemory:
@@ -39,27 +52,23 @@ class IndexedInMemory:
     def _derived(self) -> dict[str, Content]:
         read, manifest = self._contents.read, self._contents.manifest
         languages, stored = Languages(read, manifest), ReviewStore(read, manifest)
-        language, aspects = languages.main, AllAspects(languages)  # an earlier release had one
         products = read_table(read(PRODUCTS)).set_index("product_id")
-        chosen = sample.choose_stored(stored, products, language.entry.name)
-        learned = Samples.read(sample.with_text(chosen, stored), language.lexicon)
-        themes = discovery.discover(
-            learned, aspects, Classifier.empty(language.lexicon, ThemeList())
-        )
-        files, totals = themes.files(language.entry.prefix), []
+        topics = AllTopics([first_topics(self._contents)], AllAspects(languages))
+        files, totals, said = topics.themes.files(), [], []
         for part in range(manifest.parts):
             reviews = stored.part(part)
             reviews["text"] = read_table(read(part_name(TEXTS, part)))["text"].array
             labels = sample.labels(products, reviews["product"])
-            made = index(reviews.assign(**labels), languages, aspects)
-            files |= made.files(part)
-            files |= members_file(part, themes.members(made.mentions, made.reviews))
+            made = index(reviews.assign(**labels), languages, topics)
+            files |= part_files(made, part, topics.themes, topics.aspects)
             totals.append(made.totals)
+            said.append(tallies.unpacked(made.aspects, made.reviews))
 
         def reading(name: str) -> Content:
             return files[name] if name in files else read(name)
 
-        members = ThemeStore(reading, ReviewStore(reading, manifest))
+        members, merged = ThemeStore(reading, ReviewStore(reading, manifest)), Totals.merged(totals)
         leads = leads_of(members, stored.ranked, products["category"].reset_index(drop=True))
         files[tables.LEADS] = tables.to_parquet(leads)
-        return files | Totals.merged(totals).files()
+        files |= tallies.tallies_file(tallies.merge(pd.concat(said)), merged.placement)
+        return files | merged.files()

@@ -35,6 +35,7 @@ from opinion.answers.review_lookup import ReviewQuery
 from opinion.answers.themes import contrast, listing
 from opinion.answers.themes.contrast import CompareQuery
 from opinion.answers.themes.question import Order, ThemeQuery
+from opinion.answers.themes.totals import Totals
 from opinion.answers.word_lookup import WordQuery
 from opinion.meaning.across.translations import Translations
 from opinion.meaning.lexicon import Lexicon
@@ -91,13 +92,14 @@ class Model:
 
     def _look_at(self, reviews: ReviewStore) -> None:
         self.stored_reviews = reviews
-        self.evidence = Evidence(self._read, reviews, self.languages)
-        self.theme_store = ThemeStore(self._read, reviews)
+        self.theme_store = themes = ThemeStore(self._read, reviews)
+        by_words = self.contents.outdated and self.contents.indexed
+        self.evidence = Evidence(self._read, reviews, self.languages, themes, by_words)
 
     def _narrowed(self, parts: tuple[int, ...]) -> "Model":
         """This model with only some of its parts."""
         model = copy(self)
-        for name in ("search", "ranking", "_reasons"):
+        for name in ("search", "ranking", "totals", "_reasons"):
             vars(model).pop(name, None)
         model._look_at(self.stored_reviews.of_parts(np.array(parts)))
         return model
@@ -114,7 +116,7 @@ class Model:
             case ReviewQuery():
                 found = review_lookup.answer(question, catalogue, evidence, self.search, themes)
             case ThemeQuery():
-                found = listing.answer(question, catalogue, self.ranking, evidence, themes)
+                found = listing.answer(question, catalogue, evidence, themes, lambda: self.totals)
             case CompareQuery():
                 found = contrast.answer(question, catalogue, evidence, themes)
             case WordQuery():
@@ -177,6 +179,7 @@ class Model:
         rising: bool = False,
         by: str | None = None,
         sort: Order = "reviews",
+        tree: bool = False,
         top: int | None = None,
         category: str | None = None,
         city: str | None = None,
@@ -186,9 +189,9 @@ class Model:
     ) -> pd.DataFrame:
         """What people complain about or praise. `words`, `quotes` and `review_ids` hold lists."""
         filters = _filters(category, city, since, until, where)
-        return self.answer(ThemeQuery(products, side, rising, by, sort, top, **filters)).announced(
-            log
-        )
+        return self.answer(
+            ThemeQuery(products, side, rising, by, sort, top, tree=tree, **filters)
+        ).announced(log)
 
     def compare(
         self,
@@ -295,6 +298,13 @@ class Model:
     def ranking(self) -> Ranking:
         sums = read_table(self.contents.read(SUMS)).set_index("product")
         return Ranking(sums, self.products["category"], self.stored_reviews, self.settings)
+
+    @cached_property
+    def totals(self) -> Totals:
+        """By product and month. A model of an earlier format has not stored them."""
+        if self.contents.outdated:
+            return Totals.of(self.stored_reviews.ranked, self.theme_store, self.settings)
+        return Totals.stored(self._read)
 
     @cached_property
     def _reasons(self) -> Reasons:

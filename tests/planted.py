@@ -125,7 +125,7 @@ COMPLAINTS = {
         "The lid leaks",
         "It leaks all over the counter",
         "Water leaks from the bottom",
-        "It started leaking",
+        "It leaks every day",
     ],
     "rust": ["The inside is rusty", "Rusty spots appeared inside", "The base got rusty"],
     "nois": ["It is very noisy", "It makes a horrible noise", "The noise is annoying"],

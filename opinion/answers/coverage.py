@@ -47,17 +47,27 @@ def unlisted(lost: pd.Series, scored: pd.Series, fewest: int, ids: pd.Index) -> 
 
 def without_topics(reviews: pd.DataFrame, evidence: Evidence) -> list[Notice]:
     """For themes and aspects, which a language needs enough text to have."""
-    learned = [one.entry.name for one in evidence.languages.learned]
+    stored = evidence.reviews
+    if not (stored.mixed or stored.unreadable):
+        return []
+    return languages_without_topics(stored.languages.loc[reviews.index].value_counts(), evidence)
+
+
+def languages_without_topics(counts: pd.Series, evidence: Evidence) -> list[Notice]:
+    """The same, from the number of reviews in each language."""
+    others = _beside(counts, [one.entry.name for one in evidence.languages.learned])
     template = "Not counted, since training had too few of them to find themes or aspects: {}."
-    others = _in_others(reviews, learned, evidence.reviews)
     notice = Caution("not_learned", template, _worded(others), reviews=others)
-    return unread(reviews, evidence.reviews) + [notice] * bool(others)
+    return unread_of(int(counts.get("", 0)), int(counts.sum())) + [notice] * bool(others)
 
 
 def of_need(need: Need, selection: Selection, stored: ReviewStore) -> list[Notice]:
     if not stored.mixed:
         return []
-    others = _in_others(selection.reviews(stored), [one.language for one in need.readings], stored)
+    others = _beside(
+        stored.languages.loc[selection.reviews(stored).index].value_counts(),
+        [one.language for one in need.readings],
+    )
     advice = Message(
         "Add their words, as in {!r}, or train with {}.", "quiet +tranquilo", Parameter("semantic")
     )
@@ -68,12 +78,10 @@ def of_need(need: Need, selection: Selection, stored: ReviewStore) -> list[Notic
     return [notice] * bool(others)
 
 
-def _in_others(reviews: pd.DataFrame, names: list[str], stored: ReviewStore) -> dict[str, int]:
+def _beside(counts: pd.Series, names: list[str]) -> dict[str, int]:
     """How many are in each other language, unless they are too few to matter."""
-    if not stored.mixed:
-        return {}
-    counts = stored.languages.loc[reviews.index].value_counts().drop(["", *names], errors="ignore")
-    return counts[counts > 0].to_dict() if counts.sum() >= MATTERS * len(reviews) else {}
+    others = counts.drop(["", *names], errors="ignore").sort_values(ascending=False, kind="stable")
+    return others[others > 0].to_dict() if others.sum() >= MATTERS * counts.sum() else {}
 
 
 def _worded(counts: dict[str, int]) -> str:

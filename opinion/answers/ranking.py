@@ -81,11 +81,23 @@ def rank(sums: pd.DataFrame, category: pd.Series, settings: Settings) -> pd.Data
     spread = (sums["squares"] - weight * mean**2).clip(lower=0)
     variance = (spread.sum() + tuning.prior_squares) / ((weight - 1).clip(lower=0).sum() + 1)
     prior = tuning.prior_reviews
-    score = (sums["sum"] + prior * _typical(mean, weight, category, tuning)) / (weight + prior)
+    score = _score(sums, category, tuning)
     margin = Z * np.sqrt(spread + prior * variance) / (weight + prior)
     low, high = (score - margin).clip(lower=-limit), (score + margin).clip(upper=limit)
     bounds = pd.DataFrame({"score": score, "low": low, "high": high})
     return bounds.join(sums[["reviews", "counted", "stars"]])
+
+
+def scores_of(totals: pd.DataFrame, category: pd.Series, tuning: Tuning) -> pd.Series:
+    """By product number, from any rows with a `product` and its votes' `weight` and `sum`."""
+    sums = totals.groupby("product")[["weight", "sum"]].sum()
+    return _score(sums[sums["weight"] > 0], category, tuning)
+
+
+def _score(sums: pd.DataFrame, category: pd.Series, tuning: Tuning) -> pd.Series:
+    weight, prior = sums["weight"], tuning.prior_reviews
+    typical = _typical(sums["sum"] / weight, weight, category, tuning)
+    return (sums["sum"] + prior * typical) / (weight + prior)
 
 
 def best_first(table: pd.DataFrame) -> pd.DataFrame:

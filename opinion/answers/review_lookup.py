@@ -76,7 +76,7 @@ def answer(
 
     reviews = _speaking_of(reviews, topics, question.side)
     listed = reviews.iloc[question.offset :].iloc[: question.top]
-    said = evidence.aspects.named(evidence.of_few(pd.Index(listed["review"]), category), category)
+    said = evidence.aspects.named(evidence.by_review(pd.Index(listed["review"])), category)
     lists = _aspect_lists(listed["review"], said) | _theme_lists(listed["review"], themes)
     rows = _rows(listed, lists, catalogue, evidence)
     return Answer(rows, [*notices, _total(reviews, len(listed))])
@@ -146,6 +146,7 @@ def _rows(
 
 def _aspect_lists(reviews: pd.Series, said: pd.DataFrame) -> dict[str, pd.Series]:
     said = said.sort_values("verdicts", key=abs, ascending=False, kind="stable")
+    said = said.drop_duplicates(["review", "topic"])  # a review may take both sides
     return _lists(
         reviews, said, aspects=said["aspect"], aspect_scores=said["verdicts"] / said["weight"]
     )

@@ -6,7 +6,7 @@ from corpora.errors import InputError
 from corpora.messages import Notice, Notify, Parameter
 from corpora.reading.locations import StrPath
 from opinion.model import Model
-from opinion.pipeline import linking, removal
+from opinion.pipeline import erasing, removal
 from opinion.pipeline.executors import Progress, no_progress, workers
 from opinion.pipeline.summing_pass import with_sums
 from opinion.pipeline.training import draft_of, to_log
@@ -30,7 +30,7 @@ def remove(
         if len(reviews := removal.find(old, ids, product)):
             draft, notices = draft_of(old, folder, pool)
             draft = removal.without(removal.remembering(draft, old, reviews), reviews, pool)
-            with_sums(linking.pruned(draft), old.products, pool).commit()
+            with_sums(erasing.without_unused_words(draft), old.products, pool).commit()
         edited = Model(model)
     for notice in (
         *notices,

@@ -3,19 +3,18 @@
 from collections import Counter
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
-from typing import NamedTuple, Self
+from typing import Self
 from uuid import uuid4
 
 import pandas as pd
 
-from opinion.reasons.aspects import AllAspects
 from opinion.reasons.indexing import Totals, index
 from opinion.storage import model_folder, review_store
 from opinion.storage.draft import Draft
 from opinion.storage.language_store import Languages
 from opinion.storage.model_folder import Files, is_part
-from opinion.themes.classifier import Classifiers
-from opinion.themes.members import members_file
+from opinion.themes.members import part_files
+from opinion.themes.topics import AllTopics
 
 
 @dataclass(frozen=True)
@@ -43,23 +42,15 @@ class Indexed:
 
 def index_part(reviews: pd.DataFrame, part: int, saved: SavedLexicon) -> Indexed:
     """Write all of a part but its text. A `score` that `reviews` already have stays as it is."""
-    languages, aspects, themes = load(saved)
-    made = index(
-        reviews.set_axis(review_store.review_numbers(part, len(reviews))), languages, aspects
-    )
+    languages, topics = load(saved)
+    numbered = reviews.set_axis(review_store.review_numbers(part, len(reviews)))
+    made = index(numbered, languages, topics)
     contents = review_store.scores_file(part, made.reviews)
-    contents |= made.files(part)
-    contents |= members_file(part, themes.members(made.mentions, made.reviews))
+    contents |= part_files(made, part, topics.themes, topics.aspects)
     return Indexed(model_folder.write(saved.draft.folder, contents), made.counts, made.totals)
 
 
-class Loaded(NamedTuple):
-    languages: Languages
-    aspects: AllAspects
-    themes: Classifiers
-
-
 @lru_cache(maxsize=1)
-def load(saved: SavedLexicon) -> Loaded:
+def load(saved: SavedLexicon) -> tuple[Languages, AllTopics]:
     languages = saved.draft.languages
-    return Loaded(languages, AllAspects(languages), Classifiers(saved.draft.read, languages))
+    return languages, AllTopics.stored(saved.draft.read, languages)

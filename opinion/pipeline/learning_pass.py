@@ -1,4 +1,4 @@
-"""The second pass: one worker learns each language's words, aspects and themes from the sample."""
+"""The second pass: one worker learns each language's words from the sample."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict
@@ -12,55 +12,50 @@ from corpora.language import BUNDLED, Language, as_written, bundled
 from corpora.messages import Parameter, column_for
 from opinion.meaning.lexicon import Lexicon
 from opinion.pipeline.executors import Workers
-from opinion.pipeline.intake import sampling
+from opinion.pipeline.intake import sampling, staging
 from opinion.pipeline.intake.intake import Intake
 from opinion.pipeline.languages import learn_each
 from opinion.polarity.refinement.ridge import can_teach_stars
 from opinion.polarity.untrained import untrained
 from opinion.polarity.word2vec import Space
 from opinion.reasons.aspects import NO_ASPECTS
-from opinion.reasons.finding import aspect_discovery
-from opinion.reasons.sample import Samples
 from opinion.settings import Settings
 from opinion.storage import model_folder
 from opinion.storage.draft import Draft
 from opinion.storage.language_store import entry_of, lexicon_files, prefix_of
 from opinion.storage.manifest import LanguageEntry, Manifest
 from opinion.storage.model_folder import Content
-from opinion.themes.classifier import Classifier
-from opinion.themes.finding import discovery
-from opinion.themes.theme import ThemeList
 
 
 def learn(
     intake: Intake, language: Language | None, settings: Settings, folder: Path, pool: Workers
-) -> Draft:
-    """A new model that knows its words, and holds no reviews yet."""
+) -> tuple[Draft, dict[str, Path]]:
+    """A new model that knows its words, and a file with each language's share of the sample."""
     shares = sampling.shares_to_draw(intake.sizes)
     jobs = [(part, shares, settings.use_stars) for part in intake.parts]
     paths = list(pool.run("Sampling", sampling.draw, jobs))
-    (manifest,) = pool.run("Learning words", _learn, [(paths, language, settings, folder)])
-    return Draft(folder, manifest)
+    ((manifest, samples),) = pool.run(
+        "Learning words", _learn, [(paths, language, settings, folder)]
+    )
+    return Draft(folder, manifest), samples
 
 
 def _learn(
     paths: Sequence[Path], chosen: Language | None, settings: Settings, folder: Path
-) -> Manifest:
+) -> tuple[Manifest, dict[str, Path]]:
     sample = sampling.drawn(paths)
     if settings.use_stars:
         _require_ratings(sample["stars"])
     entries: list[LanguageEntry] = []
-    themes, contents = ThemeList(), dict[str, Content]()
+    contents, samples = dict[str, Content](), {}
     for learned, own, share in learn_each(sample, chosen, settings):
         lexicon = Lexicon(learned.scorer, learned.space)
         prefix = prefix_of(lexicon.language) if entries else ""
-        samples = Samples.read(own, lexicon, learned.clauses)
-        aspects = aspect_discovery.discover(samples, lexicon, settings)
-        entries.append(entry_of(learned.scorer, prefix, asdict(aspects), share))
-        classifier = discovery.discover(samples, aspects, Classifier.empty(lexicon, themes))
-        themes = classifier.themes
-        contents |= lexicon_files(lexicon, prefix) | classifier.files(prefix)
-    return Manifest(settings, entries, model_folder.write(folder, contents))
+        entries.append(entry_of(learned.scorer, prefix, asdict(NO_ASPECTS), share))
+        contents |= lexicon_files(lexicon, prefix)
+        samples[lexicon.language.name] = path = folder / f"{prefix}sample.arrow"
+        staging.save([own[["text", "product_title", "category"]]], path)
+    return Manifest(settings, entries, model_folder.write(folder, contents)), samples
 
 
 def with_unlearned(draft: Draft, names: Iterable[str]) -> Draft:

@@ -11,16 +11,18 @@ from corpora.errors import InputError
 from corpora.messages import Parameter
 from opinion.arrays import Array
 from opinion.model import Model
-from opinion.pipeline import indexing, scoring_pass
+from opinion.pipeline import scoring_pass
 from opinion.pipeline.executors import Workers
-from opinion.pipeline.indexing import Indexed, SavedLexicon
+from opinion.pipeline.indexing import Indexed
+from opinion.reasons.aspects import AllAspects
 from opinion.reasons.indexing import Index, Totals
 from opinion.storage import keys, model_folder, review_store
 from opinion.storage.draft import Draft
 from opinion.storage.review_store import MENTIONS, NUMBERS_PER_PART, SCORES, TEXTS
-from opinion.storage.tables import MEMBERS, part_name, read_table
+from opinion.storage.tables import ASPECTS, MEMBERS, THEMES, part_name, read_table
 from opinion.storage.tombstones import read_tombstones, tombstones_file, tombstones_of
-from opinion.themes.members import members_file
+from opinion.themes.members import part_files
+from opinion.themes.theme import ThemeList
 
 OPENING = 40  # characters of a review, for the user to know it by
 
@@ -74,10 +76,10 @@ def without(draft: Draft, reviews: pd.Index, pool: Workers) -> Draft:
     if reviews.empty:
         return draft
     part_of, row = np.divmod(reviews.to_numpy(), NUMBERS_PER_PART)
-    saved, jobs = SavedLexicon.of(draft), []
+    jobs = []
     for part in np.unique(part_of).tolist():
-        own = draft.only(*(part_name(kind, part) for kind in (SCORES, TEXTS, MENTIONS, MEMBERS)))
-        jobs.append((row[part_of == part], own, part, saved))
+        files = (part_name(kind, part) for kind in (SCORES, TEXTS, MENTIONS, ASPECTS, MEMBERS))
+        jobs.append((row[part_of == part], draft.only(THEMES, *files), part))
     # The count of trained reviews also says where those of updates begin.
     sizes = draft.reviews.placement.groupby("part")["reviews"].sum()
     position = (sizes.cumsum() - sizes).loc[part_of].to_numpy() + row
@@ -102,22 +104,23 @@ def _as_stored(ids: pd.Series) -> pd.Series:
     return keys.private_ids(whole(ids))
 
 
-def _without(rows: Array, own: Draft, part: int, saved: SavedLexicon) -> Indexed:
+def _without(rows: Array, own: Draft, part: int) -> Indexed:
     """A worker's task: write a part again without some rows, and give the change in its totals."""
 
     def read(kind: str) -> pd.DataFrame:
         return read_table(own.read(part_name(kind, part)))
 
-    def indexed(reviews: pd.DataFrame, mentions: pd.DataFrame) -> Index:
-        numbered = reviews.set_axis(review_store.review_numbers(part, len(reviews)))
-        return Index.of(numbered, mentions, indexing.load(saved).aspects)
+    def indexed(stays: Array) -> Index:
+        numbered = reviews[stays].set_axis(review_store.review_numbers(part, int(stays.sum())))
+        return Index(numbered, *(_moved_up(table, stays) for table in tables))
 
-    reviews, mentions = read(SCORES), read(MENTIONS).astype({"word": "category"})
+    reviews = read(SCORES)
+    tables = read(MENTIONS).astype({"word": "category"}), read(ASPECTS), read(MEMBERS)
     stays = ~reviews.index.isin(rows)
-    before, after = indexed(reviews, mentions), indexed(reviews[stays], _moved_up(mentions, stays))
-    contents = review_store.scores_file(part, after.reviews) | after.files(part)
+    before, after = indexed(np.ones_like(stays)), indexed(stays)
+    contents = review_store.scores_file(part, after.reviews)
     contents |= review_store.texts_file(part, read(TEXTS)[stays])
-    contents |= members_file(part, _moved_up(read(MEMBERS), stays))
+    contents |= part_files(after, part, ThemeList.stored(own.read), AllAspects(own.languages))
     change = Totals.merged([after.totals, before.totals.negated()])
     return Indexed(model_folder.write(own.folder, contents), Counter(), change)
 

@@ -1,13 +1,12 @@
 """Training into a folder that holds a model: what would be lost, and whether that is allowed."""
 
-from collections.abc import Iterator
-
 import pandas as pd
 
 from corpora.errors import InputError
-from corpora.messages import Caution, Command, Notice, Notify, Parameter
+from corpora.messages import Caution, Command, Notify, Parameter
 from corpora.reading.locations import StrPath
 from opinion.model import Model
+from opinion.pipeline.intake.intake import Intake
 from opinion.storage.keys import NO_KEY
 from opinion.storage.model_folder import REVIEW_MODEL, kind_of
 
@@ -48,11 +47,12 @@ def with_texts_of(rows: pd.DataFrame, wanted: pd.DataFrame | None) -> pd.DataFra
     return keys[pd.concat([keys[new].isin(wanted[old]) for old, new in _SAME], axis=1).any(axis=1)]
 
 
-def check_loss(
-    model: Model, wanted: pd.DataFrame, found: pd.DataFrame, edited: pd.Index, replace: bool
-) -> Iterator[Notice]:
-    """`found` has the keys of the new reviews, and `edited` the held ones that they supersede."""
-    kept = pd.Series(wanted.index.isin(edited), wanted.index)
+def starts_afresh(
+    model: Model, wanted: pd.DataFrame, intake: Intake, replace: bool, notify: Notify
+) -> bool:
+    """Whether much of what the model holds would be lost, which is an error without `replace`."""
+    found = pd.concat(intake.found)
+    kept = pd.Series(wanted.index.isin(intake.replaced), wanted.index)
     for old, new in _SAME:  # a text that is held three times is wanted three times
         brought = found[new][found[new] != NO_KEY].value_counts()
         kept |= wanted.groupby(old).cumcount() < wanted[old].map(brought).fillna(0)
@@ -70,4 +70,5 @@ def check_loss(
         )
     if lost:
         template = "Reviews that the model held and this input lacks, now gone: {reviews:,}."
-        yield Caution("reviews_lost", template, reviews=lost)
+        notify(Caution("reviews_lost", template, reviews=lost))
+    return lost > MOST_LOST * held

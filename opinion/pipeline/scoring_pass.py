@@ -9,17 +9,15 @@ from pathlib import Path
 
 import pandas as pd
 
-from opinion.pipeline import learning_pass, theme_pass
+from opinion.pipeline import learning_pass
 from opinion.pipeline.executors import Workers
 from opinion.pipeline.indexing import Indexed, SavedLexicon, index_part
 from opinion.pipeline.intake import staging
 from opinion.pipeline.intake.intake import Intake
 from opinion.reasons.indexing import Totals, by_language
-from opinion.reasons.sample import choose_stored
 from opinion.storage import model_folder, review_store
 from opinion.storage.draft import Draft
-from opinion.storage.migrations import Contents
-from opinion.storage.review_store import SCORES, TEXTS, ReviewStore
+from opinion.storage.review_store import SCORES, TEXTS
 from opinion.storage.tables import part_name, read_table
 from opinion.tuning import Tuning
 
@@ -39,24 +37,16 @@ def score(intake: Intake, draft: Draft, pool: Workers) -> tuple[Draft, Counter[s
     return draft.noting(parts=first + len(jobs)), counts
 
 
-def reindex(
-    old: Contents, products: pd.DataFrame, draft: Draft, pool: Workers
-) -> tuple[Draft, Counter[str]]:
-    """The draft in the current format, with all that is made from text made again. Scores stay."""
-    # The workers write each part's scores, so those are not written here first.
-    learned = [name for name in old.converted if not name.startswith(SCORES)]
-    draft = draft.with_contents({name: old.read(name) for name in learned})
-    stored = ReviewStore(old.read, old.manifest)
-    (language,) = old.manifest.languages
-    draft = theme_pass.learn(
-        draft, choose_stored(stored, products, language.name), language.name, pool
-    )
-    saved, jobs = SavedLexicon.of(draft), []
-    for part in range(old.manifest.parts):
-        reviews, name = stored.part(part), part_name(TEXTS, part)
-        reviews["category"] = products["category"].array[reviews["product"].to_numpy()]
-        jobs.append((reviews, draft.only(name), part, saved))
-    return with_parts(draft, pool.run("Indexing", _reindex_part, jobs), earlier=[])
+def reindex(products: pd.DataFrame, draft: Draft, pool: Workers) -> Draft:
+    """The draft with all that is made from its text made again. Scores stay."""
+    saved, placement, jobs = SavedLexicon.of(draft), draft.reviews.placement, []
+    for part in range(draft.manifest.parts):
+        names = [part_name(kind, part) for kind in (TEXTS, SCORES)]
+        placed = placement["product"][placement["part"] == part]
+        categories = products["category"].iloc[placed].set_axis(placed)
+        jobs.append((categories, draft.only(*names), part, saved))
+    draft, counts = with_parts(draft, pool.run("Indexing", _reindex_part, jobs), earlier=[])
+    return learning_pass.with_unlearned(draft, by_language(counts))
 
 
 def _score_part(path: Path, part: int, saved: SavedLexicon) -> Indexed:
@@ -66,9 +56,10 @@ def _score_part(path: Path, part: int, saved: SavedLexicon) -> Indexed:
     return index_part(reviews, part, saved).with_files(texts)
 
 
-def _reindex_part(reviews: pd.DataFrame, texts: Draft, part: int, saved: SavedLexicon) -> Indexed:
-    text = read_table(texts.read(part_name(TEXTS, part)))["text"]
-    return index_part(reviews.assign(text=text.array), part, saved)
+def _reindex_part(categories: pd.Series, own: Draft, part: int, saved: SavedLexicon) -> Indexed:
+    reviews, texts = (read_table(own.read(part_name(kind, part))) for kind in (SCORES, TEXTS))
+    category = categories.loc[reviews["product"]].array
+    return index_part(reviews.assign(text=texts["text"], category=category), part, saved)
 
 
 def _vote_weights(reviews: pd.DataFrame, tuning: Tuning) -> pd.Series:

@@ -11,7 +11,6 @@ from opinion.model import Model
 from opinion.pipeline.languages import FEWEST_BESIDE
 from opinion.polarity.prior import own_words, spelled
 from opinion.reasons.indexing import by_language
-from opinion.storage.tables import THEME_SIZES, read_table
 from opinion.themes.theme import Theme
 
 WORDS_SHOWN, SEEDS_SHOWN = 6, 12
@@ -63,9 +62,18 @@ def of_training(model: Model, counts: Counter[str], reasons: Counter[str]) -> It
                 f"{side}_words", "{}: {words}", heading, words=list(words), language=language
             )
     yield from _of_unused(model)
+    yield from _of_encoders(model)
     themes = _counted(model)
     complaints = themes[themes["side"] == "complaint"].head(COMPLAINTS_SHOWN)
     yield from _of_themes("top_complaints", "Top complaints", complaints)
+
+
+def _of_encoders(model: Model) -> Iterator[Notice]:
+    names = {one.entry.name: one.entry.encoder for one in model.languages.learned}
+    if used := sorted(set(filter(None, names.values()))):
+        yield Notice(
+            "encoder", "Themes were taught by the sentence encoder {}.", used, encoders=names
+        )
 
 
 def of_opened(model: Model, opened: Sequence[Theme]) -> Iterator[Notice]:
@@ -85,7 +93,7 @@ def _of_themes(kind: str, heading: str, rows: pd.DataFrame) -> Iterator[Notice]:
 
 def _counted(model: Model) -> pd.DataFrame:
     """The themes with their `reviews`: complaints first, and of those the largest."""
-    sizes = read_table(model.contents.read(THEME_SIZES)).set_index("theme")
+    sizes = model.totals.themes.groupby("theme")[["reviews"]].sum()
     counted = model.theme_store.listed.shown.join(sizes, how="inner").sort_index()
     return counted.sort_values(["side", "reviews"], ascending=[True, False], kind="stable")
 

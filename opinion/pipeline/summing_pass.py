@@ -1,15 +1,18 @@
-"""The last pass: workers sum up groups of products, for their scores and their leading themes."""
+"""The last pass: workers sum up groups of products, for their scores, aspects and themes."""
 
 from typing import NamedTuple
 
 import pandas as pd
 
 from opinion.answers import ranking
+from opinion.answers.themes.totals import Totals
 from opinion.arrays import Array
 from opinion.pipeline.executors import Workers
+from opinion.reasons import tallies
+from opinion.reasons.evidence import Evidence
 from opinion.storage.draft import Draft
 from opinion.storage.review_store import SCORES
-from opinion.storage.tables import LEADS, MEMBERS, SUMS, THEME_SIZES, THEMES, part_name, to_parquet
+from opinion.storage.tables import ASPECTS, LEADS, MEMBERS, SUMS, THEMES, part_name, to_parquet
 from opinion.themes.leads import ThemeCounts, count_themes, find_leads
 from opinion.themes.members import ThemeStore
 from opinion.themes.theme import ThemeList
@@ -19,7 +22,9 @@ GROUP_REVIEWS = 200_000
 
 class _Summed(NamedTuple):
     sums: pd.DataFrame
+    tallies: pd.DataFrame
     themes: ThemeCounts
+    totals: Totals
 
 
 def with_sums(draft: Draft, products: pd.DataFrame, pool: Workers) -> Draft:
@@ -31,23 +36,27 @@ def with_sums(draft: Draft, products: pd.DataFrame, pool: Workers) -> Draft:
     jobs = []
     for _, own in placement.groupby(placement["product"].map(sizes.cumsum() // GROUP_REVIEWS)):
         parts = own["part"].sort_values().unique()
-        files = (part_name(kind, part) for kind in (SCORES, MEMBERS) for part in parts)
+        files = (part_name(kind, part) for kind in (SCORES, ASPECTS, MEMBERS) for part in parts)
         jobs.append((category.loc[own["product"].unique()], parts, draft.only(THEMES, *files)))
     summed = list(pool.run("Summing up", _sum_up, jobs))
     counts = [one.themes for one in summed]
-    totals = pd.concat(one.totals for one in counts)
     tables = {
         SUMS: pd.concat(one.sums for one in summed).sort_index().reset_index(),
         LEADS: find_leads(counts, ThemeList.stored(draft.read), category),
-        THEME_SIZES: totals.groupby("theme", as_index=False)["reviews"].sum(),
     }
-    return draft.with_contents({name: to_parquet(table) for name, table in tables.items()})
+    contents = {name: to_parquet(table) for name, table in tables.items()}
+    contents |= tallies.tallies_file(pd.concat(one.tallies for one in summed), placement)
+    return draft.with_contents(contents | Totals.stacked(one.totals for one in summed).files())
 
 
 def _sum_up(category: pd.Series, parts: Array, draft: Draft) -> _Summed:
     stored, settings = draft.reviews.of_parts(parts), draft.manifest.settings
     reviews = stored.ranked[stored.ranked["product"].isin(category.index)]
+    themes = ThemeStore(draft.read, stored)
+    evidence = Evidence(draft.read, stored, draft.languages, themes)
     return _Summed(
         ranking.summarise(reviews, settings, settings.tuning.recent_reviews),
-        count_themes(ThemeStore(draft.read, stored), reviews, category),
+        tallies.merge(evidence.by_review(reviews.index)),
+        count_themes(themes, reviews, category),
+        Totals.of(reviews, themes, settings),
     )

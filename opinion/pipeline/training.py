@@ -5,8 +5,6 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-import pandas as pd
-
 from corpora.errors import InputError
 from corpora.language import load_language
 from corpora.messages import Notice, Notify
@@ -14,23 +12,22 @@ from corpora.reading.locations import StrPath
 from corpora.reading.sources import Reading
 from corpora.reading.tables import Source
 from corpora.schemas.review_columns import Chosen
-from opinion.meaning import encoders
 from opinion.model import Model
 from opinion.pipeline import (
     learning_pass,
-    linking,
     reading_pass,
     removal,
     replacing,
     scoring_pass,
     summary,
-    theme_pass,
 )
 from opinion.pipeline.executors import Progress, Workers, no_progress, workers
 from opinion.pipeline.intake.exports import Exports, Sources
 from opinion.pipeline.intake.intake import Intake
 from opinion.pipeline.intake.settling import Rules
 from opinion.pipeline.summing_pass import with_sums
+from opinion.pipeline.themes import learning, linking, renewal
+from opinion.pipeline.themes.learning import AUTO, Choice, Edits
 from opinion.polarity.methods import method_named
 from opinion.polarity.prior import check_own_words
 from opinion.settings import MethodName, Settings
@@ -64,6 +61,7 @@ def train(
     aspects: str | Sequence[str] = (),
     use_stars: bool = False,
     semantic: bool = False,
+    encoder: StrPath = AUTO,
     method: MethodName = "default",
     seed: int = 0,
     replace: bool = False,
@@ -89,10 +87,9 @@ def train(
         seed=seed,
         tuning=method_named(method).tuning,
     )
-    # These refuse a mistake in the words, or a missing extra, before the long read.
+    # These refuse a mistake in the words, or in the encoder, before the long read.
     check_own_words(settings)
-    if semantic:
-        encoders.multilingual()
+    choice = Choice.of(encoder, semantic)
     exports = Exports(
         reviews, products, product, columns or {}, keep, scale, skip_bad_rows, reading
     )
@@ -106,12 +103,13 @@ def train(
             raise InputError(
                 f"There are no reviews to learn from. {summary.dropped(intake.dropped)}"
             )
-        if previous is not None:
-            found = pd.concat(intake.found)
-            _tell(replacing.check_loss(previous, sought, found, intake.replaced, replace), notify)
-        draft = learning_pass.learn(intake, spoken, settings, folder, pool)
+        afresh = previous is not None and replacing.starts_afresh(
+            previous, sought, intake, replace, notify
+        )
+        draft, samples = learning_pass.learn(intake, spoken, settings, folder, pool)
+        draft = learning.learn(draft, samples, choice, Edits.of(previous, afresh), progress, notify)
         draft, counts = scoring_pass.score(intake, draft, pool)
-        draft = linking.link(draft, None, pool)
+        draft = linking.link(draft, (), pool)
         _with_products(draft, intake, pool).noting(trained=dict(counts), **intake.noted).commit()
         trained = Model(model)
     _tell(summary.of_training(trained, counts, intake.dropped), notify)
@@ -149,7 +147,7 @@ def update(
             draft, upgraded = draft_of(old, folder, pool)
             draft = removal.without(draft, replaced, pool)
             draft, counts = scoring_pass.score(intake, draft, pool)
-            draft, opened = theme_pass.renew(
+            draft, opened = renewal.renew(
                 draft, old.products, intake.products, counts["reviews"], pool
             )
             if opened or len(draft.manifest.languages) > len(old.manifest.languages):
@@ -187,12 +185,9 @@ def draft_of(old: Model, folder: Path, pool: Workers) -> tuple[Draft, list[Notic
     draft = Draft(folder, old.manifest)
     if not old.contents.outdated:
         return draft, []
-    if old.contents.indexed:
-        draft = draft.with_contents(
-            {name: old.contents.read(name) for name in old.contents.converted}
-        )
-    else:
-        draft, _ = scoring_pass.reindex(old.contents, old.products, draft, pool)
+    converted = {name: old.contents.read(name) for name in old.contents.converted}
+    draft = renewal.upgrade(old, draft.with_contents(converted), pool)
+    draft = scoring_pass.reindex(old.products, draft, pool)
     return draft, [summary.of_upgrade(old.stored_reviews.size)]
 
 

@@ -78,7 +78,7 @@ def learn(sample: pd.DataFrame, language: Language, settings: Settings) -> Learn
         weights=weights,
     )
     largest = max((space for space, _ in found.values()), key=lambda space: len(space.terms))
-    return Learned(scorer, largest, clauses=None)
+    return Learned(scorer, largest)
 
 
 def _dictionary_words(texts: pd.Series) -> tuple[Vocabulary, pd.Series]:

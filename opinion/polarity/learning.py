@@ -19,7 +19,6 @@ from opinion.polarity.scorer import Scorer
 from opinion.polarity.word2vec import Space, embed
 from opinion.settings import Settings
 from opinion.text.readability import foreign_words
-from opinion.text.tokens import Tokens
 from opinion.tuning import Tuning
 
 EMBEDDING_THREADS = 2
@@ -29,7 +28,6 @@ EMBEDDING_THREADS = 2
 class Learned:
     scorer: Scorer
     space: Space
-    clauses: Tokens | None  # the readable sample, if the scorer can judge clause by clause
 
 
 def learn(sample: pd.DataFrame, language: Language, settings: Settings) -> Learned:
@@ -38,7 +36,7 @@ def learn(sample: pd.DataFrame, language: Language, settings: Settings) -> Learn
         corpus = read_corpus(sample, language, settings)
         spaces = embed_columns(corpus, settings)
         tags = [tag_terms(space, corpus.prior.pull, settings.tuning) for space in spaces]
-        return Learned(fit_scorer(corpus, tags, settings.tuning), spaces[0], corpus.tokens)
+        return Learned(fit_scorer(corpus, tags, settings.tuning), spaces[0])
 
 
 def embed_columns(corpus: Corpus, settings: Settings) -> list[Space]:

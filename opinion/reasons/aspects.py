@@ -1,8 +1,9 @@
-"""Aspects: the topics that a category's reviews are tallied by, each a set of words."""
+"""Aspects: the broad topics that a category's reviews are tallied by."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 import pandas as pd
@@ -19,11 +20,41 @@ _LISTED |= {"strength": float}
 
 @dataclass
 class Aspects:
-    """`members` maps an aspect's name to its words. The category "" stands for all others."""
+    """`members` maps an aspect's name to its words. The category "" stands for all others.
+
+    The classifier counts those that training found. The user's own, and those of earlier formats,
+    are counted by their words.
+    """
 
     members: dict[str, list[str]]
     by_category: dict[str, list[str]]
     strengths: dict[str, float] = field(default_factory=dict)  # by word; 1 if it is not listed
+    classified: list[str] = field(default_factory=list)
+    inclusive: bool = False  # each also has the reviews of its themes; format 1 had no themes
+
+    def by_words(self, name: str) -> bool:
+        return name not in self.classified
+
+    def with_classified(self, name: str, words: list[str], categories: Iterable[str]) -> Self:
+        """With an aspect of these categories. Two families' aspects of one name are one."""
+        known = list(dict.fromkeys([*self.members.get(name, ()), *words]))
+        by_category = {one: list(dict.fromkeys([*self.of(one), name])) for one in ("", *categories)}
+        new = name not in self.members
+        return replace(
+            self,
+            members=self.members | {name: known}
+            if new or name in self.classified
+            else self.members,
+            by_category=self.by_category | by_category,
+            classified=self.classified + [name] * new,
+        )
+
+    def with_category(self, category: str, like: Sequence[str]) -> Self:
+        """A category that joins a family takes its aspects. One that founds it has none yet."""
+        if not category or (not self.inclusive and category in self.by_category):
+            return self
+        own = self.of(like[0]) if like else [name for name in self.of("") if self.by_words(name)]
+        return replace(self, by_category=self.by_category | {category: own})
 
     def of(self, category: str) -> list[str]:
         return self.by_category.get(category, self.by_category[""])
@@ -51,7 +82,7 @@ class AllAspects(Aspects):
             category: list(dict.fromkeys(name for _, own in self._own for name in own.of(category)))
             for category in {category for _, own in self._own for category in own.by_category}
         }
-        super().__init__(members, by_category)
+        super().__init__(members, by_category, inclusive=self._own[0][1].inclusive)
 
     @cached_property
     def reach(self) -> pd.Series:
@@ -62,12 +93,10 @@ class AllAspects(Aspects):
         ]
         return pd.Series(found, dtype=object)
 
-    def stored_words(self, aspect: str | None = None) -> list[str]:
-        """Those of one aspect or of all, with their languages' prefixes."""
-        listed = self._listed
-        if aspect is not None:
-            listed = listed[listed["topic"] == list(self.members).index(aspect)]
-        return listed["word"].tolist()
+    @property
+    def stored_words(self) -> list[str]:
+        """Those of the aspects that are counted by words, with their languages' prefixes."""
+        return self._listed["word"].tolist()
 
     @cached_property
     def _listed(self) -> pd.DataFrame:
@@ -83,34 +112,36 @@ class AllAspects(Aspects):
             )
             for one, own in self._own
             for name, words in own.members.items()
-            for at, word in enumerate(words)
+            for at, word in enumerate(words if own.by_words(name) else ())
         ]
         return pd.DataFrame(rows, columns=list(_LISTED)).astype(_LISTED)
 
-    def tally(self, mentions: pd.DataFrame, reviews: pd.DataFrame) -> pd.DataFrame:
-        """One tally per review and aspect. An aspect's position in `members` is its `topic`.
-
-        Its `strength` says how much of the review is about the aspect.
-        """
-        listed = self._listed
-        word = mentions["word"].array
+    def by_their_words(self, mentions: pd.DataFrame) -> pd.DataFrame:
+        """The mentions of the aspects that are counted by words, as `tally` takes them."""
+        listed, word = self._listed, mentions["word"].array
         # In different families, one word may be under several aspects.
         code = word.categories.get_indexer(listed["word"])
         counted = np.flatnonzero(np.isin(word.codes, code) & ~mentions["name_goes_on"].to_numpy())
         pairs = pd.DataFrame({"code": word.codes[counted], "mention": counted}).merge(
             pd.DataFrame({"code": code, "entry": listed.index})
         )
-        mentions, listed = mentions.take(pairs["mention"]), listed.take(pairs["entry"])
-        # "No noise" is no complaint, and "noise" is one in itself.
-        fault, tuning = listed["fault"].to_numpy(), self._tuning
-        unjudging = mentions["own"].to_numpy() * ~(listed["describes"].to_numpy() | fault)
-        verdict = verdicts_on_things(mentions, unjudging, tuning)
-        mentions = mentions.assign(
-            topic=listed["topic"].to_numpy(),
-            central=listed["central"].to_numpy(),
-            verdict=np.where(fault & mentions["absent"], -ABSENT, verdict),
+        own = (
+            table.drop(columns="word").take(at).reset_index(drop=True)
+            for table, at in ((mentions, pairs["mention"]), (listed, pairs["entry"]))
         )
-        strength = listed["strength"].to_numpy()
+        return pd.concat(own, axis=1)
+
+    def tally(self, mentions: pd.DataFrame, reviews: pd.DataFrame) -> pd.DataFrame:
+        """One tally per review and aspect. An aspect's position in `members` is its `topic`.
+
+        Its `strength` says how much of the review is about the aspect.
+        """
+        # "No noise" is no complaint, and "noise" is one in itself.
+        fault, tuning = mentions["fault"].to_numpy(bool), self._tuning
+        unjudging = mentions["own"].to_numpy() * ~(mentions["describes"].to_numpy(bool) | fault)
+        verdict = verdicts_on_things(mentions, unjudging, tuning)
+        mentions = mentions.assign(verdict=np.where(fault & mentions["absent"], -ABSENT, verdict))
+        strength = mentions["strength"].to_numpy()
         cell = sort_key(mentions["row"].to_numpy(), mentions["topic"].to_numpy())
         summed = np.bincount(np.unique(cell, return_inverse=True)[1], strength)
         return tallies.by_review(mentions, reviews, tuning).assign(strength=summed.round(6))

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Protocol
 
 import numpy as np
 import pandas as pd
@@ -14,23 +15,45 @@ from opinion.arrays import Array
 from opinion.polarity.methods import METHODS
 from opinion.reasons import quotability, quotes, tallies
 from opinion.reasons.aspects import AllAspects
-from opinion.reasons.indexing import index
-from opinion.reasons.mentions import of_language
+from opinion.reasons.mentions import uses_in
 from opinion.storage.language_store import Languages, LanguageStore
 from opinion.storage.model_folder import Read
 from opinion.storage.review_store import NUMBERS_PER_PART, ReviewStore
-from opinion.storage.tables import SHORTLISTS, TALLIES, USES, SortedTable, part_name, read_table
+from opinion.storage.tables import (
+    ASPECTS,
+    SHORTLISTS,
+    TALLIES,
+    USES,
+    SortedTable,
+    part_name,
+    read_table,
+)
 from opinion.text.names import inflections
 from opinion.text.tokens import split_words
 
-MOST_PARTS = 3  # in which a few reviews are looked up
-FEW_PER_PART = 200  # reviews; reading so many again costs what looking through a part does
 MOST_WEIGHED = 100_000  # candidates for quotes, each of which is cut from its text and compared
 
 
+class Themes(Protocol):
+    """An aspect has the reviews of its themes too."""
+
+    def with_members(
+        self, said: pd.DataFrame, reviews: pd.Index, aspects: AllAspects
+    ) -> pd.DataFrame: ...
+
+
 class Evidence:
-    def __init__(self, read: Read, reviews: ReviewStore, languages: Languages) -> None:
+    def __init__(
+        self,
+        read: Read,
+        reviews: ReviewStore,
+        languages: Languages,
+        themes: Themes,
+        by_words_alone: bool = False,
+    ) -> None:
+        """Format 2 stores no tallies by review, so it is read `by_words_alone`."""
         self._read, self.reviews, self.languages = read, reviews, languages
+        self._themes, self._by_words_alone = themes, by_words_alone
         self.aspects = AllAspects(languages)
         self._by_review: pd.DataFrame | None = None
 
@@ -51,28 +74,30 @@ class Evidence:
 
     def uses(self, language: LanguageStore) -> pd.Series:
         """By word, its mentions in all reviews."""
-        own = of_language(self._uses, language.entry.prefix)
-        return own.astype({"word": "str"}).set_index("word")["uses"]
+        return uses_in(self._uses, language.entry.prefix)
 
     def by_review(self, reviews: pd.Index | None = None, aspect: str | None = None) -> pd.DataFrame:
-        """One tally per review and aspect: for some reviews or all, and one aspect or all."""
-        if (said := self._by_review) is not None:
-            if aspect is not None:
-                said = said[said["topic"] == list(self.aspects.members).index(aspect)]
-            said = said if reviews is None else said[said["review"].isin(reviews)]
-            return said.reset_index(drop=True)
-        mentions = self.reviews.mentions(self.aspects.stored_words(aspect), reviews=reviews)
-        return self.aspects.tally(mentions, self.reviews.ranked)
+        """The tallies by review and aspect: for some reviews or all, and one aspect or all."""
+        if (said := self._by_review) is None:
+            said = self._stored(self.reviews.ranked.index if reviews is None else reviews)
+        elif reviews is not None:
+            said = said[said["review"].isin(reviews)]
+        if aspect is not None:
+            said = said[said["topic"] == list(self.aspects.members).index(aspect)]
+        return said.reset_index(drop=True)
 
-    def of_few(self, reviews: pd.Index, category: pd.Series) -> pd.DataFrame:
-        """As `by_review`. Reviews that lie far apart are quicker to read again than to look up."""
-        parts = len(np.unique(reviews // NUMBERS_PER_PART))
-        scattered = parts > MOST_PARTS and len(reviews) < FEW_PER_PART * parts
-        if self._by_review is not None or not scattered:
-            return self.by_review(reviews)
-        rows = self.reviews.ranked.loc[reviews].join(self.reviews.texts(reviews))
-        rows["category"] = category.loc[rows["product"]].array
-        return index(rows, self.languages, self.aspects).said
+    def _stored(self, reviews: pd.Index) -> pd.DataFrame:
+        parts = np.union1d(reviews // NUMBERS_PER_PART, self.reviews.parts[:1])
+        own = (
+            self.reviews if len(parts) == len(self.reviews.parts) else self.reviews.of_parts(parts)
+        )
+        if self._by_words_alone:
+            mentions = own.mentions(self.aspects.stored_words, reviews=reviews)
+            return self.aspects.tally(self.aspects.by_their_words(mentions), own.ranked)
+        stored, sizes = own.stacked(ASPECTS)
+        stored["row"] += np.repeat(own.firsts, sizes)
+        said = tallies.unpacked(stored[own.ranked.index.isin(reviews)[stored["row"]]], own.ranked)
+        return self._themes.with_members(said, reviews, self.aspects)
 
     def shortlists(self, products: Iterable[int]) -> pd.DataFrame:
         """The likeliest quotes for these products' aspects, among all their reviews."""

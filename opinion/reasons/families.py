@@ -12,8 +12,7 @@ import pandas as pd
 from corpora.language import Language
 from opinion.arrays import Array, unit
 from opinion.meaning.static_vectors import space_of
-from opinion.meaning.topic_words import topicless
-from opinion.text.tokens import Tokens
+from opinion.text.tokens import Tokens, topicless
 
 MOST_GROUPS = 500  # of like categories that are too small so far
 ALIKE = 0.6  # a cosine; kinds of one product pass 0.75, and different products stay below 0.45

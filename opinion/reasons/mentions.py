@@ -99,6 +99,11 @@ def of_language(table: pd.DataFrame, prefix: str) -> pd.DataFrame:
     return table[rows].assign(word=pd.Categorical.from_codes(codes, spelled))
 
 
+def uses_in(stored: pd.DataFrame, prefix: str) -> pd.Series:
+    """By word of one language, its mentions, from the table of all languages' `uses`."""
+    return of_language(stored, prefix).astype({"word": "str"}).set_index("word")["uses"]
+
+
 def is_denied(mentions: pd.DataFrame) -> Array:
     return (mentions["negated"] | mentions["absent"]).to_numpy()
 

@@ -39,9 +39,13 @@ def of_mentions(mentions: pd.DataFrame, side: Array) -> Array:
 
 
 def in_review(merit: Array, verdict: Array, review: pd.DataFrame) -> Array:
-    """The review's key breaks ties, so that the order of the input doesn't."""
     agreement = np.where(review["score"].to_numpy() * verdict > 0, 1, AGAINST_REVIEW)
-    return merit * agreement + review["key"].to_numpy() % TIE_BREAK / TIE_BREAK**2
+    return merit * agreement + tie_break(review["key"].to_numpy())
+
+
+def tie_break(keys: Array) -> Array:
+    """A review's key breaks ties of merit, so that the order of the input doesn't."""
+    return keys % TIE_BREAK / TIE_BREAK**2
 
 
 def is_mixed(mentions: pd.DataFrame) -> Array:

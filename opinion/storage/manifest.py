@@ -19,6 +19,7 @@ class LanguageEntry:
     foreign: str  # words that mark a review as another language's, between spaces
     aspects: dict[str, Any]
     share: float = 1.0  # of the training sample; 0 for a language that has only its lexicon
+    encoder: str = ""  # the sentence encoder that taught its classifiers, if any did
 
 
 @dataclass(frozen=True)

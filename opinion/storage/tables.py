@@ -16,9 +16,12 @@ PRODUCTS, SUMS = "products.parquet", "sums.parquet"
 LISTED, REMOVED = "listed.parquet", "removed.parquet"
 TALLIES, USES, PLACEMENT = "tallies.parquet", "uses.parquet", "placement.parquet"
 THEMES, TRANSLATIONS = "themes.json", "translations.parquet"
-CLAIMS, TOPIC_WORDS, CENTRES = "claims.json", "topic_words.parquet", "centres.npy"
-LEADS, THEME_SIZES = "leads.parquet", "theme_sizes.parquet"
-MEMBERS, SHORTLISTS = "members", "shortlists"  # each part has its own
+CLASSIFIERS, LEADS = "classifiers.safetensors", "leads.parquet"
+REVIEW_TOTALS, THEME_TOTALS = "review_totals.parquet", "theme_totals.parquet"
+THEME_QUOTES = "theme_quotes.parquet"
+ASPECTS, MEMBERS, SHORTLISTS = "aspects", "members", "shortlists"  # each part has its own
+# Only format 2 has these.
+FORMER_THEME_FILES = ("claims.json", "topic_words.parquet", "centres.npy", "theme_sizes.parquet")
 
 
 def part_name(kind: str, part: int | np.integer[Any]) -> str:

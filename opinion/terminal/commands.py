@@ -51,6 +51,9 @@ def train(
     semantic: Annotated[
         bool, Option("--semantic", help="Let needs and themes reach all the languages.")
     ] = False,
+    encoder: Annotated[
+        str, text("--encoder", "auto|none|FOLDER", "The sentence encoder that teaches the themes.")
+    ] = "auto",
     method: o.AsMethod = Method.default,
     seed: Annotated[int, Option(metavar="N", help="The same seed gives the same model.")] = 0,
     replace: Annotated[
@@ -83,6 +86,7 @@ def train(
             aspects=aspect or (),
             use_stars=use_stars,
             semantic=semantic,
+            encoder=encoder,
             method="classic" if method is Method.classic else "default",
             seed=seed,
             replace=replace,

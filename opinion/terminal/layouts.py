@@ -57,6 +57,11 @@ def _with_scope(table: Any) -> Any:
     return table if marked or table["scope"].nunique() > 1 else table.drop(columns="scope")
 
 
+def _as_tree(table: Any) -> Any:
+    below = (table["kind"] == "theme") & table["aspect"].notna()
+    return _with_scope(table).assign(name=table["name"].mask(below, "· " + table["name"]))
+
+
 def _rises(table: Any) -> Any:
     """One column says when. A group that is no span of time keeps its own."""
     when = table["since"].where(
@@ -116,6 +121,7 @@ THEMES = View(
     _quotes,
     _with_scope,
 )
+TREE = View(["theme_id", "name", "scope", "reviews", "share", "stars", "impact"], prepare=_as_tree)
 RISES = View(
     ["theme_id", "name", "scope", "in", "when", "reviews", "share", "before", "chance"],
     _quotes,

@@ -37,6 +37,7 @@ def themes(
     sort: Annotated[
         Order, Option(case_sensitive=False, help="impact is the effect on the score.")
     ] = Order.reviews,
+    tree: Annotated[bool, Option("--tree", help="List them under their aspects.")] = False,
     category: o.Category = None,
     city: o.City = None,
     since: Annotated[
@@ -69,6 +70,7 @@ def themes(
         by,
         sort.value,
         top,
+        tree=tree,
         category=category,
         city=city,
         since=since,
@@ -78,6 +80,7 @@ def themes(
     with progress_bars.working("Counting themes"):
         answer = Model(model).answer(question)
     view = layouts.THEMES_ACROSS if across else layouts.RISES if rising else layouts.THEMES
+    view = layouts.TREE if tree else view
     printing.show(answer, form, view, THEME_FIELDS)
 
 

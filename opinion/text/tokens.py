@@ -227,6 +227,15 @@ def contentless(language: Language) -> frozenset[str]:
     return language.small_words | {NUMBER}
 
 
+def topicless(language: Language) -> frozenset[str]:
+    """A language without a list of chatter has only its seeds to tell a bare verdict by."""
+    chatter = words(language.chatter) or language.seeds.keys()
+    vague = words(language.filler, language.verdicts)
+    if not language.english:  # English has WordNet to tell an adverb by, and more of these listed
+        vague |= words(language.praises, language.intensifiers, language.softeners)
+    return contentless(language) | vague | chatter
+
+
 def _clean_pieces(encoded: pa.Array, language: Language) -> tuple[pa.Array, Array, Array, Array]:
     """A vocabulary, every token's number in it and its piece, and each piece's first token."""
     spellings, cleaned, sizes = cleaning.clean_all(pc.ascii_lower(encoded.dictionary), language)

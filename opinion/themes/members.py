@@ -1,4 +1,4 @@
-"""Members: which stored reviews have which themes, and the statement that shows it."""
+"""Members: which stored reviews have which themes, and the place that shows it."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -7,14 +7,27 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from opinion.arrays import run_starts, sort_key
-from opinion.reasons.quotability import TIE_BREAK
+from opinion.arrays import Array, run_starts, sort_key
+from opinion.reasons import quotability, tallies
+from opinion.reasons.aspects import AllAspects
+from opinion.reasons.indexing import Index
+from opinion.reasons.tallies import SIDES
 from opinion.storage.model_folder import Content, Read
-from opinion.storage.review_store import NUMBERS_PER_PART, ReviewStore
-from opinion.storage.tables import LEADS, MEMBERS, part_name, read_table, to_parquet
+from opinion.storage.review_store import NUMBERS_PER_PART, ReviewStore, mentions_file
+from opinion.storage.tables import (
+    ASPECTS,
+    LEADS,
+    MEMBERS,
+    SHORTLISTS,
+    part_name,
+    read_table,
+    to_parquet,
+)
 from opinion.themes.theme import HIDDEN, ThemeList
 
 PERCENT = 100  # verdicts, strengths and merits are stored in hundredths
+SHORTLIST_GROUP = 4_096  # rows; a query reads only those of its products
+LEAST_VERDICT = 0.3  # of a member on its aspect, however faint its own words are
 COLUMNS = dict.fromkeys(("row", "theme", "place"), "int32") | {
     "verdict": "int8",
     "strength": "int8",  # how clearly it makes the theme's point
@@ -23,8 +36,77 @@ COLUMNS = dict.fromkeys(("row", "theme", "place"), "int32") | {
 }
 
 
-def members_file(part: int, members: pd.DataFrame) -> dict[str, Content]:
-    return {part_name(MEMBERS, part): to_parquet(members)}
+def part_files(
+    index: Index, part: int, themes: ThemeList, aspects: AllAspects
+) -> dict[str, Content]:
+    """All that is derived from a part's text, but for its scores."""
+    members = _numbered(index.members, index.members["row"].to_numpy(), index.reviews, themes)
+    said = with_members(tallies.unpacked(index.aspects, index.reviews), members, themes, aspects)
+    shortlists = quotability.pointers(said).sort_values("product", kind="stable")
+    return mentions_file(part, index.mentions) | {
+        part_name(ASPECTS, part): to_parquet(index.aspects),
+        part_name(MEMBERS, part): to_parquet(index.members),
+        part_name(SHORTLISTS, part): to_parquet(shortlists, SHORTLIST_GROUP),
+    }
+
+
+def with_members(
+    said: pd.DataFrame, members: pd.DataFrame, themes: ThemeList, aspects: AllAspects
+) -> pd.DataFrame:
+    """Tallies by review, in which an aspect has every review of its themes, on that theme's side.
+
+    A review that takes both sides has two tallies, and only the first counts as a mention.
+    """
+    if not aspects.inclusive:
+        return said
+    shown = themes.shown.reindex(range(len(themes.all)))
+    theme = members["theme"].to_numpy()
+    topic = pd.Index(list(aspects.members), "str").get_indexer(shown["aspect"])[theme]
+    praises = (shown["side"] == "praise").to_numpy(int)[theme]
+    members = members.assign(topic=topic, praises=praises)[topic >= 0]
+    members = best_of(members, ["review", "topic", "praises"])
+    side = np.where(members["praises"], SIDES["praise"], SIDES["complaint"])
+    verdict = side * np.maximum(side * members["verdict"].to_numpy(), LEAST_VERDICT)
+    more = members[["review", "product", "topic", "merit", "place", "mixed"]].assign(
+        **tallies.counts_of(verdict, np.ones(len(members)), side), strength=0.0
+    )
+
+    both = pd.concat([said, more], ignore_index=True)
+    cell = sort_key(both["review"].to_numpy(), both["topic"].to_numpy())
+    # Within a cell: praise, then complaint, then what is neutral. Of equals, the aspect's own.
+    kind = 3 * cell + 2 - 2 * both["praise"].to_numpy() - both["complaint"].to_numpy()
+    order = np.argsort(kind, kind="stable")
+    first = np.zeros(len(both), bool)
+    first[run_starts(cell[order])] = True
+    strength = np.maximum.reduceat(both["strength"].to_numpy()[order], np.flatnonzero(first))
+    distinct = run_starts(kind[order])
+    distinct = distinct[first[distinct] | (kind[order][distinct] % 3 < 2)]
+    return (
+        both.take(order[distinct])
+        .assign(
+            mentions=first[distinct].astype(int), strength=strength[first.cumsum()[distinct] - 1]
+        )
+        .reset_index(drop=True)
+    )
+
+
+def _numbered(
+    stored: pd.DataFrame, row: Array, reviews: pd.DataFrame, themes: ThemeList
+) -> pd.DataFrame:
+    """Stored members with their `review` and `product`, and as the user's edits have them."""
+    found = stored.drop(columns="row").assign(
+        review=reviews.index[row],
+        product=reviews["product"].to_numpy()[row],
+        theme=themes.counted_as[stored["theme"].to_numpy()],
+        verdict=stored["verdict"].to_numpy() / PERCENT,
+        merit=stored["merit"].to_numpy() / PERCENT
+        + quotability.tie_break(reviews["key"].to_numpy()[row]),
+    )
+    if (hidden := found["theme"] == HIDDEN).any():
+        found = found[~hidden]
+    if any(theme.part_of for theme in themes.all):
+        found = best_of(found, ["review", "theme"])
+    return found.reset_index(drop=True)
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,19 +129,18 @@ class ThemeStore:
     def members(self) -> pd.DataFrame:
         """One row for each `review` and `theme`, with its `product`."""
         found, sizes = self.reviews.stacked(MEMBERS)
-        row = found.pop("row").to_numpy() + np.repeat(self.reviews.firsts, sizes)
-        ranked = self.reviews.ranked
-        # The review's key breaks ties, so that the order of the input doesn't.
-        tie_break = (ranked["key"].to_numpy() % TIE_BREAK / TIE_BREAK**2)[row]
-        found["review"], found["product"] = ranked.index[row], ranked["product"].to_numpy()[row]
-        found["theme"] = self.listed.counted_as[found["theme"].to_numpy()]
-        found["verdict"] = found["verdict"].to_numpy() / PERCENT
-        found["merit"] = found["merit"].to_numpy() / PERCENT + tie_break
-        if (hidden := found["theme"] == HIDDEN).any():
-            found = found[~hidden]
-        if any(theme.part_of for theme in self.listed.all):
-            found = best_of(found, ["review", "theme"])
-        return found.reset_index(drop=True)
+        row = found["row"].to_numpy() + np.repeat(self.reviews.firsts, sizes)
+        return _numbered(found, row, self.reviews.ranked, self.listed)
+
+    def with_members(
+        self, said: pd.DataFrame, reviews: pd.Index, aspects: AllAspects
+    ) -> pd.DataFrame:
+        """`with_members`, for the tallies of these reviews."""
+        return (
+            with_members(said, self.of(reviews), self.listed, aspects)
+            if aspects.inclusive
+            else said
+        )
 
     def audiences(self, reviews: pd.DataFrame) -> Iterator[tuple[pd.Index, pd.DataFrame]]:
         """Themes by the languages that they reach, each with the reviews in those."""

@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
-from typing import Literal, Self
+from typing import Self
 
 import numpy as np
 import pandas as pd
@@ -21,26 +21,6 @@ HIDDEN = -1
 IN_SCOPE = 3  # categories that are named
 _SHOWN = dict.fromkeys(("theme_id", "name", "aspect", "side", "language", "scope"), "str")
 _SHOWN |= {"words": "object", "bare": "bool", "reach": "object"}
-
-Kind = Literal[
-    "stated",  # "cold fries": the word must stand without a negation
-    "negated",  # "no towels", "won't open": with one
-    "thing",  # "poor service": in a clause that itself judges, whatever its review does
-    "fault",  # "crashes": as if stated, but it is all the point, so the rest may be anything
-    "trouble",  # "voucher", where nobody has a good word for it: in any way
-]
-
-
-@dataclass(frozen=True)
-class Claim:
-    """The word that a statement must say, or the like, to join a centre: "cold" in "cold fries".
-
-    Each centre has one. A theme has several centres if people put its point in several ways.
-    """
-
-    theme: int
-    word: str
-    kind: Kind
 
 
 @dataclass(frozen=True)
@@ -64,6 +44,10 @@ class Theme:
         return self.own_name or self.found_name
 
     @property
+    def is_edited(self) -> bool:
+        return bool(self.own_name or self.merged_into or self.hidden)
+
+    @property
     def part_of(self) -> str | None:
         return self.merged_into or self.translates
 
@@ -74,6 +58,7 @@ class ThemeList:
 
     all: Sequence[Theme] = ()
     families: dict[str, Families] = field(default_factory=dict)  # by language
+    reserved: Sequence[str] = ()  # during training, the ids of themes that are still to come
 
     @classmethod
     def stored(cls, read: Read) -> Self:
@@ -82,7 +67,18 @@ class ThemeList:
         return cls([Theme(**one) for one in saved["all"]], families)
 
     def files(self) -> dict[str, Content]:
-        return {THEMES: json.dumps(asdict(self), indent=1, ensure_ascii=False).encode()}
+        saved = {name: own for name, own in asdict(self).items() if name != "reserved"}
+        return {THEMES: json.dumps(saved, indent=1, ensure_ascii=False).encode()}
+
+    def has(self, theme_id: str | None) -> bool:
+        return theme_id in self._numbers
+
+    def settled(self) -> Self:
+        """Without merges into themes that training could not keep."""
+        themes = [
+            one if self.has(one.merged_into) else replace(one, merged_into=None) for one in self.all
+        ]
+        return replace(self, all=themes, reserved=())
 
     def families_in(self, language: str) -> Families:
         return self.families.get(language, Families())

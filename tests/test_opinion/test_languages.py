@@ -176,6 +176,7 @@ def test_needs_are_answered_when_all_of_the_main_language_is_removed(tmp_path):
 class Glossary:
     """In place of the multilingual model: the words of one line are alike, and no others are."""
 
+    name = "glossary"
     LINES = (("bed", "cama"), ("dirty", "suci"))
 
     def encode(self, texts):

@@ -22,10 +22,11 @@ class Groups:
     values: pd.Index  # in their natural order
     number: pd.Series  # by review, for those that have a value
     notices: list[Notice]
+    weights: pd.Series | None = None  # if a row of `number` stands for several reviews
 
     @property
     def sizes(self) -> np.ndarray:
-        return np.bincount(self.number, minlength=len(self.values))
+        return np.bincount(self.number, self.weights, len(self.values)).astype(int)
 
     @property
     def in_order(self) -> bool:
@@ -53,13 +54,30 @@ def group(by: str, reviews: pd.DataFrame, catalogue: Catalogue, stored: ReviewSt
         cells = cells[cells != ""]
     role = "date" if column == MONTH else column
     if cells.empty:
-        advice = Message(" Train with {}.", column_for(role)) if column in (MONTH, VERSION) else ""
-        raise InputError(
-            "These reviews have no {}, which {} needs.{}", role, Parameter("by", by), advice
-        )
+        raise _lacking(by, column)
     values = pd.Index(sorted(cells.unique(), key=_naturally), dtype="str")
     number = pd.Series(values.get_indexer(cells), cells.index)
     return Groups(column, values, number, left_out(len(reviews) - len(cells), role))
+
+
+def by_month(by: str, reviews: pd.DataFrame, themes: pd.DataFrame) -> tuple[Groups, pd.DataFrame]:
+    """The groups of the reviews' totals, and the themes' totals with their `group`."""
+    dated = reviews.dropna(subset="month")
+    if dated.empty:
+        raise _lacking(by, MONTH)
+    number, months = pd.factorize(dated["month"], sort=True)
+    notices = left_out(int(reviews["reviews"].sum() - dated["reviews"].sum()), "date")
+    groups = Groups(MONTH, months.strftime("%Y-%m"), pd.Series(number), notices, dated["reviews"])
+    themes = themes.dropna(subset="month")
+    return groups, themes.assign(group=months.get_indexer(themes["month"]))
+
+
+def _lacking(by: str, column: str) -> InputError:
+    role = "date" if column == MONTH else column
+    advice = Message(" Train with {}.", column_for(role)) if column in (MONTH, VERSION) else ""
+    return InputError(
+        "These reviews have no {}, which {} needs.{}", role, Parameter("by", by), advice
+    )
 
 
 def left_out(reviews: int, lacking: str) -> list[Notice]:

@@ -1,6 +1,8 @@
 """The themes of some reviews: how many have each, and what each costs."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from typing import cast
 
 import numpy as np
 import pandas as pd
@@ -9,15 +11,16 @@ from corpora.errors import InputError
 from corpora.messages import Notice, Parameter
 from opinion.answers import coverage, ranking
 from opinion.answers.answer import Answer
-from opinion.answers.filters import of_products, select
+from opinion.answers.filters import Selection, column_named, of_products, select
 from opinion.answers.product_lookup import Catalogue
-from opinion.answers.ranking import Ranking
-from opinion.answers.themes import changes
-from opinion.answers.themes.groups import Groups, group
-from opinion.answers.themes.question import ThemeQuery, inserted, theme_rows
+from opinion.answers.themes import changes, tree
+from opinion.answers.themes.groups import MONTH, VERSION, Groups, by_month, group
+from opinion.answers.themes.question import ThemeQuery, inserted, rows_of_totals
+from opinion.answers.themes.totals import Totals, with_stars
 from opinion.reasons.evidence import Evidence
 from opinion.reasons.tallies import SIDES
 from opinion.themes.members import ThemeStore
+from opinion.tuning import Tuning
 
 MOST_ROWS = 200_000  # of a table by a column
 
@@ -25,71 +28,89 @@ MOST_ROWS = 200_000  # of a table by a column
 def answer(
     question: ThemeQuery,
     catalogue: Catalogue,
-    ranked: Ranking,
     evidence: Evidence,
     themes: ThemeStore,
+    stored: Callable[[], Totals],
 ) -> Answer:
+    """Without a filter on reviews, the `stored` totals answer, but for `rising` and columns."""
     evidence.require_clauses()
     filters = replace(question, since=None) if question.rising else question
-    selection = select(filters, catalogue, evidence.reviews)
-    reviews = of_products(question.products, selection, catalogue).reviews(evidence.reviews)
-    if reviews.empty:
-        raise InputError("No review of those products passes the filters.")
-    members = themes.of(reviews.index, question.side)
-    groups = (
-        None if question.by is None else group(question.by, reviews, catalogue, evidence.reviews)
+    selection = of_products(
+        question.products, select(filters, catalogue, evidence.reviews), catalogue
     )
-    remarks = [*coverage.without_topics(reviews, evidence), *_edited(themes, question.side)]
+    settings, window, side = evidence.languages.settings, selection.window, question.side
+    every = stored() if window is None else Totals.of(window, themes, settings)
+    totals = every.of_products(selection.products)
+    if totals.reviews.empty:
+        raise InputError("No review of those products passes the filters.")
+    by_language = totals.reviews.groupby("language")["reviews"].sum()
+    remarks = [*coverage.languages_without_topics(by_language, evidence), *_edited(themes, side)]
     if question.rising:
+        reviews, members, groups = _members(question, selection, catalogue, themes)
         found = changes.answer(question, reviews, members, groups, catalogue, evidence, themes)
         return Answer(found.rows, [*found.notices, *remarks])
 
-    sizes, impact = (
-        members.groupby("theme").size(),
-        _impact(members, selection.window, reviews, ranked),
-    )
-    cells = pd.DataFrame({"reviews": sizes, "impact": impact}, sizes.index).fillna({"impact": 0.0})
-    merit = (
-        cells["reviews"] if question.sort == "reviews" else -SIDES[question.side] * cells["impact"]
-    )
+    shown = themes.listed.shown
+    own = totals.themes[totals.themes["theme"].isin(shown.index[shown["side"] == side])]
+    scores = ranking.scores_of(every.reviews, catalogue.numbered["category"], settings.tuning)
+    cells = own.groupby("theme")[["reviews"]].sum()
+    cells["impact"] = _impact(own, totals.reviews, scores, settings.tuning)
+    notices = [_explained(totals.reviews, side), *remarks]
+    notices += [Notice("no_themes", "These reviews have no {} theme.", side)] * cells.empty
+    merit = cells["reviews"] if question.sort == "reviews" else -SIDES[side] * cells["impact"]
     cells = cells.loc[merit.sort_values(ascending=False, kind="stable").index]
     cells = cells.iloc[question.offset :].iloc[: question.top]
-    notices = [_explained(reviews, members, question.side), *remarks]
-    notices += [Notice("no_themes", "These reviews have no {} theme.", question.side)] * sizes.empty
-    if groups is not None:
+
+    if question.by is not None:
+        if column_named(question.by, evidence.reviews, MONTH, VERSION) == MONTH:
+            groups, own = by_month(question.by, totals.reviews, own)
+        else:
+            reviews, members, found_groups = _members(question, selection, catalogue, themes)
+            groups = cast(Groups, found_groups)
+            own = with_stars(members, reviews).join(
+                groups.number.rename("group"), "review", "inner"
+            )
         return Answer(
-            _by_group(cells.index, members, groups, themes, evidence), notices + groups.notices
+            _by_group(cells.index, own, groups, themes, evidence), notices + groups.notices
         )
-    cells = cells.assign(theme=cells.index, size=len(reviews))
-    rows = theme_rows(
-        cells, members.assign(cell=members["theme"]), themes, evidence, question.quotes
-    )
-    rows = inserted(rows, "words", {"impact": cells["impact"]})
-    return Answer(rows.reset_index(drop=True), notices)
+    cells = cells.assign(theme=cells.index, size=by_language.sum())
+    counted, quotable = (table.assign(cell=table["theme"]) for table in (own, totals.quotes))
+    rows = rows_of_totals(cells, counted, quotable, themes, evidence, question.quotes)
+    rows = inserted(rows, "words", {"impact": cells["impact"]}).reset_index(drop=True)
+    if question.tree:
+        parents = tree.aspect_sizes(side, selection, catalogue, evidence, themes)
+        rows = tree.with_parents(rows, parents, by_language.sum())
+    return Answer(rows, notices)
+
+
+def _members(
+    question: ThemeQuery, selection: Selection, catalogue: Catalogue, themes: ThemeStore
+) -> tuple[pd.DataFrame, pd.DataFrame, Groups | None]:
+    """The selected reviews, their members on the side that is asked for, and their groups."""
+    reviews, by = selection.reviews(themes.reviews), question.by
+    groups = None if by is None else group(by, reviews, catalogue, themes.reviews)
+    return reviews, themes.of(reviews.index, question.side), groups
 
 
 def _impact(
-    members: pd.DataFrame, window: pd.DataFrame | None, reviews: pd.DataFrame, ranked: Ranking
+    own: pd.DataFrame, reviews: pd.DataFrame, score: pd.Series, tuning: Tuning
 ) -> pd.Series:
     """By theme, how far a product's score would move without its reviews: the mean by size.
 
     All reviews vote, and not just the recent ones. The category's mean is held as it is.
     """
-    score = ranked.within(window, recent=None)["score"]
-    votes = ranking.votes(reviews, ranked.settings, recent=None)
-    total = votes.groupby("product")["weight"].sum()
-    own = members[["review", "theme"]].join(votes, on="review", how="inner")
-    own["pull"] = own["weight"] * (score[own["product"]].to_numpy() - own["value"])
-    cells = own.groupby(["product", "theme"], as_index=False)[["pull", "weight"]].sum()
+    total = reviews.groupby("product")["weight"].sum()
+    cells = own.groupby(["product", "theme"], as_index=False)[["weight", "sum"]].sum()
     size = total[cells["product"]].to_numpy()
-    moved = cells["pull"] / (size + ranked.settings.tuning.prior_reviews - cells["weight"])
-    return (moved * size / total.sum()).groupby(cells["theme"]).sum().round(9)
+    pull = cells["weight"] * score.reindex(cells["product"], fill_value=0).to_numpy() - cells["sum"]
+    moved = pull / (size + tuning.prior_reviews - cells["weight"])
+    return (moved * size / (total.sum() or 1)).groupby(cells["theme"]).sum().round(9)
 
 
 def _by_group(
-    chosen: pd.Index, members: pd.DataFrame, groups: Groups, themes: ThemeStore, evidence: Evidence
+    chosen: pd.Index, totals: pd.DataFrame, groups: Groups, themes: ThemeStore, evidence: Evidence
 ) -> pd.DataFrame:
-    """Each theme in each group, with one quote. A share is of the group's reviews."""
+    """Each theme in each `group`, with one quote. A share is of the group's reviews."""
     count = len(groups.values)
     if len(chosen) * count > MOST_ROWS:
         template = (
@@ -98,27 +119,23 @@ def _by_group(
         raise InputError(template, len(chosen), count, MOST_ROWS, Parameter("top"))
     number = np.tile(np.arange(count), len(chosen))
     cells = pd.DataFrame({"theme": chosen.repeat(count), "size": groups.sizes[number]})
-    members = members[members["theme"].isin(chosen) & members["review"].isin(groups.number.index)]
-    cell = (
-        chosen.get_indexer(members["theme"]) * count + groups.number[members["review"]].to_numpy()
-    )
-    rows = theme_rows(cells, members.assign(cell=cell), themes, evidence, most=1)
-    rows = groups.making_room(rows)
+    totals = totals[totals["theme"].isin(chosen)]
+    totals = totals.assign(cell=chosen.get_indexer(totals["theme"]) * count + totals["group"])
+    rows = groups.making_room(rows_of_totals(cells, totals, totals, themes, evidence, most=1))
     return inserted(rows, "reviews", {groups.field(rows): groups.values[number]})
 
 
-def _explained(reviews: pd.DataFrame, members: pd.DataFrame, side: str) -> Notice:
-    sided = reviews.index[reviews["score"] * SIDES[side] > 0]
-    unexplained = int((~sided.isin(members["review"])).sum())
+def _explained(totals: pd.DataFrame, side: str) -> Notice:
+    reviews, sided, unexplained = map(int, totals[["reviews", side, f"unexplained_{side}"]].sum())
     share = f" No listed theme explains {unexplained:,} of those"
-    share += f" ({unexplained / max(len(sided), 1):.0%})."
+    share += f" ({unexplained / max(sided, 1):.0%})."
     return Notice(
         "explained",
         "Reviews: {reviews:,}, of which {sided:,} {} overall.{}",
         "praise" if side == "praise" else "complain",
         share * (unexplained > 0),
-        reviews=len(reviews),
-        sided=len(sided),
+        reviews=reviews,
+        sided=sided,
         unexplained=unexplained,
     )
 

@@ -11,6 +11,7 @@ from corpora.errors import InputError, check_top
 from corpora.messages import Parameter
 from opinion.answers.answer import Side, check_side
 from opinion.answers.filters import Filters
+from opinion.answers.themes.totals import SAME_VERDICT, with_stars
 from opinion.reasons import quotes
 from opinion.reasons.evidence import Evidence
 from opinion.text.names import sanitise
@@ -19,7 +20,6 @@ from opinion.themes.members import ThemeStore
 Order = Literal["reviews", "impact"]
 
 QUOTES = 3
-SAME_VERDICT = 2
 CANDIDATES = 4  # for each quote
 
 
@@ -38,6 +38,7 @@ class ThemeQuery(Filters):
     top: int | None = None
     offset: int = 0  # themes to pass over, for a later page
     quotes: int = QUOTES  # for each
+    tree: bool = False  # with a row for each aspect, above its themes
 
     def __post_init__(self) -> None:
         check_side(self.side or "")
@@ -48,6 +49,10 @@ class ThemeQuery(Filters):
         if self.rising and self.sort != "reviews":
             template = "{} lists the strongest rise first. Leave {} out."
             raise InputError(template, Parameter("rising"), Parameter("sort"))
+        if self.tree and (self.rising or self.by is not None):
+            raise InputError(
+                "{} goes with neither {} nor {}.", *map(Parameter, ("tree", "rising", "by"))
+            )
 
 
 def theme_rows(
@@ -58,17 +63,29 @@ def theme_rows(
     most: int = QUOTES,
 ) -> pd.DataFrame:
     """A row for each cell, which has a `theme` and a `size`. Each member names its `cell`."""
-    members = members[members["cell"].isin(cells.index)].reset_index(drop=True)
-    stars = (
-        evidence.reviews.ranked["stars"].loc[members["review"]].groupby(members["cell"].to_numpy())
-    )
-    reviews = stars.size().reindex(cells.index, fill_value=0)
+    members = with_stars(members[members["cell"].isin(cells.index)], evidence.reviews.ranked)
+    return rows_of_totals(cells, members, members, themes, evidence, most)
+
+
+def rows_of_totals(
+    cells: pd.DataFrame,
+    totals: pd.DataFrame,
+    quotable: pd.DataFrame,
+    themes: ThemeStore,
+    evidence: Evidence,
+    most: int,
+) -> pd.DataFrame:
+    """As `theme_rows`, from totals and the members that could be quoted. Both name their `cell`."""
+    sums = totals.groupby("cell")[["reviews", "rated", "stars"]].sum().reindex(cells.index)
+    reviews = sums["reviews"].fillna(0).astype(int)
     rows = themes.listed.shown.loc[cells["theme"]].set_axis(cells.index)
-    quoted = _quoted(members, evidence, most)
+    quoted = _quoted(
+        quotable[quotable["cell"].isin(cells.index)].reset_index(drop=True), evidence, most
+    )
     return rows[["theme_id", "name", "aspect", "side"]].assign(
         reviews=reviews,
         share=reviews / cells["size"],
-        stars=stars.mean().reindex(cells.index),
+        stars=sums["stars"] / sums["rated"],
         words=rows["words"],
         scope=rows["scope"],
         language=rows["language"],
@@ -91,7 +108,6 @@ def _quoted(
 ) -> dict[int, list[tuple[str, str]]]:
     """By cell, its best quotes with their reviews' ids. No two of a cell say just the same."""
     ordered = members.sort_values("merit", ascending=False, kind="stable")
-    # Statements with just the same verdict may be one sentence, repeated.
     repeat = ordered.groupby(["cell", "verdict"]).cumcount()
     best = ordered[repeat < SAME_VERDICT].groupby("cell").head(CANDIDATES * most)
     best = best.join(evidence.passages(best, best["mixed"].to_numpy()))

@@ -1,172 +1,185 @@
-"""Finding themes: group the statements, name each group, and go on with those that are left."""
+"""Learning one family's aspects and themes, and adding them to what its language knows."""
 
-from collections import Counter
-from dataclasses import replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from itertools import count
 
 import numpy as np
-import pandas as pd
-from scipy import sparse
-from threadpoolctl import threadpool_limits
+from scipy.optimize import linear_sum_assignment
 
-from opinion.arrays import Array, sort_key, unit
-from opinion.meaning.clustering import NONE
-from opinion.meaning.topic_space import TopicSpace
-from opinion.reasons.aspects import Aspects
-from opinion.reasons.clauses import Clauses
-from opinion.reasons.sample import Sample, Samples
+from opinion.arrays import Array
 from opinion.reasons.tallies import SIDES
-from opinion.themes import forces
-from opinion.themes.classifier import Classifier
-from opinion.themes.finding import description, grouping
-from opinion.themes.finding.naming import Namer
-from opinion.themes.finding.register import Register
-from opinion.themes.matching import match
-from opinion.themes.shares import surprise
-from opinion.themes.statements import Statements
+from opinion.themes.classifier import ASPECT, Classifier
+from opinion.themes.finding import aspects
+from opinion.themes.finding.aspects import Topic
+from opinion.themes.finding.points import MOST_SHARED, Point, Side
+from opinion.themes.finding.sample import Sample
+from opinion.themes.space import Space
 from opinion.themes.theme import Theme
+from opinion.themes.topics import Topics
 
-MOST_STATEMENTS = {"complaint": 80_000, "praise": 12_000}
-FEWEST_REVIEWS, ROOT_PER_REVIEW = 3, 16  # a theme needs more reviews as the statements grow
-SAME_SENTENCES = 0.8  # of a theme's passages also hold one larger theme: it adds nothing
-SURPRISING = 11  # a G statistic, for a word to have grown
-NOVEL = 2  # times its uses so far, for an update to decide a word's side afresh
+SAME_THEME = 0.5  # of the passages that either of two themes has, both have
+LEAST_UNDER = 0.5  # of a theme's passages have its aspect; otherwise it gets one of its own
 
 
-def discover(samples: Samples, aspects: Aspects, earlier: Classifier) -> Classifier:
-    """The `earlier` themes as they are, then those that the samples add."""
-    spaces, fewest = dict(enumerate(earlier.spaces)), dict(enumerate(earlier.fewest_reviews))
-    found = earlier
-    with threadpool_limits(1):  # sums in BLAS depend on the number of threads
-        for family, sample in samples.by_family.items():
-            before = spaces.get(family)
-            spaces[family] = _with_forces(sample.clauses, before)
-            clauses = replace(sample.clauses, space=spaces[family])
-            own = aspects.among(samples.families.categories(family))
-            # An update opens only complaints, and only on what people now speak of more.
-            wanted = _grown_words(sample.clauses.space, before) if before else None
-            for side in ["complaint"] if before else MOST_STATEMENTS:
-                stated = Statements(clauses, SIDES[side], MOST_STATEMENTS[side])
-                if side == "complaint":
-                    grown = round(len(stated.numbers) ** 0.5 / ROOT_PER_REVIEW)
-                    fewest[family] = max(fewest.get(family, FEWEST_REVIEWS), grown)
-                register = Register(found, family, side, spaces[family], wanted)
-                found = _extended(found, register, stated, sample, own, fewest[family])
-    families = found.themes.families | {earlier.language: samples.families}
-    listed = replace(found.themes, families=families)
-    return replace(
-        found, themes=listed, spaces=[*spaces.values()], fewest_reviews=[*fewest.values()]
-    )
+@dataclass(frozen=True, eq=False)
+class Seed:
+    """A theme that is known beforehand, by its examples."""
+
+    theme: Theme  # it keeps its id, if it has one, and its name and edits
+    centre: Array
+    most: int  # passages of the sample
+    optional: bool = False  # it is left out unless discovery finds the same
 
 
-def _grown_words(added: TopicSpace, before: TopicSpace) -> set[str]:
-    uses = added.words["uses"].to_numpy()
-    earlier = before.words["uses"].reindex(added.words.index, fill_value=0).to_numpy()
-    grown = surprise(uses, uses.sum(), earlier, before.words["uses"].sum()) > SURPRISING
-    return set(added.words.index[grown | before.words.empty])
+class Discovery:
+    """`topics` grows with each step. The family's classifier is its last, unless it had one."""
 
+    def __init__(self, topics: Topics, family: int, sample: Sample, space: Space | None) -> None:
+        if space is not None:
+            topics = replace(topics, classifiers=[*topics.classifiers, Classifier.empty(space)])
+        self.topics, self.family, self.sample = topics, family, sample
+        self.space = self._classifier.space
+        self._reading = self.space.read(sample.passages, sample.lexicon)
+        self.vectors = self._reading.passages
+        self.sides = {name: Side(sample, sign, self._reading) for name, sign in SIDES.items()}
 
-def _with_forces(clauses: Clauses, earlier: TopicSpace | None) -> TopicSpace:
-    """Earlier words stay as they are, unless the sample gives one a side, and far more uses."""
-    words = forces.with_forces(clauses, added=earlier is not None)
-    if earlier is None:
-        return replace(clauses.space, words=words)
-    known, again = earlier.words, words.reindex(earlier.words.index)
-    novel = (again["uses"] > NOVEL * known["uses"]) & (known["force"] == 0) & (again["force"] < 0)
-    added = words[~words.index.isin(known.index[~novel])]
-    return replace(earlier, words=pd.concat([known[~novel], added]).infer_objects())
+    def find_aspects(self, rename: Callable[[Topic], Topic] = lambda same: same) -> None:
+        known = self.topics.aspects
+        own = [(name, *words) for name, words in known.members.items() if known.by_words(name)]
+        taken = {word for words in own for word in words}
+        least = aspects.THRESHOLD - self.space.slack.item()
+        for topic in aspects.discover(self.sample, self._reading, least, taken):
+            self._add_aspect(rename(topic), least)
 
+    def find_themes(
+        self, side: str, seeds: Sequence[Seed] = (), wanted: Callable[[Point], bool] | None = None
+    ) -> None:
+        """With the `seeds`. Of the themes that it finds, only the `wanted` ones are added."""
+        own, known = self.sides[side], self._points(side)
+        taken = {name for one in self._themes() for name in (one.name, one.found_name)}
+        taken |= {*self.topics.aspects.members, *(one.theme.own_name or "" for one in seeds)}
+        found = list(filter(wanted, own.discover(known, taken)))
+        sown = [own.point(seed.centre, seed.most) for seed in seeds]
+        same = _same_themes(found, sown)
+        left = [
+            at for at, seed in enumerate(seeds) if at not in same.values() and not seed.optional
+        ]
+        for at, point in enumerate(found):
+            if at in same:
+                self._add_theme(side, point, seeds[same[at]].theme)
+            elif not any(_lies_within(point, sown[other]) for other in left):
+                self._add_theme(side, point, None)
+        for at in left:
+            self._add_theme(side, sown[at], seeds[at].theme)
 
-def _extended(
-    earlier: Classifier,
-    register: Register,
-    stated: Statements,
-    sample: Sample,
-    aspects: dict[str, list[str]],
-    fewest: int,
-) -> Classifier:
-    """With the new themes of the register's family and side."""
-    side, space, namer = register.side, stated.clauses.space, Namer(sample, stated)
-    known = len(register.claims)
-    _search(register, namer, stated, sample.reviews, fewest)
+    def keep_themes(self, seeds: dict[int, Seed]) -> None:
+        """Classes for themes that the model already lists, by their numbers."""
+        for number, seed in seeds.items():
+            point = self.sides[seed.theme.side].point(seed.centre, seed.most)
+            self._add_class(point.centre, point.threshold, SIDES[seed.theme.side], number)
 
-    member = match(stated, register.centres, register.claims)[0]
-    centres = Counter(claim.theme for claim in register.claims)
-    themes, numbers = list(earlier.themes.all), {}
-    for at in _worth_keeping(register, stated, member, fewest):
-        own = np.flatnonzero(member == at)
-        centre = unit(stated.points[own].sum(axis=0))
-        if centres[at] > 1 and (name := namer.name(own, centre)):
-            register.rename(at, name)
-        name, words = (
-            register.opened[at],
-            description.leading_words(stated.words[own], space),
+    def members(self) -> dict[int | str, Array]:
+        """The sample's passages of each theme's number, and of each aspect's name."""
+        found: dict[int | str, Array] = {}
+        for name, side in self.sides.items():
+            numbers = self._classifier.numbers[self._classifier.sides == side.sign].tolist()
+            found |= {
+                n: side.rows[one.members]
+                for n, one in zip(numbers, self._points(name), strict=True)
+            }
+        every = np.arange(len(self.vectors))
+        return found | {name: every[own] for name, own in self._aspects_of(every).items()}
+
+    @property
+    def _classifier(self) -> Classifier:
+        return self.topics.classifiers[self.family]
+
+    def _themes(self) -> list[Theme]:
+        own = (self.topics.language, self.family)
+        return [one for one in self.topics.themes.all if (one.language, one.family) == own]
+
+    def _points(self, side: str) -> list[Point]:
+        classes = self._classifier
+        own = np.flatnonzero(classes.sides == SIDES[side])
+        return [
+            self.sides[side].reaching(classes.centres[at], classes.thresholds[at]) for at in own
+        ]
+
+    def _add_class(self, centre: Array, threshold: float, side: int, number: int) -> None:
+        classifiers = list(self.topics.classifiers)
+        classifiers[self.family] = self._classifier.with_class(centre, threshold, side, number)
+        self.topics = replace(self.topics, classifiers=classifiers)
+
+    def _add_aspect(self, topic: Topic, threshold: float) -> None:
+        categories = self.topics.families.categories(self.family)
+        known = self.topics.aspects.with_classified(topic.name, topic.words, categories)
+        self.topics = replace(self.topics, aspects=known)
+        self._add_class(topic.centre, threshold, ASPECT, list(known.members).index(topic.name))
+
+    def _add_theme(self, side: str, point: Point, known: Theme | None) -> None:
+        listed, words = self.topics.themes, self.sides[side].words(point)
+        used = {*listed.reserved, *(one.id for one in listed.all)}
+        free = next(one for one in map((side[0] + "{}").format, count(1)) if one not in used)
+        theme = known or Theme("", side, "", 0, "", False, None, [])
+        if point.name is not None:
+            theme = replace(theme, found_name=point.name.text, bare=point.name.bare)
+        theme = replace(
+            theme,
+            id=theme.id or free,
+            language=self.topics.language,
+            family=self.family,
+            aspect=self._parent(self.sides[side].rows[point.members], point, theme, words),
+            words=words,
         )
-        named = {
-            word.spelled
-            for word in name.phrase.topics
-            if word is not name.phrase.claimed or word.noun
+        self._add_class(point.centre, point.threshold, SIDES[side], len(listed.all))
+        self.topics = replace(self.topics, themes=replace(listed, all=[*listed.all, theme]))
+
+    def _aspects_of(self, passages: Array) -> dict[str, Array]:
+        """By the name of each of the family's aspects, whether each passage has it."""
+        known, classes = self.topics.aspects, self._classifier
+        own = known.among(self.topics.families.categories(self.family))
+        found = {
+            name: self.sample.using(words, passages)
+            for name, words in own.items()
+            if known.by_words(name)
         }
-        aspect = description.aspect_above(words, named, aspects, space)
-        theme_id = f"{side[0]}{sum(theme.side == side for theme in themes) + 1}"
-        numbers[at] = len(themes)
-        themes.append(
-            Theme(
-                theme_id,
-                side,
-                earlier.language,
-                register.family,
-                name.text,
-                name.phrase.is_bare,
-                aspect,
-                list(words),
-            )
-        )
+        names, chosen = list(known.members), np.flatnonzero(classes.sides == ASPECT)
+        reached = self.vectors[passages] @ classes.centres[chosen].T >= classes.thresholds[chosen]
+        return found | {
+            names[n]: has for n, has in zip(classes.numbers[chosen], reached.T, strict=True)
+        }
 
-    added = [
-        at for at, claim in enumerate(register.claims[known:], known) if claim.theme in numbers
-    ]
-    claims = [
-        replace(register.claims[at], theme=numbers[register.claims[at].theme]) for at in added
-    ]
-    return replace(
-        earlier,
-        themes=replace(earlier.themes, all=themes),
-        centres=np.vstack([earlier.centres, register.centres[added]]),
-        claims=[*earlier.claims, *claims],
-    )
+    def _parent(self, passages: Array, point: Point, theme: Theme, words: list[str]) -> str | None:
+        """The aspect that most of its passages have or, if that has few, one made for it."""
+        shares = {name: own.mean() for name, own in self._aspects_of(passages).items() if len(own)}
+        heads = self.topics.aspects.members
+        # Of two that its passages have, the one that they name.
+        merit = {
+            n: own + self.sample.using(heads[n][:1], passages).mean() for n, own in shares.items()
+        }
+        best = max(merit, key=merit.__getitem__, default=None)
+        if shares.get(best or "", 0) >= LEAST_UNDER or not self.topics.aspects.inclusive:
+            return best if shares.get(best or "", 0) else None
+        name = next(iter(self.sample.nouns_among(words[:2]) or words), theme.found_name)
+        if name not in shares:
+            # Under the theme's own name it has only the theme's reviews, so that one count serves.
+            threshold = np.inf if name == theme.found_name else point.threshold
+            self._add_aspect(Topic(name, words or [name], point.centre), threshold)
+        return name
 
 
-def _search(
-    register: Register, namer: Namer, stated: Statements, reviews: pd.DataFrame, fewest: int
-) -> None:
-    """In each scope, add a centre for each group of unexplained statements that makes a point."""
-    unexplained, matched = np.ones(len(stated.numbers), bool), 0
-    for scope in grouping.scopes(stated, reviews, fewest):
-        if matched < len(register.claims):
-            left = np.flatnonzero(unexplained)
-            theme, _ = match(stated, register.centres[matched:], register.claims[matched:], left)
-            unexplained[left[theme != NONE]], matched = False, len(register.claims)
-        for centre, own in grouping.groups(stated, scope[unexplained[scope]], fewest):
-            if name := namer.name(own, centre):
-                register.add(name, centre)
+def _same_themes(found: Sequence[Point], sown: Sequence[Point]) -> dict[int, int]:
+    """By a position among the found themes, that of the seed which has much the same passages."""
+    shared = np.array(
+        [
+            [(a.members & b.members).sum() / max((a.members | b.members).sum(), 1) for b in sown]
+            for a in found
+        ]
+    ).reshape(len(found), len(sown))
+    pairs = zip(*linear_sum_assignment(-shared), strict=True)
+    return {int(one): int(other) for one, other in pairs if shared[one, other] >= SAME_THEME}
 
 
-def _worth_keeping(register: Register, stated: Statements, member: Array, fewest: int) -> list[int]:
-    """The new themes, largest first, but none that is just the other half of one's sentences."""
-    table, theme = stated.table[member != NONE], member[member != NONE]
-    passage = sort_key(table["row"].to_numpy(), (table["place"] - table["into_passage"]).to_numpy())
-    passage = np.unique(passage, return_inverse=True)[1]
-    shape = (len(table), theme.max(initial=0) + 1)
-    holds = sparse.csr_array((np.ones(len(table)), (passage, theme)), shape).sign()
-    together = (holds.T @ holds).toarray()
-    sizes = table["row"].groupby(theme).nunique()
-    # Of two as large, the longer name says more.
-    length = {at: len(name.text) for at, name in register.opened.items()}
-    ranked = sorted(
-        sizes.index[sizes >= fewest], key=lambda at: (-sizes[at], -length.get(at, np.inf))
-    )
-    kept: list[int] = []
-    for at in ranked:
-        if together[at, kept].max(initial=0) < SAME_SENTENCES * together[at, at]:
-            kept.append(at)
-    return [at for at in kept if at in register.opened]
+def _lies_within(point: Point, other: Point) -> bool:
+    return bool((point.members & other.members).sum() > MOST_SHARED * point.members.sum())

@@ -1,56 +1,87 @@
-"""KMeans over statements, and the scopes that it is run in."""
+"""Groups of phrases that are used in like passages. Those passages are a class's first examples."""
 
-from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
+from scipy import sparse
+from scipy.cluster.hierarchy import fcluster, linkage
 
 from opinion.arrays import Array, unit
-from opinion.meaning import clustering
-from opinion.themes.matching import BELONGS
-from opinion.themes.statements import Statements
+from opinion.themes.finding.phrases import Phrases
+from opinion.themes.space import Reading
 
-CLUSTERED = 20_000  # statements at once
-CENTRES_PER_ROOT = 2  # times the square root of their number
-ROUNDS = 5
-LARGE = 8  # times as many statements as a theme needs, for a scope to be searched by itself
-
-# Cosines.
-SAME_SEED = 0.6
-PULLS = 0.5  # a statement that is further from a centre doesn't move it
-SAME_GROUP = 0.56
+LEAST_COHERENCE = 0.1  # the mean cosine of two passages with one phrase; below, it names no point
+OWN = 1.0  # the say of a phrase's own words, beside its passages'
 
 
-def scopes(stated: Statements, reviews: pd.DataFrame, fewest: int) -> Iterator[Array]:
-    """All statements; then each category's, large product's and month's; then all again."""
-    everything = np.arange(len(stated.numbers))
-    reviews = reviews[["category", "product", "date"]].take(stated.row).reset_index(drop=True)
-    yield everything
-    for key in (reviews["category"], reviews["product"], reviews["date"].dt.to_period("M")):
-        for own in key.groupby(key).indices.values():
-            if LARGE * fewest <= len(own) < len(everything):
-                yield own
-    yield everything
+class Group(NamedTuple):
+    phrases: Array  # the most telling first
+    examples: Array  # the passages that use any of them
+    centre: Array
 
 
-def groups(stated: Statements, chosen: Array, fewest: int) -> list[tuple[Array, Array]]:
-    """Each centre with its statements, if they are from `fewest` reviews. The largest first."""
-    sums = clustering.kmeans(
-        stated.points[chosen[:CLUSTERED]], _seeds(stated, chosen, fewest), PULLS, ROUNDS
-    )
-    centres = unit(clustering.merged(sums, SAME_GROUP))
-    member = clustering.nearest(stated.points[chosen], centres, BELONGS)[0]
-    found = [(centre, chosen[member == at]) for at, centre in enumerate(centres)]
-    large = [(centre, own) for centre, own in found if len(np.unique(stated.row[own])) >= fewest]
-    return sorted(large, key=lambda group: -len(group[1]))
+class Grouper:
+    """A phrase means what its passages do, which have these `vectors`.
+
+    A `reading` gives its own words a say too. Without, two things that are often named in one
+    breath are one.
+    """
+
+    def __init__(self, phrases: Phrases, vectors: Array, reading: Reading | None = None) -> None:
+        self._phrases, self._uses, self._vectors = phrases, phrases.passages, vectors
+        self._reading = reading
+
+    def _meanings(self, phrases: Array) -> Array:
+        meanings = unit(self._uses[phrases] @ self._vectors)
+        if self._reading is None:
+            return meanings
+        return unit(meanings + OWN * self._reading.of_phrases(self._phrases.words[phrases]))
+
+    def ranked(self, merit: Array) -> Array:
+        """The phrases of any `merit`, first those that many like passages use."""
+        chosen = np.flatnonzero(merit > 0)
+        uses = self._uses[chosen]
+        counts, sums = np.diff(uses.indptr), uses @ self._vectors
+        own_squares = uses @ np.square(self._vectors).sum(axis=1)
+        coherence = (np.square(sums).sum(axis=1) - own_squares) / (counts * (counts - 1))
+        order = np.argsort(-counts * coherence * merit[chosen], kind="stable")
+        return chosen[order[coherence[order] > LEAST_COHERENCE]]
+
+    def linked(self, phrases: Array, alike: float) -> list[Group]:
+        """By average linkage, down to a cosine of `alike`. The largest group comes first."""
+        labels = np.zeros(len(phrases), int)
+        if len(phrases) > 1:
+            tree = linkage(self._meanings(phrases), "average", "cosine")
+            labels = fcluster(tree, 1 - alike, "distance")
+        return self._groups([phrases[labels == label] for label in np.unique(labels)])
+
+    def joined(self, groups: list[Group], phrases: Array, alike: float) -> list[Group]:
+        """With each of these phrases in its nearest group, if that is near enough."""
+        if not groups:
+            return []
+        centres = np.array([one.centre for one in groups])
+        cosines = self._meanings(phrases) @ centres.T
+        joins = np.where(cosines.max(axis=1) >= alike, cosines.argmax(axis=1), -1)
+        return self._groups(
+            [np.append(one.phrases, phrases[joins == at]) for at, one in enumerate(groups)]
+        )
+
+    def _groups(self, phrases: list[Array]) -> list[Group]:
+        examples = [np.unique(self._uses[own].indices) for own in phrases]
+        centres = [unit(self._vectors[own].sum(axis=0)) for own in examples]
+        # A point that is put in many ways is more surely one than a single common word is.
+        return sorted(
+            map(Group, phrases, examples, centres),
+            key=lambda one: -len(one.examples) * np.sqrt(len(one.phrases)),
+        )
 
 
-def _seeds(stated: Statements, chosen: Array, fewest: int) -> Array:
-    """The vectors of words that these statements use often, and more than other clauses do."""
-    space = stated.clauses.space
-    uses = np.bincount(stated.words[chosen].indices, minlength=len(space.words))
-    mass = space.weights * uses * np.sqrt(uses / np.maximum(stated.clauses.uses, 1))
-    mass *= space.words["specific"].to_numpy(bool) & (2 * uses > fewest)
-    ranked = np.argsort(-mass, kind="stable")[: np.count_nonzero(mass)]
-    count = round(CENTRES_PER_ROOT * min(len(chosen), CLUSTERED) ** 0.5)
-    return space.vectors[clustering.spread_out(ranked, space.vectors, count, SAME_SEED)]
+def kmeans(vectors: Array, centres: Array, least: float, rounds: int) -> Array:
+    """Spherical KMeans from these centres. A passage that is near none of them pulls none."""
+    for _ in range(rounds if len(centres) else 0):
+        cosines = vectors @ centres.T
+        near = np.flatnonzero(cosines.max(axis=1) >= least)
+        cells = np.ones(len(near), np.float32), (cosines[near].argmax(axis=1), near)
+        sums = sparse.csr_array(cells, (len(centres), len(vectors))) @ vectors
+        centres = unit(centres + sums)
+    return centres

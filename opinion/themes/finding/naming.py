@@ -1,162 +1,143 @@
-"""A theme's name: the few words in a row that its reviews repeat, and that are true of it."""
+"""A theme's name: the phrase of its members that states their point, and is true of most."""
 
-from collections import Counter, defaultdict
-from dataclasses import dataclass
-from functools import cache, partial
-from itertools import accumulate, chain, takewhile
+from collections import Counter
+from collections.abc import Collection
+from functools import cached_property
+from string import punctuation
+from typing import NamedTuple
 
 import numpy as np
 
 from corpora.language import words
 from opinion.arrays import Array, unit
-from opinion.reasons.sample import Sample
-from opinion.text.pieces.cleaning import readable
-from opinion.text.tokens import pieces_of, split_words
-from opinion.themes.finding.phrase import Phrase, Point, Word, point_of
-from opinion.themes.finding.shapes import Shapes
-from opinion.themes.matching import ECHO
-from opinion.themes.statements import Statements
+from opinion.polarity.terms import is_negated, word_of
+from opinion.themes.finding.phrases import Phrases
+from opinion.themes.space import Reading
 
-READ = 200  # of a group's statements
-WORDINGS = 15  # of a name's uses, to find its usual endings
-# The share of those that must use a name: any name, a bare verdict on a thing, which may be only
-# where the trouble was, and a single word.
-LEAST_SHARE, BARE_SHARE, WORD_SHARE = 0.02, 0.05, 0.2
-LEAST_TRUTH, TRUTH_OF_ONE = 0.25, 0.5  # echo all of a name, and of one that is used once
-LEAST_SAID, SAME_WORD = 0.15, 0.7  # use its claim, and any heading, to within that cosine
-LEAST_COSINE, FAULT_COSINE = 0.6, 0.8  # of a name to its centre, and what a sure fault counts as
-TRUTH_POWER, USES_POWER = 0.5, 0.3  # in a name's merit
-RIVAL = 0.6  # times as many statements, at the most, may be about one other thing
-UNSAID = 0.5
-MAJOR = 0.2  # of the statements, for a category: a hotel's noise is no "loud grinder"
-PLAIN = 3  # times its uses: "shower problems" is true of more reviews than "worst shower"
+KNOWN_PRIOR = 0.3  # from which the lexicon alone gives a word its side
+STATING_WEIGHT = 1.0  # from which the scorer alone does so for a phrase: "changed the recipe"
+HEAVIEST = 100  # phrases may, if fewer reach that: from little text all weights stay small
+LEAST_WEIGHT = 0.2  # but never one below this
+LEAST_SCORE = 0.3  # the mean of its reviews, toward that side; narration is in those of both
+LEAST_INSIDE = 0.5  # of a name's uses are in the theme's passages
+LEAST_TRUTH = 0.6  # the cosine of a name's own words to the theme's centre
+LEAST_COVERED = 0.12  # of the members have its words
+ALIKE = 0.4  # the cosine from which a member's word stands for one of the name's
 
-_MARKS = "!\"#$%&'()*+,-./:;<=>?@[]^_`{|}~…“”‘’«»–—¡¿，。！？、；：（）「」『』《》～،؛؟"
+# What adds to that truth, in the choice of a name.
+COVERED = 0.4  # times the share of members that have its words
+COMMON = 0.04  # for each doubling of the clauses that say just that
+WHOLE = 0.3  # times the share of its uses that do; "doesn't sound" always goes on
+DOUBT = 3  # uses added, so that a rare phrase has no large share by chance
+SEVERAL_WORDS = 0.15  # which can name both the thing and what is the matter with it
+SPECIFIC = 0.1  # if it has a known fault or virtue: "noisy", and not "noise is terrible"
+
+WORDINGS = 30  # of a name's uses, to find how it is mostly written
+WORDS_SHOWN = 8
+WORD_SHARE = 0.04  # of the passages use a word that is shown
+
+_MARKS = punctuation + "…“”‘’«»–—¡¿，。！？、；：（）「」『』《》～،؛؟"
 
 
-@dataclass(frozen=True)
-class Name:
-    text: str  # as a review has it
-    phrase: Phrase
+class Name(NamedTuple):
+    text: str
     vector: Array
-
-
-class _Group:
-    """The statements that are read, and how far a phrase holds for them."""
-
-    def __init__(self, stated: Statements, read: Array, category: Array) -> None:
-        said, self._space = stated.words[read], stated.clauses.space
-        used = np.unique(said.indices)
-        self._said, self._denied = (
-            one[:, used].toarray() > 0 for one in (said, stated.denied[read])
-        )
-        self._vectors, self._echoes = self._space.vectors[used], cache(self._find_echoes)
-        self._things = self._space.things[used]
-        self._has_thing = self._said[:, self._things].any(axis=1)
-        distinct, counts = np.unique(category[read], return_counts=True)
-        self._categories = category[read] == distinct[counts >= MAJOR * len(read), None]
-
-    def says(self, phrase: Phrase) -> bool:
-        """Whether enough use its claim and any heading, and its nouns lead in the group."""
-        said = [self._echoes(word, False, SAME_WORD) for word in phrase.headings]
-        said.append(self._echoes(phrase.claimed, phrase.negated, SAME_WORD))
-        nouns = (self._echoes(word, False, ECHO) for word in phrase.topics if word.noun)
-        everywhere = all((self._categories @ echoes).all() for echoes in nouns)
-        leading = all(
-            self._leads(word) for word in phrase.meant if word.noun and word is not phrase.claimed
-        )
-        return everywhere and leading and np.mean(said, axis=1).min() >= LEAST_SAID
-
-    def truth(self, phrase: Phrase) -> float:
-        """The share that echo all of it. A bare "so rude" counts half toward "rude staff"."""
-        truth = self._echoes(phrase.claimed, phrase.negated, ECHO).astype(float)
-        for word in phrase.meant:
-            unsaid = UNSAID * ~self._has_thing if word.noun and phrase.claimed.adjective else 0
-            truth *= np.where(self._echoes(word, False, ECHO), 1, unsaid)
-        return truth.mean()
-
-    def _leads(self, noun: Word) -> bool:
-        """Shelves don't name the dirt if the floor and the toilets are as often dirty."""
-        echoes = self._echoes(noun, False, ECHO)
-        rivals = self._said[~echoes].sum(axis=0) * self._things
-        return rivals.max(initial=0) < RIVAL * echoes.sum()
-
-    def _find_echoes(self, word: Word, negated: bool, least: float) -> Array:
-        alike = self._vectors @ self._space.vectors[word.number] > least
-        return (self._denied if negated else self._said)[:, alike].any(axis=1)
+    bare: bool  # it only judges a thing, as "poor service" does
 
 
 class Namer:
-    def __init__(self, sample: Sample, stated: Statements) -> None:
-        self._texts, self._stated = sample.reviews["text"], stated
-        self._space, self._shapes = stated.clauses.space, Shapes(sample.tokens, stated)
-        self._category = sample.reviews["category"].factorize()[0][stated.row]
-        language = self._space.lexicon.language
-        self._space_between = "" if language.spelling.unspaced else " "
-        self._read = WORDINGS if language.spelling.stemmer else 1
-        self._plain = words(language.plain_verdicts, language.troubles)
-        self._language, self._split = language, cache(partial(split_words, language=language))
+    def __init__(self, phrases: Phrases, reading: Reading, side: int) -> None:
+        self._phrases, self._reading, self._side = phrases, reading, side
+        self._language, self._words = phrases.sample.lexicon.language, phrases.sample.words
 
-    def name(self, members: Array, centre: Array) -> Name | None:
-        """None for a group that makes no point: mere narration, or a verdict on the product."""
-        read, wordings = members[:READ], defaultdict[Point, Counter[tuple[Word, ...]]](Counter)
-        users = defaultdict[tuple[Word, ...], list[int]](list)
-        for statement in read:
-            for point, run in {point_of(run): run for run in self._shapes.of(statement)}.items():
-                wordings[point][run] += 1
-                users[run].append(self._stated.row[statement])
-
-        group, merits = _Group(self._stated, read, self._category), {}
-        for own in wordings.values():
-            phrase = self._usual_wording(own)
-            least = (
-                WORD_SHARE if phrase.kinds == "W" else BARE_SHARE if phrase.is_bare else LEAST_SHARE
-            )
-            if own.total() >= least * len(read):
-                merits[phrase] = self._merit(phrase, own.total(), centre, group)
-        if max(merits.values(), default=0) <= 0:
+    def name(self, members: Array, centre: Array, taken: Collection[str]) -> Name | None:
+        """None for passages that state no one point, such as narration and bare verdicts."""
+        table = self._phrases.table
+        inside = self._phrases.passages @ members.astype(np.float32)
+        chosen = np.flatnonzero(self.states & (inside >= LEAST_INSIDE * table["uses"].to_numpy()))
+        vectors = self._reading.of_phrases(self._phrases.words[chosen])
+        true = vectors @ centre >= LEAST_TRUTH
+        if not true.any():
             return None
-        best = max(merits, key=merits.__getitem__)
-        spelled = [word.spelled for word in best.words]
-        texts = self._texts.iloc[users[best.words][: self._read]]
-        written = Counter(filter(None, (self._as_written(spelled, text) for text in texts)))
-        text = max(written, key=written.__getitem__, default=self._space_between.join(spelled))
-        return Name(text, best, self._vector(best))
+        chosen, vectors, own = chosen[true], vectors[true], table.iloc[chosen[true]]
+        covered = self._covered(chosen, members)
+        merit = (
+            vectors @ centre
+            + COVERED * covered
+            + COMMON * np.log2(1 + own["whole"])
+            + WHOLE * own["whole"] / (own["uses"] + DOUBT)
+            + SEVERAL_WORDS * (own["length"] > 1)
+            + SPECIFIC * self._specific[chosen]
+        )
+        for at in np.argsort(-merit.to_numpy(), kind="stable"):
+            if covered[at] >= LEAST_COVERED and (text := self._as_written(chosen[at])) not in taken:
+                return Name(text, vectors[at], bool(self._bare[chosen[at]]))
+        return None
 
-    def _as_written(self, phrase: list[str], text: str) -> str:
-        """With the endings, accents and apostrophes that tokens lack, if a text has it whole."""
-        language, text = self._language, readable(text)
-        cased = text if language.spelling.capital_nouns else text.lower()
-        pieces = [(piece, self._split(piece)) for piece in pieces_of(cased, language)]
-        pieces = [(piece.strip(_MARKS), own) for piece, own in pieces if own]
-        said = list(chain.from_iterable(own for _, own in pieces))
-        starts = accumulate((len(own) for _, own in pieces), initial=0)
-        piece_at = {start: at for at, start in enumerate(starts)}
-        for start, first in piece_at.items():
-            end = start + len(phrase)
-            if said[start:end] == phrase and end in piece_at:
-                later = (piece for piece, _ in pieces[piece_at[end] :])
-                ending = takewhile(words(language.endings).__contains__, later)
-                own = (piece for piece, _ in pieces[first : piece_at[end]])
-                return self._space_between.join([*own, *ending])
-        return ""
+    @cached_property
+    def states(self) -> Array:
+        """By phrase, whether it can be a whole clause that says what is good or bad."""
+        table, having = self._phrases.table, self._phrases.having
+        weight = table["weight"] * self._side
+        least = np.clip(weight.nlargest(HEAVIEST).min(), LEAST_WEIGHT, STATING_WEIGHT)
+        learned = (weight >= least) & ((table["length"] > 1) | (having(self._words["noun"]) == 0))
+        learned &= table["score"] * self._side >= LEAST_SCORE
+        known, opposed = (having(self._taking(side)) > 0 for side in (self._side, -self._side))
+        # "Not bad" is no complaint, and "not good" is one.
+        sided = np.where(known, ~self._denied, self._denied | (learned & ~opposed))
+        # "Worst kettle" only judges the product.
+        specific = self._denied | (having(self._words["topic"] & ~self._words["in_title"]) > 0)
+        whole = (table["whole"] > 0) | self._phrases.few
+        return (sided & specific & whole & (weight > 0)).to_numpy()
 
-    def _usual_wording(self, uses: Counter[tuple[Word, ...]]) -> Phrase:
-        def merit(run: tuple[Word, ...]) -> float:
-            is_plain = any(word.spelled in self._plain for word in run)
-            return uses[run] * (PLAIN if is_plain else 1) / len(run)
+    def _covered(self, chosen: Array, members: Array) -> Array:
+        """By phrase, the share of members that have each of its topic words, or one like it.
 
-        return Phrase(max(uses, key=merit))
+        A word that is denied counts only for a word that is denied.
+        """
+        terms, used = self._phrases.terms[chosen], self._phrases.passage_terms[members]
+        own, theirs = np.unique(terms.indices), np.unique(used.indices)
+        own = own[self._words["topic"].to_numpy()[word_of(own)]]
+        one, other = (unit(self._reading.words[word_of(these)]) for these in (own, theirs))
+        alike = (one @ other.T >= ALIKE) & (is_negated(own)[:, None] == is_negated(theirs))
+        lacking = used[:, theirs] @ alike.T == 0
+        return (terms[:, own] @ lacking.T == 0).sum(axis=1) / max(used.shape[0], 1)
 
-    def _merit(self, phrase: Phrase, uses: int, centre: Array, group: _Group) -> float:
-        """Zero for a phrase that is true of too few of the statements."""
-        cosine = max(float(self._vector(phrase) @ centre), FAULT_COSINE * phrase.is_fault)
-        if cosine < LEAST_COSINE or not phrase.form or not group.says(phrase):
-            return 0
-        truth = group.truth(phrase)
-        true = truth >= (LEAST_TRUTH if uses > 1 else TRUTH_OF_ONE)
-        return true * truth**TRUTH_POWER * uses**USES_POWER * cosine * phrase.form
+    def _taking(self, side: int) -> Array:
+        """By word, whether it takes a side before any review is read."""
+        language, spelled = self._language, self._words["word"]
+        known = spelled.map(language.prior).fillna(0) * side >= KNOWN_PRIOR
+        faults = words(language.nuisances, language.excess) if side < 0 else ()
+        return (known | spelled.isin(faults)).to_numpy()
 
-    def _vector(self, phrase: Phrase) -> Array:
-        numbers = [word.number for word in phrase.topics]
-        return unit(self._space.weights[numbers] @ self._space.vectors[numbers])
+    @cached_property
+    def _denied(self) -> Array:
+        denials = words(self._language.negators, self._language.trailing_negators)
+        return self._phrases.having(self._words["word"].isin(denials)) > 0
+
+    @cached_property
+    def _specific(self) -> Array:
+        qualities = self._taking(self._side) & self._words["topic"]
+        return (self._phrases.having(qualities) > 0) & ~self._denied
+
+    @cached_property
+    def _bare(self) -> Array:
+        qualities = self._phrases.having(self._words["topic"] & ~self._words["noun"])
+        return (qualities == 0) & (self._phrases.table["length"].to_numpy() > 1) & ~self._denied
+
+    def _as_written(self, phrase: int) -> str:
+        """With the endings, accents and apostrophes that tokens lack."""
+        cased = str if self._language.spelling.capital_nouns else str.lower
+        written = self._phrases.written(phrase, WORDINGS)
+        counts = Counter(" ".join(cased(text).strip(_MARKS).split()) for text in written)
+        return counts.most_common(1)[0][0]
+
+
+def leading_words(phrases: Phrases, members: Array) -> list[str]:
+    """The topic words that these passages use most, and more than the others do."""
+    table = phrases.table
+    inside = phrases.passages @ members.astype(np.float32)
+    merit = inside**2 / table["uses"] * (inside >= WORD_SHARE * members.sum())
+    best = merit[(table["length"] == 1) & (merit > 0)].nlargest(WORDS_SHOWN).index
+    numbers = phrases.sample.passages.tokens.word[table["first"][best]]
+    return phrases.sample.words["word"][numbers].tolist()

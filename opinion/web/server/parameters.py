@@ -77,6 +77,7 @@ class Themes(_Question):
     rising: bool = False
     by: str | None = Field(None, description="month, version or any kept column.")
     sort: Order = "reviews"
+    tree: bool = Field(False, description="With a row for each aspect, above its themes.")
     top: Top = ANSWER_ROWS
     offset: Offset = 0
 

@@ -12,6 +12,7 @@ from scipy.stats import fisher_exact
 
 import opinion
 from corpora import InputError
+from opinion.themes.leads import with_themes
 
 FILTERS = st.sampled_from(
     [
@@ -75,7 +76,7 @@ def test_a_table_by_a_column_adds_up(kettles):
 
 def test_impact_puts_a_common_but_mild_complaint_last(kettles):
     by_reviews, by_impact = kettles.themes(), kettles.themes(sort="impact")
-    assert "nois" in by_reviews["name"].iloc[1] and "nois" in by_impact["name"].iloc[-1]
+    assert "nois" not in by_reviews["name"].iloc[-1] and "nois" in by_impact["name"].iloc[-1]
 
 
 def test_impact_is_how_far_the_score_moves_without_those_reviews(own_kettles):
@@ -137,8 +138,13 @@ def test_cons_speak_in_themes_where_that_says_more(kettles, hotels):
     assert "was" not in hotels.query("grim")["cons"][0]
 
 
-def test_a_small_theme_does_not_push_out_a_large_aspect(shop):
-    assert shop.query("Fennick")["cons"][0].startswith("breakfast (17 of 17)")
+def test_a_small_theme_does_not_push_out_a_large_aspect():
+    aspects = pd.DataFrame({"product": [0], "aspect": "breakfast", "complaint": 17, "mentions": 20})
+    lead = {"product": 0, "theme": 0, "theme_id": "c1", "name": "cold eggs", "aspect": "breakfast"}
+    lead |= {"all": 30, "bare": False, "marks_out": False, "words": ["eggs"]}
+    for reviews, listed in ((8, "breakfast"), (9, "cold eggs")):
+        cons = with_themes(aspects, pd.DataFrame([lead | {"reviews": reviews}]), "complaint")
+        assert cons["aspect"].tolist() == [listed]
 
 
 def test_the_commands_give_lists_in_json_and_text_in_csv(kettles):

@@ -108,7 +108,7 @@ def test_a_topic_is_not_its_own_verdict(tmp_path):
     model = opinion.train([table, told], tmp_path, aspects="pint")
     assert model.words("pint")["weight"][0] < -0.4
     assert counts(model, "pint")["told"] == (5, 0, 0)
-    assert model.aspects("told")[["aspect", "complaints"]].to_numpy().tolist() == [["pint", 0]]
+    assert model.aspects("told").set_index("aspect")["complaints"]["pint"] == 0
 
 
 def test_a_word_that_first_appears_in_an_update_is_found(tmp_path):

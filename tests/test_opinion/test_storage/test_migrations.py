@@ -23,8 +23,10 @@ FIXTURES = Path(__file__).parents[2] / "fixtures"
 
 
 def kept(rows, decimals=5):
-    """What no release may change. Quotes, cons and verdicts on clauses may improve."""
-    table = pd.DataFrame(rows).filter(regex="^(?!con|pro_|quote|review_id|needs|evidence|words$)")
+    """What no release may change. Quotes, pros, cons and verdicts on clauses may improve."""
+    table = pd.DataFrame(rows).filter(
+        regex="^(?!con|pros|pro_|quote|review_id|needs|evidence|words$)"
+    )
     if "overall" in table or "aspect" in table:
         table = table.drop(columns=["score", "low", "high", "rank"], errors="ignore")
     if "overall" in table:
@@ -180,3 +182,38 @@ def test_format_1_reads_hard_sentences_as_it_did():
     released = json.loads((FIXTURES / "format-1-sentences.json").read_text("utf-8"))
     found = opinion.Model(FIXTURES / "format-1").score(list(released))["score"]
     assert found.tolist() == pytest.approx(pd.Series(released, dtype=float).tolist(), nan_ok=True)
+
+
+def test_format_2_answers_as_it_stands():
+    model = opinion.Model(FIXTURES / "format-2")
+    for asked in json.loads((FIXTURES / "format-2.json").read_text("utf-8")):
+        found = getattr(model, asked["call"])(**asked["arguments"])
+        released = pd.DataFrame(asked["rows"])
+        rows = json.loads(found[released.columns].to_json(orient="records", date_format="iso"))
+        pd.testing.assert_frame_equal(pd.DataFrame(rows), released, atol=1e-5)
+
+
+def test_an_upgrade_of_format_2_keeps_every_themes_id_name_and_edits(tmp_path):
+    def listed(model):
+        every = model.theme_store.listed.all
+        return [(one.id, one.name, one.found_name, one.merged_into, one.hidden) for one in every]
+
+    old, new = (
+        opinion.Model(FIXTURES / "format-2"),
+        opinion.upgrade(stored("format-2", tmp_path)),
+    )
+    assert new.store.manifest["format"] == FORMAT and listed(new) == listed(old)
+    assert new.themes()["name"][0] == "Water everywhere"
+    assert kept(new.query()) == kept(old.query())
+    for theme in old.themes()["theme_id"]:
+        before, after = (set(one.reviews(theme=theme)["review_id"]) for one in (old, new))
+        assert len(before & after) > 0.5 * len(before)
+
+
+@pytest.mark.parametrize("run", [opinion.update, opinion.train])
+def test_format_2_knows_its_reviews_and_removals_though_masking_has_changed(run, tmp_path):
+    folder = stored("format-2", tmp_path)
+    held = set(opinion.Model(folder).reviews()["review_id"])
+    model = run(FIXTURES / "format-2.csv", folder)
+    assert sorted(model.reviews()["review_id"]) == sorted(held)
+    assert "Water everywhere" in set(model.themes()["name"])

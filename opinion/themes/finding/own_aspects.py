@@ -10,10 +10,10 @@ from opinion.reasons.aspects import Aspects
 from opinion.text.tokens import contentless, split_words
 
 
-def with_own(found: Aspects, lexicon: Lexicon, entries: Sequence[str], reviews: int) -> Aspects:
-    """Put the user's aspects first. "name" covers what a need would; "name=a b", just those."""
-    if not entries:
-        return found
+def own_aspects(lexicon: Lexicon, entries: Sequence[str], reviews: int) -> Aspects:
+    """An entry "name" covers the words that a need would, and "name=a b" just those."""
+    if not entries or not lexicon.scorer.judges_clauses:
+        return Aspects({}, {"": []}, inclusive=True)
     own: dict[str, list[str]] = {}
     taken: set[str] = set()
     uses = pd.Series(lexicon.counts, lexicon.vocabulary.words)[lexicon.content]
@@ -27,17 +27,7 @@ def with_own(found: Aspects, lexicon: Lexicon, entries: Sequence[str], reviews: 
             spelled = _covered(name, thesaurus)
         own[name] = [word for word in dict.fromkeys(spelled) if word not in taken]
         taken.update(own[name])
-    rest = {
-        name: [word for word in members if word not in taken]
-        for name, members in found.members.items()
-        if members[0] not in taken and name not in own
-    }
-    by_category = {
-        c: [*own, *(n for n in names if n in rest)] for c, names in found.by_category.items()
-    }
-    return Aspects(
-        own | rest, by_category, {w: s for w, s in found.strengths.items() if w not in taken}
-    )
+    return Aspects(own, {"": list(own)}, inclusive=True)
 
 
 def _covered(name: str, thesaurus: Thesaurus) -> list[str]:

@@ -10,12 +10,12 @@ from opinion.arrays import Array, unit
 from opinion.meaning import encoders
 from opinion.meaning.across.translations import Translations
 from opinion.pipeline.executors import Workers
-from opinion.reasons.evidence import Evidence
+from opinion.reasons.mentions import uses_in
 from opinion.reasons.tallies import SIDES
 from opinion.storage import model_folder
 from opinion.storage.draft import Draft
 from opinion.storage.model_folder import Files
-from opinion.storage.tables import TRANSLATIONS, read_table, to_parquet
+from opinion.storage.tables import TRANSLATIONS, USES, read_table, to_parquet
 from opinion.themes.theme import Theme, ThemeList
 
 MOST_WORDS, FEWEST_USES = 2_000, 2  # of each language, the commonest
@@ -23,36 +23,19 @@ SAME_POINT = 0.85  # the cosine of two themes, by their names and their leading 
 LEADING = 3
 
 
-def link(draft: Draft, opened: Sequence[Theme] | None, pool: Workers) -> Draft:
-    """An update links only the themes that it `opened`, since the user may have parted others."""
+def link(draft: Draft, opened: Sequence[Theme], pool: Workers) -> Draft:
+    """Training has joined the themes that it found. Those that an update `opened` go by name."""
     if not draft.manifest.settings.semantic or len(draft.manifest.languages) == 1:
         return draft
     (files,) = pool.run("Linking languages", _link, [(draft, opened)])
     return draft.with_files(files)
 
 
-def pruned(draft: Draft) -> Draft:
-    """Without the translations of words that no review uses any more."""
-    if TRANSLATIONS not in draft.manifest.files:
-        return draft
-    table, evidence = (
-        read_table(draft.read(TRANSLATIONS)),
-        Evidence(draft.read, draft.reviews, draft.languages),
-    )
-    used = {
-        (name, word)
-        for name, one in evidence.languages.by_name.items()
-        for word in evidence.uses(one).index
-    }
-    kept = [row[:2] in used and row[2:] in used for row in table.itertuples(index=False)]
-    return draft.with_contents({TRANSLATIONS: to_parquet(table[np.array(kept, bool)])})
-
-
-def _link(draft: Draft, opened: Sequence[Theme] | None) -> Files:
+def _link(draft: Draft, opened: Sequence[Theme]) -> Files:
     encode, languages = encoders.multilingual().encode, draft.languages
-    evidence, spaces = Evidence(draft.read, draft.reviews, languages), {}
+    stored, spaces = read_table(draft.read(USES)), {}
     for name, language in languages.by_name.items():
-        uses = evidence.uses(language)
+        uses = uses_in(stored, language.entry.prefix)
         words = (
             uses[uses.index.str.isalpha() & (uses >= FEWEST_USES)]
             .nlargest(MOST_WORDS)
@@ -62,7 +45,7 @@ def _link(draft: Draft, opened: Sequence[Theme] | None) -> Files:
     listed = ThemeList.stored(draft.read)
     names = encode([one.found_name for one in listed.all])
     points = unit(names + encode([", ".join(one.words[:LEADING]) for one in listed.all]))
-    new = {one.id for one in (listed.all if opened is None else opened)}
+    new = {one.id for one in opened}
     for _, *pair in sorted(_same_points(listed, points), reverse=True):
         if not new.isdisjoint(listed.all[at].id for at in pair):
             listed = listed.linked(*pair)

@@ -1,0 +1,119 @@
+"""Erasing from what a model has learned the words that none of its reviews uses any more."""
+
+import re
+from dataclasses import asdict, replace
+from itertools import chain
+
+import numpy as np
+
+from corpora.language import JOINER, Language
+from opinion.meaning.lexicon import Lexicon
+from opinion.polarity.features import Vocabulary
+from opinion.polarity.prior import known_words, own_words
+from opinion.polarity.terms import per_term, word_of
+from opinion.polarity.word2vec import Space
+from opinion.reasons.aspects import Aspects
+from opinion.reasons.mentions import uses_in
+from opinion.storage.draft import Draft
+from opinion.storage.language_store import LanguageStore, lexicon_files
+from opinion.storage.review_store import TEXTS
+from opinion.storage.tables import TRANSLATIONS, USES, part_name, read_table, to_parquet
+from opinion.text.tokens import contentless, split_words
+from opinion.themes.theme import Theme, ThemeList
+
+ERASED = "*"  # before a number, in a word's place. No token holds one.
+
+
+def without_unused_words(draft: Draft) -> Draft:
+    """A word keeps its number, so that all that refers to it by number still holds."""
+    listed, entries, used = ThemeList.stored(draft.read), [], {}
+    for store in draft.languages.all:
+        used[store.entry.name] = known = _used(draft, store)
+        lexicon, language = store.lexicon, store.lexicon.language
+        # What the user typed is theirs to keep.
+        typed = (entry.replace("=", " ") for entry in store.settings.aspects)
+        known |= {*chain.from_iterable(split_words(text, language) for text in typed)}
+        known |= {*known_words(language), *language.listed, *contentless(language)}
+        known |= {*own_words(language, store.settings)}
+        if not known.issuperset(lexicon.vocabulary.words):
+            draft = draft.with_contents(lexicon_files(_lexicon(lexicon, known), store.entry.prefix))
+        aspects, names = _aspects(Aspects(**store.entry.aspects), known, language, draft)
+        entries.append(replace(store.entry, aspects=asdict(aspects)))
+        themes = [
+            _theme(one, known, names, language) if one.language == language.name else one
+            for one in listed.all
+        ]
+        listed = replace(listed, all=themes)
+    if TRANSLATIONS in draft.manifest.files:
+        table = read_table(draft.read(TRANSLATIONS))
+        kept = [a in used[one] and b in used[other] for one, a, other, b in table.to_numpy()]
+        draft = draft.with_contents({TRANSLATIONS: to_parquet(table[np.array(kept, bool)])})
+    return draft.with_contents(listed.files()).noting(languages=entries)
+
+
+def _used(draft: Draft, store: LanguageStore) -> set[str]:
+    if store.lexicon.scorer.judges_clauses:
+        return set(uses_in(read_table(draft.read(USES)), store.entry.prefix).index)
+    parts = (draft.read(part_name(TEXTS, part)) for part in range(draft.manifest.parts))
+    tokens = (store.tokeniser.tokenise(read_table(part)["text"]) for part in parts)
+    return {word for own in tokens for word in own.uses()}
+
+
+def _lexicon(lexicon: Lexicon, known: set[str]) -> Lexicon:
+    scorer, space, language = lexicon.scorer, lexicon.space, lexicon.language
+    words = scorer.vocabulary.words
+    stays = np.array([word in known for word in words])
+    spelled = [word if stays[at] else f"{ERASED}{at}" for at, word in enumerate(words)]
+    stems = {stem: form for stem, form in language.spelling.stems.items() if form in known}
+    compounds = " ".join(one for one in language.compounds.split() if one in known)
+    language = replace(
+        language, spelling=replace(language.spelling, stems=stems), compounds=compounds
+    )
+    vocabulary = Vocabulary(spelled, scorer.vocabulary.pairs.to_numpy())
+    # Without uses, no list of words shows it.
+    cleared = {name: (getattr(scorer, name).T * per_term(stays)).T for name in ("counts", "tags")}
+    embedded = stays[word_of(space.terms)]
+    return Lexicon(
+        replace(scorer, language=language, vocabulary=vocabulary, **cleared),
+        Space(space.terms[embedded], space.vectors[embedded]),
+    )
+
+
+def _aspects(
+    aspects: Aspects, known: set[str], language: Language, draft: Draft
+) -> tuple[Aspects, dict[str, str]]:
+    """Without the unknown words, and the name that each now has."""
+    members = {name: [w for w in own if w in known] for name, own in aspects.members.items()}
+    others = {
+        name
+        for one in draft.manifest.languages[:1]
+        if one.name != language.name
+        for name in one.aspects["members"]
+    }
+    names = {
+        name: name if name in others or _is_known(name, known, language) else f"aspect {at}"
+        for at, name in enumerate(members, 1)
+    }
+    renamed = replace(
+        aspects,
+        members={names[name]: own for name, own in members.items()},
+        by_category={one: [names[n] for n in own] for one, own in aspects.by_category.items()},
+        strengths={word: own for word, own in aspects.strengths.items() if word in known},
+        classified=[names[name] for name in aspects.classified],
+    )
+    return renamed, names
+
+
+def _theme(theme: Theme, known: set[str], aspects: dict[str, str], language: Language) -> Theme:
+    named = theme.translates or _is_known(theme.found_name, known, language)
+    return replace(
+        theme,
+        found_name=theme.found_name if named else f"theme {theme.id}",
+        aspect=aspects.get(theme.aspect or "", theme.aspect),
+        words=[word for word in theme.words if word in known],
+    )
+
+
+def _is_known(name: str, known: set[str], language: Language) -> bool:
+    placeholder = re.fullmatch(r"(?:aspect |theme [cp])\d+", name)
+    return bool(placeholder) or known.issuperset(split_words(name.replace(JOINER, " "), language))

@@ -1,0 +1,92 @@
+"""Themes for a model that holds reviews: those of an update, and those of an upgrade."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, replace
+
+import numpy as np
+import pandas as pd
+from threadpoolctl import threadpool_limits
+
+from opinion.in_memory import first_topics
+from opinion.model import Model
+from opinion.pipeline import scoring_pass
+from opinion.pipeline.executors import Workers
+from opinion.reasons import sample
+from opinion.reasons.aspects import Aspects
+from opinion.storage.draft import Draft
+from opinion.storage.tables import FORMER_THEME_FILES
+from opinion.themes.finding import learning
+from opinion.themes.finding.examples import examples_of
+from opinion.themes.theme import Theme, ThemeList
+from opinion.themes.topics import Topics
+
+GATHERING = 3_000  # the reviews added last, among which a few complaints a day can add up
+BASELINE = 10_000  # earlier reviews, which show how common a complaint was
+
+
+def renew(
+    draft: Draft, old: pd.DataFrame, products: pd.DataFrame, added: int, pool: Workers
+) -> tuple[Draft, Sequence[Theme]]:
+    """With new themes where the `added` reviews gather. `old` has the products before the update.
+
+    If one opens, all reviews are classified afresh, or an old complaint would look new only because
+    its theme is. So they are if a product turns out to be of another family.
+    """
+    earlier, stored = ThemeList.stored(draft.read), draft.reviews
+    recent = np.zeros(len(stored.ranked), bool)
+    if added:  # in whole parts, so that the order of an export's rows has no say
+        first = len(stored.ranked) - max(added, GATHERING)
+        first = stored.firsts[stored.firsts <= max(first, 0)][-1]
+        recent[max(first, draft.manifest.trained["reviews"]) :] = True
+    moved = False
+    for language, before in earlier.families.items():
+        among = recent | before.unsettled(products["category"].iloc[stored.ranked["product"]])
+        if len(chosen := sample.choose_stored(stored, products, language, among)):
+            others = sample.choose_stored(stored, products, language, ~among, BASELINE)
+            (draft,) = pool.run("Finding themes", _renew, [(draft, language, chosen, others)])
+        family = ThemeList.stored(draft.read).families[language].of(products["category"])
+        taken_for = [before.of(own["category"]) for own in (old, products)]
+        moved |= any((family[: len(one)] != one).any() for one in taken_for)
+    opened = ThemeList.stored(draft.read).all[len(earlier.all) :]
+    if opened or moved:
+        draft = scoring_pass.reindex(products, draft, pool)
+    return draft, opened
+
+
+def upgrade(old: Model, draft: Draft, pool: Workers) -> Draft:
+    """With classifiers, for a model of an earlier format. They need no encoder."""
+    files = draft.manifest.files.items()
+    draft = draft.noting(files={n: one for n, one in files if not n.endswith(FORMER_THEME_FILES)})
+    for language in old.languages.learned:
+        job = old.store.folder.absolute(), draft, language.entry.name
+        (draft,) = pool.run("Learning themes", _upgrade, [job])
+    return draft
+
+
+def _renew(draft: Draft, name: str, chosen: pd.DataFrame, others: pd.DataFrame) -> Draft:
+    stored, topics = draft.reviews, Topics.stored(draft.read, draft.languages.by_name[name])
+    with threadpool_limits(1):  # sums in BLAS depend on the number of threads
+        added = sample.with_text(chosen, stored)
+        return _with(draft, learning.renew(topics, added, lambda: sample.with_text(others, stored)))
+
+
+def _upgrade(folder: str, draft: Draft, name: str) -> Draft:
+    old = Model(folder)
+    if not old.contents.indexed:
+        return _with(draft, first_topics(old.contents))
+    language, listed = old.languages.by_name[name], old.theme_store.listed
+    aspects = replace(Aspects(**language.entry.aspects), inclusive=True)
+    numbers = [at for at, one in enumerate(listed.all) if one.language == name]
+    kept = dict(zip(numbers, examples_of(old.theme_store, old.products, numbers), strict=True))
+    chosen = sample.choose_stored(old.stored_reviews, old.products, name)
+    with threadpool_limits(1):
+        reviews = sample.with_text(chosen, old.stored_reviews)
+        topics = learning.relearn(Topics(language.lexicon, listed, aspects), reviews, kept)
+    return _with(draft, topics)
+
+
+def _with(draft: Draft, topics: Topics) -> Draft:
+    entries = {entry.name: entry for entry in draft.manifest.languages}
+    entry = entries[topics.language]
+    entries[entry.name] = replace(entry, aspects=asdict(topics.aspects))
+    return draft.with_contents(topics.files(entry.prefix)).noting(languages=list(entries.values()))

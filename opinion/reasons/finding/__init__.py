@@ -1,1 +1,0 @@
-"""Learning aspects from a sample of reviews."""

@@ -1,0 +1,63 @@
+"""Themes that a model already has, with some of their stored members as examples."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from opinion.arrays import Array, unit
+from opinion.reasons.sample import labels
+from opinion.storage.tables import MEMBERS
+from opinion.themes.finding.discovery import Discovery, Seed
+from opinion.themes.finding.sample import Sample
+from opinion.themes.members import ThemeStore
+from opinion.themes.theme import Theme
+
+MOST_EXAMPLES = 60  # of a theme; its centre hardly moves with more
+ROOM = 2  # times as many passages as its share of the reviews suggests, which a theme may have
+
+
+@dataclass(frozen=True, eq=False)
+class Examples:
+    theme: Theme
+    reviews: pd.DataFrame  # `text`, `category`, `product_title`, and the `place` of its point
+    share: float  # of the reviews of its categories
+
+
+def examples_of(store: ThemeStore, products: pd.DataFrame, numbers: list[int]) -> list[Examples]:
+    """For these of a model's themes. Each has its own members, whatever it was merged into."""
+    stored = store.reviews
+    members, sizes = stored.stacked(MEMBERS, ["row", "theme", "place"])
+    members["row"] += np.repeat(stored.firsts, sizes)
+    members = members[members["theme"].isin(numbers)]
+    members = members.join(stored.ranked.reset_index()[["review", "key", "product"]], on="row")
+    members = members.assign(**labels(products, members["product"]))
+    chosen = members.sort_values("key").groupby("theme").head(MOST_EXAMPLES)
+    chosen = chosen.assign(text=stored.texts(chosen["review"])["text"].array)
+    by_category = products["category"].iloc[stored.ranked["product"]].value_counts()
+
+    def of(number: int) -> Examples:
+        categories = members["category"][members["theme"] == number]
+        share = len(categories) / max(by_category[categories.unique()].sum(), 1)
+        return Examples(store.listed.all[number], chosen[chosen["theme"] == number], share)
+
+    return list(map(of, numbers))
+
+
+def seeds_of(examples: list[Examples], found: Discovery) -> list[Seed]:
+    """In the space of the family that is being learned."""
+    if not examples:
+        return []
+    reviews = pd.concat([one.reviews for one in examples], ignore_index=True)
+    passages = Sample.read(reviews, found.sample.lexicon).passages
+    bounds = passages.tokens.bounds
+    # Another release may count a few words otherwise.
+    token = np.minimum(bounds[:-1] + reviews["place"].to_numpy(), bounds[1:] - 1)
+    vectors: Array = found.space.read(passages, found.sample.lexicon).passages
+    vectors = vectors[passages.of_token[token]]
+    ends = np.cumsum([len(one.reviews) for one in examples])
+    size = ROOM * len(found.sample.reviews)
+    return [
+        Seed(one.theme, unit(own.sum(axis=0)), int(one.share * size) + 1)
+        for one, own in zip(examples, np.split(vectors, ends[:-1]), strict=True)
+    ]

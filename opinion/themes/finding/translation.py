@@ -1,0 +1,81 @@
+"""Themes and aspects of earlier languages, found again in a later one by a multilingual encoder."""
+
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from opinion.arrays import Array, unit
+from opinion.themes.finding.aspects import THRESHOLD, Topic
+from opinion.themes.finding.discovery import Discovery, Seed
+from opinion.themes.finding.points import FEWEST_REVIEWS, GROWTH
+from opinion.themes.space import Encoded
+from opinion.themes.theme import Theme
+
+EXAMPLE = 0.55  # the encoder's cosine from which a passage is an example of a theme
+SAME_ASPECT = 0.6  # that of two aspects' centres
+
+
+@dataclass(frozen=True, eq=False)
+class _Known:
+    topic: Theme | str  # an aspect goes by its name
+    categories: set[str]  # a hotel's noise is not a grinder's
+    centre: Array
+
+
+@dataclass
+class Translator:
+    """What has been learned so far, in the encoder's space."""
+
+    known: list[_Known] = field(default_factory=list)
+
+    def learn(self, found: Discovery, encoded: Encoded) -> None:
+        vectors, categories = _centred(encoded), _categories(found)
+        for key, passages in found.members().items():
+            topic = key if isinstance(key, str) else found.topics.themes.all[key]
+            own = np.isin(encoded.passages, passages)
+            if own.any() and (isinstance(topic, str) or not topic.translates):
+                self.known.append(_Known(topic, categories, unit(vectors[own].sum(axis=0))))
+
+    def renamed(self, found: Discovery, encoded: Encoded, topic: Topic) -> Topic:
+        """Under the name of the same aspect in an earlier language, if there is one."""
+        own = found.vectors[encoded.passages] @ topic.centre >= THRESHOLD
+        centre = unit(_centred(encoded)[own].sum(axis=0))
+        names = {one.topic: one.centre @ centre for one in self._for(found, "")}
+        best = max(names, key=names.__getitem__, default="")
+        return topic._replace(name=str(best)) if names.get(best, 0) >= SAME_ASPECT else topic
+
+    def seeds(self, found: Discovery, encoded: Encoded, side: str) -> list[Seed]:
+        """The earlier themes that these reviews have too, with this language's examples."""
+        known, rows = self._for(found, side), found.sides[side].rows
+        taking = np.isin(encoded.passages, rows)
+        if not known or not taking.any():
+            return []
+        cosines = _centred(encoded)[taking] @ np.array([one.centre for one in known]).T
+        nearest = np.where(cosines.max(axis=1) >= EXAMPLE, cosines.argmax(axis=1), -1)
+        seeds = []
+        for at, one in enumerate(known):
+            examples = encoded.passages[taking][nearest == at]
+            if isinstance(one.topic, Theme) and len(examples) >= FEWEST_REVIEWS:
+                edits = {"own_name": None, "merged_into": None, "hidden": False}
+                theme = replace(one.topic, id="", translates=one.topic.id, **edits)  # type: ignore[arg-type]
+                most = GROWTH * len(examples) * len(rows) // int(taking.sum())
+                seeds.append(Seed(theme, unit(found.vectors[examples].sum(axis=0)), most))
+        return seeds
+
+    def _for(self, found: Discovery, side: str) -> list[_Known]:
+        """Those of this side, or the aspects, whose family shares a category with this one."""
+        categories = _categories(found)
+        return [
+            one
+            for one in self.known
+            if getattr(one.topic, "side", "") == side and one.categories & categories
+        ]
+
+
+def _categories(found: Discovery) -> set[str]:
+    return set(found.topics.families.categories(found.family))
+
+
+def _centred(encoded: Encoded) -> Array:
+    """What all of a language's passages share is mostly the language."""
+    return unit(encoded.vectors - encoded.vectors.mean(axis=0))

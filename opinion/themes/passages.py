@@ -1,0 +1,80 @@
+"""The passages that are classified, and the side that each takes by the scorer's weights."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from opinion.arrays import Array, run_numbers, run_starts, sort_key
+from opinion.polarity.scorer import Scorer
+from opinion.reasons.mentions import STEPS
+from opinion.text.tokens import Tokens
+
+LONGEST = 15  # words; a longer passage often makes several points, and is cut between its clauses
+REVIEW_SHARE = 0.4  # "they changed the recipe" complains in an angry review, and not in a glad one
+# By side, the least leaning that takes it. Faint praise is mostly narration in a glad review.
+LEAST_LEANING = {-1: 0.1, 1: 0.45}
+LEAST_VERDICT = {-1: 0.0, 1: 0.2}  # of the passage by itself, toward that side
+
+
+@dataclass(frozen=True, eq=False)
+class Passages:
+    """Of a batch of reviews in one language. A passage's number is its place in reading order."""
+
+    scorer: Scorer
+    tokens: Tokens
+    term: Array  # by token
+    mentions: pd.DataFrame  # in reading order, as `find_mentions` gives them
+    scores: Array  # by review
+
+    @cached_property
+    def of_token(self) -> Array:
+        starts = run_starts(self.tokens.clause)
+        lengths = np.diff(starts, append=len(self.term))
+        whole = run_numbers(self.tokens.passage[starts])
+        size = np.bincount(whole, lengths).astype(int)[whole]
+        # Pieces of even length, each with the clauses whose middle falls in it.
+        middle = starts + lengths // 2 - starts[run_starts(whole)][whole]
+        piece = middle * -(-size // LONGEST) // np.maximum(size, 1)
+        return np.repeat(run_numbers(sort_key(whole, piece)).astype(np.int32), lengths)
+
+    @cached_property
+    def bounds(self) -> Array:
+        """Where each passage's tokens start, and where the last one's end."""
+        return np.append(run_starts(self.of_token), len(self.term))
+
+    def __len__(self) -> int:
+        return len(self.bounds) - 1
+
+    @cached_property
+    def review(self) -> Array:
+        return self.tokens.review[self.bounds[:-1]]
+
+    @cached_property
+    def mention_tokens(self) -> Array:
+        return self.tokens.bounds[self.mentions["row"]] + self.mentions["place"].to_numpy()
+
+    @cached_property
+    def mention_bounds(self) -> Array:
+        return self.mention_tokens.searchsorted(self.bounds)
+
+    @cached_property
+    def verdict(self) -> Array:
+        """From -1 to 1, by the passage's own words."""
+        first = run_starts(self.tokens.clause[self.mention_tokens])
+        weights = self.mentions["clause"].to_numpy()[first] / STEPS
+        total = np.bincount(self.of_token[self.mention_tokens[first]], weights, len(self))
+        return np.tanh(total / self.scorer.tuning.verdict_scale)
+
+    @cached_property
+    def leaning(self) -> Array:
+        return self.verdict + REVIEW_SHARE * np.nan_to_num(self.scores)[self.review]
+
+    def taking(self, side: int) -> Array:
+        """The numbers of those that praise, or complain. For side 0, all that have content."""
+        chosen = np.diff(self.mention_bounds) > 0
+        if side:
+            chosen &= self.leaning * side > LEAST_LEANING[side]
+            chosen &= self.verdict * side >= LEAST_VERDICT[side]
+        return np.flatnonzero(chosen)

@@ -1,0 +1,232 @@
+"""A vector for each passage, as a sum over its words and word pairs.
+
+The sum starts from the static vectors and the corpus's Word2Vec. If a sentence encoder has read
+some of the passages, ridge regression teaches the sum to give the encoder's vectors too. All later
+reading needs only the sum.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, Self
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from corpora.language import JOINER
+from opinion.arrays import Array
+from opinion.meaning.lexicon import Lexicon
+from opinion.meaning.likeness import HALF_WORDS, OWN_SHARE
+from opinion.meaning.static_vectors import space_of
+from opinion.meaning.word_families import antonyms
+from opinion.meaning.word_relations import senses, spell
+from opinion.polarity.terms import term_of
+from opinion.text.tokens import contentless, topicless
+from opinion.themes.passages import Passages
+
+DIMENSIONS = 224  # fewer blur themes together, and more only slow the counting
+ENCODER_DIMENSIONS = 160  # its principal components that are learned; the rest is mostly noise
+FITTED = 20_000  # passages, for the covariance
+
+HALF_WEIGHT = 4e-3  # the frequency at which a word weighs half (Arora's smooth inverse frequency)
+SMALL_CORPUS = 100_000  # words added to its size, or in a small one every topic would look common
+TOPICLESS = 0.15  # of its weight, for a bare verdict or a word of narration
+FOREIGN_OWN_SHARE = 0.7  # Word2Vec's say where the static vectors know only a word's spelling
+ENCODER_SHARE = 0.8  # of a vector's squared length
+WHITENING = 0.06  # how far the commonest directions, which tell products apart, are flattened
+FULLY_WHITENED = 10_000  # passages; among a few, those directions are the topics themselves
+SHORT = 0.25  # added to a squared length, so that a passage of few telling words stays short
+UNTAUGHT = 0.07  # how much smaller the cosines of like passages are without an encoder
+
+APART = 0.6  # of the way from its opposite to a word, which it is moved on
+COMMON_WORDS = 1_500  # whose opposites are looked up
+
+FEWEST_USES = 2  # among the encoded passages, for a term or a pair to get a vector of its own
+FEATURE_SCALE = 0.1  # of a feature's inverse document frequency, beside a word's weight
+WORD_PENALTY = 2.0  # ridge's, on the map from the word vectors
+FEATURE_PENALTY = 1.0  # and on the features' own vectors
+STEPS = 12  # of conjugate gradients, after which the vectors hardly move
+
+
+class Encoded(NamedTuple):
+    """Some passages as a sentence encoder reads them."""
+
+    passages: Array
+    vectors: Array
+
+
+@dataclass(frozen=True, eq=False)
+class Space:
+    projection: Array  # from a word's static and Word2Vec vectors
+    features: Array  # the scorer's terms and pairs that have a vector of their own, in order
+    feature_vectors: Array
+    mean: Array  # what the passages share, which says only that they are from these reviews
+    slack: Array  # one number, by which thresholds are lower in this space
+
+    @classmethod
+    def fit(cls, passages: Passages, lexicon: Lexicon, encoded: Encoded | None) -> Self:
+        words = _word_vectors(list(passages.tokens.vocabulary), lexicon)
+        counts = _word_counts(passages)
+        projection = np.eye(words.shape[1], dtype=np.float32)
+        features, own = np.zeros(0, int), projection[:0]
+        if encoded is not None:
+            learned, features, own = _taught(passages, counts[encoded.passages] @ words, encoded)
+            shares = np.sqrt([ENCODER_SHARE, 1 - ENCODER_SHARE], dtype=np.float32)
+            projection = np.hstack([learned * shares[0], projection * shares[1]])
+            own = np.pad(own * shares[0], [(0, 0), (0, words.shape[1])])
+
+        if lexicon.english:
+            terms, apart = _away_from_opposites(lexicon)
+            features, at = np.unique(np.append(features, terms), return_inverse=True)
+            own = sparse.eye_array(len(features), dtype=np.float32).tocsc()[:, at] @ np.vstack(
+                [own, apart @ projection]
+            )
+
+        # Complaints are the fewer, and have to be told apart as well as the rest.
+        chosen = np.append(passages.taking(-1)[: FITTED // 2], passages.taking(0)[: FITTED // 2])
+        raw = counts[chosen] @ (words @ projection)
+        raw += _feature_counts(passages, features)[chosen] @ own
+        turn = _whitening(_softly_unit(raw))
+        # As they are stored, so that training and later updates read a passage alike.
+        projection, own = (_rounded(one @ turn) for one in (projection, own))
+        mean = _rounded(_softly_unit(raw @ turn).mean(axis=0))
+        return cls(
+            projection, features, own, mean, np.array([UNTAUGHT * (encoded is None)], np.float32)
+        )
+
+    def read(self, passages: Passages, lexicon: Lexicon) -> "Reading":
+        """Their words need not have been met in training."""
+        words = _word_vectors(list(passages.tokens.vocabulary), lexicon) @ self.projection
+        sums = _word_counts(passages) @ words
+        if len(self.features):
+            sums += _feature_counts(passages, self.features) @ self.feature_vectors
+        return Reading(self, words, self.centred(sums))
+
+    def centred(self, sums: Array) -> Array:
+        """At unit length, in place."""
+        sums = _softly_unit(sums)
+        sums -= self.mean
+        return _softly_unit(sums, 1e-6)
+
+
+class Reading(NamedTuple):
+    """Some passages in a space."""
+
+    space: Space
+    words: Array  # what each of their vocabulary adds to a sum
+    passages: Array
+
+    def of_phrases(self, words: sparse.csr_array) -> Array:
+        """As if each were a passage. `words` has the phrases by that vocabulary."""
+        return self.space.centred(words @ self.words)
+
+
+def _word_vectors(words: Sequence[str], lexicon: Lexicon) -> Array:
+    """The two spaces side by side. Word2Vec's share grows with the text that it has seen."""
+    language, size = lexicon.language, float(lexicon.counts.sum())
+    share = (OWN_SHARE if lexicon.english else FOREIGN_OWN_SHARE) * size / (size + HALF_WORDS)
+    spelled = pd.Index(words, dtype=object)
+    number = np.array([lexicon.vocabulary.number.get(word, -1) for word in words], int)
+    known = number >= 0
+    weight = HALF_WEIGHT / (HALF_WEIGHT + lexicon.counts[number] * known / (size + SMALL_CORPUS))
+    weight *= np.where(spelled.isin(topicless(language)), TOPICLESS, 1)
+    weight *= ~spelled.isin(contentless(language))
+    static, own = space_of(words, language).vectors, lexicon.topics[number] * known[:, None]
+    joined = np.hstack([static * (1 - share) ** 0.5, own * share**0.5], dtype=np.float32)
+    return joined * weight.astype(np.float32)[:, None]
+
+
+def _away_from_opposites(lexicon: Lexicon) -> tuple[Array, Array]:
+    """Terms, and what to add to each. Any model of meaning puts "big" beside "small"."""
+    spelled = lexicon.vocabulary.words
+    order = np.argsort(-lexicon.counts, kind="stable")[:COMMON_WORDS]
+    common = {spelled[at]: rank for rank, at in enumerate(order)}
+    opposites = {
+        word: min(_opposites(word) & common.keys(), key=common.__getitem__, default="")
+        for word in common
+    }
+    words = [word for word, other in opposites.items() if other]
+    apart = _word_vectors(words, lexicon) - _word_vectors([opposites[w] for w in words], lexicon)
+    return term_of(order[[common[word] for word in words]]), APART * apart
+
+
+def _opposites(word: str) -> set[str]:
+    """With their synonyms: WordNet opposes "big" to "little" alone, and reviewers say "small"."""
+    before, joiner, last = word.rpartition(JOINER)  # "too big" is one word to the scorer
+    meanings = (one for other in antonyms(last) for one in senses(other, 1, "a"))
+    found = {*antonyms(last), *(spell(entry) for one in meanings for entry in one.lemmas())}
+    return {before + joiner + other for other in found}
+
+
+def _word_counts(passages: Passages) -> sparse.csr_array:
+    """Passages by the words of their vocabulary. Small words weigh nothing, and are left out."""
+    word = passages.tokens.word[passages.mention_tokens]
+    shape = (len(passages), len(passages.tokens.vocabulary))
+    return sparse.csr_array((np.ones(len(word), np.float32), word, passages.mention_bounds), shape)
+
+
+def _feature_counts(passages: Passages, features: Array) -> sparse.csr_array:
+    """Passages by these of the scorer's features."""
+    vocabulary, known = passages.scorer.vocabulary, np.flatnonzero(passages.term >= 0)
+    first, _, pair = vocabulary.pairs_of(passages.tokens, passages.term)
+    column = np.full(len(vocabulary), -1, np.int32)
+    column[features] = np.arange(len(features))
+    row = passages.of_token[np.append(known, first)]
+    column = column[np.append(passages.term[known], pair)]
+    cells = (
+        np.ones(np.count_nonzero(column >= 0), np.float32),
+        (row[column >= 0], column[column >= 0]),
+    )
+    return sparse.csr_array(cells, (len(passages), len(features)))
+
+
+def _taught(passages: Passages, sums: Array, encoded: Encoded) -> tuple[Array, Array, Array]:
+    """A map from word vectors to the encoder's, and the features that mend what it leaves."""
+    targets = encoded.vectors - encoded.vectors.mean(axis=0)
+    targets = targets @ np.linalg.eigh(targets.T @ targets)[1][:, -ENCODER_DIMENSIONS:]
+    scale = 1 / np.sqrt(np.square(sums).sum(axis=1, keepdims=True) + SHORT)
+    points = sums * scale
+    gram = points.T @ points + WORD_PENALTY * np.eye(points.shape[1], dtype=np.float32)
+    learned = np.linalg.solve(gram, points.T @ targets)
+
+    counts = _feature_counts(passages, np.arange(len(passages.scorer.vocabulary)))[encoded.passages]
+    uses = np.bincount(counts.indices, minlength=counts.shape[1])
+    features = np.flatnonzero(uses >= FEWEST_USES)
+    weights = (FEATURE_SCALE * np.log(len(sums) / uses[features])).astype(np.float32)
+    design = sparse.csr_array(counts[:, features] * weights * scale)
+    return learned, features, _ridge(design, targets - points @ learned) * weights[:, None]
+
+
+def _ridge(design: sparse.csr_array, targets: Array) -> Array:
+    """Conjugate gradients on all targets at once, which scikit-learn would take one by one."""
+    transposed = design.T.tocsr()
+    residual = transposed @ targets
+    solution, direction = np.zeros_like(residual), residual.copy()
+    error = np.square(residual).sum(axis=0)
+    for _ in range(STEPS):
+        change = transposed @ (design @ direction) + FEATURE_PENALTY * direction
+        length = error / np.maximum((direction * change).sum(axis=0), 1e-12)
+        solution += length * direction
+        residual -= length * change
+        error, before = np.square(residual).sum(axis=0), error
+        direction = residual + error / np.maximum(before, 1e-12) * direction
+    return solution
+
+
+def _whitening(points: Array) -> Array:
+    """To the principal components, of which the strongest are weakened."""
+    centred = points - points.mean(axis=0)
+    variances, axes = np.linalg.eigh(centred.T @ centred)
+    relative = np.maximum(variances, 0) / max(variances.mean(), 1e-9)
+    strength = WHITENING * min(len(points) / FULLY_WHITENED, 1)
+    return (axes / np.sqrt(1 + strength * relative))[:, -DIMENSIONS:]
+
+
+def _softly_unit(sums: Array, short: float = SHORT) -> Array:
+    """In place, for these are the largest arrays of all."""
+    sums /= np.sqrt(np.einsum("ij,ij->i", sums, sums) + short)[:, None]
+    return sums
+
+
+def _rounded(values: Array) -> Array:
+    return values.astype(np.float16).astype(np.float32)

@@ -1,0 +1,132 @@
+"""All that one language knows of what passages are about, and the rows that it gives a part."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import Self
+
+import numpy as np
+import pandas as pd
+
+from opinion.arrays import Array, run_starts, sort_key
+from opinion.meaning.lexicon import Lexicon
+from opinion.polarity.polyglot import Batch
+from opinion.reasons import quotability
+from opinion.reasons.aspects import AllAspects, Aspects
+from opinion.reasons.families import Families
+from opinion.reasons.mentions import STEPS, verdicts
+from opinion.storage.language_store import Languages, LanguageStore
+from opinion.storage.model_folder import Content, Read
+from opinion.storage.tables import CLASSIFIERS
+from opinion.themes.classifier import ASPECT, Classifier, classifiers_file, read_classifiers
+from opinion.themes.members import COLUMNS, PERCENT
+from opinion.themes.passages import Passages
+from opinion.themes.theme import ThemeList
+
+# Factors of a quote's merit. "Dirty." is nearest the centre, and tells the reader nothing.
+PASSAGE_WORDS, PASSAGE_FIT = (1, 6, 18, 30, 60), (0.3, 1, 1, 0.6, 0.3)
+VERDICTS, VERDICT_FIT = (0, 0.5), (0.5, 1)  # toward the theme's side
+
+
+@dataclass(frozen=True, eq=False)
+class Topics:
+    lexicon: Lexicon
+    themes: ThemeList  # of all languages
+    aspects: Aspects
+    classifiers: Sequence[Classifier] = ()  # by family
+
+    @classmethod
+    def stored(cls, read: Read, language: LanguageStore) -> Self:
+        classifiers = read_classifiers(read(language.entry.prefix + CLASSIFIERS))
+        aspects = Aspects(**language.entry.aspects)
+        return cls(language.lexicon, ThemeList.stored(read), aspects, classifiers)
+
+    @property
+    def language(self) -> str:
+        return self.lexicon.language.name
+
+    @property
+    def families(self) -> Families:
+        return self.themes.families_in(self.language)
+
+    def files(self, prefix: str) -> dict[str, Content]:
+        return {prefix + CLASSIFIERS: classifiers_file(self.classifiers)} | self.themes.files()
+
+    def classify(self, batch: Batch, mentions: pd.DataFrame, categories: pd.Series) -> pd.DataFrame:
+        """The mentions that make a point, each with what `Classifier.classify` says of it."""
+        family, found = self.families.of(categories), []
+        for number in np.unique(family[mentions["row"]]) if self.classifiers else ():
+            chosen = family == number
+            own = mentions[chosen[mentions["row"]]] if not chosen.all() else mentions
+            passages = Passages(
+                batch.scorer,
+                batch.tokens.of_reviews(chosen),
+                batch.term[chosen[batch.tokens.review]],
+                own.assign(row=(chosen.cumsum() - 1)[own["row"]]),
+                batch.scores[chosen],
+            )
+            hits = self.classifiers[number].classify(passages, self.lexicon)
+            found.append(own.take(hits.pop("mention")).reset_index(drop=True).join(hits))
+        none = mentions[:0].assign(likeness=0.0, side=0, number=0)
+        return pd.concat(found or [none], ignore_index=True)
+
+
+class AllTopics:
+    """Those of each language that was learned."""
+
+    def __init__(self, by_language: Sequence[Topics], aspects: AllAspects) -> None:
+        self._own, self.aspects = {one.language: one for one in by_language}, aspects
+        self.themes = by_language[0].themes
+        self._judging = cache(self._is_judging)
+
+    @classmethod
+    def stored(cls, read: Read, languages: Languages) -> Self:
+        return cls([Topics.stored(read, one) for one in languages.learned], AllAspects(languages))
+
+    def __call__(
+        self, batch: Batch, mentions: pd.DataFrame, categories: pd.Series
+    ) -> tuple[pd.DataFrame, pd.DataFrame]:
+        """The mentions of aspects, as `AllAspects.tally` takes them, and the themes' members."""
+        if (topics := self._own.get(batch.scorer.language.name)) is None:
+            topics = Topics(next(iter(self._own.values())).lexicon, self.themes, Aspects({}, {}))
+        found = topics.classify(batch, mentions, categories)
+        is_aspect = (found["side"] == ASPECT).to_numpy()
+        return self._of_aspects(found[is_aspect], topics), _members(found[~is_aspect], batch)
+
+    def _of_aspects(self, found: pd.DataFrame, topics: Topics) -> pd.DataFrame:
+        topic = pd.Index(list(self.aspects.members)).get_indexer(list(topics.aspects.members))
+        code, words = pd.factorize(found["word"])
+        judging = np.array([self._judging(topics.language, word) for word in words], bool)
+        describes, fault = judging.reshape(-1, 2)[code].T
+        heads = pd.Series([own[0] if own else "" for own in topics.aspects.members.values()])
+        return found.drop(columns=["side", "number", "likeness", "word"]).assign(
+            topic=topic[found["number"].to_numpy(int)],
+            central=heads[found["number"]].to_numpy(object) == np.asarray(words, object)[code],
+            describes=describes,
+            fault=fault,
+            strength=found["likeness"],
+        )
+
+    def _is_judging(self, language: str, word: str) -> tuple[bool, bool]:
+        lexicon = self._own[language].lexicon
+        return lexicon.describes(word), lexicon.is_fault(word)
+
+
+def _members(found: pd.DataFrame, batch: Batch) -> pd.DataFrame:
+    """One row for each review and theme, with the mention that would make the best quote."""
+    clause, rest = (found[name].to_numpy() / STEPS for name in ("clause", "rest"))
+    found = found.assign(verdict=verdicts(clause, rest, batch.scorer.tuning), theme=found["number"])
+    mixed = quotability.is_mixed(found)
+    length = np.where(mixed, found["clause_length"], found["passage_length"])
+    merit: Array = (
+        found["likeness"].to_numpy()
+        * np.interp(length, PASSAGE_WORDS, PASSAGE_FIT)
+        * np.interp(found["verdict"] * found["side"], VERDICTS, VERDICT_FIT)
+        * np.where(mixed, quotability.DOUBTFUL, 1)
+    )
+    cell = sort_key(found["row"].to_numpy(), found["theme"].to_numpy(int))
+    order = np.lexsort((-merit, cell))
+    best = found.assign(mixed=mixed, merit=merit).take(order[run_starts(cell[order])])
+    shares = {"verdict": best["verdict"], "strength": best["likeness"], "merit": best["merit"]}
+    best = best.assign(**{name: (PERCENT * own).round() for name, own in shares.items()})
+    return best[list(COLUMNS)].astype(COLUMNS)
