@@ -65,7 +65,7 @@ def test_one_name_in_two_cities_is_two_places(tmp_path, column):
     )
     both = pd.concat([porto, oslo])
     assert counts(opinion.train(both, tmp_path)) == {"Inn (Oslo)": 40, "Inn (Porto)": 40}
-    opinion.train(porto, tmp_path)
+    opinion.train(porto, tmp_path, replace=True)
     for rows in (oslo, both):
         assert counts(opinion.update(rows, tmp_path)) == {"Inn": 40, "Inn (Oslo)": 40}
 

@@ -43,6 +43,9 @@ def test_every_damaged_or_missing_file_is_refused(saved):
                 model.query(needs="battery")
                 model.themes()
                 model.query()
+                model.aspects(since="2023-02")
+                model.reviews()
+                opinion.update(planted.corpus(each=1, seed=5), saved)
         path.write_bytes(whole)
 
 
@@ -71,7 +74,7 @@ def test_a_folder_that_is_no_model_is_left_alone(tmp_path, file, name):
 def test_retraining_keeps_the_users_files_and_open_models(saved, export, gadgets):
     (saved / "notes.txt").write_text("mine")
     serving = opinion.Model(saved)
-    opinion.train(export, saved)
+    opinion.train(export, saved, replace=True)
     assert order(saved) == ["p1", "p0"]
     assert (saved / "notes.txt").read_text() == "mine"
     assert len(list(saved.glob("data-*"))) == 1
@@ -90,7 +93,7 @@ def kill(event, arguments):
     if event == "os.rename" and str(arguments[1]).endswith(sys.argv[3]):
         os.kill(os.getpid(), signal.SIGKILL)
 sys.addaudithook(kill)
-opinion.train(sys.argv[1], sys.argv[2])
+opinion.train(sys.argv[1], sys.argv[2], replace=True)
 """
 
 
@@ -99,7 +102,7 @@ def test_a_kill_in_the_middle_of_saving_leaves_the_old_model(saved, export, mome
     done = subprocess.run([sys.executable, "-c", KILL_AT_A_RENAME, export, saved, moment])
     assert done.returncode == -signal.SIGKILL
     assert order(saved) == ["p0", "p1", "p2", "p3"]
-    opinion.train(export, saved)
+    opinion.train(export, saved, replace=True)
     assert order(saved) == ["p1", "p0"]
 
 
@@ -113,17 +116,19 @@ def test_a_full_disk_leaves_the_old_model(saved, export):
         user.COMMAND,
         "train",
         export,
+        "--replace",
         "--model",
         saved,
     ]
     done = subprocess.run(command, capture_output=True, text=True)
+    assert "--replace" not in done.stderr
     assert done.returncode == 1 and "Traceback" not in done.stderr
     assert user.snapshot(saved) == before
 
 
 def test_ctrl_c_ends_quietly_and_leaves_the_old_model(saved, export):
     before = user.snapshot(saved)
-    command = [user.COMMAND, "train", export, "--model", saved]
+    command = [user.COMMAND, "train", export, "--replace", "--model", saved]
     # A background job ignores SIGINT. A child inherits that, but not a handler.
     inherited = signal.signal(signal.SIGINT, signal.default_int_handler)
     process = subprocess.Popen(command, stderr=subprocess.PIPE, text=True)
