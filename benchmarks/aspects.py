@@ -17,7 +17,7 @@ from opinion.reasons.mentions import find_mentions, verdicts_on_things
 
 def main(data: Path) -> None:
     with TemporaryDirectory() as folder:
-        model = opinion.train(data / "reviews/hotels.parquet", folder)
+        model = opinion.train(data / "reviews/hotels.parquet", folder, replace=True)
         print(f"MAMS aspect terms, AUC: {mams(model, data / 'reviews/mams/atsa_train.xml'):.3f}")
 
 

@@ -39,7 +39,7 @@ def everyday() -> pd.DataFrame:
 
 
 def measured(table: pd.DataFrame, folder: str) -> pd.DataFrame:
-    model = opinion.train(table[GIVEN], folder)
+    model = opinion.train(table[GIVEN], folder, replace=True)
     return by_set(table.assign(score=model.score(table[GIVEN])["score"]))
 
 

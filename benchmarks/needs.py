@@ -34,14 +34,16 @@ def main(data: Path, seeds: int = 3) -> None:
 def measure(data: Path, seed: int) -> Iterator[Row]:
     with TemporaryDirectory() as folder:
         for name in ("chicago", "cars", "cities"):
-            model = opinion.train(data / "needs" / name / "reviews.parquet", folder, seed=seed)
+            model = opinion.train(
+                data / "needs" / name / "reviews.parquet", folder, seed=seed, replace=True
+            )
             yield from by_keys(model, data / "needs" / name)
         yield from through_cities(model, data / "needs/cities/wishes.csv")
-        model = opinion.train(data / "reviews/hotels.parquet", folder, seed=seed)
+        model = opinion.train(data / "reviews/hotels.parquet", folder, seed=seed, replace=True)
         yield from hotel_needs(model, data / "reviews/hotel_aspect_ratings.csv")
         for name in TOPIC_SETS:
             texts = pd.read_parquet(data / "topics" / f"{name}.parquet")
-            model = opinion.train(texts[["review_id", "text"]], folder, seed=seed)
+            model = opinion.train(texts[["review_id", "text"]], folder, seed=seed, replace=True)
             yield from broad_needs(model, texts, name)
 
 

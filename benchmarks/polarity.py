@@ -29,13 +29,15 @@ def main(
         for name in ENGLISH:
             table = reviews(data, name)
             blind = table.drop(columns="stars")
-            model = opinion.train(blind, folder)
+            model = opinion.train(blind, folder, replace=True)
             scores = {
                 "default": score(model, table),
                 "KMeans tags alone": model.languages.polyglot.score_by_tags(
                     table["text"], table["category"]
                 ),
-                "trained on 500": score(opinion.train(blind.head(500), folder), table),
+                "trained on 500": score(
+                    opinion.train(blind.head(500), folder, replace=True), table
+                ),
                 "no learning": opinion.score(table["text"])["score"].to_numpy(),
                 "VADER": vader_scores(table["text"]),
             }
@@ -45,7 +47,9 @@ def main(
                 print(f"No classic row for {name}: {error}")
             rows += [{"method": m, "set": name} | figures(s, table) for m, s in scores.items()]
 
-            held_out = opinion.evaluate(opinion.train(table, folder, use_stars=True), rivals=False)
+            held_out = opinion.evaluate(
+                opinion.train(table, folder, use_stars=True, replace=True), rivals=False
+            )
             rows.append(
                 {"method": "--use-stars, held out", "set": name}
                 | dict(held_out.methods.iloc[0][FIGURES[:2]])
@@ -81,7 +85,7 @@ def other_corpora(data: Path, folder: str) -> pd.DataFrame:
     }
     rows = {}
     for name, (learned, tested) in cases.items():
-        scores = score(opinion.train(learned.drop(columns="stars"), folder), tested)
+        scores = score(opinion.train(learned.drop(columns="stars"), folder, replace=True), tested)
         rows[name] = figures(scores, tested) | {"no_score": np.isnan(scores).mean()}
     return pd.DataFrame(rows).T
 
@@ -89,7 +93,7 @@ def other_corpora(data: Path, folder: str) -> pd.DataFrame:
 def helpful_votes(data: Path, folder: str) -> pd.DataFrame:
     rows = {}
     for name, columns in (("votes weigh", {}), ("no votes", {"total_votes": ""})):
-        model = opinion.train(reviews(data, "ice_cream"), folder, columns=columns)
+        model = opinion.train(reviews(data, "ice_cream"), folder, columns=columns, replace=True)
         ranked = model.query(top=1_000, min_reviews=50)
         rows[name] = [ranked["score"].corr(ranked["stars"], method="spearman")]
     return pd.DataFrame(rows)

@@ -61,7 +61,7 @@ def growth(texts: pd.Series, scratch: Path) -> None:
         chunks = generate.recombined(texts, count, SHORT, products, categories)
         files = generate.write_files(scratch / "reviews", chunks)
         more = generate.recombined(texts[::-1], 1_000, SHORT, products, categories)
-        commands = {"train": ["train", files], **QUESTIONS, **OTHERS}
+        commands = {"train": ["train", files, "--replace"], **QUESTIONS, **OTHERS}
         commands["report"] = ["report", "--out", scratch / "report.html"]
         commands["update with 1,000"] = ["update", generate.write_files(scratch / "more", more)]
         seconds[name] = {k: run(*words, "--model", model).seconds for k, words in commands.items()}
@@ -79,7 +79,9 @@ def cluster(texts: pd.Series, scratch: Path) -> None:
         model = scratch / str(count)
         with LocalCluster(threads_per_worker=1, dashboard_address=None) as workers:
             address = workers.scheduler_address
-            costs = {"train": run("train", files, "--model", model, "--cluster", address)}
+            costs = {
+                "train": run("train", files, "--replace", "--model", model, "--cluster", address)
+            }
         shutil.rmtree(files)
         # The whole of ten million is too much to search for a need on a small machine.
         asked = {k: words for k, words in QUESTIONS.items() if k != "query --for"}

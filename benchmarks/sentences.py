@@ -30,7 +30,7 @@ def main(
         table = texts[texts["review_id"].str.startswith("L") & (texts["polarity"] != 0)]
         table = table.assign(stars=3 + 2 * table["polarity"], product_id="")
         with TemporaryDirectory() as folder:
-            model = opinion.train(texts[["review_id", "text"]], folder)
+            model = opinion.train(texts[["review_id", "text"]], folder, replace=True)
             scores = {"default": model.score(table["text"])["score"].to_numpy()}
         scores["no learning"] = opinion.score(table["text"])["score"].to_numpy()
         scores["VADER"] = vader_scores(table["text"])

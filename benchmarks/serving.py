@@ -41,7 +41,7 @@ def main(data: Path) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         folder, later = Path(scratch) / "model", Path(scratch) / "later.parquet"
         hotels[:HELD_BACK].to_parquet(later)
-        kinds = addresses(opinion.train(hotels[HELD_BACK:], folder))
+        kinds = addresses(opinion.train(hotels[HELD_BACK:], folder, replace=True))
         with served(folder) as client:
             time.sleep(SETTLING)
             times = {kind: [timed(client, one) for one in own] for kind, own in kinds.items()}

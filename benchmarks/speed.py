@@ -113,7 +113,10 @@ def million(data: Path, scratch: Path) -> Lines:
     more.to_parquet(scratch / "more.parquet")
     for count in (100_000, 1_000_000):
         file = generate.write_reviews(scratch / "reviews.parquet", texts, count, 100)
-        yield f"train, {count:,} reviews of 100 words", spell(run("train", file, "--model", model))
+        yield (
+            f"train, {count:,} reviews of 100 words",
+            spell(run("train", file, "--replace", "--model", model)),
+        )
         for words in QUESTIONS:
             yield "  " + " ".join(words), fastest(*words, "--model", model)
         yield "  aspects", spell(run("aspects", "--format", "csv", "--model", model))

@@ -1,34 +1,29 @@
-"""Aspects against topic labels, and themes: their reach, their stability, and their alarms.
+"""Aspects against topic labels, and themes: their members, reach, stability and alarms.
 
 python -m benchmarks.themes DATA
 
 The constants of aspects were chosen on the sets in `TUNED_ON`.
 """
 
-import time
 from collections.abc import Iterator
-from contextlib import ExitStack
 from itertools import cycle, product
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from unittest import mock
 
 import numpy as np
 import pandas as pd
 import typer
+from scipy.optimize import linear_sum_assignment
 from sklearn.metrics import f1_score
 
 import opinion
 from benchmarks.common import hardware, show
 from benchmarks.needs import TOPIC_SETS
-from opinion.reasons.finding import aspect_discovery
-from opinion.reasons.sample import Samples
-from opinion.themes.classifier import Classifier
-from opinion.themes.finding import discovery
 
 TUNED_ON = ["hotels", "laptops", "bags", "televisions"]
 CORPORA = ["hotels", "cars", "womens_clothing", "ice_cream", "android_apps", "video_app"]
-COMMONEST, TOP = 30, 10
+KEYED = ["hotels", "music_app", "ice_cream", "clothing", "portuguese", "airlines"]
+COMMONEST, TOP, PAIRED = 30, 10, 25
 SAME_THEME = 0.5  # of their reviews are shared by two themes, of all that either has
 SHUFFLES, REVIEWS, PLANTED = 5, 3_000, 50
 # Model-written, on a subject that none of the corpora has.
@@ -47,9 +42,12 @@ NEW_SUBJECT = [
 ]
 
 
-def main(data: Path, only: str = "discovery,themes,alarms") -> None:
+def main(data: Path, only: str = "keys,discovery,themes,alarms", encoder: str = "auto") -> None:
     print(hardware())
     with TemporaryDirectory() as folder:
+        if "keys" in only:
+            rows = (row for seed in range(3) for row in against_keys(data, folder, seed, encoder))
+            show("Themes against keys", pd.DataFrame(rows).groupby("set", sort=False).mean())
         if "discovery" in only:
             table = pd.DataFrame([dict(discoveries(data, folder, seed)) for seed in range(3)])
             table = table.assign(
@@ -77,7 +75,7 @@ def read(data: Path, name: str) -> pd.DataFrame:
 def discoveries(data: Path, folder: str, seed: int) -> Iterator[tuple[str, float]]:
     for name in TOPIC_SETS:
         texts = pd.read_parquet(data / "topics" / f"{name}.parquet")
-        model = opinion.train(texts[["review_id", "text"]], folder, seed=seed)
+        model = opinion.train(texts[["review_id", "text"]], folder, seed=seed, replace=True)
         strongest = texts["review_id"].map(model.reviews().set_index("review_id")["aspects"].str[0])
         yield name, macro_f1(texts.assign(aspect=strongest))
 
@@ -99,12 +97,11 @@ def macro_f1(texts: pd.DataFrame) -> float:
 
 
 def themes(reviews: pd.DataFrame, folder: str) -> dict[str, float]:
-    tops, seconds = [], []
+    tops = []
     for seed in range(2):
-        model, spent = timed_training(reviews, folder, seed)
+        model = opinion.train(reviews, folder, seed=seed, replace=True)
         ids = model.themes(top=TOP)["theme_id"]
         tops.append([set(model.reviews(theme=one)["review_id"]) for one in ids])
-        seconds.append(spent)
     shared = sum(any(len(a & b) >= SAME_THEME * len(a | b) for b in tops[1]) for a in tops[0])
     answer = model.answer(opinion.ThemeQuery())
     facts = answer.notices[0].facts
@@ -112,33 +109,28 @@ def themes(reviews: pd.DataFrame, folder: str) -> dict[str, float]:
         "complaint themes": len(answer.rows),
         "explained": 1 - facts["unexplained"] / facts["sided"],
         "shared by two seeds": shared,
-        "seconds": np.mean(seconds),
     }
 
 
-def timed_training(reviews: pd.DataFrame, folder: str, seed: int) -> tuple[opinion.Model, float]:
-    """With the time in the steps of aspects and themes. Where threads overlap, each counts."""
-    spent = []
-
-    def timed(step):  # type: ignore[no-untyped-def]
-        def run(*arguments):  # type: ignore[no-untyped-def]
-            start = time.perf_counter()
-            result = step(*arguments)
-            spent.append(time.perf_counter() - start)
-            return result
-
-        return run
-
-    steps = [
-        (Samples, "read"),
-        (aspect_discovery, "discover"),
-        (discovery, "discover"),
-        (Classifier, "members"),
-    ]
-    with ExitStack() as stack:
-        for owner, name in steps:
-            stack.enter_context(mock.patch.object(owner, name, timed(getattr(owner, name))))
-        return opinion.train(reviews, folder, seed=seed), sum(spent)
+def against_keys(data: Path, folder: str, seed: int, encoder: str) -> Iterator[dict[str, object]]:
+    """Each complaint of a key is paired with one of the largest themes, for the best mean F1."""
+    for name in KEYED:
+        key = pd.read_csv(data / "themes" / name / "labels.csv", keep_default_na=False)
+        reviews = data / "themes" / name / "reviews.parquet"
+        model = opinion.train(reviews, folder, seed=seed, encoder=encoder, replace=True)
+        has = model.reviews().set_index("review_id")["theme_ids"].reindex(key["review_id"])
+        ids = model.themes(top=PAIRED)["theme_id"]
+        found = has.str.join("|").str.get_dummies().reindex(columns=ids, fill_value=0).to_numpy()
+        true = key["themes"].str.get_dummies().drop(columns="-", errors="ignore").to_numpy()
+        hits, sizes, counts = true.T @ found, true.sum(axis=0), found.sum(axis=0)
+        f1 = 2 * hits / np.maximum(sizes[:, None] + counts, 1)
+        pairs = linear_sum_assignment(-f1 * sizes[:, None])
+        yield {
+            "set": name,
+            "F1": f1[pairs] @ sizes[pairs[0]] / sizes.sum(),
+            "precision": hits[pairs].sum() / counts[pairs[1]].sum(),
+            "recall": hits[pairs].sum() / sizes.sum(),
+        }
 
 
 def alarms(reviews: pd.DataFrame, folder: str) -> dict[str, float]:
@@ -147,7 +139,8 @@ def alarms(reviews: pd.DataFrame, folder: str) -> dict[str, float]:
     alarmed = 0
     for seed in range(SHUFFLES):
         dates = np.random.default_rng(seed).permutation(reviews["date"])
-        alarmed += len(opinion.train(reviews.assign(date=dates), folder).themes(rising=True)) > 0
+        model = opinion.train(reviews.assign(date=dates), folder, replace=True)
+        alarmed += len(model.themes(rising=True)) > 0
 
     month = reviews["date"].quantile(0.7).to_period("M").start_time
     planted = pd.DataFrame(
@@ -158,8 +151,10 @@ def alarms(reviews: pd.DataFrame, folder: str) -> dict[str, float]:
         }
     )
     found = {"alarms on shuffled dates": float(alarmed)}
-    found["trained: first rise"] = _planted_first(opinion.train([reviews, planted], folder))
-    opinion.train(reviews, folder)
+    found["trained: first rise"] = _planted_first(
+        opinion.train([reviews, planted], folder, replace=True)
+    )
+    opinion.train(reviews, folder, replace=True)
     return found | {"updated: first rise": _planted_first(opinion.update(planted, folder))}
 
 
