@@ -159,9 +159,11 @@ class Discovery:
             n: own + self.sample.using(heads[n][:1], passages).mean() for n, own in shares.items()
         }
         best = max(merit, key=merit.__getitem__, default=None)
-        if shares.get(best or "", 0) >= LEAST_UNDER or not self.topics.aspects.inclusive:
-            return best if shares.get(best or "", 0) else None
-        name = next(iter(self.sample.nouns_among(words[:2]) or words), theme.found_name)
+        qualities = list(filter(self.sample.lexicon.describes, words[:1]))
+        own, share = self.sample.nouns_among(words[:2]) or qualities, shares.get(best or "", 0)
+        if share >= LEAST_UNDER or not self.topics.aspects.inclusive or (share and not own):
+            return best if share else None
+        name = own[0] if own else theme.found_name
         if name not in shares:
             # Under the theme's own name it has only the theme's reviews, so that one count serves.
             threshold = np.inf if name == theme.found_name else point.threshold

@@ -13,6 +13,7 @@ from opinion.text.tokens import Tokens, contentless, split_words, topicless
 
 FEWEST_USES = 3  # fewer could be in no name
 RAREST = 4e-6  # of all words; in a large sample, a rarer one is not worth looking up
+ABBREVIATION = 2  # letters; WordNet has a noun for nearly any two, as for "pm"
 FIRST_IDEOGRAPH = "\u3400"  # from here on, one character can be a word
 IN_TITLE = 0.3  # of a word's uses, in reviews of products that it names, makes it a title word
 CAPITALISED = 0.8  # of its uses, for a name that is in no title
@@ -64,7 +65,7 @@ def _with_grammar(table: pd.DataFrame, language: Language) -> pd.DataFrame:
 def _part(word: str, definite: float) -> str:
     """`definite` is the share of its uses that follow an article."""
     part = word_families.main_part(word)
-    if not part:
+    if not part or len(word) <= ABBREVIATION:
         return "n" if definite >= DEFINITE else ""
     if (part == "v" and word_families.is_adjective(word)) or (
         part == "r" and word_families.is_often(word, "a")
