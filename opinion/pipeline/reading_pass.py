@@ -75,6 +75,7 @@ def read(
     ]
     present = pd.Series(numbers, ids).groupby(level=0).first()
     held = None if model is None else Held.of(model, present, later)
+    held = held.without_versions() if held and rules.afresh else held
     settled = _settle(shards, products, held, rules, folder, pool)
     tombstones = [tombstones_of(one.versions, products.index, replaced=True) for one in settled]
     sizes = [one.sizes for one in settled] or [pd.DataFrame(columns=["reviews", "characters"])]

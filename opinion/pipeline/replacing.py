@@ -11,6 +11,7 @@ from opinion.storage.keys import NO_KEY
 from opinion.storage.model_folder import REVIEW_MODEL, kind_of
 
 MOST_LOST = 0.2  # of the held reviews; the next export of the last year lacks a twelfth
+MOST_EDITED = 0.5  # of them; if more have other texts, these are other reviews under the same ids
 MOST_SOUGHT = 100_000  # reviews; of more, a sample by text gives the share that is lost
 
 # Each key of a held review, with the key of a row that may equal it.
@@ -53,6 +54,7 @@ def starts_afresh(
     """Whether much of what the model holds would be lost, which is an error without `replace`."""
     found = pd.concat(intake.found)
     kept = pd.Series(wanted.index.isin(intake.replaced), wanted.index)
+    kept &= kept.mean() <= MOST_EDITED
     for old, new in _SAME:  # a text that is held three times is wanted three times
         brought = found[new][found[new] != NO_KEY].value_counts()
         kept |= wanted.groupby(old).cumcount() < wanted[old].map(brought).fillna(0)

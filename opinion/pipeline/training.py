@@ -97,7 +97,7 @@ def train(
         previous = replacing.previous_model(model, notify)
         sought = None if previous is None else replacing.sought(previous)
         fewest = settings.tuning.fewest_product_reviews
-        rules = Rules(fewest=fewest, method=settings.method, sought=sought)
+        rules = Rules(afresh=replace, fewest=fewest, method=settings.method, sought=sought)
         intake = reading_pass.read(exports, previous, rules, folder, pool, notify)
         if not intake.parts:
             raise InputError(

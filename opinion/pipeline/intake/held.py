@@ -47,6 +47,9 @@ class Held:
         numbers = pd.Series(numbered(current(model.products.index.to_series())))
         return cls(model.store.folder.absolute(), numbers, stones)
 
+    def without_versions(self) -> Self:
+        return replace(self, tombstones=self.tombstones[~self.tombstones["replaced"]])
+
     def of_products(self, products: pd.Index) -> Self:
         """What one shard needs."""
         return replace(

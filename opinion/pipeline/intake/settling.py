@@ -28,6 +28,7 @@ class Rules:
     """What holds for every shard of a run."""
 
     adding: bool = False  # to the reviews that are held, and not taking their place
+    afresh: bool = False  # the rows are taken as they are, whatever versions were held
     fewest: int = 0  # reviews, for a product to be kept
     method: str = ""  # the one that asks for those
     by_product: bool = False  # the parts are in order of product, and not in that of the input
@@ -60,7 +61,7 @@ def settle(
     if held is not None:
         rows, pairs = held.without_removed(rows, stored.drop(stale), dropped)
         outcome = deduplication.reconcile(stored, rows, pairs)
-        replaced = outcome.replaced.union(stale)
+        replaced = replaced if rules.afresh else outcome.replaced.union(stale)
         if rules.adding:
             dropped["already in the model"] += len(rows) - len(outcome.fresh)
             rows, staying = outcome.fresh, stored.drop(replaced)

@@ -8,6 +8,7 @@ import planted
 import pytest
 
 import opinion
+from corpora import InputError
 
 TABLE = planted.kettle_corpus(100)
 NAMING = pd.DataFrame(
@@ -60,3 +61,16 @@ def test_training_again_keeps_a_themes_id_and_edits(kettles, own_kettles):
     assert after.loc[0, ["theme_id", "name"]].tolist() == ["c1", "Water damage"]
     assert after["reviews"][0] > before["reviews"][0] and len(after) == len(before)
     assert not after["name"].str.contains("cord").any()
+
+
+def test_other_reviews_under_the_same_ids_take_leave_and_do_not_keep_the_first_out(tmp_path):
+    first, other = (
+        table[["text"]][:100].assign(review_id=[f"r{at}" for at in range(100)])
+        for table in (planted.corpus(), planted.aspect_corpus())
+    )
+    opinion.train(first, tmp_path)
+    with pytest.raises(InputError):
+        opinion.train(other, tmp_path)
+    for table in (other, first):
+        held = opinion.train(table, tmp_path, replace=True).reviews()
+        assert sorted(held["text"]) == sorted(table["text"])
