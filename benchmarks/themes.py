@@ -2,7 +2,7 @@
 
 python -m benchmarks.themes DATA
 
-The constants of aspects were chosen on the sets in `TUNED_ON`.
+The constants of aspects were chosen mostly on the sets in `TUNED_ON`.
 """
 
 from collections.abc import Iterator
