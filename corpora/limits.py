@@ -11,3 +11,7 @@ WORKBOOK_BYTES = 1_000_000_000
 ADDRESS_BYTES = 16_000
 BODY_BYTES = 1_000_000
 ANSWER_ROWS = 100_000  # of one reply of the API
+ENTRIES = 500  # of a codebook
+NAME_CHARACTERS = 200  # of one of them
+ENTRY_CHARACTERS = 20_000  # of its description, and of its examples
+ASKED_REVIEWS = 10_000  # to be labelled, at one time

@@ -92,6 +92,14 @@ def write_whole(path: StrPath, text: str) -> None:
         draft.unlink(missing_ok=True)
 
 
+def write_sheet(path: StrPath, table: pd.DataFrame) -> None:
+    """As CSV, with the byte-order mark without which Excel misreads UTF-8."""
+    if (suffix := Path(path).suffix.lower()) in (".xlsx", ".xls", ".parquet", ".json", ".jsonl"):
+        raise InputError("{} writes CSV, so its name can't end in {}.", Parameter("out"), suffix)
+    text = to_csv(table)
+    write_whole(path, "\ufeff" * (not text.isascii()) + text)
+
+
 def write_synced(path: Path, content: bytes | pa.Buffer) -> None:
     """On disk when this returns, so that a rename after it never publishes half a file."""
     with path.open("wb") as file:
@@ -133,5 +141,5 @@ def _rows(table: pa.Table) -> str:
 
 
 def _inert(text: pd.Series) -> pd.Series:
-    live = text.str.contains(_FORMULA) & ~text.str.fullmatch(_NUMBER)
+    live = text.str.contains(_FORMULA) & ~text.str.fullmatch(f"{_NUMBER}|-")
     return (text.mask(live, "'" + text) if live.any() else text).mask(text == "")

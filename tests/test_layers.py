@@ -12,7 +12,7 @@ ROOT = Path(__file__).parents[1]
 LAYERS = """
 corpora.limits corpora.messages corpora.errors corpora.spelling corpora.language
 corpora.wordnet corpora.build_hook corpora.reexports
-corpora.cells corpora.reading corpora.schemas corpora.layouts corpora.output
+corpora.cells corpora.reading corpora.output corpora.schemas corpora.layouts
 opinion.arrays opinion.tuning opinion.settings opinion.text opinion.polarity opinion.meaning
 opinion.storage opinion.reasons opinion.themes opinion.needs opinion.answers opinion.in_memory
 opinion.model opinion.agreement opinion.pipeline
