@@ -33,6 +33,8 @@ from opinion.answers.products.query import ProductQuery
 from opinion.answers.ranking import Ranking
 from opinion.answers.review_lookup import ReviewQuery
 from opinion.answers.themes import contrast, listing
+from opinion.answers.themes.checking import Check
+from opinion.answers.themes.codebook import Codebook
 from opinion.answers.themes.contrast import CompareQuery
 from opinion.answers.themes.question import Order, ThemeQuery
 from opinion.answers.themes.totals import Totals
@@ -79,6 +81,7 @@ class Model:
 
             read = IndexedInMemory(self.contents).read
         self._read, self.languages = read, Languages(read, self.manifest)
+        self.check = Check(read, self.manifest)
         self._look_at(ReviewStore(read, self.manifest))
         self._of_parts = lru_cache(REMEMBERED)(self._narrowed)
 
@@ -99,7 +102,7 @@ class Model:
     def _narrowed(self, parts: tuple[int, ...]) -> "Model":
         """This model with only some of its parts."""
         model = copy(self)
-        for name in ("search", "ranking", "totals", "_reasons"):
+        for name in ("search", "ranking", "totals", "entries", "_reasons"):
             vars(model).pop(name, None)
         model._look_at(self.stored_reviews.of_parts(np.array(parts)))
         return model
@@ -116,7 +119,9 @@ class Model:
             case ReviewQuery():
                 found = review_lookup.answer(question, catalogue, evidence, self.search, themes)
             case ThemeQuery():
-                found = listing.answer(question, catalogue, evidence, themes, lambda: self.totals)
+                found = listing.answer(
+                    question, catalogue, evidence, themes, lambda: self.totals, self.check
+                )
             case CompareQuery():
                 found = contrast.answer(question, catalogue, evidence, themes)
             case WordQuery():
@@ -192,6 +197,11 @@ class Model:
         return self.answer(
             ThemeQuery(products, side, rising, by, sort, top, tree=tree, **filters)
         ).announced(log)
+
+    def codebook(self) -> pd.DataFrame:
+        """Every theme and own aspect, as `set_codebook` takes them, with their counts."""
+        self.evidence.require_clauses()
+        return self.entries.answer().announced(log)
 
     def compare(
         self,
@@ -305,6 +315,10 @@ class Model:
         if self.contents.outdated:
             return Totals.of(self.stored_reviews.ranked, self.theme_store, self.settings)
         return Totals.stored(self._read)
+
+    @cached_property
+    def entries(self) -> Codebook:
+        return Codebook(self.theme_store, self.evidence, self.totals, self.check)
 
     @cached_property
     def _reasons(self) -> Reasons:

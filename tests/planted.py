@@ -216,3 +216,23 @@ def in_languages(codes, each=80, seed=0):
                 }
             )
     return pd.DataFrame(rows)
+
+
+# Model-written, for `kettle_corpus`. Its short cords are left for discovery.
+CODEBOOK = pd.DataFrame(
+    [
+        ("Leaks, drips", "Water leaks from the lid or the bottom.", "complaint"),
+        ("Corrosion", "It gets rusty inside.", "complaint"),
+        ("Too loud", "It is noisy, or makes an annoying noise.", "complaint"),
+        ("Cleaning", "How easy it is to clean.", ""),
+    ],
+    columns=["name", "description", "side"],
+)
+ENTRY_OF = {"leak": "Leaks, drips", "rust": "Corrosion", "nois": "Too loud"}
+
+
+def true_labels(table):
+    """By review id, what a careful reader would make of `kettle_corpus` with `CODEBOOK`."""
+    names = zip(table["planted"].map(ENTRY_OF), table["text"].str.contains("clean"), strict=True)
+    cells = ("|".join([one] * isinstance(one, str) + ["Cleaning"] * clean) for one, clean in names)
+    return pd.Series([cell or "-" for cell in cells], table["review_id"], name="themes")

@@ -9,7 +9,9 @@ from opinion.model import Model
 from opinion.pipeline import erasing, removal
 from opinion.pipeline.executors import Progress, no_progress, workers
 from opinion.pipeline.summing_pass import with_sums
-from opinion.pipeline.training import draft_of, to_log
+from opinion.pipeline.themes import relearning
+from opinion.pipeline.themes.relearning import Change
+from opinion.pipeline.training import draft_of, revising, to_log
 from opinion.storage.model_folder import drafting
 from opinion.themes.theme import Theme, ThemeList
 
@@ -22,14 +24,20 @@ def remove(
     progress: Progress = no_progress,
     notify: Notify = to_log,
 ) -> Model:
-    """Take reviews out of a model, erase their text, and keep updates from adding them again."""
+    """Take reviews out of a model, erase their text and labels, and keep them from coming back."""
     ids = [review_ids] if isinstance(review_ids, str) else list(map(str, review_ids))
     Model(model)  # refuse a folder that is no model before anything is written to it
     with drafting(model) as folder, workers(None, progress) as pool:
         old, notices = Model(model), list[Notice]()
-        if len(reviews := removal.find(old, ids, product)):
+        reviews = removal.find(old, ids, product)
+        labels = erasing.without_labels(old, reviews, ids)
+        if len(reviews) or len(labels.table) < len(old.check.labels.table):
             draft, notices = draft_of(old, folder, pool)
             draft = removal.without(removal.remembering(draft, old, reviews), reviews, pool)
+            draft = erasing.without_examples(draft, old.stored_reviews.texts(reviews)["text"])
+            taught = len(labels.teaching) < len(old.check.labels.teaching)
+            change = Change.ENTRIES if taught else Change.NOTHING
+            draft = relearning.recounted(draft, labels, old.products, pool, change)
             with_sums(erasing.without_unused_words(draft), old.products, pool).commit()
         edited = Model(model)
     for notice in (
@@ -54,10 +62,7 @@ def edit_theme(
     if [name is not None, merge_into is not None, hide, restore].count(True) != 1:
         edits = map(Parameter, ("name", "merge_into", "hide", "restore"))
         raise InputError("Give one of {}, {}, {} and {}.", *edits)
-    Model(model).evidence.require_clauses()  # before anything is written to the folder
-    with drafting(model) as folder, workers(None, no_progress) as pool:
-        old = Model(model)
-        draft, notices = draft_of(old, folder, pool)
+    with revising(model, None, no_progress, notify) as (old, draft, pool):
         listed = ThemeList.stored(draft.read)
         number = listed.number(theme)
         if name is not None:
@@ -66,10 +71,14 @@ def edit_theme(
             listed = listed.merged(number, listed.number(merge_into, listed.all[number].side))
         else:
             listed = listed.hiding(number) if hide else listed.restored(number)
-        with_sums(draft.with_contents(listed.files()), old.products, pool).commit()
+        # Entries that the user described compete, and labels go by what themes are counted as.
+        if name is None and any(one.in_codebook or one.definition for one in listed.all):
+            draft = relearning.with_codebook(draft, listed, old.products, pool, notify)
+        else:
+            draft = draft.with_contents(listed.files())
+        with_sums(draft, old.products, pool).commit()
         edited = Model(model)
-    for notice in (*notices, _now(listed.all[number])):
-        notify(notice)
+    notify(_now(listed.all[number]))
     return edited
 
 

@@ -1,13 +1,17 @@
-"""Erasing from what a model has learned the words that none of its reviews uses any more."""
+"""Erasing what a model has from removed reviews: their labels, quotes and rare words."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import asdict, replace
 from itertools import chain
 
 import numpy as np
+import pandas as pd
 
 from corpora.language import JOINER, Language
 from opinion.meaning.lexicon import Lexicon
+from opinion.model import Model
+from opinion.pipeline.removal import as_stored
 from opinion.polarity.features import Vocabulary
 from opinion.polarity.prior import known_words, own_words
 from opinion.polarity.terms import per_term, word_of
@@ -15,13 +19,46 @@ from opinion.polarity.word2vec import Space
 from opinion.reasons.aspects import Aspects
 from opinion.reasons.mentions import uses_in
 from opinion.storage.draft import Draft
+from opinion.storage.keys import fingerprints
 from opinion.storage.language_store import LanguageStore, lexicon_files
 from opinion.storage.review_store import TEXTS
 from opinion.storage.tables import TRANSLATIONS, USES, part_name, read_table, to_parquet
+from opinion.text.names import sanitise
+from opinion.text.pieces.cleaning import readable
 from opinion.text.tokens import contentless, split_words
+from opinion.themes.teaching.labels import Labels
 from opinion.themes.theme import Theme, ThemeList
 
 ERASED = "*"  # before a number, in a word's place. No token holds one.
+
+
+def without_labels(model: Model, reviews: pd.Index, ids: Sequence[str]) -> Labels:
+    """Without those of these reviews, and of any with these ids that the model no longer holds."""
+    table = model.check.labels.table
+    named = table["name_key"].isin(fingerprints(as_stored(pd.Series(ids, dtype="str").str.strip())))
+    gone = table["key"].isin(model.stored_reviews.ranked["key"].loc[reviews])
+    return Labels(table[~gone & (table["held"] | ~named)].reset_index(drop=True))
+
+
+def without_examples(draft: Draft, removed: pd.Series) -> Draft:
+    """Without the codebook's examples that were in the `removed` texts, and are in no other."""
+
+    def plain(texts: pd.Series) -> str:
+        return "\n".join(f" {sanitise(readable(text))} " for text in texts)
+
+    listed, text = ThemeList.stored(draft.read), plain(removed)
+    examples = (
+        one for theme in listed.all if theme.definition for one in theme.definition.examples
+    )
+    gone = {one for one in examples if f" {sanitise(one)} " in text}
+    for part in range(draft.manifest.parts) if gone else ():
+        texts = read_table(draft.read(part_name(TEXTS, part)), ["text"])["text"]
+        gone = {one for one in gone if not texts.str.contains(one, case=False, regex=False).any()}
+    for number, theme in enumerate(listed.all):
+        if (own := theme.definition) is not None:
+            own = replace(own, examples=tuple(one for one in own.examples if one not in gone))
+            listed = listed.with_theme(number, replace(theme, definition=own))
+    return draft.with_contents(listed.files())
 
 
 def without_unused_words(draft: Draft) -> Draft:
@@ -31,7 +68,10 @@ def without_unused_words(draft: Draft) -> Draft:
         used[store.entry.name] = known = _used(draft, store)
         lexicon, language = store.lexicon, store.lexicon.language
         # What the user typed is theirs to keep.
-        typed = (entry.replace("=", " ") for entry in store.settings.aspects)
+        typed = [entry.replace("=", " ") for entry in store.settings.aspects]
+        typed += [f"{one.name} {one.found_name}" for one in listed.all if one.definition]
+        typed += [one.aspect for one in listed.all if one.own_parent and one.aspect]
+        typed = [text.replace(JOINER, " ") for text in typed]
         known |= {*chain.from_iterable(split_words(text, language) for text in typed)}
         known |= {*known_words(language), *language.listed, *contentless(language)}
         known |= {*own_words(language, store.settings)}
@@ -83,7 +123,14 @@ def _aspects(
     aspects: Aspects, known: set[str], language: Language, draft: Draft
 ) -> tuple[Aspects, dict[str, str]]:
     """Without the unknown words, and the name that each now has."""
-    members = {name: [w for w in own if w in known] for name, own in aspects.members.items()}
+    members = {
+        name: [
+            word
+            for word in own
+            if word in known or (word == name and _is_known(name, known, language))
+        ]
+        for name, own in aspects.members.items()
+    }
     others = {
         name
         for one in draft.manifest.languages[:1]
@@ -94,14 +141,8 @@ def _aspects(
         name: name if name in others or _is_known(name, known, language) else f"aspect {at}"
         for at, name in enumerate(members, 1)
     }
-    renamed = replace(
-        aspects,
-        members={names[name]: own for name, own in members.items()},
-        by_category={one: [names[n] for n in own] for one, own in aspects.by_category.items()},
-        strengths={word: own for word, own in aspects.strengths.items() if word in known},
-        classified=[names[name] for name in aspects.classified],
-    )
-    return renamed, names
+    strengths = {word: own for word, own in aspects.strengths.items() if word in known}
+    return replace(aspects, members=members, strengths=strengths).renamed(names), names
 
 
 def _theme(theme: Theme, known: set[str], aspects: dict[str, str], language: Language) -> Theme:

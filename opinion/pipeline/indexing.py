@@ -8,12 +8,12 @@ from uuid import uuid4
 
 import pandas as pd
 
-from opinion.reasons.indexing import Totals, index
+from opinion.reasons.indexing import Totals, classify_again, index
 from opinion.storage import model_folder, review_store
 from opinion.storage.draft import Draft
 from opinion.storage.language_store import Languages
 from opinion.storage.model_folder import Files, is_part
-from opinion.themes.members import part_files
+from opinion.themes.members import part_files, topic_files
 from opinion.themes.topics import AllTopics
 
 
@@ -43,14 +43,30 @@ class Indexed:
 def index_part(reviews: pd.DataFrame, part: int, saved: SavedLexicon) -> Indexed:
     """Write all of a part but its text. A `score` that `reviews` already have stays as it is."""
     languages, topics = load(saved)
-    numbered = reviews.set_axis(review_store.review_numbers(part, len(reviews)))
-    made = index(numbered, languages, topics)
+    made = index(_numbered(reviews, part), languages, topics)
     contents = review_store.scores_file(part, made.reviews)
     contents |= part_files(made, part, topics.themes, topics.aspects)
     return Indexed(model_folder.write(saved.draft.folder, contents), made.counts, made.totals)
 
 
+def recount_part(
+    reviews: pd.DataFrame, tallied: pd.DataFrame, part: int, saved: SavedLexicon
+) -> Files:
+    """Write a part's themes and own aspects again. The other aspects stay as they are `tallied`."""
+    languages, topics = load(saved)
+    numbered = _numbered(reviews, part)
+    said, members = classify_again(numbered, languages, topics.of_codebook())
+    own = pd.Index(list(topics.aspects.members), object).isin(topics.themes.own_aspects)
+    aspects = pd.concat([tallied[~own[tallied["topic"]]], said]).sort_values(["row", "topic"])
+    contents = topic_files(numbered, aspects, members, part, topics.themes, topics.aspects)
+    return model_folder.write(saved.draft.folder, contents)
+
+
+def _numbered(reviews: pd.DataFrame, part: int) -> pd.DataFrame:
+    return reviews.set_axis(review_store.review_numbers(part, len(reviews)))
+
+
 @lru_cache(maxsize=1)
 def load(saved: SavedLexicon) -> tuple[Languages, AllTopics]:
     languages = saved.draft.languages
-    return languages, AllTopics.stored(saved.draft.read, languages)
+    return languages, AllTopics.stored(saved.draft, languages)

@@ -29,8 +29,8 @@ OPENING = 40  # characters of a review, for the user to know it by
 
 def find(model: Model, ids: Sequence[str], product: str | None) -> pd.Index:
     """The numbers of the reviews with these ids. One that was removed before is no mistake."""
-    wanted = _as_stored(pd.Series(ids, dtype="str").str.strip())
-    found = _with_ids(model, pd.concat([wanted, wanted.str.replace(r"#\d+$", "", regex=True)]))
+    wanted = as_stored(pd.Series(ids, dtype="str").str.strip())
+    found = with_ids(model, pd.concat([wanted, wanted.str.replace(r"#\d+$", "", regex=True)]))
     if product is not None:
         found = found[found["product"] == model.catalogue.number(product)]
     # Files of one name give their lines the same ids. "a.csv:2#2" is the second of those.
@@ -43,6 +43,7 @@ def find(model: Model, ids: Sequence[str], product: str | None) -> pd.Index:
 
     stones = read_tombstones(model.contents.read, model.manifest)
     gone = np.isin(keys.fingerprints(wanted), stones["name_key"])
+    gone |= np.isin(keys.fingerprints(wanted), model.check.labels.table["name_key"])
     if (missing := ~wanted.isin(found["review_id"]) & ~gone).any():
         raise InputError(
             "There is no review {!r}. Nothing was removed.", ids[missing.argmax()][:80]
@@ -66,7 +67,7 @@ def remembering(draft: Draft, old: Model, reviews: pd.Index) -> Draft:
     """With the hashes of these reviews, so that no export brings them back."""
     gone = old.stored_reviews.scores(keys.IDENTITY, lambda part: part.index.isin(reviews))
     stones = tombstones_of(gone, old.products.index, replaced=False)
-    names = _as_stored(old.stored_reviews.texts(gone.index)["review_id"])
+    names = as_stored(old.stored_reviews.texts(gone.index)["review_id"])
     stones["name_key"] = keys.fingerprints(names)
     return draft.with_contents(tombstones_file(read_tombstones(draft.read, draft.manifest), stones))
 
@@ -90,17 +91,17 @@ def without(draft: Draft, reviews: pd.Index, pool: Workers) -> Draft:
     return draft.noting(trained=trained)
 
 
-def _with_ids(model: Model, ids: pd.Series) -> pd.DataFrame:
+def with_ids(model: Model, ids: pd.Series) -> pd.DataFrame:
     parts = []
     for part in range(model.manifest.parts):
         own = read_table(model.contents.read(part_name(TEXTS, part)), ["review_id"])["review_id"]
         table = model.stored_reviews.part(part, ["product", "own_id"])
-        table["review_id"] = _as_stored(own).array
+        table["review_id"] = as_stored(own).array
         parts.append(table[table["review_id"].isin(ids)])
     return pd.concat(parts)
 
 
-def _as_stored(ids: pd.Series) -> pd.Series:
+def as_stored(ids: pd.Series) -> pd.Series:
     return keys.private_ids(whole(ids))
 
 

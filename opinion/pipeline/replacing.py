@@ -27,7 +27,9 @@ def previous_model(folder: StrPath, notify: Notify) -> Model | None:
         for name in model.manifest.files:
             model.store.read(name)
     except InputError:
-        template = "The model in {} is damaged, so its removals and theme edits cannot be kept."
+        template = (
+            "The model in {} is damaged, so its removals, codebook and labels cannot be kept."
+        )
         notify(Caution("previous_damaged", template, folder))
         return None
     return model

@@ -5,20 +5,21 @@ A task may be run twice without harm, as a cluster does when it loses a worker.
 
 from collections import Counter
 from collections.abc import Iterable
+from functools import reduce
 from pathlib import Path
 
 import pandas as pd
 
 from opinion.pipeline import learning_pass
 from opinion.pipeline.executors import Workers
-from opinion.pipeline.indexing import Indexed, SavedLexicon, index_part
+from opinion.pipeline.indexing import Indexed, SavedLexicon, index_part, recount_part
 from opinion.pipeline.intake import staging
 from opinion.pipeline.intake.intake import Intake
 from opinion.reasons.indexing import Totals, by_language
 from opinion.storage import model_folder, review_store
 from opinion.storage.draft import Draft
 from opinion.storage.review_store import SCORES, TEXTS
-from opinion.storage.tables import part_name, read_table
+from opinion.storage.tables import ASPECTS, part_name, read_table
 from opinion.tuning import Tuning
 
 UNMERGED_ROWS = 1_000_000  # of parts' totals, so that memory doesn't grow with the number of parts
@@ -39,14 +40,28 @@ def score(intake: Intake, draft: Draft, pool: Workers) -> tuple[Draft, Counter[s
 
 def reindex(products: pd.DataFrame, draft: Draft, pool: Workers) -> Draft:
     """The draft with all that is made from its text made again. Scores stay."""
+    indexed = pool.run("Indexing", _reindex_part, _jobs(products, draft, TEXTS, SCORES))
+    draft, counts = with_parts(draft, indexed, earlier=[])
+    return learning_pass.with_unlearned(draft, by_language(counts))
+
+
+def recount(products: pd.DataFrame, draft: Draft, pool: Workers) -> Draft:
+    """With its themes and own aspects counted again. The list of aspects must be as it was."""
+    files = pool.run("Counting", _recount_part, _jobs(products, draft, TEXTS, SCORES, ASPECTS))
+    return reduce(Draft.with_files, files, draft)
+
+
+def _jobs(
+    products: pd.DataFrame, draft: Draft, *kinds: str
+) -> list[tuple[pd.Series, Draft, int, SavedLexicon]]:
     saved, placement, jobs = SavedLexicon.of(draft), draft.reviews.placement, []
     for part in range(draft.manifest.parts):
-        names = [part_name(kind, part) for kind in (TEXTS, SCORES)]
         placed = placement["product"][placement["part"] == part]
         categories = products["category"].iloc[placed].set_axis(placed)
-        jobs.append((categories, draft.only(*names), part, saved))
-    draft, counts = with_parts(draft, pool.run("Indexing", _reindex_part, jobs), earlier=[])
-    return learning_pass.with_unlearned(draft, by_language(counts))
+        jobs.append(
+            (categories, draft.only(*(part_name(kind, part) for kind in kinds)), part, saved)
+        )
+    return jobs
 
 
 def _score_part(path: Path, part: int, saved: SavedLexicon) -> Indexed:
@@ -57,9 +72,19 @@ def _score_part(path: Path, part: int, saved: SavedLexicon) -> Indexed:
 
 
 def _reindex_part(categories: pd.Series, own: Draft, part: int, saved: SavedLexicon) -> Indexed:
+    return index_part(_stored(categories, own, part), part, saved)
+
+
+def _recount_part(
+    categories: pd.Series, own: Draft, part: int, saved: SavedLexicon
+) -> model_folder.Files:
+    tallied = read_table(own.read(part_name(ASPECTS, part)))
+    return recount_part(_stored(categories, own, part), tallied, part, saved)
+
+
+def _stored(categories: pd.Series, own: Draft, part: int) -> pd.DataFrame:
     reviews, texts = (read_table(own.read(part_name(kind, part))) for kind in (SCORES, TEXTS))
-    category = categories.loc[reviews["product"]].array
-    return index_part(reviews.assign(text=texts["text"], category=category), part, saved)
+    return reviews.assign(text=texts["text"], category=categories.loc[reviews["product"]].array)
 
 
 def _vote_weights(reviews: pd.DataFrame, tuning: Tuning) -> pd.Series:

@@ -5,12 +5,14 @@ from collections.abc import Iterator, Sequence
 
 import pandas as pd
 
-from corpora.messages import Caution, Command, Message, Notice, some_of
+from corpora.messages import Caution, Command, Message, Notice, Parameter, some_of
 from opinion.agreement import agreement, disagreeing, fair_reviews, has_both_sides
 from opinion.model import Model
 from opinion.pipeline.languages import FEWEST_BESIDE
 from opinion.polarity.prior import own_words, spelled
 from opinion.reasons.indexing import by_language
+from opinion.storage.tables import CLASSIFIERS
+from opinion.themes.classifier import read_classifiers
 from opinion.themes.theme import Theme
 
 WORDS_SHOWN, SEEDS_SHOWN = 6, 12
@@ -63,9 +65,50 @@ def of_training(model: Model, counts: Counter[str], reasons: Counter[str]) -> It
             )
     yield from _of_unused(model)
     yield from _of_encoders(model)
+    yield from of_codebook(model)
+    yield from of_labels(model)
     themes = _counted(model)
     complaints = themes[themes["side"] == "complaint"].head(COMPLAINTS_SHOWN)
     yield from _of_themes("top_complaints", "Top complaints", complaints)
+
+
+def of_codebook(model: Model) -> Iterator[Notice]:
+    """The user's entries that found nothing, and the languages in which none found anything."""
+    listed = model.theme_store.listed
+    own = [at for at, one in listed.entries.items() if one.definition]
+    if not own or not model.evidence.judges_clauses:
+        return
+    if empty := [listed.all[at].name for at in own if not model.entries.counts[at]]:
+        template = "Entries that found nothing: {}. Give them examples in the reviewers' words."
+        yield Caution("entries_unused", template, some_of(empty, OPENED_SHOWN), entries=empty)
+    for language in model.languages.learned:
+        classifiers = read_classifiers(model.contents.read(language.entry.prefix + CLASSIFIERS))
+        silent = {
+            n for one in classifiers for n in one.numbers[one.described & ~one.centres.any(axis=1)]
+        }
+        if names := [
+            listed.all[at].name for at in own if at in silent and model.entries.counts[at]
+        ]:
+            template = "Not looked for in {language}: {}. Add examples in it, or train with {}."
+            worded, semantic = some_of(names, OPENED_SHOWN), Parameter("semantic")
+            yield Caution(
+                "entries_foreign",
+                template,
+                worded,
+                semantic,
+                language=language.entry.name,
+                entries=names,
+            )
+
+
+def of_labels(model: Model) -> Iterator[Notice]:
+    table = model.check.labels.table
+    if waiting := table["key"][~table["held"] & (table["scope"] != "")].nunique():
+        template = (
+            "Labels whose reviews are gone or edited: {labels:,}. They are kept, but teach nothing."
+        )
+        yield Caution("labels_idle", template, labels=waiting)
+    yield from model.check.staleness
 
 
 def _of_encoders(model: Model) -> Iterator[Notice]:

@@ -2,12 +2,14 @@
 
 import logging
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 from corpora.errors import InputError
 from corpora.language import load_language
-from corpora.messages import Notice, Notify
+from corpora.layouts.codebook import read_codebook
+from corpora.messages import Notice, Notify, Parameter
 from corpora.reading.locations import StrPath
 from corpora.reading.sources import Reading
 from corpora.reading.tables import Source
@@ -26,8 +28,9 @@ from opinion.pipeline.intake.exports import Exports, Sources
 from opinion.pipeline.intake.intake import Intake
 from opinion.pipeline.intake.settling import Rules
 from opinion.pipeline.summing_pass import with_sums
-from opinion.pipeline.themes import learning, linking, renewal
+from opinion.pipeline.themes import learning, linking, relearning, renewal
 from opinion.pipeline.themes.learning import AUTO, Choice, Edits
+from opinion.pipeline.themes.relearning import Change
 from opinion.polarity.methods import method_named
 from opinion.polarity.prior import check_own_words
 from opinion.settings import MethodName, Settings
@@ -59,6 +62,7 @@ def train(
     positive: str | Sequence[str] = (),
     negative: str | Sequence[str] = (),
     aspects: str | Sequence[str] = (),
+    codebook: Source | None = None,
     use_stars: bool = False,
     semantic: bool = False,
     encoder: StrPath = AUTO,
@@ -72,8 +76,8 @@ def train(
 ) -> Model:
     """Learn from reviews (files, folders or DataFrames), and save the model in a folder.
 
-    A model that is there keeps its removals and theme edits. If the new one would lack many of its
-    reviews, that takes `replace`.
+    A model that is there keeps its removals, theme edits, codebook and labels. If the new one would
+    lack many of its reviews, that takes `replace`.
     """
     spoken = None if language is None else load_language(language)
     settings = Settings(
@@ -87,14 +91,20 @@ def train(
         seed=seed,
         tuning=method_named(method).tuning,
     )
-    # These refuse a mistake in the words, or in the encoder, before the long read.
+    # These refuse a mistake in the words, the codebook or the encoder, before the long read.
     check_own_words(settings)
+    if codebook is not None and method == "classic":
+        raise InputError("{} takes no {}.", Parameter("method", method), Parameter("codebook"))
+    rows = [] if codebook is None else read_codebook(codebook, Reading())
     choice = Choice.of(encoder, semantic)
     exports = Exports(
         reviews, products, product, columns or {}, keep, scale, skip_bad_rows, reading
     )
     with drafting(model) as folder, workers(cluster, progress) as pool:
         previous = replacing.previous_model(model, notify)
+        listed = learning.listed_for(
+            previous, learning.with_masked_examples(rows), settings.aspects
+        )
         sought = None if previous is None else replacing.sought(previous)
         fewest = settings.tuning.fewest_product_reviews
         rules = Rules(afresh=replace, fewest=fewest, method=settings.method, sought=sought)
@@ -107,9 +117,15 @@ def train(
             previous, sought, intake, replace, notify
         )
         draft, samples = learning_pass.learn(intake, spoken, settings, folder, pool)
-        draft = learning.learn(draft, samples, choice, Edits.of(previous, afresh), progress, notify)
+        draft = learning.learn(
+            draft, samples, choice, Edits.of(previous, listed, afresh), progress, notify
+        )
         draft, counts = scoring_pass.score(intake, draft, pool)
         draft = linking.link(draft, (), pool)
+        if previous is not None and len(previous.check.labels.table):
+            draft = relearning.recounted(
+                draft, previous.check.labels, intake.products, pool, Change.ENTRIES
+            )
         _with_products(draft, intake, pool).noting(trained=dict(counts), **intake.noted).commit()
         trained = Model(model)
     _tell(summary.of_training(trained, counts, intake.dropped), notify)
@@ -158,7 +174,7 @@ def update(
         updated = Model(model)
     new_products = len(updated.products) - len(old.products)
     _tell(summary.of_update(updated, counts, intake.dropped, new_products, replaced_ids), notify)
-    _tell(summary.of_opened(updated, opened), notify)
+    _tell([*summary.of_opened(updated, opened), *summary.of_labels(updated)], notify)
     return updated
 
 
@@ -178,6 +194,20 @@ def upgrade(
             with_sums(draft, old.products, pool).commit()
         _tell(upgraded or [Notice("up_to_date", "The model's format is up to date.")], notify)
         return Model(model)
+
+
+@contextmanager
+def revising(
+    model: StrPath, cluster: str | None, progress: Progress, notify: Notify
+) -> Iterator[tuple[Model, Draft, Workers]]:
+    """A model whose themes are to change, as it is and as a draft, in the current format."""
+    opened = Model(model)  # refuse a folder that is no model before anything is written to it
+    opened.evidence.require_clauses()
+    with drafting(model) as folder, workers(cluster, progress) as pool:
+        old = Model(model)
+        draft, upgraded = draft_of(old, folder, pool)
+        yield old, with_sums(draft, old.products, pool) if upgraded else draft, pool
+    _tell(upgraded, notify)
 
 
 def draft_of(old: Model, folder: Path, pool: Workers) -> tuple[Draft, list[Notice]]:

@@ -1,6 +1,6 @@
 """Aspects: the broad topics that a category's reviews are tallied by."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Self
@@ -22,8 +22,8 @@ _LISTED |= {"strength": float}
 class Aspects:
     """`members` maps an aspect's name to its words. The category "" stands for all others.
 
-    The classifier counts those that training found. The user's own, and those of earlier formats,
-    are counted by their words.
+    The classifier counts them, but for those whose words the user has listed, and those of earlier
+    formats. These are counted by their words.
     """
 
     members: dict[str, list[str]]
@@ -47,6 +47,21 @@ class Aspects:
             else self.members,
             by_category=self.by_category | by_category,
             classified=self.classified + [name] * new,
+        )
+
+    def renamed(self, names: Mapping[str, str | None]) -> Self:
+        """Two that get one name become one, and one that gets None is dropped."""
+
+        def now(before: Iterable[str]) -> list[str]:
+            return list(dict.fromkeys(filter(None, (names.get(one, one) for one in before))))
+
+        members: dict[str, list[str]] = {}
+        for before, words in self.members.items():
+            for name in now([before]):
+                members.setdefault(name, words)
+        by_category = {category: now(own) for category, own in self.by_category.items()}
+        return replace(
+            self, members=members, by_category=by_category, classified=now(self.classified)
         )
 
     def with_category(self, category: str, like: Sequence[str]) -> Self:

@@ -154,7 +154,7 @@ class Evidence:
             return
         spoken = self.reviews.languages_of(reviews)
         for name in spoken.unique():
-            yield self.languages.by_name[name], (spoken == name).to_numpy()
+            yield self.languages.by_name.get(name, self.languages.main), (spoken == name).to_numpy()
 
 
 @dataclass(frozen=True, eq=False)

@@ -32,6 +32,11 @@ class Classify(Protocol):
         self, batch: Batch, mentions: pd.DataFrame, categories: pd.Series
     ) -> tuple[pd.DataFrame, pd.DataFrame]: ...
 
+    def as_labelled(
+        self, said: pd.DataFrame, members: pd.DataFrame, reviews: pd.DataFrame
+    ) -> tuple[pd.DataFrame, pd.DataFrame]:
+        """Tallies by review and members, in which a label wins for its own review."""
+
 
 @dataclass(frozen=True)
 class Totals:
@@ -87,12 +92,10 @@ def index(reviews: pd.DataFrame, languages: Languages, classify: Classify) -> In
     scores, spoken = np.full(len(reviews), np.nan), np.full(len(reviews), "", object)
     mentions, of_aspects, members, counts = [], [], [], Counter(reviews=len(reviews))
     for batch in languages.polyglot.batches(reviews["text"], reviews["category"]):
-        scorer, rows, tokens, term, columns, _, readable = batch
+        scorer, rows, tokens, term, _, _, readable = batch
         scores[rows] = batch.scores
         spoken[rows[readable]] = scorer.language.name
-        found = find_mentions(scorer, tokens, term, columns, readable & scorer.judges_clauses)
-        tables = (found, *classify(batch, found, reviews["category"].iloc[rows]))
-        found, *classified = (one.assign(row=rows[one["row"]].astype(np.int32)) for one in tables)
+        found, *classified = _read(batch, reviews, classify)
         mentions.append(with_prefix(found, languages.prefix(scorer.language)))
         of_aspects.append(classified[0])
         members.append(classified[1])
@@ -106,7 +109,27 @@ def index(reviews: pd.DataFrame, languages: Languages, classify: Classify) -> In
     reviews = reviews.assign(score=reviews.get("score", scores), language=pd.array(spoken, "str"))
     ordered, aspects = _in_order_of_word(mentions), classify.aspects
     said = aspects.tally(pd.concat([aspects.by_their_words(ordered), *of_aspects]), reviews)
-    return Index(reviews, ordered, tallies.packed(said, reviews.index), pd.concat(members), counts)
+    said, having = classify.as_labelled(said, pd.concat(members), reviews)
+    return Index(reviews, ordered, tallies.packed(said, reviews.index), having, counts)
+
+
+def classify_again(
+    reviews: pd.DataFrame, languages: Languages, classify: Classify
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """An index's `aspects` and `members` alone, without the aspects that are counted by words."""
+    batches = languages.polyglot.batches(reviews["text"], reviews["category"])
+    of_aspects, members = zip(*(_read(one, reviews, classify)[1:] for one in batches), strict=True)
+    said = classify.aspects.tally(pd.concat(of_aspects), reviews)
+    said, having = classify.as_labelled(said, pd.concat(members), reviews)
+    return tallies.packed(said, reviews.index), having
+
+
+def _read(batch: Batch, reviews: pd.DataFrame, classify: Classify) -> list[pd.DataFrame]:
+    """Its mentions, those of aspects, and its themes' members, each with a `row` of `reviews`."""
+    scorer, rows, tokens, term, columns, _, readable = batch
+    found = find_mentions(scorer, tokens, term, columns, readable & scorer.judges_clauses)
+    tables = (found, *classify(batch, found, reviews["category"].iloc[rows]))
+    return [one.assign(row=rows[one["row"]].astype(np.int32)) for one in tables]
 
 
 def by_language(counts: Mapping[str, int]) -> dict[str, int]:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from itertools import chain, groupby
+from itertools import chain, compress, groupby
 from operator import itemgetter
 
 import numpy as np
@@ -86,6 +86,12 @@ def _passages_at(
     texts: Sequence[str], places: Array, by_clause: Array, tokeniser: Tokeniser
 ) -> list[str]:
     tokens, spans = tokeniser.locate(texts)
+    if not (worded := tokens.per_review() > 0).all():  # only a label gives such a review a theme
+        own = list(compress(texts, worded)), places[worded], by_clause[worded]
+        cut = iter(_passages_at(*own, tokeniser) if worded.any() else ())
+        return [
+            next(cut) if has else readable(text) for text, has in zip(texts, worded, strict=True)
+        ]
     word = tokens.bounds[:-1] + places
     passage, clause = run_around(tokens.passage, word), run_around(tokens.clause, word)
     by_clause = by_clause | (passage[1] > LONGEST)

@@ -1,24 +1,50 @@
 """What passages are about. Each theme and aspect is a direction in the space, and a threshold."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
+from enum import IntEnum
 from typing import Self
 
 import numpy as np
 import pandas as pd
 from safetensors.numpy import load, save
 
-from opinion.arrays import Array, run_starts
+from opinion.arrays import Array, run_starts, unit
 from opinion.meaning.lexicon import Lexicon
 from opinion.storage.model_folder import Content
+from opinion.themes.correction import Correction, Weights
 from opinion.themes.passages import Passages
 from opinion.themes.space import Space
 
 ASPECT = 0  # the side of an aspect, which is counted on both
 LEANING_SHARE = 0.1  # a passage that takes its side more clearly needs to be a little less alike
 USUAL_LEANING = 0.5
+OFF_SIDE = 0.15  # how far a passage of another side falls short at the least, for labels to undo
+NEVER = -9.0  # the margin of a passage without content
 
-_EXACT = ("sides", "numbers", "thresholds", "features", "slack")  # others are stored as halves
+# For the codebook's entries, from a logistic fit to answer keys. A user's complaint is often told
+# without a word of blame, so the side only weighs in, and bars nothing.
+VERDICT_SHARE = 0.17
+SCORE_SHARE = 0.09  # of the whole review
+USUAL_TONE = 0.5  # the verdict and the score at which those two cost nothing
+PASSAGE_GAP = 0.5  # of how much nearer the passage is to another entry, which is taken off
+REVIEW_GAP = 0.35  # the same, for the whole review
+UNCONTESTED = 0.15  # over two more than the entries: what each of a short list is stricter by
+SIDELESS = 0.04  # what an aspect is stricter by, since any passage can have it
+ON_TOPIC = 0.55  # a cosine; being nearer still makes up for no praise, and for no gap
+
+_BY_CLASS = ("centres", "thresholds", "sides", "numbers", "kinds")
+_OF_SPACE = ("projection", "features", "feature_vectors", "mean", "slack")
+_OF_CORRECTION = ("classes", "entries", "features", "idf")
+_HALVED = ("centres", "projection", "feature_vectors", "mean")  # stored in 16 bits
+
+
+class Kind(IntEnum):
+    """Entries of one kind and side compete for a passage. Discovered classes don't."""
+
+    DISCOVERED = 0
+    ENTRY = 1  # made from the user's words
+    PARENT = 2  # such an aspect, with others under it
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,58 +55,116 @@ class Classifier:
     centres: Array
     thresholds: Array
     sides: Array  # of a theme, or `ASPECT`
-    numbers: Array  # a theme's in the model, or an aspect's in its language
+    numbers: Array  # in the model's list of themes or, for a discovered aspect, its language's
+    kinds: Array
+    correction: Correction | None = None
 
     @classmethod
     def empty(cls, space: Space) -> Self:
         none = np.zeros(0, np.int32)
-        return cls(space, space.projection[:0], np.zeros(0, np.float32), none, none)
+        return cls(space, space.projection[:0], np.zeros(0, np.float32), none, none, none)
 
-    def with_class(self, centre: Array, threshold: float, side: int, number: int) -> Self:
+    @property
+    def described(self) -> Array:
+        return self.kinds != Kind.DISCOVERED
+
+    @property
+    def listed(self) -> Array:
+        """By class, whether its number is in the list of themes."""
+        return self.described | (self.sides != ASPECT)
+
+    def with_class(
+        self, centre: Array, threshold: float, side: int, number: int, kind: Kind = Kind.DISCOVERED
+    ) -> Self:
         return replace(
             self,
             centres=np.vstack([self.centres, centre.astype(np.float16)]),
             thresholds=np.append(self.thresholds, np.float32(threshold)),
             sides=np.append(self.sides, np.int32(side)),
             numbers=np.append(self.numbers, np.int32(number)),
+            kinds=np.append(self.kinds, np.int32(kind)),
         )
 
+    def only(self, kept: Array) -> Self:
+        """With these classes, and without what labels have taught."""
+        arrays = {name: getattr(self, name)[kept] for name in _BY_CLASS}
+        return replace(self, correction=None, **arrays)
+
+    def margins(self, passages: Passages, vectors: Array) -> Array:
+        """Classes by passages: how far past its threshold each is. From zero on, it is a member."""
+        margins = self.centres @ vectors.T
+        if not len(passages):
+            return margins
+        reviews = unit(passages.by_review(vectors)) if self.described.any() else vectors[:0]
+        for side, kind in {*zip(self.sides.tolist(), self.kinds.tolist(), strict=True)}:
+            own = (self.sides == side) & (self.kinds == kind)
+            scores, least = margins[own], self.thresholds[own, None]
+            if kind == Kind.DISCOVERED:
+                margins[own] = _on_side(scores - least, passages, side)
+            else:
+                whole = self.centres[own] @ reviews.T
+                margins[own] = _competing(scores, whole, passages, side) - least
+        if self.correction is not None:
+            margins[self.correction.classes] += self.correction.shifts(margins, passages, vectors)
+        margins[:, np.diff(passages.mention_bounds) == 0] = NEVER
+        return margins
+
     def classify(self, passages: Passages, lexicon: Lexicon) -> pd.DataFrame:
-        """A row for each passage and class that it has: `side`, `number`, `likeness` and `mention`.
+        """A row for each passage and class that it has, with its `likeness` and a `mention`.
 
         That is the mention which speaks most for the class, and so says where the point is made.
         """
-        (_, words, vectors), found = self.space.read(passages, lexicon), []
-        for side in (ASPECT, -1, 1):
-            own, rows = np.flatnonzero(self.sides == side), passages.taking(side)
-            scores = likeness(vectors[rows], self.centres[own], passages.leaning[rows] * side, side)
-            row, column = np.nonzero(scores >= self.thresholds[own])
-            hits = {"passage": rows[row], "class": own[column], "likeness": scores[row, column]}
-            found.append(pd.DataFrame(hits))
-        table = pd.concat(found, ignore_index=True)
-        passage, own = table["passage"].to_numpy(), table["class"].to_numpy()
-        return table[["likeness"]].assign(
-            side=self.sides[own],
-            number=self.numbers[own],
-            mention=_strongest_mentions(passages, words @ self.centres.T, passage, own),
-        )
+        _, words, vectors = self.space.read(passages, lexicon)
+        margins = self.margins(passages, vectors)
+        own, passage = np.nonzero(margins >= 0)
+        hits = {
+            "likeness": np.minimum(margins[own, passage] + self.thresholds[own], 1),
+            "side": self.sides[own],
+            "number": self.numbers[own],
+            "described": self.described[own],
+            "mention": _strongest_mentions(passages, words @ self.centres.T, passage, own),
+        }
+        return pd.DataFrame(hits)
 
 
-def likeness(vectors: Array, centres: Array, leaning: Array, side: int) -> Array:
-    """Passages by classes. `leaning` is toward the classes' side."""
-    scores = vectors @ centres.T
-    if side != ASPECT:
-        scores += (LEANING_SHARE * (leaning - USUAL_LEANING)).astype(np.float32)[:, None]
+def leaning_bonus(passages: Passages, side: int) -> Array:
+    """By passage, what is added to its cosine with a discovered class of this side."""
+    bonus = LEANING_SHARE * (passages.leaning * side - USUAL_LEANING) * (side != ASPECT)
+    return bonus.astype(np.float32)
+
+
+def _on_side(margins: Array, passages: Passages, side: int) -> Array:
+    if side == ASPECT:
+        return margins
+    taking = np.zeros(len(passages), bool)
+    taking[passages.taking(side)] = True
+    margins += leaning_bonus(passages, side)
+    return np.where(taking, margins, np.minimum(margins, 0) - OFF_SIDE)
+
+
+def _competing(cosines: Array, of_reviews: Array, passages: Passages, side: int) -> Array:
+    nearest = cosines.max(axis=0)
+    scores = np.minimum(nearest, ON_TOPIC) - (1 + PASSAGE_GAP) * (nearest - cosines)
+    scores -= REVIEW_GAP * (of_reviews.max(axis=0) - of_reviews)[:, passages.runs[1]]
+    scores -= UNCONTESTED / (len(cosines) + 2)
+    if side == ASPECT:
+        scores -= SIDELESS
+    else:
+        tone = VERDICT_SHARE * (passages.verdict * side - USUAL_TONE)
+        tone += SCORE_SHARE * (passages.review_score * side - USUAL_TONE)
+        scores += tone.astype(np.float32)
     return scores
 
 
 def classifiers_file(by_family: Sequence[Classifier]) -> Content:
-    arrays = {}
+    arrays: dict[str, Array] = {}
     for family, one in enumerate(by_family):
-        for name, array in (vars(one.space) | vars(one)).items():
-            if name != "space":
-                stored = array if name in _EXACT else array.astype(np.float16)
-                arrays[f"{family}.{name}"] = np.ascontiguousarray(stored)
+        own = {name: getattr(one, name) for name in _BY_CLASS} | vars(one.space)
+        own |= {name: own[name].astype(np.float16) for name in _HALVED}
+        if (taught := one.correction) is not None:
+            own |= {f"taught.{name}": getattr(taught, name) for name in _OF_CORRECTION}
+            own |= {f"weights.{name}": array for name, array in taught.weights._asdict().items()}
+        arrays |= {f"{family}.{name}": np.ascontiguousarray(array) for name, array in own.items()}
     return save(arrays)
 
 
@@ -88,13 +172,19 @@ def read_classifiers(content: Content) -> list[Classifier]:
     """By family."""
     arrays = load(bytes(content))
 
-    def own(family: int, kind: type) -> dict[str, Array]:
-        names = (one.name for one in fields(kind) if one.name != "space")
-        stored = {name: arrays[f"{family}.{name}"] for name in names}
-        return {n: one if n in _EXACT else one.astype(np.float32) for n, one in stored.items()}
+    def own(prefix: str, names: Sequence[str]) -> dict[str, Array]:
+        stored = {name: arrays[f"{prefix}.{name}"] for name in names}
+        return {n: one.astype(np.float32) if n in _HALVED else one for n, one in stored.items()}
 
-    families = range(sum(name.endswith(".centres") for name in arrays))
-    return [Classifier(Space(**own(at, Space)), **own(at, Classifier)) for at in families]
+    def of_family(family: str) -> Classifier:
+        correction = None
+        if f"{family}.taught.classes" in arrays:
+            weights = Weights(**own(f"{family}.weights", Weights._fields))
+            correction = Correction(**own(f"{family}.taught", _OF_CORRECTION), weights=weights)
+        space = Space(**own(family, _OF_SPACE))
+        return Classifier(space, **own(family, _BY_CLASS), correction=correction)
+
+    return [of_family(str(at)) for at in range(sum(name.endswith(".centres") for name in arrays))]
 
 
 def _strongest_mentions(passages: Passages, weights: Array, passage: Array, own: Array) -> Array:

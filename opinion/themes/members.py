@@ -40,12 +40,25 @@ def part_files(
     index: Index, part: int, themes: ThemeList, aspects: AllAspects
 ) -> dict[str, Content]:
     """All that is derived from a part's text, but for its scores."""
-    members = _numbered(index.members, index.members["row"].to_numpy(), index.reviews, themes)
-    said = with_members(tallies.unpacked(index.aspects, index.reviews), members, themes, aspects)
+    topics = topic_files(index.reviews, index.aspects, index.members, part, themes, aspects)
+    return mentions_file(part, index.mentions) | topics
+
+
+def topic_files(
+    reviews: pd.DataFrame,
+    tallied: pd.DataFrame,
+    members: pd.DataFrame,
+    part: int,
+    themes: ThemeList,
+    aspects: AllAspects,
+) -> dict[str, Content]:
+    """Those of a part's files that change with the classifiers."""
+    numbered = _numbered(members, members["row"].to_numpy(), reviews, themes)
+    said = with_members(tallies.unpacked(tallied, reviews), numbered, themes, aspects)
     shortlists = quotability.pointers(said).sort_values("product", kind="stable")
-    return mentions_file(part, index.mentions) | {
-        part_name(ASPECTS, part): to_parquet(index.aspects),
-        part_name(MEMBERS, part): to_parquet(index.members),
+    return {
+        part_name(ASPECTS, part): to_parquet(tallied),
+        part_name(MEMBERS, part): to_parquet(members),
         part_name(SHORTLISTS, part): to_parquet(shortlists, SHORTLIST_GROUP),
     }
 
@@ -60,8 +73,8 @@ def with_members(
     if not aspects.inclusive:
         return said
     shown = themes.shown.reindex(range(len(themes.all)))
-    theme = members["theme"].to_numpy()
-    topic = pd.Index(list(aspects.members), "str").get_indexer(shown["aspect"])[theme]
+    theme, parents = members["theme"].to_numpy(), pd.Index(themes.counted_under, "str")
+    topic = pd.Index(list(aspects.members), "str").get_indexer(parents)[theme]
     praises = (shown["side"] == "praise").to_numpy(int)[theme]
     members = members.assign(topic=topic, praises=praises)[topic >= 0]
     members = best_of(members, ["review", "topic", "praises"])

@@ -2,9 +2,11 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from opinion.arrays import Array, run_numbers, run_starts, sort_key
 from opinion.polarity.scorer import Scorer
@@ -52,6 +54,32 @@ class Passages:
         return self.tokens.review[self.bounds[:-1]]
 
     @cached_property
+    def runs(self) -> tuple[Array, Array]:
+        """Of the reviews that have passages: where each starts, and which each passage is in."""
+        return run_starts(self.review), run_numbers(self.review)
+
+    def by_review(self, rows: Any) -> Any:
+        """The sums of the passages' rows, for the reviews in `runs`."""
+        cells = np.ones(len(self), np.float32), np.arange(len(self))
+        bounds = np.append(self.runs[0], len(self))
+        return sparse.csr_array((*cells, bounds), (len(bounds) - 1, len(self))) @ rows
+
+    def counts_of(self, features: Array) -> sparse.csr_array:
+        """Passages by these of the scorer's terms and pairs."""
+        row, feature = self._features
+        column = np.full(len(self.scorer.vocabulary), -1, np.int32)
+        column[features] = np.arange(len(features))
+        kept = np.flatnonzero(column[feature] >= 0)
+        cells = np.ones(len(kept), np.float32), (row[kept], column[feature[kept]])
+        return sparse.csr_array(cells, (len(self), len(features)))
+
+    @cached_property
+    def _features(self) -> tuple[Array, Array]:
+        known = np.flatnonzero(self.term >= 0)
+        first, _, pair = self.scorer.vocabulary.pairs_of(self.tokens, self.term)
+        return self.of_token[np.append(known, first)], np.append(self.term[known], pair)
+
+    @cached_property
     def mention_tokens(self) -> Array:
         return self.tokens.bounds[self.mentions["row"]] + self.mentions["place"].to_numpy()
 
@@ -68,8 +96,12 @@ class Passages:
         return np.tanh(total / self.scorer.tuning.verdict_scale)
 
     @cached_property
+    def review_score(self) -> Array:
+        return np.nan_to_num(self.scores)[self.review]
+
+    @cached_property
     def leaning(self) -> Array:
-        return self.verdict + REVIEW_SHARE * np.nan_to_num(self.scores)[self.review]
+        return self.verdict + REVIEW_SHARE * self.review_score
 
     def taking(self, side: int) -> Array:
         """The numbers of those that praise, or complain. For side 0, all that have content."""

@@ -14,7 +14,7 @@ import pandas as pd
 from scipy import sparse
 
 from corpora.language import JOINER
-from opinion.arrays import Array
+from opinion.arrays import Array, unit
 from opinion.meaning.lexicon import Lexicon
 from opinion.meaning.likeness import HALF_WORDS, OWN_SHARE
 from opinion.meaning.static_vectors import space_of
@@ -85,7 +85,7 @@ class Space:
         # Complaints are the fewer, and have to be told apart as well as the rest.
         chosen = np.append(passages.taking(-1)[: FITTED // 2], passages.taking(0)[: FITTED // 2])
         raw = counts[chosen] @ (words @ projection)
-        raw += _feature_counts(passages, features)[chosen] @ own
+        raw += passages.counts_of(features)[chosen] @ own
         turn = _whitening(_softly_unit(raw))
         # As they are stored, so that training and later updates read a passage alike.
         projection, own = (_rounded(one @ turn) for one in (projection, own))
@@ -96,11 +96,24 @@ class Space:
 
     def read(self, passages: Passages, lexicon: Lexicon) -> "Reading":
         """Their words need not have been met in training."""
+        words, sums = self._sums(passages, lexicon)
+        return Reading(self, words, self.centred(sums))
+
+    def read_whole(self, passages: Passages, lexicon: Lexicon) -> Array:
+        """A unit vector for each text, or zero for one without a content word.
+
+        It is not centred, or a text about nothing in these reviews would match their odd passages.
+        """
+        vectors = np.zeros((len(passages.scores), len(self.mean)), np.float32)
+        np.add.at(vectors, passages.review, self._sums(passages, lexicon)[1])
+        return unit(vectors)
+
+    def _sums(self, passages: Passages, lexicon: Lexicon) -> tuple[Array, Array]:
         words = _word_vectors(list(passages.tokens.vocabulary), lexicon) @ self.projection
         sums = _word_counts(passages) @ words
         if len(self.features):
-            sums += _feature_counts(passages, self.features) @ self.feature_vectors
-        return Reading(self, words, self.centred(sums))
+            sums += passages.counts_of(self.features) @ self.feature_vectors
+        return words, sums
 
     def centred(self, sums: Array) -> Array:
         """At unit length, in place."""
@@ -138,16 +151,20 @@ def _word_vectors(words: Sequence[str], lexicon: Lexicon) -> Array:
 
 def _away_from_opposites(lexicon: Lexicon) -> tuple[Array, Array]:
     """Terms, and what to add to each. Any model of meaning puts "big" beside "small"."""
-    spelled = lexicon.vocabulary.words
-    order = np.argsort(-lexicon.counts, kind="stable")[:COMMON_WORDS]
-    common = {spelled[at]: rank for rank, at in enumerate(order)}
-    opposites = {
-        word: min(_opposites(word) & common.keys(), key=common.__getitem__, default="")
-        for word in common
-    }
-    words = [word for word, other in opposites.items() if other]
+    opposites = common_opposites(lexicon)
+    words = list(opposites)
     apart = _word_vectors(words, lexicon) - _word_vectors([opposites[w] for w in words], lexicon)
-    return term_of(order[[common[word] for word in words]]), APART * apart
+    return term_of(
+        np.array([lexicon.vocabulary.number[word] for word in words], int)
+    ), APART * apart
+
+
+def common_opposites(lexicon: Lexicon) -> dict[str, str]:
+    """For each common English word that has one, the commonest of its opposites."""
+    order = np.argsort(-lexicon.counts, kind="stable")[:COMMON_WORDS]
+    rank = {lexicon.vocabulary.words[at]: rank for rank, at in enumerate(order)}
+    found = {word: _opposites(word) & rank.keys() for word in rank}
+    return {word: min(others, key=rank.__getitem__) for word, others in found.items() if others}
 
 
 def _opposites(word: str) -> set[str]:
@@ -165,21 +182,6 @@ def _word_counts(passages: Passages) -> sparse.csr_array:
     return sparse.csr_array((np.ones(len(word), np.float32), word, passages.mention_bounds), shape)
 
 
-def _feature_counts(passages: Passages, features: Array) -> sparse.csr_array:
-    """Passages by these of the scorer's features."""
-    vocabulary, known = passages.scorer.vocabulary, np.flatnonzero(passages.term >= 0)
-    first, _, pair = vocabulary.pairs_of(passages.tokens, passages.term)
-    column = np.full(len(vocabulary), -1, np.int32)
-    column[features] = np.arange(len(features))
-    row = passages.of_token[np.append(known, first)]
-    column = column[np.append(passages.term[known], pair)]
-    cells = (
-        np.ones(np.count_nonzero(column >= 0), np.float32),
-        (row[column >= 0], column[column >= 0]),
-    )
-    return sparse.csr_array(cells, (len(passages), len(features)))
-
-
 def _taught(passages: Passages, sums: Array, encoded: Encoded) -> tuple[Array, Array, Array]:
     """A map from word vectors to the encoder's, and the features that mend what it leaves."""
     targets = encoded.vectors - encoded.vectors.mean(axis=0)
@@ -189,7 +191,7 @@ def _taught(passages: Passages, sums: Array, encoded: Encoded) -> tuple[Array, A
     gram = points.T @ points + WORD_PENALTY * np.eye(points.shape[1], dtype=np.float32)
     learned = np.linalg.solve(gram, points.T @ targets)
 
-    counts = _feature_counts(passages, np.arange(len(passages.scorer.vocabulary)))[encoded.passages]
+    counts = passages.counts_of(np.arange(len(passages.scorer.vocabulary)))[encoded.passages]
     uses = np.bincount(counts.indices, minlength=counts.shape[1])
     features = np.flatnonzero(uses >= FEWEST_USES)
     weights = (FEATURE_SCALE * np.log(len(sums) / uses[features])).astype(np.float32)

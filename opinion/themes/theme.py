@@ -4,7 +4,8 @@ import json
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
-from typing import Self
+from itertools import count
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -18,13 +19,25 @@ from opinion.storage.tables import THEMES
 from opinion.text.names import sanitise
 
 HIDDEN = -1
+EVERY_FAMILY = -1  # and every language, for an entry that is made from the user's words
+NO_SIDE = ""  # of the user's own aspect
 IN_SCOPE = 3  # categories that are named
 _SHOWN = dict.fromkeys(("theme_id", "name", "aspect", "side", "language", "scope"), "str")
 _SHOWN |= {"words": "object", "bare": "bool", "reach": "object"}
 
 
 @dataclass(frozen=True)
+class Definition:
+    """What the user says belongs to an entry, beside the name that it was first given."""
+
+    description: str = ""
+    examples: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
 class Theme:
+    """A theme or, with `NO_SIDE`, one of the user's own aspects."""
+
     id: str
     side: str
     language: str
@@ -38,6 +51,15 @@ class Theme:
     own_name: str | None = None
     merged_into: str | None = None
     hidden: bool = False
+    in_codebook: bool = False  # the user has listed it, or labelled reviews for it
+    own_parent: bool = False  # and has chosen its aspect
+    definition: Definition | None = None  # without one, it is counted as it was discovered
+
+    @classmethod
+    def from_json(cls, saved: dict[str, Any]) -> Self:
+        if (own := saved.get("definition")) is not None:
+            saved = saved | {"definition": Definition(own["description"], tuple(own["examples"]))}
+        return cls(**saved)
 
     @property
     def name(self) -> str:
@@ -64,14 +86,25 @@ class ThemeList:
     def stored(cls, read: Read) -> Self:
         saved = json.loads(bytes(read(THEMES)))
         families = {language: Families(**own) for language, own in saved["families"].items()}
-        return cls([Theme(**one) for one in saved["all"]], families)
+        return cls(list(map(Theme.from_json, saved["all"])), families)
 
     def files(self) -> dict[str, Content]:
         saved = {name: own for name, own in asdict(self).items() if name != "reserved"}
         return {THEMES: json.dumps(saved, indent=1, ensure_ascii=False).encode()}
 
     def has(self, theme_id: str | None) -> bool:
-        return theme_id in self._numbers
+        return (theme_id or "").casefold() in self._numbers
+
+    def position(self, theme_id: str) -> int:
+        return self._numbers[theme_id.casefold()]
+
+    def by_id(self, theme_id: str) -> Theme:
+        return self.all[self.position(theme_id)]
+
+    def free_id(self, side: str) -> str:
+        used = {*self._numbers, *map(str.casefold, self.reserved)}
+        ids = (f"{side[:1] or 'a'}{number}" for number in count(1))
+        return next(one for one in ids if one not in used)
 
     def settled(self) -> Self:
         """Without merges into themes that training could not keep."""
@@ -95,22 +128,48 @@ class ThemeList:
         return np.array([HIDDEN if self.all[root].hidden else root for root in roots], int)
 
     @cached_property
+    def entries(self) -> dict[int, Theme]:
+        """The codebook, by number: the themes and own aspects that are not merged or hidden."""
+        return {at: one for at, one in enumerate(self.all) if self.counted_as[at] == at}
+
+    @cached_property
+    def own_aspects(self) -> dict[str, int]:
+        """Their numbers, by name."""
+        return {one.name: at for at, one in self.entries.items() if one.side == NO_SIDE}
+
+    def lineage(self, number: int) -> list[int]:
+        """An entry, and the own aspects that the user has put it under."""
+        entry = self.all[number]
+        parent = self.own_aspects.get(entry.aspect or "") if entry.own_parent else None
+        return [number] if parent is None else [number, *self.lineage(parent)]
+
+    @cached_property
+    def counted_under(self) -> list[str | None]:
+        """By number, the aspect that has its reviews too.
+
+        An own aspect takes in only what the user has put under it, since labels speak of no more.
+        """
+        return [
+            one.aspect if one.own_parent or one.aspect not in self.own_aspects else None
+            for one in self.all
+        ]
+
+    @cached_property
     def shown(self) -> pd.DataFrame:
         """What an answer says of each theme that is neither merged nor hidden, by number."""
-        words = {
-            at: list(one.words) for at, one in enumerate(self.all) if self.counted_as[at] == at
-        }
+        words = {at: list(one.words) for at, one in self.entries.items() if one.side != NO_SIDE}
         reach = {at: [self.all[at].language] for at in words}
         for theme, number in zip(self.all, self.counted_as, strict=True):
-            if number != HIDDEN:
+            if number in words:
+                spoken = self.families if theme.definition else [theme.language]
                 words[number] += [word for word in theme.words if word not in words[number]]
-                reach[number] += [theme.language] * (theme.language not in reach[number])
+                reach[number] += [one for one in spoken if one not in reach[number]]
         rows = [self._row(self.all[at], own, reach[at]) for at, own in words.items()]
         return pd.DataFrame(rows, pd.Index(list(words), int), list(_SHOWN)).astype(_SHOWN)
 
     def _row(self, theme: Theme, words: list[str], reach: list[str]) -> tuple[object, ...]:
         # Where there are several languages or families, two of them may have a theme of one name.
-        families, language = self.families[theme.language], ", ".join(reach)
+        families, language = self.families_in(theme.language), ", ".join(reach)
         categories = sorted(filter(None, families.categories(theme.family)))
         own = ", ".join(categories[:IN_SCOPE]) + ", …" * (len(categories) > IN_SCOPE)
         scope = language * (len(self.families) > 1), own * (len(families.profiles) > 1)
@@ -121,10 +180,10 @@ class ThemeList:
     def number(self, given: str, side: str | None = None) -> int:
         """By a theme's id or its name. Of one name on both sides, `side` says which is meant."""
         wanted = check_query(given).strip().casefold()
-        if wanted in self._numbers:
+        if wanted in self._numbers and self.all[self._numbers[wanted]].side != NO_SIDE:
             return self._numbers[wanted]
         if not (found := self.called(given)):
-            raise unknown("theme", given, [theme.name for theme in self.all])
+            raise unknown("theme", given, [one.name for one in self.all if one.side != NO_SIDE])
         found = [at for at in found if self.all[at].side == side] or found
         if len({self.root(at) for at in found}) > 1:
             ids = [self.all[at].id for at in found]
@@ -137,14 +196,17 @@ class ThemeList:
 
     def called(self, name: str) -> list[int]:
         """Accents count only if some theme has the name with just those."""
-        for fold in (str.casefold, _folded):
-            if found := [at for at, one in enumerate(self.all) if fold(one.name) == fold(name)]:
+        themes = {at: one for at, one in enumerate(self.all) if one.side != NO_SIDE}
+        for fold in (str.casefold, folded):
+            if found := [at for at, one in themes.items() if fold(one.name) == fold(name)]:
                 break
-        return found
+        # An entry that took a dropped theme's name is the one that is meant.
+        return [at for at in found if self.counted_as[at] != HIDDEN] or found
 
     def root(self, number: int) -> int:
-        while (target := self.all[number].part_of) is not None:
-            number = self._numbers[target]
+        """During training, a theme may be merged into one that is still to come."""
+        while (target := self.all[number].part_of) and self.has(target):
+            number = self.position(target)
         return number
 
     def renamed(self, number: int, name: str) -> Self:
@@ -154,16 +216,13 @@ class ThemeList:
         theme = self.all[number]
         for other, one in enumerate(self.all):
             # A restored theme takes its first name again, so that one stays its own.
-            named = _folded(name) in map(_folded, (one.name, one.found_name))
-            if (
-                named
-                and (one.side, one.language, one.family)
-                == (theme.side, theme.language, theme.family)
-                and self.root(other) != number
-            ):
+            named = folded(name) in map(folded, (one.name, one.found_name))
+            meet = (one.language, one.family) == (theme.language, theme.family)
+            meet |= EVERY_FAMILY in (one.family, theme.family)
+            if named and meet and one.side == theme.side and self.root(other) != number:
                 same = Parameter("merge_into", one.id)
                 raise InputError("Another theme is called {!r}. To join them, use {}.", name, same)
-        return self._with(number, replace(theme, own_name=name))
+        return self.with_theme(number, replace(theme, own_name=name))
 
     def merged(self, number: int, target: int) -> Self:
         self._require_unmerged(number)
@@ -174,13 +233,14 @@ class ThemeList:
             raise InputError(
                 "{} and {} take opposite sides, so they cannot be merged.", theme.id, into.id
             )
-        if into.language == theme.language and into.family != theme.family:
+        unlike = into.family != theme.family and EVERY_FAMILY not in (into.family, theme.family)
+        if into.language == theme.language and unlike:
             template = "{} and {} are for unlike categories, so they cannot be merged."
             raise InputError(template, theme.id, into.id)
         if theme.hidden or into.hidden:
             hidden = (theme if theme.hidden else into).id
             raise InputError("{} is hidden. First use {} on it.", hidden, Parameter("restore"))
-        return self._with(number, replace(theme, merged_into=into.id))
+        return self.with_theme(number, replace(theme, merged_into=into.id))
 
     def linked(self, one: int, other: int) -> Self:
         """As one theme under the earlier id, unless that would give a language two of its own."""
@@ -191,14 +251,14 @@ class ThemeList:
         ]
         if languages[0] & languages[1] or self.all[first].hidden or self.all[second].hidden:
             return self
-        return self._with(second, replace(self.all[second], translates=self.all[first].id))
+        return self.with_theme(second, replace(self.all[second], translates=self.all[first].id))
 
     def hiding(self, number: int) -> Self:
         self._require_unmerged(number)
-        return self._with(number, replace(self.all[number], hidden=True))
+        return self.with_theme(number, replace(self.all[number], hidden=True))
 
     def restored(self, number: int) -> Self:
-        return self._with(
+        return self.with_theme(
             number,
             replace(
                 self.all[number], own_name=None, merged_into=None, translates=None, hidden=False
@@ -210,13 +270,14 @@ class ThemeList:
             template = "{} is merged into {}. Edit that one, or first use {}."
             raise InputError(template, self.all[number].id, self.all[root].id, Parameter("restore"))
 
-    def _with(self, number: int, theme: Theme) -> Self:
+    def with_theme(self, number: int, theme: Theme) -> Self:
+        """In that place or, with the next number, at the end."""
         return replace(self, all=[*self.all[:number], theme, *self.all[number + 1 :]])
 
     @cached_property
     def _numbers(self) -> dict[str, int]:
-        return {theme.id: at for at, theme in enumerate(self.all)}
+        return {theme.id.casefold(): at for at, theme in enumerate(self.all)}
 
 
-def _folded(name: str) -> str:
+def folded(name: str) -> str:
     return sanitise(name) or name.strip()

@@ -1,7 +1,7 @@
 """All that one language knows of what passages are about, and the rows that it gives a part."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import Self
 
@@ -15,12 +15,14 @@ from opinion.reasons import quotability
 from opinion.reasons.aspects import AllAspects, Aspects
 from opinion.reasons.families import Families
 from opinion.reasons.mentions import STEPS, verdicts
+from opinion.storage.draft import Draft
 from opinion.storage.language_store import Languages, LanguageStore
 from opinion.storage.model_folder import Content, Read
 from opinion.storage.tables import CLASSIFIERS
 from opinion.themes.classifier import ASPECT, Classifier, classifiers_file, read_classifiers
 from opinion.themes.members import COLUMNS, PERCENT
 from opinion.themes.passages import Passages
+from opinion.themes.teaching.overrides import Overrides
 from opinion.themes.theme import ThemeList
 
 # Factors of a quote's merit. "Dirty." is nearest the centre, and tells the reader nothing.
@@ -52,6 +54,32 @@ class Topics:
     def files(self, prefix: str) -> dict[str, Content]:
         return {prefix + CLASSIFIERS: classifiers_file(self.classifiers)} | self.themes.files()
 
+    def with_classifier(self, family: int, classifier: Classifier) -> Self:
+        every = [*self.classifiers[:family], classifier, *self.classifiers[family + 1 :]]
+        return replace(self, classifiers=every)
+
+    def aspect_name(self, number: int, described: bool) -> str:
+        """That of a class of the side `ASPECT`."""
+        if described:
+            return self.themes.all[self.themes.root(number)].name
+        return list(self.aspects.members)[number]
+
+    def with_aspects_renamed(self, names: Mapping[str, str | None]) -> Self:
+        """Two that get one name become one, and one that gets None is dropped."""
+        aspects, classifiers = self.aspects.renamed(names), []
+        position = pd.Index(list(aspects.members), object).get_indexer(
+            [names.get(name, name) for name in self.aspects.members]
+        )
+        for one in self.classifiers:
+            numbers = one.numbers.copy()
+            numbers[~one.listed] = position[numbers[~one.listed]]
+            classifiers.append(replace(one, numbers=numbers).only(numbers >= 0))
+        themes = [
+            replace(one, aspect=names.get(one.aspect or "") or one.aspect)
+            for one in self.themes.all
+        ]
+        return type(self)(self.lexicon, replace(self.themes, all=themes), aspects, classifiers)
+
     def classify(self, batch: Batch, mentions: pd.DataFrame, categories: pd.Series) -> pd.DataFrame:
         """The mentions that make a point, each with what `Classifier.classify` says of it."""
         family, found = self.families.of(categories), []
@@ -67,21 +95,46 @@ class Topics:
             )
             hits = self.classifiers[number].classify(passages, self.lexicon)
             found.append(own.take(hits.pop("mention")).reset_index(drop=True).join(hits))
-        none = mentions[:0].assign(likeness=0.0, side=0, number=0)
+        none = mentions[:0].assign(likeness=0.0, side=0, number=0, described=False)
         return pd.concat(found or [none], ignore_index=True)
 
 
 class AllTopics:
     """Those of each language that was learned."""
 
-    def __init__(self, by_language: Sequence[Topics], aspects: AllAspects) -> None:
+    def __init__(
+        self, by_language: Sequence[Topics], aspects: AllAspects, overrides: Overrides | None = None
+    ) -> None:
         self._own, self.aspects = {one.language: one for one in by_language}, aspects
-        self.themes = by_language[0].themes
+        self.themes, self._overrides = by_language[0].themes, overrides
         self._judging = cache(self._is_judging)
 
     @classmethod
-    def stored(cls, read: Read, languages: Languages) -> Self:
-        return cls([Topics.stored(read, one) for one in languages.learned], AllAspects(languages))
+    def stored(cls, draft: Draft, languages: Languages) -> Self:
+        topics = [Topics.stored(draft.read, one) for one in languages.learned]
+        aspects = AllAspects(languages)
+        return cls(topics, aspects, Overrides.stored(draft, topics[0].themes, aspects))
+
+    def of_codebook(self) -> Self:
+        """Blind to the discovered aspects, which take half the time, and which nothing teaches."""
+
+        def blind(one: Classifier) -> Classifier:
+            return replace(one, thresholds=np.where(one.listed, one.thresholds, np.float32(np.inf)))
+
+        topics = [
+            replace(one, classifiers=list(map(blind, one.classifiers)))
+            for one in self._own.values()
+        ]
+        return type(self)(topics, self.aspects, self._overrides)
+
+    def as_labelled(
+        self, said: pd.DataFrame, members: pd.DataFrame, reviews: pd.DataFrame
+    ) -> tuple[pd.DataFrame, pd.DataFrame]:
+        if self._overrides is None:
+            return said, members
+        return self._overrides.on_aspects(said, reviews), self._overrides.on_themes(
+            members, reviews
+        )
 
     def __call__(
         self, batch: Batch, mentions: pd.DataFrame, categories: pd.Series
@@ -94,18 +147,36 @@ class AllTopics:
         return self._of_aspects(found[is_aspect], topics), _members(found[~is_aspect], batch)
 
     def _of_aspects(self, found: pd.DataFrame, topics: Topics) -> pd.DataFrame:
-        topic = pd.Index(list(self.aspects.members)).get_indexer(list(topics.aspects.members))
+        found = self._with_ancestors(found)
+        classes = found.groupby(["number", "described"])
+        names = [topics.aspect_name(*one) for one in classes.size().index]
+        of_class = classes.ngroup().to_numpy(int)
+        topic = pd.Index(list(self.aspects.members), object).get_indexer(names)
         code, words = pd.factorize(found["word"])
         judging = np.array([self._judging(topics.language, word) for word in words], bool)
         describes, fault = judging.reshape(-1, 2)[code].T
-        heads = pd.Series([own[0] if own else "" for own in topics.aspects.members.values()])
-        return found.drop(columns=["side", "number", "likeness", "word"]).assign(
-            topic=topic[found["number"].to_numpy(int)],
-            central=heads[found["number"]].to_numpy(object) == np.asarray(words, object)[code],
+        heads = np.array([[*topics.aspects.members[name], ""][0] for name in names], object)
+        return found.drop(columns=["side", "number", "described", "likeness", "word"]).assign(
+            topic=topic[of_class],
+            central=heads[of_class] == np.asarray(words, object)[code],
             describes=describes,
             fault=fault,
             strength=found["likeness"],
         )
+
+    def _with_ancestors(self, found: pd.DataFrame) -> pd.DataFrame:
+        """A mention of an own aspect is one of those above it too."""
+        listed, own = self.themes, found[found["described"]]
+        pairs = [
+            (number, above)
+            for number in own["number"].unique()
+            for above in listed.lineage(listed.root(number))[1:]
+        ]
+        if not pairs:
+            return found
+        more = own.merge(pd.DataFrame(pairs, columns=["number", "above"]))
+        more["number"] = more.pop("above")
+        return pd.concat([found, more], ignore_index=True)
 
     def _is_judging(self, language: str, word: str) -> tuple[bool, bool]:
         lexicon = self._own[language].lexicon

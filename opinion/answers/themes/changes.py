@@ -16,6 +16,7 @@ from opinion.answers.themes.question import ThemeQuery, inserted, theme_rows
 from opinion.reasons.evidence import Evidence
 from opinion.themes import rising
 from opinion.themes.members import ThemeStore
+from opinion.themes.theme import EVERY_FAMILY
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,11 +43,17 @@ def answer(
     for numbers, audience in themes.audiences(placed):
         families = themes.listed.families[themes.listed.all[numbers[0]].language]
         family = families.of(catalogue.numbered["category"])
-        own, audience = (
-            table.assign(family=family[table["product"]])
-            for table in (members[members["theme"].isin(numbers)], audience)
-        )
-        scanned += _scans(audience, timeline.days, own, since)
+        everywhere = np.array([themes.listed.all[at].family == EVERY_FAMILY for at in numbers])
+        spoken = members[members["review"].isin(audience.index)]
+        for chosen, of_product in (
+            (numbers[~everywhere], family),
+            (numbers[everywhere], 0 * family),
+        ):
+            own, compared = (
+                table.assign(family=of_product[table["product"]])
+                for table in (spoken[spoken["theme"].isin(chosen)], audience)
+            )
+            scanned += _scans(compared, timeline.days, own, since)
     if not scanned:
         columns = ["theme", "strand", "start", "end", "size", "before", "strength", "chance"]
         scanned = [pd.DataFrame(columns=columns, dtype=int)]

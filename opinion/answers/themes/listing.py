@@ -14,6 +14,7 @@ from opinion.answers.answer import Answer
 from opinion.answers.filters import Selection, column_named, of_products, select
 from opinion.answers.product_lookup import Catalogue
 from opinion.answers.themes import changes, tree
+from opinion.answers.themes.checking import Check
 from opinion.answers.themes.groups import MONTH, VERSION, Groups, by_month, group
 from opinion.answers.themes.question import ThemeQuery, inserted, rows_of_totals
 from opinion.answers.themes.totals import Totals, with_stars
@@ -31,6 +32,7 @@ def answer(
     evidence: Evidence,
     themes: ThemeStore,
     stored: Callable[[], Totals],
+    check: Check,
 ) -> Answer:
     """Without a filter on reviews, the `stored` totals answer, but for `rising` and columns."""
     evidence.require_clauses()
@@ -76,7 +78,14 @@ def answer(
     cells = cells.assign(theme=cells.index, size=by_language.sum())
     counted, quotable = (table.assign(cell=table["theme"]) for table in (own, totals.quotes))
     rows = rows_of_totals(cells, counted, quotable, themes, evidence, question.quotes)
-    rows = inserted(rows, "words", {"impact": cells["impact"]}).reset_index(drop=True)
+    rows = inserted(rows, "words", {"impact": cells["impact"]})
+    if len(check.sample):
+        size, keys = by_language.sum(), None
+        if size < themes.reviews.size:
+            keys = selection.reviews(themes.reviews)["key"]
+        rows = inserted(rows, "share", check.figures(themes.listed, cells["reviews"], size, keys))
+        notices += check.notices
+    rows = rows.reset_index(drop=True)
     if question.tree:
         parents = tree.aspect_sizes(side, selection, catalogue, evidence, themes)
         rows = tree.with_parents(rows, parents, by_language.sum())

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, get_args
+from typing import Any, Literal, NamedTuple, get_args
 
 import pandas as pd
 
@@ -21,6 +21,12 @@ Order = Literal["reviews", "impact"]
 
 QUOTES = 3
 CANDIDATES = 4  # for each quote
+
+
+class Quote(NamedTuple):
+    text: str
+    review_id: str
+    review: int  # its number
 
 
 @dataclass(frozen=True)
@@ -79,7 +85,7 @@ def rows_of_totals(
     sums = totals.groupby("cell")[["reviews", "rated", "stars"]].sum().reindex(cells.index)
     reviews = sums["reviews"].fillna(0).astype(int)
     rows = themes.listed.shown.loc[cells["theme"]].set_axis(cells.index)
-    quoted = _quoted(
+    chosen = quoted(
         quotable[quotable["cell"].isin(cells.index)].reset_index(drop=True), evidence, most
     )
     return rows[["theme_id", "name", "aspect", "side"]].assign(
@@ -90,10 +96,10 @@ def rows_of_totals(
         scope=rows["scope"],
         language=rows["language"],
         quotes=pd.Series(
-            [[quote for quote, _ in quoted[at]] for at in cells.index], cells.index, object
+            [[one.text for one in chosen[at]] for at in cells.index], cells.index, object
         ),
         review_ids=pd.Series(
-            [[id for _, id in quoted[at]] for at in cells.index], cells.index, object
+            [[one.review_id for one in chosen[at]] for at in cells.index], cells.index, object
         ),
     )
 
@@ -103,10 +109,8 @@ def inserted(rows: pd.DataFrame, before: str, columns: Mapping[str, Any]) -> pd.
     return pd.concat([rows.iloc[:, :at].assign(**columns), rows.iloc[:, at:]], axis=1)
 
 
-def _quoted(
-    members: pd.DataFrame, evidence: Evidence, most: int
-) -> dict[int, list[tuple[str, str]]]:
-    """By cell, its best quotes with their reviews' ids. No two of a cell say just the same."""
+def quoted(members: pd.DataFrame, evidence: Evidence, most: int) -> dict[int, list[Quote]]:
+    """By cell, its best quotes. No two of a cell say just the same."""
     ordered = members.sort_values("merit", ascending=False, kind="stable")
     repeat = ordered.groupby(["cell", "verdict"]).cumcount()
     best = ordered[repeat < SAME_VERDICT].groupby("cell").head(CANDIDATES * most)
@@ -118,7 +122,7 @@ def _quoted(
     best = best.sort_values("merit", ascending=False, kind="stable").drop_duplicates(
         ["cell", "plain"]
     )
-    quoted = defaultdict(list)
+    found = defaultdict(list)
     for one in best.groupby("cell").head(most).itertuples():
-        quoted[one.cell].append((one.quote, one.review_id))
-    return quoted
+        found[one.cell].append(Quote(one.quote, one.review_id, one.review))
+    return found

@@ -6,9 +6,11 @@ from pathlib import Path
 from typing import Self
 
 import numpy as np
+import pandas as pd
 from threadpoolctl import threadpool_limits
 
 from corpora.errors import InputError
+from corpora.layouts.codebook import Row
 from corpora.messages import Caution, Notice, Notify, Parameter
 from corpora.reading.locations import StrPath
 from opinion.arrays import Array
@@ -17,14 +19,17 @@ from opinion.meaning.encoders import Encoder
 from opinion.model import Model
 from opinion.pipeline.executors import Progress
 from opinion.pipeline.intake import staging
+from opinion.pipeline.themes.relearning import tell_of_confused
 from opinion.storage.draft import Draft
 from opinion.storage.language_store import LanguageStore
+from opinion.text.masking import masked
 from opinion.themes.finding import learning
 from opinion.themes.finding.examples import Examples, examples_of
 from opinion.themes.finding.learning import Teacher
-from opinion.themes.finding.own_aspects import own_aspects
+from opinion.themes.finding.own_aspects import aspects_by_words, bare_names
 from opinion.themes.finding.translation import Translator
-from opinion.themes.theme import ThemeList
+from opinion.themes.teaching.adoption import Adoption
+from opinion.themes.theme import Theme, ThemeList
 from opinion.themes.topics import Topics
 
 AUTO, NONE = "auto", "none"
@@ -63,20 +68,52 @@ class Choice:
 
 @dataclass(frozen=True, eq=False)
 class Edits:
-    """The themes that the user has edited in the model that is being replaced."""
+    """What the user has said of themes: in the model that is being replaced, and in this run."""
 
-    themes: Sequence[Examples] = ()
+    described: Sequence[Theme] = ()
+    themes: Sequence[Examples] = ()  # discovered ones that are edited, or in the codebook
     optional: bool = False  # the reviews are others, so a theme stays only if they have it too
+    labelled: Sequence[str] = ()  # the ids that labels use, which no other theme may get
 
     @classmethod
-    def of(cls, model: Model | None, optional: bool) -> Self:
-        if model is None or not model.contents.indexed:  # its release had no themes to edit
-            return cls()
-        every = model.theme_store.listed.all
-        targets = {one.merged_into for one in every}
-        numbers = [at for at, one in enumerate(every) if one.is_edited or one.id in targets]
-        found = examples_of(model.theme_store, model.products, numbers) if numbers else []
-        return cls([replace(e, theme=replace(e.theme, translates=None)) for e in found], optional)
+    def of(cls, model: Model | None, listed: ThemeList, optional: bool) -> Self:
+        """`listed` is the model's list, with this run's codebook."""
+        targets = {one.merged_into for one in listed.all}
+        kept = {
+            at: replace(one, translates=None)
+            for at, one in enumerate(listed.all)
+            if not one.definition and (one.is_edited or one.in_codebook or one.id in targets)
+        }
+        described = [replace(one, words=[]) for one in listed.all if one.definition]
+        if model is None:
+            return cls(described)
+        labels, found = model.check.labels, []
+        if kept:
+            found = examples_of(model.theme_store, model.products, list(kept), labels.drawn["key"])
+        themes = [replace(one, theme=kept[at]) for at, one in zip(kept, found, strict=True)]
+        return cls(described, themes, optional, " ".join(labels.table["scope"].unique()).split())
+
+
+def listed_for(model: Model | None, rows: Sequence[Row], aspects: Sequence[str]) -> ThemeList:
+    """The themes of the model that is being replaced, if any, with this run's codebook."""
+    adoption = Adoption(ThemeList(), "")
+    if model is not None and model.contents.indexed:  # format 1 had no themes to edit
+        language = model.languages.main.entry.name
+        adoption = Adoption(
+            model.theme_store.listed, language, lambda *own: model.entries.is_quote(*own)
+        )
+    if rows:
+        adoption.adopt(rows, whole=False)
+    return adoption.with_aspects(bare_names(aspects))
+
+
+def with_masked_examples(rows: Sequence[Row]) -> list[Row]:
+    """Examples may be pasted from reviews, and are stored as those are."""
+
+    def hidden(texts: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(masked(pd.Series(texts, dtype="str")))
+
+    return [replace(one, examples=hidden(one.examples)) if one.examples else one for one in rows]
 
 
 def learn(
@@ -90,17 +127,19 @@ def learn(
     """`samples` has a file of reviews for each language."""
     settings, entries = draft.manifest.settings, []
     translator = Translator() if settings.semantic else None
-    listed = ThemeList(reserved=[one.theme.id for one in edits.themes])
+    main, confused = draft.languages.main.entry.name, list[tuple[str, str]]()
+    reserved = [*edits.labelled, *(one.theme.id for one in edits.themes)]
+    listed = ThemeList([replace(one, language=main) for one in edits.described], reserved=reserved)
     for language in draft.languages.all:
         reviews, lexicon = staging.load(samples[language.entry.name]), language.lexicon
         encoder = choice.for_language(language, notify) if lexicon.scorer.judges_clauses else None
         most = round(ENCODED * language.entry.share)
         teacher = Teacher(_Encoding(encoder, progress), most, translator) if encoder else None
-        topics = Topics(lexicon, listed, own_aspects(lexicon, settings.aspects, len(reviews)))
+        topics = Topics(lexicon, listed, aspects_by_words(lexicon, settings.aspects, len(reviews)))
         kept = [one for one in edits.themes if one.theme.language == language.entry.name]
         progress("Finding themes", 0, 1)
         with threadpool_limits(1):  # sums in BLAS depend on the number of threads
-            topics = learning.learn(topics, reviews, teacher, kept, edits.optional)
+            topics = learning.learn(topics, reviews, teacher, kept, edits.optional, confused.extend)
         progress("Finding themes", 1, 1)
         listed, name = topics.themes, encoder.name if encoder else ""
         entries.append(replace(language.entry, aspects=asdict(topics.aspects), encoder=name))
@@ -108,7 +147,8 @@ def learn(
     if lost := [one.theme for one in edits.themes if not listed.has(one.theme.id)]:
         template = "Edited themes that these reviews don't have, now gone: {names}."
         notify(Caution("edits_lost", template, names=[one.name for one in lost]))
-    if kept_names := [one.name for one in listed.all if one.is_edited]:
+    tell_of_confused(confused, notify)
+    if kept_names := [one.name for one in listed.all if one.is_edited and not one.definition]:
         notify(Notice("edits_kept", "Edited themes, kept: {names}.", names=kept_names))
     return draft.with_contents(listed.settled().files()).noting(languages=entries)
 

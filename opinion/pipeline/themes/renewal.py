@@ -1,7 +1,7 @@
 """Themes for a model that holds reviews: those of an update, and those of an upgrade."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, replace
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -9,14 +9,15 @@ from threadpoolctl import threadpool_limits
 
 from opinion.in_memory import first_topics
 from opinion.model import Model
-from opinion.pipeline import scoring_pass
 from opinion.pipeline.executors import Workers
+from opinion.pipeline.themes.relearning import Change, recounted, with_topics
 from opinion.reasons import sample
 from opinion.reasons.aspects import Aspects
 from opinion.storage.draft import Draft
 from opinion.storage.tables import FORMER_THEME_FILES
 from opinion.themes.finding import learning
 from opinion.themes.finding.examples import examples_of
+from opinion.themes.teaching.labels import Labels
 from opinion.themes.theme import Theme, ThemeList
 from opinion.themes.topics import Topics
 
@@ -48,9 +49,9 @@ def renew(
         taken_for = [before.of(own["category"]) for own in (old, products)]
         moved |= any((family[: len(one)] != one).any() for one in taken_for)
     opened = ThemeList.stored(draft.read).all[len(earlier.all) :]
-    if opened or moved:
-        draft = scoring_pass.reindex(products, draft, pool)
-    return draft, opened
+    labels = Labels.stored(draft.read, draft.manifest)
+    change = Change.ASPECTS if opened or moved else Change.NOTHING
+    return recounted(draft, labels, products, pool, change), opened
 
 
 def upgrade(old: Model, draft: Draft, pool: Workers) -> Draft:
@@ -67,13 +68,15 @@ def _renew(draft: Draft, name: str, chosen: pd.DataFrame, others: pd.DataFrame) 
     stored, topics = draft.reviews, Topics.stored(draft.read, draft.languages.by_name[name])
     with threadpool_limits(1):  # sums in BLAS depend on the number of threads
         added = sample.with_text(chosen, stored)
-        return _with(draft, learning.renew(topics, added, lambda: sample.with_text(others, stored)))
+        return with_topics(
+            draft, learning.renew(topics, added, lambda: sample.with_text(others, stored))
+        )
 
 
 def _upgrade(folder: str, draft: Draft, name: str) -> Draft:
     old = Model(folder)
     if not old.contents.indexed:
-        return _with(draft, first_topics(old.contents))
+        return with_topics(draft, first_topics(old.contents))
     language, listed = old.languages.by_name[name], old.theme_store.listed
     aspects = replace(Aspects(**language.entry.aspects), inclusive=True)
     numbers = [at for at, one in enumerate(listed.all) if one.language == name]
@@ -82,11 +85,4 @@ def _upgrade(folder: str, draft: Draft, name: str) -> Draft:
     with threadpool_limits(1):
         reviews = sample.with_text(chosen, old.stored_reviews)
         topics = learning.relearn(Topics(language.lexicon, listed, aspects), reviews, kept)
-    return _with(draft, topics)
-
-
-def _with(draft: Draft, topics: Topics) -> Draft:
-    entries = {entry.name: entry for entry in draft.manifest.languages}
-    entry = entries[topics.language]
-    entries[entry.name] = replace(entry, aspects=asdict(topics.aspects))
-    return draft.with_contents(topics.files(entry.prefix)).noting(languages=list(entries.values()))
+    return with_topics(draft, topics)

@@ -2,17 +2,17 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from itertools import count
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
 from opinion.arrays import Array
 from opinion.reasons.tallies import SIDES
+from opinion.text.names import inflections
 from opinion.themes.classifier import ASPECT, Classifier
 from opinion.themes.finding import aspects
 from opinion.themes.finding.aspects import Topic
-from opinion.themes.finding.points import MOST_SHARED, Point, Side
+from opinion.themes.finding.points import Point, Side
 from opinion.themes.finding.sample import Sample
 from opinion.themes.space import Space
 from opinion.themes.theme import Theme
@@ -39,7 +39,7 @@ class Discovery:
         if space is not None:
             topics = replace(topics, classifiers=[*topics.classifiers, Classifier.empty(space)])
         self.topics, self.family, self.sample = topics, family, sample
-        self.space = self._classifier.space
+        self.space = self.classifier.space
         self._reading = self.space.read(sample.passages, sample.lexicon)
         self.vectors = self._reading.passages
         self.sides = {name: Side(sample, sign, self._reading) for name, sign in SIDES.items()}
@@ -48,18 +48,21 @@ class Discovery:
         known = self.topics.aspects
         own = [(name, *words) for name, words in known.members.items() if known.by_words(name)]
         taken = {word for words in own for word in words}
+        taken |= {form for n in self.topics.themes.own_aspects for form in inflections(n.lower())}
         least = aspects.THRESHOLD - self.space.slack.item()
         for topic in aspects.discover(self.sample, self._reading, least, taken):
-            self._add_aspect(rename(topic), least)
+            self.add_aspect(rename(topic), least)
 
     def find_themes(
         self, side: str, seeds: Sequence[Seed] = (), wanted: Callable[[Point], bool] | None = None
     ) -> None:
         """With the `seeds`. Of the themes that it finds, only the `wanted` ones are added."""
-        own, known = self.sides[side], self._points(side)
+        own = self.sides[side]
+        known = [self.explained(side), *(one.members for one in self.points(side).values())]
         taken = {name for one in self._themes() for name in (one.name, one.found_name)}
         taken |= {*self.topics.aspects.members, *(one.theme.own_name or "" for one in seeds)}
-        found = list(filter(wanted, own.discover(known, taken)))
+        described = self.classifier.described & (self.classifier.sides == own.sign)
+        found = list(filter(wanted, own.discover(known, taken, int(described.sum()))))
         sown = [own.point(seed.centre, seed.most) for seed in seeds]
         same = _same_themes(found, sown)
         left = [
@@ -68,7 +71,7 @@ class Discovery:
         for at, point in enumerate(found):
             if at in same:
                 self._add_theme(side, point, seeds[same[at]].theme)
-            elif not any(_lies_within(point, sown[other]) for other in left):
+            elif not any(point.lies_within(sown[other].members) for other in left):
                 self._add_theme(side, point, None)
         for at in left:
             self._add_theme(side, sown[at], seeds[at].theme)
@@ -80,38 +83,41 @@ class Discovery:
             self._add_class(point.centre, point.threshold, SIDES[seed.theme.side], number)
 
     def members(self) -> dict[int | str, Array]:
-        """The sample's passages of each theme's number, and of each aspect's name."""
+        """The sample's passages of each discovered theme's number, and of each aspect's name."""
         found: dict[int | str, Array] = {}
         for name, side in self.sides.items():
-            numbers = self._classifier.numbers[self._classifier.sides == side.sign].tolist()
-            found |= {
-                n: side.rows[one.members]
-                for n, one in zip(numbers, self._points(name), strict=True)
-            }
+            found |= {n: side.rows[one.members] for n, one in self.points(name).items()}
         every = np.arange(len(self.vectors))
         return found | {name: every[own] for name, own in self._aspects_of(every).items()}
 
     @property
-    def _classifier(self) -> Classifier:
+    def classifier(self) -> Classifier:
         return self.topics.classifiers[self.family]
 
     def _themes(self) -> list[Theme]:
         own = (self.topics.language, self.family)
-        return [one for one in self.topics.themes.all if (one.language, one.family) == own]
+        every = self.topics.themes.all
+        return [one for one in every if (one.language, one.family) == own or one.definition]
 
-    def _points(self, side: str) -> list[Point]:
-        classes = self._classifier
-        own = np.flatnonzero(classes.sides == SIDES[side])
-        return [
-            self.sides[side].reaching(classes.centres[at], classes.thresholds[at]) for at in own
-        ]
+    def points(self, side: str) -> dict[int, Point]:
+        """Those of the discovered themes, by number."""
+        own = self.classifier
+        own = own.only((own.sides == SIDES[side]) & ~own.described)
+        points = map(self.sides[side].reaching, own.centres, own.thresholds)
+        return dict(zip(own.numbers.tolist(), points, strict=True))
+
+    def explained(self, side: str) -> Array:
+        """For each passage of a side, whether it has a theme that the user described."""
+        own = self.classifier
+        own = own.only((own.sides == SIDES[side]) & own.described)
+        margins = own.margins(self.sample.passages, self.vectors)
+        return np.any(margins[:, self.sides[side].rows] >= 0, axis=0)
 
     def _add_class(self, centre: Array, threshold: float, side: int, number: int) -> None:
-        classifiers = list(self.topics.classifiers)
-        classifiers[self.family] = self._classifier.with_class(centre, threshold, side, number)
-        self.topics = replace(self.topics, classifiers=classifiers)
+        grown = self.classifier.with_class(centre, threshold, side, number)
+        self.topics = self.topics.with_classifier(self.family, grown)
 
-    def _add_aspect(self, topic: Topic, threshold: float) -> None:
+    def add_aspect(self, topic: Topic, threshold: float) -> None:
         categories = self.topics.families.categories(self.family)
         known = self.topics.aspects.with_classified(topic.name, topic.words, categories)
         self.topics = replace(self.topics, aspects=known)
@@ -119,36 +125,35 @@ class Discovery:
 
     def _add_theme(self, side: str, point: Point, known: Theme | None) -> None:
         listed, words = self.topics.themes, self.sides[side].words(point)
-        used = {*listed.reserved, *(one.id for one in listed.all)}
-        free = next(one for one in map((side[0] + "{}").format, count(1)) if one not in used)
         theme = known or Theme("", side, "", 0, "", False, None, [])
-        if point.name is not None:
+        if point.name is not None and not theme.in_codebook:
             theme = replace(theme, found_name=point.name.text, bare=point.name.bare)
         theme = replace(
             theme,
-            id=theme.id or free,
+            id=theme.id or listed.free_id(side),
             language=self.topics.language,
             family=self.family,
-            aspect=self._parent(self.sides[side].rows[point.members], point, theme, words),
             words=words,
         )
+        if not theme.own_parent:
+            passages = self.sides[side].rows[point.members]
+            theme = replace(theme, aspect=self._parent(passages, point, theme, words))
         self._add_class(point.centre, point.threshold, SIDES[side], len(listed.all))
         self.topics = replace(self.topics, themes=replace(listed, all=[*listed.all, theme]))
 
     def _aspects_of(self, passages: Array) -> dict[str, Array]:
         """By the name of each of the family's aspects, whether each passage has it."""
-        known, classes = self.topics.aspects, self._classifier
+        known, classes = self.topics.aspects, self.classifier
         own = known.among(self.topics.families.categories(self.family))
         found = {
             name: self.sample.using(words, passages)
             for name, words in own.items()
             if known.by_words(name)
         }
-        names, chosen = list(known.members), np.flatnonzero(classes.sides == ASPECT)
+        chosen = np.flatnonzero(classes.sides == ASPECT)
         reached = self.vectors[passages] @ classes.centres[chosen].T >= classes.thresholds[chosen]
-        return found | {
-            names[n]: has for n, has in zip(classes.numbers[chosen], reached.T, strict=True)
-        }
+        names = map(self.topics.aspect_name, classes.numbers[chosen], classes.described[chosen])
+        return found | dict(zip(names, reached.T, strict=True))
 
     def _parent(self, passages: Array, point: Point, theme: Theme, words: list[str]) -> str | None:
         """The aspect that most of its passages have or, if that has few, one made for it."""
@@ -167,7 +172,7 @@ class Discovery:
         if name not in shares:
             # Under the theme's own name it has only the theme's reviews, so that one count serves.
             threshold = np.inf if name == theme.found_name else point.threshold
-            self._add_aspect(Topic(name, words or [name], point.centre), threshold)
+            self.add_aspect(Topic(name, words or [name], point.centre), threshold)
         return name
 
 
@@ -181,7 +186,3 @@ def _same_themes(found: Sequence[Point], sown: Sequence[Point]) -> dict[int, int
     ).reshape(len(found), len(sown))
     pairs = zip(*linear_sum_assignment(-shared), strict=True)
     return {int(one): int(other) for one, other in pairs if shared[one, other] >= SAME_THEME}
-
-
-def _lies_within(point: Point, other: Point) -> bool:
-    return bool((point.members & other.members).sum() > MOST_SHARED * point.members.sum())

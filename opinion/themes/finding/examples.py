@@ -1,5 +1,6 @@
 """Themes that a model already has, with some of their stored members as examples."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -24,13 +25,19 @@ class Examples:
     share: float  # of the reviews of its categories
 
 
-def examples_of(store: ThemeStore, products: pd.DataFrame, numbers: list[int]) -> list[Examples]:
-    """For these of a model's themes. Each has its own members, whatever it was merged into."""
+def examples_of(
+    store: ThemeStore, products: pd.DataFrame, numbers: list[int], held_out: Iterable[int] = ()
+) -> list[Examples]:
+    """For these of a model's themes. Each has its own members, whatever it was merged into.
+
+    No review whose key is `held_out` is an example.
+    """
     stored = store.reviews
     members, sizes = stored.stacked(MEMBERS, ["row", "theme", "place"])
     members["row"] += np.repeat(stored.firsts, sizes)
     members = members[members["theme"].isin(numbers)]
     members = members.join(stored.ranked.reset_index()[["review", "key", "product"]], on="row")
+    members = members[~members["key"].isin(held_out)]
     members = members.assign(**labels(products, members["product"]))
     chosen = members.sort_values("key").groupby("theme").head(MOST_EXAMPLES)
     chosen = chosen.assign(text=stored.texts(chosen["review"])["text"].array)
@@ -54,7 +61,7 @@ def seeds_of(examples: list[Examples], found: Discovery) -> list[Seed]:
     # Another release may count a few words otherwise.
     token = np.minimum(bounds[:-1] + reviews["place"].to_numpy(), bounds[1:] - 1)
     vectors: Array = found.space.read(passages, found.sample.lexicon).passages
-    vectors = vectors[passages.of_token[token]]
+    vectors = vectors[passages.of_token[token]] * (np.diff(bounds) > 0)[:, None]
     ends = np.cumsum([len(one.reviews) for one in examples])
     size = ROOM * len(found.sample.reviews)
     return [

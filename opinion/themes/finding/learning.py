@@ -7,7 +7,8 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from opinion.arrays import Array
+from opinion.themes.finding import described
+from opinion.themes.finding.described import Encode
 from opinion.themes.finding.discovery import Discovery, Seed
 from opinion.themes.finding.examples import Examples, seeds_of
 from opinion.themes.finding.points import Point, Side
@@ -21,8 +22,6 @@ MOST_CHARACTERS = 12_000_000  # of the sample; more found no better themes
 FEWEST_ENCODED = 500  # passages for a family, however small its share
 GROWN = 11  # the G statistic from which a point is more common than it was; chance seldom passes it
 TIMES_BEFORE = 2  # and how much more common it must be
-
-Encode = Callable[[Sequence[str]], Array]
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,8 +39,9 @@ def learn(
     teacher: Teacher | None = None,
     kept: Sequence[Examples] = (),
     optional: bool = False,
+    on_confused: Callable[[Iterator[tuple[str, str]]], None] = lambda pairs: None,
 ) -> Topics:
-    """With the aspects and themes of some reviews, and the `kept` themes among those."""
+    """With the aspects and themes of some reviews, beside the described and the `kept` ones."""
     topics, by_family = _with_families(topics, reviews)
     total = sum(map(len, by_family.values()))
     for family, own in by_family.items():
@@ -53,7 +53,8 @@ def learn(
         found = Discovery(topics, family, sample, space)
         seeds = seeds_of([one for one in kept if _family_of(one, topics) == family], found)
         seeds = [replace(one, optional=optional) for one in seeds]
-        _discover(found, seeds, encoded, teacher.translator if teacher else None)
+        _discover(found, seeds, encoded, teacher)
+        on_confused(described.confused(found))
         topics = found.topics
     return topics
 
@@ -62,7 +63,7 @@ def relearn(topics: Topics, reviews: pd.DataFrame, kept: dict[int, Examples]) ->
     """With classifiers for the themes that it lists, by their numbers, and no others."""
     family_of = topics.families.of(reviews["category"])
     for family in range(len(topics.families.profiles)):
-        own = _bounded(reviews[family_of == family] if (family_of == family).any() else reviews)
+        own = bounded(reviews[family_of == family] if (family_of == family).any() else reviews)
         sample = Sample.read(own, topics.lexicon)
         found = Discovery(topics, family, sample, Space.fit(sample.passages, topics.lexicon, None))
         numbers = [number for number, one in kept.items() if one.theme.family == family]
@@ -88,16 +89,19 @@ def renew(topics: Topics, added: pd.DataFrame, earlier: Callable[[], pd.DataFram
 
 
 def _discover(
-    found: Discovery, seeds: list[Seed], encoded: Encoded | None, translator: Translator | None
+    found: Discovery, seeds: list[Seed], encoded: Encoded | None, teacher: Teacher | None
 ) -> None:
+    translator = teacher.translator if teacher else None
     if translator is None or encoded is None:
         if found.topics.aspects.inclusive:
             found.find_aspects()
     else:
         found.find_aspects(partial(translator.renamed, found, encoded))
         seeds = seeds + [s for side in found.sides for s in translator.seeds(found, encoded, side)]
+    described.describe(found, encode=teacher.encode if teacher and translator else None)
     for side in ("complaint", "praise"):
         found.find_themes(side, [one for one in seeds if one.theme.side == side])
+    described.add_parents(found)
     if translator is not None and encoded is not None:
         translator.learn(found, encoded)
 
@@ -107,7 +111,7 @@ def _with_families(topics: Topics, reviews: pd.DataFrame) -> tuple[Topics, dict[
     scorer = topics.lexicon.scorer
     if not scorer.judges_clauses:
         return topics, {}
-    reviews, before = _bounded(reviews), topics.families
+    reviews, before = bounded(reviews), topics.families
     families = before
     if before.unsettled(reviews["category"]).any():
         tokens = scorer.tokeniser.tokenise(reviews["text"])
@@ -121,11 +125,11 @@ def _with_families(topics: Topics, reviews: pd.DataFrame) -> tuple[Topics, dict[
     return replace(topics, themes=themes, aspects=aspects), {int(n): own for n, own in by_family}
 
 
-def _bounded(reviews: pd.DataFrame) -> pd.DataFrame:
+def bounded(reviews: pd.DataFrame, characters: float = MOST_CHARACTERS) -> pd.DataFrame:
     """Every category has its turn, so that a small one keeps all its reviews."""
     size = reviews["text"].str.len()
     turn = np.argsort(size.groupby(reviews["category"]).cumsum().to_numpy(), kind="stable")
-    return reviews.iloc[np.sort(turn[size.to_numpy()[turn].cumsum() <= MOST_CHARACTERS])]
+    return reviews.iloc[np.sort(turn[size.to_numpy()[turn].cumsum() <= characters])]
 
 
 def _family_of(examples: Examples, topics: Topics) -> int:

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from opinion.arrays import Array, unit
-from opinion.themes.classifier import likeness
+from opinion.themes.classifier import leaning_bonus
 from opinion.themes.finding.grouping import Group, Grouper
 from opinion.themes.finding.naming import Name, Namer, leading_words
 from opinion.themes.finding.phrases import Phrases
@@ -17,6 +17,7 @@ from opinion.themes.space import Reading
 MOST_PASSAGES = {-1: 50_000, 1: 20_000}  # by side
 FEWEST_REVIEWS = 3  # of a theme
 MOST_THEMES = {-1: 28, 1: 15}  # what an owner will read
+FEWEST_BESIDE = 10  # that are looked for, however long the user's codebook is
 KEY_PHRASES = 1_000  # rarer ones add more noise than examples
 LEADING_PHRASES = 600  # those that state a point, and are grouped first
 LEAST_WEIGHT = 0.1  # of a key phrase, toward its side
@@ -40,6 +41,10 @@ class Point:
     threshold: float
     members: Array  # for each of the side's passages, whether it is one
     name: Name | None = None
+
+    def lies_within(self, members: Array) -> bool:
+        shared = np.count_nonzero(self.members & members)
+        return bool(shared > MOST_SHARED * np.count_nonzero(self.members))
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,8 +78,11 @@ class Side:
         return Point(centre, threshold, self._likeness(centre) >= threshold)
 
     def _likeness(self, centre: Array) -> Array:
-        leaning = self.sample.passages.leaning[self.rows] * self.sign
-        return likeness(self.vectors, centre[None], leaning, self.sign)[:, 0]
+        return self.vectors @ centre + self._bonus
+
+    @cached_property
+    def _bonus(self) -> Array:
+        return leaning_bonus(self.sample.passages, self.sign)[self.rows]
 
     def reviews(self, point: Point) -> int:
         return len(np.unique(self.sample.passages.review[self.rows[point.members]]))
@@ -82,8 +90,12 @@ class Side:
     def words(self, point: Point) -> list[str]:
         return leading_words(self.phrases, point.members)
 
-    def discover(self, known: Sequence[Point], taken: set[str]) -> list[Point]:
-        """The points beside the `known` ones, the largest first. Their names are then `taken`."""
+    def discover(self, known: Sequence[Array], taken: set[str], described: int = 0) -> list[Point]:
+        """The points beside the `known` members, the largest first. Their names become `taken`.
+
+        So many `described` themes leave room for fewer, since what is left is mostly verdicts.
+        """
+        room = max(MOST_THEMES[self.sign] - described, FEWEST_BESIDE)
         namer, found = Namer(self.phrases, self.reading, self.sign), list[Point]()
         for group in self._groups(namer):
             most = GROWTH * len(group.examples)
@@ -91,12 +103,11 @@ class Side:
             if name is None:
                 continue
             point = self.point(unit(group.centre + NAME_SHARE * name.vector), most)
-            shared = [np.count_nonzero(one.members & point.members) for one in (*known, *found)]
-            is_new = max(shared, default=0) <= MOST_SHARED * np.count_nonzero(point.members)
+            is_new = not any(map(point.lies_within, [*known, *(one.members for one in found)]))
             if is_new and self.reviews(point) >= FEWEST_REVIEWS:
                 found.append(replace(point, name=name))
                 taken.add(name.text)
-            if len(found) == MOST_THEMES[self.sign]:
+            if len(found) == room:
                 break
         return sorted(found, key=self.reviews, reverse=True)
 

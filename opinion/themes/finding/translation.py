@@ -57,6 +57,7 @@ class Translator:
             examples = encoded.passages[taking][nearest == at]
             if isinstance(one.topic, Theme) and len(examples) >= FEWEST_REVIEWS:
                 edits = {"own_name": None, "merged_into": None, "hidden": False}
+                edits |= {"in_codebook": False, "own_parent": False}
                 theme = replace(one.topic, id="", translates=one.topic.id, **edits)  # type: ignore[arg-type]
                 most = GROWTH * len(examples) * len(rows) // int(taking.sum())
                 seeds.append(Seed(theme, unit(found.vectors[examples].sum(axis=0)), most))

@@ -106,7 +106,7 @@ def test_a_topic_is_not_its_own_verdict(tmp_path):
     table.loc[angry, "text"] += " The pint is in the bin."
     said = "It is the pint glass from the farm shop."  # too unlike the others to join their theme
     told = pd.DataFrame({"product_id": "told", "user_id": list("abcde"), "text": said})
-    model = opinion.train([table, told], tmp_path, aspects="pint")
+    model = opinion.train([table, told], tmp_path, aspects="pint=pint")
     assert model.words("pint")["weight"][0] < -0.3
     assert counts(model, "pint")["told"] == (5, 0, 0)
     assert model.aspects("told").set_index("aspect")["complaints"]["pint"] == 0

@@ -37,7 +37,7 @@ def test_own_aspects(tmp_path, caplog):
         planted.aspect_corpus(), tmp_path, aspects="water=shower pool, quiet, wifi"
     )
     assert set(model.aspects("calm")["aspect"]) == {"water", "quiet", "bed", "breakfast", "beach"}
-    assert "nobody mentions: wifi" in caplog.text
+    assert "found nothing: wifi" in caplog.text
 
 
 def test_a_word_that_names_the_product_is_no_aspect(tmp_path):

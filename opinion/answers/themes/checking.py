@@ -1,0 +1,123 @@
+"""What a checked sample says of the counts."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from corpora.messages import Caution, Command, Notice, Parameter
+from opinion.arrays import Array
+from opinion.storage.manifest import Manifest
+from opinion.storage.model_folder import Read
+from opinion.storage.tables import JUDGED, read_table
+from opinion.themes.teaching.estimates import Stratum, estimates
+from opinion.themes.teaching.labels import PERSON, Labels, answers_of
+from opinion.themes.theme import ThemeList
+
+FEWEST_CHECKED = 10  # reviews; with fewer, an interval spans nearly everything
+MOST_UNCHECKED = 0.25  # of the sample that is due; beyond it, the check is of other reviews
+
+
+@dataclass(frozen=True, eq=False)
+class Check:
+    read: Read
+    manifest: Manifest
+
+    @cached_property
+    def labels(self) -> Labels:
+        return Labels.stored(self.read, self.manifest)
+
+    @cached_property
+    def sample(self) -> pd.DataFrame:
+        """Its labels. A review that a person has taught is known already, and tests nothing."""
+        sample, teaching = self.labels.sample, self.labels.teaching
+        return sample[~sample["key"].isin(teaching["key"][teaching["by"] == PERSON])]
+
+    @property
+    def is_outgrown(self) -> bool:
+        unchecked = self.manifest.unchecked
+        return unchecked > MOST_UNCHECKED * (unchecked + len(self.sample))
+
+    def figures(
+        self, listed: ThemeList, counts: pd.Series, reviews: int, keys: pd.Series | None = None
+    ) -> pd.DataFrame:
+        """For the entries' `counts` by number, among so many `reviews`: all, or those with `keys`.
+
+        It has no columns unless there is a check, and no figures for an entry that it didn't cover.
+        """
+        if self.sample.empty:
+            return pd.DataFrame(index=counts.index)
+        sample, winning = self.sample, self.labels.winning
+        if keys is not None:
+            sample, winning = (one[one["key"].isin(keys)] for one in (sample, winning))
+        # A language model's teaching labels are part of the count that is being checked.
+        known = winning[(winning["by"] == PERSON) | winning["check"]]
+
+        numbers = counts.index.to_numpy()
+        has, covers = (own[:, numbers] for own in answers_of(sample, listed))
+        sure, settled = (own[:, numbers].sum(axis=0) for own in answers_of(known, listed))
+        counted, open_count = self._counted(sample, listed)[:, numbers], counts.to_numpy() - sure
+
+        def stratum(inside: Array, unchecked: Array) -> Stratum:
+            checked = covers & inside
+            return Stratum(
+                np.maximum(unchecked, 0), checked.sum(axis=0), (checked & has).sum(axis=0)
+            )
+
+        strata = stratum(counted, open_count), stratum(~counted, reviews - settled - open_count)
+        found = estimates(sure, *strata).set_axis(counts.index)
+        found = found.assign(checked_by=pd.array([", ".join(self._authors)] * len(found), "str"))
+        usable = (covers.sum(axis=0) >= FEWEST_CHECKED) & (not self.is_outgrown)
+        return found[usable].reindex(counts.index)
+
+    def agreement(self, listed: ThemeList) -> dict[str, float]:
+        """The `precision` and `recall` of all the entries together."""
+        has, covers = answers_of(self.sample, listed)
+        counted = self._counted(self.sample, listed) & covers
+        right = int((counted & has).sum())
+        return {
+            "precision": right / max(int(counted.sum()), 1),
+            "recall": right / max(int(has.sum()), 1),
+        }
+
+    @property
+    def notices(self) -> list[Notice]:
+        if self.sample.empty:
+            return []
+        models = [name for name in self._authors if name != PERSON]
+        doubt = " They say how well the counts agree with that model, which can be wrong too."
+        checked = Notice(
+            "checked",
+            "Estimates and 95% intervals come from {reviews:,} random reviews, labelled by {}.{}",
+            " and ".join(
+                "people" if one == PERSON else f"the language model {one}" for one in self._authors
+            ),
+            doubt * bool(models),
+            reviews=len(self.sample),
+            by=self._authors,
+        )
+        return [*[checked] * (not self.is_outgrown), *self.staleness]
+
+    @property
+    def staleness(self) -> list[Notice]:
+        if self.sample.empty or not (unchecked := self.manifest.unchecked):
+            return []
+        again = Command("teach", (Parameter("check", unchecked), Parameter("out", "FILE")))
+        template = (
+            "The check is stale: it was drawn before some of these reviews came{}. {} renews it."
+        )
+        withheld = ", so it gives no estimates" * self.is_outgrown
+        return [Caution("check_stale", template, withheld, again, reviews=unchecked)]
+
+    @property
+    def _authors(self) -> list[str]:
+        return sorted(self.sample["by"].unique())
+
+    def _counted(self, sample: pd.DataFrame, listed: ThemeList) -> Array:
+        """What the model would have counted, had these reviews not been checked."""
+        judged = read_table(self.read(JUDGED))
+        row = pd.Index(sample["key"]).get_indexer(judged["key"])
+        counted = np.zeros((len(sample), len(listed.all)), bool)
+        counted[row[row >= 0], judged["number"][row >= 0]] = judged["counted"][row >= 0]
+        return counted

@@ -1,0 +1,188 @@
+"""Bringing a draft in line with its codebook and labels: describe, learn, and count again."""
+
+from collections.abc import Iterator
+from dataclasses import asdict, replace
+from enum import IntEnum
+
+import numpy as np
+import pandas as pd
+
+from corpora.messages import Caution, Notify, some_of
+from opinion.meaning import encoders
+from opinion.pipeline import scoring_pass
+from opinion.pipeline.executors import Workers
+from opinion.reasons import sample
+from opinion.reasons.aspects import AllAspects
+from opinion.storage.draft import Draft
+from opinion.storage.review_store import ReviewStore
+from opinion.storage.tables import JUDGED, LABELS, to_parquet
+from opinion.themes.finding import described
+from opinion.themes.finding.discovery import Discovery
+from opinion.themes.finding.learning import bounded
+from opinion.themes.finding.sample import Sample
+from opinion.themes.teaching import judging
+from opinion.themes.teaching.labels import PERSON, Labels, answers_of, rolled_up, turns
+from opinion.themes.theme import ThemeList
+from opinion.themes.topics import Topics
+
+DESCRIBING_CHARACTERS = 3_000_000  # of a family's reviews, from which entries take their feedback
+PAIRS_SHOWN = 5
+
+
+def with_codebook(
+    draft: Draft, listed: ThemeList, products: pd.DataFrame, pool: Workers, notify: Notify
+) -> Draft:
+    """Counted by the `listed` entries, and by its labels."""
+    aspects, own = (
+        list(AllAspects(draft.languages).members),
+        ThemeList.stored(draft.read).own_aspects,
+    )
+    pool.progress("Matching the codebook", 0, 1)
+    draft = _described(draft, listed, products, notify)
+    pool.progress("Matching the codebook", 1, 1)
+    same = aspects == list(AllAspects(draft.languages).members)[: len(aspects)]
+    same &= own.keys() <= listed.own_aspects.keys()
+    labels = Labels.stored(draft.read, draft.manifest)
+    return recounted(draft, labels, products, pool, Change.ENTRIES if same else Change.ASPECTS)
+
+
+def _described(draft: Draft, listed: ThemeList, products: pd.DataFrame, notify: Notify) -> Draft:
+    before, stored, pairs = ThemeList.stored(draft.read), draft.reviews, list[tuple[str, str]]()
+    defined = dict(enumerate(one.definition for one in before.all))
+    changed = [at for at, one in enumerate(listed.all) if one.definition != defined.get(at)]
+    gone = dict.fromkeys(before.own_aspects.keys() - listed.own_aspects.keys())
+    encode = (
+        encoders.multilingual().encode if changed and draft.manifest.settings.semantic else None
+    )
+    for language in draft.languages.learned:
+        topics = replace(Topics.stored(draft.read, language), themes=listed).with_aspects_renamed(
+            gone
+        )
+        chosen = sample.choose_stored(stored, products, language.entry.name)
+        reviews = sample.with_text(chosen, stored)
+        for family in range(len(topics.classifiers)):
+            own = reviews[topics.families.of(reviews["category"]) == family]
+            own = bounded(own if len(own) else reviews, DESCRIBING_CHARACTERS)
+            found = Discovery(topics, family, Sample.read(own, topics.lexicon), None)
+            described.describe(found, changed, encode)
+            described.add_parents(found)
+            pairs += described.confused(found)
+            topics = replace(
+                found.topics, themes=_without_superseded(found) if changed else found.topics.themes
+            )
+        draft, listed = with_topics(draft, topics), topics.themes
+    tell_of_confused(pairs, notify)
+    return draft
+
+
+def tell_of_confused(pairs: list[tuple[str, str]], notify: Notify) -> None:
+    if pairs := list(dict.fromkeys(pairs)):
+        worded = some_of([f"{one!r} and {other!r}" for one, other in pairs], PAIRS_SHOWN)
+        template = "Entries that can't be told apart: {}. Merge them, or give each some examples."
+        notify(Caution("entries_confused", template, worded, pairs=pairs))
+
+
+class Change(IntEnum):
+    """How much of what the parts hold is out of date."""
+
+    NOTHING = 0
+    ENTRIES = 1  # themes and own aspects
+    ASPECTS = 2  # the discovered aspects too
+
+
+def recounted(
+    draft: Draft, labels: Labels, products: pd.DataFrame, pool: Workers, change: Change
+) -> Draft:
+    """With these labels at work. If a review of theirs has come or gone, that is a change too."""
+    if len(labels.table):
+        reviews = draft.reviews.scores(["key", "body_key", "product", "language"])
+        before, labels = labels, labels.among(reviews)
+        if not before.answered[["key"]].equals(labels.answered[["key"]]):
+            change = max(change, Change.ENTRIES)
+        draft = with_labels(draft, labels, reviews["key"])
+        if change:
+            pool.progress("Learning from labels", 0, 1)
+            draft = _learned(
+                draft, labels, with_texts(labels.answered, reviews, draft.reviews, products)
+            )
+            pool.progress("Learning from labels", 1, 1)
+    elif LABELS in draft.manifest.files:  # the last one was removed
+        draft = _learned(draft, labels, labels.table.assign(language="", category="", text=""))
+        files = {n: one for n, one in draft.manifest.files.items() if n not in (LABELS, JUDGED)}
+        draft = draft.noting(files=files, unchecked=0)
+    if change == Change.ASPECTS:
+        return scoring_pass.reindex(products, draft, pool)
+    return scoring_pass.recount(products, draft, pool) if change else draft
+
+
+def with_labels(draft: Draft, labels: Labels, keys: pd.Series) -> Draft:
+    """Stored, with how many of the reviews with these `keys` the check should have drawn too."""
+    last = labels.sample["turn"].max() if len(labels.sample) else 0
+    due = keys[turns(keys.to_numpy(), draft.manifest.settings.seed) < last]
+    personal = labels.teaching["key"][labels.teaching["by"] == PERSON]
+    unchecked = int((~due.isin(labels.drawn["key"]) & ~due.isin(personal)).sum())
+    return draft.with_contents(labels.files()).noting(unchecked=unchecked)
+
+
+def with_texts(
+    labels: pd.DataFrame, reviews: pd.DataFrame, stored: ReviewStore, products: pd.DataFrame
+) -> pd.DataFrame:
+    """Labels with their reviews: a person's first, and otherwise in a random order."""
+    rows = labels.merge(
+        reviews[["key", "product", "language"]].reset_index().drop_duplicates("key")
+    )
+    rows = rows.assign(
+        text=stored.texts(rows["review"])["text"].array, by_model=rows["by"] != PERSON
+    )
+    rows = rows.assign(**sample.labels(products, rows["product"]))
+    return rows.sort_values(["by_model", "key"], ignore_index=True)
+
+
+def with_topics(draft: Draft, topics: Topics) -> Draft:
+    entries = {entry.name: entry for entry in draft.manifest.languages}
+    entry = entries[topics.language]
+    entries[entry.name] = replace(entry, aspects=asdict(topics.aspects))
+    return draft.with_contents(topics.files(entry.prefix)).noting(languages=list(entries.values()))
+
+
+def _without_superseded(found: Discovery) -> ThemeList:
+    listed = found.topics.themes
+    for number in described.superseded(found):
+        theme = listed.all[number]
+        if number in listed.entries and not (theme.in_codebook or theme.is_edited):
+            listed = listed.hiding(number)
+    return listed
+
+
+def _learned(draft: Draft, labels: Labels, labelled: pd.DataFrame) -> Draft:
+    """The check's labels are kept from the fit, so that they can judge it."""
+    every = []
+    for language in draft.languages.learned:
+        every.append(
+            judging.taught(Topics.stored(draft.read, language), labelled[~labelled["check"]])
+        )
+        draft = with_topics(draft, every[-1])
+    winning = labelled.merge(labels.winning[["key", "check"]])
+    judged = pd.concat(_judged(every, labels, winning), ignore_index=True)
+    return draft.with_contents({JUDGED: to_parquet(judged)})
+
+
+def _judged(every: list[Topics], labels: Labels, winning: pd.DataFrame) -> Iterator[pd.DataFrame]:
+    """By `key` and `number`: whether a review `has` an entry, and is `counted` unchecked."""
+    listed, teaching = every[0].themes, labels.teaching.set_index("key")[["themes", "scope"]]
+
+    def table(reviews: pd.DataFrame, judged: judging.Judged | None) -> pd.DataFrame:
+        has = answers_of(reviews, listed).has
+        taught = answers_of(teaching.reindex(reviews["key"], fill_value=""), listed)
+        reached = np.zeros_like(has) if judged is None else rolled_up(judged.best[0] >= 0, listed)
+        counted = np.where(taught.covers, taught.has, reached)
+        row, number = np.nonzero(has | counted)
+        cells = {"key": reviews["key"].to_numpy()[row], "number": number.astype(np.int32)}
+        found = pd.DataFrame(cells).assign(has=has[row, number], counted=counted[row, number])
+        if judged is None:
+            return found.assign(place=np.int32(0), verdict=0.0)
+        return found.join(judged.points(row, number))
+
+    for topics in every:
+        yield from (table(one.reviews, one) for one in judging.by_family(topics, winning))
+    yield table(winning[~winning["language"].isin([one.language for one in every])], None)

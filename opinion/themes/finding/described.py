@@ -1,0 +1,216 @@
+"""Classes for the entries that a user describes. Each starts from its own words, and then moves
+toward the passages that are most like them (Rocchio's pseudo-relevance feedback)."""
+
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import replace
+from itertools import combinations
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from opinion.arrays import Array, unit
+from opinion.reasons.tallies import SIDES
+from opinion.text.tokens import contentless, split_words
+from opinion.themes.classifier import ASPECT, Classifier, Kind
+from opinion.themes.finding.aspects import MOST_PASSAGES, Topic
+from opinion.themes.finding.discovery import Discovery
+from opinion.themes.finding.naming import leading_words
+from opinion.themes.finding.phrases import Phrases
+from opinion.themes.finding.sample import Sample
+from opinion.themes.space import common_opposites
+from opinion.themes.theme import HIDDEN, NO_SIDE, Definition, Theme, ThemeList
+
+THRESHOLD = 0.315  # the likeness from which a passage has an entry; lower ones lose precision
+CLEAR = 0.6  # a cosine that a few passages reach, for 19 in 20 entries that the reviews do have
+CLEAREST = 3  # passages
+FEEDBACK = 0.7  # the say of an entry's nearest passages, beside its own words
+FEEDBACK_PASSAGES = 150  # for each entry; in a large sample, there are more
+FEEDBACK_SHARE = 0.003  # of the sample's passages
+DOUBT = 3  # imagined passages without a direction, so that one stray match hardly moves an entry
+LEAST_KNOWN = 0.5  # of a text's words are in a language's reviews, or it is in another language
+TRANSLATED = 0.45  # the multilingual encoder's cosine from which a passage says what a text does
+TRANSLATED_PASSAGES = 2_000  # that it reads
+CONFUSED = 0.5  # of the passages that either of two entries has, both have
+
+Encode = Callable[[Sequence[str]], Array]
+
+
+class Class(NamedTuple):
+    centre: Array
+    threshold: float
+
+
+def describe(found: Discovery, changed: Collection[int] = (), encode: Encode | None = None) -> None:
+    """Give the family a class for each described entry. Only `changed` and new ones are fitted.
+
+    `encode` is a multilingual encoder, which lets an entry reach languages that it is not in.
+    """
+    _take_over_aspects(found)
+    listed, before = found.topics.themes, found.classifier
+    numbers = [at for at, one in enumerate(listed.all) if one.definition]
+    numbers = [at for at in numbers if listed.counted_as[at] != HIDDEN]
+    own = before.only(before.described & ~np.isin(before.numbers, list(changed)))
+    classes = dict(zip(own.numbers.tolist(), map(Class, own.centres, own.thresholds), strict=True))
+    if fresh := [number for number in numbers if number not in classes]:
+        first = _from_words(found, [listed.all[number] for number in fresh], encode)
+        least = _thresholds(found, first)
+        classes |= dict(zip(fresh, map(Class, first, least), strict=True))
+        trial = _with_entries(Classifier.empty(found.space), listed, numbers, classes)
+        centres = unit(first + FEEDBACK * _feedback(found, trial)[np.isin(numbers, fresh)])
+        classes |= dict(zip(fresh, map(Class, centres, least), strict=True))
+
+    redefined = [at for at, one in enumerate(listed.all) if one.definition]
+    others = before.only(~(before.listed & np.isin(before.numbers, redefined)))
+    found.topics = found.topics.with_classifier(
+        found.family, _with_entries(others, listed, numbers, classes)
+    )
+    if numbers:
+        _add_words(found, fresh)
+
+
+def add_parents(found: Discovery) -> None:
+    """A parent that is no aspect yet becomes one, which has just the reviews of its themes."""
+    topics = found.topics
+    known = {*topics.aspects.among(topics.families.categories(found.family))}
+    for theme in topics.themes.entries.values():
+        here = theme.definition or (theme.language, theme.family) == (topics.language, found.family)
+        if here and theme.aspect and theme.aspect not in known:
+            known.add(theme.aspect)
+            found.add_aspect(Topic(theme.aspect, [theme.aspect], 0 * found.space.mean), np.inf)
+
+
+def confused(found: Discovery) -> Iterator[tuple[str, str]]:
+    """The names of described entries that have much the same passages."""
+    own, members = _members(found)
+    listed, both = found.topics.themes, members.astype(np.float32) @ members.T
+    for one, other in combinations(range(len(members)), 2):
+        either = both[one, one] + both[other, other] - both[one, other]
+        roots = [listed.root(own.numbers[at]) for at in (one, other)]
+        compete = (own.sides[one], own.kinds[one]) == (own.sides[other], own.kinds[other])
+        if compete and roots[0] != roots[1] and both[one, other] > CONFUSED * either:
+            yield listed.all[roots[0]].name, listed.all[roots[1]].name
+
+
+def superseded(found: Discovery) -> Iterator[int]:
+    """The numbers of the discovered themes that the described ones explain."""
+    for side in SIDES:
+        explained = found.explained(side)
+        yield from (at for at, one in found.points(side).items() if one.lies_within(explained))
+
+
+def _take_over_aspects(found: Discovery) -> None:
+    """An aspect gets the user's spelling of its name and, if it is described, the user's class."""
+    listed = found.topics.themes
+    parents = (one.aspect for one in listed.entries.values() if one.own_parent and one.aspect)
+    spelled = {name.casefold(): name for name in (*parents, *listed.own_aspects)}
+    names = {name: spelled.get(name.casefold(), name) for name in found.topics.aspects.members}
+    topics = found.topics.with_aspects_renamed(names)
+    members, classes = list(topics.aspects.members), topics.classifiers[found.family]
+    taken = [at for at, name in enumerate(members) if name in listed.own_aspects]
+    classified = list(dict.fromkeys([*topics.aspects.classified, *(members[at] for at in taken)]))
+    found.topics = replace(
+        topics, aspects=replace(topics.aspects, classified=classified)
+    ).with_classifier(found.family, classes.only(classes.listed | ~np.isin(classes.numbers, taken)))
+
+
+def _with_entries(
+    classifier: Classifier, listed: ThemeList, numbers: list[int], classes: dict[int, Class]
+) -> Classifier:
+    parents = {listed.all[at].aspect for at in listed.own_aspects.values()}
+    for number in numbers:
+        entry = listed.all[listed.root(number)]
+        kind = Kind.PARENT if entry.side == NO_SIDE and entry.name in parents else Kind.ENTRY
+        side = SIDES.get(entry.side, ASPECT)
+        classifier = classifier.with_class(*classes[number], side, number, kind)
+    return classifier
+
+
+def _from_words(found: Discovery, entries: list[Theme], encode: Encode | None) -> Array:
+    """A name, a description and the mean of the examples have an equal say."""
+    lexicon, rows = found.sample.lexicon, []
+    both_sides = lexicon.english and any(one.side == NO_SIDE for one in entries)
+    opposites = common_opposites(lexicon) if both_sides else {}
+    for at, entry in enumerate(entries):
+        own = entry.definition or Definition()
+        rows += [(at, "name", entry.found_name), (at, "description", own.description)]
+        rows += [(at, "examples", example) for example in own.examples]
+        if entry.side == NO_SIDE and (other := opposites.get(entry.found_name.lower())):
+            rows.append((at, "name", other))  # an aspect called "quiet" is about noise too
+    texts = pd.DataFrame(rows, columns=["entry", "part", "text"]).query("text != ''")
+    texts = texts.assign(text=texts["text"].str.replace("_", " "), category="", product_title="")
+    vectors = found.space.read_whole(Sample.read(texts, lexicon).passages, lexicon)
+
+    # A text in another language would only add noise. The static vectors know any English word.
+    if not lexicon.english:
+        vectors *= np.array([_is_native(text, found) for text in texts["text"]])[:, None]
+    parts = pd.DataFrame(vectors, texts.index).groupby([texts["entry"], texts["part"]]).sum()
+    centres = unit(pd.DataFrame(unit(parts.to_numpy()), parts.index).groupby("entry").sum().values)
+    if encode is not None:
+        whole = texts.groupby("entry")["text"].agg(". ".join).tolist()
+        centres = unit(centres + _translated(found, whole, encode))
+    return centres.astype(np.float32)
+
+
+def _is_native(text: str, found: Discovery) -> bool:
+    lexicon = found.sample.lexicon
+    words = [
+        w for w in split_words(text, lexicon.language) if w not in contentless(lexicon.language)
+    ]
+    numbers = [lexicon.vocabulary.number.get(word) for word in words]
+    known = sum(number is not None and lexicon.counts[number] > 0 for number in numbers)
+    return bool(known and known >= LEAST_KNOWN * len(words))
+
+
+def _translated(found: Discovery, texts: list[str], encode: Encode) -> Array:
+    """For each text, the mean of the passages that the encoder finds to say the same."""
+    chosen = found.sample.to_encode(TRANSLATED_PASSAGES)
+    cosines = encode(texts) @ encode(found.sample.texts(chosen)).T
+    alike = (cosines >= TRANSLATED) & (cosines == cosines.max(axis=0))
+    return unit(alike @ found.vectors[chosen])
+
+
+def _thresholds(found: Discovery, centres: Array) -> Array:
+    """Stricter for an entry that no passage clearly has, or it would take whatever is nearest."""
+    slack = found.space.slack.item()
+    cosines = np.pad(centres @ found.vectors.T, [(0, 0), (0, CLEAREST)])
+    peak = np.partition(cosines, -CLEAREST, axis=1)[:, -CLEAREST:].mean(axis=1)
+    # Without an encoder, a description's cosines fall about half as far as a mean's do.
+    return THRESHOLD - slack / 2 + np.maximum(CLEAR - slack - peak, 0)
+
+
+def _feedback(found: Discovery, entries: Classifier) -> Array:
+    """For each class, the mean of its clearest members."""
+    margins = entries.margins(found.sample.passages, found.vectors)
+    most = max(FEEDBACK_PASSAGES, round(FEEDBACK_SHARE * margins.shape[1]))
+    nearest = margins >= 0
+    if most < margins.shape[1]:
+        nearest &= margins >= np.partition(margins, -most, axis=1)[:, [-most]]
+    return nearest.astype(np.float32) @ found.vectors / (nearest.sum(axis=1) + DOUBT)[:, None]
+
+
+def _members(found: Discovery) -> tuple[Classifier, Array]:
+    own = found.classifier.only(found.classifier.described)
+    return own, own.margins(found.sample.passages, found.vectors) >= 0
+
+
+def _add_words(found: Discovery, fresh: list[int]) -> None:
+    """The words that each entry's members use. With them, an own aspect joins its language's."""
+    (own, members), topics = _members(found), found.topics
+    rows = found.sample.passages.taking(0)[:MOST_PASSAGES]
+    phrases, listed, aspects = (
+        Phrases.of(found.sample, rows, longest=1),
+        topics.themes,
+        topics.aspects,
+    )
+    for number, having in zip(own.numbers.tolist(), members[:, rows], strict=True):
+        entry, words = listed.all[number], leading_words(phrases, having)
+        if number in fresh and not entry.words and entry.language == topics.language:
+            listed = listed.with_theme(number, replace(entry, words=words))
+        if entry.side == NO_SIDE:
+            name, categories = (
+                topics.aspect_name(number, True),
+                topics.families.categories(found.family),
+            )
+            aspects = aspects.with_classified(name, words or [name], categories)
+    found.topics = replace(topics, themes=listed, aspects=aspects)

@@ -1,0 +1,1 @@
+"""What the user teaches a model: a codebook, labels, and a checked sample."""

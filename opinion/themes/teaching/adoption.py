@@ -1,0 +1,219 @@
+"""Adopting a codebook: its rows add, rename, split, merge, regroup and drop a model's entries."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from more_itertools import map_reduce
+
+from corpora.errors import InputError
+from corpora.layouts.codebook import Row
+from opinion.themes.theme import EVERY_FAMILY, NO_SIDE, Definition, Theme, ThemeList
+
+IsQuote = Callable[[Theme, str], bool]  # whether an example is one that the model prints by itself
+
+
+@dataclass
+class Adoption:
+    """`listed` changes with each step. An entry that is dropped is only hidden."""
+
+    listed: ThemeList
+    language: str  # the model's main one
+    is_quote: IsQuote = lambda theme, example: False
+
+    def adopt(self, rows: Sequence[Row], whole: bool | None = None) -> ThemeList:
+        """A row without a known id or name is a new entry. Own entries without a row are dropped.
+
+        So are discovered themes, if the rows are the `whole` codebook. By default they are if they
+        have any of this model's ids.
+        """
+        before = self.listed
+        rows = list(self._split(rows))
+        by_id = [self._by_id(row) for row in rows]
+        matches = self._with_those_by_name(rows, by_id)
+        given = [one for row, own in zip(rows, matches, strict=True) if not own for one in row.ids]
+        self.listed = replace(before, reserved=[*before.reserved, *given])
+        adopted = [self._adopted(row, own) for row, own in zip(rows, matches, strict=True)]
+        self._merge(rows, adopted, before)
+
+        kept, whole = {at for own in adopted for at in own}, any(by_id) if whole is None else whole
+        names = {(self.listed.all[at].name.casefold(), self.listed.all[at].side) for at in kept}
+        for number, entry in before.entries.items():
+            if number not in kept:
+                replaced = (entry.name.casefold(), entry.side) in names
+                dropped = whole or replaced or entry.definition is not None
+                self._change(number, hidden=dropped, in_codebook=False)
+        self._follow_renamed_parents(before)
+        self._describe_parents(rows)
+        return replace(self.listed, reserved=before.reserved)
+
+    def with_aspects(self, names: Sequence[str]) -> ThemeList:
+        """With an own aspect for each name that is none yet."""
+        for row in (Row("", name, side=NO_SIDE) for name in names):
+            self._adopted(row, self._by_name(row, set()))
+        return self.listed
+
+    def _split(self, rows: Sequence[Row]) -> Iterator[Row]:
+        """A copied row that gets another name is a new entry, without what it only copied."""
+        uses = Counter(one.casefold() for row in rows for one in row.ids)
+        for row in rows:
+            copies = [one for one in rows if {*one.ids} & {*row.ids}]
+            if all(uses[one.casefold()] == 1 for one in row.ids):
+                yield row
+            elif not all(map(self.listed.has, row.ids)):
+                raise InputError("{}: the id {!r} is used twice.", row.where, row.ids[0])
+            elif self.listed.by_id(row.ids[0]).name.casefold() == row.name.casefold():
+                yield row
+            else:
+                others = [one for one in copies if one is not row]
+                copied = {
+                    text for one in others for text in (one.description, *(one.examples or ()))
+                }
+                yield replace(
+                    row,
+                    ids=(),
+                    side=self.listed.by_id(row.ids[0]).side if row.side is None else row.side,
+                    description="" if row.description in copied else row.description,
+                    examples=tuple(one for one in row.examples or () if one not in copied),
+                )
+
+    def _by_id(self, row: Row) -> list[int]:
+        numbers = [self.listed.position(one) for one in row.ids if self.listed.has(one)]
+        numbers = [at for at in numbers if row.side in (None, self.listed.all[at].side)]
+        return numbers if any(self._is_about(row, self.listed.all[at]) for at in numbers) else []
+
+    def _is_about(self, row: Row, entry: Theme) -> bool:
+        """A row that shares nothing with an entry but its id comes from another model."""
+        own = entry.definition or Definition()
+        return (
+            not row.examples
+            or row.name.casefold() in (entry.name.casefold(), entry.found_name.casefold())
+            or bool(own.description and own.description == row.description)
+            or any(one in own.examples or self.is_quote(entry, one) for one in row.examples)
+        )
+
+    def _with_those_by_name(self, rows: Sequence[Row], by_id: list[list[int]]) -> list[list[int]]:
+        claimed, matches = {at for own in by_id for at in own}, []
+        for row, own in zip(rows, by_id, strict=True):
+            matches.append(own or self._by_name(row, claimed))
+            claimed.update(matches[-1])
+        return matches
+
+    def _by_name(self, row: Row, claimed: set[int]) -> list[int]:
+        """The user's own entry of that name or, failing that, a theme that is listed under it."""
+        named = [
+            at
+            for at, one in enumerate(self.listed.all)
+            if one.name.casefold() == row.name.casefold() and row.side in (None, one.side)
+            if at not in claimed and not one.part_of and (one.in_codebook or one.definition)
+        ]
+        return sorted(named, key=lambda at: self.listed.all[at].hidden)[:1]
+
+    def _adopted(self, row: Row, numbers: list[int]) -> list[int]:
+        """The numbers of the entries that the row stands for. The first takes what it says."""
+        if not numbers:
+            side, numbers = row.side or NO_SIDE, [len(self.listed.all)]
+            free = [one for one in row.ids[:1] if not self.listed.has(one)]
+            own_id = free[0] if free else self.listed.free_id(side)
+            entry = Theme(own_id, side, self.language, EVERY_FAMILY, row.name, False, None, [])
+            entry = replace(entry, definition=Definition(row.description or "", row.examples or ()))
+        else:
+            entry = self._redefined(row, numbers)
+        if row.parent is not None and row.parent != (entry.aspect or ""):
+            entry = replace(entry, aspect=row.parent or None, own_parent=True)
+        own_name = None if row.name == entry.found_name else row.name
+        self.listed = self.listed.with_theme(numbers[0], replace(entry, own_name=own_name))
+        for number in numbers:
+            self._change(number, hidden=False, merged_into=None, in_codebook=True)
+        return numbers
+
+    def _redefined(self, row: Row, numbers: list[int]) -> Theme:
+        """A new name alone changes no count. New words for what belongs do."""
+        entry, *_ = parts = [self.listed.all[at] for at in numbers]
+        own = entry.definition or Definition()
+        description = own.description if row.description is None else row.description
+        examples = own.examples if row.examples is None else row.examples
+        printed = not own.examples and all(
+            any(self.is_quote(part, one) for part in parts) for one in examples
+        )
+        if description == own.description and (printed or examples == own.examples):
+            return entry
+        return replace(
+            entry,
+            definition=Definition(description, examples),
+            found_name=row.name,
+            language=self.language,
+            family=EVERY_FAMILY,
+            bare=False,
+            words=[],
+            translates=None,
+        )
+
+    def _merge(self, rows: Sequence[Row], adopted: list[list[int]], before: ThemeList) -> None:
+        """A row with several ids is one entry, and so are rows that were given one name."""
+
+        def name(at: int) -> tuple[str, str]:
+            return rows[at].name.casefold(), self.listed.all[adopted[at][0]].side
+
+        for (called, _), same in map_reduce(range(len(rows)), name).items():
+            numbers = [number for at in same for number in adopted[at]]
+            if len(same) > 1 and max(numbers) >= len(before.all):
+                row = rows[same[1]]
+                raise InputError("{}: {!r} is listed twice.", row.where, row.name)
+            # Two families or languages may have had a theme of this name all along.
+            named = [
+                at
+                for at in numbers
+                if at < len(before.all) and before.all[at].name.casefold() == called
+            ]
+            if len(same) > 1 and len(named) == len(numbers):
+                continue
+            # A described entry reaches every family, so it can take in any other.
+            first = min([*named, *numbers], key=lambda at: self.listed.all[at].definition is None)
+            for number in (at for at in numbers if at != first):
+                try:
+                    self.listed = self.listed.merged(number, first)
+                except InputError as error:
+                    raise InputError("{}: {}", rows[same[-1]].where, error.message) from error
+                if number < len(before.all):  # so that it has its own name if it is parted again
+                    self._change(number, own_name=before.all[number].own_name)
+            own_name = rows[same[0]].name
+            self._change(
+                first, own_name=None if own_name == self.listed.all[first].found_name else own_name
+            )
+
+    def _follow_renamed_parents(self, before: ThemeList) -> None:
+        """Entries stay under an own aspect that was renamed or merged, however they spell it."""
+        listed = self.listed
+        names = {
+            name.casefold(): listed.all[listed.root(at)].name
+            for name, at in before.own_aspects.items()
+        }
+        names |= {name.casefold(): name for name in listed.own_aspects}
+        for number, entry in enumerate(listed.all):
+            if entry.aspect is not None:
+                parent = (
+                    names.setdefault(entry.aspect.casefold(), entry.aspect)
+                    if entry.own_parent
+                    else names.get(entry.aspect.casefold(), entry.aspect)
+                )
+                self._change(number, aspect=parent)
+
+    def _describe_parents(self, rows: Sequence[Row]) -> None:
+        """The parent of an aspect is an own aspect too, whether it has a row or not."""
+        own = [self.listed.all[at] for at in self.listed.own_aspects.values()]
+        self.with_aspects(
+            [one.aspect for one in own if one.aspect and one.aspect not in self.listed.own_aspects]
+        )
+        parents = {one.name: one.aspect for one in own}
+        for name in parents:
+            above = [name]
+            while (parent := parents.get(above[-1])) is not None:
+                if parent in above:
+                    where = next(row.where for row in rows if row.name in above)
+                    raise InputError("{}: {!r} would lie under itself.", where, parent)
+                above.append(parent)
+
+    def _change(self, number: int, **changes: object) -> None:
+        entry = replace(self.listed.all[number], **changes)  # type: ignore[arg-type]
+        self.listed = self.listed.with_theme(number, entry)

@@ -1,0 +1,111 @@
+"""Fitting a correction to labels: multiple-instance logistic regression, around the classifier.
+
+A label is for a whole review, so each entry learns from the review's passage that suits it best.
+"""
+
+from typing import cast
+
+import numpy as np
+from scipy.optimize import minimize
+from scipy.special import expit
+
+from opinion.arrays import Array
+from opinion.themes.classifier import NEVER, Classifier
+from opinion.themes.correction import Correction, Inputs, Logits, Weights, prior_of
+from opinion.themes.passages import Passages
+from opinion.themes.teaching.labels import Answers
+from opinion.themes.theme import HIDDEN, ThemeList
+
+# The standard deviation of each weight's prior, in logits. They were chosen on answer keys.
+OWN_SCALES = {"passages": 2.2, "reviews": 5.5, "bags": 3.0, "bias": 0.7}
+SHARED_SCALES = {"tone": 0.5, "exclusion": 0.4}
+# A few labels are mostly corrections, and no fair sample. They must not move every entry.
+HALF_TRUST = 100  # labels, at which the shared weights have half their scale
+LEAST_TRUST = 0.6  # of its scale, for an entry's own weight, so that one label moves its like
+FEWEST_USES = 2  # reviews, for a word or a pair to get a weight
+MOST_FEATURES = 6_000
+STEPS = 40  # of L-BFGS, after which F1 no longer moves
+MEMORY = 5  # of its steps
+
+
+def fit(
+    classifier: Classifier, listed: ThemeList, passages: Passages, vectors: Array, answers: Answers
+) -> Correction | None:
+    """`classifier` has no correction yet. `answers` has a row for each of the passages' reviews."""
+    entry = np.full(len(classifier.numbers), HIDDEN)
+    entry[classifier.listed] = listed.counted_as[classifier.numbers[classifier.listed]]
+    classes = np.flatnonzero(np.isin(entry, np.flatnonzero(answers.covers.any(axis=0))))
+    if not len(classes) or not len(passages.taking(0)):
+        return None
+    numbers, entries = np.unique(entry[classes], return_inverse=True)
+    margins = classifier.margins(passages, vectors)[classes]
+    features, idf = _features(passages)
+    inputs = Inputs.of(passages, vectors, features, idf)
+    has, covers = (own[passages.review[inputs.starts]][:, numbers].T for own in answers)
+    covers = covers & (np.maximum.reduceat(margins[0], inputs.starts) > NEVER)
+    weights = _most_probable(prior_of(margins, entries), inputs, has, covers)
+    return Correction(classes, entries, features, idf, weights)
+
+
+def _features(passages: Passages) -> tuple[Array, Array]:
+    """The commonest words and pairs, with their inverse document frequencies."""
+    bags = passages.by_review(passages.counts_of(np.arange(len(passages.scorer.vocabulary))))
+    uses = np.bincount(bags.indices, minlength=bags.shape[1])
+    commonest = np.argsort(-uses, kind="stable")[:MOST_FEATURES]
+    features = np.sort(commonest[uses[commonest] >= FEWEST_USES])
+    return features, (1 + np.log(bags.shape[0] / uses[features])).astype(np.float32)
+
+
+def _most_probable(prior: Array, inputs: Inputs, has: Array, covers: Array) -> Weights:
+    """The search is over weights divided by their scales, so that one penalty serves all."""
+    entries, labels = has.shape
+    trust = labels / (labels + HALF_TRUST)
+    scale = {name: one * max(trust**0.5, LEAST_TRUST) for name, one in OWN_SCALES.items()}
+    scale |= {name: one * trust for name, one in SHARED_SCALES.items()}
+    shapes = {name: (entries, getattr(inputs, name).shape[1]) for name in Weights._fields[:3]}
+    sizes: dict[str, tuple[int, ...]] = {
+        **shapes,
+        "bias": (entries,),
+        "tone": (inputs.tone.shape[1],),
+        "exclusion": (1,),
+    }
+    lengths = [np.prod(shape) for shape in sizes.values()]
+    scales = np.repeat([scale[name] for name in sizes], lengths)
+
+    def unpacked(point: Array) -> Weights:
+        pieces = np.split((point * scales).astype(np.float32), np.cumsum(lengths)[:-1])
+        return Weights(*map(np.reshape, pieces, sizes.values()))
+
+    def objective(point: Array) -> tuple[float, Array]:
+        loss, gradient = loss_and_gradient(unpacked(point), prior, inputs, has, covers)
+        return loss + point @ point / 2, np.concatenate(gradient, axis=None) * scales + point
+
+    options = {"maxiter": STEPS, "maxcor": MEMORY}
+    start = np.zeros(len(scales))
+    return unpacked(minimize(objective, start, jac=True, method="L-BFGS-B", options=options).x)
+
+
+def loss_and_gradient(
+    weights: Weights, prior: Array, inputs: Inputs, has: Array, covers: Array
+) -> tuple[float, Weights]:
+    """The log loss of the labels, which are entries by reviews."""
+    logits = Logits.of(weights, prior, inputs)
+    total = logits.best + logits.review_terms
+    loss = (covers * (np.logaddexp(0, total) - has * total)).sum()
+
+    error = covers * (expit(total) - has)
+    exclusion = -(error * np.log(logits.others)).sum(keepdims=True)[0]
+    felt = error / logits.others  # a review's odds for one entry lower its logits for the others
+    error = error - weights.exclusion * logits.odds * (felt.sum(axis=0) - felt)
+    by_review = error.astype(np.float32)
+    is_best = prior + logits.passage_terms >= logits.best[:, inputs.review_of]
+    ties = np.add.reduceat(is_best, inputs.starts, axis=1, dtype=np.float32)
+    by_passage = is_best * (by_review / ties)[:, inputs.review_of]
+    return cast(float, loss), Weights(
+        passages=by_passage @ inputs.passages,
+        reviews=by_review @ inputs.reviews,
+        bags=by_review @ inputs.bags,
+        bias=by_review.sum(axis=1),
+        tone=by_passage.sum(axis=0) @ inputs.tone,
+        exclusion=exclusion,
+    )

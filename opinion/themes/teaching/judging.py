@@ -1,0 +1,93 @@
+"""What the classifiers make of some stored reviews, entry by entry."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from opinion.arrays import Array
+from opinion.themes.classifier import NEVER, Classifier
+from opinion.themes.finding.sample import Sample
+from opinion.themes.passages import Passages
+from opinion.themes.teaching import fitting
+from opinion.themes.teaching.labels import answers_of
+from opinion.themes.theme import HIDDEN
+from opinion.themes.topics import Topics
+
+MOST_CHARACTERS = 6_000_000  # of the reviews that are read at once, and so of those that teach
+
+
+@dataclass(frozen=True, eq=False)
+class Judged:
+    """Reviews of one language and family. The arrays are by review, and by number in the list."""
+
+    topics: Topics
+    family: int
+    reviews: pd.DataFrame  # `text`, `category` and `product_title`
+
+    @property
+    def classifier(self) -> Classifier:
+        return self.topics.classifiers[self.family]
+
+    @cached_property
+    def passages(self) -> Passages:
+        return Sample.read(self.reviews, self.topics.lexicon).passages
+
+    @cached_property
+    def vectors(self) -> Array:
+        return self.classifier.space.read(self.passages, self.topics.lexicon).passages
+
+    @cached_property
+    def best(self) -> tuple[Array, Array]:
+        """The margin of each review's best passage for each entry, and which passage that is."""
+        listed, classifier, passages = self.topics.themes, self.classifier, self.passages
+        shape = len(self.reviews), len(listed.all)
+        margin, passage = np.full(shape, NEVER), np.full(shape, -1)
+        by_class, starts = classifier.margins(passages, self.vectors), passages.runs[0]
+        for own, number in zip(
+            by_class[classifier.listed], classifier.numbers[classifier.listed], strict=True
+        ):
+            if (entry := listed.counted_as[number]) != HIDDEN:
+                first = np.lexsort((-own, passages.review))[starts]
+                first = first[own[first] > margin[passages.review[first], entry]]
+                margin[passages.review[first], entry] = own[first]
+                passage[passages.review[first], entry] = first
+        return margin, passage
+
+    def points(self, rows: Array, numbers: Array) -> pd.DataFrame:
+        """For these reviews and entries: the `place` of the best passage, and its `verdict`."""
+        passages, passage = self.passages, self.best[1][rows, numbers]
+        found, own = passage >= 0, passage[passage >= 0]
+        points = pd.DataFrame({"place": np.zeros(len(rows), np.int32), "verdict": 0.0})
+        points.loc[found, "place"] = passages.mentions["place"].to_numpy()[
+            passages.mention_bounds[own]
+        ]
+        points.loc[found, "verdict"] = passages.verdict[own]
+        return points
+
+
+def by_family(topics: Topics, reviews: pd.DataFrame) -> Iterator[Judged]:
+    """Those that are in the topics' `language`, in portions."""
+    own = reviews[reviews["language"] == topics.language]
+    for family, alike in own.groupby(topics.families.of(own["category"])):
+        portion = alike["text"].str.len().cumsum().shift(fill_value=0) // MOST_CHARACTERS
+        yield from (Judged(topics, int(family), one) for _, one in alike.groupby(portion))
+
+
+def taught(topics: Topics, labelled: pd.DataFrame) -> Topics:
+    """With corrections for these reviews' labels, and for no others. The first have priority."""
+    topics = replace(
+        topics, classifiers=[replace(one, correction=None) for one in topics.classifiers]
+    )
+    for own in by_family(topics, labelled):
+        if topics.classifiers[own.family].correction is None:
+            answers = answers_of(own.reviews, topics.themes)
+            correction = fitting.fit(
+                own.classifier, topics.themes, own.passages, own.vectors, answers
+            )
+            topics = topics.with_classifier(
+                own.family, replace(own.classifier, correction=correction)
+            )
+    return topics
