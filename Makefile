@@ -26,7 +26,7 @@ lint: .venv/installed-dev
 
 # pip would compile on one core, and each library's own tests too.
 .venv/installed-dev: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --quiet --no-compile --editable ".[dev,cluster]"
+	$(BIN)/pip install --quiet --no-compile --editable ".[dev,cluster,llm]"
 	-$(BIN)/python -m compileall -qq -j 0 -x /tests/ .venv/lib
 	touch $@ .venv/installed
 

@@ -11,6 +11,7 @@ from typing import Annotated
 import typer
 
 import opinion.terminal.commands
+import opinion.terminal.teaching_commands
 import opinion.terminal.theme_commands
 import recsys.terminal.any_model
 import recsys.terminal.commands
@@ -90,6 +91,7 @@ def demo(
 
 app.add_typer(opinion.terminal.commands.app)
 app.add_typer(opinion.terminal.theme_commands.app)
+app.add_typer(opinion.terminal.teaching_commands.app)
 app.add_typer(recsys.terminal.any_model.app)
 app.add_typer(recsys.terminal.log_commands.app)
 app.add_typer(recsys.terminal.commands.app)

@@ -11,6 +11,11 @@ from .evaluation import evaluate as evaluate
 from .model import Model as Model
 from .pipeline.editing import edit_theme as edit_theme
 from .pipeline.editing import remove as remove
+from .pipeline.teaching.codebook import set_codebook as set_codebook
+from .pipeline.teaching.labelling import ask as ask
+from .pipeline.teaching.labelling import check as check
+from .pipeline.teaching.labelling import teach as teach
+from .pipeline.teaching.llm import teach_with_llm as teach_with_llm
 from .pipeline.training import train as train
 from .pipeline.training import update as update
 from .pipeline.training import upgrade as upgrade

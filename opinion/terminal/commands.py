@@ -47,6 +47,9 @@ def train(
     aspect: Annotated[
         Words, text("--aspect", "NAMES", 'Your own aspects: "wifi, noise=loud quiet".')
     ] = None,
+    codebook: Annotated[
+        str | None, text("--codebook", "FILE", "Your own themes and aspects, a name in each row.")
+    ] = None,
     use_stars: Annotated[bool, Option("--use-stars", help="Learn from the ratings too.")] = False,
     semantic: Annotated[
         bool, Option("--semantic", help="Let needs and themes reach all the languages.")
@@ -84,6 +87,7 @@ def train(
             positive=positive or (),
             negative=negative or (),
             aspects=aspect or (),
+            codebook=codebook,
             use_stars=use_stars,
             semantic=semantic,
             encoder=encoder,

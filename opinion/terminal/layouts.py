@@ -57,6 +57,19 @@ def _with_scope(table: Any) -> Any:
     return table if marked or table["scope"].nunique() > 1 else table.drop(columns="scope")
 
 
+def _with_interval(table: Any) -> Any:
+    if "estimate" not in table:
+        return table
+    low, high = (
+        table[name].map("{:,.0f}".format, na_action="ignore").astype("str")
+        for name in ("low", "high")
+    )
+    # The names need the room.
+    return table.assign(interval=low + " to " + high).drop(
+        columns=["aspect", "impact"], errors="ignore"
+    )
+
+
 def _as_tree(table: Any) -> Any:
     below = (table["kind"] == "theme") & table["aspect"].notna()
     return _with_scope(table).assign(name=table["name"].mask(below, "· " + table["name"]))
@@ -116,10 +129,16 @@ ASPECTS = View(
     lambda table: _with_product(table.assign(is_first=~table["aspect"].duplicated())),
 )
 REVIEWS = View(["review_id", "product", "date", "stars", "score", "side"], _marked, _dated)
+_CHECKED = ["estimate", "interval", "precision", "recall", "support"]
 THEMES = View(
-    ["theme_id", "name", "scope", "aspect", "reviews", "share", "stars", "impact"],
+    ["theme_id", "name", "scope", "aspect", "reviews", *_CHECKED[:-1], "share", "stars", "impact"],
     _quotes,
-    _with_scope,
+    lambda table: _with_interval(_with_scope(table)),
+)
+CODEBOOK = View(
+    ["theme_id", "name", "side", "parent", "reviews", *_CHECKED],
+    lambda row: [row.description],
+    _with_interval,
 )
 TREE = View(["theme_id", "name", "scope", "reviews", "share", "stars", "impact"], prepare=_as_tree)
 RISES = View(

@@ -1,0 +1,67 @@
+"""Which of a model's reviews to have labelled: the instructive ones, or a random sample."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from opinion.model import Model
+from opinion.reasons import sample
+from opinion.themes.finding.learning import bounded
+from opinion.themes.teaching import asking, judging
+from opinion.themes.teaching.labels import PERSON, Labels, answers_of, turns
+from opinion.themes.theme import ThemeList
+from opinion.themes.topics import Topics
+
+POOL = 10_000  # unlabelled reviews of each language, among which the choice is made
+POOL_CHARACTERS = 4_000_000  # unless that leaves too little choice
+CHOICE = 2  # times as many as are asked for
+
+
+def topics_of(model: Model) -> list[Topics]:
+    return [Topics.stored(model.contents.read, one) for one in model.languages.learned]
+
+
+def instructive(
+    model: Model, every: Sequence[Topics], scope: list[int], taken: pd.Series, count: int
+) -> pd.Series:
+    """By review number, the entries that each has now. Reviews with `taken` keys are left out."""
+    stored, pool = model.stored_reviews, list[judging.Judged]()
+    free = ~stored.ranked["key"].isin(taken).to_numpy()
+    for topics in every:
+        most = max(
+            round(POOL * model.languages.by_name[topics.language].entry.share), CHOICE * count
+        )
+        own = sample.choose_stored(stored, model.products, topics.language, free, most)
+        own = own.assign(text=stored.texts(own.index)["text"], language=topics.language)
+        size = CHOICE * count * own["text"].str.len().mean() if len(own) else 0
+        pool += judging.by_family(topics, bounded(own, max(POOL_CHARACTERS, size)))
+    chosen = asking.most_instructive(pool, scope, count, model.settings.seed)
+    has = {
+        review: [number for number in scope if margins[number] >= 0]
+        for one in pool
+        for review, margins in zip(one.reviews.index, one.best[0], strict=True)
+        if review in chosen
+    }
+    return pd.Series([has[review] for review in chosen], chosen, object)
+
+
+def next_to_check(model: Model, labels: Labels, listed: ThemeList, count: int, by: str) -> pd.Index:
+    """The first reviews in the random order that lack a whole answer as good as one `by` them."""
+    done = labels.answered
+    done = done[(done["by"] == PERSON) | (done["check"] & (by != PERSON))]
+    described = [at for at, one in listed.entries.items() if one.definition]
+    whole = answers_of(done, listed).covers[:, described].all(axis=1) | ~done["check"]
+    keys = model.stored_reviews.ranked["key"]
+    keys = keys[~keys.isin(done["key"][whole])]
+    return keys.index[np.argsort(turns(keys.to_numpy(), model.settings.seed))[:count]]
+
+
+def label_names(listed: ThemeList) -> dict[int, str]:
+    """What to write for each entry: its name or, if another has that too, its id."""
+    uses = Counter(one.name.casefold() for one in listed.entries.values())
+    return {
+        at: one.name if uses[one.name.casefold()] == 1 else one.id
+        for at, one in listed.entries.items()
+    }

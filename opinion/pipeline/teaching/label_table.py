@@ -1,0 +1,179 @@
+"""From a table of labels as users write it to the rows that a model stores."""
+
+import re
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+import pandas as pd
+
+from corpora.errors import InputError, unknown
+from corpora.layouts.codebook import NONE, one_line, parts_of
+from corpora.messages import Caution, Notice, Notify, Parameter
+from opinion.model import Model
+from opinion.pipeline import removal
+from opinion.storage import keys
+from opinion.storage.tombstones import read_tombstones
+from opinion.text.names import sanitise
+from opinion.themes.teaching.labels import PERSON, turns
+from opinion.themes.theme import HIDDEN, NO_SIDE, ThemeList
+
+ENOUGH_TO_TELL = 20  # labels; if none of so many names a side, nobody was looking for it
+
+
+@dataclass(frozen=True)
+class Given:
+    """Answers for some reviews."""
+
+    themes: pd.Series  # by review number, the numbers of its entries
+    scope: list[int]  # the entries that every one was judged for
+
+
+def resolved(table: pd.DataFrame, model: Model, listed: ThemeList, notify: Notify) -> Given:
+    """Any unknown name or id is an error. Several rows for one review add up."""
+    source, meant = table.attrs["source"], cache(lambda cell: _meant(cell, listed))
+    answers = {}
+    for line, cell in table["themes"].items():
+        try:
+            answers[line] = meant(cell)
+        except InputError as error:
+            raise InputError(
+                "{}, line {}: {} Nothing was taught.", source, line, error.message
+            ) from error
+    reviews = _reviews(table, model, notify)
+    themes = pd.Series(answers, dtype=object)[reviews.index].groupby(reviews)
+    for line in reviews.index[
+        themes.transform(lambda own: own.map(bool).nunique() > 1).astype(bool)
+    ]:
+        template = "{}, line {}: review {!r} has both {} and a name. Nothing was taught."
+        raise InputError(template, source, line, table["review_id"][line], NONE)
+    named = {number for own in answers.values() for number in own}
+    suggested = {at for cell in table["suggested"].unique() for at in _suggested(cell, listed)}
+    scope = _scope(listed, named, suggested, len(table), notify)
+    return Given(themes.agg(lambda own: frozenset().union(*own)), scope)
+
+
+def usual_scope(listed: ThemeList) -> list[int]:
+    """The user's own entries or, until there are any, all that were discovered."""
+    return [at for at, one in listed.entries.items() if one.in_codebook] or list(listed.entries)
+
+
+def author(llm_model: str) -> str:
+    if (name := one_line(llm_model)) in ("", PERSON):
+        raise InputError("{} is the name of a language model.", Parameter("llm_model"))
+    return name
+
+
+def label_rows(model: Model, listed: ThemeList, given: Given, by: str) -> pd.DataFrame:
+    """As `Labels` holds them, but for `check`."""
+
+    def ids(numbers: Iterable[int]) -> str:
+        return " ".join(listed.all[at].id for at in sorted(numbers))
+
+    rows = blank_rows(model, given.themes.index)
+    return rows.assign(themes=given.themes.map(ids), scope=ids(given.scope), by=by)
+
+
+def blank_rows(model: Model, reviews: pd.Index) -> pd.DataFrame:
+    """For these review numbers, without answers."""
+    stored = model.stored_reviews
+    rows = stored.scores(["key", "body_key"]).loc[reviews]
+    return rows.assign(
+        name_key=keys.fingerprints(removal.as_stored(stored.texts(reviews)["review_id"])),
+        turn=turns(rows["key"].to_numpy(), model.settings.seed),
+        themes="",
+        scope="",
+        by="",
+        held=True,
+    )
+
+
+def _meant(cell: str, listed: ThemeList) -> frozenset[int]:
+    if cell == NONE:
+        return frozenset()
+    return frozenset(number for name in parts_of(cell) for number in _entries_called(name, listed))
+
+
+def _entries_called(name: str, listed: ThemeList) -> Iterator[int]:
+    """A name may hold a comma, so one that is unknown is tried as a list."""
+    found = _called(name, listed)
+    parts = re.split(r"\s*[,;]\s*", name.strip(",; "))
+    if not found and all(_called(part, listed) for part in parts):
+        yield from (number for part in parts for number in _entries_called(part, listed))
+        return
+    if not found:
+        raise unknown("entry", name, (one.name for one in listed.entries.values()))
+    if len(found) > 1:
+        ids = [listed.all[at].id for at in found]
+        raise InputError("Several entries are called {!r}. Give an id: {}.", name, ids)
+    yield found[0]
+
+
+def _called(name: str, listed: ThemeList) -> list[int]:
+    """By its name, its id, or a name that it had. The user's own entries come first."""
+    counted = {at: one for at, one in enumerate(listed.all) if listed.counted_as[at] != HIDDEN}
+    for fold in (str, str.casefold, sanitise):
+        for field in ("name", "id", "found_name"):
+            same = [
+                at for at, one in counted.items() if fold(getattr(one, field)) == fold(name) != ""
+            ]
+            own = [at for at in same if listed.all[listed.root(at)].in_codebook]
+            if same:
+                return sorted({listed.root(at) for at in own or same})
+    return []
+
+
+def _suggested(cell: str, listed: ThemeList) -> list[int]:
+    """A suggestion may be of an entry that has gone since."""
+    return [number for name in parts_of(cell) for number in _called(name, listed)]
+
+
+def _scope(
+    listed: ThemeList, named: set[int], suggested: Collection[int], labels: int, notify: Notify
+) -> list[int]:
+    """A list that was coded by the user's own entries says nothing of the discovered themes."""
+    scope = {*usual_scope(listed), *named, *suggested}
+    if labels >= ENOUGH_TO_TELL and named:
+        sides = {listed.all[at].side for at in named} | {NO_SIDE}
+        unseen = {
+            at for at in scope if not listed.all[at].definition and listed.all[at].side not in sides
+        }
+        for side in sorted({listed.all[at].side for at in unseen}):
+            template = "No label names a {side}, so the discovered {side} themes stay as they were."
+            notify(Notice("side_unlabelled", template, side=side))
+        scope -= unseen
+    if not scope:
+        raise InputError("This model has no themes to label. Give it a codebook first.")
+    return sorted(scope)
+
+
+def _reviews(table: pd.DataFrame, model: Model, notify: Notify) -> pd.Series:
+    """By line, its review's number. Where ids repeat, the product or the text tells which."""
+    source, ids = table.attrs["source"], removal.as_stored(table["review_id"])
+    held = removal.with_ids(model, ids).reset_index()
+    gone = np.isin(
+        keys.fingerprints(ids), read_tombstones(model.contents.read, model.manifest)["name_key"]
+    )
+    missing = ~ids.isin(held["review_id"])
+    for line in ids.index[missing & ~gone]:
+        others = int((missing & ~gone).sum()) - 1
+        template = "{}, line {}: the model has no review {!r}{}. Nothing was taught."
+        more = f", nor those of {others:,} more rows" * bool(others)
+        raise InputError(template, source, line, table["review_id"][line][:80], more)
+    if missing.any():
+        template = "Passed over, since their reviews were removed: {labels:,} labels."
+        notify(Caution("labels_of_removed", template, labels=int(missing.sum())))
+
+    pairs = table[["text", "product_id"]].assign(review_id=ids, line=table.index).merge(held)
+    twins = pairs[pairs["line"].duplicated(keep=False)]
+    texts = model.stored_reviews.texts(twins["review"])["text"].map(sanitise).to_numpy()
+    other = (twins["text"] != "") & (twins["text"].map(sanitise) != texts)
+    other |= (twins["product_id"] != "") & (
+        twins["product_id"] != model.products.index[twins["product"]]
+    )
+    pairs = pairs.drop(twins.index[other])
+    for line in ids.index[~missing][pairs["line"].value_counts().reindex(ids.index[~missing]) != 1]:
+        template = "{}, line {}: several reviews are called {!r}. Add its product_id or its text."
+        raise InputError(template, source, line, table["review_id"][line][:80])
+    return pairs.set_index("line")["review"]
