@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from corpora.messages import Caution, Command, Notice, Parameter
+from corpora.messages import Caution, Notice, Parameter
 from opinion.arrays import Array
 from opinion.storage.manifest import Manifest
 from opinion.storage.model_folder import Read
@@ -103,11 +103,9 @@ class Check:
     def staleness(self) -> list[Notice]:
         if self.sample.empty or not (unchecked := self.manifest.unchecked):
             return []
-        again = Command("teach", (Parameter("check", unchecked), Parameter("out", "FILE")))
-        template = (
-            "The check is stale: it was drawn before some of these reviews came{}. {} renews it."
-        )
-        withheld = ", so it gives no estimates" * self.is_outgrown
+        again = Parameter("check", unchecked)
+        template = "The check is stale, for reviews have been added since{}. Renew it with {}."
+        withheld = ", and gives no estimates" * self.is_outgrown
         return [Caution("check_stale", template, withheld, again, reviews=unchecked)]
 
     @property

@@ -21,7 +21,7 @@ from opinion.pipeline.summing_pass import with_sums
 from opinion.pipeline.teaching import choosing, label_table, reporting
 from opinion.pipeline.themes import relearning
 from opinion.pipeline.themes.relearning import Change
-from opinion.pipeline.training import revising, to_log
+from opinion.pipeline.training import revising, to_log, upgrade
 from opinion.storage.draft import Draft
 from opinion.storage.keys import fingerprints
 from opinion.text.pieces.cleaning import readable
@@ -35,7 +35,7 @@ def ask(count: int, model: StrPath, *, notify: Notify = to_log) -> pd.DataFrame:
     opened = Model(model)
     opened.evidence.require_clauses()
     if opened.contents.outdated:
-        raise InputError("This model is from an earlier release. First run {}.", Command("upgrade"))
+        opened = upgrade(model, notify=notify)
     labels, scope = opened.check.labels, label_table.usual_scope(opened.theme_store.listed)
     taken = pd.concat([labels.teaching["key"], labels.drawn["key"]])
     found = choosing.instructive(opened, choosing.topics_of(opened), scope, taken, count)

@@ -18,7 +18,6 @@ from opinion.themes.finding.discovery import Discovery
 from opinion.themes.finding.naming import leading_words
 from opinion.themes.finding.phrases import Phrases
 from opinion.themes.finding.sample import Sample
-from opinion.themes.space import common_opposites
 from opinion.themes.theme import HIDDEN, NO_SIDE, Definition, Theme, ThemeList
 
 THRESHOLD = 0.315  # the likeness from which a passage has an entry; lower ones lose precision
@@ -129,14 +128,12 @@ def _with_entries(
 def _from_words(found: Discovery, entries: list[Theme], encode: Encode | None) -> Array:
     """A name, a description and the mean of the examples have an equal say."""
     lexicon, rows = found.sample.lexicon, []
-    both_sides = lexicon.english and any(one.side == NO_SIDE for one in entries)
-    opposites = common_opposites(lexicon) if both_sides else {}
     for at, entry in enumerate(entries):
         own = entry.definition or Definition()
         rows += [(at, "name", entry.found_name), (at, "description", own.description)]
         rows += [(at, "examples", example) for example in own.examples]
-        if entry.side == NO_SIDE and (other := opposites.get(entry.found_name.lower())):
-            rows.append((at, "name", other))  # an aspect called "quiet" is about noise too
+        if entry.side == NO_SIDE:
+            rows.append((at, "name", found.opposite(entry.found_name)))
     texts = pd.DataFrame(rows, columns=["entry", "part", "text"]).query("text != ''")
     texts = texts.assign(text=texts["text"].str.replace("_", " "), category="", product_title="")
     vectors = found.space.read_whole(Sample.read(texts, lexicon).passages, lexicon)

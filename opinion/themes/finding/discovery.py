@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
@@ -14,7 +15,7 @@ from opinion.themes.finding import aspects
 from opinion.themes.finding.aspects import Topic
 from opinion.themes.finding.points import Point, Side
 from opinion.themes.finding.sample import Sample
-from opinion.themes.space import Space
+from opinion.themes.space import Space, common_opposites
 from opinion.themes.theme import Theme
 from opinion.themes.topics import Topics
 
@@ -48,10 +49,19 @@ class Discovery:
         known = self.topics.aspects
         own = [(name, *words) for name, words in known.members.items() if known.by_words(name)]
         taken = {word for words in own for word in words}
-        taken |= {form for n in self.topics.themes.own_aspects for form in inflections(n.lower())}
+        for name in self.topics.themes.own_aspects:
+            taken |= {*inflections(name.lower()), self.opposite(name)}
         least = aspects.THRESHOLD - self.space.slack.item()
         for topic in aspects.discover(self.sample, self._reading, least, taken):
             self.add_aspect(rename(topic), least)
+
+    def opposite(self, name: str) -> str:
+        """An aspect called "quiet" is about "noisy" too. It is "" for a name without one."""
+        return self._opposites.get(name.lower(), "")
+
+    @cached_property
+    def _opposites(self) -> dict[str, str]:
+        return common_opposites(self.sample.lexicon) if self.sample.lexicon.english else {}
 
     def find_themes(
         self, side: str, seeds: Sequence[Seed] = (), wanted: Callable[[Point], bool] | None = None

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 from more_itertools import map_reduce
 
@@ -121,8 +122,7 @@ class Adoption:
             entry = self._redefined(row, numbers)
         if row.parent is not None and row.parent != (entry.aspect or ""):
             entry = replace(entry, aspect=row.parent or None, own_parent=True)
-        own_name = None if row.name == entry.found_name else row.name
-        self.listed = self.listed.with_theme(numbers[0], replace(entry, own_name=own_name))
+        self.listed = self.listed.with_theme(numbers[0], _called(entry, row.name))
         for number in numbers:
             self._change(number, hidden=False, merged_into=None, in_codebook=True)
         return numbers
@@ -155,32 +155,26 @@ class Adoption:
         def name(at: int) -> tuple[str, str]:
             return rows[at].name.casefold(), self.listed.all[adopted[at][0]].side
 
-        for (called, _), same in map_reduce(range(len(rows)), name).items():
-            numbers = [number for at in same for number in adopted[at]]
+        for same in map_reduce(range(len(rows)), name).values():
+            row, numbers = rows[same[-1]], [number for at in same for number in adopted[at]]
             if len(same) > 1 and max(numbers) >= len(before.all):
-                row = rows[same[1]]
                 raise InputError("{}: {!r} is listed twice.", row.where, row.name)
-            # Two families or languages may have had a theme of this name all along.
-            named = [
-                at
-                for at in numbers
-                if at < len(before.all) and before.all[at].name.casefold() == called
-            ]
-            if len(same) > 1 and len(named) == len(numbers):
-                continue
-            # A described entry reaches every family, so it can take in any other.
-            first = min([*named, *numbers], key=lambda at: self.listed.all[at].definition is None)
-            for number in (at for at in numbers if at != first):
-                try:
-                    self.listed = self.listed.merged(number, first)
-                except InputError as error:
-                    raise InputError("{}: {}", rows[same[-1]].where, error.message) from error
-                if number < len(before.all):  # so that it has its own name if it is parted again
-                    self._change(number, own_name=before.all[number].own_name)
-            own_name = rows[same[0]].name
-            self._change(
-                first, own_name=None if own_name == self.listed.all[first].found_name else own_name
-            )
+            if len(numbers) > 1:
+                self._join(row, numbers, before)
+
+    def _join(self, row: Row, numbers: list[int], before: ThemeList) -> None:
+        named = [at for at in numbers if before.all[at].name.casefold() == row.name.casefold()]
+        if named == numbers and len(row.ids) < 2:  # two families have had this name all along
+            return
+        # A described entry reaches every family, so it can take in any other.
+        first = min([*named, *numbers], key=lambda at: self.listed.all[at].definition is None)
+        self.listed = self.listed.with_theme(first, _called(self.listed.all[first], row.name))
+        for number in (at for at in numbers if at != first):
+            self._change(number, own_name=before.all[number].own_name)  # for when it is parted
+            try:
+                self.listed = self.listed.merged(number, first)
+            except InputError as error:
+                raise InputError("{}: {}", row.where, error.message) from error
 
     def _follow_renamed_parents(self, before: ThemeList) -> None:
         """Entries stay under an own aspect that was renamed or merged, however they spell it."""
@@ -192,12 +186,9 @@ class Adoption:
         names |= {name.casefold(): name for name in listed.own_aspects}
         for number, entry in enumerate(listed.all):
             if entry.aspect is not None:
-                parent = (
+                if entry.own_parent:
                     names.setdefault(entry.aspect.casefold(), entry.aspect)
-                    if entry.own_parent
-                    else names.get(entry.aspect.casefold(), entry.aspect)
-                )
-                self._change(number, aspect=parent)
+                self._change(number, aspect=names.get(entry.aspect.casefold(), entry.aspect))
 
     def _describe_parents(self, rows: Sequence[Row]) -> None:
         """The parent of an aspect is an own aspect too, whether it has a row or not."""
@@ -214,6 +205,10 @@ class Adoption:
                     raise InputError("{}: {!r} would lie under itself.", where, parent)
                 above.append(parent)
 
-    def _change(self, number: int, **changes: object) -> None:
-        entry = replace(self.listed.all[number], **changes)  # type: ignore[arg-type]
+    def _change(self, number: int, **changes: Any) -> None:
+        entry = replace(self.listed.all[number], **changes)
         self.listed = self.listed.with_theme(number, entry)
+
+
+def _called(entry: Theme, name: str) -> Theme:
+    return replace(entry, own_name=None if name == entry.found_name else name)

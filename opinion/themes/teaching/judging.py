@@ -69,7 +69,9 @@ class Judged:
 
 
 def by_family(topics: Topics, reviews: pd.DataFrame) -> Iterator[Judged]:
-    """Those that are in the topics' `language`, in portions."""
+    """Those that are in the topics' `language`, in portions. A classic model judges none."""
+    if not topics.classifiers:
+        return
     own = reviews[reviews["language"] == topics.language]
     for family, alike in own.groupby(topics.families.of(own["category"])):
         portion = alike["text"].str.len().cumsum().shift(fill_value=0) // MOST_CHARACTERS

@@ -1,3 +1,6 @@
+import shutil
+from pathlib import Path
+
 import pandas as pd
 import planted
 import pytest
@@ -137,3 +140,19 @@ def test_ask_spreads_over_doubtful_reviews_and_never_repeats(own, corpus, tmp_pa
     opinion.teach(out, own)
     rest = opinion.ask(1_000, own)
     assert set(rest["review_id"]) == set(corpus["review_id"]) - set(asked["review_id"])
+
+
+def test_the_codebook_and_labels_outlast_a_classic_training(own, corpus, having):
+    clean = saying(corpus, "clean")[0]
+    opinion.teach(labels(**{clean: "Corrosion"}), own)
+    assert len(opinion.train(corpus, own, method="classic").query()) == 3
+    assert clean in having(opinion.train(corpus, own), "Corrosion")
+
+
+def test_a_released_model_is_upgraded_to_be_taught(tmp_path, having):
+    folder = shutil.copytree(
+        Path(planted.__file__).parent / "fixtures" / "format-2", tmp_path / "m"
+    )
+    name = opinion.Model(folder).themes()["name"][0]
+    asked = opinion.ask(3, folder)
+    assert set(asked["review_id"]) <= having(opinion.teach(asked.assign(themes=name), folder), name)
