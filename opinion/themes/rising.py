@@ -13,6 +13,8 @@ FALSE_ALARMS = 0.02  # the most chance of any alarm at all, where nothing change
 GROWTH = 1.5  # times the share before; less may only be longer reviews
 FEWEST_REVIEWS = 4  # of a theme; fewer could not pass, and would only raise the bar for the others
 FEWEST_BEFORE = 20  # reviews
+TELLING = 10  # members that the newest reviews would have, had a rise gone on
+LEAST_TELLING = 3  # the same, for the reviews after its window to decide by themselves
 SINCE = np.arange(0.1, 1, 0.05)  # shares of the reviews, at which a window to the present opens
 SPANS = (("D", 1), ("W", 1), ("W", 2), ("M", 1), ("M", 2), ("Q", 1), ("Y", 1))
 
@@ -69,6 +71,7 @@ def scan(members: pd.DataFrame, sizes: Array, kinds: Sequence[Windows], first: i
         outside = surprise(inside, size, hits[:, -1] - inside, total[-1] - size)
         chance = chance_of_more(inside, size, hits[row, start], total[start])
         window = {"theme": themes, "start": start, "end": ends[best], "size": size}
+        window["ongoing"] = _goes_on(hits, total, start, ends[best])
         found.append(
             pd.DataFrame(window).assign(
                 before=hits[row, start] / total[start],
@@ -79,8 +82,21 @@ def scan(members: pd.DataFrame, sizes: Array, kinds: Sequence[Windows], first: i
     return pd.concat(found) if found else pd.DataFrame()
 
 
+def _goes_on(hits: Array, total: Array, start: Array, end: Array) -> Array:
+    """By theme, whether its share of the newest reviews is nearer the rise's than the old one."""
+    row = np.arange(len(hits))
+    during = (hits[row, end] - hits[row, start]) / (total[end] - total[start])
+    enough = total[-1] - TELLING / np.maximum(during, 1e-9)
+    after = (total[-1] - total[end]) * during >= LEAST_TELLING
+    newest = np.maximum(total.searchsorted(enough, "right") - 1, np.where(after, end, start))
+    lately = (hits[:, -1] - hits[row, newest]) / (total[-1] - total[newest])
+    return lately >= (during + hits[row, start] / total[start]) / 2
+
+
 def beyond_chance(scanned: pd.DataFrame, cell: list[str]) -> pd.DataFrame:
-    """Each cell's strongest rise, strongest first, with Bonferroni's allowance for all rows."""
+    """Each cell's strongest rise, with Bonferroni's allowance for all rows. Ongoing ones lead."""
     scanned = scanned.assign(chance=scanned["chance"] * len(scanned))
     rises = scanned[scanned["chance"] <= FALSE_ALARMS]
-    return rises.sort_values("strength", ascending=False, kind="stable").drop_duplicates(cell)
+    return rises.sort_values(
+        ["ongoing", "strength"], ascending=False, kind="stable"
+    ).drop_duplicates(cell)

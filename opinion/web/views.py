@@ -89,7 +89,7 @@ class Site:
         rising = None
         if self.judges_clauses and reviews["date"].dt.normalize().nunique() > 1:
             rising = self._rows(ThemeQuery(rising=True, top=PAGE, quotes=1, **at.filters))
-            rising.sort(key=itemgetter("until"), reverse=True)  # the latest is the news
+            rising.sort(key=itemgetter("ongoing", "until"), reverse=True)  # the latest is the news
         return {
             "totals": totals_of(reviews) | {"products": products},
             "trend": trend(reviews["date"], reviews["score"]),

@@ -56,6 +56,7 @@ def answer(
             scanned += _scans(compared, timeline.days, own, since)
     if not scanned:
         columns = ["theme", "strand", "start", "end", "size", "before", "strength", "chance"]
+        columns.append("ongoing")
         scanned = [pd.DataFrame(columns=columns, dtype=int)]
     cells = rising.beyond_chance(pd.concat(scanned), ["theme", "strand"])
     cells = cells[question.offset :][: question.top].reset_index(drop=True)
@@ -64,6 +65,7 @@ def answer(
     inside = inside[inside["period"].between(inside["start"], inside["end"])]
     rows = theme_rows(cells, inside, themes, evidence, question.quotes)
     after = {"before": cells["before"].astype(float), "chance": cells["chance"].astype(float)}
+    after["ongoing"] = cells["ongoing"].astype(bool)
     when = {"since": timeline.labels[cells["start"]], "until": timeline.labels[cells["end"]]}
     rows = inserted(inserted(rows, "stars", after), "reviews", when)
     if groups is not None:

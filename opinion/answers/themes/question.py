@@ -53,7 +53,7 @@ class ThemeQuery(Filters):
         if self.sort not in get_args(Order):
             raise InputError("{} is reviews or impact, not {!r}.", Parameter("sort"), self.sort)
         if self.rising and self.sort != "reviews":
-            template = "{} lists the strongest rise first. Leave {} out."
+            template = "{} lists ongoing rises first. Leave {} out."
             raise InputError(template, Parameter("rising"), Parameter("sort"))
         if self.tree and (self.rising or self.by is not None):
             raise InputError(

@@ -30,13 +30,25 @@ def test_steady_and_falling_shares_raise_no_alarm():
 
 def test_a_slow_drift_is_found():
     (row,) = rises(np.linspace(0.01, 0.12, len(DAYS))).itertuples()
-    assert (row.theme, row.end) == (0, len(DAYS))
+    assert (row.theme, row.end) == (0, len(DAYS)) and row.ongoing
 
 
 def test_a_spike_of_one_week_is_found_with_its_days():
     week = (DAYS >= "2022-03-07") & (DAYS <= "2022-03-13")
     (row,) = rises(np.where(week, 0.7, 0.03)).itertuples()
-    assert DAYS[row.start : row.end].equals(DAYS[week])
+    assert DAYS[row.start : row.end].equals(DAYS[week]) and not row.ongoing
+
+
+def test_a_rise_that_goes_on_is_listed_before_a_stronger_one_that_has_ended():
+    period = np.arange(len(DAYS)).repeat(3)
+    chances = np.full((2, len(period)), 0.03)
+    chances[0, 900:1200], chances[1, -300:] = 0.8, 0.2
+    theme, review = np.nonzero(np.random.default_rng(0).random(chances.shape) < chances)
+    members, sizes = pd.DataFrame({"theme": theme, "period": period[review]}), np.bincount(period)
+    found = rising.beyond_chance(
+        rising.scan(members, sizes, rising.by_calendar(DAYS), 0), ["theme"]
+    )
+    assert found[["theme", "ongoing"]].values.tolist() == [[1, True], [0, False]]
 
 
 @pytest.fixture(scope="module")
@@ -111,7 +123,7 @@ def test_rising_needs_dates_and_by_needs_its_column(traps):
         ({"by": "month"}, "have no date"),
         ({"by": "version"}, "have no version"),
         ({"by": "colour"}, "no column 'colour'"),
-        ({"rising": True, "sort": "impact"}, "strongest rise first"),
+        ({"rising": True, "sort": "impact"}, "ongoing rises first"),
     ]:
         with pytest.raises(InputError, match=message):
             traps.themes(**asked)
