@@ -1,4 +1,5 @@
 from .answers.answer import Answer as Answer
+from .answers.brief.query import BriefQuery as BriefQuery
 from .answers.comparison import AspectQuery as AspectQuery
 from .answers.products.query import ProductQuery as ProductQuery
 from .answers.review_lookup import ReviewQuery as ReviewQuery

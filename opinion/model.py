@@ -24,8 +24,11 @@ from opinion.answers import (
     word_lookup,
 )
 from opinion.answers.answer import Answer, Side
+from opinion.answers.brief import query as brief
+from opinion.answers.brief.periods import PeriodName
+from opinion.answers.brief.query import BriefQuery
 from opinion.answers.comparison import AspectQuery
-from opinion.answers.filters import Filters, Where
+from opinion.answers.filters import Filters, Where, of_products, select
 from opinion.answers.product_lookup import Catalogue
 from opinion.answers.products import query
 from opinion.answers.products.product_reasons import Reasons
@@ -37,6 +40,7 @@ from opinion.answers.themes.checking import Check
 from opinion.answers.themes.codebook import Codebook
 from opinion.answers.themes.contrast import CompareQuery
 from opinion.answers.themes.question import Order, ThemeQuery
+from opinion.answers.themes.ratings import Ratings
 from opinion.answers.themes.totals import Totals
 from opinion.answers.word_lookup import WordQuery
 from opinion.meaning.across.translations import Translations
@@ -50,7 +54,7 @@ from opinion.storage.review_store import ReviewStore
 from opinion.storage.tables import PRODUCTS, SUMS, TRANSLATIONS, read_table
 from opinion.themes.members import ThemeStore
 
-Question = scope.Question | WordQuery
+Question = scope.Question | BriefQuery | WordQuery
 
 REMEMBERED = 8  # sets of parts, with all that was read from them
 
@@ -120,10 +124,23 @@ class Model:
                 found = review_lookup.answer(question, catalogue, evidence, self.search, themes)
             case ThemeQuery():
                 found = listing.answer(
-                    question, catalogue, evidence, themes, lambda: self.totals, self.check
+                    question,
+                    catalogue,
+                    evidence,
+                    themes,
+                    lambda: self.totals,
+                    self.check,
+                    self._ratings,
                 )
             case CompareQuery():
                 found = contrast.answer(question, catalogue, evidence, themes)
+            case BriefQuery():
+                selection = of_products(
+                    question.products, select(question, catalogue, evidence.reviews), catalogue
+                )
+                found = brief.answer(
+                    question, selection, catalogue, evidence, themes, self._ratings, None
+                )
             case WordQuery():
                 return word_lookup.answer(question, catalogue, self.languages)
             case _:
@@ -197,6 +214,21 @@ class Model:
         return self.answer(
             ThemeQuery(products, side, rising, by, sort, top, tree=tree, **filters)
         ).announced(log)
+
+    def brief(
+        self,
+        products: str | Sequence[str] = (),
+        *,
+        period: PeriodName = "month",
+        category: str | None = None,
+        city: str | None = None,
+        since: Moment | None = None,
+        until: Moment | None = None,
+        where: Where | None = None,
+    ) -> pd.DataFrame:
+        """What changed in the latest whole period, and what to fix first, line by line."""
+        filters = _filters(category, city, since, until, where)
+        return self.answer(BriefQuery(products, period, **filters)).announced(log)
 
     def codebook(self) -> pd.DataFrame:
         """Every theme and own aspect, as `set_codebook` takes them, with their counts."""
@@ -319,6 +351,21 @@ class Model:
     @cached_property
     def entries(self) -> Codebook:
         return Codebook(self.theme_store, self.evidence, self.totals, self.check)
+
+    @property
+    def _ratings(self) -> Ratings:
+        silent = getattr(
+            self,
+            "silent",
+            pd.DataFrame(
+                {
+                    "product": pd.Series(dtype=int),
+                    "date": pd.Series(dtype="datetime64[us]"),
+                    "stars": pd.Series(dtype=float),
+                }
+            ),
+        )
+        return Ratings(self.manifest, silent, self.catalogue, self.theme_store)
 
     @cached_property
     def _reasons(self) -> Reasons:

@@ -236,3 +236,23 @@ def true_labels(table):
     names = zip(table["planted"].map(ENTRY_OF), table["text"].str.contains("clean"), strict=True)
     cells = ("|".join([one] * isinstance(one, str) + ["Cleaning"] * clean) for one, clean in names)
     return pd.Series([cell or "-" for cell in cells], table["review_id"], name="themes")
+
+
+COSTS = {"leak": 1.5, "rust": 0.8, "nois": 0.0, "cord": 0.4}  # in stars, before rounding
+
+
+def survey(size=2_000, seed=0):
+    """Noise is harmless, but travels with leaks. `without_KEY` has the stars without that fault."""
+    rng, rows = random.Random(seed), []
+    for at in range(size):
+        has = {"leak": rng.random() < 0.25, "rust": rng.random() < 0.2, "cord": rng.random() < 0.2}
+        has["nois"] = rng.random() < (0.7 if has["leak"] else 0.08)
+        said = [rng.choice(COMPLAINTS[key]) for key in has if has[key]] or [rng.choice(PRAISES)]
+        mood = rng.gauss(4.4, 0.6) - sum(COSTS[key] for key in has if has[key])
+        moods = {"stars": mood} | {f"without_{key}": mood + COSTS[key] * has[key] for key in has}
+        row = {name: min(max(round(own), 1), 5) for name, own in moods.items()}
+        date = pd.Timestamp("2023-01-01") + pd.Timedelta(days=at % 59)
+        rows.append(
+            row | has | {"review_id": f"s{at}", "date": date, "text": ". ".join(said) + "."}
+        )
+    return pd.DataFrame(rows)

@@ -32,6 +32,7 @@ class Manifest:
     trained: dict[str, int] = field(default_factory=dict)  # counts of reviews and words
     added: dict[str, int] = field(default_factory=dict)  # the same, for all updates since
     habits: Habits = Habits()
+    measure: str = "stars"
     unchecked: int = 0  # reviews that came after a check, and that it would have drawn
 
     def to_json(self) -> dict[str, Any]:

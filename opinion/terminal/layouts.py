@@ -7,6 +7,7 @@ from corpora.messages import some_of
 from opinion.terminal.printing import View, quoted
 
 WORDS_SHOWN = 8  # of an aspect's
+_EFFECTS = ["nps_gain", "stars_gain", "impact"]
 CONTEXT = 100  # characters on each side of a passage
 
 
@@ -65,9 +66,18 @@ def _with_interval(table: Any) -> Any:
         for name in ("low", "high")
     )
     # The names need the room.
-    return table.assign(interval=low + " to " + high).drop(
-        columns=["aspect", "impact"], errors="ignore"
-    )
+    return table.assign(interval=low + " to " + high).drop(columns=["aspect"], errors="ignore")
+
+
+def _with_one_effect(table: Any) -> Any:
+    """The first that these reviews have. A gain stands with half its interval."""
+    for name, digits in (("nps_gain", 1), ("stars_gain", 2)):
+        if table[name].notna().any():
+            gain, half = table[name], table[f"{name}_high"] - table[name]
+            cells = [f"{a:+z.{digits}f} ±{b:.{digits}f}" for a, b in zip(gain, half, strict=True)]
+            shown = table.drop(columns=_EFFECTS).assign(**{name: cells})
+            return shown.assign(**{name: shown[name].where(gain.notna())})
+    return table
 
 
 def _as_tree(table: Any) -> Any:
@@ -131,18 +141,21 @@ ASPECTS = View(
 REVIEWS = View(["review_id", "product", "date", "stars", "score", "side"], _marked, _dated)
 _CHECKED = ["estimate", "interval", "precision", "recall", "support"]
 THEMES = View(
-    ["theme_id", "name", "scope", "aspect", "reviews", *_CHECKED[:-1], "share", "stars", "impact"],
+    ["theme_id", "name", "scope", "aspect", "reviews", *_CHECKED[:-1], "share", "stars", *_EFFECTS],
     _quotes,
-    lambda table: _with_interval(_with_scope(table)),
+    lambda table: _with_one_effect(_with_interval(_with_scope(table))),
 )
 CODEBOOK = View(
     ["theme_id", "name", "side", "parent", "reviews", *_CHECKED],
     lambda row: [row.description],
     _with_interval,
 )
-TREE = View(["theme_id", "name", "scope", "reviews", "share", "stars", "impact"], prepare=_as_tree)
+TREE = View(
+    ["theme_id", "name", "scope", "reviews", "share", "stars", *_EFFECTS],
+    prepare=lambda table: _with_one_effect(_as_tree(table)),
+)
 RISES = View(
-    ["theme_id", "name", "scope", "in", "when", "reviews", "share", "before", "chance"],
+    ["theme_id", "name", "scope", "in", "when", "ongoing", "reviews", "share", "before", "chance"],
     _quotes,
     _rises,
 )

@@ -18,6 +18,20 @@ class Order(StrEnum):
     impact = "impact"
 
 
+class Period(StrEnum):
+    week = "week"
+    month = "month"
+    quarter = "quarter"
+    year = "year"
+
+
+class BriefFormat(StrEnum):
+    table = "table"
+    markdown = "markdown"
+    json = "json"
+    csv = "csv"
+
+
 Top = Annotated[
     int | None, text("--top", "N", f"How many to list: by default all, or {SCREEN} in a table.")
 ]
@@ -35,7 +49,10 @@ def themes(
         str | None, text("--by", "month|COLUMN", "Count by month, version or any kept column.")
     ] = None,
     sort: Annotated[
-        Order, Option(case_sensitive=False, help="impact is the effect on the score.")
+        Order,
+        Option(
+            case_sensitive=False, help="impact is the gain in the rating, or else in the score."
+        ),
     ] = Order.reviews,
     tree: Annotated[bool, Option("--tree", help="List them under their aspects.")] = False,
     category: o.Category = None,
@@ -82,6 +99,56 @@ def themes(
     view = layouts.THEMES_ACROSS if across else layouts.RISES if rising else layouts.THEMES
     view = layouts.TREE if tree else view
     printing.show(answer, form, view, THEME_FIELDS)
+
+
+@app.command()
+def brief(
+    model: o.ModelFolder,
+    products: Annotated[
+        list[str] | None, Argument(metavar="PRODUCT", help="Ids or titles.")
+    ] = None,
+    period: Annotated[Period, Option(case_sensitive=False, help="Its length.")] = Period.month,
+    category: o.Category = None,
+    city: o.City = None,
+    since: o.Since = None,
+    until: Annotated[
+        str | None, text("--until", "DATE", "Take the last period that has ended by then.")
+    ] = None,
+    where: o.Where = None,
+    form: Annotated[
+        BriefFormat, Option("--format", case_sensitive=False, help="How to print it.")
+    ] = BriefFormat.table,
+) -> None:
+    """Say what changed in the latest whole period, and what to fix first.
+
+    Example: opinion brief --period quarter --format markdown --model shop
+    """
+    from opinion.answers.answer import Answer
+    from opinion.answers.brief.lines import page
+    from opinion.answers.brief.query import BriefQuery
+    from opinion.answers.filters import conditions
+    from opinion.model import Model
+    from opinion.terminal import printing, progress_bars
+
+    question = BriefQuery(
+        products or (),
+        period.value,
+        category=category,
+        city=city,
+        since=since,
+        until=until,
+        where=conditions(where),
+    )
+    with progress_bars.working("Writing the brief"):
+        answer = Model(model).answer(question)
+    if form in (BriefFormat.json, BriefFormat.csv):
+        printing.show(answer, Format(form.value))
+        return
+    title = next(one for one in answer.notices if one.kind == "brief")
+    rows = Answer(answer.rows, [one for one in answer.notices if one is not title]).announced(
+        printing.log
+    )
+    print(page(str(title), rows, markdown=form is BriefFormat.markdown), end="")
 
 
 @app.command()

@@ -12,7 +12,9 @@ def surprise(hits: Array, size: Array, other_hits: Array, other_size: Array) -> 
     return np.where(hits * other_size > other_hits * size, 2 * np.maximum(gain, 0), 0)
 
 
-def chance_of_more(hits: Array, size: Array, other_hits: Array, other_size: Array) -> Array:
+def chance_of_more(
+    hits: Array, size: Array | int, other_hits: Array, other_size: Array | int
+) -> Array:
     """By Fisher's exact test, that of so many hits or more."""
     from scipy.stats import hypergeom
 

@@ -16,7 +16,9 @@ from opinion.answers.product_lookup import Catalogue
 from opinion.answers.themes import changes, tree
 from opinion.answers.themes.checking import Check
 from opinion.answers.themes.groups import MONTH, VERSION, Groups, by_month, group
+from opinion.answers.themes.measures import ASSOCIATION
 from opinion.answers.themes.question import ThemeQuery, inserted, rows_of_totals
+from opinion.answers.themes.ratings import Ratings
 from opinion.answers.themes.totals import Totals, with_stars
 from opinion.reasons.evidence import Evidence
 from opinion.reasons.tallies import SIDES
@@ -33,6 +35,7 @@ def answer(
     themes: ThemeStore,
     stored: Callable[[], Totals],
     check: Check,
+    ratings: Ratings,
 ) -> Answer:
     """Without a filter on reviews, the `stored` totals answer, but for `rising` and columns."""
     evidence.require_clauses()
@@ -57,9 +60,13 @@ def answer(
     scores = ranking.scores_of(every.reviews, catalogue.numbered["category"], settings.tuning)
     cells = own.groupby("theme")[["reviews"]].sum()
     cells["impact"] = _impact(own, totals.reviews, scores, settings.tuning)
-    notices = [_explained(totals.reviews, side), *remarks]
+    gains, of_ratings = ratings.of(question, selection, int(by_language.sum()))
+    gains = gains.reindex(cells.index)
+    notices = [_explained(totals.reviews, side), *of_ratings, *remarks]
     notices += [Notice("no_themes", "These reviews have no {} theme.", side)] * cells.empty
-    merit = cells["reviews"] if question.sort == "reviews" else -SIDES[side] * cells["impact"]
+    effects = (gains["nps_gain"], gains["stars_gain"], cells["impact"])
+    effect = next((one for one in effects if one.notna().any()), cells["impact"])
+    merit = cells["reviews"] if question.sort == "reviews" else -SIDES[side] * effect
     cells = cells.loc[merit.sort_values(ascending=False, kind="stable").index]
     cells = cells.iloc[question.offset :].iloc[: question.top]
 
@@ -78,7 +85,8 @@ def answer(
     cells = cells.assign(theme=cells.index, size=by_language.sum())
     counted, quotable = (table.assign(cell=table["theme"]) for table in (own, totals.quotes))
     rows = rows_of_totals(cells, counted, quotable, themes, evidence, question.quotes)
-    rows = inserted(rows, "words", {"impact": cells["impact"]})
+    rows = inserted(rows, "words", {"impact": cells["impact"], **gains})
+    notices += [Notice("association", ASSOCIATION)] * bool(gains.notna().any(axis=None))
     if len(check.sample):
         size, keys = by_language.sum(), None
         if size < themes.reviews.size:

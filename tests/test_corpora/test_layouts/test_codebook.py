@@ -8,7 +8,8 @@ from corpora.output import write_sheet
 
 
 def test_a_codebook_as_a_spreadsheet_saves_it(file):
-    text = "Our codes\r\n\r\nTheme;Definition;EXAMPLES;Side\r\n Café  cold ;Not hot.;a | b|;Complaints\r\n;;;\r\nPrice;;;\r\n"
+    text = "Our codes\r\n\r\nTheme;Definition;EXAMPLES;Side\r\n"
+    text += " Café  cold ;Not hot.;a | b|;Complaints\r\n;;;\r\nPrice;;;\r\n"
     rows = read_codebook(file("book.csv", text, "cp1252"), Reading())
     assert [(one.name, one.description, one.examples, one.side, one.parent) for one in rows] == [
         ("Café cold", "Not hot.", ("a", "b"), "complaint", None),

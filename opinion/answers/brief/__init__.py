@@ -1,0 +1,1 @@
+"""The brief: what changed in the latest period, and what to fix first."""

@@ -1,0 +1,74 @@
+"""A brief's lines, and their text as a page."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from math import nan
+
+import pandas as pd
+
+from corpora.output import printable
+from opinion.answers.themes.measures import ASSOCIATION
+
+HEADINGS = {
+    "measure": "Where it stands",
+    "explains": "What explains the change",
+    "new": "New or growing",
+    "stopped": "Stopped or fading",
+    "unchanged": "New or stopped",
+    "fix": "What to fix first",
+    "product": "Which stand out",
+    "danger": "Reports of harm",
+}
+# Marks that Markdown would act on, and those that would make a link of a bare address.
+_MARKUP = re.compile(r"[\\`*_\[\]<>|~$]|&(?=#?\w+;)|:(?=//)|(?<=www)\.|^[#+-]|(?<=^\d)[.)]")
+
+
+@dataclass(frozen=True)
+class Line:
+    section: str
+    name: str
+    value: float
+    before: float
+    reviews: int
+    sentence: str
+    theme_id: str | None = None
+    low: float = nan
+    high: float = nan
+    changed: bool = False  # beyond what chance explains
+    product_id: str | None = None
+    quote: str | None = None
+    review_id: str | None = None
+
+
+def as_rows(lines: list[Line]) -> pd.DataFrame:
+    rows = pd.DataFrame(lines)
+    rows.insert(rows.columns.get_loc("sentence"), "theme_id", rows.pop("theme_id"))
+    return rows.astype(dict.fromkeys(("theme_id", "product_id", "quote", "review_id"), "str"))
+
+
+def page(title: str, rows: pd.DataFrame, markdown: bool) -> str:
+    """As Markdown, or as plain text. Users' text stays text in both."""
+
+    def text(own: str) -> str:
+        own = " ".join(printable(own).split())
+        return _MARKUP.sub(r"\\\g<0>", own) if markdown else own
+
+    def paragraphs() -> Iterator[str]:
+        yield "# " * markdown + text(title)
+        for section, own in rows.groupby("section", sort=False):
+            yield "## " * markdown + HEADINGS[section]
+            yield "\n".join(map(item, own.itertuples()))
+        if (
+            rows["section"].eq("explains").any()
+            or rows["low"][rows["section"] == "fix"].notna().any()
+        ):
+            yield ASSOCIATION
+
+    def item(row: Line) -> str:
+        lines = [f"- {text(row.sentence)}"]
+        if isinstance(row.quote, str):
+            lines.append(f'  {"> " * markdown}"{text(row.quote)}" ({text(str(row.review_id))})')
+        return "\n".join(lines)
+
+    return "\n\n".join(paragraphs()) + "\n"

@@ -1,0 +1,134 @@
+"""What a brief says of its own period: what to fix, which products stand out, and any harm."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from math import nan
+from typing import cast
+
+import pandas as pd
+
+from opinion.answers.answer import Answer
+from opinion.answers.brief.changes import chance_of_difference
+from opinion.answers.brief.lines import Line
+from opinion.answers.brief.spans import Span, Spans, percent
+from opinion.answers.product_lookup import Catalogue
+from opinion.arrays import Z
+from opinion.themes.leads import FEWEST_REVIEWS, TIMES_PEERS
+from opinion.themes.shares import chance_of_more
+
+FIXES, PRODUCTS, DANGERS = 5, 4, 5  # lines
+FALSE_ALARMS = 0.025  # among all the products' complaints, and again among their ratings
+MOST_RATED_PRODUCTS = 200  # the largest, whose ratings are tested
+
+
+def fixes(spans: Spans) -> list[Line]:
+    sentence = "No complaint is common or costly enough to name."
+    return list(_costliest(spans)) or [Line("fix", "none", nan, nan, 0, sentence)]
+
+
+def _costliest(spans: Spans) -> Iterator[Line]:
+    """By their gain or, without ratings, by their number of reviews."""
+    now, before = spans.now, spans.before
+    counts = now.counts[now.counts >= FEWEST_REVIEWS]
+    if spans.regression is None or not now.reviews["stars"].count():
+        for theme in counts.nlargest(FIXES).index:
+            shares = now.share(theme), before.share(theme) if before else nan
+            sentence = f"{spans.title(theme)} is in {now.worded(theme)}."
+            yield spans.line("fix", theme, *shares, sentence, now)
+        return
+    gains = spans.gains(now).reindex(counts.index)
+    earlier = spans.gains(before)["gain"] if before else gains["gain"] * nan
+    digits = spans.gain_digits
+    for theme, (gain, error) in (
+        gains[gains["gain"].round(digits) > 0].nlargest(FIXES, "gain").iterrows()
+    ):
+        low, high = gain - Z * error, gain + Z * error
+        sentence = (
+            f"{spans.title(theme)} is in {now.worded(theme)}. Without it, the rating would "
+            f"gain about {spans.amount(gain)} ({low:z.{digits}f} to {high:.{digits}f})."
+        )
+        yield spans.line("fix", theme, gain, earlier[theme], sentence, now, low=low, high=high)
+
+
+def standing_out(spans: Spans, catalogue: Catalogue) -> Iterator[Line]:
+    """Against the rest of its category: for a complaint, for its rating, or for both."""
+    marked, rated = _marked_by_complaint(spans), _rated_apart(spans)
+    order = pd.concat([marked["chance"], rated["chance"]]).sort_values(kind="stable")
+    for product in order.index.unique()[:PRODUCTS]:
+        own_id, title = catalogue.numbered.loc[product, ["product_id", "title"]]
+        name, said = _called(title, own_id), []
+        if product in rated.index:
+            one, spell = rated.loc[product], spans.gained.spelling.format
+            said.append(
+                f"is rated {spell(one['value'])} by {one['reviews']:,.0f} reviews, "
+                f"against {spell(one['others'])} for the others"
+            )
+        if product not in marked.index:
+            line = Line(
+                "product", name, one["value"], nan, int(one["reviews"]), f"{name} {said[0]}."
+            )
+            yield replace(line, product_id=own_id)
+            continue
+        one, now = marked.loc[product], spans.now
+        own = Span(
+            name, *(t[t["product"] == product] for t in (now.reviews, now.silent, now.members))
+        )
+        theme = int(one["theme"])
+        elsewhere = f"against {percent(one['others'])} elsewhere"
+        said.append(f"has {spans.title(theme)} in {own.worded(theme)}, {elsewhere}")
+        facts = {"name": name, "reviews": int(one["reviews"]), "product_id": own_id}
+        yield spans.line(
+            "product", theme, own.share(theme), nan, f"{name} {', and '.join(said)}.", own, **facts
+        )
+
+
+def dangers(found: Answer) -> Iterator[Line]:
+    """From the answer that lists such reviews. Each is worth reading, however few they are."""
+    total = cast(int, next(one.facts["reviews"] for one in found.notices if one.kind == "listed"))
+    if total:
+        shown = f" The clearest {len(found.rows)} follow." * (total > len(found.rows))
+        sentence = f"Reviews that seem to report illness, injury, pests or fraud: {total:,}.{shown}"
+        yield Line("danger", "danger", total, nan, total, sentence)
+    for row in found.rows.itertuples():
+        name = _called(row.title, row.product_id)
+        sentence = name + ("" if pd.isna(row.date) else f", {row.date.day} {row.date:%B %Y}") + ":"
+        line = Line("danger", name, 1, nan, 1, sentence, quote=row.passage, review_id=row.review_id)
+        yield replace(line, product_id=row.product_id)
+
+
+def _called(title: object, product_id: str) -> str:
+    """A sentence can't start with a bare number."""
+    if title and isinstance(title, str):
+        return title
+    return product_id if product_id[:1].isalpha() else f"Product {product_id}"
+
+
+def _marked_by_complaint(spans: Spans) -> pd.DataFrame:
+    """By product: its most telling `theme`, its `reviews`, the `others`' share and a `chance`."""
+    sizes, category = spans.now.reviews["product"].value_counts(), spans.category
+    cells = spans.now.members.groupby(["product", "theme"]).size().rename("reviews").reset_index()
+    own, size = cells["reviews"], cells["product"].map(sizes)
+    peers = cells["product"].map(sizes.groupby(category).transform("sum")) - size
+    others = own.groupby([cells["product"].map(category), cells["theme"]]).transform("sum") - own
+    tested = (own >= FEWEST_REVIEWS) & (own * peers > TIMES_PEERS * others * size)
+    chance = chance_of_more(*(one[tested] for one in (own, size, others, peers)))
+    cells = cells.assign(others=others / peers)[tested].assign(chance=chance * len(cells))
+    clear = cells[cells["chance"] <= FALSE_ALARMS].sort_values("chance", kind="stable")
+    return clear.drop_duplicates("product").set_index("product")
+
+
+def _rated_apart(spans: Spans) -> pd.DataFrame:
+    """By product: its `value`, its rated `reviews`, the `others`' value and a `chance`."""
+    now, measure, found = spans.now, spans.gained, {}
+    rated = pd.concat([one[["product", "stars"]] for one in (now.reviews, now.silent)]).dropna()
+    product, value = rated["product"].to_numpy(int), measure.of_stars(rated["stars"].astype(float))
+    category = pd.factorize(spans.category)[0]
+    largest = rated["product"].value_counts().index[:MOST_RATED_PRODUCTS]
+    for number in largest:
+        own = value[product == number]
+        others = value[(category[product] == category[number]) & (product != number)]
+        if (chance := chance_of_difference(own, others) * len(largest)) <= FALSE_ALARMS:
+            means = (measure.worst + measure.span * one.mean() for one in (own, others))
+            found[number] = (*means, len(own), chance)
+    columns = ["value", "others", "reviews", "chance"]
+    return pd.DataFrame(list(found.values()), pd.Index(list(found), int), columns, float)
