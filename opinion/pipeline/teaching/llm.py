@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
+from math import ceil
 from pathlib import Path
 
 import pandas as pd
@@ -114,13 +115,12 @@ class _Run:
             self._label(unlabelled, check=False)
             return
         # An earlier run's sample is finished and renewed, and not drawn again.
-        held = len(self.labels.sample) + self.model.manifest.unchecked
-        checked = max(int(CHECK_SHARE * budget) - held, 0) + self.model.manifest.unchecked
-        checked = min(checked, int(CHECK_SHARE * budget))
-        size = max(-(-(self.left - checked) // ROUNDS), LEAST_ROUND)
-        while self.left > checked and len(
-            asked := self._instructive(min(size, self.left - checked))
-        ):
+        wanted, stale = int(CHECK_SHARE * budget), self.model.manifest.unchecked
+        checked = min(max(wanted - len(self.labels.sample), stale), wanted)
+        size = max(ceil((self.left - checked) / ROUNDS), LEAST_ROUND)
+        while self.left > checked:
+            if (asked := self._instructive(min(size, self.left - checked))).empty:
+                break
             self._label(asked, check=False)
         listed = self.model.theme_store.listed
         drawn = choosing.next_to_check(self.model, self.labels, listed, checked, self.chat.model)
