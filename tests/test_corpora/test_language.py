@@ -7,13 +7,15 @@ import pytest
 from corpora.language import BUNDLED, FOLDER, as_written, export_words, load_language
 
 KEYS = """text title pros cons product_id product_title category user_id date stars helpful_votes
-    city country version language review_id replies"""
+    city country version language review_id replies non_answers"""
 
 
 @pytest.mark.parametrize("code", BUNDLED)
 def test_every_language_lists_its_headers_and_replies(code):
     table = tomllib.loads((FOLDER / f"{code}.toml").read_text("utf-8"))["exports"]
-    assert table.keys() - {"ambiguous"} == ({"replies"} if code == "en" else {*KEYS.split()})
+    assert table.keys() - {"ambiguous"} == (
+        {"replies", "non_answers"} if code == "en" else {*KEYS.split()}
+    )
 
 
 def test_the_words_of_all_languages_are_gathered_by_key():
@@ -25,7 +27,7 @@ def test_the_words_of_all_languages_are_gathered_by_key():
 
 
 def test_a_name_that_is_not_ambiguous_has_one_role():
-    names = [name for key in KEYS.split() for name in export_words()[key]]
+    names = [name for key in KEYS.split()[:-1] for name in export_words()[key]]
     assert sorted(name for name in {*names} if names.count(name) > 1) == []
 
 

@@ -6,10 +6,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from corpora.schemas.own_words import checklists, replies, scorecards
+from corpora.schemas.own_words.non_answers import are_non_answers
 
 
 def own_words(cells: pd.Series) -> pd.Series:
-    """Without a business's reply and unticked boxes, and with "Food: 1" as "Food: 1/5"."""
+    """Without a business's reply and unticked boxes, and with "Food: 1" as "Food: 1/5".
+
+    A cell that is no answer, such as "N/A", becomes empty.
+    """
     # Arrow finds the few cells that Python has to read. pandas may leave that to Python too.
     sign = f"{replies.sign()}|{checklists.SIGN}|{scorecards.SIGN}"
     texts = pa.array(cells, pa.large_string())
@@ -19,4 +23,5 @@ def own_words(cells: pd.Series) -> pd.Series:
     if meant != written:
         cells = cells.copy()
         cells[some] = meant
-    return cells
+    unanswered = are_non_answers(cells)
+    return cells.mask(unanswered, "") if unanswered.any() else cells

@@ -13,6 +13,7 @@ import pyarrow as pa
 from corpora.errors import DamagedRow, InputError
 from corpora.messages import Parameter
 from corpora.schemas.casting import ProductList
+from corpora.schemas.own_words.non_answers import are_non_answers
 from corpora.schemas.review_findings import Findings
 from corpora.schemas.reviews import KEPT, ReviewFile, ReviewTable
 from opinion.pipeline.intake.deduplication import identify
@@ -61,7 +62,10 @@ def _stage(file: ReviewTable, prefix: Path) -> Staged:
     chunks, details = [], []
     for number, table in enumerate(file.reviews()):
         empty = table["text"] == ""
-        dropped["without text"] += int(empty.sum())
+        first_lines = table["exported_text"][empty].str.replace(r"(?s)\n.*", "", regex=True)
+        unanswered = int(are_non_answers(first_lines).sum())
+        dropped["without text"] += int(empty.sum()) - unanswered
+        dropped["non-answers"] += unanswered
         table = table[~empty]
         exported = table.pop("exported_text")
         table = _private(table)

@@ -11,7 +11,7 @@ from corpora.schemas.products import read_products
 
 def test_a_text_file_has_a_review_a_line(file):
     table = read(file("kettle.txt", 'Good, "really" good\n\nNA\n'))
-    assert table["text"].tolist() == ['Good, "really" good', "NA"]
+    assert table["exported_text"].tolist() == ['Good, "really" good', "NA"]
 
 
 @pytest.mark.parametrize(
