@@ -54,6 +54,11 @@ class Language:
     essentials: str = ""
     soft_negators: str = ""
     unmet: str = ""
+    remedies: str = ""
+    needing: str = ""
+    searching: str = ""
+    doing: str = ""
+    faultless: str = ""
     asides: str = ""
     transparent: str = ""
     coordinators: str = ""
@@ -108,10 +113,13 @@ class Language:
     contractions: dict[str, str] = field(default_factory=dict)
     prior: dict[str, float] = field(default_factory=dict)  # polarities known in advance, up to ±1
     verbatim: bool = False  # as format 1 read: no text is mended, and an emphatic "not" counts
+    skips_masks: bool = True  # formats 1 and 2 read "XXXX" as a word, and stored places by it
 
     @classmethod
     def from_json(cls, saved: dict[str, Any]) -> Self:
-        return replace(cls(**saved), spelling=Spelling(**saved["spelling"]))
+        return replace(
+            cls(**{"skips_masks": False} | saved), spelling=Spelling(**saved["spelling"])
+        )
 
     @property
     def english(self) -> bool:
@@ -187,7 +195,7 @@ def as_written(code: str) -> Language:
 
 @cache
 def export_words() -> Mapping[str, tuple[str, ...]]:
-    """The `[exports]` tables of all bundled languages: header names by role, and `replies`.
+    """The `[exports]` tables of all bundled languages: header names by role, and stock phrases.
 
     Names that may mean something else, as `data` does in English, are under `ambiguous:ROLE`.
     """

@@ -98,7 +98,7 @@ FORMAT_1_EMOJI |= dict.fromkeys("🙁☹😞😔😟😕😣😖😫😩😢😠
 _LATER_LISTS = (
     "praises merits complaints misgivings neutral essentials soft_negators unmet transparent "
     "coordinators unfinished emphatic such quantifiers before_nouns intensifiers softeners "
-    "trailing_negators asides"
+    "trailing_negators asides remedies needing searching doing faultless"
 )
 # Format 1 did not mark the ids that it made up, from a file's name and a line.
 _MADE_UP_ID = r"(?:table|standard input|.*\.\w+):\d+"
@@ -165,7 +165,7 @@ def _language_1(saved: dict[str, Any]) -> Language:
     }
     faults = words(saved["faults"]) - lexicon_named(saved["lexicon"]).keys()  # it outranked them
     saved = dict.fromkeys(_LATER_LISTS.split(), "") | saved
-    saved |= {"faults": " ".join(sorted(faults)), "verbatim": True}
+    saved |= {"faults": " ".join(sorted(faults)), "verbatim": True, "skips_masks": False}
     saved |= {"code": "", "spelling": Spelling("ascii")}
     alike = [one for one in map(as_written, WIDESPREAD) if one.name == saved["name"]]
     return replace(alike[0], **saved) if alike else Language(**saved)

@@ -35,6 +35,10 @@ class Kind(IntFlag):
     BEFORE_NOUNS = auto()
     INTENSIFIERS = auto()
     SOFTENERS = auto()
+    REMEDIES = auto()
+    NEEDING = auto()
+    SEARCHING = auto()
+    DOING = auto()
 
     def of(self, kinds: Array) -> Array:
         """For each entry, whether it has any of these bits."""

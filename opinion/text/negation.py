@@ -10,6 +10,7 @@ from opinion.text.kinds import DEGREE, UNDENIABLE, VERDICT, Kind
 from opinion.tuning import Tuning
 
 WINDOW = 8  # tokens after a negator, past which nothing is reached
+MODAL_REACH = 2  # tokens from "cannot" to its own verb, as in "cannot be improved"
 
 _MARKERS = Kind.NEGATORS | Kind.TRAILING_NEGATORS | Kind.SOFT_NEGATORS | Kind.UNMET
 
@@ -18,6 +19,7 @@ class Negation(NamedTuple):
     negated: Array  # by token
     excusing: Array  # by token: a negator that is spent on a complaint, as in "no problems"
     emphatic: Array  # the positions of negators that deny nothing
+    needless: Array  # those of remedies that are not needed, as in "nothing to improve"
 
 
 @dataclass(frozen=True)
@@ -60,7 +62,36 @@ def find_negation(kinds: Array, literal: Array, clause: Array, tuning: Tuning) -
     wishes = wishes[(latest < 0) | (clause[latest] != clause[wishes])]
     _leave_unmet(wishes, kinds, clause, negated)
     _carry_over(kinds, clause, negated)
-    return Negation(negated, excusing, negators[emphatic])
+    deniers, needless = _needless(negators[~emphatic], kinds, literal, clause)
+    for denier, remedy in zip(deniers.tolist(), needless.tolist(), strict=True):  # they are rare
+        negated[denier : remedy + 1] = False
+    return Negation(negated, excusing, np.append(negators[emphatic], deniers), needless)
+
+
+def _needless(negators: Array, kinds: Array, literal: Array, clause: Array) -> tuple[Array, Array]:
+    """The negators that deny any need for a remedy, and those remedies.
+
+    "Nothing could be improved" and "no changes needed" do. "Nothing has improved" denies the remedy
+    itself, and "nothing could improve this film" says what is beyond help.
+    """
+    remedies = np.flatnonzero(Kind.REMEDIES.of(literal))
+    denier = np.append(negators, -1)[negators.searchsorted(remedies) - 1]
+    near = (denier >= 0) & (clause[denier] == clause[remedies]) & (remedies - denier <= WINDOW + 1)
+    remedies, denier = remedies[near], denier[near]
+    behind, ahead = (Ahead.of(remedies, literal, clause, step) for step in (-1, 1))
+    between = behind.inside & (behind.at > denier[:, None])
+    between[:, 0] &= ~Kind.DOING.of(behind.kinds[:, 0])
+    free = Kind.SEARCHING | Kind.NEEDING | Kind.MODALS
+    unbroken = (free.of(behind.kinds) | ~between).all(axis=1)
+    without_object = ((free | Kind.REMEDIES).of(ahead.kinds) | ~ahead.inside).all(axis=1)
+
+    needed = (Kind.NEEDING.of(behind.kinds) & between).any(axis=1)
+    needed |= (Kind.NEEDING.of(ahead.kinds) & ~Kind.SMALL.of(ahead.kinds)).any(axis=1)
+    # What can't be improved is perfect, but what can't be changed is stuck.
+    modal = (Kind.MODALS.of(behind.kinds) & between).any(axis=1)
+    modal |= Kind.MODALS.of(literal[np.maximum(denier - 1, 0)]) & (remedies - denier <= MODAL_REACH)
+    found = unbroken & without_object & (needed | (modal & VERDICT.of(literal[remedies])))
+    return denier[found], remedies[found]
 
 
 def _deny(

@@ -159,6 +159,8 @@ class Tokeniser:
         sense[modifiers] = vocabulary[PASSED]
         if not self.language.verbatim:
             sense[negation.emphatic] = vocabulary[PASSED]
+        for praise in self.language.faultless.split()[:1]:
+            sense[negation.needless] = vocabulary.setdefault(praise, len(vocabulary))
         lengths = np.diff(kept.searchsorted(bounds))
         return Tokens(
             vocabulary,

@@ -3,7 +3,7 @@
 import html
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 from itertools import chain
 
@@ -14,7 +14,7 @@ from unidecode import unidecode
 
 from corpora.language import Language
 from opinion.arrays import Array, expand
-from opinion.text.pieces import mending, translations, word_breaks
+from opinion.text.pieces import mending, redactions, translations, word_breaks
 
 NUMBER = "#"
 DIGITS = frozenset(map(str, range(11)))  # numbers until phrases such as "5 stars" have been found
@@ -54,9 +54,14 @@ def split_pieces(texts: pa.Array, language: Language) -> pa.Array:
     # Few texts hold markup, and finding those few is far quicker than a regex over all.
     letters, offsets = _buffers(texts)
     openers = np.flatnonzero((letters == ord("<")) | (letters == ord("[")) | (letters == ord("&")))
+    if language.skips_masks:
+        openers = np.append(openers, redactions.signs(letters))
     marked = np.isin(np.arange(len(texts)), offsets.searchsorted(openers, "right") - 1)
     plain = pc.replace_substring_regex(texts.filter(marked), _BREAK, "\n")
-    texts = pc.replace_with_mask(texts, marked, pc.replace_substring_regex(plain, _MARKUP, " "))
+    plain = pc.replace_substring_regex(plain, _MARKUP, " ")
+    if language.skips_masks:
+        plain = pc.replace_substring_regex(plain, redactions.MASK, " ")
+    texts = pc.replace_with_mask(texts, marked, plain)
     if language.spelling.unspaced:
         texts = pa.array(
             (word_breaks.spaced(t, language)[0] for t in texts.to_pylist()), texts.type
@@ -67,6 +72,8 @@ def split_pieces(texts: pa.Array, language: Language) -> pa.Array:
 def locate_pieces(texts: Sequence[str], language: Language) -> tuple[pa.Array, Array]:
     """`split_pieces`, and each piece's start and end in its text."""
     masked = [_without_markup(t if language.verbatim else translations.once(t)) for t in texts]
+    if language.skips_masks:
+        masked = _without_masks(masked)
     added: Sequence[Array] = []
     if language.spelling.unspaced and texts:
         masked, added = map(
@@ -97,6 +104,11 @@ def readable(text: str) -> str:
     return _ENTITY.sub(
         lambda found: html.unescape(f"&{found[1]}"), re.sub(_BREAK, "\n", text, flags=re.ASCII)
     )
+
+
+def wordings(texts: Iterable[str]) -> list[str]:
+    """As `readable` gives them, but without masks: for a name, or for an encoder to read."""
+    return _without_masks([readable(text) for text in texts])
 
 
 def clean_all(pieces: pa.Array, language: Language) -> tuple[pa.Array, Array, Array]:
@@ -204,6 +216,16 @@ def _without_markup(text: str) -> str:
     """One text with white space for its markup, so that all else stays where it was."""
     text = re.sub(_BREAK, lambda found: "\n".ljust(len(found[0])), text, flags=re.ASCII)
     return re.sub(_MARKUP, lambda found: " " * len(found[0]), text)
+
+
+def _without_masks(texts: list[str]) -> list[str]:
+    """With as many spaces for each. Arrow finds the few texts that Python has to read."""
+    mask = re.compile(redactions.MASK, re.ASCII)
+    some = pc.match_substring_regex(pa.array(texts, pa.large_string()), redactions.MASK)
+    return [
+        mask.sub(lambda found: " " * len(found[0]), text) if has_one else text
+        for text, has_one in zip(texts, some.to_pylist(), strict=True)
+    ]
 
 
 def _split_lines(texts: pa.Array) -> pa.Array:

@@ -12,7 +12,7 @@ from scipy import sparse
 from opinion.arrays import Array
 from opinion.meaning.lexicon import Lexicon
 from opinion.reasons.mentions import find_mentions
-from opinion.text.pieces.cleaning import readable
+from opinion.text.pieces.cleaning import wordings
 from opinion.themes.finding.topic_words import find_topic_words
 from opinion.themes.passages import Passages
 
@@ -67,7 +67,7 @@ class Sample:
         """The text from each first token to its last."""
         texts = self.reviews["text"].iloc[self.passages.tokens.review[first]]
         ends = zip(texts, self.spans[first, 0].tolist(), self.spans[last, 1].tolist(), strict=True)
-        return [readable(text[start:end]) for text, start, end in ends]
+        return wordings(text[start:end] for text, start, end in ends)
 
     def texts(self, passages: Array) -> list[str]:
         bounds = self.passages.bounds
