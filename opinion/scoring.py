@@ -65,6 +65,7 @@ def score_chunks(
 def _learned(chunks: Iterable[Chunk], language: StrPath | None) -> Polyglot | None:
     from opinion.pipeline.intake.sampling import sample_of
     from opinion.pipeline.languages import learn_polyglot
+    from opinion.polarity.refinement import tickets
 
     spoken = None if language is None else load_language(language)
     sample = sample_of(chunk.reviews.rename(columns={"product_id": "product"}) for chunk in chunks)
@@ -75,11 +76,14 @@ def _learned(chunks: Iterable[Chunk], language: StrPath | None) -> Polyglot | No
     template = "Learning from {reviews:,} of these reviews first. {} uses only the bundled lexicon."
     Notice("learning", template, Parameter("learning", False), reviews=len(sample)).log(log)
     try:
-        return learn_polyglot(sample, spoken, Settings(language is not None))
+        polyglot = learn_polyglot(sample, spoken, Settings(language is not None))
     except InputError as error:
         template = "Scoring from the bundled lexicon after all. {}"
         Notice("not_learned", template, error.message).log(log)
         return None
+    for scorer in (one for one in polyglot.scorers if one.tickets):
+        tickets.notice(scorer.language).log(log)
+    return polyglot
 
 
 def _from_lexicon(language: StrPath | None) -> Polyglot:

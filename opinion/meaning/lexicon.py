@@ -88,7 +88,9 @@ class Lexicon:
     def _weight(self, word: str) -> float:
         if (number := self.vocabulary.number.get(word)) is None:
             return 0
-        return self.scorer.weights[term_of(number), 0] + self.scorer.opinions[term_of(number), 0]
+        opinion = self.scorer.opinions[term_of(number), 0]
+        # In tickets every word weighs against its text, which makes no fault of it.
+        return opinion if self.scorer.tickets else opinion + self.scorer.weights[term_of(number), 0]
 
     @cached_property
     def content(self) -> Array:

@@ -10,6 +10,7 @@ from opinion.agreement import agreement, disagreeing, fair_reviews, has_both_sid
 from opinion.model import Model
 from opinion.pipeline.languages import FEWEST_BESIDE
 from opinion.polarity.prior import own_words, spelled
+from opinion.polarity.refinement import tickets
 from opinion.reasons.indexing import by_language
 from opinion.storage.tables import CLASSIFIERS
 from opinion.themes.classifier import read_classifiers
@@ -56,6 +57,9 @@ def of_training(model: Model, counts: Counter[str], reasons: Counter[str]) -> It
     yield from _of_stars(model)
     learned = [one.entry.name for one in model.languages.learned]
     for language in learned:
+        if (scorer := model.languages.by_name[language].lexicon.scorer).tickets:
+            yield tickets.notice(scorer.language)
+            continue
         strongest = model.words(top=WORDS_SHOWN, language=language)
         for tag, words in strongest.groupby("tag", sort=False)["word"]:
             side = "praise" if tag > 0 else "complaint"
@@ -208,7 +212,8 @@ def _of_stars(model: Model) -> Iterator[Notice]:
     """A free check, since the words were learned without these stars."""
     rated = fair_reviews(model)
     rated = rated[rated["language"] != ""]  # the others have been counted already
-    if not has_both_sides(rated):
+    # A ticket's rating is of the help that followed, of which its text says nothing.
+    if model.lexicon.scorer.tickets or not has_both_sides(rated):
         return
     found = agreement(rated["score"].to_numpy(), rated)
     poor = found["auc"] < POOR_AUC and found["reviews"] >= FEW_RATED
@@ -241,7 +246,8 @@ def _of_unused(model: Model) -> Iterator[Notice]:
     if absent := [entry for entry in own if not _is_used(entry, model)]:
         template = "Own words that these reviews never use: {words}."
         yield Caution("own_words_unused", template, words=absent)
-    if absent := [word for word in lexicon.language.seeds if not used.get(word)]:
+    absent = [word for word in lexicon.language.seeds if not used.get(word)]
+    if absent and not lexicon.scorer.tickets:
         template = "Seeds that these reviews never use: {}."
         yield Notice("seeds_unused", template, some_of(absent, SEEDS_SHOWN), words=absent)
     if absent := [name for name, words in model.evidence.aspects.members.items() if not words]:

@@ -15,6 +15,7 @@ from opinion.polarity.corpus import Corpus, read_corpus
 from opinion.polarity.kmeans import Tags, tag_terms
 from opinion.polarity.opinions import form_opinions, prior_opinions
 from opinion.polarity.refinement import ridge, topics
+from opinion.polarity.refinement.tickets import are_tickets, ticket_scorer
 from opinion.polarity.scorer import Scorer
 from opinion.polarity.word2vec import Space, embed
 from opinion.settings import Settings
@@ -34,6 +35,9 @@ def learn(sample: pd.DataFrame, language: Language, settings: Settings) -> Learn
     """`sample` has `text`, `product` and `category`, in random order, and perhaps `stars`."""
     with repeatable_sums():
         corpus = read_corpus(sample, language, settings)
+        if are_tickets(corpus):
+            (space,) = embed_columns(replace(corpus, categories=[]), settings)
+            return Learned(ticket_scorer(corpus, settings.tuning), space)
         spaces = embed_columns(corpus, settings)
         tags = [tag_terms(space, corpus.prior.pull, settings.tuning) for space in spaces]
         return Learned(fit_scorer(corpus, tags, settings.tuning), spaces[0])

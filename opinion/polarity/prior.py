@@ -91,7 +91,8 @@ def require_both_sides(tokens: Tokens, language: Language, settings: Settings) -
         if not tokens.meaning(word for word in known if known[word] * sign > 0).any()
     ]
     only_seeds = not (language.lexicon or language.complaints)
-    if len(unused) == len(_SIDES) or (unused and only_seeds):
+    maybe_tickets = language.praises and not settings.use_stars  # which need no word of opinion
+    if (len(unused) == len(_SIDES) and not maybe_tickets) or (unused and only_seeds):
         raise InputError(
             "These reviews use none of the {} seeds of {}, so that side can't be learned. "
             "Name some words of it that they do use with {}, or add reviews that take it.",

@@ -43,6 +43,7 @@ class Scorer:
     strengths: Array  # term × column: distance along the axis, 0 unless an opinion word
     opinions: Array  # term × column: tags and prior knowledge together, before refinement
     weights: Array  # feature × column
+    tickets: bool = False  # hardly any text praised, so whatever a text names weighs against it
 
     @cached_property
     def tokeniser(self) -> Tokeniser:

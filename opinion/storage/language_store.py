@@ -52,6 +52,7 @@ class LanguageStore:
             frozenset(self.entry.foreign.split()),
             words["count"].to_numpy(),
             *map(self._array, _MATRICES),
+            tickets=self.entry.tickets,
         )
         return Lexicon(scorer, Space(self._array("embedded"), self._array("vectors")))
 
@@ -87,7 +88,15 @@ def prefix_of(language: Language) -> str:
 
 def entry_of(scorer: Scorer, prefix: str, aspects: dict[str, Any], share: float) -> LanguageEntry:
     foreign = " ".join(sorted(scorer.foreign))
-    return LanguageEntry(scorer.language.name, prefix, scorer.categories, foreign, aspects, share)
+    return LanguageEntry(
+        scorer.language.name,
+        prefix,
+        scorer.categories,
+        foreign,
+        aspects,
+        share,
+        tickets=scorer.tickets,
+    )
 
 
 def lexicon_files(lexicon: Lexicon, prefix: str) -> dict[str, Content]:

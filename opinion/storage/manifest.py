@@ -20,6 +20,7 @@ class LanguageEntry:
     aspects: dict[str, Any]
     share: float = 1.0  # of the training sample; 0 for a language that has only its lexicon
     encoder: str = ""  # the sentence encoder that taught its classifiers, if any did
+    tickets: bool = False  # whether its texts were read as tickets
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ import numpy as np
 from corpora.language import words
 from opinion.arrays import Array, unit
 from opinion.polarity.terms import is_negated, word_of
+from opinion.text.masking import MASKED_NUMBER
 from opinion.themes.finding.phrases import Phrases
 from opinion.themes.space import Reading
 
@@ -19,6 +20,7 @@ STATING_WEIGHT = 1.0  # from which the scorer alone does so for a phrase: "chang
 HEAVIEST = 100  # phrases may, if fewer reach that: from little text all weights stay small
 LEAST_WEIGHT = 0.2  # but never one below this
 LEAST_SCORE = 0.3  # the mean of its reviews, toward that side; narration is in those of both
+LEAST_CLOSING = 0.1  # of a ticket phrase's uses end their clause; "ATM didn't give" always goes on
 LEAST_INSIDE = 0.5  # of a name's uses are in the theme's passages
 LEAST_TRUTH = 0.6  # the cosine of a name's own words to the theme's centre
 LEAST_COVERED = 0.12  # of the members have its words
@@ -49,6 +51,7 @@ class Namer:
     def __init__(self, phrases: Phrases, reading: Reading, side: int) -> None:
         self._phrases, self._reading, self._side = phrases, reading, side
         self._language, self._words = phrases.sample.lexicon.language, phrases.sample.words
+        self.of_tickets = phrases.sample.passages.scorer.tickets and side < 0
 
     def name(self, members: Array, centre: Array, taken: Collection[str]) -> Name | None:
         """None for passages that state no one point, such as narration and bare verdicts."""
@@ -79,6 +82,10 @@ class Namer:
         """By phrase, whether it can be a whole clause that says what is good or bad."""
         table, having = self._phrases.table, self._phrases.having
         weight = table["weight"] * self._side
+        if self.of_tickets:
+            # A ticket seldom blames. It says which thing, and what of it: "activate my card".
+            telling = having(self._words["topic"] | self._taking(self._side))
+            return (telling + self._denied > 1) & (table["closing"] >= LEAST_CLOSING).to_numpy()
         least = np.clip(weight.nlargest(HEAVIEST).min(), LEAST_WEIGHT, STATING_WEIGHT)
         learned = (weight >= least) & ((table["length"] > 1) | (having(self._words["noun"]) == 0))
         learned &= table["score"] * self._side >= LEAST_SCORE
@@ -129,7 +136,8 @@ class Namer:
         """With the endings, accents and apostrophes that tokens lack."""
         cased = str if self._language.spelling.capital_nouns else str.lower
         written = self._phrases.written(phrase, WORDINGS)
-        counts = Counter(" ".join(cased(text).strip(_MARKS).split()) for text in written)
+        unmasked = ([one for one in text.split() if MASKED_NUMBER not in one] for text in written)
+        counts = Counter(cased(" ".join(own)).strip(_MARKS).strip() for own in unmasked)
         return counts.most_common(1)[0][0]
 
 

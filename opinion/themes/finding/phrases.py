@@ -28,7 +28,8 @@ class Phrases:
 
     The table has where it is `first` used, its `length`, its number of `uses`, its mean `weight`
     for the scorer, the `share` of all its uses that these passages have, their reviews' mean
-    `score`, and how often it is `whole`: all that its clause says.
+    `score`, how often it is `whole`: all that its clause says, and the share of its uses that are
+    `closing` their clause.
     """
 
     sample: Sample
@@ -51,6 +52,7 @@ class Phrases:
             share=("share", "first"),
             score=("score", "first"),
             whole=("whole", "sum"),
+            closing=("closing", "mean"),
         )
         return cls(sample, table, uses[["phrase", "row", "first"]], passages)
 
@@ -145,4 +147,5 @@ def _repeated(sample: Sample, row: Array, length: int, first: Array, keys: Array
         length=length,
         weight=weights[at(after)] - weights[at(first)],
         whole=at(after) - at(first) == in_clause[tokens.clause[first]],
+        closing=np.append(tokens.clause, -1)[after] != tokens.clause[first],
     )

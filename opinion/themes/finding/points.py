@@ -32,6 +32,10 @@ MARGIN = 0.01  # below the last of those, so that rounding parts no two equal pa
 NAME_SHARE = 0.5  # the say of its name in a theme's centre, so that the members fit the name
 MOST_SHARED = 0.5  # of its passages may be a larger theme's too; with more, it is that theme
 
+# Tickets are all on one side and about few things, so a looser theme is a whole department.
+SAME_PROBLEM = 0.6  # in place of `SAME_POINT`
+PROBLEM_GROWTH = 2  # in place of `GROWTH`
+
 
 @dataclass(frozen=True, eq=False)
 class Point:
@@ -98,7 +102,7 @@ class Side:
         room = max(MOST_THEMES[self.sign] - described, FEWEST_BESIDE)
         namer, found = Namer(self.phrases, self.reading, self.sign), list[Point]()
         for group in self._groups(namer):
-            most = GROWTH * len(group.examples)
+            most = (PROBLEM_GROWTH if namer.of_tickets else GROWTH) * len(group.examples)
             name = namer.name(self.point(group.centre, most).members, group.centre, taken)
             if name is None:
                 continue
@@ -124,5 +128,7 @@ class Side:
         ranked = grouper.ranked((sided & (lift > LEAST_LIFT)).to_numpy(float))
         # "Dealer" is common in complaints too, but founds no theme: it makes no point by itself.
         leading = ranked[namer.states[ranked]][:LEADING_PHRASES]
+        if namer.of_tickets:  # the other phrases only name a thing, which many problems share
+            return grouper.linked(leading, SAME_PROBLEM)
         others = np.setdiff1d(ranked[:KEY_PHRASES], leading)
         return grouper.joined(grouper.linked(leading, SAME_POINT), others, JOINS_POINT)
