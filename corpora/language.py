@@ -117,9 +117,8 @@ class Language:
 
     @classmethod
     def from_json(cls, saved: dict[str, Any]) -> Self:
-        return replace(
-            cls(**{"skips_masks": False} | saved), spelling=Spelling(**saved["spelling"])
-        )
+        saved = {"skips_masks": False, **saved}
+        return replace(cls(**saved), spelling=Spelling(**saved["spelling"]))
 
     @property
     def english(self) -> bool:

@@ -51,7 +51,7 @@ class LanguageStore:
             self.entry.categories,
             frozenset(self.entry.foreign.split()),
             words["count"].to_numpy(),
-            *map(self._array, _MATRICES),
+            **{name: self._array(name) for name in _MATRICES},
             tickets=self.entry.tickets,
         )
         return Lexicon(scorer, Space(self._array("embedded"), self._array("vectors")))
