@@ -36,6 +36,7 @@ Encode = Callable[[Sequence[str]], Array]
 
 
 class Class(NamedTuple):
+    number: int
     centre: Array
     threshold: float
 
@@ -50,19 +51,15 @@ def describe(found: Discovery, changed: Collection[int] = (), encode: Encode | N
     numbers = [at for at, one in enumerate(listed.all) if one.definition]
     numbers = [at for at in numbers if listed.counted_as[at] != HIDDEN]
     own = before.only(before.described & ~np.isin(before.numbers, list(changed)))
-    classes = dict(zip(own.numbers.tolist(), map(Class, own.centres, own.thresholds), strict=True))
-    if fresh := [number for number in numbers if number not in classes]:
-        first = _from_words(found, [listed.all[number] for number in fresh], encode)
-        least = _thresholds(found, first)
-        classes |= dict(zip(fresh, map(Class, first, least), strict=True))
-        trial = _with_entries(Classifier.empty(found.space), listed, numbers, classes)
-        centres = unit(first + FEEDBACK * _feedback(found, trial)[np.isin(numbers, fresh)])
-        classes |= dict(zip(fresh, map(Class, centres, least), strict=True))
+    every = map(Class, own.numbers.tolist(), own.centres, own.thresholds)
+    classes = [one for one in every if one.number in numbers]
+    if fresh := [number for number in numbers if number not in own.numbers]:
+        classes += _fitted(found, fresh, classes, encode)
 
     redefined = [at for at, one in enumerate(listed.all) if one.definition]
     others = before.only(~(before.listed & np.isin(before.numbers, redefined)))
     found.topics = found.topics.with_classifier(
-        found.family, _with_entries(others, listed, numbers, classes)
+        found.family, _with_entries(others, listed, classes)
     )
     if numbers:
         _add_words(found, fresh)
@@ -113,15 +110,36 @@ def _take_over_aspects(found: Discovery) -> None:
     ).with_classifier(found.family, classes.only(classes.listed | ~np.isin(classes.numbers, taken)))
 
 
-def _with_entries(
-    classifier: Classifier, listed: ThemeList, numbers: list[int], classes: dict[int, Class]
-) -> Classifier:
+def _fitted(
+    found: Discovery, numbers: list[int], others: list[Class], encode: Encode | None
+) -> list[Class]:
+    """An aspect whose name has an opposite gets a second class, for its other side."""
+    listed = found.topics.themes
+    entries = [(number, listed.all[number]) for number in numbers]
+    entries += [
+        (number, replace(one, found_name=opposite, definition=None))
+        for number, one in entries
+        if one.side == NO_SIDE and (opposite := found.opposite(one.found_name))
+    ]
+    owners, first = (
+        [at for at, _ in entries],
+        _from_words(found, [one for _, one in entries], encode),
+    )
+    least = _thresholds(found, first)
+    trial = _with_entries(
+        Classifier.empty(found.space), listed, [*map(Class, owners, first, least), *others]
+    )
+    centres = unit(first + FEEDBACK * _feedback(found, trial)[: len(entries)])
+    return list(map(Class, owners, centres, least))
+
+
+def _with_entries(classifier: Classifier, listed: ThemeList, classes: list[Class]) -> Classifier:
     parents = {listed.all[at].aspect for at in listed.own_aspects.values()}
-    for number in numbers:
+    for number, centre, threshold in classes:
         entry = listed.all[listed.root(number)]
         kind = Kind.PARENT if entry.side == NO_SIDE and entry.name in parents else Kind.ENTRY
         side = SIDES.get(entry.side, ASPECT)
-        classifier = classifier.with_class(*classes[number], side, number, kind)
+        classifier = classifier.with_class(centre, threshold, side, number, kind)
     return classifier
 
 
@@ -132,8 +150,6 @@ def _from_words(found: Discovery, entries: list[Theme], encode: Encode | None) -
         own = entry.definition or Definition()
         rows += [(at, "name", entry.found_name), (at, "description", own.description)]
         rows += [(at, "examples", example) for example in own.examples]
-        if entry.side == NO_SIDE:
-            rows.append((at, "name", found.opposite(entry.found_name)))
     texts = pd.DataFrame(rows, columns=["entry", "part", "text"]).query("text != ''")
     texts = texts.assign(text=texts["text"].str.replace("_", " "), category="", product_title="")
     vectors = found.space.read_whole(Sample.read(texts, lexicon).passages, lexicon)
