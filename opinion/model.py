@@ -47,6 +47,7 @@ from opinion.storage import migrations
 from opinion.storage.language_store import Languages
 from opinion.storage.model_folder import Store
 from opinion.storage.review_store import ReviewStore
+from opinion.storage.silent import read_silent
 from opinion.storage.tables import PRODUCTS, SUMS, TRANSLATIONS, read_table
 from opinion.themes.members import ThemeStore
 
@@ -291,6 +292,11 @@ class Model:
     def products(self) -> pd.DataFrame:
         """`title`, `category` and `city` by id. A product's position is its number."""
         return read_table(self.contents.read(PRODUCTS)).set_index("product_id")
+
+    @cached_property
+    def silent(self) -> pd.DataFrame:
+        """Who gave NPS or CSAT a score and no text: `product`, `date`, `stars`, `kept:NAME`."""
+        return read_silent(self.contents.read, self.manifest).drop(columns="id_key")
 
     @cached_property
     def catalogue(self) -> Catalogue:

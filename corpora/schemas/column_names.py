@@ -15,7 +15,8 @@ from corpora.reading.nesting import OUTER
 # punctuation don't count.
 _NAMES = {
     "text": """text review_text review_body body review content comment comments review_content
-        reviews_text reviews review_comment review_comment_message feedback""",
+        reviews_text reviews review_comment review_comment_message feedback
+        consumer_complaint_narrative complaint_what_happened""",
     "title": """title review_title review_headline headline summary reviews_title review_summary
         subject""",
     "pros": "",

@@ -10,7 +10,7 @@ from corpora.errors import InputError, unknown
 from corpora.reading.grids import Fit
 from corpora.reading.tables import find_columns, listed
 from corpora.schemas import leftovers, open_names
-from corpora.schemas.casting import Casting, cells_of
+from corpora.schemas.casting import Casting, cells_of, column_of
 from corpora.schemas.column_names import (
     PRODUCT_ROLES,
     ROLES,
@@ -19,12 +19,16 @@ from corpora.schemas.column_names import (
     suggested,
 )
 from corpora.schemas.habits import Habits
+from corpora.schemas.surveys.forms import Form, is_export
+from corpora.schemas.surveys.measures import CSAT, NPS, STARS
 
 Chosen = Mapping[str, str | Sequence[str]]  # by role; only the text may have several columns
 
 
 def fit(names: Sequence[str], chosen: Chosen, habits: Habits) -> Fit:
     """How well these names suit as the header of a review export."""
+    if is_export(names):
+        return Fit.FULLY
     ranks = [(role, rank) for name in names for role, rank in suggested(name).items()]
     roles = {role for role, (tier, _) in ranks if role not in TEXT_ROLES or tier < Tier.VAGUE}
     if texts := column_list(chosen.get("text", ())):
@@ -45,6 +49,9 @@ class Columns:
     habits: Habits
     roles: dict[str, list[str]] = field(default_factory=dict)
     unused: dict[str, str] = field(default_factory=dict)  # by column, the role that it looks like
+    measure: str = STARS  # what the ratings are
+    questions: list[str] = field(default_factory=list)  # the columns that are open questions
+    segments: list[str] = field(default_factory=list)  # those that are closed ones
     _judged: set[str] = field(default_factory=set)
 
     def recognise(self, chunk: pd.DataFrame) -> None:
@@ -53,17 +60,30 @@ class Columns:
             return
         first = not self.roles
         chosen = self._as_before(chunk) | dict(self.chosen)
+        # To name the column of NPS or CSAT is to name that of the stars.
+        kinds = [one for one in (*chosen, *self.chosen) if one in (STARS, NPS, CSAT)]
+        score = {STARS: chosen[kinds[-1]]} if kinds else {}
+        chosen = {role: names for role, names in chosen.items() if role not in kinds} | score
         roles = _resolved(chunk, chosen) if first else self.roles
         fresh = [c for c in chunk if c not in self._judged and (first or suggested(c))]
         closed = {*chosen, *TEXT_ROLES} if "text" in chosen else {*chosen}
         cast = Casting(chunk, fresh, roles, closed, self.habits.roles)
+        form = Form(cast, self.habits, chunk.attrs.get("wording", {}))
+        if first:
+            self.questions = form.take_roles()
         for role in ROLES:
             cast.fill(role)
         if first:
             open_names.settle(cast)
-            cast.require_text()
+            if not (self.questions or form.take_subject()):
+                cast.require_text()
             leftovers.settle(cast)
             cast.drop_shared_ids()
+            if column := column_of(roles, STARS):
+                self.measure = kinds[-1] if kinds and kinds[-1] != STARS else form.measure(column)
+            if self.questions or self.measure != STARS or is_export(chunk):
+                self.segments = form.segments()
+                cast.columns[:] = [c for c in cast.columns if c not in self.segments]
             unused = cast.unused().items()
             self.unused = {column: role for column, role in unused if role not in self.chosen}
         self._judged.update(c for c in fresh if suggested(c) and cast.filled(c))
@@ -89,7 +109,7 @@ def _resolved(chunk: pd.DataFrame, chosen: Chosen) -> dict[str, list[str]]:
     roles: dict[str, list[str]] = {}
     for role, given in chosen.items():
         if role not in ROLES:
-            raise unknown("column role", role, ROLES)
+            raise unknown("column role", role, [*ROLES, NPS, CSAT])
         if len(names := column_list(given)) > 1 and role != "text":
             raise InputError("Only the text can have several columns. Name one for {}.", role)
         for name in names:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import TypeAlias
 
 from corpora.cells import scales, zeros
-from corpora.cells.scales import FIVE, YES_OR_NO, Scale
+from corpora.cells.scales import FIVE, TEN, YES_OR_NO, Scale
 from corpora.cells.values import fold
 from corpora.cells.zeros import RatedTexts, TextScorer
 from corpora.errors import InputError
@@ -14,6 +14,7 @@ from corpora.messages import Caution, Notice, Parameter, column_for
 from corpora.schemas.casting import column_of
 from corpora.schemas.column_names import PRODUCT_ROLES
 from corpora.schemas.review_columns import Columns
+from corpora.schemas.surveys.measures import NPS, STARS
 
 LINES_SHOWN, UNUSED_SHOWN = 50, 8
 _YES_OR_NO = ("recommended", "recommendation", "votedup", "liked")
@@ -47,6 +48,12 @@ class Findings:
         return any(role in self.columns.roles for role in PRODUCT_ROLES)
 
     @property
+    def measure(self) -> str:
+        """On a scale that the user has made another, the question of NPS gives only stars."""
+        rescaled = self.scale is not None and scales.usual(self.scale) != TEN
+        return STARS if self.columns.measure == NPS and rescaled else self.columns.measure
+
+    @property
     def rating_column(self) -> str:
         """Folded, as a model remembers it."""
         return fold(column_of(self.columns.roles, "stars"))
@@ -59,6 +66,8 @@ class Findings:
             template = "{} has ratings from {:g} to {:g}, which {} doesn't hold."
             ends = min(self.ratings), max(self.ratings)
             raise InputError(template, self.name, *ends, Parameter("scale", given))
+        if self.columns.measure == NPS and not given and TEN.holds(self.ratings):
+            given = TEN
         if self.rating_column in _YES_OR_NO and self.ratings.keys() <= {0, 1}:
             given = given or YES_OR_NO
         earlier = [Scale.parse(scale) for scale in remembered.get(self.rating_column, ())]
@@ -118,6 +127,8 @@ def _of_columns(table: Findings, source: str, product_given: bool) -> Iterator[N
     notes = []
     if (scale := table.scale) and scale != FIVE:
         notes.append(f"ratings from {scale.low:g} to {scale.high:g}")
+    if table.measure != STARS:
+        notes.append(f"read as {table.measure.upper()}")
     if scale and scale.low == 1 and table.zeros_settled:
         notes.append('0 is "not rated"')
     if not (table.names_products or product_given):
@@ -127,6 +138,10 @@ def _of_columns(table: Findings, source: str, product_given: bool) -> Iterator[N
     yield Notice(
         "columns", template, used, column_for("product_id"), source=source, columns=columns
     )
+    if segments := table.columns.segments:
+        template = "Kept as segments, for {} and {}: {columns}"
+        options = Parameter("where"), Parameter("by")
+        yield Notice("segments", template, *options, source=source, columns=segments)
     if unused := table.columns.unused:
         looks = [f"{name} ({role})" for name, role in unused.items()]
         more = f" and {len(looks) - UNUSED_SHOWN} more" * (len(looks) > UNUSED_SHOWN)

@@ -14,7 +14,7 @@ from corpora.cells import worded_dates
 from corpora.cells.dates import DateReader
 from corpora.cells.ratings import in_stars, read_ratings
 from corpora.cells.scales import Scale
-from corpora.cells.values import as_text, is_missing, refuse, whole
+from corpora.cells.values import as_text, fold, is_missing, refuse, whole
 from corpora.cells.votes import read_votes
 from corpora.cells.zeros import TextScorer
 from corpora.errors import DamagedRow, InputError
@@ -31,8 +31,11 @@ from corpora.schemas.column_names import TEXT_ROLES, suggested
 from corpora.schemas.habits import Habits
 from corpora.schemas.own_words.cells import own_words
 from corpora.schemas.products import leaves
-from corpora.schemas.review_columns import Chosen, Columns, fit
+from corpora.schemas.review_columns import Chosen, Columns, column_list, fit
 from corpora.schemas.review_findings import Findings
+from corpora.schemas.surveys import answers
+from corpora.schemas.surveys.header_rows import under_their_wording
+from corpora.schemas.surveys.wording import is_question, side_of
 
 KEPT = "kept:"  # before the name of an export's own column, so that it clashes with none of ours
 KEPT_ROLES = ("city", "version", "country", "language")  # taken along without being asked for
@@ -66,9 +69,13 @@ class ReviewFile:
         judge = partial(fit, chosen=self.columns, habits=self.habits)
         on_damage = damaged.__setitem__ if self.skip_bad_rows else stop
         chunks = read_chunks(self.source, judge, self.reading, on_damage)
+        chosen = (*self.columns.values(), *self.habits.chosen.values(), self.keep)
+        named = [name for names in chosen for name in column_list(names)]
         for number, (sheet, own) in enumerate(groupby(chunks, lambda chunk: chunk.attrs["sheet"])):
             # A workbook's rows are never ragged, so only a file's one table has damage to share.
-            yield ReviewTable(self, sheet, own, {} if number else damaged)
+            yield ReviewTable(
+                self, sheet, under_their_wording(own, named), {} if number else damaged
+            )
 
 
 class ReviewTable:
@@ -92,24 +99,27 @@ class ReviewTable:
             self.columns.recognise(flat)
             yield chunk, flat
 
-    def texts(self, chunk: pd.DataFrame) -> pd.Series:
-        """What each reviewer said: no business's reply, and no box that was left unticked."""
+    def texts(self, chunk: pd.DataFrame) -> pd.DataFrame:
+        """Each reviewer's own `text`, without replies or unticked boxes, and its `answers` note."""
         return self._joined(chunk, own_words)
 
-    def _joined(self, chunk: pd.DataFrame, read: Callable[[pd.Series], pd.Series]) -> pd.Series:
+    def _joined(self, chunk: pd.DataFrame, read: Callable[[pd.Series], pd.Series]) -> pd.DataFrame:
         """Each review's headline and texts, on separate lines, which end their passages."""
         roles = self.columns.roles
         names = [name for role in TEXT_ROLES for name in roles.get(role, ())]
-        text = self.columns.cells(chunk, "title")
+        text, note = self.columns.cells(chunk, "title"), pd.Series("", chunk.index, "str")
         for name in (name for name in names if name in chunk):
             cells = read(_prose(chunk[name]))
             if name not in roles.get("text", ()) or len(roles["text"]) > 1:
                 cells = cells.mask(cells.str.fullmatch(_PLACEHOLDER), "")
+            header = chunk.attrs.get("wording", {}).get(name, name)
+            if len(names) > 1 or is_question(header) or side_of(header):
+                note += answers.noted(header, text, cells)
             alone = "title" not in roles and len(names) == 1
             text = cells if alone else (text + "\n" + cells).str.strip("\n")
         too_long = text.str.len() > REVIEW_CHARACTERS
         self._damaged(chunk, names[0], too_long, f"is over {REVIEW_CHARACTERS:,} characters.")
-        return text
+        return pd.DataFrame({"text": text, "answers": note})
 
     def products(self, chunk: pd.DataFrame) -> pd.DataFrame:
         """`product_id` and `category`. A row without an id goes by its title, or by the table's."""
@@ -132,8 +142,8 @@ class ReviewTable:
                 is_missing(own_id) | own_id.str.fullmatch(_ROUNDED_ID), ""
             )
             table["category"] = self._categories(chunk)
-            table["text"], table["headed"] = self.texts(chunk), cells("title") != ""
-            table["exported_text"] = self._joined(chunk, lambda cells: cells)
+            table = table.assign(**self.texts(chunk), headed=cells("title") != "")
+            table["exported_text"] = self._joined(chunk, lambda cells: cells)["text"]
             table["date"], table["revised"] = self._moments(chunk)
             ratings = self._ratings(chunk, table["text"])
             table = table.assign(**self._votes(chunk), **ratings, **self._kept(chunk))
@@ -145,9 +155,9 @@ class ReviewTable:
         """The whole table's `text`, `headed`, `product_id`, `category` and `stars`."""
         parts = []
         for _, chunk in self.chunks():
-            text, headed = self.texts(chunk), self.columns.cells(chunk, "title") != ""
-            ratings = self._ratings(chunk, text)
-            parts.append(self.products(chunk).assign(text=text, headed=headed, **ratings))
+            texts, headed = self.texts(chunk), self.columns.cells(chunk, "title") != ""
+            ratings = self._ratings(chunk, texts["text"])
+            parts.append(self.products(chunk).assign(**texts, headed=headed, **ratings))
         table = pd.concat(parts)
         self.findings.settle_scale(scale, self._file.habits.scales, score)
         return table.assign(stars=in_stars(table, self.findings.scale))
@@ -196,6 +206,10 @@ class ReviewTable:
                     template = "A model holds no authors, so leave {!r} out of {}."
                     raise InputError(template, column, Parameter("keep"))
                 cells[name] = as_text(chunk[column])
+        taken = set(map(fold, cells))
+        for column in self.columns.segments:
+            if fold(column) not in taken and column in chunk:
+                cells[column] = as_text(chunk[column])
         self.findings.kept.update(cells)
         return {KEPT + name: column for name, column in cells.items()}
 

@@ -31,7 +31,7 @@ log = logging.getLogger(__name__)
 @dataclass(frozen=True)
 class Chunk:
     rows: pd.DataFrame  # with the export's own columns
-    reviews: pd.DataFrame  # their `text`, `product_id` and `category`
+    reviews: pd.DataFrame  # their `text`, `answers`, `product_id` and `category`
 
 
 def as_source(reviews: Scorable) -> Source:
@@ -52,7 +52,7 @@ def read_chunks(file: ReviewFile, announce: bool = True) -> Iterator[Chunk]:
             if announce and not number and not isinstance(file.source, pd.DataFrame):
                 for notice in review_findings.notices([table.findings], product_given=True):
                     notice.log(log)
-            yield Chunk(rows, table.products(flat).assign(text=table.texts(flat)))
+            yield Chunk(rows, table.products(flat).assign(**table.texts(flat)))
 
 
 def scored(

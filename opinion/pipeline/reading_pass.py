@@ -37,6 +37,7 @@ from opinion.pipeline.intake.products import (
 from opinion.pipeline.intake.settling import Rules, Settled
 from opinion.pipeline.intake.sharding import Shard
 from opinion.pipeline.intake.staging import Staged, stage
+from opinion.pipeline.surveys import respondents
 from opinion.storage.tombstones import tombstones_of
 
 FEW_RATINGS = 20
@@ -69,7 +70,8 @@ def read(
     said = said[["table", "said", "reviews"]].assign(product=numbers)
     dropped = sum((file.dropped for file in staged), Counter[str]())
     dropped["without a product"] = int(said["reviews"][numbers < 0].sum())
-    shards = sharding.shard(staged, said[numbers >= 0], products["category"], folder, pool)
+    written = (numbers >= 0) & (said["reviews"] > 0)
+    shards = sharding.shard(staged, said[written], products["category"], folder, pool)
     later = pd.Series(former.index, former)[~joins.to_numpy()].loc[
         lambda ids: ~ids.index.duplicated()
     ]
@@ -79,15 +81,19 @@ def read(
     settled = _settle(shards, products, held, rules, folder, pool)
     tombstones = [tombstones_of(one.versions, products.index, replaced=True) for one in settled]
     sizes = [one.sizes for one in settled] or [pd.DataFrame(columns=["reviews", "characters"])]
+    parts = [path for one in settled for path in one.parts]
+    dropped = sum((one.dropped for one in settled), dropped)
+    repeats = bool(dropped["already in the model"] or len(staged) > 1 and dropped["duplicates"])
     return Intake(
-        parts=[path for one in settled for path in one.parts],
+        parts=parts,
         sizes=pd.concat(sizes).groupby(level=0).sum(),
         replaced=pd.Index([n for one in settled for n in one.replaced], dtype=np.int64),
         tombstones=[*([held.tombstones] if held else []), *tombstones],
         found=[one.found for one in settled],
         products=products,
         listed=ever_listed,
-        dropped=sum((one.dropped for one in settled), dropped),
+        dropped=dropped,
+        silent=respondents.with_staged(old, staged, said[numbers >= 0], repeats, notify),
         noted=noted,
     )
 
@@ -148,10 +154,19 @@ def _stage(
     roles = {
         fold(names[0]): role for table in tables for role, names in table.columns.roles.items()
     }
-    habits = Habits({**habits.chosen, **chosen}, {**habits.roles, **roles}, scales)
+    asked = {fold(name) for table in tables for name in table.columns.questions}
+    questions = sorted(asked.union(habits.questions))
+    # Of `stars`, `nps` and `csat`, the last that was chosen counts, so it goes to the end.
+    earlier = {role: names for role, names in habits.chosen.items() if role not in chosen}
+    habits = Habits(earlier | chosen, {**habits.roles, **roles}, scales, questions)
     # A product has a city too. The other roles are kept by default, where an export has them.
     found = [role for role in KEPT_ROLES if any(role in table.kept for table in tables)]
-    return staged, {"kept": list(dict.fromkeys(["city", *kept, *found])), "habits": habits}
+    found += [name for table in tables for name in table.columns.segments if name in table.kept]
+    return staged, {
+        "kept": list(dict.fromkeys(["city", *kept, *found])),
+        "habits": habits,
+        "measure": respondents.measure_of(tables, old, notify),
+    }
 
 
 def _stage_all(

@@ -28,6 +28,7 @@ from opinion.pipeline.intake.exports import Exports, Sources
 from opinion.pipeline.intake.intake import Intake
 from opinion.pipeline.intake.settling import Rules
 from opinion.pipeline.summing_pass import with_sums
+from opinion.pipeline.surveys import respondents
 from opinion.pipeline.themes import learning, linking, relearning, renewal
 from opinion.pipeline.themes.learning import AUTO, Choice, Edits
 from opinion.pipeline.themes.relearning import Change
@@ -159,7 +160,8 @@ def update(
         replaced_ids = old.stored_reviews.texts(replaced)["review_id"].tolist()
         counts: Counter[str] = Counter()
         opened: Sequence[Theme] = ()
-        if intake.parts or len(replaced) or not intake.products.equals(old.products):
+        changed = intake.parts or len(replaced) or intake.silent is not None
+        if changed or not intake.products.equals(old.products):
             draft, upgraded = draft_of(old, folder, pool)
             draft = removal.without(draft, replaced, pool)
             draft, counts = scoring_pass.score(intake, draft, pool)
@@ -226,6 +228,7 @@ def _with_products(draft: Draft, intake: Intake, pool: Workers) -> Draft:
     draft = draft.with_contents(tombstones_file(*intake.tombstones))
     if intake.listed is not None:
         draft = draft.with_contents({LISTED: to_parquet(intake.listed.reset_index())})
+    draft = respondents.stored(draft, intake.silent)
     return with_sums(draft, intake.products, pool)
 
 

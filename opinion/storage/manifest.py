@@ -33,6 +33,7 @@ class Manifest:
     added: dict[str, int] = field(default_factory=dict)  # the same, for all updates since
     habits: Habits = Habits()
     unchecked: int = 0  # reviews that came after a check, and that it would have drawn
+    measure: str = "stars"  # what the ratings are: "stars", "nps" or "csat"
 
     def to_json(self) -> dict[str, Any]:
         return asdict(self)

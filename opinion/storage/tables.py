@@ -19,6 +19,7 @@ THEMES, TRANSLATIONS = "themes.json", "translations.parquet"
 CLASSIFIERS, LEADS = "classifiers.safetensors", "leads.parquet"
 REVIEW_TOTALS, THEME_TOTALS = "review_totals.parquet", "theme_totals.parquet"
 THEME_QUOTES = "theme_quotes.parquet"
+SILENT = "silent.parquet"
 LABELS, JUDGED = "labels.parquet", "judged.parquet"
 ASPECTS, MEMBERS, SHORTLISTS = "aspects", "members", "shortlists"  # each part has its own
 # Only format 2 has these.

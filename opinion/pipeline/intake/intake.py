@@ -20,4 +20,5 @@ class Intake:
     products: pd.DataFrame  # all that the model will have
     listed: pd.DataFrame | None  # what products files have said of those
     dropped: Counter[str]  # how many other rows there were, by reason
+    silent: pd.DataFrame | None  # all respondents without text, if the run changes those
     noted: dict[str, Any]  # for the manifest

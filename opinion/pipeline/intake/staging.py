@@ -15,9 +15,10 @@ from corpora.messages import Parameter
 from corpora.schemas.casting import ProductList
 from corpora.schemas.review_findings import Findings
 from corpora.schemas.reviews import KEPT, ReviewFile, ReviewTable
+from corpora.schemas.surveys.measures import STARS
 from opinion.pipeline.intake.deduplication import identify
 from opinion.storage.former_keys import former_keys
-from opinion.storage.keys import held_out, private_ids
+from opinion.storage.keys import held_out, optional_keys, private_ids
 from opinion.text.masking import masked
 
 DETAILS = ["product_id", "product_title", "category", "city"]
@@ -40,6 +41,7 @@ class Staged:
     dropped: Counter[str]
     chunks: list[Chunk]
     details: pd.DataFrame  # what rows say of their products, its hash, and in how many `reviews`
+    silent: list[Path]  # the respondents who gave NPS or CSAT a score, and wrote nothing
 
 
 def stage(file: ReviewFile, prefix: Path) -> list[Staged] | ProductList:
@@ -58,23 +60,29 @@ def stage(file: ReviewFile, prefix: Path) -> list[Staged] | ProductList:
 
 def _stage(file: ReviewTable, prefix: Path) -> Staged:
     dropped: Counter[str] = Counter()
-    chunks, details = [], []
+    chunks, details, silent = [], [], []
     for number, table in enumerate(file.reviews()):
         empty = table["text"] == ""
-        dropped["without text"] += int(empty.sum())
+        rated = table[["stars", "bare_rating"]].notna().any(axis=1)
+        counted = empty & rated & (file.columns.measure != STARS)
+        dropped["without text"] += int((empty & ~counted).sum())
+        table["said"] = pd.util.hash_pandas_object(table[DETAILS], index=False)
+        if counted.any():
+            details.append(table.loc[counted, ["said", *DETAILS]].assign(reviews=0))
+            silent.append(prefix.with_name(f"{prefix.name}-{number}.silent"))
+            save([_as_silent(_private(table[counted]))], silent[-1])
         table = table[~empty]
         exported = table.pop("exported_text")
         table = _private(table)
         table = table.join(identify(table))
         table["former_key"] = former_keys(exported, table["text"], table["headed"])
-        table["said"] = pd.util.hash_pandas_object(table[DETAILS], index=False)
         details.append(table[["said", *DETAILS]].assign(reviews=1))
         if len(details) > MERGED_AT_ONCE:
             details = [_merged(details)]
         path = prefix.with_name(f"{prefix.name}-{number}.arrow")
         save([_as_stored(table, file.short_name)], path)
         chunks.append(Chunk(path, len(table), int(table["size"].sum())))
-    return Staged(file.findings, dropped, chunks, _merged(details))
+    return Staged(file.findings, dropped, chunks, _merged(details), silent)
 
 
 def _merged(details: list[pd.DataFrame]) -> pd.DataFrame:
@@ -91,6 +99,12 @@ def _private(table: pd.DataFrame) -> pd.DataFrame:
         cells = table[name]
         own[name] = masked(cells).mask(cells.str.fullmatch(r"[\d.]*"), cells)
     return table.assign(**own)
+
+
+def _as_silent(table: pd.DataFrame) -> pd.DataFrame:
+    kept, ids = [name for name in table.columns if name.startswith(KEPT)], table["review_id"]
+    own = table[["said", "date", "stars", "bare_rating", *kept]]
+    return own.assign(id_key=optional_keys(ids, ids != ""))
 
 
 def _as_stored(table: pd.DataFrame, source: str) -> pd.DataFrame:

@@ -1,0 +1,1 @@
+"""Surveys and tickets: their further header rows, their scores, and their questions."""

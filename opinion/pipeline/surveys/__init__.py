@@ -1,0 +1,1 @@
+"""What a run adds to a survey beside its texts."""
