@@ -68,7 +68,7 @@ def evaluate(
         )
     polyglot, given = model.languages.polyglot, (table["text"], table["category"])
     runs: dict[str, Callable[[], Array]] = {
-        model.settings.method: lambda: polyglot.score(*given),
+        model.settings.method: lambda: polyglot.score(*given, table["answers"]),
         "KMeans tags alone": lambda: polyglot.score_by_tags(*given),
     }
     if rivals:
@@ -108,8 +108,8 @@ def _own_reviews(model: Model) -> Answer:
             0, Notice("held_out", "Held-out reviews only: training never saw their stars.")
         )
     products = model.products.iloc[table["product"]]
-    text = model.stored_reviews.texts(table.index)["text"]
-    table = table.assign(text=text, product_id=products.index, category=products["category"].array)
+    texts = model.stored_reviews.texts(table.index)[["text", "answers"]]
+    table = table.assign(**texts, product_id=products.index, category=products["category"].array)
     return Answer(table, notices)
 
 

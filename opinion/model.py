@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Iterator, Sequence
 from copy import copy
+from dataclasses import replace
 from functools import cached_property, lru_cache
 from typing import Any
 
@@ -32,7 +33,7 @@ from opinion.answers.products.product_reasons import Reasons
 from opinion.answers.products.query import ProductQuery
 from opinion.answers.ranking import Ranking
 from opinion.answers.review_lookup import ReviewQuery
-from opinion.answers.themes import contrast, listing
+from opinion.answers.themes import asked, contrast, listing
 from opinion.answers.themes.checking import Check
 from opinion.answers.themes.codebook import Codebook
 from opinion.answers.themes.contrast import CompareQuery
@@ -110,6 +111,9 @@ class Model:
 
     def _answer(self, question: Question) -> Answer:
         catalogue, evidence, themes = self.catalogue, self.evidence, self.theme_store
+        if isinstance(question, Filters):
+            within = asked.answers_under(question.where, self.stored_reviews)
+            themes = themes if within is None else replace(themes, within=within)
         match question:
             case ProductQuery():
                 found = query.answer(

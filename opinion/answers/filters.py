@@ -24,6 +24,7 @@ from opinion.answers.conditions import (
 from opinion.answers.conditions import Where as Where
 from opinion.answers.conditions import conditions as conditions
 from opinion.answers.product_lookup import Catalogue
+from opinion.answers.themes.asked import QUESTION, answers_to, is_question, questions_with
 from opinion.storage.review_store import ReviewStore
 from opinion.text.names import sanitise
 
@@ -126,8 +127,8 @@ def of_products(
 
 
 def column_named(column: str, stored: ReviewStore, *others: str) -> str:
-    columns = [*others, *stored.kept_columns, *OF_PRODUCTS, *OF_REVIEWS]
-    named = _alike(check_query(column), columns)
+    columns = [*others, *stored.kept_columns, *OF_PRODUCTS, *OF_REVIEWS, QUESTION]
+    named = _alike(check_query(column), columns) or questions_with(column, stored.kept_columns)
     # Only a kept column can have been a question, or the end of a sentence.
     if not named or (column.rstrip().endswith(("?", ".")) and named[0] not in stored.kept_columns):
         raise unknown("column", column, dict.fromkeys(columns))
@@ -160,6 +161,8 @@ def _meeting(
     name: str, asked: Sequence[Condition], catalogue: Catalogue, stored: ReviewStore
 ) -> pd.Series:
     """The reviews that meet all the conditions on one column."""
+    if is_question(name, stored):
+        return answers_to(asked, stored) != 0
     cells = cells_of(name, catalogue, stored)
     if (cells == "").all():
         raise InputError("This model's reviews have no {}. Leave {} out.", name, Parameter("where"))

@@ -59,11 +59,11 @@ def scored(
     chunk: Chunk, polyglot: Polyglot, categories: pd.Series, explain: bool, brief: bool
 ) -> pd.DataFrame:
     """`brief` keeps just the `review` of the file's columns."""
-    texts = chunk.reviews["text"]
-    score = polyglot.score(texts, categories)
+    texts, answers = chunk.reviews["text"], chunk.reviews.get("answers")
+    score = polyglot.score(texts, categories, answers)
     added = {"score": score, "polarity": np.sign(np.nan_to_num(score)).astype(int)}
     if explain:
-        parts = polyglot.explain(texts, categories).groupby("review").head(SHOWN)
+        parts = polyglot.explain(texts, categories, answers).groupby("review").head(SHOWN)
         added["why"] = text_fields.contributions(parts, len(texts)).to_numpy()
     rows = texts.to_frame("review") if brief else chunk.rows
     return rows.rename(columns=_clashes(list(rows.columns), list(added))).assign(**added)

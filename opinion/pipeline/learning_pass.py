@@ -54,7 +54,7 @@ def _learn(
         entries.append(entry_of(learned.scorer, prefix, asdict(NO_ASPECTS), share))
         contents |= lexicon_files(lexicon, prefix)
         samples[lexicon.language.name] = path = folder / f"{prefix}sample.arrow"
-        staging.save([own[["text", "product_title", "category"]]], path)
+        staging.save([own[["text", "product_title", "category", "answers"]]], path)
     return Manifest(settings, entries, model_folder.write(folder, contents)), samples
 
 

@@ -84,7 +84,8 @@ def _recount_part(
 
 def _stored(categories: pd.Series, own: Draft, part: int) -> pd.DataFrame:
     reviews, texts = (read_table(own.read(part_name(kind, part))) for kind in (SCORES, TEXTS))
-    return reviews.assign(text=texts["text"], category=categories.loc[reviews["product"]].array)
+    category = categories.loc[reviews["product"]].array
+    return reviews.assign(text=texts["text"], answers=texts.get("answers", ""), category=category)
 
 
 def _vote_weights(reviews: pd.DataFrame, tuning: Tuning) -> pd.Series:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -19,6 +19,9 @@ from opinion.text.readability import plainly_native
 from opinion.text.tokens import Tokens
 
 BATCH_CHARACTERS = 6_000_000
+QUESTION = "(question)"  # in an explanation, for what a survey's questions add
+
+Notes: TypeAlias = pd.Series | None  # by text, which of its lines answer which question
 
 
 class Batch(NamedTuple):
@@ -43,20 +46,23 @@ class Polyglot:
     _untrained: dict[str, Scorer] = field(default_factory=dict)
 
     def batches(
-        self, texts: Sequence[str], categories: Iterable[str] | None = None
+        self, texts: Sequence[str], categories: Iterable[str] | None = None, answers: Notes = None
     ) -> Iterator[Batch]:
         """A few megabytes at a time."""
         table = pd.DataFrame({"text": pd.Series(texts, dtype="str").array})
         table["category"] = "" if categories is None else pd.Series(categories, dtype="str").array
+        table["answers"] = "" if answers is None else answers.array
         table = table.fillna("")
         starts = run_starts(table["text"].str.len().to_numpy(int).cumsum() // BATCH_CHARACTERS)
         for start, end in zip(starts, [*starts[1:], len(table)], strict=False):
             yield from self._by_language(table.iloc[start:end])
 
-    def score(self, texts: Sequence[str], categories: Iterable[str] | None = None) -> Array:
+    def score(
+        self, texts: Sequence[str], categories: Iterable[str] | None = None, answers: Notes = None
+    ) -> Array:
         """From -1 to 1; NaN for a text that is unreadable or holds no opinion word."""
         scores = np.full(len(texts), np.nan)
-        for batch in self.batches(texts, categories):
+        for batch in self.batches(texts, categories, answers):
             scores[batch.rows] = batch.scores
         return scores
 
@@ -70,11 +76,17 @@ class Polyglot:
         return totals
 
     def explain(
-        self, texts: Sequence[str], categories: Iterable[str] | None = None
+        self, texts: Sequence[str], categories: Iterable[str] | None = None, answers: Notes = None
     ) -> pd.DataFrame:
         """`review`, `word` and `contribution`, largest first. A score is tanh of their sum."""
         found = [pd.DataFrame({"review": 0, "word": "", "contribution": np.zeros(0)})]
-        for scorer, rows, tokens, term, columns, scores, _ in self.batches(texts, categories):
+        for scorer, rows, tokens, term, columns, scores, _ in self.batches(
+            texts, categories, answers
+        ):
+            if tokens.asked.any() and scorer.judges_clauses:
+                added = scorer.from_questions(tokens, term, columns).by_review
+                asked = pd.DataFrame({"review": rows, "word": QUESTION, "contribution": added})
+                found.append(asked[(added != 0) & ~np.isnan(scores)])
             features = scorer.features(tokens, term)
             part = features.parts(scorer.weights, columns)
             keep = (part != 0) & ~np.isnan(scores)[features.review]
@@ -101,7 +113,7 @@ class Polyglot:
     def _by_language(self, table: pd.DataFrame) -> Iterator[Batch]:
         """All are tokenised in the main language, since that shows most of them to be in it."""
         main = self.scorers[0]
-        language, tokens = main.language, main.tokeniser.tokenise(table["text"])
+        language, tokens = main.language, main.tokeniser.tokenise(table["text"], table["answers"])
         term = main.vocabulary.terms_of(tokens)
         if not language.code:  # the library can't name it
             certain = plainly_native(tokens, language) & (not language.verbatim)
@@ -121,7 +133,7 @@ class Polyglot:
         for code in sorted({*codes[~own]}):
             if scorer := self.scorer_for(code):
                 theirs = table[codes == code]
-                tokens = scorer.tokeniser.tokenise(theirs["text"])
+                tokens = scorer.tokeniser.tokenise(theirs["text"], theirs["answers"])
                 term = scorer.vocabulary.terms_of(tokens)
                 yield _judged(scorer, theirs, tokens, term, certain[codes == code])
 

@@ -1,6 +1,6 @@
 """Scoring: a review's score is a sum of its words' and pairs' weights, squashed to (-1, 1)."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import ClassVar, NamedTuple
@@ -9,14 +9,19 @@ import numpy as np
 import pandas as pd
 
 from corpora.language import Language, words
-from opinion.arrays import Array
+from opinion.arrays import Array, run_numbers, run_starts, sort_key
 from opinion.polarity.features import Features, Vocabulary
 from opinion.polarity.terms import NEGATED, PLAIN, is_unknown, per_term
 from opinion.text.readability import readable
+from opinion.text.standing import find_supposed
 from opinion.text.tokens import Tokeniser, Tokens, contentless
 from opinion.tuning import Tuning
 
 DECIMALS = 6  # so that the order of a sum's terms doesn't show
+# Both are sums of a passage's weights, of which its score would be the tanh.
+ASKED = 0.5  # the least toward its question's side: that of a plain complaint or plain praise
+CONTRARY = 0.5  # the most toward the other side, beyond which the answer's own words stand
+SENTENCE = 3  # words; "It was fine" is a verdict, and "The comfort" is a topic
 
 
 class Judged(NamedTuple):
@@ -24,6 +29,13 @@ class Judged(NamedTuple):
 
     scores: Array
     readable: Array
+
+
+class Leaning(NamedTuple):
+    """The weight that questions add to their answers."""
+
+    by_token: Array
+    by_review: Array  # scaled by the review's length, as its features are
 
 
 @dataclass(frozen=True)
@@ -67,10 +79,54 @@ class Scorer:
         """A text is readable if it is `certain` to be in the language, or mostly known words."""
         total = self.features(tokens, term).total(self.weights, columns)
         evident = tokens.per_review(self._evident.take(term) & (term >= 0)) > 0
+        if tokens.asked.any():
+            leaning = self.from_questions(tokens, term, columns)
+            total, evident = total + leaning.by_review, evident | (leaning.by_review != 0)
         legible = np.broadcast_to(certain, tokens.reviews).copy()
         if not legible.all():
             legible |= readable(tokens, ~is_unknown(term), self.foreign, self.tuning)
         return Judged(np.where(legible & evident, np.tanh(total).round(DECIMALS), np.nan), legible)
+
+    def from_questions(self, tokens: Tokens, term: Array, columns: Array) -> Leaning:
+        """The weight that takes each passage to the side that its question asks for."""
+        passages, review = tokens.by_passage()
+        side = tokens.asked[run_starts(passages.review)]
+        own = side * self.features(passages, term).total(self.weights, columns[review])
+        content = ~tokens.among(contentless(self.language))
+        sizes = passages.per_review(content)
+        contrary = self._contradict(passages, own, content)
+        denials = words(self.language.negators, self.language.trailing_negators)
+        denies = passages.per_review(tokens.meaning(denials)) > 0  # as "No complaints" does
+        # In an answer that mostly goes against its question, the rest is narration.
+        answer = run_numbers(sort_key(review, tokens.answer[run_starts(passages.review)]))
+        against = np.bincount(answer, contrary)
+        ignored = ((against > 1) & (2 * against >= np.bincount(answer)))[answer]
+        taken = (sizes > 0) & ~(contrary | denies | ignored)
+        length = np.sqrt(passages.per_review() + self.tuning.imagined_length)
+        added = side * np.maximum(ASKED - own, 0) * taken * length
+        whole = np.sqrt(tokens.per_review() + self.tuning.imagined_length)
+        return Leaning(
+            (added / np.maximum(sizes, 1))[passages.review] * content,
+            np.bincount(review, added, tokens.reviews) / whole,
+        )
+
+    def _contradict(self, passages: Tokens, own: Array, content: Array) -> Array:
+        """By passage, whether it clearly takes the other side, as "Everything was great" does."""
+        language = self.language
+
+        def against(sides: Mapping[str, float]) -> Array:
+            by_word = np.array([sides.get(word, 0) for word in passages.vocabulary])
+            return passages.per_review(content & (by_word[passages.sense] * passages.asked < 0))
+
+        sizes, known = passages.per_review(content), against(language.prior)
+        # One word, such as "Friendliness", names a topic whatever its weight is.
+        judges = (against(language.seeds) > 0) | ((own < -CONTRARY) & (known > 0) & (sizes > 1))
+        only_judges = (known == sizes) & (known > 0) & (passages.per_review() >= SENTENCE)
+        # "Friendlier staff" and "a pool would be nice" ask for a thing that is lacking.
+        supposed = find_supposed(passages, language) & (known < sizes)[passages.review]
+        lacking = self.tokeniser.comparing(passages) | supposed
+        wishes = passages.per_review(lacking & (passages.asked < 0)) > 0
+        return (judges | only_judges) & ~wishes
 
     def features(self, tokens: Tokens, term: Array) -> Features:
         return self.vocabulary.features(tokens, term, self.tuning)

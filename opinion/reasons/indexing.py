@@ -1,7 +1,7 @@
 """One part's text to all that is derived from it: its mentions, words, aspects and themes."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Protocol, Self
 
@@ -91,7 +91,7 @@ def index(reviews: pd.DataFrame, languages: Languages, classify: Classify) -> In
     """`reviews` are by number. A `score` that they already have stays as it is."""
     scores, spoken = np.full(len(reviews), np.nan), np.full(len(reviews), "", object)
     mentions, of_aspects, members, counts = [], [], [], Counter(reviews=len(reviews))
-    for batch in languages.polyglot.batches(reviews["text"], reviews["category"]):
+    for batch in _batches(reviews, languages):
         scorer, rows, tokens, term, _, _, readable = batch
         scores[rows] = batch.scores
         spoken[rows[readable]] = scorer.language.name
@@ -117,11 +117,15 @@ def classify_again(
     reviews: pd.DataFrame, languages: Languages, classify: Classify
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     """An index's `aspects` and `members` alone, without the aspects that are counted by words."""
-    batches = languages.polyglot.batches(reviews["text"], reviews["category"])
+    batches = _batches(reviews, languages)
     of_aspects, members = zip(*(_read(one, reviews, classify)[1:] for one in batches), strict=True)
     said = classify.aspects.tally(pd.concat(of_aspects), reviews)
     said, having = classify.as_labelled(said, pd.concat(members), reviews)
     return tallies.packed(said, reviews.index), having
+
+
+def _batches(reviews: pd.DataFrame, languages: Languages) -> Iterator[Batch]:
+    return languages.polyglot.batches(reviews["text"], reviews["category"], reviews.get("answers"))
 
 
 def _read(batch: Batch, reviews: pd.DataFrame, classify: Classify) -> list[pd.DataFrame]:

@@ -47,7 +47,10 @@ def find_mentions(
     at = np.flatnonzero(~small & chosen[tokens.review])
     untried = standing.find_untried(tokens, language)
     weights = token_weights(scorer, tokens, term, columns) * ~untried
-    clause_weight = np.bincount(tokens.clause, weights)[tokens.clause[at]]
+    said = weights
+    if tokens.asked.any():  # a question's side belongs to the clause, and to no one word
+        said = weights + scorer.from_questions(tokens, term, columns).by_token
+    clause_weight = np.bincount(tokens.clause, said)[tokens.clause[at]]
     first = tokens.bounds[tokens.review[at]]
     clause_start, clause_length = run_around(tokens.clause, at)
     passage_start, passage_length = run_around(passage, at)
@@ -67,7 +70,7 @@ def find_mentions(
         "passage_length": _byte(passage_length),
         "own": _byte(STEPS * weights[at]),
         "clause": _byte(STEPS * clause_weight),
-        "rest": _byte(STEPS * (np.bincount(passage, weights)[passage[at]] - clause_weight)),
+        "rest": _byte(STEPS * (np.bincount(passage, said)[passage[at]] - clause_weight)),
         "backing": _backing(tokens, language, at),
         "last": closes | small[following],  # of a run of content words, and so often its head
         "negated": (tokens.negated & ~untried)[at],

@@ -29,7 +29,8 @@ def choose_stored(
 
 
 def with_text(chosen: pd.DataFrame, stored: ReviewStore) -> pd.DataFrame:
-    return chosen.assign(text=stored.texts(chosen.index)["text"].str[:STORED_CHARACTERS])
+    texts = stored.texts(chosen.index)
+    return chosen.assign(text=texts["text"].str[:STORED_CHARACTERS], answers=texts["answers"])
 
 
 def labels(products: pd.DataFrame, numbers: pd.Series) -> dict[str, pd.Series]:

@@ -11,6 +11,7 @@ import pandas as pd
 import pyarrow as pa
 
 from corpora.schemas.reviews import KEPT
+from corpora.schemas.surveys.answers import asked_in, bit_of
 from opinion.arrays import Array
 from opinion.storage.keys import IDENTITY
 from opinion.storage.manifest import Manifest
@@ -34,7 +35,7 @@ SCORE_COLUMNS = [
     "weight",
     "score",
 ]
-TEXT_COLUMNS = ["review_id", "text"]
+TEXT_COLUMNS = ["review_id", "text", "answers"]  # earlier formats have no notes of answers
 RANKED = ("key", "product", "date", "stars", "weight", "score")
 
 NUMBERS_PER_PART = 2**20
@@ -70,7 +71,8 @@ def scores_file(part: int, reviews: pd.DataFrame) -> dict[str, Content]:
 
 
 def texts_file(part: int, reviews: pd.DataFrame) -> dict[str, Content]:
-    return {part_name(TEXTS, part): to_parquet(reviews[TEXT_COLUMNS], TEXT_GROUP)}
+    texts = reviews.reindex(columns=TEXT_COLUMNS, fill_value="")
+    return {part_name(TEXTS, part): to_parquet(texts, TEXT_GROUP)}
 
 
 def mentions_file(part: int, mentions: pd.DataFrame) -> dict[str, Content]:
@@ -144,6 +146,21 @@ class ReviewStore:
         parts = (self._read(part_name(TEXTS, number)) for number in self.parts)
         ids = pd.concat(read_table(part, ["review_id"])["review_id"] for part in parts)
         return ids.set_axis(self.ranked.index)
+
+    @cached_property
+    def answers(self) -> pd.DataFrame:
+        """A row for each `review` and `question` that it answers, with that answer's `bit`."""
+        table, _ = self.stacked(TEXTS, ["answers"])
+        notes = table.get("answers", pd.Series(dtype="str")).fillna("")
+        kind, distinct = notes.factorize()
+        rows = [
+            (at, one.question, bit_of(number))
+            for at, note in enumerate(distinct)
+            for number, one in enumerate(asked_in(note), 1)
+        ]
+        asked = pd.DataFrame(rows, columns=["kind", "question", "bit"])
+        reviews = pd.DataFrame({"review": self.ranked.index[: len(kind)], "kind": kind})
+        return reviews.merge(asked.astype({"kind": int, "bit": np.int64})).drop(columns="kind")
 
     @cached_property
     def languages(self) -> pd.Series:
@@ -222,7 +239,7 @@ class ReviewStore:
         )
 
     def texts(self, reviews: Iterable[int]) -> pd.DataFrame:
-        """`review_id` and `text` of these reviews, in their order."""
+        """`review_id`, `text` and the `answers` note of these reviews, in their order."""
         numbers = np.fromiter(reviews, np.int64)
         distinct = np.unique(numbers)
         part, row = np.divmod(distinct, NUMBERS_PER_PART)
@@ -234,7 +251,8 @@ class ReviewStore:
                 file.read_row_group(g, use_threads=False).take(at[group == g])
                 for g in np.unique(group)
             ]
-        return pa.concat_tables(found).to_pandas().set_axis(distinct).loc[numbers]
+        table = pa.concat_tables(found, promote_options="permissive").to_pandas()
+        return table.fillna({"answers": ""}).set_axis(distinct).loc[numbers]
 
     def mentions(
         self,

@@ -12,17 +12,19 @@ from string import ascii_lowercase, ascii_uppercase
 from typing import Any, Self
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from corpora.language import Language, words
+from corpora.schemas.surveys import answers
 from opinion.arrays import Array, expand, run_numbers, run_starts
 from opinion.text.degree import find_degree
 from opinion.text.kinds import Kind, known_kinds
 from opinion.text.negation import find_negation
 from opinion.text.passages import find_conceded, number_passages
 from opinion.text.phrases import finder_of
-from opinion.text.pieces import cleaning, mending, word_breaks
+from opinion.text.pieces import cleaning, mending, translations, word_breaks
 from opinion.text.pieces.cleaning import DIGITS, LINE_BREAK, NUMBER, PAUSE, STOP
 from opinion.tuning import Tuning
 
@@ -48,6 +50,8 @@ class Tokens:
     excusing: Array  # a negator before a complaint, as in "no problems"
     conceded: Array  # stands before a "but" in its sentence
     degree: Array  # softened, plain or intensified
+    answer: Array  # which of its review's questions it answers, from 1, or else 0
+    asked: Array  # the side that this question asks for: -1, 1, or 0 for neither
 
     @cached_property
     def bounds(self) -> Array:
@@ -120,17 +124,30 @@ class Tokeniser:
     language: Language
     tuning: Tuning = Tuning()
 
-    def tokenise(self, texts: Iterable[str | None]) -> Tokens:
+    def tokenise(self, texts: Iterable[str | None], notes: pd.Series | None = None) -> Tokens:
+        """`notes` say which lines answer which question. No sentence runs from one to the next."""
+        if notes is not None and (notes != "").any():
+            parts = _answers([text or "" for text in texts], notes)
+            return _as_reviews(self.tokenise(parts["text"]), parts, len(notes))
         column = pc.fill_null(pa.array(texts, pa.large_string()), "")
         if isinstance(column, pa.ChunkedArray):
             column = column.combine_chunks()
         return self._from_pieces(cleaning.split_pieces(column, self.language))
 
-    def locate(self, texts: Sequence[str]) -> tuple[Tokens, Array]:
+    def locate(self, texts: Sequence[str], notes: pd.Series | None = None) -> tuple[Tokens, Array]:
         """The tokens, and for each the start and end of its piece in its own text."""
+        if notes is not None and (notes != "").any():
+            parts = _answers(texts, notes)
+            tokens, spans = self.locate(parts["text"].tolist())
+            spans = spans + parts["start"].to_numpy()[tokens.review, None]
+            return _as_reviews(tokens, parts, len(notes)), spans
         pieces, spans = cleaning.locate_pieces(texts, self.language)
         tokens = self._from_pieces(pieces)
         return tokens, spans[tokens.piece]
+
+    def comparing(self, tokens: Tokens) -> Array:
+        """For each token, whether it is a comparative, such as "more" or "cleaner"."""
+        return Kind.COMPARATIVES.of(self._kinds(tokens.vocabulary))[tokens.word]
 
     def _from_pieces(self, pieces: pa.Array) -> Tokens:
         encoded = pc.dictionary_encode(pieces.flatten())
@@ -175,6 +192,8 @@ class Tokeniser:
             excusing=negation.excusing,
             conceded=find_conceded(Kind.CONTRAST.of(meant), sentence),
             degree=degree,
+            answer=np.zeros(len(word), np.int16),
+            asked=np.zeros(len(word), np.int8),
         )
 
     def _words_and_senses(
@@ -240,6 +259,23 @@ def _clean_pieces(encoded: pa.Array, language: Language) -> tuple[pa.Array, Arra
     """A vocabulary, every token's number in it and its piece, and each piece's first token."""
     spellings, cleaned, sizes = cleaning.clean_all(pc.ascii_lower(encoded.dictionary), language)
     return spellings, *expand(encoded.indices.to_numpy(), cleaned, sizes)
+
+
+def _answers(texts: Sequence[str], notes: pd.Series) -> pd.DataFrame:
+    """A text that holds its own translation loses half of itself, so it has to stay whole."""
+    twice = np.array([translations.SIGN in text for text in texts], bool)
+    return answers.split(texts, notes.fillna("").mask(twice, ""))
+
+
+def _as_reviews(tokens: Tokens, parts: pd.DataFrame, reviews: int) -> Tokens:
+    """The tokens of single answers, as those of their respondents."""
+    return replace(
+        tokens,
+        reviews=reviews,
+        review=parts["review"].to_numpy(np.int32)[tokens.review],
+        answer=parts["number"].to_numpy(np.int16)[tokens.review],
+        asked=parts["side"].to_numpy(np.int8)[tokens.review],
+    )
 
 
 def _wrapped(stops: Array, encoded: pa.Array, piece: Array, word: Array, kinds: Array) -> Array:

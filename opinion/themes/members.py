@@ -1,7 +1,7 @@
 """Members: which stored reviews have which themes, and the place that shows it."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -33,7 +33,9 @@ COLUMNS = dict.fromkeys(("row", "theme", "place"), "int32") | {
     "strength": "int8",  # how clearly it makes the theme's point
     "merit": "int8",  # as a quote
     "mixed": "bool",  # its passage takes both sides
+    "answers": "int64",  # a bit for each of a survey's answers that makes the point
 }
+ANY_ANSWER = -1  # all bits, since a label doesn't say where its point is made
 
 
 def part_files(
@@ -111,6 +113,7 @@ def _numbered(
         review=reviews.index[row],
         product=reviews["product"].to_numpy()[row],
         theme=themes.counted_as[stored["theme"].to_numpy()],
+        answers=stored.get("answers", ANY_ANSWER),
         verdict=stored["verdict"].to_numpy() / PERCENT,
         merit=stored["merit"].to_numpy() / PERCENT
         + quotability.tie_break(reviews["key"].to_numpy()[row]),
@@ -118,7 +121,7 @@ def _numbered(
     if (hidden := found["theme"] == HIDDEN).any():
         found = found[~hidden]
     if any(theme.part_of for theme in themes.all):
-        found = best_of(found, ["review", "theme"])
+        found = best_in_any_answer(found, ["review", "theme"])
     return found.reset_index(drop=True)
 
 
@@ -128,6 +131,7 @@ class ThemeStore:
 
     read: Read
     reviews: ReviewStore
+    within: pd.Series | None = None  # by review, the bits of the only answers that count
 
     @cached_property
     def listed(self) -> ThemeList:
@@ -143,7 +147,11 @@ class ThemeStore:
         """One row for each `review` and `theme`, with its `product`."""
         found, sizes = self.reviews.stacked(MEMBERS)
         row = found["row"].to_numpy() + np.repeat(self.reviews.firsts, sizes)
-        return _numbered(found, row, self.reviews.ranked, self.listed)
+        members = _numbered(found, row, self.reviews.ranked, self.listed)
+        if self.within is None:
+            return members
+        inside = members["answers"].to_numpy() & self.within.loc[members["review"]].to_numpy()
+        return members.assign(answers=inside)[inside != 0].reset_index(drop=True)
 
     def with_members(
         self, said: pd.DataFrame, reviews: pd.Index, aspects: AllAspects
@@ -163,12 +171,20 @@ class ThemeStore:
         """The members among some reviews, on one side or both."""
         parts = np.flatnonzero(np.bincount(reviews // NUMBERS_PER_PART))
         if "members" not in vars(self) and 0 < 2 * len(parts) < len(self.reviews.parts):
-            return ThemeStore(self.read, self.reviews.of_parts(parts)).of(reviews, side)
+            return replace(self, reviews=self.reviews.of_parts(parts)).of(reviews, side)
         shown, members = self.listed.shown, self.members
         themes = shown.index if side is None else shown.index[shown["side"] == side]
         members = members[np.isin(members["theme"], themes)]
         every = len(reviews) == len(self.reviews.ranked) and reviews.is_unique
         return members if every else members[members["review"].isin(reviews)]
+
+
+def best_in_any_answer(members: pd.DataFrame, cell: Sequence[str]) -> pd.DataFrame:
+    """`best_of`, with the `answers` of all the cell's rows."""
+    key = sort_key(*(members[name].to_numpy(np.int64) for name in cell))
+    order = np.argsort(key, kind="stable")
+    bits = np.bitwise_or.reduceat(members["answers"].to_numpy()[order], run_starts(key[order]))
+    return best_of(members, cell).assign(answers=bits)
 
 
 def best_of(members: pd.DataFrame, cell: Sequence[str]) -> pd.DataFrame:

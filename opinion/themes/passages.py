@@ -97,7 +97,9 @@ class Passages:
 
     @cached_property
     def review_score(self) -> Array:
-        return np.nan_to_num(self.scores)[self.review]
+        """A glad respondent's answer to "What went wrong?" complains no less for the gladness."""
+        score = np.nan_to_num(self.scores)[self.review]
+        return np.where(score * self.tokens.asked[self.bounds[:-1]] < 0, 0, score)
 
     @cached_property
     def leaning(self) -> Array:

@@ -8,7 +8,8 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from opinion.arrays import Array, run_starts, sort_key
+from corpora.schemas.surveys.answers import bit_of
+from opinion.arrays import Array
 from opinion.meaning.lexicon import Lexicon
 from opinion.polarity.polyglot import Batch
 from opinion.reasons import quotability
@@ -20,7 +21,7 @@ from opinion.storage.language_store import Languages, LanguageStore
 from opinion.storage.model_folder import Content, Read
 from opinion.storage.tables import CLASSIFIERS
 from opinion.themes.classifier import ASPECT, Classifier, classifiers_file, read_classifiers
-from opinion.themes.members import COLUMNS, PERCENT
+from opinion.themes.members import COLUMNS, PERCENT, best_in_any_answer
 from opinion.themes.passages import Passages
 from opinion.themes.teaching.overrides import Overrides
 from opinion.themes.theme import ThemeList
@@ -195,9 +196,9 @@ def _members(found: pd.DataFrame, batch: Batch) -> pd.DataFrame:
         * np.interp(found["verdict"] * found["side"], VERDICTS, VERDICT_FIT)
         * np.where(mixed, quotability.DOUBTFUL, 1)
     )
-    cell = sort_key(found["row"].to_numpy(), found["theme"].to_numpy(int))
-    order = np.lexsort((-merit, cell))
-    best = found.assign(mixed=mixed, merit=merit).take(order[run_starts(cell[order])])
+    token = batch.tokens.bounds[found["row"]] + found["place"].to_numpy()
+    found = found.assign(mixed=mixed, merit=merit, answers=bit_of(batch.tokens.answer[token]))
+    best = best_in_any_answer(found.astype({"theme": int}), ["row", "theme"])
     shares = {"verdict": best["verdict"], "strength": best["likeness"], "merit": best["merit"]}
     best = best.assign(**{name: (PERCENT * own).round() for name, own in shares.items()})
     return best[list(COLUMNS)].astype(COLUMNS)

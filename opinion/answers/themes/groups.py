@@ -10,6 +10,7 @@ from corpora.errors import InputError
 from corpora.messages import Caution, Message, Notice, Parameter, column_for
 from opinion.answers.filters import cells_of, column_named
 from opinion.answers.product_lookup import Catalogue
+from opinion.answers.themes import asked
 from opinion.storage.review_store import ReviewStore
 
 MONTH, VERSION = "month", "version"
@@ -49,6 +50,9 @@ def group(by: str, reviews: pd.DataFrame, catalogue: Catalogue, stored: ReviewSt
         cells = pd.Series(dates.to_numpy().astype("datetime64[M]").astype(str), dates.index)
     elif column == VERSION and column not in stored.kept_columns:
         cells = pd.Series(dtype="str")
+    elif asked.is_question(column, stored):  # a review is in the group of each that it answers
+        cells = asked.all_answers(stored).set_index("review")["question"]
+        cells = cells[cells.index.isin(reviews.index)]
     else:
         cells = cells_of(column, catalogue, stored).loc[reviews.index]
         cells = cells[cells != ""]
@@ -57,7 +61,7 @@ def group(by: str, reviews: pd.DataFrame, catalogue: Catalogue, stored: ReviewSt
         raise _lacking(by, column)
     values = pd.Index(sorted(cells.unique(), key=_naturally), dtype="str")
     number = pd.Series(values.get_indexer(cells), cells.index)
-    return Groups(column, values, number, left_out(len(reviews) - len(cells), role))
+    return Groups(column, values, number, left_out(len(reviews) - cells.index.nunique(), role))
 
 
 def by_month(by: str, reviews: pd.DataFrame, themes: pd.DataFrame) -> tuple[Groups, pd.DataFrame]:

@@ -13,7 +13,7 @@ from opinion.answers import coverage, ranking
 from opinion.answers.answer import Answer
 from opinion.answers.filters import Selection, column_named, of_products, select
 from opinion.answers.product_lookup import Catalogue
-from opinion.answers.themes import changes, tree
+from opinion.answers.themes import asked, changes, tree
 from opinion.answers.themes.checking import Check
 from opinion.answers.themes.groups import MONTH, VERSION, Groups, by_month, group
 from opinion.answers.themes.question import ThemeQuery, inserted, rows_of_totals
@@ -69,9 +69,11 @@ def answer(
         else:
             reviews, members, found_groups = _members(question, selection, catalogue, themes)
             groups = cast(Groups, found_groups)
-            own = with_stars(members, reviews).join(
-                groups.number.rename("group"), "review", "inner"
-            )
+            own = with_stars(members, reviews)
+            if asked.is_question(groups.column, themes.reviews):
+                own = asked.by_question(own, groups.values, themes.reviews)
+            else:
+                own = own.join(groups.number.rename("group"), "review", "inner")
         return Answer(
             _by_group(cells.index, own, groups, themes, evidence), notices + groups.notices
         )
@@ -97,6 +99,9 @@ def _members(
 ) -> tuple[pd.DataFrame, pd.DataFrame, Groups | None]:
     """The selected reviews, their members on the side that is asked for, and their groups."""
     reviews, by = selection.reviews(themes.reviews), question.by
+    if question.rising and by is not None and asked.is_question(by, themes.reviews):
+        template = "{} doesn't go with {}. Choose one question with {}."
+        raise InputError(template, Parameter("rising"), Parameter("by", by), Parameter("where"))
     groups = None if by is None else group(by, reviews, catalogue, themes.reviews)
     return reviews, themes.of(reviews.index, question.side), groups
 

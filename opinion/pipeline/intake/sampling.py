@@ -55,7 +55,7 @@ def draw(part: Path, shares: pd.Series, use_stars: bool) -> Path:
     table = staging.load(part)
     table = table[table["key"] / KEYS <= table["category"].map(shares).astype(float)]
     stars = table["stars"].mask(table["held_out"]) if use_stars else np.nan
-    sample = table[["key", "size", "product", "category", "product_title", "date"]]
+    sample = table[["key", "size", "product", "category", "product_title", "date", "answers"]]
     path = part.with_suffix(".sample")
     staging.save([sample.assign(text=table["text"].str[:LONGEST_SAMPLED], stars=stars)], path)
     return path

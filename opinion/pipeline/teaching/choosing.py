@@ -34,7 +34,7 @@ def instructive(
             round(POOL * model.languages.by_name[topics.language].entry.share), CHOICE * count
         )
         own = sample.choose_stored(stored, model.products, topics.language, free, most)
-        own = own.assign(text=stored.texts(own.index)["text"], language=topics.language)
+        own = own.assign(**stored.texts(own.index)[["text", "answers"]], language=topics.language)
         size = CHOICE * count * own["text"].str.len().mean() if len(own) else 0
         pool += judging.by_family(topics, bounded(own, max(POOL_CHARACTERS, size)))
     chosen = asking.most_instructive(pool, scope, count, model.settings.seed)

@@ -132,7 +132,8 @@ def with_texts(
         reviews[["key", "product", "language"]].reset_index().drop_duplicates("key")
     )
     rows = rows.assign(
-        text=stored.texts(rows["review"])["text"].array, by_model=rows["by"] != PERSON
+        **stored.texts(rows["review"])[["text", "answers"]].set_axis(rows.index),
+        by_model=rows["by"] != PERSON,
     )
     rows = rows.assign(**sample.labels(products, rows["product"]))
     return rows.sort_values(["by_model", "key"], ignore_index=True)

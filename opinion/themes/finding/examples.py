@@ -40,7 +40,8 @@ def examples_of(
     members = members[~members["key"].isin(held_out)]
     members = members.assign(**labels(products, members["product"]))
     chosen = members.sort_values("key").groupby("theme").head(MOST_EXAMPLES)
-    chosen = chosen.assign(text=stored.texts(chosen["review"])["text"].array)
+    texts = stored.texts(chosen["review"])
+    chosen = chosen.assign(text=texts["text"].array, answers=texts["answers"].array)
     by_category = products["category"].iloc[stored.ranked["product"]].value_counts()
 
     def of(number: int) -> Examples:

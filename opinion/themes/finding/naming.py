@@ -32,6 +32,8 @@ DOUBT = 3  # uses added, so that a rare phrase has no large share by chance
 SEVERAL_WORDS = 0.15  # which can name both the thing and what is the matter with it
 SPECIFIC = 0.1  # if it has a known fault or virtue: "noisy", and not "noise is terrible"
 
+# After a name that has its side from the question alone. "Parking" may be an aspect, and on both.
+AS_REPLY = {-1: " (to improve)", 1: " (liked)"}
 WORDINGS = 30  # of a name's uses, to find how it is mostly written
 WORDS_SHOWN = 8
 WORD_SHARE = 0.04  # of the passages use a word that is shown
@@ -76,6 +78,12 @@ class Namer:
 
     @cached_property
     def states(self) -> Array:
+        """By phrase, whether it makes a point, by its own words or as the reply to a question."""
+        topical = self._phrases.having(self._words["topic"]) > 0
+        return self._judges | (self._phrases.table["reply"].to_numpy() & topical)
+
+    @cached_property
+    def _judges(self) -> Array:
         """By phrase, whether it can be a whole clause that says what is good or bad."""
         table, having = self._phrases.table, self._phrases.having
         weight = table["weight"] * self._side
@@ -130,7 +138,8 @@ class Namer:
         cased = str if self._language.spelling.capital_nouns else str.lower
         written = self._phrases.written(phrase, WORDINGS)
         counts = Counter(" ".join(cased(text).strip(_MARKS).split()) for text in written)
-        return counts.most_common(1)[0][0]
+        only_replies = self._phrases.table["reply"][phrase] and not self._judges[phrase]
+        return counts.most_common(1)[0][0] + AS_REPLY[self._side] * bool(only_replies)
 
 
 def leading_words(phrases: Phrases, members: Array) -> list[str]:

@@ -19,6 +19,7 @@ from opinion.themes.finding.sample import Sample
 LONGEST = 5  # words
 FEWEST_REVIEWS = 2  # that repeat a phrase
 MANY_PASSAGES = 5_000  # from which it takes one more, for pairs then abound by chance
+REPLY_SHARE = 0.25  # of its uses; where fewer are bare, others have said what is the matter
 _MIX = np.uint64(0x9E3779B97F4A7C15)  # an odd number whose bits are well spread, for hashing
 
 
@@ -28,7 +29,8 @@ class Phrases:
 
     The table has where it is `first` used, its `length`, its number of `uses`, its mean `weight`
     for the scorer, the `share` of all its uses that these passages have, their reviews' mean
-    `score`, and how often it is `whole`: all that its clause says.
+    `score`, and how often it is `whole`: all that its clause says. It is a `reply` if it is often
+    all that is said to a question that asks for this side, as "the parking" may be.
     """
 
     sample: Sample
@@ -51,7 +53,9 @@ class Phrases:
             share=("share", "first"),
             score=("score", "first"),
             whole=("whole", "sum"),
+            reply=("reply", "sum"),
         )
+        table["reply"] = table["reply"] >= np.maximum(REPLY_SHARE * table["uses"], FEWEST_REVIEWS)
         return cls(sample, table, uses[["phrase", "row", "first"]], passages)
 
     @property
@@ -141,8 +145,11 @@ def _repeated(sample: Sample, row: Array, length: int, first: Array, keys: Array
     clauses = tokens.clause[passages.mention_tokens]
     in_clause = np.bincount(clauses, minlength=tokens.clause.max(initial=0) + 1)
     every = uses.assign(share=uses["row"] >= 0, score=passages.scores[tokens.review[uses["first"]]])
+    passage = passages.of_token[first]
+    alone = at(after) - at(first) == np.diff(passages.mention_bounds)[passage]
     return own.join(every.groupby("key")[["share", "score"]].mean(), on="key").assign(
         length=length,
+        reply=alone & (tokens.asked[first] * passages.verdict[passage] > 0),
         weight=weights[at(after)] - weights[at(first)],
         whole=at(after) - at(first) == in_clause[tokens.clause[first]],
     )

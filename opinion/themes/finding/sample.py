@@ -29,7 +29,7 @@ class Sample:
     @classmethod
     def read(cls, reviews: pd.DataFrame, lexicon: Lexicon) -> Self:
         scorer = lexicon.scorer
-        tokens, spans = scorer.tokeniser.locate(reviews["text"].tolist())
+        tokens, spans = scorer.tokeniser.locate(reviews["text"].tolist(), reviews.get("answers"))
         term, columns = scorer.vocabulary.terms_of(tokens), scorer.columns(reviews["category"])
         scores, legible = scorer.judge(tokens, term, columns, bool(scorer.language.code))
         mentions = find_mentions(scorer, tokens, term, columns, legible)

@@ -11,7 +11,7 @@ from opinion.reasons import tallies
 from opinion.reasons.aspects import AllAspects
 from opinion.storage.draft import Draft
 from opinion.storage.tables import JUDGED, read_table
-from opinion.themes.members import COLUMNS, PERCENT
+from opinion.themes.members import ANY_ANSWER, COLUMNS, PERCENT
 from opinion.themes.teaching.labels import Labels, answers_of
 from opinion.themes.theme import HIDDEN, ThemeList
 
@@ -44,6 +44,7 @@ class Overrides:
             strength=PERCENT,
             merit=PERCENT * MERIT,
             mixed=False,
+            answers=ANY_ANSWER,
         )
         return pd.concat([members[stays], added[list(COLUMNS)].astype(COLUMNS)])
 
