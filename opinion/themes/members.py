@@ -34,6 +34,7 @@ COLUMNS = dict.fromkeys(("row", "theme", "place"), "int32") | {
     "merit": "int8",  # as a quote
     "mixed": "bool",  # its passage takes both sides
     "answers": "int64",  # a bit for each of a survey's answers that makes the point
+    "quoted": "int64",  # the bit of the one in which its `place` is
 }
 ANY_ANSWER = -1  # all bits, since a label doesn't say where its point is made
 
@@ -114,6 +115,7 @@ def _numbered(
         product=reviews["product"].to_numpy()[row],
         theme=themes.counted_as[stored["theme"].to_numpy()],
         answers=stored.get("answers", ANY_ANSWER),
+        quoted=stored.get("quoted", ANY_ANSWER),
         verdict=stored["verdict"].to_numpy() / PERCENT,
         merit=stored["merit"].to_numpy() / PERCENT
         + quotability.tie_break(reviews["key"].to_numpy()[row]),
@@ -150,8 +152,7 @@ class ThemeStore:
         members = _numbered(found, row, self.reviews.ranked, self.listed)
         if self.within is None:
             return members
-        inside = members["answers"].to_numpy() & self.within.loc[members["review"]].to_numpy()
-        return members.assign(answers=inside)[inside != 0].reset_index(drop=True)
+        return in_answers(members, self.within.loc[members["review"]].to_numpy())
 
     def with_members(
         self, said: pd.DataFrame, reviews: pd.Index, aspects: AllAspects
@@ -177,6 +178,14 @@ class ThemeStore:
         members = members[np.isin(members["theme"], themes)]
         every = len(reviews) == len(self.reviews.ranked) and reviews.is_unique
         return members if every else members[members["review"].isin(reviews)]
+
+
+def in_answers(members: pd.DataFrame, bits: Array) -> pd.DataFrame:
+    """The members that lie in the answers with these bits. A quote from another comes last."""
+    inside = members["answers"].to_numpy() & bits
+    elsewhere = members["quoted"].to_numpy() & bits == 0
+    members = members.assign(answers=inside, merit=members["merit"] - elsewhere)
+    return members[inside != 0].reset_index(drop=True)
 
 
 def best_in_any_answer(members: pd.DataFrame, cell: Sequence[str]) -> pd.DataFrame:

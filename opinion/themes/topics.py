@@ -197,7 +197,8 @@ def _members(found: pd.DataFrame, batch: Batch) -> pd.DataFrame:
         * np.where(mixed, quotability.DOUBTFUL, 1)
     )
     token = batch.tokens.bounds[found["row"]] + found["place"].to_numpy()
-    found = found.assign(mixed=mixed, merit=merit, answers=bit_of(batch.tokens.answer[token]))
+    bit = bit_of(batch.tokens.answer[token])
+    found = found.assign(mixed=mixed, merit=merit, answers=bit, quoted=bit)
     best = best_in_any_answer(found.astype({"theme": int}), ["row", "theme"])
     shares = {"verdict": best["verdict"], "strength": best["likeness"], "merit": best["merit"]}
     best = best.assign(**{name: (PERCENT * own).round() for name, own in shares.items()})

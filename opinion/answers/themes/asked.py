@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-import numpy as np
 import pandas as pd
 
 from corpora.errors import InputError, check_query, unknown
@@ -10,6 +9,7 @@ from corpora.schemas.surveys import wording
 from opinion.answers.conditions import Condition, Where, conditions
 from opinion.storage.review_store import ReviewStore
 from opinion.text.names import sanitise
+from opinion.themes.members import in_answers
 
 QUESTION = "question"
 
@@ -48,7 +48,7 @@ def all_answers(stored: ReviewStore) -> pd.DataFrame:
 def by_question(members: pd.DataFrame, questions: pd.Index, stored: ReviewStore) -> pd.DataFrame:
     """Each member once for each answer that it lies in, with that question's `group`."""
     found = members.merge(stored.answers, on="review")
-    found = found[np.bitwise_and(found["answers"], found["bit"]) != 0]
+    found = in_answers(found, found["bit"].to_numpy())
     found = found.assign(group=questions.get_indexer(found["question"]))
     return found[found["group"] >= 0].drop(columns=["question", "bit"])
 

@@ -150,7 +150,7 @@ def _how_to_answer(kind: str, reviews: int) -> Notice:
 
 
 def _sheet(model: Model, reviews: pd.Index, suggested: list[str]) -> pd.DataFrame:
-    texts = model.stored_reviews.texts(reviews).reset_index(drop=True)
+    texts = model.stored_reviews.texts(reviews)[["review_id", "text"]].reset_index(drop=True)
     return texts.assign(text=texts["text"].map(readable), suggested=suggested, themes="").astype(
         "str"
     )

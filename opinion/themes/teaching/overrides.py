@@ -45,6 +45,7 @@ class Overrides:
             merit=PERCENT * MERIT,
             mixed=False,
             answers=ANY_ANSWER,
+            quoted=ANY_ANSWER,
         )
         return pd.concat([members[stays], added[list(COLUMNS)].astype(COLUMNS)])
 
