@@ -15,7 +15,9 @@ _ADDRESS = r"\S+@\S+|https?://\S+"
 
 def is_open(header: str, cells: pd.Series) -> bool:
     """The less the wording says, the more the answers must look like people's own words."""
-    if cells.empty or not contents.are_words(cells) or _are_values(cells):
+    if wording.asks_who(header) or cells.empty:
+        return False
+    if not contents.are_words(cells) or _are_values(cells):
         return False
     if wording.side_of(header):
         return True

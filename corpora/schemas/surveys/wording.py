@@ -41,6 +41,9 @@ _PERSON = re.compile(
     r"|supervisor|employee|rep|representative|recipient|respondent|technician|driver|server|doctor"
     r"|nurse|teacher|instructor|trainer|tutor|advis[eo]r|consultant|person|member|contact)\b"
 )
+_OWN_DETAILS = re.compile(
+    r"\byour (?:\w+ )?(?:name|e ?mail|phone|number|address|contact|details)\b"
+)
 _OF_A_KIND = re.compile(r"\b(?:type|kind|segment|tier|level|group|role|status|how)\b")
 
 
@@ -57,6 +60,11 @@ def is_question(header: str) -> bool:
 
 def invites_words(header: str) -> bool:
     return bool(_INVITING.search(plain(header)))
+
+
+def asks_who(header: str) -> bool:
+    """As "To discuss your feedback, leave your name" does, whatever else it says."""
+    return bool(_OWN_DETAILS.search(plain(header)))
 
 
 def side_of(header: str) -> int:

@@ -101,3 +101,8 @@ def test_a_model_that_read_one_column_goes_on_reading_one():
     for habits, text in (Habits(), "Fine\nThe parking"), (Habits({}, {"comment": "text"}), "Fine"):
         tables = ReviewFile(rows, habits=habits).tables()
         assert [next(table.reviews())["text"].iloc[0] for table in tables] == [text]
+
+
+def test_a_request_for_contact_details_is_no_open_question():
+    contact = {"If we may discuss your feedback, please leave your name": ["Ann Lee Voss"]}
+    assert list(read(pd.DataFrame({BETTER: ["Parking"]} | contact))["text"]) == ["Parking"]
