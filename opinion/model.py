@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Iterator, Sequence
 from copy import copy
+from dataclasses import replace
 from functools import cached_property, lru_cache
 from typing import Any
 
@@ -35,7 +36,7 @@ from opinion.answers.products.product_reasons import Reasons
 from opinion.answers.products.query import ProductQuery
 from opinion.answers.ranking import Ranking
 from opinion.answers.review_lookup import ReviewQuery
-from opinion.answers.themes import contrast, listing
+from opinion.answers.themes import asked, contrast, listing
 from opinion.answers.themes.checking import Check
 from opinion.answers.themes.codebook import Codebook
 from opinion.answers.themes.contrast import CompareQuery
@@ -51,6 +52,7 @@ from opinion.storage import migrations
 from opinion.storage.language_store import Languages
 from opinion.storage.model_folder import Store
 from opinion.storage.review_store import ReviewStore
+from opinion.storage.silent import read_silent
 from opinion.storage.tables import PRODUCTS, SUMS, TRANSLATIONS, read_table
 from opinion.themes.members import ThemeStore
 
@@ -113,6 +115,10 @@ class Model:
 
     def _answer(self, question: Question) -> Answer:
         catalogue, evidence, themes = self.catalogue, self.evidence, self.theme_store
+        if isinstance(question, Filters):
+            within = asked.answers_under(question.where, self.stored_reviews)
+            themes = themes if within is None else replace(themes, within=within)
+        ratings = Ratings(self.manifest, lambda: self.silent, catalogue, themes)
         match question:
             case ProductQuery():
                 found = query.answer(
@@ -130,7 +136,7 @@ class Model:
                     themes,
                     lambda: self.totals,
                     self.check,
-                    self._ratings,
+                    ratings,
                 )
             case CompareQuery():
                 found = contrast.answer(question, catalogue, evidence, themes)
@@ -139,7 +145,7 @@ class Model:
                     question.products, select(question, catalogue, evidence.reviews), catalogue
                 )
                 found = brief.answer(
-                    question, selection, catalogue, evidence, themes, self._ratings, None
+                    question, selection, catalogue, evidence, themes, ratings, None
                 )
             case WordQuery():
                 return word_lookup.answer(question, catalogue, self.languages)
@@ -325,6 +331,11 @@ class Model:
         return read_table(self.contents.read(PRODUCTS)).set_index("product_id")
 
     @cached_property
+    def silent(self) -> pd.DataFrame:
+        """Who gave NPS or CSAT a score and no text: `product`, `date`, `stars`, `kept:NAME`."""
+        return read_silent(self.contents.read, self.manifest).drop(columns="id_key")
+
+    @cached_property
     def catalogue(self) -> Catalogue:
         return Catalogue(self.products)
 
@@ -351,21 +362,6 @@ class Model:
     @cached_property
     def entries(self) -> Codebook:
         return Codebook(self.theme_store, self.evidence, self.totals, self.check)
-
-    @property
-    def _ratings(self) -> Ratings:
-        silent = getattr(
-            self,
-            "silent",
-            pd.DataFrame(
-                {
-                    "product": pd.Series(dtype=int),
-                    "date": pd.Series(dtype="datetime64[us]"),
-                    "stars": pd.Series(dtype=float),
-                }
-            ),
-        )
-        return Ratings(self.manifest, silent, self.catalogue, self.theme_store)
 
     @cached_property
     def _reasons(self) -> Reasons:

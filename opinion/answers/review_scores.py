@@ -31,7 +31,7 @@ log = logging.getLogger(__name__)
 @dataclass(frozen=True)
 class Chunk:
     rows: pd.DataFrame  # with the export's own columns
-    reviews: pd.DataFrame  # their `text`, `product_id` and `category`
+    reviews: pd.DataFrame  # their `text`, `answers`, `product_id` and `category`
 
 
 def as_source(reviews: Scorable) -> Source:
@@ -52,18 +52,18 @@ def read_chunks(file: ReviewFile, announce: bool = True) -> Iterator[Chunk]:
             if announce and not number and not isinstance(file.source, pd.DataFrame):
                 for notice in review_findings.notices([table.findings], product_given=True):
                     notice.log(log)
-            yield Chunk(rows, table.products(flat).assign(text=table.texts(flat)))
+            yield Chunk(rows, table.products(flat).assign(**table.texts(flat)))
 
 
 def scored(
     chunk: Chunk, polyglot: Polyglot, categories: pd.Series, explain: bool, brief: bool
 ) -> pd.DataFrame:
     """`brief` keeps just the `review` of the file's columns."""
-    texts = chunk.reviews["text"]
-    score = polyglot.score(texts, categories)
+    texts, answers = chunk.reviews["text"], chunk.reviews.get("answers")
+    score = polyglot.score(texts, categories, answers)
     added = {"score": score, "polarity": np.sign(np.nan_to_num(score)).astype(int)}
     if explain:
-        parts = polyglot.explain(texts, categories).groupby("review").head(SHOWN)
+        parts = polyglot.explain(texts, categories, answers).groupby("review").head(SHOWN)
         added["why"] = text_fields.contributions(parts, len(texts)).to_numpy()
     rows = texts.to_frame("review") if brief else chunk.rows
     return rows.rename(columns=_clashes(list(rows.columns), list(added))).assign(**added)

@@ -1,5 +1,6 @@
 """A model's ratings: those of its reviews, and those of respondents who wrote nothing."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import cast
 
@@ -27,7 +28,7 @@ from opinion.themes.members import ThemeStore
 @dataclass(frozen=True, eq=False)
 class Ratings:
     manifest: Manifest
-    silent: pd.DataFrame
+    silent: Callable[[], pd.DataFrame]
     catalogue: Catalogue
     themes: ThemeStore
 
@@ -40,7 +41,7 @@ class Ratings:
     ) -> tuple[pd.DataFrame, list[Notice]]:
         """The themes' gains among the `size` selected reviews, and a survey's own measure."""
         stored, silent = self.themes.reviews, self.silent_among(filters, selection)["stars"]
-        if size == stored.size and GAINS in self.manifest.files:
+        if size == stored.size and self.themes.within is None and GAINS in self.manifest.files:
             gains = read_table(self.themes.read(GAINS)).set_index("theme")
         else:
             rated, category = (
@@ -51,7 +52,7 @@ class Ratings:
             gains = gains_of(
                 self.measure.name, rated.sort_values("key"), members, self.themes.listed, category
             )
-        if self.measure is STARS and silent.empty:  # then no review has to be read
+        if self.measure is STARS:  # then no review has to be read
             return gains, []
         stars = selection.reviews(stored)["stars"]
         commented = stars.count() / max(stars.count() + silent.count(), 1)
@@ -59,13 +60,19 @@ class Ratings:
 
     def silent_among(self, filters: Filters, selection: Selection) -> pd.DataFrame:
         """Those who pass the filters. None passes a filter on what is said."""
-        if self.silent.empty or getattr(filters, "about", 0) or getattr(filters, "intent", 0):
-            return self.silent[:0]
-        store = cast(ReviewStore, _Silent(self.silent, self.themes.reviews.kept_columns))
+        silent = self.silent()
+        of_text = (
+            getattr(filters, "about", 0)
+            or getattr(filters, "intent", 0)
+            or self.themes.within is not None
+        )
+        if silent.empty or of_text or self.measure is STARS:  # a mix of kinds counts as stars
+            return silent[:0]
+        store = cast(ReviewStore, _Silent(silent, self.themes.reviews.kept_columns))
         try:
             passing = select(filters, self.catalogue, store).reviews(store)
         except InputError:  # the reviews have passed the same filters, so it says that these don't
-            return self.silent[:0]
+            return silent[:0]
         return passing[passing["product"].isin(selection.products)]
 
 
