@@ -127,7 +127,7 @@ def train(
             draft = relearning.recounted(
                 draft, previous.check.labels, intake.products, pool, Change.ENTRIES
             )
-        _with_products(draft, intake, pool).noting(trained=dict(counts), **intake.noted).commit()
+        _with_products(draft, intake, pool).noting(trained=dict(counts)).commit()
         trained = Model(model)
     _tell(summary.of_training(trained, counts, intake.dropped), notify)
     return trained
@@ -171,7 +171,7 @@ def update(
             if opened or len(draft.manifest.languages) > len(old.manifest.languages):
                 draft = linking.link(draft, opened, pool)
             added = counts + Counter(old.manifest.added)
-            _with_products(draft, intake, pool).noting(added=dict(added), **intake.noted).commit()
+            _with_products(draft, intake, pool).noting(added=dict(added)).commit()
             _tell(upgraded, notify)
         updated = Model(model)
     new_products = len(updated.products) - len(old.products)
@@ -224,7 +224,9 @@ def draft_of(old: Model, folder: Path, pool: Workers) -> tuple[Draft, list[Notic
 
 
 def _with_products(draft: Draft, intake: Intake, pool: Workers) -> Draft:
-    draft = draft.with_contents({PRODUCTS: to_parquet(intake.products.reset_index())})
+    draft = draft.noting(**intake.noted).with_contents(
+        {PRODUCTS: to_parquet(intake.products.reset_index())}
+    )
     draft = draft.with_contents(tombstones_file(*intake.tombstones))
     if intake.listed is not None:
         draft = draft.with_contents({LISTED: to_parquet(intake.listed.reset_index())})

@@ -35,7 +35,7 @@ def learn(sample: pd.DataFrame, language: Language, settings: Settings) -> Learn
     """`sample` has `text`, `product` and `category`, in random order, and perhaps `stars`."""
     with repeatable_sums():
         corpus = read_corpus(sample, language, settings)
-        if are_tickets(corpus):
+        if are_tickets(corpus, sample.get("answers", ())):
             (space,) = embed_columns(replace(corpus, categories=[]), settings)
             return Learned(ticket_scorer(corpus, settings.tuning), space)
         spaces = embed_columns(corpus, settings)

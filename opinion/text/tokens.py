@@ -177,7 +177,10 @@ class Tokeniser:
         if not self.language.verbatim:
             sense[negation.emphatic] = vocabulary[PASSED]
         for praise in self.language.faultless.split()[:1]:
-            sense[negation.needless] = vocabulary.setdefault(praise, len(vocabulary))
+            # The word too, or "improved" would name a theme of praise.
+            sense[negation.needless] = word[negation.needless] = vocabulary.setdefault(
+                praise, len(vocabulary)
+            )
         lengths = np.diff(kept.searchsorted(bounds))
         return Tokens(
             vocabulary,
@@ -251,7 +254,7 @@ def contentless(language: Language) -> frozenset[str]:
 def topicless(language: Language) -> frozenset[str]:
     """A language without a list of chatter has only its seeds to tell a bare verdict by."""
     chatter = words(language.chatter) or language.seeds.keys()
-    vague = words(language.filler, language.verdicts)
+    vague = words(language.filler, language.verdicts, language.faultless)
     if not language.english:  # English has WordNet to tell an adverb by, and more of these listed
         vague |= words(language.praises, language.intensifiers, language.softeners)
     return contentless(language) | vague | chatter

@@ -19,9 +19,9 @@ from opinion.themes.shares import chance_of_more
 RATING_ALARMS = 0.005
 COMPLAINING_ALARMS = 0.002
 THEME_ALARMS = 0.008
+MOVED = 0.025  # the most chance of another move, once the rating has clearly changed
 FEWEST_COMPARED = 8  # reviews in each period; the means of fewer are far from normal
 LEAST_PART = 0.1  # of the change in the rating, for a theme to be named for it
-MOVED = 0.025  # and the most chance of its own move
 LISTED = 3
 
 
@@ -31,12 +31,14 @@ def measures(spans: Spans) -> Iterator[Line]:
     against = "" if before is None else f", against {earlier:,} in {before.name}"
     silent = f" Another {len(now.silent):,} gave a rating alone." * bool(len(now.silent))
     yield Line("measure", "reviews", size, earlier, size, f"Reviews: {size:,}{against}.{silent}")
+    moved = False
     if len(now.stars):
-        yield _rating(spans.measure, spans, judged=True)
+        yield (rating := _rating(spans.measure, spans, judged=True))
+        moved = rating.changed
         if spans.measure is not STARS:  # one rating is judged once
             yield _rating(STARS, spans, judged=False)
     if size:
-        yield _complaining(spans)
+        yield _complaining(spans, MOVED if moved else COMPLAINING_ALARMS)
 
 
 def explanations(spans: Spans) -> Iterator[Line]:
@@ -128,12 +130,12 @@ def _rating(measure: Measure, spans: Spans, judged: bool) -> Line:
     )
 
 
-def _complaining(spans: Spans) -> Line:
+def _complaining(spans: Spans, most_chance: float) -> Line:
     now, earlier, changed = spans.now.complaining, nan, False
     sentence = f"{now.mean():.0%} of the reviews complain overall ({now.sum():,})."
     if spans.before is not None:
         before = spans.before.complaining
-        earlier, changed = before.mean(), chance_of_difference(now, before) <= COMPLAINING_ALARMS
+        earlier, changed = before.mean(), chance_of_difference(now, before) <= most_chance
         sentence += _since(now.mean() - earlier, f"{earlier:.0%}", changed)
     return Line(
         "measure", "complaining", now.mean(), earlier, int(now.sum()), sentence, changed=changed

@@ -40,7 +40,9 @@ def _costliest(spans: Spans) -> Iterator[Line]:
     earlier = spans.gains(before)["gain"] if before else gains["gain"] * nan
     digits = spans.gain_digits
     for theme, (gain, error) in (
-        gains[gains["gain"].round(digits) > 0].nlargest(FIXES, "gain").iterrows()
+        gains[(gains["gain"].round(digits) > 0) & (gains["gain"] > Z * gains["error"])]
+        .nlargest(FIXES, "gain")
+        .iterrows()
     ):
         low, high = gain - Z * error, gain + Z * error
         sentence = (

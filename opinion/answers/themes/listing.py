@@ -62,7 +62,7 @@ def answer(
     cells["impact"] = _impact(own, totals.reviews, scores, settings.tuning)
     gains, of_ratings = ratings.of(question, selection, int(by_language.sum()))
     gains = gains.reindex(cells.index)
-    notices = [_explained(totals.reviews, side), *of_ratings, *remarks]
+    notices = [_explained(totals.reviews, side, themes.within is None), *of_ratings, *remarks]
     notices += [Notice("no_themes", "These reviews have no {} theme.", side)] * cells.empty
     effects = (gains["nps_gain"], gains["stars_gain"], cells["impact"])
     effect = next((one for one in effects if one.notna().any()), cells["impact"])
@@ -147,7 +147,8 @@ def _by_group(
     return inserted(rows, "reviews", {groups.field(rows): groups.values[number]})
 
 
-def _explained(totals: pd.DataFrame, side: str) -> Notice:
+def _explained(totals: pd.DataFrame, side: str, whole: bool) -> Notice:
+    """One question's themes need not explain the `whole` of what its respondents wrote."""
     reviews, sided, unexplained = map(int, totals[["reviews", side, f"unexplained_{side}"]].sum())
     share = f" No listed theme explains {unexplained:,} of those"
     share += f" ({unexplained / max(sided, 1):.0%})."
@@ -155,7 +156,7 @@ def _explained(totals: pd.DataFrame, side: str) -> Notice:
         "explained",
         "Reviews: {reviews:,}, of which {sided:,} {} overall.{}",
         "praise" if side == "praise" else "complain",
-        share * (unexplained > 0),
+        share * (whole and unexplained > 0),
         reviews=reviews,
         sided=sided,
         unexplained=unexplained,

@@ -4,10 +4,13 @@ Such a corpus has no two sides to learn. KMeans and ridge regression would split
 call half of its problems praise, so this takes the place of both.
 """
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from corpora.language import Language
 from corpora.messages import Notice
+from corpora.schemas.surveys.answers import asked_in
 from opinion.arrays import Array
 from opinion.polarity.corpus import Corpus
 from opinion.polarity.opinions import prior_opinions
@@ -23,9 +26,13 @@ RAISED = -0.3  # the weight of any other content word: ten of them cancel one "g
 PRAISE_WEIGHT = 3.0  # times its prior, so that a short text that does praise still scores so
 
 
-def are_tickets(corpus: Corpus) -> bool:
-    """Good ratings to learn from say otherwise, and a language of seeds alone can't tell."""
-    if corpus.stars is not None or not corpus.language.praises:
+def are_tickets(corpus: Corpus, notes: Iterable[str]) -> bool:
+    """Ratings to learn from say otherwise, and so do the `notes` of answers to "What was good?".
+
+    A language of seeds alone can't tell.
+    """
+    asks_for_praise = any(one.side > 0 for note in {*notes} for one in asked_in(note))
+    if asks_for_praise or corpus.stars is not None or not corpus.language.praises:
         return False
     return bool(corpus.counts[_praising(corpus), 0].sum() < MOST_PRAISE * len(corpus.term))
 

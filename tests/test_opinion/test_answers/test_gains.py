@@ -66,3 +66,25 @@ def test_nps_and_csat_are_as_their_users_define_them():
     assert NPS.figure(stars) == pytest.approx((20, 2.8, 36.1), abs=0.5)
     assert CSAT.figure(stars) == pytest.approx((60, 50.2, 69.0), abs=0.5)
     assert NPS.figure(stars[:5]).low < 50
+
+
+def test_a_survey_has_its_nps_with_the_silent_and_gains_in_points(tmp_path):
+    table = planted.survey(900)
+    silent, plan = table.index % 4 == 0, np.where(table.index % 3, "Basic", "Pro")
+    form = table[["date"]].assign(
+        NPS=2 * table["stars"], plan=plan, comment=table["text"].mask(silent, "")
+    )
+    model = opinion.train(form, tmp_path)
+
+    def nps(scores):
+        return 100 * ((scores >= 9).mean() - (scores <= 6).mean())
+
+    for where, own in (((), form), ("plan=Pro", form[plan == "Pro"])):
+        answer = model.answer(opinion.ThemeQuery(where=where, sort="impact"))
+        (facts,) = (one.facts for one in answer.notices if one.kind == "nps")
+        assert (facts["value"], facts["respondents"]) == (pytest.approx(nps(own["NPS"])), len(own))
+    mended = form["NPS"].where(silent, 2 * table["without_leak"])
+    gain = model.themes(sort="impact")["nps_gain"][0]
+    assert gain == pytest.approx(nps(mended) - nps(form["NPS"]), rel=0.2)
+    brief = model.brief().query("section == 'measure'").set_index("name")["value"]
+    assert brief["nps"] == pytest.approx(nps(form["NPS"][form["date"] >= "2023-02-01"]))
