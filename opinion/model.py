@@ -10,6 +10,8 @@ import numpy as np
 import pandas as pd
 
 from corpora.cells.dates import Moment
+from corpora.errors import InputError
+from corpora.intents import Intent
 from corpora.messages import Command, Notice
 from corpora.reading.locations import StrPath
 from corpora.reading.sources import Reading
@@ -17,6 +19,7 @@ from corpora.schemas.review_columns import Chosen
 from corpora.schemas.reviews import ReviewFile
 from opinion.answers import (
     comparison,
+    content_filters,
     review_lookup,
     review_scores,
     scope,
@@ -25,6 +28,7 @@ from opinion.answers import (
 )
 from opinion.answers.answer import Answer, Side
 from opinion.answers.comparison import AspectQuery
+from opinion.answers.content_filters import Asked
 from opinion.answers.filters import Filters, Where
 from opinion.answers.product_lookup import Catalogue
 from opinion.answers.products import query
@@ -93,6 +97,20 @@ class Model:
                 return self._of_parts(tuple(parts))._answer(question)
         return self._answer(question)
 
+    def resolved(self, filters: Asked) -> tuple[Asked, list[Notice]]:
+        """With `about` and `intent` turned into their reviews, and how they were understood."""
+        self._require_intents(filters)
+        if filters.intent is None and not filters.about:
+            return filters, []
+        return content_filters.resolved(
+            filters, self.catalogue, self.evidence, self.search, self.theme_store
+        )
+
+    def _require_intents(self, filters: Filters) -> None:
+        if filters.intent is not None and self.contents.outdated:
+            template = "This model is from an earlier release, and has no intents. First run {}."
+            raise InputError(template, Command("upgrade"))
+
     def _look_at(self, reviews: ReviewStore) -> None:
         self.stored_reviews = reviews
         self.theme_store = themes = ThemeStore(self._read, reviews)
@@ -109,6 +127,11 @@ class Model:
 
     def _answer(self, question: Question) -> Answer:
         catalogue, evidence, themes = self.catalogue, self.evidence, self.theme_store
+        understood: list[Notice] = []
+        if isinstance(question, ReviewQuery):  # it applies both itself, to show their passages
+            self._require_intents(question)
+        elif isinstance(question, Filters):
+            question, understood = self.resolved(question)
         match question:
             case ProductQuery():
                 found = query.answer(
@@ -128,7 +151,8 @@ class Model:
                 return word_lookup.answer(question, catalogue, self.languages)
             case _:
                 raise TypeError(f"{question!r} is no question that a model answers.")
-        return Answer(found.rows, [*[_OUTDATED] * (not self.contents.indexed), *found.notices])
+        outdated = [_OUTDATED] * (not self.contents.indexed)
+        return Answer(found.rows, [*outdated, *understood, *found.notices])
 
     def keep_ready(self) -> None:
         """Read now what answers would read later, for a process that will give many."""
@@ -151,16 +175,17 @@ class Model:
         until: Moment | None = None,
         city: str | None = None,
         where: Where | None = None,
+        about: str | Sequence[str] = (),
+        intent: Intent | None = None,
     ) -> pd.DataFrame:
         """The top products, each with an interval, its pros and cons, and quotes."""
-        filters = _filters(category, city, since, until, where)
+        filters = _filters(category, city, since, until, where, about, intent)
         return self._flat(ProductQuery(words, needs, top, worst, recent, min_reviews, **filters))
 
     def reviews(
         self,
         products: str | Sequence[str] = (),
         *,
-        about: str | Sequence[str] = (),
         aspect: str | None = None,
         theme: str | None = None,
         side: Side | None = None,
@@ -171,10 +196,16 @@ class Model:
         since: Moment | None = None,
         until: Moment | None = None,
         where: Where | None = None,
+        about: str | Sequence[str] = (),
+        intent: Intent | None = None,
     ) -> pd.DataFrame:
         """The reviews behind a count, one a row. Their aspects and themes are lists."""
-        filters = _filters(category, city, since, until, where)
-        return self._flat(ReviewQuery(products, about, aspect, side, scored, top, theme, **filters))
+        filters = _filters(category, city, since, until, where, about, intent)
+        return self._flat(
+            ReviewQuery(
+                products, aspect=aspect, side=side, scored=scored, top=top, theme=theme, **filters
+            )
+        )
 
     def themes(
         self,
@@ -191,9 +222,11 @@ class Model:
         since: Moment | None = None,
         until: Moment | None = None,
         where: Where | None = None,
+        about: str | Sequence[str] = (),
+        intent: Intent | None = None,
     ) -> pd.DataFrame:
         """What people complain about or praise. `words`, `quotes` and `review_ids` hold lists."""
-        filters = _filters(category, city, since, until, where)
+        filters = _filters(category, city, since, until, where, about, intent)
         return self.answer(
             ThemeQuery(products, side, rising, by, sort, top, tree=tree, **filters)
         ).announced(log)
@@ -214,9 +247,11 @@ class Model:
         since: Moment | None = None,
         until: Moment | None = None,
         where: Where | None = None,
+        about: str | Sequence[str] = (),
+        intent: Intent | None = None,
     ) -> pd.DataFrame:
         """What sets products apart from each other, or one from its peers."""
-        filters = _filters(category, city, since, until, where)
+        filters = _filters(category, city, since, until, where, about, intent)
         return self._flat(CompareQuery(products, side, top, **filters))
 
     def score(
@@ -277,9 +312,11 @@ class Model:
         until: Moment | None = None,
         city: str | None = None,
         where: Where | None = None,
+        about: str | Sequence[str] = (),
+        intent: Intent | None = None,
     ) -> pd.DataFrame:
         """Each product's or category's aspects or, with `rising`, its growing complaints."""
-        filters = _filters(category, city, since, until, where)
+        filters = _filters(category, city, since, until, where, about, intent)
         return self._flat(AspectQuery(products, needs, by_category, rising, quotes, **filters))
 
     @property
@@ -334,5 +371,17 @@ def _filters(
     since: Moment | None,
     until: Moment | None,
     where: Where | None,
+    about: str | Sequence[str],
+    intent: Intent | None,
 ) -> dict[str, Any]:
-    return vars(Filters(category=category, city=city, since=since, until=until, where=where or {}))
+    return vars(
+        Filters(
+            category=category,
+            city=city,
+            since=since,
+            until=until,
+            where=where or {},
+            about=about,
+            intent=intent,
+        )
+    )

@@ -11,7 +11,7 @@ ROOT = Path(__file__).parents[1]
 # A module imports only from its own layer and from earlier ones.
 LAYERS = """
 corpora.limits corpora.messages corpora.errors corpora.spelling corpora.language
-corpora.wordnet corpora.build_hook corpora.reexports
+corpora.wordnet corpora.build_hook corpora.reexports corpora.intents
 corpora.cells corpora.reading corpora.output corpora.schemas corpora.layouts
 opinion.arrays opinion.tuning opinion.settings opinion.text opinion.polarity opinion.meaning
 opinion.storage opinion.reasons opinion.themes opinion.needs opinion.answers opinion.in_memory

@@ -61,6 +61,14 @@ def languages_without_topics(counts: pd.Series, evidence: Evidence) -> list[Noti
     return unread_of(int(counts.get("", 0)), int(counts.sum())) + [notice] * bool(others)
 
 
+def without_intents(reviews: pd.DataFrame, evidence: Evidence) -> list[Notice]:
+    """The bundled examples are in English."""
+    english = [one.entry.name for one in evidence.languages.learned if one.lexicon.english]
+    others = _beside(evidence.reviews.languages.loc[reviews.index].value_counts(), english)
+    template = "Intents are read in English only. Not searched: {}."
+    return [Caution("no_intents", template, _worded(others), reviews=others)] * bool(others)
+
+
 def of_need(need: Need, selection: Selection, stored: ReviewStore) -> list[Notice]:
     if not stored.mixed:
         return []

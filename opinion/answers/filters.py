@@ -11,6 +11,7 @@ from more_itertools import map_reduce
 
 from corpora.cells.dates import Moment, read_moment
 from corpora.errors import InputError, check_query, unknown
+from corpora.intents import INTENTS, Intent
 from corpora.language import BUNDLED, as_written
 from corpora.messages import Parameter, column_for
 from opinion.answers.conditions import (
@@ -44,6 +45,15 @@ class Filters:
     since: Moment | None = None
     until: Moment | None = None
     where: Where = field(default_factory=dict, hash=False)
+    about: str | Sequence[str] = ()  # needs, of which one will do
+    intent: Intent | None = None
+    # The numbers of the reviews that pass those two. `Model.resolved` puts it in their place.
+    among: pd.Index | None = field(default=None, compare=False, repr=False)
+
+    def __post_init__(self) -> None:
+        if self.intent not in (None, *INTENTS):
+            template = "{} is request, leaving or danger, not {!r}."
+            raise InputError(template, Parameter("intent"), self.intent)
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,6 +83,8 @@ def select(filters: Filters, catalogue: Catalogue, stored: ReviewStore) -> Selec
         passed.append(_in_city(filters.city, cities(catalogue, stored)))
     if filters.since is not None or filters.until is not None:
         passed.append(_between_dates(filters, stored.ranked["date"]))
+    if filters.among is not None:
+        passed.append(stored.ranked.index.isin(filters.among))
     if not passed:
         return Selection(products, None)
     if not (inside := np.logical_and.reduce(passed)).any():

@@ -8,6 +8,7 @@ import pandas as pd
 
 from corpora.errors import InputError, check_top, unknown
 from corpora.messages import Command, Notice, Parameter
+from opinion.answers import content_filters, coverage
 from opinion.answers.answer import Answer, Side, check_side
 from opinion.answers.filters import Filters, of_products, select
 from opinion.answers.product_lookup import Catalogue
@@ -17,14 +18,20 @@ from opinion.reasons.evidence import Evidence
 from opinion.reasons.tallies import SIDES
 from opinion.text.names import sanitise
 from opinion.text.pieces.cleaning import readable
-from opinion.themes.members import ThemeStore
+from opinion.themes.members import PERCENT, ThemeStore
 
 
 @dataclass(frozen=True)
-class ReviewQuery(Filters):
-    """Which reviews are these? A `side` is taken on any need, aspect or theme that is given."""
+class _OfProducts:
+    """A base, so that `products` comes before `about` among the arguments."""
 
     products: str | Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class ReviewQuery(Filters, _OfProducts):
+    """Which reviews are these? A `side` is taken on any need, aspect or theme that is given."""
+
     about: str | Sequence[str] = ()
     aspect: str | None = None
     side: Side | None = None
@@ -35,6 +42,7 @@ class ReviewQuery(Filters):
     offset: int = 0  # rows to pass over, for a later page
 
     def __post_init__(self) -> None:
+        super().__post_init__()
         if self.top is not None:
             check_top(self.top)
         check_side(self.side)
@@ -74,7 +82,15 @@ def answer(
         else:
             topics.append(_by_theme(name, themes))
 
-    reviews = _speaking_of(reviews, topics, question.side)
+    side = question.side
+    if question.intent is not None:
+        members = content_filters.having(question.intent, evidence, themes)
+        notices = notices + coverage.without_intents(reviews.set_index("review"), evidence)
+        reviews = reviews[reviews["review"].isin(members["review"])]
+        if not topics:  # it shows the passage, and a side is still that of the whole review
+            reviews, topics, side = _speaking_of(reviews, [], side), [_as_tallies(members)], None
+
+    reviews = _speaking_of(reviews, topics, side)
     listed = reviews.iloc[question.offset :].iloc[: question.top]
     said = evidence.aspects.named(evidence.by_review(pd.Index(listed["review"])), category)
     lists = _aspect_lists(listed["review"], said) | _theme_lists(listed["review"], themes)
@@ -103,6 +119,13 @@ def _by_theme(name: str, themes: ThemeStore) -> pd.DataFrame:
     side = members["theme"].map(listed.shown["side"])
     sides = {one: (side == one).astype(int) for one in SIDES}
     return members.assign(verdicts=members["verdict"], weight=1, **sides)
+
+
+def _as_tallies(members: pd.DataFrame) -> pd.DataFrame:
+    """Those of an intent, on the side of their passages."""
+    verdict = members["verdict"] / PERCENT
+    sides = {name: (verdict * sign > 0).astype(int) for name, sign in SIDES.items()}
+    return members.assign(verdicts=verdict, weight=1, **sides)
 
 
 def _speaking_of(

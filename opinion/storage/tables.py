@@ -20,6 +20,7 @@ CLASSIFIERS, LEADS = "classifiers.safetensors", "leads.parquet"
 REVIEW_TOTALS, THEME_TOTALS = "review_totals.parquet", "theme_totals.parquet"
 THEME_QUOTES = "theme_quotes.parquet"
 LABELS, JUDGED = "labels.parquet", "judged.parquet"
+JUDGED_INTENTS = "judged_intents.parquet"
 ASPECTS, MEMBERS, SHORTLISTS = "aspects", "members", "shortlists"  # each part has its own
 # Only format 2 has these.
 FORMER_THEME_FILES = ("claims.json", "topic_words.parquet", "centres.npy", "theme_sizes.parquet")

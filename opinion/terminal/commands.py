@@ -150,6 +150,8 @@ def query(
     until: o.Until = None,
     city: o.City = None,
     where: o.Where = None,
+    about: o.About = None,
+    intent: o.WithIntent = None,
     form: o.AsFormat = Format.table,
 ) -> None:
     """Rank products, with pros, cons and quotes.
@@ -173,6 +175,8 @@ def query(
         until=until,
         city=city,
         where=conditions(where),
+        about=about or (),
+        intent=intent.value if intent else None,
     )
     printing.show(Model(model).answer(question), form, layouts.WORST if worst else layouts.RANKING)
 
@@ -262,6 +266,8 @@ def aspects(
     until: o.Until = None,
     city: o.City = None,
     where: o.Where = None,
+    about: o.About = None,
+    intent: o.WithIntent = None,
     quotes: Annotated[
         bool, Option(help="Quote a review in each row. It takes most of the time.")
     ] = True,
@@ -287,6 +293,8 @@ def aspects(
         since=since,
         until=until,
         where=conditions(where),
+        about=about or (),
+        intent=intent.value if intent else None,
     )
     with progress_bars.working("Finding quotes"):
         answer = Model(model).answer(question)
@@ -297,7 +305,6 @@ def aspects(
 def reviews(
     model: o.ModelFolder,
     products: Annotated[Words, Argument(metavar="PRODUCT", help="Ids or titles.")] = None,
-    about: Annotated[Words, text("--about", "NEED", "Those that are counted for a need.")] = None,
     aspect: Annotated[str | None, text("--aspect", "NAME", "Those that mention an aspect.")] = None,
     theme: Annotated[str | None, text("--theme", "ID", "Those that have a theme.")] = None,
     side: Annotated[
@@ -309,6 +316,8 @@ def reviews(
     since: o.Since = None,
     until: o.Until = None,
     where: o.Where = None,
+    about: o.About = None,
+    intent: o.WithIntent = None,
     top: Annotated[
         int | None, text("--top", "N", f"How many to list: by default all, or {SCREEN} in a table.")
     ] = None,
@@ -326,7 +335,6 @@ def reviews(
 
     question = ReviewQuery(
         products or (),
-        about=about or (),
         aspect=aspect,
         theme=theme,
         side=side.value if side else None,
@@ -337,6 +345,8 @@ def reviews(
         since=since,
         until=until,
         where=conditions(where),
+        about=about or (),
+        intent=intent.value if intent else None,
     )
     with progress_bars.working("Finding reviews"):
         answer = Model(model).answer(question)

@@ -27,6 +27,12 @@ class Side(StrEnum):
     complaint = "complaint"
 
 
+class Intent(StrEnum):
+    request = "request"
+    leaving = "leaving"
+    danger = "danger"
+
+
 class DateOrder(StrEnum):
     dmy = auto()
     mdy = auto()
@@ -57,6 +63,13 @@ Until = Annotated[str | None, text("--until", "DATE", "The last day, month or ye
 Where = Annotated[
     list[str] | None,
     text("--where", "CONDITION", "Such as stars=1 or 'stars<=2'. Also <, >, >= and !=."),
+]
+About = Annotated[
+    list[str] | None, text("--about", "NEED", "Keep to the reviews that are counted for a need.")
+]
+WithIntent = Annotated[
+    Intent | None,
+    Option("--intent", case_sensitive=False, help="Keep to those that ask, leave or report harm."),
 ]
 Needs = Annotated[list[str] | None, text("--for", "NEEDS", 'Such as "quiet, free parking".')]
 Columns = Annotated[

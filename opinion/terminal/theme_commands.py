@@ -45,6 +45,8 @@ def themes(
     ] = None,
     until: o.Until = None,
     where: o.Where = None,
+    about: o.About = None,
+    intent: o.WithIntent = None,
     top: Top = None,
     form: o.AsFormat = Format.table,
 ) -> None:
@@ -76,6 +78,8 @@ def themes(
         since=since,
         until=until,
         where=conditions(where),
+        about=about or (),
+        intent=intent.value if intent else None,
     )
     with progress_bars.working("Counting themes"):
         answer = Model(model).answer(question)
@@ -96,6 +100,8 @@ def compare(
     since: o.Since = None,
     until: o.Until = None,
     where: o.Where = None,
+    about: o.About = None,
+    intent: o.WithIntent = None,
     top: Top = None,
     form: o.AsFormat = Format.table,
 ) -> None:
@@ -117,6 +123,8 @@ def compare(
         since=since,
         until=until,
         where=conditions(where),
+        about=about or (),
+        intent=intent.value if intent else None,
     )
     with progress_bars.working("Comparing"):
         answer = Model(model).answer(question)

@@ -10,11 +10,10 @@ import pandas as pd
 from safetensors.numpy import load, save
 
 from opinion.arrays import Array, run_starts, unit
-from opinion.meaning.lexicon import Lexicon
 from opinion.storage.model_folder import Content
 from opinion.themes.correction import Correction, Weights
-from opinion.themes.passages import Passages
-from opinion.themes.space import Space
+from opinion.themes.passages import Passages, Verbatim
+from opinion.themes.space import Reading, Space
 
 ASPECT = 0  # the side of an aspect, which is counted on both
 LEANING_SHARE = 0.1  # a passage that takes its side more clearly needs to be a little less alike
@@ -36,6 +35,7 @@ ON_TOPIC = 0.55  # a cosine; being nearer still makes up for no praise, and for 
 _BY_CLASS = ("centres", "thresholds", "sides", "numbers", "kinds")
 _OF_SPACE = ("projection", "features", "feature_vectors", "mean", "slack")
 _OF_CORRECTION = ("classes", "entries", "features", "idf")
+_CORRECTIONS = {"correction": "", "examples": "examples."}  # with the start of their stored names
 _HALVED = ("centres", "projection", "feature_vectors", "mean")  # stored in 16 bits
 
 
@@ -58,6 +58,8 @@ class Classifier:
     numbers: Array  # in the model's list of themes or, for a discovered aspect, its language's
     kinds: Array
     correction: Correction | None = None
+    intents: "Classifier | None" = None  # in the same space, with the numbers of their own list
+    examples: Correction | None = None  # of the intents' classifier, from the bundled passages
 
     @classmethod
     def empty(cls, space: Space) -> Self:
@@ -90,6 +92,10 @@ class Classifier:
         arrays = {name: getattr(self, name)[kept] for name in _BY_CLASS}
         return replace(self, correction=None, **arrays)
 
+    def taking_in(self, passages: Passages, vectors: Array) -> tuple[Passages, Array]:
+        """As `margins` needs them."""
+        return (passages, vectors) if self.examples is None else verbatim(passages, vectors)
+
     def margins(self, passages: Passages, vectors: Array) -> Array:
         """Classes by passages: how far past its threshold each is. From zero on, it is a member."""
         margins = self.centres @ vectors.T
@@ -104,17 +110,19 @@ class Classifier:
             else:
                 whole = self.centres[own] @ reviews.T
                 margins[own] = _competing(scores, whole, passages, side) - least
+        if self.examples is not None and isinstance(passages, Verbatim):
+            margins += self.examples.shifts(margins, passages.apart, vectors)
         if self.correction is not None:
             margins[self.correction.classes] += self.correction.shifts(margins, passages, vectors)
-        margins[:, np.diff(passages.mention_bounds) == 0] = NEVER
+        margins[:, passages.empty] = NEVER
         return margins
 
-    def classify(self, passages: Passages, lexicon: Lexicon) -> pd.DataFrame:
+    def classify(self, passages: Passages, reading: Reading) -> pd.DataFrame:
         """A row for each passage and class that it has, with its `likeness` and a `mention`.
 
         That is the mention which speaks most for the class, and so says where the point is made.
         """
-        _, words, vectors = self.space.read(passages, lexicon)
+        _, words, vectors = reading
         margins = self.margins(passages, vectors)
         own, passage = np.nonzero(margins >= 0)
         hits = {
@@ -125,6 +133,11 @@ class Classifier:
             "mention": _strongest_mentions(passages, words @ self.centres.T, passage, own),
         }
         return pd.DataFrame(hits)
+
+
+def verbatim(passages: Passages, vectors: Array) -> tuple[Verbatim, Array]:
+    """One without a content word has no direction, or all such passages would look alike."""
+    return Verbatim.of(passages), vectors * ~passages.empty[:, None]
 
 
 def leaning_bonus(passages: Passages, side: int) -> Array:
@@ -158,13 +171,24 @@ def _competing(cosines: Array, of_reviews: Array, passages: Passages, side: int)
 
 def classifiers_file(by_family: Sequence[Classifier]) -> Content:
     arrays: dict[str, Array] = {}
+
+    def add(prefix: str, own: dict[str, Array]) -> None:
+        for name, array in own.items():
+            stored = array.astype(np.float16) if name in _HALVED else array
+            arrays[f"{prefix}.{name}"] = np.ascontiguousarray(stored)
+
+    def add_classes(prefix: str, one: Classifier) -> None:
+        add(prefix, {name: getattr(one, name) for name in _BY_CLASS})
+        for field, place in _CORRECTIONS.items():
+            if (fitted := getattr(one, field)) is not None:
+                add(f"{prefix}.{place}taught", {n: getattr(fitted, n) for n in _OF_CORRECTION})
+                add(f"{prefix}.{place}weights", fitted.weights._asdict())
+        if one.intents is not None:
+            add_classes(f"{prefix}.intents", one.intents)
+
     for family, one in enumerate(by_family):
-        own = {name: getattr(one, name) for name in _BY_CLASS} | vars(one.space)
-        own |= {name: own[name].astype(np.float16) for name in _HALVED}
-        if (taught := one.correction) is not None:
-            own |= {f"taught.{name}": getattr(taught, name) for name in _OF_CORRECTION}
-            own |= {f"weights.{name}": array for name, array in taught.weights._asdict().items()}
-        arrays |= {f"{family}.{name}": np.ascontiguousarray(array) for name, array in own.items()}
+        add(str(family), vars(one.space))
+        add_classes(str(family), one)
     return save(arrays)
 
 
@@ -176,15 +200,20 @@ def read_classifiers(content: Content) -> list[Classifier]:
         stored = {name: arrays[f"{prefix}.{name}"] for name in names}
         return {n: one.astype(np.float32) if n in _HALVED else one for n, one in stored.items()}
 
-    def of_family(family: str) -> Classifier:
-        correction = None
-        if f"{family}.taught.classes" in arrays:
-            weights = Weights(**own(f"{family}.weights", Weights._fields))
-            correction = Correction(**own(f"{family}.taught", _OF_CORRECTION), weights=weights)
-        space = Space(**own(family, _OF_SPACE))
-        return Classifier(space, **own(family, _BY_CLASS), correction=correction)
+    def correction(prefix: str) -> Correction | None:
+        if f"{prefix}taught.classes" not in arrays:
+            return None
+        weights = Weights(**own(f"{prefix}weights", Weights._fields))
+        return Correction(**own(f"{prefix}taught", _OF_CORRECTION), weights=weights)
 
-    return [of_family(str(at)) for at in range(sum(name.endswith(".centres") for name in arrays))]
+    def classes(prefix: str, space: Space) -> Classifier:
+        fitted = {field: correction(f"{prefix}.{place}") for field, place in _CORRECTIONS.items()}
+        inner = f"{prefix}.intents"
+        intents = classes(inner, space) if f"{inner}.centres" in arrays else None
+        return replace(Classifier(space, **own(prefix, _BY_CLASS), intents=intents), **fitted)
+
+    families = map(str, range(sum(name.endswith(".projection") for name in arrays)))
+    return [classes(family, Space(**own(family, _OF_SPACE))) for family in families]
 
 
 def _strongest_mentions(passages: Passages, weights: Array, passage: Array, own: Array) -> Array:

@@ -107,6 +107,8 @@ def _numbered(
     stored: pd.DataFrame, row: Array, reviews: pd.DataFrame, themes: ThemeList
 ) -> pd.DataFrame:
     """Stored members with their `review` and `product`, and as the user's edits have them."""
+    is_theme = stored["theme"].to_numpy() >= 0  # the others are of intents
+    stored, row = stored[is_theme], row[is_theme]
     found = stored.drop(columns="row").assign(
         review=reviews.index[row],
         product=reviews["product"].to_numpy()[row],
@@ -144,6 +146,14 @@ class ThemeStore:
         found, sizes = self.reviews.stacked(MEMBERS)
         row = found["row"].to_numpy() + np.repeat(self.reviews.firsts, sizes)
         return _numbered(found, row, self.reviews.ranked, self.listed)
+
+    @cached_property
+    def of_intents(self) -> pd.DataFrame:
+        """One row for each `review` and intent, whose place in `INTENTS` is its `theme`."""
+        found, sizes = self.reviews.stacked(MEMBERS)
+        row = found["row"].to_numpy() + np.repeat(self.reviews.firsts, sizes)
+        found = found.assign(review=self.reviews.ranked.index[row], theme=~found["theme"])
+        return found[found["theme"] >= 0].drop(columns="row")
 
     def with_members(
         self, said: pd.DataFrame, reviews: pd.Index, aspects: AllAspects

@@ -1,8 +1,9 @@
 """The passages that are classified, and the side that each takes by the scorer's weights."""
 
-from dataclasses import dataclass
+from copy import copy
+from dataclasses import dataclass, fields
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -18,6 +19,7 @@ REVIEW_SHARE = 0.4  # "they changed the recipe" complains in an angry review, an
 # By side, the least leaning that takes it. Faint praise is mostly narration in a glad review.
 LEAST_LEANING = {-1: 0.1, 1: 0.45}
 LEAST_VERDICT = {-1: 0.0, 1: 0.2}  # of the passage by itself, toward that side
+BUCKETS = 1 << 20  # for hashed words and pairs, so that few of them share one
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,10 +66,14 @@ class Passages:
         bounds = np.append(self.runs[0], len(self))
         return sparse.csr_array((*cells, bounds), (len(bounds) - 1, len(self))) @ rows
 
+    @property
+    def feature_count(self) -> int:
+        return len(self.scorer.vocabulary)
+
     def counts_of(self, features: Array) -> sparse.csr_array:
         """Passages by these of the scorer's terms and pairs."""
         row, feature = self._features
-        column = np.full(len(self.scorer.vocabulary), -1, np.int32)
+        column = np.full(self.feature_count, -1, np.int32)
         column[features] = np.arange(len(features))
         kept = np.flatnonzero(column[feature] >= 0)
         cells = np.ones(len(kept), np.float32), (row[kept], column[feature[kept]])
@@ -87,6 +93,15 @@ class Passages:
     def mention_bounds(self) -> Array:
         return self.mention_tokens.searchsorted(self.bounds)
 
+    def places(self, passages: Array) -> Array:
+        """For each of these, how many words of its review come before its first mention."""
+        return self.mentions["place"].to_numpy()[self.mention_bounds[passages]]
+
+    @cached_property
+    def empty(self) -> Array:
+        """Whether it has nothing to classify."""
+        return np.diff(self.mention_bounds) == 0
+
     @cached_property
     def verdict(self) -> Array:
         """From -1 to 1, by the passage's own words."""
@@ -105,8 +120,55 @@ class Passages:
 
     def taking(self, side: int) -> Array:
         """The numbers of those that praise, or complain. For side 0, all that have content."""
-        chosen = np.diff(self.mention_bounds) > 0
+        chosen = ~self.empty
         if side:
             chosen &= self.leaning * side > LEAST_LEANING[side]
             chosen &= self.verdict * side >= LEAST_VERDICT[side]
         return np.flatnonzero(chosen)
+
+
+class Verbatim(Passages):
+    """With hashes of all words and pairs as features. The scorer passes over "would be" and "will
+    not", and "never again" has no content word, but an intent lies in just those."""
+
+    @classmethod
+    def of(cls, passages: Passages) -> Self:
+        own = cls(*(getattr(passages, one.name) for one in fields(passages)))
+        shared = ("of_token", "bounds", "mention_bounds", "verdict")
+        vars(own).update({name: getattr(passages, name) for name in shared})
+        return own
+
+    @property
+    def feature_count(self) -> int:
+        return BUCKETS
+
+    def by_review(self, rows: Any) -> Any:
+        """Once they are `apart`, there is nothing to sum."""
+        return rows if len(self.runs[0]) == len(self) else super().by_review(rows)
+
+    @cached_property
+    def _features(self) -> tuple[Array, Array]:
+        tokens, passage = self.tokens, self.of_token
+        plain = pd.util.hash_array(np.array(list(tokens.vocabulary), object))[tokens.word]
+        first = np.flatnonzero(passage[1:] == passage[:-1])
+        pairs = pd.util.hash_array(plain[first]) + plain[first + 1]
+        hashes = np.append(plain + tokens.negated.astype(np.uint64), pairs)
+        return np.append(passage, passage[first]), (hashes % BUCKETS).astype(np.int32)
+
+    @cached_property
+    def empty(self) -> Array:
+        """Only those of a review without any mention, such as an unreadable one."""
+        return np.bincount(self.mentions["row"], minlength=len(self.scores))[self.review] == 0
+
+    def places(self, passages: Array) -> Array:
+        """Of their middle words, for they may have no mention."""
+        middle = (self.bounds[passages] + self.bounds[passages + 1] - 1) // 2
+        return middle - self.tokens.bounds[self.review[passages]]
+
+    @cached_property
+    def apart(self) -> Self:
+        """As if each were a review of its own, without a score."""
+        apart, each = copy(self), np.arange(len(self))
+        vars(apart).update(_features=self._features, empty=np.zeros(len(self), bool))
+        vars(apart).update(review=each, runs=(each, each), review_score=np.zeros(len(self)))
+        return apart

@@ -19,6 +19,7 @@ from opinion.storage.draft import Draft
 from opinion.storage.language_store import Languages, LanguageStore
 from opinion.storage.model_folder import Content, Read
 from opinion.storage.tables import CLASSIFIERS
+from opinion.themes import intents
 from opinion.themes.classifier import ASPECT, Classifier, classifiers_file, read_classifiers
 from opinion.themes.members import COLUMNS, PERCENT
 from opinion.themes.passages import Passages
@@ -51,6 +52,13 @@ class Topics:
     def families(self) -> Families:
         return self.themes.families_in(self.language)
 
+    @property
+    def of_intents(self) -> Self:
+        """With the intents in the place of its themes. Only English has classifiers for them."""
+        own = [one.intents for one in self.classifiers if one.intents is not None]
+        listed = replace(intents.LISTED, families=self.themes.families)
+        return replace(self, themes=listed, classifiers=own)
+
     def files(self, prefix: str) -> dict[str, Content]:
         return {prefix + CLASSIFIERS: classifiers_file(self.classifiers)} | self.themes.files()
 
@@ -80,9 +88,12 @@ class Topics:
         ]
         return type(self)(self.lexicon, replace(self.themes, all=themes), aspects, classifiers)
 
-    def classify(self, batch: Batch, mentions: pd.DataFrame, categories: pd.Series) -> pd.DataFrame:
-        """The mentions that make a point, each with what `Classifier.classify` says of it."""
-        family, found = self.families.of(categories), []
+    def classify(
+        self, batch: Batch, mentions: pd.DataFrame, categories: pd.Series
+    ) -> tuple[pd.DataFrame, list[pd.DataFrame]]:
+        """The mentions that make a point, each with what `Classifier.classify` says of it, and
+        each family's members of intents."""
+        family, found, intending = self.families.of(categories), [], []
         for number in np.unique(family[mentions["row"]]) if self.classifiers else ():
             chosen = family == number
             own = mentions[chosen[mentions["row"]]] if not chosen.all() else mentions
@@ -93,10 +104,15 @@ class Topics:
                 own.assign(row=(chosen.cumsum() - 1)[own["row"]]),
                 batch.scores[chosen],
             )
-            hits = self.classifiers[number].classify(passages, self.lexicon)
+            classifier = self.classifiers[number]
+            reading = classifier.space.read(passages, self.lexicon)
+            if classifier.intents is not None:
+                members = intents.members_of(classifier.intents, passages, reading.passages)
+                intending.append(members.assign(row=np.flatnonzero(chosen)[members["row"]]))
+            hits = classifier.classify(passages, reading)
             found.append(own.take(hits.pop("mention")).reset_index(drop=True).join(hits))
         none = mentions[:0].assign(likeness=0.0, side=0, number=0, described=False)
-        return pd.concat(found or [none], ignore_index=True)
+        return pd.concat(found or [none], ignore_index=True), intending
 
 
 class AllTopics:
@@ -142,9 +158,10 @@ class AllTopics:
         """The mentions of aspects, as `AllAspects.tally` takes them, and the themes' members."""
         if (topics := self._own.get(batch.scorer.language.name)) is None:
             topics = Topics(next(iter(self._own.values())).lexicon, self.themes, Aspects({}, {}))
-        found = topics.classify(batch, mentions, categories)
+        found, intending = topics.classify(batch, mentions, categories)
         is_aspect = (found["side"] == ASPECT).to_numpy()
-        return self._of_aspects(found[is_aspect], topics), _members(found[~is_aspect], batch)
+        members = [_members(found[~is_aspect], batch), *map(intents.complemented, intending)]
+        return self._of_aspects(found[is_aspect], topics), pd.concat(members, ignore_index=True)
 
     def _of_aspects(self, found: pd.DataFrame, topics: Topics) -> pd.DataFrame:
         found = self._with_ancestors(found)

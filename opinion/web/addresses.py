@@ -9,7 +9,7 @@ from corpora.errors import InputError
 from corpora.limits import ANSWER_ROWS
 from opinion.answers.conditions import conditions
 
-FILTERS = ("category", "city", "since", "until", "where")
+FILTERS = ("category", "city", "since", "until", "where", "intent")
 PAGE = 20  # rows
 LAST_PAGE = 10**7
 

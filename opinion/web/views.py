@@ -247,7 +247,7 @@ class Site:
 
     def reviews_of(self, at: Address, products: Sequence[str] = ()) -> pd.DataFrame:
         catalogue, stored = self.model.catalogue, self.model.stored_reviews
-        selection = select(Filters(**at.filters), catalogue, stored)
+        selection = select(self.model.resolved(Filters(**at.filters))[0], catalogue, stored)
         reviews = of_products(products, selection, catalogue).reviews(stored)
         if reviews.empty:
             raise InputError("No review passes all of those filters. Leave one of them out.")

@@ -39,6 +39,7 @@ class ProductQuery(Filters):
     quoted: bool = True
 
     def __post_init__(self) -> None:
+        super().__post_init__()
         check_top(self.top)
         check_query(self.words)
         if self.recent < 1:

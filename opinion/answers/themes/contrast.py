@@ -34,6 +34,7 @@ class CompareQuery(Filters):
     top: int | None = None  # themes and aspects, each with a row for every product
 
     def __post_init__(self) -> None:
+        super().__post_init__()
         check_side(self.side)
         if self.top is not None:
             check_top(self.top)

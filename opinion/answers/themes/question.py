@@ -47,6 +47,7 @@ class ThemeQuery(Filters):
     tree: bool = False  # with a row for each aspect, above its themes
 
     def __post_init__(self) -> None:
+        super().__post_init__()
         check_side(self.side or "")
         if self.top is not None:
             check_top(self.top)

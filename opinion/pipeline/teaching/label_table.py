@@ -13,6 +13,7 @@ from corpora.layouts.codebook import NONE, one_line, parts_of
 from corpora.messages import Caution, Notice, Notify, Parameter
 from opinion.model import Model
 from opinion.pipeline import removal
+from opinion.pipeline.teaching.intent_labels import with_intents
 from opinion.storage import keys
 from opinion.storage.tombstones import read_tombstones
 from opinion.text.names import sanitise
@@ -32,7 +33,8 @@ class Given:
 
 def resolved(table: pd.DataFrame, model: Model, listed: ThemeList, notify: Notify) -> Given:
     """Any unknown name or id is an error. Several rows for one review add up."""
-    source, meant = table.attrs["source"], cache(lambda cell: _meant(cell, listed))
+    known = with_intents(listed)
+    source, meant = table.attrs["source"], cache(lambda cell: _meant(cell, known))
     answers = {}
     for line, cell in table["themes"].items():
         try:
@@ -50,7 +52,11 @@ def resolved(table: pd.DataFrame, model: Model, listed: ThemeList, notify: Notif
         raise InputError(template, source, line, table["review_id"][line], NONE)
     named = {number for own in answers.values() for number in own}
     suggested = {at for cell in table["suggested"].unique() for at in _suggested(cell, listed)}
-    scope = _scope(listed, named, suggested, len(table), notify)
+    intents = {number for number in named if number >= len(listed.all)}
+    # Whoever only marked intents has not looked for anything else.
+    alone = intents and named == intents and not suggested
+    scope = [] if alone else _scope(listed, named - intents, suggested, len(table), notify)
+    scope += sorted(intents)
     return Given(themes.agg(lambda own: frozenset().union(*own)), scope)
 
 
@@ -67,6 +73,7 @@ def author(llm_model: str) -> str:
 
 def label_rows(model: Model, listed: ThemeList, given: Given, by: str) -> pd.DataFrame:
     """As `Labels` holds them, but for `check`."""
+    listed = with_intents(listed)
 
     def ids(numbers: Iterable[int]) -> str:
         return " ".join(listed.all[at].id for at in sorted(numbers))

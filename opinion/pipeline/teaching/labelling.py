@@ -18,7 +18,7 @@ from opinion.model import Model
 from opinion.pipeline.executors import Progress, no_progress
 from opinion.pipeline.removal import as_stored
 from opinion.pipeline.summing_pass import with_sums
-from opinion.pipeline.teaching import choosing, label_table, reporting
+from opinion.pipeline.teaching import choosing, intent_labels, label_table, reporting
 from opinion.pipeline.themes import relearning
 from opinion.pipeline.themes.relearning import Change
 from opinion.pipeline.training import revising, to_log
@@ -85,7 +85,8 @@ def teach(
         given = label_table.resolved(table, old, listed, notify)
         rows = label_table.label_rows(old, listed, given, by)
         rows["check"] = rows["key"].isin(held.drawn["key"])
-        draft = with_scope(draft, given.scope)
+        rows = intent_labels.with_earlier(rows, held)
+        draft = with_scope(draft, [at for at in given.scope if at < len(listed.all)])
         draft = relearning.recounted(
             draft, held.with_rows(rows), old.products, pool, Change.ENTRIES
         )

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import pandas as pd
 
+from corpora.intents import INTENTS
 from corpora.messages import Notice, some_of
 from opinion.model import Model
 from opinion.themes.theme import Theme, ThemeList
@@ -59,6 +60,7 @@ def of_counts(before: Model, after: Model) -> Iterator[Notice]:
         {"theme_id": entries[at].id, "name": entries[at].name, **counts.loc[at].to_dict()}
         for at in moved.index[moved > 0]
     ]
+    changes += _of_intents(before, after)
     worded = ["{name} {before:,} to {reviews:,}".format(**one) for one in changes]
     if changes:
         yield Notice(
@@ -66,3 +68,12 @@ def of_counts(before: Model, after: Model) -> Iterator[Notice]:
         )
     else:
         yield Notice("counts_changed", "No count has changed.", entries=changes)
+
+
+def _of_intents(before: Model, after: Model) -> Iterator[dict[str, object]]:
+    for number, name in enumerate(INTENTS):
+        then, now = (
+            int((one.theme_store.of_intents["theme"] == number).sum()) for one in (before, after)
+        )
+        if then != now:
+            yield {"theme_id": name, "name": name, "before": then, "reviews": now}

@@ -15,7 +15,7 @@ from opinion.reasons import sample
 from opinion.reasons.aspects import AllAspects
 from opinion.storage.draft import Draft
 from opinion.storage.review_store import ReviewStore
-from opinion.storage.tables import JUDGED, LABELS, to_parquet
+from opinion.storage.tables import JUDGED, JUDGED_INTENTS, LABELS, to_parquet
 from opinion.themes.finding import described
 from opinion.themes.finding.discovery import Discovery
 from opinion.themes.finding.learning import bounded
@@ -108,7 +108,8 @@ def recounted(
             pool.progress("Learning from labels", 1, 1)
     elif LABELS in draft.manifest.files:  # the last one was removed
         draft = _learned(draft, labels, labels.table.assign(language="", category="", text=""))
-        files = {n: one for n, one in draft.manifest.files.items() if n not in (LABELS, JUDGED)}
+        gone = LABELS, JUDGED, JUDGED_INTENTS
+        files = {name: one for name, one in draft.manifest.files.items() if name not in gone}
         draft = draft.noting(files=files, unchecked=0)
     if change == Change.ASPECTS:
         return scoring_pass.reindex(products, draft, pool)
@@ -163,8 +164,14 @@ def _learned(draft: Draft, labels: Labels, labelled: pd.DataFrame) -> Draft:
         )
         draft = with_topics(draft, every[-1])
     winning = labelled.merge(labels.winning[["key", "check"]])
-    judged = pd.concat(_judged(every, labels, winning), ignore_index=True)
-    return draft.with_contents({JUDGED: to_parquet(judged)})
+    of_intents = [one.of_intents for one in every]
+    judged = {
+        JUDGED: _judged(every, labels, winning),
+        JUDGED_INTENTS: _judged(of_intents, labels, judging.of_intents(winning)),
+    }
+    return draft.with_contents(
+        {name: to_parquet(pd.concat(own, ignore_index=True)) for name, own in judged.items()}
+    )
 
 
 def _judged(every: list[Topics], labels: Labels, winning: pd.DataFrame) -> Iterator[pd.DataFrame]:
@@ -183,6 +190,7 @@ def _judged(every: list[Topics], labels: Labels, winning: pd.DataFrame) -> Itera
             return found.assign(place=np.int32(0), verdict=0.0)
         return found.join(judged.points(row, number))
 
+    every = [topics for topics in every if topics.classifiers]
     for topics in every:
         yield from (table(one.reviews, one) for one in judging.by_family(topics, winning))
     yield table(winning[~winning["language"].isin([one.language for one in every])], None)

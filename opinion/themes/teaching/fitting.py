@@ -3,6 +3,7 @@
 A label is for a whole review, so each entry learns from the review's passage that suits it best.
 """
 
+from collections.abc import Mapping
 from typing import cast
 
 import numpy as np
@@ -39,29 +40,46 @@ def fit(
         return None
     numbers, entries = np.unique(entry[classes], return_inverse=True)
     margins = classifier.margins(passages, vectors)[classes]
+    answers = Answers(*(own[:, numbers] for own in answers))
+    return fit_margins(margins, classes, entries, passages, vectors, answers)
+
+
+def fit_margins(
+    margins: Array,
+    classes: Array,
+    entries: Array,
+    passages: Passages,
+    vectors: Array,
+    answers: Answers,
+    scales: Mapping[str, float] = OWN_SCALES | SHARED_SCALES,
+    steps: int = STEPS,
+) -> Correction:
+    """Around the `margins` of these classes, each of which counts as a column of `answers`."""
     features, idf = _features(passages)
     inputs = Inputs.of(passages, vectors, features, idf)
-    has, covers = (own[passages.review[inputs.starts]][:, numbers].T for own in answers)
+    has, covers = (own[passages.review[inputs.starts]].T for own in answers)
     covers = covers & (np.maximum.reduceat(margins[0], inputs.starts) > NEVER)
-    weights = _most_probable(prior_of(margins, entries), inputs, has, covers)
+    weights = _most_probable(prior_of(margins, entries), inputs, has, covers, scales, steps)
     return Correction(classes, entries, features, idf, weights)
 
 
 def _features(passages: Passages) -> tuple[Array, Array]:
     """The commonest words and pairs, with their inverse document frequencies."""
-    bags = passages.by_review(passages.counts_of(np.arange(len(passages.scorer.vocabulary))))
+    bags = passages.by_review(passages.counts_of(np.arange(passages.feature_count)))
     uses = np.bincount(bags.indices, minlength=bags.shape[1])
     commonest = np.argsort(-uses, kind="stable")[:MOST_FEATURES]
     features = np.sort(commonest[uses[commonest] >= FEWEST_USES])
     return features, (1 + np.log(bags.shape[0] / uses[features])).astype(np.float32)
 
 
-def _most_probable(prior: Array, inputs: Inputs, has: Array, covers: Array) -> Weights:
+def _most_probable(
+    prior: Array, inputs: Inputs, has: Array, covers: Array, full: Mapping[str, float], steps: int
+) -> Weights:
     """The search is over weights divided by their scales, so that one penalty serves all."""
     entries, labels = has.shape
     trust = labels / (labels + HALF_TRUST)
-    scale = {name: one * max(trust**0.5, LEAST_TRUST) for name, one in OWN_SCALES.items()}
-    scale |= {name: one * trust for name, one in SHARED_SCALES.items()}
+    scale = {name: full[name] * max(trust**0.5, LEAST_TRUST) for name in OWN_SCALES}
+    scale |= {name: full[name] * trust for name in SHARED_SCALES}
     shapes = {name: (entries, getattr(inputs, name).shape[1]) for name in Weights._fields[:3]}
     sizes: dict[str, tuple[int, ...]] = {
         **shapes,
@@ -80,7 +98,7 @@ def _most_probable(prior: Array, inputs: Inputs, has: Array, covers: Array) -> W
         loss, gradient = loss_and_gradient(unpacked(point), prior, inputs, has, covers)
         return loss + point @ point / 2, np.concatenate(gradient, axis=None) * scales + point
 
-    options = {"maxiter": STEPS, "maxcor": MEMORY}
+    options = {"maxiter": steps, "maxcor": MEMORY}
     start = np.zeros(len(scales))
     return unpacked(minimize(objective, start, jac=True, method="L-BFGS-B", options=options).x)
 

@@ -10,6 +10,7 @@ import pandas as pd
 from opinion.arrays import Array
 from opinion.themes.classifier import NEVER, Classifier
 from opinion.themes.finding.sample import Sample
+from opinion.themes.intents import PREFIX
 from opinion.themes.passages import Passages
 from opinion.themes.teaching import fitting
 from opinion.themes.teaching.labels import answers_of
@@ -31,13 +32,19 @@ class Judged:
     def classifier(self) -> Classifier:
         return self.topics.classifiers[self.family]
 
-    @cached_property
+    @property
     def passages(self) -> Passages:
-        return Sample.read(self.reviews, self.topics.lexicon).passages
+        return self._read[0]
+
+    @property
+    def vectors(self) -> Array:
+        return self._read[1]
 
     @cached_property
-    def vectors(self) -> Array:
-        return self.classifier.space.read(self.passages, self.topics.lexicon).passages
+    def _read(self) -> tuple[Passages, Array]:
+        classifier, lexicon = self.classifier, self.topics.lexicon
+        passages = Sample.read(self.reviews, lexicon).passages
+        return classifier.taking_in(passages, classifier.space.read(passages, lexicon).passages)
 
     @cached_property
     def best(self) -> tuple[Array, Array]:
@@ -61,9 +68,7 @@ class Judged:
         passages, passage = self.passages, self.best[1][rows, numbers]
         found, own = passage >= 0, passage[passage >= 0]
         points = pd.DataFrame({"place": np.zeros(len(rows), np.int32), "verdict": 0.0})
-        points.loc[found, "place"] = passages.mentions["place"].to_numpy()[
-            passages.mention_bounds[own]
-        ]
+        points.loc[found, "place"] = passages.places(own)
         points.loc[found, "verdict"] = passages.verdict[own]
         return points
 
@@ -78,6 +83,20 @@ def by_family(topics: Topics, reviews: pd.DataFrame) -> Iterator[Judged]:
 
 def taught(topics: Topics, labelled: pd.DataFrame) -> Topics:
     """With corrections for these reviews' labels, and for no others. The first have priority."""
+    topics = _corrected(topics, labelled)
+    if not (own := topics.of_intents).classifiers:
+        return topics
+    fitted = _corrected(own, of_intents(labelled)).classifiers
+    pairs = zip(topics.classifiers, fitted, strict=True)
+    return replace(topics, classifiers=[replace(one, intents=its) for one, its in pairs])
+
+
+def of_intents(labelled: pd.DataFrame) -> pd.DataFrame:
+    """The labels that speak of one."""
+    return labelled[labelled["scope"].str.contains(PREFIX, regex=False)]
+
+
+def _corrected(topics: Topics, labelled: pd.DataFrame) -> Topics:
     topics = replace(
         topics, classifiers=[replace(one, correction=None) for one in topics.classifiers]
     )

@@ -1,6 +1,6 @@
 """A label wins for its own review, whatever the classifier says."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -10,7 +10,8 @@ from opinion.arrays import Array
 from opinion.reasons import tallies
 from opinion.reasons.aspects import AllAspects
 from opinion.storage.draft import Draft
-from opinion.storage.tables import JUDGED, read_table
+from opinion.storage.tables import JUDGED, JUDGED_INTENTS, read_table
+from opinion.themes import intents
 from opinion.themes.members import COLUMNS, PERCENT
 from opinion.themes.teaching.labels import Labels, answers_of
 from opinion.themes.theme import HIDDEN, ThemeList
@@ -22,6 +23,7 @@ MERIT = 0.1  # as a quote, of a passage that the classifier would have missed
 class Overrides:
     labels: pd.DataFrame  # the winning ones
     points: pd.DataFrame  # by `key` and `number`, the `place` and `verdict` of a labelled entry
+    intent_points: pd.DataFrame
     listed: ThemeList
     aspects: AllAspects
     decided_verdict: float
@@ -30,12 +32,27 @@ class Overrides:
     def stored(cls, draft: Draft, listed: ThemeList, aspects: AllAspects) -> Self | None:
         if JUDGED not in draft.manifest.files:
             return None
-        labels, judged = Labels.stored(draft.read, draft.manifest), read_table(draft.read(JUDGED))
+        labels = Labels.stored(draft.read, draft.manifest)
+        judged, of_intents = (read_table(draft.read(name)) for name in (JUDGED, JUDGED_INTENTS))
         decided = draft.manifest.settings.tuning.decided_verdict
-        return cls(labels.winning, judged[judged["has"]], listed, aspects, decided)
+        return cls(
+            labels.winning,
+            judged[judged["has"]],
+            of_intents[of_intents["has"]],
+            listed,
+            aspects,
+            decided,
+        )
 
     def on_themes(self, members: pd.DataFrame, reviews: pd.DataFrame) -> pd.DataFrame:
         """`members` are as a part stores them."""
+        is_intent = members["theme"].to_numpy() < 0
+        own = replace(self, points=self.intent_points, listed=intents.LISTED)
+        of_intents = own._on_members(intents.complemented(members[is_intent]), reviews)
+        of_themes = self._on_members(members[~is_intent], reviews)
+        return pd.concat([of_themes, intents.complemented(of_intents)])
+
+    def _on_members(self, members: pd.DataFrame, reviews: pd.DataFrame) -> pd.DataFrame:
         row, number = members["row"].to_numpy(), self.listed.counted_as[members["theme"]]
         stays, missed = self._corrections(row, number, self.listed.shown.index, reviews)
         added = missed.assign(

@@ -6,6 +6,7 @@ from typing import Annotated, Any, ClassVar, Literal
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
 from corpora.errors import InputError
+from corpora.intents import Intent
 from corpora.limits import ANSWER_ROWS
 from corpora.messages import Parameter
 from opinion.answers.answer import Answer, Side
@@ -47,6 +48,8 @@ class _Question(Parameters):
     since: str | None = Field(None, description="The first day, month or year.")
     until: str | None = Field(None, description="The last day, month or year.")
     where: list[str] = Field([], description="Such as stars=1 or stars<=2. Also <, >, >= and !=.")
+    about: list[str] = Field([], description="Those that are counted for a need.")
+    intent: Intent | None = Field(None, description="Those that ask, leave or report harm.")
 
     def answer(self, model: Model) -> Answer:
         return model.answer(self.question(**self.given()))
@@ -109,7 +112,6 @@ class Reviews(_Question):
     command, question, text_fields = "reviews", ReviewQuery, REVIEW_FIELDS
 
     products: Products = []
-    about: list[str] = Field([], description="Those that are counted for a need.")
     aspect: str | None = None
     theme: str | None = None
     side: Side | None = None

@@ -1,0 +1,57 @@
+"""The filters on what a review says: a need that it is about, and an intent that it has."""
+
+from dataclasses import replace
+from typing import TypeVar
+
+import pandas as pd
+
+from corpora.errors import InputError
+from corpora.intents import INTENTS
+from corpora.messages import Notice, Parameter
+from opinion.answers import coverage
+from opinion.answers.filters import Filters, select
+from opinion.answers.product_lookup import Catalogue
+from opinion.answers.understanding import is_asked, understand
+from opinion.needs.search import NeedSearch
+from opinion.reasons.evidence import Evidence
+from opinion.themes.members import ThemeStore
+
+Asked = TypeVar("Asked", bound=Filters)
+
+
+def resolved(
+    filters: Asked, catalogue: Catalogue, evidence: Evidence, search: NeedSearch, themes: ThemeStore
+) -> tuple[Asked, list[Notice]]:
+    """With the reviews that pass those two as `among`, which is how `select` takes them."""
+    if filters.intent is None and not is_asked(filters.about):
+        return filters, []
+    others = replace(filters, about=(), intent=None)
+    # Reviews before the `since` of a rise are its baseline, and have to be filtered too.
+    rising = getattr(filters, "rising", False)
+    selection = select(
+        replace(others, since=None) if rising else others, catalogue, evidence.reviews
+    )
+    reviews, notices = selection.reviews(evidence.reviews), []
+    among = reviews.index
+    if filters.intent is not None:
+        among = among[among.isin(having(filters.intent, evidence, themes)["review"])]
+        notices += coverage.without_intents(reviews, evidence)
+        if among.empty:
+            template = "None of these reviews has the intent {!r}, which is read in English only."
+            plain = "None of these reviews has the intent {!r}."
+            raise InputError(template if notices else plain, filters.intent)
+    if is_asked(filters.about):
+        asked = understand(filters.about, search, replace(selection, window=reviews.loc[among]))
+        among = among[among.isin(asked.all_said["review"])]
+        notices += asked.notices_with_silent
+        if among.empty:
+            named = [repr(need.name) for need in asked.said]
+            template = "None of these reviews mentions {}. Change {}, or leave it out."
+            raise InputError(template, named, Parameter("about"))
+    return replace(others, among=among), notices
+
+
+def having(intent: str, evidence: Evidence, themes: ThemeStore) -> pd.DataFrame:
+    """Its members, each with its `review` and the `place` that shows it."""
+    evidence.require_clauses()
+    return themes.of_intents[themes.of_intents["theme"] == INTENTS.index(intent)]

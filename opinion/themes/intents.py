@@ -1,0 +1,44 @@
+"""Intents are entries of a bundled codebook. They have a list of their own, and a classifier beside
+each family's, so that they neither show among its themes nor compete with them."""
+
+import numpy as np
+import pandas as pd
+
+from corpora.intents import INTENTS
+from opinion.arrays import Array, run_starts, sort_key
+from opinion.themes.classifier import Classifier
+from opinion.themes.members import COLUMNS, PERCENT
+from opinion.themes.passages import Passages
+from opinion.themes.theme import EVERY_FAMILY, Theme, ThemeList
+
+PREFIX = "intent:"  # of their ids in stored labels; no id of a codebook has a colon
+LISTED = ThemeList(
+    [Theme(PREFIX + name, "complaint", "", EVERY_FAMILY, name, False, None, []) for name in INTENTS]
+)
+
+
+def members_of(classifier: Classifier, passages: Passages, vectors: Array) -> pd.DataFrame:
+    """One row for each review and intent, with the passage that shows it most clearly."""
+    passages, vectors = classifier.taking_in(passages, vectors)
+    margins = classifier.margins(passages, vectors)
+    own, passage = np.nonzero(margins >= 0)
+    cell = sort_key(passages.review[passage], classifier.numbers[own].astype(int))
+    order = np.lexsort((-margins[own, passage], cell))
+    best = order[run_starts(cell[order])]
+    own, passage = own[best], passage[best]
+    clarity = (PERCENT * np.minimum(margins[own, passage], 1)).round()
+    members = {
+        "row": passages.review[passage],
+        "theme": classifier.numbers[own],
+        "place": passages.places(passage),
+        "verdict": (PERCENT * passages.verdict[passage]).round(),
+        "strength": clarity,
+        "merit": clarity,
+        "mixed": False,
+    }
+    return pd.DataFrame(members).astype(COLUMNS)
+
+
+def complemented(members: pd.DataFrame) -> pd.DataFrame:
+    """To or from their stored form: among the themes' members, with numbers below zero."""
+    return members.assign(theme=~members["theme"])
