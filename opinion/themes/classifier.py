@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 from safetensors.numpy import load, save
 
+from corpora.intents import INTENTS
 from opinion.arrays import Array, run_starts, unit
 from opinion.storage.model_folder import Content
 from opinion.themes.correction import Correction, Weights
@@ -35,7 +36,7 @@ ON_TOPIC = 0.55  # a cosine; being nearer still makes up for no praise, and for 
 _BY_CLASS = ("centres", "thresholds", "sides", "numbers", "kinds")
 _OF_SPACE = ("projection", "features", "feature_vectors", "mean", "slack")
 _OF_CORRECTION = ("classes", "entries", "features", "idf")
-_CORRECTIONS = {"correction": "", "examples": "examples."}  # with the start of their stored names
+_OF_EXAMPLES = "examples."  # before the stored names of their correction
 _HALVED = ("centres", "projection", "feature_vectors", "mean")  # stored in 16 bits
 
 
@@ -94,7 +95,16 @@ class Classifier:
 
     def taking_in(self, passages: Passages, vectors: Array) -> tuple[Passages, Array]:
         """As `margins` needs them."""
-        return (passages, vectors) if self.examples is None else verbatim(passages, vectors)
+        if self.examples is not None:
+            return verbatim(passages, vectors)
+        if self.intents is not None:
+            margins = self.intents.margins(*verbatim(passages, vectors))
+            passages = passages.with_requests(self.intents.asking(margins))
+        return passages, vectors
+
+    def asking(self, margins: Array) -> Array:
+        """By passage, from the margins of the intents' classifier."""
+        return np.any(margins[self.numbers == INTENTS.index("request")] >= 0, axis=0)
 
     def margins(self, passages: Passages, vectors: Array) -> Array:
         """Classes by passages: how far past its threshold each is. From zero on, it is a member."""
@@ -143,6 +153,8 @@ def verbatim(passages: Passages, vectors: Array) -> tuple[Verbatim, Array]:
 def leaning_bonus(passages: Passages, side: int) -> Array:
     """By passage, what is added to its cosine with a discovered class of this side."""
     bonus = LEANING_SHARE * (passages.leaning * side - USUAL_LEANING) * (side != ASPECT)
+    if side < 0:
+        bonus = np.where(passages.asking, np.maximum(bonus, 0), bonus)
     return bonus.astype(np.float32)
 
 
@@ -179,8 +191,8 @@ def classifiers_file(by_family: Sequence[Classifier]) -> Content:
 
     def add_classes(prefix: str, one: Classifier) -> None:
         add(prefix, {name: getattr(one, name) for name in _BY_CLASS})
-        for field, place in _CORRECTIONS.items():
-            if (fitted := getattr(one, field)) is not None:
+        for place, fitted in (("", one.correction), (_OF_EXAMPLES, one.examples)):
+            if fitted is not None:
                 add(f"{prefix}.{place}taught", {n: getattr(fitted, n) for n in _OF_CORRECTION})
                 add(f"{prefix}.{place}weights", fitted.weights._asdict())
         if one.intents is not None:
@@ -207,10 +219,14 @@ def read_classifiers(content: Content) -> list[Classifier]:
         return Correction(**own(f"{prefix}taught", _OF_CORRECTION), weights=weights)
 
     def classes(prefix: str, space: Space) -> Classifier:
-        fitted = {field: correction(f"{prefix}.{place}") for field, place in _CORRECTIONS.items()}
         inner = f"{prefix}.intents"
-        intents = classes(inner, space) if f"{inner}.centres" in arrays else None
-        return replace(Classifier(space, **own(prefix, _BY_CLASS), intents=intents), **fitted)
+        return Classifier(
+            space,
+            **own(prefix, _BY_CLASS),
+            correction=correction(f"{prefix}."),
+            intents=classes(inner, space) if f"{inner}.centres" in arrays else None,
+            examples=correction(f"{prefix}.{_OF_EXAMPLES}"),
+        )
 
     families = map(str, range(sum(name.endswith(".projection") for name in arrays)))
     return [classes(family, Space(**own(family, _OF_SPACE))) for family in families]

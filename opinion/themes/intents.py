@@ -17,10 +17,8 @@ LISTED = ThemeList(
 )
 
 
-def members_of(classifier: Classifier, passages: Passages, vectors: Array) -> pd.DataFrame:
+def members_of(classifier: Classifier, passages: Passages, margins: Array) -> pd.DataFrame:
     """One row for each review and intent, with the passage that shows it most clearly."""
-    passages, vectors = classifier.taking_in(passages, vectors)
-    margins = classifier.margins(passages, vectors)
     own, passage = np.nonzero(margins >= 0)
     cell = sort_key(passages.review[passage], classifier.numbers[own].astype(int))
     order = np.lexsort((-margins[own, passage], cell))

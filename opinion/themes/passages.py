@@ -118,13 +118,24 @@ class Passages:
     def leaning(self) -> Array:
         return self.verdict + REVIEW_SHARE * self.review_score
 
+    @cached_property
+    def asking(self) -> Array:
+        """Whether it is a request, which `with_requests` tells it."""
+        return np.zeros(len(self), bool)
+
+    def with_requests(self, asking: Array) -> Self:
+        """These complain too, however kindly: they say that something is lacking."""
+        known = copy(self)
+        vars(known)["asking"] = asking & ~self.empty
+        return known
+
     def taking(self, side: int) -> Array:
         """The numbers of those that praise, or complain. For side 0, all that have content."""
         chosen = ~self.empty
         if side:
             chosen &= self.leaning * side > LEAST_LEANING[side]
             chosen &= self.verdict * side >= LEAST_VERDICT[side]
-        return np.flatnonzero(chosen)
+        return np.flatnonzero(chosen | self.asking if side < 0 else chosen)
 
 
 class Verbatim(Passages):
@@ -163,7 +174,7 @@ class Verbatim(Passages):
     def places(self, passages: Array) -> Array:
         """Of their middle words, for they may have no mention."""
         middle = (self.bounds[passages] + self.bounds[passages + 1] - 1) // 2
-        return middle - self.tokens.bounds[self.review[passages]]
+        return (middle - self.tokens.bounds[self.review[passages]]).astype(np.int32)
 
     @cached_property
     def apart(self) -> Self:

@@ -106,8 +106,11 @@ class Topics:
             )
             classifier = self.classifiers[number]
             reading = classifier.space.read(passages, self.lexicon)
-            if classifier.intents is not None:
-                members = intents.members_of(classifier.intents, passages, reading.passages)
+            if (inner := classifier.intents) is not None:
+                worded, vectors = inner.taking_in(passages, reading.passages)
+                margins = inner.margins(worded, vectors)
+                passages = passages.with_requests(inner.asking(margins))
+                members = intents.members_of(inner, worded, margins)
                 intending.append(members.assign(row=np.flatnonzero(chosen)[members["row"]]))
             hits = classifier.classify(passages, reading)
             found.append(own.take(hits.pop("mention")).reset_index(drop=True).join(hits))

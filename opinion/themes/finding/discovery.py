@@ -15,6 +15,7 @@ from opinion.themes.finding.aspects import Topic
 from opinion.themes.finding.points import Point, Side
 from opinion.themes.finding.sample import Sample
 from opinion.themes.space import Space
+from opinion.themes.teaching.bundled import fit_intents
 from opinion.themes.theme import Theme
 from opinion.themes.topics import Topics
 
@@ -37,11 +38,14 @@ class Discovery:
 
     def __init__(self, topics: Topics, family: int, sample: Sample, space: Space | None) -> None:
         if space is not None:
-            topics = replace(topics, classifiers=[*topics.classifiers, Classifier.empty(space)])
-        self.topics, self.family, self.sample = topics, family, sample
+            intents = fit_intents(sample, space) if sample.lexicon.english else None
+            first = replace(Classifier.empty(space), intents=intents)
+            topics = replace(topics, classifiers=[*topics.classifiers, first])
+        self.topics, self.family = topics, family
         self.space = self.classifier.space
         self._reading = self.space.read(sample.passages, sample.lexicon)
-        self.vectors = self._reading.passages
+        passages, self.vectors = self.classifier.taking_in(sample.passages, self._reading.passages)
+        self.sample = sample = replace(sample, passages=passages)
         self.sides = {name: Side(sample, sign, self._reading) for name, sign in SIDES.items()}
 
     def find_aspects(self, rename: Callable[[Topic], Topic] = lambda same: same) -> None:

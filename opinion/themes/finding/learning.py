@@ -16,7 +16,6 @@ from opinion.themes.finding.sample import Sample
 from opinion.themes.finding.translation import Translator
 from opinion.themes.shares import surprise
 from opinion.themes.space import Encoded, Space
-from opinion.themes.teaching.bundled import add_intents
 from opinion.themes.topics import Topics
 
 MOST_CHARACTERS = 12_000_000  # of the sample; more found no better themes
@@ -70,7 +69,6 @@ def relearn(topics: Topics, reviews: pd.DataFrame, kept: dict[int, Examples]) ->
         numbers = [number for number, one in kept.items() if one.theme.family == family]
         seeds = seeds_of([kept[number] for number in numbers], found)
         found.keep_themes(dict(zip(numbers, seeds, strict=True)))
-        add_intents(found)
         topics = found.topics
     return topics
 
@@ -104,7 +102,6 @@ def _discover(
     for side in ("complaint", "praise"):
         found.find_themes(side, [one for one in seeds if one.theme.side == side])
     described.add_parents(found)
-    add_intents(found)
     if translator is not None and encoded is not None:
         translator.learn(found, encoded)
 

@@ -88,7 +88,7 @@ class Namer:
         # "Worst kettle" only judges the product.
         specific = self._denied | (having(self._words["topic"] & ~self._words["in_title"]) > 0)
         whole = (table["whole"] > 0) | self._phrases.few
-        return (sided & specific & whole & (weight > 0)).to_numpy()
+        return (sided & specific & whole & (weight > 0)).to_numpy() | self._phrases.wanted
 
     def _covered(self, chosen: Array, members: Array) -> Array:
         """By phrase, the share of members that have each of its topic words, or one like it.

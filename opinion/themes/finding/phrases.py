@@ -19,6 +19,8 @@ from opinion.themes.finding.sample import Sample
 LONGEST = 5  # words
 FEWEST_REVIEWS = 2  # that repeat a phrase
 MANY_PASSAGES = 5_000  # from which it takes one more, for pairs then abound by chance
+FEWEST_ASKING = 3  # requests that use a phrase, as many as a theme needs reviews
+MOSTLY_ASKED = 0.5  # of all its uses
 _MIX = np.uint64(0x9E3779B97F4A7C15)  # an odd number whose bits are well spread, for hashing
 
 
@@ -64,6 +66,14 @@ class Phrases:
         """Phrases by the passages that use them."""
         cells = np.ones(len(self.uses), np.float32), (self.uses["phrase"], self.uses["row"])
         return sparse.csr_array(cells, (len(self.table), len(self.rows)))
+
+    @cached_property
+    def wanted(self) -> Array:
+        """By phrase, whether it names a thing that is mostly spoken of in requests."""
+        asked = self.passages @ self.sample.passages.asking[self.rows].astype(np.float32)
+        share = asked * (self.table["share"] / self.table["uses"]).to_numpy()
+        things = self.having(self.sample.words["noun"] & self.sample.words["topic"]) > 0
+        return things & (asked >= FEWEST_ASKING) & (share >= MOSTLY_ASKED)
 
     @cached_property
     def words(self) -> sparse.csr_array:

@@ -121,7 +121,9 @@ class Side:
         unknown = ~self.sample.words["word"].isin(passages.scorer.vocabulary.words)
         sided = (table["weight"] * self.sign > LEAST_WEIGHT) | (self.phrases.having(unknown) > 0)
         grouper = Grouper(self.phrases, self.vectors)
-        ranked = grouper.ranked((sided & (lift > LEAST_LIFT)).to_numpy(float))
+        ranked = grouper.ranked(
+            ((sided & (lift > LEAST_LIFT)) | self.phrases.wanted).to_numpy(float)
+        )
         # "Dealer" is common in complaints too, but founds no theme: it makes no point by itself.
         leading = ranked[namer.states[ranked]][:LEADING_PHRASES]
         others = np.setdiff1d(ranked[:KEY_PHRASES], leading)

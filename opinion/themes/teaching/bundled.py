@@ -13,9 +13,9 @@ from corpora.intents import INTENTS, bundled
 from opinion.arrays import Array, unit
 from opinion.reasons.tallies import SIDES
 from opinion.themes.classifier import ASPECT, Classifier, Kind, verbatim
-from opinion.themes.finding.discovery import Discovery
 from opinion.themes.finding.sample import Sample
 from opinion.themes.passages import Verbatim
+from opinion.themes.space import Space
 from opinion.themes.teaching import fitting
 from opinion.themes.teaching.labels import Answers
 
@@ -29,15 +29,9 @@ SIDE = {"request": ASPECT, "leaving": SIDES["complaint"], "danger": SIDES["compl
 _NONE, _UNLABELLED = -1, -2  # in the place of an entry's number
 
 
-def add_intents(found: Discovery) -> None:
-    if found.sample.lexicon.english:
-        classifier = replace(found.classifier, intents=_fitted(found))
-        found.topics = found.topics.with_classifier(found.family, classifier)
-
-
-def _fitted(found: Discovery) -> Classifier:
-    entries, classifier = bundled().entries, Classifier.empty(found.space)
-    passages, vectors, label = _examples(found)
+def fit_intents(sample: Sample, space: Space) -> Classifier:
+    entries, classifier = bundled().entries, Classifier.empty(space)
+    passages, vectors, label = _examples(sample, space)
     others = vectors[label == _NONE].mean(axis=0, keepdims=True)
     for at, entry in enumerate(entries):
         centre = unit(vectors[label == at].mean(axis=0) - others)[0]
@@ -66,9 +60,9 @@ def _fitted(found: Discovery) -> Classifier:
     return replace(classifier, thresholds=classifier.thresholds + stricter, examples=fitted)
 
 
-def _examples(found: Discovery) -> tuple[Verbatim, Array, Array]:
+def _examples(sample: Sample, space: Space) -> tuple[Verbatim, Array, Array]:
     """The passages to learn from, with their vectors and the number of each one's entry."""
-    (entries, others), sample = bundled(), found.sample
+    entries, others = bundled()
     rows = [
         (text, at) for at, one in enumerate(entries) for text in (one.description, *one.examples)
     ]
@@ -76,5 +70,5 @@ def _examples(found: Discovery) -> tuple[Verbatim, Array, Array]:
     rows += [(text, _UNLABELLED) for text in sample.texts(sample.to_encode(NEGATIVES))]
     table = pd.DataFrame(rows, columns=["text", "label"]).assign(category="", product_title="")
     read = Sample.read(table, sample.lexicon).passages
-    passages, vectors = verbatim(read, found.space.read(read, sample.lexicon).passages)
+    passages, vectors = verbatim(read, space.read(read, sample.lexicon).passages)
     return passages.apart, vectors, table["label"].to_numpy()[read.review]

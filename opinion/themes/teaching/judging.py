@@ -83,12 +83,11 @@ def by_family(topics: Topics, reviews: pd.DataFrame) -> Iterator[Judged]:
 
 def taught(topics: Topics, labelled: pd.DataFrame) -> Topics:
     """With corrections for these reviews' labels, and for no others. The first have priority."""
-    topics = _corrected(topics, labelled)
-    if not (own := topics.of_intents).classifiers:
-        return topics
-    fitted = _corrected(own, of_intents(labelled)).classifiers
-    pairs = zip(topics.classifiers, fitted, strict=True)
-    return replace(topics, classifiers=[replace(one, intents=its) for one, its in pairs])
+    if (own := topics.of_intents).classifiers:  # first, since a request counts as a complaint
+        fitted = _corrected(own, of_intents(labelled)).classifiers
+        pairs = zip(topics.classifiers, fitted, strict=True)
+        topics = replace(topics, classifiers=[replace(one, intents=its) for one, its in pairs])
+    return _corrected(topics, labelled)
 
 
 def of_intents(labelled: pd.DataFrame) -> pd.DataFrame:

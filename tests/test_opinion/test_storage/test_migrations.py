@@ -204,6 +204,10 @@ def test_an_upgrade_of_format_2_keeps_every_themes_id_name_and_edits(tmp_path):
     )
     assert new.store.manifest["format"] == FORMAT and listed(new) == listed(old)
     assert new.themes()["name"][0] == "Water everywhere"
+    with pytest.raises(InputError, match="has no intents. First run .*upgrade"):
+        old.reviews(intent="leaving")
+    leaving = new.reviews(intent="leaving")["passage"]
+    assert len(leaving) and leaving.str.contains("never again").all()
     assert kept(new.query()) == kept(old.query())
     for theme in old.themes()["theme_id"]:
         before, after = (set(one.reviews(theme=theme)["review_id"]) for one in (old, new))
