@@ -67,8 +67,8 @@ def _features(passages: Passages) -> tuple[Array, Array]:
     """The commonest words and pairs, with their inverse document frequencies."""
     bags = passages.by_review(passages.counts_of(np.arange(passages.feature_count)))
     uses = np.bincount(bags.indices, minlength=bags.shape[1])
-    commonest = np.argsort(-uses, kind="stable")[:MOST_FEATURES]
-    features = np.sort(commonest[uses[commonest] >= FEWEST_USES])
+    repeated = np.flatnonzero(uses >= FEWEST_USES)
+    features = np.sort(repeated[np.argsort(-uses[repeated], kind="stable")[:MOST_FEATURES]])
     return features, (1 + np.log(bags.shape[0] / uses[features])).astype(np.float32)
 
 
