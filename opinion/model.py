@@ -19,7 +19,6 @@ from corpora.schemas.review_columns import Chosen
 from corpora.schemas.reviews import ReviewFile
 from opinion.answers import (
     comparison,
-    content_filters,
     review_lookup,
     review_scores,
     scope,
@@ -28,7 +27,6 @@ from opinion.answers import (
 )
 from opinion.answers.answer import Answer, Side
 from opinion.answers.comparison import AspectQuery
-from opinion.answers.content_filters import Asked
 from opinion.answers.filters import Filters, Where
 from opinion.answers.product_lookup import Catalogue
 from opinion.answers.products import query
@@ -36,9 +34,10 @@ from opinion.answers.products.product_reasons import Reasons
 from opinion.answers.products.query import ProductQuery
 from opinion.answers.ranking import Ranking
 from opinion.answers.review_lookup import ReviewQuery
-from opinion.answers.themes import contrast, listing
+from opinion.answers.themes import content_filters, contrast, listing
 from opinion.answers.themes.checking import Check
 from opinion.answers.themes.codebook import Codebook
+from opinion.answers.themes.content_filters import Asked
 from opinion.answers.themes.contrast import CompareQuery
 from opinion.answers.themes.question import Order, ThemeQuery
 from opinion.answers.themes.totals import Totals

@@ -8,10 +8,11 @@ import pandas as pd
 
 from corpora.errors import InputError, check_top, unknown
 from corpora.messages import Command, Notice, Parameter
-from opinion.answers import content_filters, coverage
+from opinion.answers import coverage
 from opinion.answers.answer import Answer, Side, check_side
 from opinion.answers.filters import Filters, of_products, select
 from opinion.answers.product_lookup import Catalogue
+from opinion.answers.themes import content_filters
 from opinion.answers.understanding import is_asked, understand
 from opinion.needs.search import NeedSearch
 from opinion.reasons.evidence import Evidence

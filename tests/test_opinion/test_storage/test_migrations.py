@@ -12,6 +12,7 @@ import user
 
 import opinion
 from corpora import language
+from corpora.errors import InputError
 from opinion.polarity.methods import METHODS
 from opinion.storage.migrations import FORMAT_1_TUNING
 from opinion.storage.model_folder import FORMAT

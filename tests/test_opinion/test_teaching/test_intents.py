@@ -40,7 +40,9 @@ def reviews(corpus):
     rows = [(f"{kind}-{at}", text) for kind in SAID for at, text in enumerate(SAID[kind])]
     more = pd.DataFrame(rows, columns=["review_id", "text"])
     corpus = corpus[~corpus["text"].str.contains("never again")]
-    return pd.concat([corpus, corpus[: len(more)].reset_index(drop=True).assign(**more)], ignore_index=True)
+    return pd.concat(
+        [corpus, corpus[: len(more)].reset_index(drop=True).assign(**more)], ignore_index=True
+    )
 
 
 @pytest.fixture(scope="module")
