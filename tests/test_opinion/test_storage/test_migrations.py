@@ -207,12 +207,15 @@ def test_an_upgrade_of_format_2_keeps_every_themes_id_name_and_edits(tmp_path):
     assert new.themes()["name"][0] == "Water everywhere"
     with pytest.raises(InputError, match="has no intents. First run .*upgrade"):
         old.reviews(intent="leaving")
-    leaving = new.reviews(intent="leaving")["passage"]
-    assert len(leaving) and leaving.str.contains("never again").all()
     assert kept(new.query()) == kept(old.query())
     for theme in old.themes()["theme_id"]:
         before, after = (set(one.reviews(theme=theme)["review_id"]) for one in (old, new))
         assert len(before & after) > 0.5 * len(before)
+    gone = pd.DataFrame(
+        {"product_id": new.products.index[:1], "text": "I will never buy it again."}
+    )
+    listed = opinion.update(gone, new.store.folder).reviews(intent="leaving")
+    assert list(listed["passage"]) == list(gone["text"])
 
 
 @pytest.mark.parametrize("run", [opinion.update, opinion.train])
