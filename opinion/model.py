@@ -11,6 +11,8 @@ import numpy as np
 import pandas as pd
 
 from corpora.cells.dates import Moment
+from corpora.errors import InputError
+from corpora.intents import Intent
 from corpora.messages import Command, Notice
 from corpora.reading.locations import StrPath
 from corpora.reading.sources import Reading
@@ -36,9 +38,10 @@ from opinion.answers.products.product_reasons import Reasons
 from opinion.answers.products.query import ProductQuery
 from opinion.answers.ranking import Ranking
 from opinion.answers.review_lookup import ReviewQuery
-from opinion.answers.themes import asked, contrast, listing
+from opinion.answers.themes import asked, content_filters, contrast, listing
 from opinion.answers.themes.checking import Check
 from opinion.answers.themes.codebook import Codebook
+from opinion.answers.themes.content_filters import Asked
 from opinion.answers.themes.contrast import CompareQuery
 from opinion.answers.themes.question import Order, ThemeQuery
 from opinion.answers.themes.ratings import Ratings
@@ -99,6 +102,20 @@ class Model:
                 return self._of_parts(tuple(parts))._answer(question)
         return self._answer(question)
 
+    def resolved(self, filters: Asked) -> tuple[Asked, list[Notice]]:
+        """With `about` and `intent` turned into their reviews, and how they were understood."""
+        self._require_intents(filters)
+        if filters.intent is None and not filters.about:
+            return filters, []
+        return content_filters.resolved(
+            filters, self.catalogue, self.evidence, self.search, self.theme_store
+        )
+
+    def _require_intents(self, filters: Filters) -> None:
+        if filters.intent is not None and self.contents.outdated:
+            template = "This model is from an earlier release, and has no intents. First run {}."
+            raise InputError(template, Command("upgrade"))
+
     def _look_at(self, reviews: ReviewStore) -> None:
         self.stored_reviews = reviews
         self.theme_store = themes = ThemeStore(self._read, reviews)
@@ -115,6 +132,11 @@ class Model:
 
     def _answer(self, question: Question) -> Answer:
         catalogue, evidence, themes = self.catalogue, self.evidence, self.theme_store
+        understood: list[Notice] = []
+        if isinstance(question, ReviewQuery):  # it applies both itself, to show their passages
+            self._require_intents(question)
+        elif isinstance(question, Filters):
+            question, understood = self.resolved(question)
         if isinstance(question, Filters):
             within = asked.answers_under(question.where, self.stored_reviews)
             themes = themes if within is None else replace(themes, within=within)
@@ -141,17 +163,19 @@ class Model:
             case CompareQuery():
                 found = contrast.answer(question, catalogue, evidence, themes)
             case BriefQuery():
+                dangers = None if self.contents.outdated else self._answer
                 selection = of_products(
                     question.products, select(question, catalogue, evidence.reviews), catalogue
                 )
                 found = brief.answer(
-                    question, selection, catalogue, evidence, themes, ratings, None
+                    question, selection, catalogue, evidence, themes, ratings, dangers
                 )
             case WordQuery():
                 return word_lookup.answer(question, catalogue, self.languages)
             case _:
                 raise TypeError(f"{question!r} is no question that a model answers.")
-        return Answer(found.rows, [*[_OUTDATED] * (not self.contents.indexed), *found.notices])
+        outdated = [_OUTDATED] * (not self.contents.indexed)
+        return Answer(found.rows, [*outdated, *understood, *found.notices])
 
     def keep_ready(self) -> None:
         """Read now what answers would read later, for a process that will give many."""
@@ -174,16 +198,17 @@ class Model:
         until: Moment | None = None,
         city: str | None = None,
         where: Where | None = None,
+        about: str | Sequence[str] = (),
+        intent: Intent | None = None,
     ) -> pd.DataFrame:
         """The top products, each with an interval, its pros and cons, and quotes."""
-        filters = _filters(category, city, since, until, where)
+        filters = _filters(category, city, since, until, where, about, intent)
         return self._flat(ProductQuery(words, needs, top, worst, recent, min_reviews, **filters))
 
     def reviews(
         self,
         products: str | Sequence[str] = (),
         *,
-        about: str | Sequence[str] = (),
         aspect: str | None = None,
         theme: str | None = None,
         side: Side | None = None,
@@ -194,10 +219,16 @@ class Model:
         since: Moment | None = None,
         until: Moment | None = None,
         where: Where | None = None,
+        about: str | Sequence[str] = (),
+        intent: Intent | None = None,
     ) -> pd.DataFrame:
         """The reviews behind a count, one a row. Their aspects and themes are lists."""
-        filters = _filters(category, city, since, until, where)
-        return self._flat(ReviewQuery(products, about, aspect, side, scored, top, theme, **filters))
+        filters = _filters(category, city, since, until, where, about, intent)
+        return self._flat(
+            ReviewQuery(
+                products, aspect=aspect, side=side, scored=scored, top=top, theme=theme, **filters
+            )
+        )
 
     def themes(
         self,
@@ -214,9 +245,11 @@ class Model:
         since: Moment | None = None,
         until: Moment | None = None,
         where: Where | None = None,
+        about: str | Sequence[str] = (),
+        intent: Intent | None = None,
     ) -> pd.DataFrame:
         """What people complain about or praise. `words`, `quotes` and `review_ids` hold lists."""
-        filters = _filters(category, city, since, until, where)
+        filters = _filters(category, city, since, until, where, about, intent)
         return self.answer(
             ThemeQuery(products, side, rising, by, sort, top, tree=tree, **filters)
         ).announced(log)
@@ -231,9 +264,11 @@ class Model:
         since: Moment | None = None,
         until: Moment | None = None,
         where: Where | None = None,
+        about: str | Sequence[str] = (),
+        intent: Intent | None = None,
     ) -> pd.DataFrame:
         """What changed in the latest whole period, and what to fix first, line by line."""
-        filters = _filters(category, city, since, until, where)
+        filters = _filters(category, city, since, until, where, about, intent)
         return self.answer(BriefQuery(products, period, **filters)).announced(log)
 
     def codebook(self) -> pd.DataFrame:
@@ -252,9 +287,11 @@ class Model:
         since: Moment | None = None,
         until: Moment | None = None,
         where: Where | None = None,
+        about: str | Sequence[str] = (),
+        intent: Intent | None = None,
     ) -> pd.DataFrame:
         """What sets products apart from each other, or one from its peers."""
-        filters = _filters(category, city, since, until, where)
+        filters = _filters(category, city, since, until, where, about, intent)
         return self._flat(CompareQuery(products, side, top, **filters))
 
     def score(
@@ -315,9 +352,11 @@ class Model:
         until: Moment | None = None,
         city: str | None = None,
         where: Where | None = None,
+        about: str | Sequence[str] = (),
+        intent: Intent | None = None,
     ) -> pd.DataFrame:
         """Each product's or category's aspects or, with `rising`, its growing complaints."""
-        filters = _filters(category, city, since, until, where)
+        filters = _filters(category, city, since, until, where, about, intent)
         return self._flat(AspectQuery(products, needs, by_category, rising, quotes, **filters))
 
     @property
@@ -377,5 +416,17 @@ def _filters(
     since: Moment | None,
     until: Moment | None,
     where: Where | None,
+    about: str | Sequence[str],
+    intent: Intent | None,
 ) -> dict[str, Any]:
-    return vars(Filters(category=category, city=city, since=since, until=until, where=where or {}))
+    return vars(
+        Filters(
+            category=category,
+            city=city,
+            since=since,
+            until=until,
+            where=where or {},
+            about=about,
+            intent=intent,
+        )
+    )

@@ -22,6 +22,7 @@ THEME_QUOTES = "theme_quotes.parquet"
 GAINS = "gains.parquet"
 SILENT = "silent.parquet"
 LABELS, JUDGED = "labels.parquet", "judged.parquet"
+JUDGED_INTENTS = "judged_intents.parquet"
 ASPECTS, MEMBERS, SHORTLISTS = "aspects", "members", "shortlists"  # each part has its own
 # Only format 2 has these.
 FORMER_THEME_FILES = ("claims.json", "topic_words.parquet", "centres.npy", "theme_sizes.parquet")

@@ -62,6 +62,8 @@ def themes(
     ] = None,
     until: o.Until = None,
     where: o.Where = None,
+    about: o.About = None,
+    intent: o.WithIntent = None,
     top: Top = None,
     form: o.AsFormat = Format.table,
 ) -> None:
@@ -93,6 +95,8 @@ def themes(
         since=since,
         until=until,
         where=conditions(where),
+        about=about or (),
+        intent=intent.value if intent else None,
     )
     with progress_bars.working("Counting themes"):
         answer = Model(model).answer(question)
@@ -115,6 +119,8 @@ def brief(
         str | None, text("--until", "DATE", "Take the last period that has ended by then.")
     ] = None,
     where: o.Where = None,
+    about: o.About = None,
+    intent: o.WithIntent = None,
     form: Annotated[
         BriefFormat, Option("--format", case_sensitive=False, help="How to print it.")
     ] = BriefFormat.table,
@@ -138,6 +144,8 @@ def brief(
         since=since,
         until=until,
         where=conditions(where),
+        about=about or (),
+        intent=intent.value if intent else None,
     )
     with progress_bars.working("Writing the brief"):
         answer = Model(model).answer(question)
@@ -163,6 +171,8 @@ def compare(
     since: o.Since = None,
     until: o.Until = None,
     where: o.Where = None,
+    about: o.About = None,
+    intent: o.WithIntent = None,
     top: Top = None,
     form: o.AsFormat = Format.table,
 ) -> None:
@@ -184,6 +194,8 @@ def compare(
         since=since,
         until=until,
         where=conditions(where),
+        about=about or (),
+        intent=intent.value if intent else None,
     )
     with progress_bars.working("Comparing"):
         answer = Model(model).answer(question)

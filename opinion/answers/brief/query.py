@@ -1,8 +1,8 @@
 """A question for the brief, and its answer."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, fields, replace
-from typing import Any, get_args
+from dataclasses import dataclass
+from typing import get_args
 
 import pandas as pd
 
@@ -32,6 +32,7 @@ class BriefQuery(Filters):
     period: PeriodName = "month"
 
     def __post_init__(self) -> None:
+        super().__post_init__()
         if self.period not in get_args(PeriodName):
             template = "{} is week, month, quarter or year, not {!r}."
             raise InputError(template, Parameter("period"), self.period)
@@ -74,7 +75,8 @@ def answer(
     lines += priorities.fixes(spans)
     lines += priorities.standing_out(spans, catalogue)
     if list_reviews is not None:
-        lines += priorities.dangers(list_reviews(_of_danger(question, period)))
+        harm = ReviewQuery(top=priorities.DANGERS, intent="danger", among=now.reviews.index)
+        lines += priorities.dangers(list_reviews(harm))
     return Answer(as_rows(lines), _notices(question, spans, period))
 
 
@@ -82,17 +84,6 @@ def _of(whole: Span, period: pd.Period) -> Span:
     reviews, silent = (periods.within(one, period) for one in (whole.reviews, whole.silent))
     members = whole.members[whole.members["review"].isin(reviews.index)]
     return Span(periods.spelled(period), reviews, silent, members)
-
-
-def _of_danger(question: BriefQuery, period: pd.Period | None) -> ReviewQuery:
-    filters: dict[str, Any] = {one.name: getattr(question, one.name) for one in fields(Filters)}
-    filters["intent"] = "danger"
-    found = ReviewQuery(question.products, top=priorities.DANGERS, **filters)
-    if period is None:
-        return found
-    return replace(
-        found, since=f"{period.start_time:%Y-%m-%d}", until=f"{period.end_time:%Y-%m-%d}"
-    )
 
 
 def _notices(question: BriefQuery, spans: Spans, period: pd.Period | None) -> list[Notice]:

@@ -61,11 +61,7 @@ class Ratings:
     def silent_among(self, filters: Filters, selection: Selection) -> pd.DataFrame:
         """Those who pass the filters. None passes a filter on what is said."""
         silent = self.silent()
-        of_text = (
-            getattr(filters, "about", 0)
-            or getattr(filters, "intent", 0)
-            or self.themes.within is not None
-        )
+        of_text = filters.among is not None or self.themes.within is not None
         if silent.empty or of_text or self.measure is STARS:  # a mix of kinds counts as stars
             return silent[:0]
         store = cast(ReviewStore, _Silent(silent, self.themes.reviews.kept_columns))

@@ -12,6 +12,7 @@ import user
 
 import opinion
 from corpora import language
+from corpora.errors import InputError
 from opinion.polarity.methods import METHODS
 from opinion.storage.migrations import FORMAT_1_TUNING
 from opinion.storage.model_folder import FORMAT
@@ -204,10 +205,13 @@ def test_an_upgrade_of_format_2_keeps_every_themes_id_name_and_edits(tmp_path):
     )
     assert new.store.manifest["format"] == FORMAT and listed(new) == listed(old)
     assert new.themes()["name"][0] == "Water everywhere"
+    with pytest.raises(InputError, match="has no intents. First run .*upgrade"):
+        old.reviews(intent="leaving")
     assert kept(new.query()) == kept(old.query())
     for theme in old.themes()["theme_id"]:
         before, after = (set(one.reviews(theme=theme)["review_id"]) for one in (old, new))
         assert len(before & after) > 0.5 * len(before)
+    assert list(new.reviews(intent="leaving")["passage"]) == ["Awful, never again."] * 10
 
 
 @pytest.mark.parametrize("run", [opinion.update, opinion.train])
