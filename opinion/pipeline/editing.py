@@ -35,7 +35,7 @@ def remove(
             draft, notices = draft_of(old, folder, pool)
             draft = removal.without(removal.remembering(draft, old, reviews), reviews, pool)
             draft = erasing.without_examples(draft, old.stored_reviews.texts(reviews)["text"])
-            taught = len(labels.teaching) < len(old.check.labels.teaching)
+            taught = len(labels.answered) < len(old.check.labels.answered)
             change = Change.ENTRIES if taught else Change.NOTHING
             draft = relearning.recounted(draft, labels, old.products, pool, change)
             with_sums(erasing.without_unused_words(draft), old.products, pool).commit()

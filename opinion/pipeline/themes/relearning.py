@@ -33,13 +33,12 @@ def with_codebook(
     draft: Draft, listed: ThemeList, products: pd.DataFrame, pool: Workers, notify: Notify
 ) -> Draft:
     """Counted by the `listed` entries, and by its labels."""
-    aspects, own = (
-        list(AllAspects(draft.languages).members),
-        ThemeList.stored(draft.read).own_aspects,
-    )
+    aspects = list(AllAspects(draft.languages).members)
+    own = ThemeList.stored(draft.read).own_aspects
     pool.progress("Matching the codebook", 0, 1)
     draft = _described(draft, listed, products, notify)
     pool.progress("Matching the codebook", 1, 1)
+    # The parts go by the aspects' numbers, which last if aspects have only been added.
     same = aspects == list(AllAspects(draft.languages).members)[: len(aspects)]
     same &= own.keys() <= listed.own_aspects.keys()
     labels = Labels.stored(draft.read, draft.manifest)
@@ -51,13 +50,11 @@ def _described(draft: Draft, listed: ThemeList, products: pd.DataFrame, notify: 
     defined = dict(enumerate(one.definition for one in before.all))
     changed = [at for at, one in enumerate(listed.all) if one.definition != defined.get(at)]
     gone = dict.fromkeys(before.own_aspects.keys() - listed.own_aspects.keys())
-    encode = (
-        encoders.multilingual().encode if changed and draft.manifest.settings.semantic else None
-    )
+    translating = changed and draft.manifest.settings.semantic
+    encode = encoders.multilingual().encode if translating else None
     for language in draft.languages.learned:
-        topics = replace(Topics.stored(draft.read, language), themes=listed).with_aspects_renamed(
-            gone
-        )
+        topics = replace(Topics.stored(draft.read, language), themes=listed)
+        topics = topics.with_aspects_renamed(gone)
         chosen = sample.choose_stored(stored, products, language.entry.name)
         reviews = sample.with_text(chosen, stored)
         for family in range(len(topics.classifiers)):
@@ -67,9 +64,9 @@ def _described(draft: Draft, listed: ThemeList, products: pd.DataFrame, notify: 
             described.describe(found, changed, encode)
             described.add_parents(found)
             pairs += described.confused(found)
-            topics = replace(
-                found.topics, themes=_without_superseded(found) if changed else found.topics.themes
-            )
+            topics = found.topics
+            if changed:
+                topics = replace(topics, themes=_without_superseded(found))
         draft, listed = with_topics(draft, topics), topics.themes
     tell_of_confused(pairs, notify)
     return draft

@@ -5,6 +5,7 @@ import pytest
 import user
 
 import opinion
+from opinion.storage.tables import read_table
 from opinion.themes.teaching.estimates import Stratum, estimates
 
 
@@ -52,6 +53,17 @@ def test_it_judges_what_is_taught_later(own, truth):
     assert model.themes().set_index("name")["recall"]["Corrosion"] < 0.8
     model = opinion.teach(answered(opinion.ask(120, own), truth), own)
     assert model.themes().set_index("name")["recall"]["Corrosion"] == 1
+
+
+def test_remove_erases_a_checked_label(own, truth):
+    sheet = answered(opinion.check(30, own), truth)
+    model = opinion.teach(sheet, own)
+    gone = sheet["review_id"][sheet["themes"] != "-"].iloc[0]
+    (key,) = model.stored_reviews.ranked["key"][model.stored_reviews.ids == gone]
+    model = opinion.remove(gone, own)
+    assert len(model.check.sample) == 29
+    for name in ("labels.parquet", "judged.parquet"):
+        assert key not in read_table(model.store.read(name))["key"].to_numpy()
 
 
 def test_a_check_of_everything_is_exact(own, truth):
