@@ -88,7 +88,9 @@ class Spans:
         return f"{abs(gain):.{self.gain_digits}f} {'NPS points' if self.gained is NPS else 'stars'}"
 
     def title(self, theme: int) -> str:
-        scope = self.listed.shown["scope"][theme]
+        """With its categories or language, if another theme has its name."""
+        shown = self.listed.shown
+        scope = shown["scope"].where(shown["name"].duplicated(keep=False))[theme]
         return f"“{self.listed.all[theme].name}”" + f" ({scope})" * isinstance(scope, str)
 
     def line(
