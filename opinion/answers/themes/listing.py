@@ -62,7 +62,10 @@ def answer(
     cells["impact"] = _impact(own, totals.reviews, scores, settings.tuning)
     gains, of_ratings = ratings.of(question, selection, int(by_language.sum()))
     gains = gains.reindex(cells.index)
-    notices = [_explained(totals.reviews, side, themes.within is None), *of_ratings, *remarks]
+    notices = [_explained(totals.reviews, side, themes.within is None), *of_ratings]
+    if question.by is None and gains.notna().any(axis=None):
+        notices.append(Notice("association", ASSOCIATION))
+    notices += remarks
     notices += [Notice("no_themes", "These reviews have no {} theme.", side)] * cells.empty
     effects = (gains["nps_gain"], gains["stars_gain"], cells["impact"])
     effect = next((one for one in effects if one.notna().any()), cells["impact"])
@@ -88,7 +91,6 @@ def answer(
     counted, quotable = (table.assign(cell=table["theme"]) for table in (own, totals.quotes))
     rows = rows_of_totals(cells, counted, quotable, themes, evidence, question.quotes)
     rows = inserted(rows, "words", {"impact": cells["impact"], **gains})
-    notices += [Notice("association", ASSOCIATION)] * bool(gains.notna().any(axis=None))
     if len(check.sample) and themes.within is None:  # a label is of all a respondent's answers
         size, keys = by_language.sum(), None
         if size < themes.reviews.size:

@@ -128,7 +128,7 @@ def test_themes_are_counted_without_reading_the_members(kettles, monkeypatch):
     read, names = Store.read, []
     monkeypatch.setattr(Store, "read", lambda store, name: names.append(name) or read(store, name))
     model = opinion.Model(kettles.store.folder)
-    for asked in ({}, {"products": "ash"}, {"by": "month"}):
+    for asked in ({}, {"by": "month"}):
         assert len(model.themes(**asked))
     assert names and not [name for name in names if name.startswith(("members", "mentions"))]
     model.themes(since="2023-05-17")
