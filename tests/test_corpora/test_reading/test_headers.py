@@ -12,8 +12,7 @@ PROSE = [f"It was good, on day {day}, of the trip" for day in range(8)]
 
 def test_a_surveys_first_line_is_its_header_whatever_someone_answered():
     survey = EXPORTS / "answer_taken_for_header" / "survey.csv"
-    with pytest.raises(InputError, match="It has: Where do you live"):
-        read(survey)
+    assert len(read(survey)) == len(pd.read_csv(survey))
     assert len(read(survey, {"text": "Any other thoughts?"})) == len(pd.read_csv(survey))
 
 
