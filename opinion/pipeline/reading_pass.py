@@ -94,6 +94,10 @@ def read(
         listed=ever_listed,
         dropped=dropped,
         silent=respondents.with_staged(old, staged, said[numbers >= 0], repeats, notify),
+        passed_over=[
+            *(keys for file in staged for keys in file.passed_over),
+            *(one.passed_over for one in settled),
+        ],
         noted=noted,
     )
 

@@ -37,6 +37,7 @@ from opinion.polarity.prior import check_own_words
 from opinion.settings import MethodName, Settings
 from opinion.storage.draft import Draft
 from opinion.storage.model_folder import drafting
+from opinion.storage.passed_over import passed_over_file, read_passed_over
 from opinion.storage.tables import LISTED, PRODUCTS, to_parquet
 from opinion.storage.tombstones import tombstones_file
 from opinion.text.names import word_list
@@ -228,6 +229,8 @@ def _with_products(draft: Draft, intake: Intake, pool: Workers) -> Draft:
         {PRODUCTS: to_parquet(intake.products.reset_index())}
     )
     draft = draft.with_contents(tombstones_file(*intake.tombstones))
+    earlier = read_passed_over(draft.read, draft.manifest)
+    draft = draft.with_contents(passed_over_file(earlier, *intake.passed_over))
     if intake.listed is not None:
         draft = draft.with_contents({LISTED: to_parquet(intake.listed.reset_index())})
     draft = respondents.stored(draft, intake.silent)

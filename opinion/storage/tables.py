@@ -21,6 +21,7 @@ REVIEW_TOTALS, THEME_TOTALS = "review_totals.parquet", "theme_totals.parquet"
 THEME_QUOTES = "theme_quotes.parquet"
 GAINS = "gains.parquet"
 SILENT = "silent.parquet"
+PASSED_OVER = "passed_over.parquet"
 LABELS, JUDGED = "labels.parquet", "judged.parquet"
 JUDGED_INTENTS = "judged_intents.parquet"
 ASPECTS, MEMBERS, SHORTLISTS = "aspects", "members", "shortlists"  # each part has its own

@@ -7,10 +7,12 @@ from typing import Any
 
 import pandas as pd
 
+from opinion.arrays import Array
+
 
 @dataclass(frozen=True)
 class Intake:
-    """Nothing here has a row for each review. Those stay on disk."""
+    """Nothing here has a row for each stored review. Those stay on disk."""
 
     parts: list[Path]  # the reviews to add, each once
     sizes: pd.DataFrame  # by category, its `reviews` and the `characters` that could be sampled
@@ -21,4 +23,5 @@ class Intake:
     listed: pd.DataFrame | None  # what products files have said of those
     dropped: Counter[str]  # how many other rows there were, by reason
     silent: pd.DataFrame | None  # all respondents without text, if the run changes those
+    passed_over: list[Array]  # the hashed ids of the rows that were dropped
     noted: dict[str, Any]  # for the manifest

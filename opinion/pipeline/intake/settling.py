@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 from more_itertools import constrained_batches
 
+from opinion.arrays import Array
 from opinion.pipeline.intake import deduplication, sharding, staging, versions
 from opinion.pipeline.intake.held import Held
 from opinion.pipeline.intake.sampling import sampled_size
@@ -43,6 +44,7 @@ class Settled:
     replaced: pd.Index  # the stored reviews of which there is a newer version
     versions: pd.DataFrame  # the keys of all that newer versions replace, stored or not
     found: pd.DataFrame  # the keys of the rows that have a sought text
+    passed_over: Array  # the hashed ids of the rows that are not stored under them
 
 
 def settle(
@@ -79,7 +81,9 @@ def settle(
         staging.save([part if held is None else held.filled(part, rows)], paths[-1])
     sizes = pd.DataFrame({"reviews": 1, "characters": sampled_size(rows)}, rows.index)
     category = products["category"].loc[rows["product"]].to_numpy()
-    return Settled(paths, sizes.groupby(category).sum(), +dropped, replaced, earlier, found)
+    ids = read["id_key"]
+    others = ids[~ids.isin(rows["id_key"]) & ~ids.isin(stored["id_key"])].to_numpy()
+    return Settled(paths, sizes.groupby(category).sum(), +dropped, replaced, earlier, found, others)
 
 
 def _parts(

@@ -17,9 +17,10 @@ from corpora.schemas.own_words.non_answers import are_non_answers
 from corpora.schemas.review_findings import Findings
 from corpora.schemas.reviews import KEPT, ReviewFile, ReviewTable
 from corpora.schemas.surveys.measures import STARS
+from opinion.arrays import Array
 from opinion.pipeline.intake.deduplication import identify
 from opinion.storage.former_keys import former_keys
-from opinion.storage.keys import held_out, optional_keys, private_ids
+from opinion.storage.keys import fingerprints, held_out, optional_keys, private_ids
 from opinion.text.masking import masked
 
 DETAILS = ["product_id", "product_title", "category", "city"]
@@ -43,6 +44,7 @@ class Staged:
     chunks: list[Chunk]
     details: pd.DataFrame  # what rows say of their products, its hash, and in how many `reviews`
     silent: list[Path]  # the respondents who gave NPS or CSAT a score, and wrote nothing
+    passed_over: list[Array]  # the hashed ids of the rows without text
 
 
 def stage(file: ReviewFile, prefix: Path) -> list[Staged] | ProductList:
@@ -61,7 +63,7 @@ def stage(file: ReviewFile, prefix: Path) -> list[Staged] | ProductList:
 
 def _stage(file: ReviewTable, prefix: Path) -> Staged:
     dropped: Counter[str] = Counter()
-    chunks, details, silent = [], [], []
+    chunks, details, silent, passed_over = [], [], [], []
     for number, table in enumerate(file.reviews()):
         empty = table["text"] == ""
         rated = table[["stars", "bare_rating"]].notna().any(axis=1)
@@ -77,6 +79,8 @@ def _stage(file: ReviewTable, prefix: Path) -> Staged:
             details.append(table.loc[counted, ["said", *DETAILS]].assign(reviews=0))
             silent.append(prefix.with_name(f"{prefix.name}-{number}.silent"))
             save([_as_silent(_private(table[counted]))], silent[-1])
+        ids = table["review_id"][empty & (table["review_id"] != "")]
+        passed_over.append(fingerprints(private_ids(ids)))
         table = table[~empty]
         exported = table.pop("exported_text")
         table = _private(table)
@@ -88,7 +92,7 @@ def _stage(file: ReviewTable, prefix: Path) -> Staged:
         path = prefix.with_name(f"{prefix.name}-{number}.arrow")
         save([_as_stored(table, file.short_name)], path)
         chunks.append(Chunk(path, len(table), int(table["size"].sum())))
-    return Staged(file.findings, dropped, chunks, _merged(details), silent)
+    return Staged(file.findings, dropped, chunks, _merged(details), silent, passed_over)
 
 
 def _merged(details: list[pd.DataFrame]) -> pd.DataFrame:

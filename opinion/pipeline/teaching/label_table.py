@@ -15,6 +15,7 @@ from opinion.model import Model
 from opinion.pipeline import removal
 from opinion.pipeline.teaching.intent_labels import with_intents
 from opinion.storage import keys
+from opinion.storage.passed_over import read_passed_over
 from opinion.storage.tombstones import read_tombstones
 from opinion.text.names import sanitise
 from opinion.themes.teaching.labels import PERSON, turns
@@ -159,18 +160,8 @@ def _reviews(table: pd.DataFrame, model: Model, notify: Notify) -> pd.Series:
     """By line, its review's number. Where ids repeat, the product or the text tells which."""
     source, ids = table.attrs["source"], removal.as_stored(table["review_id"])
     held = removal.with_ids(model, ids).reset_index()
-    gone = np.isin(
-        keys.fingerprints(ids), read_tombstones(model.contents.read, model.manifest)["name_key"]
-    )
     missing = ~ids.isin(held["review_id"])
-    for line in ids.index[missing & ~gone]:
-        others = int((missing & ~gone).sum()) - 1
-        template = "{}, line {}: the model has no review {!r}{}. Nothing was taught."
-        more = f", nor those of {others:,} more rows" * bool(others)
-        raise InputError(template, source, line, table["review_id"][line][:80], more)
-    if missing.any():
-        template = "Passed over, since their reviews were removed: {labels:,} labels."
-        notify(Caution("labels_of_removed", template, labels=int(missing.sum())))
+    _pass_over(table["review_id"][missing], source, model, notify)
 
     pairs = table[["text", "product_id"]].assign(review_id=ids, line=table.index).merge(held)
     twins = pairs[pairs["line"].duplicated(keep=False)]
@@ -184,3 +175,20 @@ def _reviews(table: pd.DataFrame, model: Model, notify: Notify) -> pd.Series:
         template = "{}, line {}: several reviews are called {!r}. Add its product_id or its text."
         raise InputError(template, source, line, table["review_id"][line][:80])
     return pairs.set_index("line")["review"]
+
+
+def _pass_over(ids: pd.Series, source: str, model: Model, notify: Notify) -> None:
+    """Ids of no stored review, by line. One that the model has never read is an error."""
+    hashed, files = keys.fingerprints(removal.as_stored(ids)), (model.contents.read, model.manifest)
+    removed = np.isin(hashed, read_tombstones(*files)["name_key"])
+    dropped = np.isin(hashed, read_passed_over(*files)) & ~removed
+    for line, name in (strange := ids[~removed & ~dropped]).items():
+        template = "{}, line {}: the model has no review {!r}{}. Nothing was taught."
+        more = f", nor those of {len(strange) - 1:,} more rows" * (len(strange) > 1)
+        raise InputError(template, source, line, name[:80], more)
+    if removed.any():
+        template = "Passed over, since their reviews were removed: {labels:,} labels."
+        notify(Caution("labels_of_removed", template, labels=int(removed.sum())))
+    if dropped.any():
+        template = "Passed over, since training dropped their rows: {labels:,} labels."
+        notify(Caution("labels_of_dropped", template, labels=int(dropped.sum())))

@@ -22,7 +22,7 @@ def saying(corpus, words):
 
 def test_a_label_wins_for_its_own_review(own, corpus, having, notices):
     odd = pd.DataFrame({"product_id": "ash", "review_id": ["marks", "french"]})
-    odd["text"] = ["???", "Cette bouilloire est très mauvaise et je ne la recommande pas du tout."]
+    odd["text"] = ["§§§", "Cette bouilloire est très mauvaise et je ne la recommande pas du tout."]
     opinion.update(odd, own)
     leak, clean = saying(corpus, "lid")[0], saying(corpus, "clean")[0]
     given = {
@@ -40,9 +40,23 @@ def test_a_label_wins_for_its_own_review(own, corpus, having, notices):
         "Cleaning": {leak, "marks"},
     }
     listed = model.reviews(theme="Corrosion").set_index("review_id")
-    assert listed["passage"]["marks"] == "???"
+    assert listed["passage"]["marks"] == "§§§"
     assert len(listed) == model.themes().set_index("name")["reviews"]["Corrosion"]
     assert notices["taught"].facts["teaching"] == 4
+
+
+def test_labels_of_rows_that_training_dropped_are_passed_over(own, corpus, having, notices):
+    rows = pd.DataFrame({"product_id": "ash", "review_id": ["hum", "blank", "silent"]})
+    opinion.update(rows.assign(text=["It hums a little at night.", "", "n/a"]), own)
+    again = corpus.assign(review_id="again-" + corpus["review_id"])
+    late = corpus[:1].assign(review_id="late", text="It whistles.")
+    opinion.update(pd.concat([again, late], ignore_index=True), own)
+    given = dict.fromkeys([*rows["review_id"], again["review_id"][0]], "Corrosion")
+    model = opinion.teach(labels(**given), own, notify=notices)
+    assert notices["labels_of_dropped"].facts["labels"] == 3
+    assert having(model, "Corrosion") & given.keys() == {"hum"}
+    with pytest.raises(InputError, match="no review 'blanc'"):
+        opinion.teach(labels(blanc="Corrosion"), own)
 
 
 def test_labels_move_similar_reviews_and_leave_the_others(coded, own, corpus, having, notices):
