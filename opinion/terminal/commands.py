@@ -158,25 +158,18 @@ def query(
 
     Example: opinion query --category headphones --for "battery, comfort" --model shop
     """
-    from opinion.answers.filters import conditions
     from opinion.answers.products.query import ProductQuery
     from opinion.model import Model
     from opinion.terminal import layouts, printing
 
     question = ProductQuery(
         " ".join(words or ()),
-        category=category,
         needs=needs or (),
         top=top,
         worst=worst,
         recent=recent,
         min_reviews=min_reviews,
-        since=since,
-        until=until,
-        city=city,
-        where=conditions(where),
-        about=about or (),
-        intent=intent.value if intent else None,
+        **o.filters(category, city, since, until, where, about, intent),
     )
     printing.show(Model(model).answer(question), form, layouts.WORST if worst else layouts.RANKING)
 
@@ -278,7 +271,6 @@ def aspects(
     Example: opinion aspects H1 H2 --model shop
     """
     from opinion.answers.comparison import AspectQuery
-    from opinion.answers.filters import conditions
     from opinion.model import Model
     from opinion.terminal import layouts, printing, progress_bars
 
@@ -288,13 +280,7 @@ def aspects(
         by_category,
         rising,
         quotes,
-        category=category,
-        city=city,
-        since=since,
-        until=until,
-        where=conditions(where),
-        about=about or (),
-        intent=intent.value if intent else None,
+        **o.filters(category, city, since, until, where, about, intent),
     )
     with progress_bars.working("Finding quotes"):
         answer = Model(model).answer(question)
@@ -327,7 +313,6 @@ def reviews(
 
     Example: opinion reviews H1 --about battery --side complaint --model shop
     """
-    from opinion.answers.filters import conditions
     from opinion.answers.review_lookup import ReviewQuery
     from opinion.answers.text_fields import REVIEW_FIELDS
     from opinion.model import Model
@@ -340,13 +325,7 @@ def reviews(
         side=side.value if side else None,
         scored=scored,
         top=SCREEN if top is None and form is Format.table else top,
-        category=category,
-        city=city,
-        since=since,
-        until=until,
-        where=conditions(where),
-        about=about or (),
-        intent=intent.value if intent else None,
+        **o.filters(category, city, since, until, where, about, intent),
     )
     with progress_bars.working("Finding reviews"):
         answer = Model(model).answer(question)

@@ -1,7 +1,7 @@
 """The options that commands share, declared once so that each means the same everywhere."""
 
 from enum import StrEnum, auto
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
@@ -100,6 +100,29 @@ def reading(encoding: str | None, date_order: DateOrder | None = None) -> "Readi
     from corpora.reading.sources import Reading
 
     return Reading(encoding, date_order and date_order.value)
+
+
+def filters(
+    category: str | None,
+    city: str | None,
+    since: str | None,
+    until: str | None,
+    where: list[str] | None,
+    about: list[str] | None,
+    intent: Intent | None,
+) -> dict[str, Any]:
+    """The shared filters, as the keyword arguments of any question."""
+    from opinion.answers.filters import conditions
+
+    return {
+        "category": category,
+        "city": city,
+        "since": since,
+        "until": until,
+        "where": conditions(where),
+        "about": about or (),
+        "intent": intent.value if intent else None,
+    }
 
 
 def roles(columns: list[str] | None) -> dict[str, list[str]]:

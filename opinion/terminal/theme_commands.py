@@ -73,7 +73,6 @@ def themes(
 
     Example: opinion themes --category headphones --model shop
     """
-    from opinion.answers.filters import conditions
     from opinion.answers.text_fields import THEME_FIELDS
     from opinion.answers.themes.question import ThemeQuery
     from opinion.model import Model
@@ -90,13 +89,7 @@ def themes(
         sort.value,
         top,
         tree=tree,
-        category=category,
-        city=city,
-        since=since,
-        until=until,
-        where=conditions(where),
-        about=about or (),
-        intent=intent.value if intent else None,
+        **o.filters(category, city, since, until, where, about, intent),
     )
     with progress_bars.working("Counting themes"):
         answer = Model(model).answer(question)
@@ -132,20 +125,13 @@ def brief(
     from opinion.answers.answer import Answer
     from opinion.answers.brief.lines import page
     from opinion.answers.brief.query import BriefQuery
-    from opinion.answers.filters import conditions
     from opinion.model import Model
     from opinion.terminal import printing, progress_bars
 
     question = BriefQuery(
         products or (),
         period.value,
-        category=category,
-        city=city,
-        since=since,
-        until=until,
-        where=conditions(where),
-        about=about or (),
-        intent=intent.value if intent else None,
+        **o.filters(category, city, since, until, where, about, intent),
     )
     with progress_bars.working("Writing the brief"):
         answer = Model(model).answer(question)
@@ -180,7 +166,6 @@ def compare(
 
     Example: opinion compare H1 H2 --model shop
     """
-    from opinion.answers.filters import conditions
     from opinion.answers.themes.contrast import CompareQuery
     from opinion.model import Model
     from opinion.terminal import layouts, printing, progress_bars
@@ -189,13 +174,7 @@ def compare(
         products,
         side.value if side else None,
         SCREEN if top is None and form is Format.table else top,
-        category=category,
-        city=city,
-        since=since,
-        until=until,
-        where=conditions(where),
-        about=about or (),
-        intent=intent.value if intent else None,
+        **o.filters(category, city, since, until, where, about, intent),
     )
     with progress_bars.working("Comparing"):
         answer = Model(model).answer(question)
