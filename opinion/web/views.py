@@ -219,13 +219,16 @@ class Site:
         )
         answer, listed = self.ask(question), self.model.theme_store.listed
         *notices, total = answer.notices
-        theme = question.theme and listed.all[listed.meant(question.theme)[0]].name
+        theme = question.theme and listed.all[listed.meant(question.theme)[0]]
         return {
             "rows": records(answer.rows),
             "notices": notices,
             "total": total.facts["reviews"],
             "more": at.offset + PAGE < int(str(total.facts["reviews"])),
-            "topics": list(filter(None, [theme, question.aspect, *question.about])),
+            "theme": {"theme_id": theme.id, "name": theme.name, "side": theme.side}
+            if theme
+            else None,
+            "topics": list(filter(None, [theme and theme.name, question.aspect, *question.about])),
             "names": self._names(at),
             "columns": self.model.stored_reviews.kept_columns,
         }

@@ -54,7 +54,7 @@ def create_app(
     @app.exception_handler(HTTPException)
     def refuse(request: Request, error: HTTPException) -> Response:
         if error.status_code == 404 and not request.url.path.startswith("/api"):
-            return pages.not_found()
+            return pages.not_found(request)
         unknown = f"There is no such endpoint. Under /api/ are: {', '.join(served)}."
         detail = unknown if error.status_code == 404 else error.detail
         return api.refusal(error.status_code, detail, [], error.headers)

@@ -1,6 +1,7 @@
 """The app's pages: each address gives a view, and a template of the same name shows it."""
 
 from collections.abc import Callable, Sequence
+from typing import Any
 
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import HTMLResponse
@@ -25,19 +26,23 @@ _VIEWS: dict[str, Callable[[Site, Address], View]] = {
 def add(router: APIRouter, site: Callable[[], Site] | None, served: Sequence[str]) -> None:
     def page(request: Request) -> Response:
         if site is None:
-            return HTMLResponse(templating.render("pages/api_only.html", served=served))
+            return _shown(request, "api_only", 200, served=served)
         now, at = site(), Address(request.scope["route"].path, request.query_params.multi_items())
         view = _VIEWS[at.path]
         try:
             name, status, values = view.__name__, 200, view(now, at)
         except InputError as error:
             name, status, values = "refusal", 400, {"refusal": error.message}
-        html = templating.render(f"pages/{name}.html", at=at, **now.frame, **values)
-        return HTMLResponse(html, status)
+        return _shown(request, name, status, at=at, **now.frame, **values)
 
     for path in _VIEWS if site else ["/"]:
         router.add_api_route(path, page, methods=["GET", "HEAD"], include_in_schema=False)
 
 
-def not_found() -> Response:
-    return HTMLResponse(templating.render("pages/not_found.html"), 404)
+def not_found(request: Request) -> Response:
+    return _shown(request, "not_found", 404)
+
+
+def _shown(request: Request, name: str, status: int, /, **values: Any) -> Response:
+    editing = getattr(request.state, "editing", None)
+    return HTMLResponse(templating.render(f"pages/{name}.html", editing=editing, **values), status)
