@@ -14,7 +14,7 @@ from opinion.web.server.app import create_app
 from opinion.web.server.guard import Access
 from opinion.web.server.live import Live, open_site
 from opinion.web.server.parameters import Parameters, Top
-from opinion.web.views import Site
+from opinion.web.site import Site
 from recsys import saved
 from recsys.cities.guide import Guide
 from recsys.reasons import TEXT_FIELDS

@@ -24,8 +24,10 @@ from opinion.model import Model
 from opinion.reasons.timeline import trend
 from opinion.web import report_topics, templating
 from opinion.web.addresses import Address
+from opinion.web.site import Site, View, totals_of
 from opinion.web.templating import records, render
-from opinion.web.views import Site, View, totals_of
+from opinion.web.views.overview import about, overview
+from opinion.web.views.themes import theme
 
 # These keep the page near 5 MB.
 MOST_PRODUCTS, MOST_THEMES = 500, 30
@@ -71,23 +73,26 @@ def report(model: Model, out: StrPath) -> None:
     themes = {
         one: records(site.ask(ThemeQuery(side=one, top=MOST_THEMES)).rows) for one in site.sides
     }
-    asked, ui = report_topics.needs(site, question), templating.parts(**context)
+    asked, ui = (
+        report_topics.needs(site, question),
+        templating.parts("parts/products.html", **context),
+    )
     needs = {
         name: [(row["product_id"], ui.ranked(row)) for row in need.rows]
         for name, need in asked.items()
     }
     sections = {
-        "overview": render("sections/overview.html", **context, **site.overview(at)),
+        "overview": render("sections/overview.html", **context, **overview(site, at)),
         "products": render(
             "report/products.html", **context, products=products, needs=needs, ranked=ranked
         ),
         "themes": render("report/themes.html", **context, themes=themes),
-        "about": render("sections/about.html", **context, **site.about(at)),
+        "about": render("sections/about.html", **context, **about(site, at)),
     }
     # Each kind of page may link to those after it.
     pages = {"product": _product_pages(site, products, aspects, context)}
     pages["theme"] = {
-        one: render("sections/theme.html", **context, **site.theme(Address(pairs=[("id", one)])))
+        one: render("sections/theme.html", **context, **theme(site, Address(pairs=[("id", one)])))
         for one in list(at.themes)
     }
     pages["review"] = _review_pages(model, at.passages, context)
@@ -139,7 +144,7 @@ def _product_pages(
 
 def _review_pages(model: Model, passages: dict[str, list[str]], context: View) -> dict[str, str]:
     """Products may share an id, and then its passages tell which reviews are meant."""
-    ui, pages = templating.parts(**context), defaultdict[str, str](str)
+    ui, pages = templating.parts("parts.html", **context), defaultdict[str, str](str)
     rows = records(model.answer(ReviewQuery(ids=tuple(passages))).rows) if passages else []
     sharing = Counter(row["review_id"] for row in rows)
     for row in rows:

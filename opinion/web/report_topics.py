@@ -10,8 +10,8 @@ import pandas as pd
 from corpora.errors import InputError
 from opinion.answers.products.query import ProductQuery
 from opinion.model import Model
+from opinion.web.site import Site, View
 from opinion.web.templating import records
-from opinion.web.views import Site, View
 
 # Each quote brings its whole review, so these keep the page near 5 MB.
 ASPECT_CHARACTERS, NEED_CHARACTERS = 1_000_000, 4_300_000

@@ -20,9 +20,9 @@ def render(template: str, **values: Any) -> str:
     return _environment().get_template(template).render(**values)
 
 
-def parts(**values: Any) -> Any:
+def parts(template: str, **values: Any) -> Any:
     """The shared macros, for Python to call."""
-    return _environment().get_template("parts.html").make_module(values)
+    return _environment().get_template(template).make_module(values)
 
 
 def asset(name: str) -> str:

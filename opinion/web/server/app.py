@@ -18,7 +18,7 @@ from opinion.web import templating
 from opinion.web.server import api, pages
 from opinion.web.server.guard import Access, Guard
 from opinion.web.server.parameters import OF_REVIEWS, Parameters, ScoreBody
-from opinion.web.views import Site
+from opinion.web.site import Site
 
 log = logging.getLogger(__name__)
 

@@ -12,7 +12,8 @@ from corpora.reading.locations import StrPath
 from opinion.model import Model
 from opinion.storage.model_folder import MANIFEST
 from opinion.web.addresses import Address
-from opinion.web.views import Site
+from opinion.web.site import Site
+from opinion.web.views.overview import overview
 
 Opened = TypeVar("Opened")
 
@@ -60,4 +61,4 @@ def _read_ahead(site: Site) -> None:
     # if the program ends meanwhile.
     with suppress(InputError, RuntimeError):
         site.model.keep_ready()
-        site.overview(Address())
+        overview(site, Address())

@@ -9,17 +9,21 @@ from fastapi.responses import HTMLResponse
 from corpora.errors import InputError
 from opinion.web import templating
 from opinion.web.addresses import Address
-from opinion.web.views import Site, View
+from opinion.web.site import Site, View
+from opinion.web.views.overview import about, overview
+from opinion.web.views.products import compare, product, products
+from opinion.web.views.reviews import reviews
+from opinion.web.views.themes import theme, themes
 
 _VIEWS: dict[str, Callable[[Site, Address], View]] = {
-    "/": Site.overview,
-    "/products": Site.products,
-    "/product": Site.product,
-    "/compare": Site.compare,
-    "/themes": Site.themes,
-    "/theme": Site.theme,
-    "/reviews": Site.reviews,
-    "/about": Site.about,
+    "/": overview,
+    "/products": products,
+    "/product": product,
+    "/compare": compare,
+    "/themes": themes,
+    "/theme": theme,
+    "/reviews": reviews,
+    "/about": about,
 }
 
 

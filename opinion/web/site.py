@@ -1,0 +1,133 @@
+"""A model as the pages see it: what they all know of it, and the answers that they share."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import cached_property, lru_cache, partial
+from typing import Any
+
+import pandas as pd
+
+from corpora.errors import InputError
+from corpora.messages import Notice
+from opinion import agreement, evaluation
+from opinion.answers.answer import Answer, Side
+from opinion.answers.filters import Filters, cells_of, of_products, select
+from opinion.answers.ranking import FEWEST_REVIEWS
+from opinion.answers.themes.question import ThemeQuery
+from opinion.model import Model, Question
+from opinion.reasons.quotes import highlighted
+from opinion.web import charts
+from opinion.web.addresses import PAGE, Address
+from opinion.web.templating import records
+
+View = dict[str, Any]
+
+LEADING = 5  # themes or products in a short list
+FEWEST_SAYING = 3  # reviews, for a theme to lead beside a larger one
+MOST_CHOICES = 500  # of a filter's values
+REMEMBERED = 256  # answers
+
+
+class Site:
+    """A model, with what its pages have asked of it."""
+
+    def __init__(self, model: Model) -> None:
+        self.model, self.ask = model, lru_cache(REMEMBERED)(model.answer)
+        self.judges_clauses = model.evidence.judges_clauses
+        self.sides: list[Side] = ["complaint", "praise"] if self.judges_clauses else []
+
+    @cached_property
+    def choices(self) -> dict[str, list[str]]:
+        """By column, its commonest values in order, if it has several."""
+        catalogue, stored = self.model.catalogue, self.model.stored_reviews
+        found = {"category": sorted(catalogue.by_label, key=str.casefold)[:MOST_CHOICES]}
+        for column in dict.fromkeys(
+            ["city", "stars", *stored.kept_columns, *["language"] * stored.mixed]
+        ):
+            with suppress(InputError):  # no review names a city
+                counts = (
+                    cells_of(column, catalogue, stored).value_counts().drop("", errors="ignore")
+                )
+                found.setdefault(column, sorted(counts.index[:MOST_CHOICES], key=str.casefold))
+        return {column: values for column, values in found.items() if len(values) > 1}
+
+    @cached_property
+    def frame(self) -> View:
+        """What every page knows of the model."""
+        reviews, ranked = self.model.stored_reviews.ranked, self.model.ranking.overall
+        return {
+            "choices": self.choices,
+            "dated": bool(reviews["date"].notna().any()),
+            "reach": max(1.0, ranked[["low", "high"]].abs().max(axis=None)),
+            "has_themes": self.judges_clauses,
+            "highlighted": partial(highlighted, polyglot=self.model.languages.polyglot),
+            "fewest": int(min(FEWEST_REVIEWS, ranked["reviews"].max() if len(ranked) else 1)),
+        }
+
+    @cached_property
+    def topics(self) -> list[str]:
+        """The aspects, the most discussed first."""
+        if not self.judges_clauses:
+            return []
+        evidence = self.model.evidence
+        said = evidence.aspects.named(
+            evidence.by_product(self.model.catalogue.numbered.index),
+            self.model.catalogue.numbered["category"],
+        )
+        return list(said.groupby("aspect")["mentions"].sum().sort_values(ascending=False).index)
+
+    @cached_property
+    def explained(self) -> View:
+        model, agreed = self.model, None
+        rated = agreement.fair_reviews(model)
+        if agreement.has_both_sides(rated):
+            agreed = agreement.agreement(rated["score"].to_numpy(), rated) | {
+                "confusion": records(evaluation.confusion(rated)),
+                "held_out": model.settings.use_stars,
+            }
+        return {"words": charts.word_map(model.lexicon), "agreement": agreed}
+
+    def reviews_of(self, at: Address, products: Sequence[str] = ()) -> pd.DataFrame:
+        catalogue, stored = self.model.catalogue, self.model.stored_reviews
+        selection = select(self.model.resolved(Filters(**at.filters))[0], catalogue, stored)
+        reviews = of_products(products, selection, catalogue).reviews(stored)
+        if reviews.empty:
+            raise InputError("No review passes all of those filters. Leave one of them out.")
+        return reviews
+
+    def rows(self, question: Question) -> list[View]:
+        return records(self.ask(question).rows)
+
+    def names(self, at: Address) -> list[View]:
+        catalogue = self.model.catalogue
+        return records(catalogue.numbered.loc[[*map(catalogue.number, at.many("product"))]])
+
+    def leading_themes(self, at: Address, products: Sequence[str] = ()) -> dict[Side, list[View]]:
+        leading = {}
+        for side in self.sides:
+            rows = self.rows(ThemeQuery(products, side, top=LEADING, quotes=1, **at.filters))
+            leading[side] = [
+                row for row in rows if row["reviews"] >= min(FEWEST_SAYING, rows[0]["reviews"])
+            ]
+        return leading
+
+
+def totals_of(reviews: pd.DataFrame) -> View:
+    dates, stars = reviews["date"].dropna(), reviews["stars"].dropna()
+    return {
+        "reviews": len(reviews),
+        "complaining": int((reviews["score"] < 0).sum()),
+        "praising": int((reviews["score"] > 0).sum()),
+        "stars": stars.mean() if len(stars) else None,
+        "dates": (dates.min(), dates.max()) if len(dates) else None,
+    }
+
+
+def paged(answer: Answer) -> View:
+    """The question asked for one row more than a page holds."""
+    notices: Sequence[Notice] = answer.notices
+    return {
+        "rows": records(answer.rows[:PAGE]),
+        "notices": notices,
+        "more": len(answer.rows) > PAGE,
+    }
