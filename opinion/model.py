@@ -95,12 +95,21 @@ class Model:
         self._of_parts = lru_cache(REMEMBERED)(self._narrowed)
 
     def answer(self, question: Question) -> Answer:
+        notices: list[Notice] = []
+        if isinstance(question, scope.Question | BriefQuery):
+            ids, notices = self.catalogue.ids_meant(question.products)
+            question = replace(question, products=ids)
+        found = self._within_reach(question)._answer(question)
+        return Answer(found.rows, [*notices, *found.notices])
+
+    def _within_reach(self, question: Question) -> "Model":
+        """A large model shows a question only the parts that it can touch."""
         stored = self.stored_reviews
         if isinstance(question, scope.Question) and stored.size > scope.LARGE:
             products = scope.products_of(question, self.catalogue)
             if products is not None and len(parts := stored.parts_of(products)) < len(stored.parts):
-                return self._of_parts(tuple(parts))._answer(question)
-        return self._answer(question)
+                return self._of_parts(tuple(parts))
+        return self
 
     def resolved(self, filters: Asked) -> tuple[Asked, list[Notice]]:
         """With `about` and `intent` turned into their reviews, and how they were understood."""

@@ -139,7 +139,7 @@ def upgrade(model: o.ModelFolder, cluster: o.Cluster = None) -> None:
 @app.command()
 def query(
     model: o.ModelFolder,
-    words: Annotated[Words, Argument(metavar="WORDS", help="Words of the title.")] = None,
+    words: Annotated[Words, Argument(metavar="WORDS", help="Of a name, a brand or a city.")] = None,
     category: o.Category = None,
     needs: o.Needs = None,
     top: o.Top = 10,
@@ -246,7 +246,9 @@ def words(
 @app.command()
 def aspects(
     model: o.ModelFolder,
-    products: Annotated[Words, Argument(metavar="PRODUCT", help="Ids or titles.")] = None,
+    products: Annotated[
+        Words, Argument(metavar="PRODUCT", help="Ids, or enough of each name.")
+    ] = None,
     category: o.Category = None,
     needs: o.Needs = None,
     by_category: Annotated[
@@ -290,7 +292,9 @@ def aspects(
 @app.command()
 def reviews(
     model: o.ModelFolder,
-    products: Annotated[Words, Argument(metavar="PRODUCT", help="Ids or titles.")] = None,
+    products: Annotated[
+        Words, Argument(metavar="PRODUCT", help="Ids, or enough of each name.")
+    ] = None,
     aspect: Annotated[str | None, text("--aspect", "NAME", "Those that mention an aspect.")] = None,
     theme: Annotated[str | None, text("--theme", "ID", "Those that have a theme.")] = None,
     side: Annotated[

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from corpora.messages import some_of
+from opinion.answers.product_lookup import labels_of
 from opinion.terminal.printing import View, quoted
 
 WORDS_SHOWN = 8  # of an aspect's
@@ -114,9 +115,8 @@ def _contrasts(table: Any) -> Any:
 
 
 def _with_product(table: Any) -> Any:
-    """One name for each row: the title or, failing that, the id or the category."""
-    name = table["title"].fillna(table["product_id"]).fillna(table["category"])
-    return table.assign(product=name.fillna("all"))
+    """One name for each row: its product's label or, failing that, the category."""
+    return table.assign(product=labels_of(table).fillna(table["category"]).fillna("all"))
 
 
 RANKING = View(

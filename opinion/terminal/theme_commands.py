@@ -41,7 +41,7 @@ Top = Annotated[
 def themes(
     model: o.ModelFolder,
     products: Annotated[
-        list[str] | None, Argument(metavar="PRODUCT", help="Ids or titles.")
+        list[str] | None, Argument(metavar="PRODUCT", help="Ids, or enough of each name.")
     ] = None,
     side: Annotated[o.Side, Option(case_sensitive=False, help="Which themes.")] = o.Side.complaint,
     rising: Annotated[bool, Option("--rising", help="List those that grew, and when.")] = False,
@@ -102,7 +102,7 @@ def themes(
 def brief(
     model: o.ModelFolder,
     products: Annotated[
-        list[str] | None, Argument(metavar="PRODUCT", help="Ids or titles.")
+        list[str] | None, Argument(metavar="PRODUCT", help="Ids, or enough of each name.")
     ] = None,
     period: Annotated[Period, Option(case_sensitive=False, help="Its length.")] = Period.month,
     category: o.Category = None,
@@ -149,7 +149,10 @@ def brief(
 def compare(
     model: o.ModelFolder,
     products: Annotated[
-        list[str], Argument(metavar="PRODUCT", help="Ids or titles. One is set against its peers.")
+        list[str],
+        Argument(
+            metavar="PRODUCT", help="Ids, or enough of each name. One is set against its peers."
+        ),
     ],
     side: Annotated[o.Side | None, Option(case_sensitive=False, help="Keep to one side.")] = None,
     category: o.Category = None,
