@@ -86,7 +86,7 @@ class Catalogue:
 
     def ids_meant(self, names: str | Sequence[str]) -> tuple[tuple[str, ...], list[Notice]]:
         """The ids of these products, and a notice of each that was not named in full."""
-        names = [names] if isinstance(names, str) else names
+        names = [names] if isinstance(names, str) else list(names)
         numbers = list(map(self.meant, names))
         ids = tuple(self.products.index[numbers])
         template = "Took {typed!r} to mean {label}."
