@@ -12,6 +12,7 @@ from opinion.pipeline.summing_pass import with_sums
 from opinion.pipeline.themes import relearning
 from opinion.pipeline.themes.relearning import Change
 from opinion.pipeline.training import draft_of, revising, to_log
+from opinion.storage import history
 from opinion.storage.model_folder import drafting
 from opinion.themes.theme import Theme, ThemeList
 
@@ -31,7 +32,9 @@ def remove(
         old, notices = Model(model), list[Notice]()
         reviews = removal.find(old, ids, product)
         labels = erasing.without_labels(old, reviews, ids)
-        if len(reviews) or len(labels.table) < len(old.check.labels.table):
+        # What could be undone may hold an earlier version of a review, and goes with any write.
+        undoable = history.steps_of(old.store.manifest)
+        if len(reviews) or len(labels.table) < len(old.check.labels.table) or undoable:
             draft, notices = draft_of(old, folder, pool)
             draft = removal.without(removal.remembering(draft, old, reviews), reviews, pool)
             draft = erasing.without_examples(draft, old.stored_reviews.texts(reviews)["text"])

@@ -21,6 +21,7 @@ from corpora.errors import InputError
 from corpora.messages import Command, Parameter
 from corpora.output import sync_folder, write_synced
 from corpora.reading.locations import CLUTTER, StrPath
+from opinion.storage import history
 
 FORMAT = 3
 MANIFEST = "model.json"
@@ -144,7 +145,7 @@ def drafting(target: StrPath, kind: Kind = REVIEW_MODEL) -> Iterator[Path]:
         shutil.rmtree(draft, ignore_errors=True)
         draft.mkdir(parents=True)
         with suppress(InputError):  # a writer that was killed may have left a removed text behind
-            _sweep(folder, _read_manifest(folder, kind)["files"])
+            _sweep(folder, _read_manifest(folder, kind))
         yield draft
     finally:
         shutil.rmtree(draft, ignore_errors=True)
@@ -153,9 +154,25 @@ def drafting(target: StrPath, kind: Kind = REVIEW_MODEL) -> Iterator[Path]:
         lock.release()
 
 
+def discard_draft(folder: Path) -> None:
+    """Delete what a writer that was killed has left, and the folder too if that is all it holds."""
+    from filelock import FileLock, Timeout
+
+    if (folder / _DRAFT).exists():
+        with suppress(Timeout), FileLock(folder / _LOCK, timeout=0):  # unless one is at work
+            shutil.rmtree(folder / _DRAFT, ignore_errors=True)
+            if not (folder / MANIFEST).exists():
+                _sweep(folder, {"files": {}})
+    if not (folder / _DRAFT).exists() and {path.name for path in folder.iterdir()} <= {_LOCK}:
+        shutil.rmtree(folder, ignore_errors=True)
+
+
 def commit(draft: Path, contents: dict[str, Any], kind: Kind = REVIEW_MODEL) -> None:
     """Publish a model. Of its `files`, those that name no folder yet are in the draft."""
     folder, files = draft.parent, contents.pop("files")
+    before = _read_manifest(folder, kind) if history.is_recording() else None
+    if before is not None:
+        files |= _unchanged(draft, files, before["files"])
     fresh = {name: entry for name, entry in files.items() if "folder" not in entry}
     data = f"data-{_digest(fresh)}"
     (folder / data).mkdir(exist_ok=True)
@@ -168,16 +185,49 @@ def commit(draft: Path, contents: dict[str, Any], kind: Kind = REVIEW_MODEL) -> 
     sync_folder(folder)
     files = {name: {"folder": data} | entry for name, entry in sorted(files.items())}
     manifest = {"kind": kind.name, "format": kind.format, **contents, "files": files}
-    manifest["digest"] = _digest(manifest)
+    if before is not None:  # through JSON, so that a tuple equals the list that it was read from
+        manifest = history.with_step(before, json.loads(json.dumps(manifest)))
+    _switch(draft, manifest)
+
+
+def undo(target: StrPath, step_id: str) -> str:
+    """Go back to the model before its latest change, which must be that one. Gives its words."""
+    with drafting(target) as draft:
+        manifest = _read_manifest(draft.parent, REVIEW_MODEL)
+        steps = history.steps_of(manifest)
+        if not steps or steps[0]["id"] != step_id:
+            raise InputError("The model has changed since, so nothing was undone.")
+        for name, entry in history.kept_files(steps[0]).items():
+            try:
+                read_from_draft(draft, name, entry)
+            except (InputError, OSError) as error:
+                raise InputError("That cannot be undone, for its files are damaged.") from error
+        _switch(draft, history.without_step(manifest))
+    return steps[0]["change"]
+
+
+def _unchanged(draft: Path, files: Files, before: Files) -> Files:
+    """The earlier entries of the files that were written again as they were."""
+    return {
+        name: entry
+        for name, entry in before.items()
+        if files.get(name) == {"bytes": entry["bytes"], "crc32": entry["crc32"]}
+        and filecmp.cmp(draft / name, draft.parent / entry["folder"] / name, shallow=False)
+    }
+
+
+def _switch(draft: Path, manifest: dict[str, Any]) -> None:
+    folder, manifest = draft.parent, manifest | {"digest": _digest(manifest)}
     write_synced(draft / MANIFEST, json.dumps(manifest, indent=1).encode())
     _publish(draft / MANIFEST, folder / MANIFEST, like=folder / MANIFEST)
     sync_folder(folder)  # or a crash could leave the old manifest without its files
-    _sweep(folder, files)
+    _sweep(folder, manifest)
 
 
-def _sweep(folder: Path, files: Files) -> None:
-    """Delete what earlier models had, and this one hasn't."""
-    in_use = {folder / entry["folder"] / name for name, entry in files.items()}
+def _sweep(folder: Path, manifest: dict[str, Any]) -> None:
+    """Delete what earlier models had, unless this one has it or can go back to it."""
+    kept = manifest["files"], *map(history.kept_files, history.steps_of(manifest))
+    in_use = {folder / entry["folder"] / name for files in kept for name, entry in files.items()}
     for old in (path for path in folder.iterdir() if _DATA.fullmatch(path.name)):
         with suppress(OSError):  # it is still in use, or Windows holds a reader's file
             for file in set(old.iterdir()) - in_use:
