@@ -1,6 +1,6 @@
 """`set_codebook`: a trained model adopts a codebook, and counts again."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from corpora.layouts.codebook import Row, read_codebook
@@ -32,9 +32,22 @@ def set_codebook(
 ) -> Model:
     """Adopt a codebook, such as an edited copy of `Model.codebook`, and count again."""
     rows = with_masked_examples(read_codebook(codebook, reading))
+    return adopt(lambda _: rows, model, notify, cluster=cluster, progress=progress)
+
+
+def adopt(
+    rows_for: Callable[[ThemeList], Sequence[Row]],
+    model: StrPath,
+    notify: Notify,
+    *,
+    whole: bool | None = None,
+    cluster: str | None = None,
+    progress: Progress = no_progress,
+) -> Model:
+    """`rows_for` is given the model's entries, which no other writer can change meanwhile."""
     with revising(model, cluster, progress, notify) as (old, draft, pool):
         before = ThemeList.stored(draft.read)
-        adopted(rows, old, draft, pool, notify).commit()
+        adopted(rows_for(before), old, draft, pool, notify, whole).commit()
         new = Model(model)
     for notice in (
         *reporting.of_edits(before, new.theme_store.listed),
