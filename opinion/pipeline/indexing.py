@@ -8,6 +8,7 @@ from uuid import uuid4
 
 import pandas as pd
 
+from opinion.arrays import Array
 from opinion.reasons.indexing import Totals, classify_again, index
 from opinion.storage import model_folder, review_store
 from opinion.storage.draft import Draft
@@ -50,14 +51,27 @@ def index_part(reviews: pd.DataFrame, part: int, saved: SavedLexicon) -> Indexed
 
 
 def recount_part(
-    reviews: pd.DataFrame, tallied: pd.DataFrame, part: int, saved: SavedLexicon
+    reviews: pd.DataFrame,
+    rows: Array,
+    tallied: pd.DataFrame,
+    members: pd.DataFrame,
+    part: int,
+    saved: SavedLexicon,
 ) -> Files:
-    """Write a part's themes and own aspects again. The other aspects stay as they are `tallied`."""
+    """Write a part again, with the themes and own aspects that these `rows` have now.
+
+    The other rows keep their `members`, and the other aspects stay as they are `tallied`.
+    """
     languages, topics = load(saved)
     numbered = _numbered(reviews, part)
-    said, members = classify_again(numbered, languages, topics.of_codebook())
+    said, having = (
+        one.assign(row=rows[one["row"]].astype(one["row"].dtype))
+        for one in classify_again(numbered.iloc[rows], languages, topics.of_codebook())
+    )
     own = pd.Index(list(topics.aspects.members), object).isin(topics.themes.own_aspects)
-    aspects = pd.concat([tallied[~own[tallied["topic"]]], said]).sort_values(["row", "topic"])
+    stale = own[tallied["topic"]] & tallied["row"].isin(rows)
+    aspects = pd.concat([tallied[~stale], said]).sort_values(["row", "topic"])
+    members = pd.concat([members[~members["row"].isin(rows)], having])
     contents = topic_files(numbered, aspects, members, part, topics.themes, topics.aspects)
     return model_folder.write(saved.draft.folder, contents)
 

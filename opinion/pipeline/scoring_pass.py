@@ -7,9 +7,12 @@ from collections import Counter
 from collections.abc import Iterable
 from functools import reduce
 from pathlib import Path
+from typing import Any
 
+import numpy as np
 import pandas as pd
 
+from opinion.arrays import Array
 from opinion.pipeline import learning_pass
 from opinion.pipeline.executors import Workers
 from opinion.pipeline.indexing import Indexed, SavedLexicon, index_part, recount_part
@@ -19,7 +22,7 @@ from opinion.reasons.indexing import Totals, by_language
 from opinion.storage import model_folder, review_store
 from opinion.storage.draft import Draft
 from opinion.storage.review_store import SCORES, TEXTS
-from opinion.storage.tables import ASPECTS, part_name, read_table
+from opinion.storage.tables import ASPECTS, MEMBERS, part_name, read_table
 from opinion.tuning import Tuning
 
 UNMERGED_ROWS = 1_000_000  # of parts' totals, so that memory doesn't grow with the number of parts
@@ -45,10 +48,18 @@ def reindex(products: pd.DataFrame, draft: Draft, pool: Workers) -> Draft:
     return learning_pass.with_unlearned(draft, by_language(counts))
 
 
-def recount(products: pd.DataFrame, draft: Draft, pool: Workers) -> Draft:
-    """With its themes and own aspects counted again. The list of aspects must be as it was."""
-    files = pool.run("Counting", _recount_part, _jobs(products, draft, TEXTS, SCORES, ASPECTS))
-    return reduce(Draft.with_files, files, draft)
+def recount(
+    products: pd.DataFrame, draft: Draft, pool: Workers, only: pd.Index | None = None
+) -> Draft:
+    """With its themes and own aspects counted again, in all its reviews or `only` in these.
+
+    The list of aspects must be as it was.
+    """
+    jobs: list[tuple[Any, ...]] = [*_jobs(products, draft, TEXTS, SCORES, ASPECTS, MEMBERS)]
+    if only is not None:
+        part_of, row = np.divmod(only.to_numpy(), review_store.NUMBERS_PER_PART)
+        jobs = [(*jobs[part], row[part_of == part]) for part in np.unique(part_of)]
+    return reduce(Draft.with_files, pool.run("Counting", _recount_part, jobs), draft)
 
 
 def _jobs(
@@ -76,10 +87,12 @@ def _reindex_part(categories: pd.Series, own: Draft, part: int, saved: SavedLexi
 
 
 def _recount_part(
-    categories: pd.Series, own: Draft, part: int, saved: SavedLexicon
+    categories: pd.Series, own: Draft, part: int, saved: SavedLexicon, rows: Array | None = None
 ) -> model_folder.Files:
-    tallied = read_table(own.read(part_name(ASPECTS, part)))
-    return recount_part(_stored(categories, own, part), tallied, part, saved)
+    tallied, members = (read_table(own.read(part_name(kind, part))) for kind in (ASPECTS, MEMBERS))
+    reviews = _stored(categories, own, part)
+    rows = np.arange(len(reviews)) if rows is None else rows
+    return recount_part(reviews, rows, tallied, members, part, saved)
 
 
 def _stored(categories: pd.Series, own: Draft, part: int) -> pd.DataFrame:

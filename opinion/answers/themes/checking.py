@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -17,6 +18,15 @@ from opinion.themes.theme import ThemeList
 
 FEWEST_CHECKED = 10  # reviews; with fewer, an interval spans nearly everything
 MOST_UNCHECKED = 0.25  # of the sample that is due; beyond it, the check is of other reviews
+
+
+class Tally(NamedTuple):
+    """Some checked reviews, and how often one of them has an entry."""
+
+    reviews: int
+    counted: int  # by the model
+    labelled: int  # by its label
+    right: int  # by both
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,13 +83,19 @@ class Check:
 
     def agreement(self, listed: ThemeList) -> dict[str, float]:
         """The `precision` and `recall` of all the entries together."""
-        has, covers = answers_of(self.sample, listed)
-        counted = self._counted(self.sample, listed) & covers
-        right = int((counted & has).sum())
+        tally = self.tally(listed, list(listed.entries))
         return {
-            "precision": right / max(int(counted.sum()), 1),
-            "recall": right / max(int(has.sum()), 1),
+            "precision": tally.right / max(tally.counted, 1),
+            "recall": tally.right / max(tally.labelled, 1),
         }
+
+    def tally(self, listed: ThemeList, numbers: list[int]) -> Tally:
+        """Of these entries together."""
+        if self.sample.empty:
+            return Tally(0, 0, 0, 0)
+        has, covers = (own[:, numbers] for own in answers_of(self.sample, listed))
+        counted = self._counted(self.sample, listed)[:, numbers] & covers
+        return Tally(*(int(own.sum()) for own in (covers.any(axis=1), counted, has, counted & has)))
 
     @property
     def notices(self) -> list[Notice]:

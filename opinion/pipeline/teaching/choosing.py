@@ -47,12 +47,18 @@ def instructive(
     return pd.Series([has[review] for review in chosen], chosen, object)
 
 
-def next_to_check(model: Model, labels: Labels, listed: ThemeList, count: int, by: str) -> pd.Index:
-    """The first reviews in the random order that lack a whole answer as good as one `by` them."""
+def next_to_check(
+    model: Model, labels: Labels, listed: ThemeList, count: int, by: str, scope: Sequence[int] = ()
+) -> pd.Index:
+    """The first reviews in the random order that lack a whole answer as good as one `by` them.
+
+    An answer is whole if it speaks of the entries of the `scope`, or else of all described ones.
+    """
     done = labels.answered
+    done = done[~done["check"] | done.index.isin(labels.uncorrected.answered.index)]
     done = done[(done["by"] == PERSON) | (done["check"] & (by != PERSON))]
-    described = [at for at, one in listed.entries.items() if one.definition]
-    whole = answers_of(done, listed).covers[:, described].all(axis=1) | ~done["check"]
+    wanted = list(scope) or [at for at, one in listed.entries.items() if one.definition]
+    whole = answers_of(done, listed).covers[:, wanted].all(axis=1) | ~done["check"]
     keys = model.stored_reviews.ranked["key"]
     keys = keys[~keys.isin(done["key"][whole])]
     return keys.index[np.argsort(turns(keys.to_numpy(), model.settings.seed))[:count]]

@@ -92,6 +92,7 @@ def blank_rows(model: Model, reviews: pd.Index) -> pd.DataFrame:
         turn=turns(rows["key"].to_numpy(), model.settings.seed),
         themes="",
         scope="",
+        corrected="",
         by="",
         held=True,
     )

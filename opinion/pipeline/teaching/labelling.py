@@ -36,15 +36,20 @@ def ask(count: int, model: StrPath, *, notify: Notify = to_log) -> pd.DataFrame:
     opened.evidence.require_clauses()
     if opened.contents.outdated:
         opened = upgrade(model, notify=notify)
-    labels, scope = opened.check.labels, label_table.usual_scope(opened.theme_store.listed)
-    taken = pd.concat([labels.teaching["key"], labels.drawn["key"]])
-    found = choosing.instructive(opened, choosing.topics_of(opened), scope, taken, count)
+    found = to_ask(opened, label_table.usual_scope(opened.theme_store.listed), count)
     if found.empty:
         raise InputError("Every review that the model can learn from has a label already.")
     names = choosing.label_names(opened.theme_store.listed)
     suggested = [f" {SEPARATOR} ".join(names[at] for at in own) or NONE for own in found]
     notify(_how_to_answer("asked", len(found)))
     return _sheet(opened, found.index, suggested)
+
+
+def to_ask(model: Model, scope: list[int], count: int) -> pd.Series:
+    """As `instructive` gives them, of the reviews that are neither labelled nor drawn."""
+    labels = model.check.labels
+    taken = pd.concat([labels.teaching["key"], labels.drawn["key"]])
+    return choosing.instructive(model, choosing.topics_of(model), scope, taken, count)
 
 
 def check(count: int, model: StrPath, *, notify: Notify = to_log) -> pd.DataFrame:

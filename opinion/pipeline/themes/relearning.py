@@ -113,6 +113,19 @@ def recounted(
     return scoring_pass.recount(products, draft, pool) if change else draft
 
 
+def relabelled(
+    draft: Draft, labels: Labels, changed: pd.Series, products: pd.DataFrame, pool: Workers
+) -> Draft:
+    """With labels that are new for the `changed` keys. Unless they teach, only those are read."""
+    if not labels.lessons.equals(Labels.stored(draft.read, draft.manifest).lessons):
+        return recounted(draft, labels, products, pool, Change.ENTRIES)
+    reviews = draft.reviews.scores(["key", "product", "language"])
+    labelled = with_texts(labels.answered, reviews, draft.reviews, products)
+    every = [Topics.stored(draft.read, one) for one in draft.languages.learned]
+    draft = _with_judged(with_labels(draft, labels, reviews["key"]), every, labels, labelled)
+    return scoring_pass.recount(products, draft, pool, reviews.index[reviews["key"].isin(changed)])
+
+
 def with_labels(draft: Draft, labels: Labels, keys: pd.Series) -> Draft:
     """Stored, with how many of the reviews with these `keys` the check should have drawn too."""
     last = labels.sample["turn"].max() if len(labels.sample) else 0
@@ -155,12 +168,17 @@ def _without_superseded(found: Discovery) -> ThemeList:
 
 def _learned(draft: Draft, labels: Labels, labelled: pd.DataFrame) -> Draft:
     """The check's labels are kept from the fit, so that they can judge it."""
+    lessons = labelled[~labelled["check"]].drop(columns=["themes", "scope"]).merge(labels.lessons)
     every = []
     for language in draft.languages.learned:
-        every.append(
-            judging.taught(Topics.stored(draft.read, language), labelled[~labelled["check"]])
-        )
+        every.append(judging.taught(Topics.stored(draft.read, language), lessons))
         draft = with_topics(draft, every[-1])
+    return _with_judged(draft, every, labels, labelled)
+
+
+def _with_judged(
+    draft: Draft, every: list[Topics], labels: Labels, labelled: pd.DataFrame
+) -> Draft:
     winning = labelled.merge(labels.winning[["key", "check"]])
     of_intents = [one.of_intents for one in every]
     judged = {

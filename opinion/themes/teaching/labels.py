@@ -1,6 +1,8 @@
 """Labels as a model stores them: hashes of the reviews and ids of entries, and no text.
 
-A review has at most two rows: one that teaches, and one that checks.
+A review has at most two rows: one that teaches, and one that checks. In either, some answers may be
+corrections, which win for their review and neither teach nor check. People correct the mistakes
+that they happen to see, and a fit to mistakes alone loses half of the reviews that were right.
 """
 
 from dataclasses import dataclass
@@ -25,6 +27,7 @@ COLUMNS = {
     "name_key": "uint64",  # of the review's id, by which `remove` finds a label without its review
     "themes": "str",  # the ids of the entries that the review has, between spaces
     "scope": "str",  # and of all that it was judged for; empty until it is answered
+    "corrected": "str",  # and of those among them whose answers are corrections
     "by": "str",
     "check": "bool",
     "turn": "uint64",  # its place in the random order of a check
@@ -62,6 +65,24 @@ class Labels:
     def teaching(self) -> pd.DataFrame:
         return self.answered[~self.answered["check"]]
 
+    @cached_property
+    def uncorrected(self) -> Self:
+        """Without the answers that are corrections."""
+        table = self.table.copy()
+        own = table[table["corrected"] != ""]
+        for column in ("themes", "scope"):
+            table.loc[own.index, column] = [
+                " ".join(one for one in cell.split() if one not in corrected.split())
+                for cell, corrected in zip(own[column], own["corrected"], strict=True)
+            ]
+        return type(self)(table)
+
+    @property
+    def lessons(self) -> pd.DataFrame:
+        """All that the classifiers learn from."""
+        rows = self.uncorrected.teaching[["key", "themes", "scope"]]
+        return rows.sort_values("key", ignore_index=True)
+
     @property
     def drawn(self) -> pd.DataFrame:
         """For a check, answered or not, in their random order."""
@@ -70,10 +91,11 @@ class Labels:
     @property
     def sample(self) -> pd.DataFrame:
         """The check's answers, as far down its order as nearly all were given."""
-        answered = (self.drawn["scope"] != "").to_numpy()
+        drawn = self.uncorrected.drawn
+        answered = (drawn["scope"] != "").to_numpy()
         enough = answered & (answered.cumsum() >= LEAST_ANSWERED * np.arange(1, len(answered) + 1))
         end = np.flatnonzero(enough).max(initial=-1) + 1
-        return self.drawn[:end][answered[:end]]
+        return drawn[:end][answered[:end]]
 
     @property
     def winning(self) -> pd.DataFrame:
