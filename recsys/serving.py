@@ -10,6 +10,7 @@ from pydantic import Field
 
 from corpora.errors import InputError
 from corpora.reading.locations import StrPath
+from opinion.web.editing.editor import Editor
 from opinion.web.server.app import create_app
 from opinion.web.server.guard import Access
 from opinion.web.server.live import Live, open_site
@@ -88,19 +89,33 @@ class VenuesParameters(_Recommendation):
 _BY_COMMAND = {kind.command: kind for kind in _Recommendation.__subclasses__()}
 
 
-def web_app(folders: StrPath | Sequence[StrPath], access: Access | None = None) -> FastAPI:
-    """An ASGI app. Of each kind of model, there may be one among the folders."""
-    site: Live[Site] | None = None
+def web_app(
+    folders: StrPath | Sequence[StrPath], access: Access | None = None, *, edit: bool = False
+) -> FastAPI:
+    """An ASGI app. Of each kind of model, there may be one among the folders.
+
+    With `edit`, its pages can change the review model, and make one if there is none yet.
+    """
+    access = access or Access()
+    of_reviews: StrPath | None = None
     others: dict[type[Parameters], Callable[[], Any]] = {}
     for folder in [folders] if isinstance(folders, str | PathLike) else folders:
-        if (kind := saved.class_in(folder)) is None and site is None:
-            site = Live(folder, open_site)
+        if (kind := saved.class_in(folder)) is None and of_reviews is None:
+            of_reviews = folder
         elif kind is not None and _BY_COMMAND[kind.command] not in others:
             others[_BY_COMMAND[kind.command]] = Live(folder, kind.load)
         else:
             template = "{} is no model, or a second one of its kind. Give it a server of its own."
             raise InputError(template, folder)
+    site: Callable[[], Site] | None = None
+    editor = None
+    if edit:
+        access.require_private()
+        editor = Editor(of_reviews)
+        site = editor.shelf.site
+    elif of_reviews is not None:
+        site = Live(of_reviews, open_site)
     if site is not None and CitiesParameters not in others:
         guide, reviews = lru_cache(1)(Guide), site
         others[CitiesParameters] = lambda: guide(reviews().model)
-    return create_app(site, others, access or Access())
+    return create_app(site, others, access, editor)

@@ -64,8 +64,10 @@ def update(
 @app.command()
 def serve(
     model: Annotated[
-        list[str], o.text("--model", "DIR", "A review model or a recommender. Can be repeated.")
-    ],
+        list[str] | None,
+        o.text("--model", "DIR", "A review model or a recommender. Can be repeated."),
+    ] = None,
+    edit: Annotated[bool, Option("--edit", help="Let the pages change the review model.")] = False,
     host: Annotated[str, Option(metavar="H", help="Any but loopback needs a token.")] = HOST,
     port: Annotated[int, Option(metavar="N", help="0 is any free one.")] = PORT,
     token: Annotated[
@@ -77,6 +79,8 @@ def serve(
 ) -> None:
     """Explore a model in a browser, and call it over HTTP.
 
+    Without --model, the app takes your files, and keeps its models in ./opinion-models.
+
     Example: opinion serve --model shop
     """
     from opinion.web.server.app import listen, run
@@ -85,7 +89,7 @@ def serve(
 
     access = Access(host, token, allow_host or ())
     with listen(host, port) as listening:
-        run(web_app(model, access), listening)
+        run(web_app(model or [], access, edit=edit or not model), listening)
 
 
 def _refuse(kind: str, **options: object) -> None:

@@ -3,6 +3,7 @@
 import logging
 import socket
 from collections.abc import Callable, Mapping
+from functools import partial
 from importlib.metadata import version
 from typing import Any
 
@@ -15,6 +16,9 @@ from corpora.errors import InputError
 from corpora.limits import ADDRESS_BYTES
 from corpora.messages import Parameter
 from opinion.web import templating
+from opinion.web.editing import routes
+from opinion.web.editing.controls import Controls
+from opinion.web.editing.editor import Editor
 from opinion.web.server import api, pages
 from opinion.web.server.guard import Access, Guard
 from opinion.web.server.parameters import OF_REVIEWS, Parameters, ScoreBody
@@ -27,8 +31,12 @@ def create_app(
     site: Callable[[], Site] | None,
     others: Mapping[type[Parameters], Callable[[], Any]],
     access: Access,
+    editor: Editor | None = None,
 ) -> FastAPI:
-    """`site` gives the review model as it is now, and `others` give what answers each of them."""
+    """`site` gives the review model as it is now, and `others` give what answers each of them.
+
+    Without an `editor`, the app has no route that writes.
+    """
     # FastAPI's own pages of documentation would fetch their scripts from the network.
     app = FastAPI(title="opinion", version=version("opinion"), docs_url=None, redoc_url=None)
     router = APIRouter()
@@ -63,7 +71,10 @@ def create_app(
     app.exception_handler(InputError)(lambda _, error: api.refuse_input(error))
     app.exception_handler(RequestValidationError)(lambda _, error: api.refuse_invalid(error))
     app.add_middleware(api.AsTyped)
-    app.add_middleware(Guard, access=access)
+    if editor is not None:
+        routes.add(app, editor)
+    controls = None if editor is None else partial(Controls, editor)
+    app.add_middleware(Guard, access=access, controls=controls)
     return app
 
 

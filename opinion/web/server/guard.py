@@ -4,7 +4,7 @@ import hmac
 import ipaddress
 import socket
 from base64 import b64decode
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from urllib.parse import urlsplit
@@ -15,18 +15,26 @@ from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from corpora.errors import InputError
-from corpora.limits import ADDRESS_BYTES, BODY_BYTES
+from corpora.limits import ADDRESS_BYTES, BODY_BYTES, UPLOAD_BYTES
 from corpora.messages import Parameter
 
+_POLICY = "Content-Security-Policy"
 HEADERS = {
-    "Content-Security-Policy": "default-src 'none'; style-src 'self'; img-src 'self' data:; "
+    _POLICY: "default-src 'none'; style-src 'self'; img-src 'self' data:; "
     "form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
     "Cross-Origin-Resource-Policy": "same-origin",
     "Referrer-Policy": "no-referrer",
     "X-Content-Type-Options": "nosniff",
     "Cache-Control": "private, no-cache",
 }
-_TOO_LARGE = 413, f"A request's body may have {BODY_BYTES:,} bytes."
+# The pages that edit run the app's own scripts, and still none that is inline.
+_SCRIPTED = {_POLICY: f"{HEADERS[_POLICY]}; script-src 'self'; connect-src 'self'"}
+EDITING, UPLOAD = "/edit/", "/edit/upload"  # all that writes, and what takes a file
+TOO_LARGE_UPLOAD = (
+    f"The app takes up to {UPLOAD_BYTES // 10**6:,} MB at a time. "
+    "Compress the export as .zip or .gz, or add it in parts."
+)
+_TOO_LARGE = f"A request's body may have {BODY_BYTES:,} bytes."
 
 
 @dataclass(frozen=True)
@@ -36,9 +44,19 @@ class Access:
     names: Sequence[str] = ()  # further names that the server goes by, as behind a proxy
 
     def __post_init__(self) -> None:
-        if not _is_loopback(self.host) and not (self.token or "").strip():
+        if not _is_loopback(self.host) and not self.has_token:
             template = "Others could reach {!r} and read the reviews. Set {}, or OPINION_TOKEN."
             raise InputError(template, self.host, Parameter("token"))
+
+    @property
+    def has_token(self) -> bool:
+        return bool((self.token or "").strip())
+
+    def require_private(self) -> None:
+        """For a server that writes. Under a further name, a proxy passes on others' requests."""
+        if self.names and not self.has_token:
+            template = "Others could reach {!r} and change the model. Set {}, or OPINION_TOKEN."
+            raise InputError(template, self.names[0], Parameter("token"))
 
     def knows(self, host: str) -> bool:
         """Another name may be a web page's own, pointed at this machine to read its answers."""
@@ -63,31 +81,45 @@ class Access:
 
 
 class Guard:
-    def __init__(self, app: ASGIApp, access: Access) -> None:
-        self._app, self._access = app, access
+    def __init__(
+        self, app: ASGIApp, access: Access, controls: Callable[[], object] | None = None
+    ) -> None:
+        """`controls` makes the `editing` state of a request that may write, if any may."""
+        self._app, self._access, self._controls = app, access, controls
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        received = 0
+        if scope["type"] != "http":
+            await self._app(scope, receive, send)
+            return
+        received, (most, too_large) = 0, _body_limit(scope)
+        editing = self._editing(scope)
 
         async def receive_some() -> Message:
             nonlocal received
             message = await receive()
-            if (received := received + len(message.get("body", b""))) > BODY_BYTES:
-                raise HTTPException(*_TOO_LARGE)
+            if (received := received + len(message.get("body", b""))) > most:
+                raise too_large
             return message
 
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
-                MutableHeaders(scope=message).update(HEADERS)
+                MutableHeaders(scope=message).update(HEADERS | _SCRIPTED if editing else HEADERS)
             await send(message)
 
         app = self._app
-        if scope["type"] == "http" and (refusal := self._refusal(scope)):
+        if refusal := self._refusal(scope, may_write=editing is not None):
             body = {"error": refusal.detail, "parameters": []}
             app = JSONResponse(body, refusal.status_code, refusal.headers)
-        await app(scope, receive_some, send_with_headers)
+        state = scope.get("state", {}) | {"editing": editing}
+        await app({**scope, "state": state}, receive_some, send_with_headers)
 
-    def _refusal(self, scope: Scope) -> HTTPException | None:
+    def _editing(self, scope: Scope) -> object:
+        """The client's own address counts, since an ASGI server may listen anywhere."""
+        client, _ = scope.get("client") or ("", 0)
+        is_trusted = self._access.has_token or _is_loopback(client)
+        return self._controls() if self._controls is not None and is_trusted else None
+
+    def _refusal(self, scope: Scope, may_write: bool) -> HTTPException | None:
         headers = Headers(scope=scope)
         host = headers.get("host", "")
         if not self._access.knows(host):
@@ -100,12 +132,25 @@ class Guard:
             return HTTPException(401, detail, challenge)
         if len(scope["path"]) + len(scope["query_string"]) > ADDRESS_BYTES:
             return HTTPException(414, f"An address may have {ADDRESS_BYTES:,} bytes.")
-        length = headers.get("content-length", "")
-        return (
-            HTTPException(*_TOO_LARGE)
-            if length.isdecimal() and float(length) > BODY_BYTES
-            else None
-        )
+        if _route(scope).startswith(EDITING):
+            if not may_write:
+                return HTTPException(403, "This server only reads.")
+            # One that names its origin has been found to come from here.
+            if scope["method"] not in ("GET", "HEAD") and "origin" not in headers:
+                return HTTPException(403, "Only this server's own pages may change the model.")
+        length, (most, too_large) = headers.get("content-length", ""), _body_limit(scope)
+        return too_large if length.isdecimal() and float(length) > most else None
+
+
+def _body_limit(scope: Scope) -> tuple[int, HTTPException]:
+    if _route(scope) == UPLOAD:
+        return UPLOAD_BYTES, HTTPException(413, TOO_LARGE_UPLOAD)
+    return BODY_BYTES, HTTPException(413, _TOO_LARGE)
+
+
+def _route(scope: Scope) -> str:
+    """The path as the router sees it, if the app is mounted in another."""
+    return scope["path"].removeprefix(scope.get("root_path", ""))
 
 
 def _is_from_another_site(headers: Headers, host: str) -> bool:

@@ -1,0 +1,123 @@
+"""All that the app has under way: the open model, an upload, and its training."""
+
+from collections.abc import Callable
+from pathlib import Path
+from threading import Lock, RLock, Timer
+
+from corpora.errors import InputError
+from corpora.reading.locations import StrPath, split_name
+from opinion.model import Model
+from opinion.storage import history
+from opinion.web.editing.files import uploads
+from opinion.web.editing.files.jobs import Job
+from opinion.web.editing.files.uploads import Upload
+from opinion.web.editing.shelf import Shelf, id_of
+
+PATIENCE = 30 * 60  # seconds, after which an upload that nobody attends to is deleted
+
+
+class Editor:
+    """It serves one person or a small team, so there is one upload at a time."""
+
+    def __init__(self, folder: StrPath | None = None) -> None:
+        """Without a folder, it keeps several models, and opens the one that was last in use."""
+        self.shelf = Shelf(folder)
+        self.upload: Upload | None = None
+        self.job: Job | None = None
+        self._lock, self._writing = RLock(), Lock()
+        self._expiry: Timer | None = None
+        uploads.delete_abandoned()
+
+    @property
+    def is_training(self) -> bool:
+        return self.job is not None and self.job.is_running
+
+    def folder(self, model_id: str) -> Path:
+        """The open model's, if that is the one that the page was showing."""
+        if (folder := self.shelf.folder) is None or id_of(folder) != model_id:
+            raise InputError("Another model is open now. Load the page again.")
+        return folder
+
+    def change(self, model_id: str, words: str, write: Callable[[Path], Model]) -> Model:
+        """Write to the open model, so that it can be undone by these words."""
+        self.require_idle()
+        with self._writing, history.recorded(words):
+            return write(self.folder(model_id))
+
+    def open(self, model_id: str) -> None:
+        with self._lock:
+            self.require_idle()
+            found = [folder for folder in self.shelf.models() if id_of(folder) == model_id]
+            if not found:
+                raise InputError("That model is gone.")
+            self.shelf.open(found[0])
+            self.discard()
+
+    def new_upload(self, into: str) -> Upload:
+        """For the model with that id or, without one, for a new model."""
+        with self._lock:
+            self.require_idle()
+            self.discard()
+            self.upload = Upload(Model(self.folder(into)) if into else None)
+            self._wait_for(self.upload)
+            return self.upload
+
+    def waiting(self, upload_id: str) -> Upload:
+        with self._lock:
+            self.require_idle()
+            if self.upload is None or self.upload.id != upload_id:
+                raise InputError("That file is no longer here. Choose it again.")
+            self._wait_for(self.upload)
+            return self.upload
+
+    def discard(self, only: Upload | None = None) -> None:
+        """Delete the upload, or `only` if it is still that one."""
+        with self._lock:
+            if self.upload is not None and only in (None, self.upload):
+                self.upload.delete()
+                self.upload = None
+
+    def train(self, upload_id: str) -> None:
+        with self._lock:
+            upload = self.waiting(upload_id)
+            if not upload.is_complete:
+                raise InputError("Choose a file first.")
+            upload.arguments()  # refuse a mistake in the options before a folder is made
+            name = split_name(upload.files[0].name)[0]
+            folder = upload.into.store.folder if upload.into else self.shelf.new_folder(name)
+            self.job = Job(upload, folder, self._ended)
+
+    def cancel(self) -> None:
+        if self.job is not None and self.job.is_running:
+            self.job.cancel()
+
+    def close(self) -> None:
+        self.cancel()
+        self.discard()
+
+    def require_idle(self) -> None:
+        if self.is_training:
+            raise InputError("A file is being read. Try again when that has finished.")
+
+    def _ended(self, job: Job) -> None:
+        """After a failure the files stay, since another choice on the page may mend it."""
+        with self._lock:
+            if job.succeeded and job.folder != self.shelf.folder:
+                self.shelf.open(job.folder)
+            if job.succeeded or job.cancelled:
+                self.discard()
+            else:
+                job.upload.failure = job.failure
+                self._wait_for(job.upload)
+
+    def _wait_for(self, upload: Upload) -> None:
+        def expire() -> None:
+            with self._lock:
+                if not self.is_training:
+                    self.discard(upload)
+
+        if self._expiry is not None:
+            self._expiry.cancel()
+        self._expiry = Timer(PATIENCE, expire)
+        self._expiry.daemon = True
+        self._expiry.start()

@@ -1,0 +1,88 @@
+"""A training that the server has started, and watches."""
+
+import json
+import os
+import subprocess
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from threading import Thread
+from typing import Any
+
+from opinion.storage.model_folder import MANIFEST, discard_draft
+from opinion.web.editing.files import worker
+from opinion.web.editing.files.uploads import Upload
+from opinion.web.editing.wording import Said
+
+TOLD = ("trained", "added", "themes_opened")  # beside the cautions; a terminal is told more
+_DIED = "Training stopped unexpectedly, as it does if memory runs out. The terminal may say more."
+
+
+class Job:
+    """`ended` is called once the folder is tidy, whether the job succeeded or not."""
+
+    def __init__(self, upload: Upload, folder: Path, ended: Callable[["Job"], None]) -> None:
+        self.upload, self.folder, self._ended = upload, folder, ended
+        self.progress: dict[str, Any] = {"step": "Starting", "done": 0, "total": 1}
+        self.said: list[Said] = []
+        self.failure, self.cancelled, self.succeeded = _DIED, False, False
+        self._before = _manifest(folder)
+        # Whatever the reader unpacks then lies with the upload, and is deleted with it.
+        environment = os.environ | {"TMPDIR": str(upload.folder)}
+        self._process = subprocess.Popen(
+            [sys.executable, "-P", "-m", worker.__name__],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            env=environment,
+            text=True,
+            start_new_session=True,  # Ctrl-C is for the server, which then cancels this
+        )
+        self._watcher = Thread(target=self._watch, daemon=True)
+        self._watcher.start()
+
+    @property
+    def is_running(self) -> bool:
+        return self._watcher.is_alive()
+
+    def cancel(self) -> None:
+        self.cancelled = True
+        self._process.kill()
+        self._watcher.join()
+
+    def _watch(self) -> None:
+        upload = self.upload
+        names = ", ".join(path.name for path in upload.files)
+        order = {
+            "upload": str(upload.folder),
+            "change": upload.into and f"Added {names}",
+            "arguments": upload.arguments() | {"model": str(self.folder)},
+        }
+        with suppress(BrokenPipeError), self._process as process:  # if it was killed at once
+            assert process.stdin is not None and process.stdout is not None
+            process.stdin.write(json.dumps(order) + "\n")
+            process.stdin.flush()
+            for line in process.stdout:
+                with suppress(ValueError):  # a library's own output, or a line that a kill has cut
+                    self._hear(json.loads(line))
+        # One that was stopped just after its commit has done its work too.
+        self.succeeded = not self.failure or _manifest(self.folder) != self._before
+        if not self.succeeded:
+            with suppress(OSError):
+                discard_draft(self.folder)
+        self._ended(self)
+
+    def _hear(self, event: dict[str, Any]) -> None:
+        if "step" in event:
+            self.progress = event
+        elif "failure" in event:
+            self.failure = self.upload.without_paths(event["failure"])
+        elif event["kind"] in TOLD or event["said"]["caution"]:
+            told = event["said"]
+            self.said.append(told | {"text": self.upload.without_paths(told["text"])})
+
+
+def _manifest(folder: Path) -> bytes | None:
+    with suppress(OSError):
+        return (folder / MANIFEST).read_bytes()
+    return None

@@ -1,0 +1,133 @@
+"""Marking a review right or wrong, and labelling one review after another."""
+
+from typing import Annotated, Any, Literal
+
+import pandas as pd
+from fastapi import Body, Request, Response
+from pydantic import Field as Limits
+
+from corpora.errors import InputError
+from corpora.messages import Message, Notice
+from opinion.model import Model
+from opinion.pipeline.teaching import choosing, labelling
+from opinion.pipeline.teaching.marking import mark
+from opinion.pipeline.training import upgrade
+from opinion.text.pieces.cleaning import readable
+from opinion.themes.teaching.labels import PERSON, answers_of
+from opinion.web import templating
+from opinion.web.editing.controls import entries_of, last_step
+from opinion.web.editing.replies import Done, Field, ModelId, TheEditor, done, new_router, page
+
+SIDES = ("complaint", "praise")
+# Reviews that the page is given at once. Each round of teaching is chosen by what the last taught.
+BATCH = {"check": 100, "teach": 20}
+
+Key = Annotated[int, Limits(ge=0, lt=2**64)]
+Purpose = Literal["check", "teach"]
+
+router = new_router()
+
+
+@router.post("/edit/mark")
+def correct(
+    editor: TheEditor,
+    model: ModelId,
+    review: Annotated[Key, Body()],
+    theme: Field,
+    answer: Annotated[Literal["right", "wrong", "unmarked"], Body()],
+) -> Done:
+    listed = Model(editor.folder(model)).theme_store.listed
+    has = {"right": True, "wrong": False}.get(answer)
+    deed = "Took back a mark" if has is None else f"Marked a review {answer}"
+    words, marks = f"{deed} for “{listed.all[listed.number(theme)].name}”", {review: {theme: has}}
+    notices: list[Notice] = []
+    editor.change(model, words, lambda folder: mark(folder, marks, "correct", notices.append))
+    return done([Message("{}.", words), *notices])
+
+
+@router.get("/edit/label")
+def labelling_page(
+    request: Request, editor: TheEditor, scope: str = SIDES[0], purpose: Purpose = "check"
+) -> Response:
+    """The `scope` is a theme's id, or a side for all of its themes."""
+    model = editor.shelf.site().model
+    try:
+        numbers = _numbers(model, scope)
+    except InputError as error:
+        return page(request, "pages/refusal.html", 400, refusal=error.message)
+    ids = {model.theme_store.listed.all[number].id for number in numbers}
+    asked = [one for one in entries_of(model) if one.id in ids]
+    return page(
+        request,
+        "editing/label.html",
+        scope=scope,
+        purpose=purpose,
+        asked=asked,
+        **_figures(model, numbers),
+    )
+
+
+@router.post("/edit/next")
+def next_reviews(
+    editor: TheEditor, model: ModelId, scope: Field, purpose: Annotated[Purpose, Body()]
+) -> list[dict[str, Any]]:
+    """A check suggests nothing, for whoever saw the model's answer would agree too often."""
+    own = Model(editor.folder(model))
+    if own.contents.outdated:
+        own = editor.change(model, "Upgraded the model's format", upgrade)
+    listed, numbers, count = own.theme_store.listed, _numbers(own, scope), BATCH[purpose]
+    if purpose == "teach":
+        found = labelling.to_ask(own, numbers, count)
+    else:
+        drawn = choosing.next_to_check(own, own.check.labels, listed, count, PERSON, numbers)
+        found = pd.Series([()] * len(drawn), drawn, object)
+    stored = own.stored_reviews
+    reviews = stored.ranked.loc[found.index]
+    products = own.catalogue.numbered.loc[reviews["product"]]
+    rows = {
+        "key": map(str, reviews["key"]),  # JavaScript's numbers are too short for it
+        "text": stored.texts(found.index)["text"].map(readable),
+        "product": products["title"].mask(products["title"] == "", products["product_id"]),
+        "themes": ([listed.all[number].id for number in has] for has in found),
+    }
+    return [dict(zip(rows, row, strict=True)) for row in zip(*rows.values(), strict=True)]
+
+
+@router.post("/edit/labels")
+def save_labels(
+    editor: TheEditor,
+    model: ModelId,
+    purpose: Annotated[Purpose, Body()],
+    scope: Field,
+    labels: Annotated[dict[Key, dict[str, bool]], Body(min_length=1)],
+) -> dict[str, Any]:
+    words = f"Labelled {len(labels):,} review{'s' * (len(labels) > 1)}"
+    new = editor.change(model, words, lambda folder: mark(folder, labels, purpose, lambda _: None))
+    figures = templating.render("editing/figures.html", **_figures(new, _numbers(new, scope)))
+    return {"figures": figures, "step": last_step(new)}
+
+
+def _numbers(model: Model, scope: str) -> list[int]:
+    model.evidence.require_clauses()
+    listed = model.theme_store.listed
+    if scope in SIDES:
+        numbers = [at for at, one in listed.entries.items() if one.side == scope]
+    else:
+        numbers = [at for at in listed.meant(scope)[:1] if at in listed.entries]
+    if not numbers:
+        raise InputError("There is no such theme to label. Add one on the page “Themes”.")
+    return numbers
+
+
+def _figures(model: Model, numbers: list[int]) -> dict[str, Any]:
+    listed, check = model.theme_store.listed, model.check
+    counts = model.entries.counts[numbers].sort_values(ascending=False, kind="stable")
+    rows = listed.shown[["name"]].join(counts.rename("reviews"), how="right")
+    rows = rows.join(check.figures(listed, counts, model.stored_reviews.size))
+    lessons = answers_of(check.labels.lessons, listed).covers[:, numbers]
+    return {
+        "tally": check.tally(listed, numbers),
+        "taught": int(lessons.any(axis=1).sum()),
+        "measured": templating.records(rows),
+        "is_stale": bool(check.staleness),
+    }
