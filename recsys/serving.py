@@ -16,7 +16,7 @@ from opinion.web.server.guard import Access
 from opinion.web.server.live import Live, open_site
 from opinion.web.server.parameters import Parameters, Top
 from opinion.web.site import Site
-from recsys import saved
+from recsys import rows, saved
 from recsys.cities.guide import Guide
 from recsys.reasons import TEXT_FIELDS
 
@@ -33,7 +33,7 @@ class _Recommendation(Parameters):
 class RecommendParameters(_Recommendation):
     """Recommend items for a user or for all users, or items like some others."""
 
-    command = "recommend"
+    command, row = "recommend", rows.ItemRow
 
     like: list[str] = []
     all_users: bool = False
@@ -45,7 +45,7 @@ class RecommendParameters(_Recommendation):
 class AdsParameters(_Recommendation):
     """Recommend classified ads from a browsing history."""
 
-    command = "ads"
+    command, row = "ads", rows.AdRow
 
     user: str
     category: str
@@ -54,7 +54,7 @@ class AdsParameters(_Recommendation):
 class CitiesParameters(_Recommendation):
     """Find cities for some passions."""
 
-    command = "cities"
+    command, row = "cities", rows.CityRow
 
     text: str = Field("", description="Passions, in your own words.")
     among: list[str] = []
@@ -63,7 +63,7 @@ class CitiesParameters(_Recommendation):
 class OrdersParameters(_Recommendation):
     """Predict which restaurants an address will order from."""
 
-    command = "orders"
+    command, row = "orders", rows.VendorRow
 
     at: Point
 
@@ -71,7 +71,7 @@ class OrdersParameters(_Recommendation):
 class VenuesParameters(_Recommendation):
     """Find venues for a taste."""
 
-    command = "venues"
+    command, row = "venues", rows.VenueRow
 
     like: list[str] = []
     dislike: list[str] = []

@@ -20,7 +20,7 @@ opinion.scoring opinion.estimator opinion.evaluation opinion.web opinion.termina
 recsys.metrics recsys.geography recsys.conditional_logit recsys.reasons recsys.storage
 recsys.addresses recsys.replacing recsys.item_weights recsys.rivals recsys.base
 recsys.cities recsys.venues recsys.orders recsys.events recsys.saved
-recsys.serving recsys.terminal cli
+recsys.rows recsys.serving recsys.terminal cli
 """.split()  # noqa: SIM905
 TERMINAL = ("opinion.terminal", "recsys.terminal", "cli")
 MOST_MODULES = 13

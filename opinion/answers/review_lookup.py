@@ -1,7 +1,8 @@
 """The reviews behind a count, each with the passage that made it count."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import cast
 
 import numpy as np
 import pandas as pd
@@ -20,6 +21,8 @@ from opinion.reasons.tallies import SIDES
 from opinion.text.names import sanitise
 from opinion.text.pieces.cleaning import readable
 from opinion.themes.members import PERCENT, ThemeStore
+
+BATCH = 2_000  # reviews, whose rows take some 20 MB while they are made
 
 
 @dataclass(frozen=True)
@@ -41,6 +44,7 @@ class ReviewQuery(Filters, _OfProducts):
     theme: str | None = None
     ids: Sequence[str] = ()  # only the reviews that have these
     offset: int = 0  # rows to pass over, for a later page
+    unexplained: bool = False  # only those without a theme on the `side`, or on either
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -63,6 +67,10 @@ def answer(
     reviews = reviews[reviews["score"].notna()] if question.scored else reviews
     if question.ids:
         reviews = reviews[evidence.reviews.ids.isin(question.ids)[reviews["review"]].to_numpy()]
+    if question.unexplained:
+        evidence.require_clauses()
+        members = themes.of(pd.Index(reviews["review"]), question.side)
+        reviews = reviews[~reviews["review"].isin(members["review"])]
 
     category = catalogue.numbered["category"]
     topics, notices = [], []
@@ -96,7 +104,22 @@ def answer(
     said = evidence.aspects.named(evidence.by_review(pd.Index(listed["review"])), category)
     lists = _aspect_lists(listed["review"], said) | _theme_lists(listed["review"], themes)
     rows = _rows(listed, lists, catalogue, evidence)
-    return Answer(rows, [*notices, _total(reviews, len(listed))])
+    total = _total(len(reviews), int(reviews["score"].count()), len(listed))
+    return Answer(rows, [*notices, total])
+
+
+def in_batches(question: ReviewQuery, ask: Callable[[ReviewQuery], Answer]) -> Iterator[Answer]:
+    """The answer's rows, a few at a time. Each batch's notices are of all the rows so far."""
+    listed = 0
+    while True:
+        size = BATCH if question.top is None else min(BATCH, question.top - listed)
+        batch = ask(replace(question, top=size, offset=question.offset + listed))
+        *notices, total = batch.notices
+        reviews, scored = (cast(int, total.facts[name]) for name in ("reviews", "scored"))
+        listed += len(batch.rows)
+        yield Answer(batch.rows, [*notices, _total(reviews, scored, listed)])
+        if listed == question.top or question.offset + listed >= reviews:
+            return
 
 
 def _aspect(name: str, evidence: Evidence) -> str | None:
@@ -194,14 +217,13 @@ def _lists(reviews: pd.Series, said: pd.DataFrame, **columns: pd.Series) -> dict
     }
 
 
-def _total(reviews: pd.DataFrame, listed: int) -> Notice:
-    scored = int(reviews["score"].notna().sum())
+def _total(reviews: int, scored: int, listed: int) -> Notice:
     return Notice(
         "listed",
         "Reviews: {reviews:,}{}{}.",
-        f", of which {scored:,} have a score" * (scored < len(reviews)),
-        f"; {listed:,} listed" * (listed < len(reviews)),
-        reviews=len(reviews),
+        f", of which {scored:,} have a score" * (scored < reviews),
+        f"; {listed:,} listed" * (listed < reviews),
+        reviews=reviews,
         scored=scored,
         listed=listed,
     )

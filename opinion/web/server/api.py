@@ -1,20 +1,23 @@
 """The JSON API: each command's answer as rows and notices, and each mistake as one message."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from functools import cache
+from itertools import chain
+from types import GenericAlias
 from typing import Annotated, Any
 from urllib.parse import parse_qsl, urlencode
 
-from fastapi import APIRouter, Body, Query, Response
+from fastapi import APIRouter, Body, Query, Request, Response
 from fastapi.exceptions import RequestValidationError
-from pydantic import BaseModel
+from fastapi.responses import StreamingResponse
+from pydantic import BaseModel, create_model
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from corpora.cells.values import plain
 from corpora.errors import InputError
-from corpora.messages import Caution, Message, Notice
-from corpora.output import to_csv, to_json
-from opinion.answers.text_fields import flat, with_text
+from opinion.web.replies import bodies
+from opinion.web.replies.rows import Row
+from opinion.web.server import workers
 from opinion.web.server.parameters import Parameters
 from opinion.web.wording import NAMES, in_api
 
@@ -30,11 +33,6 @@ class Told(BaseModel):
     facts: dict[str, Any]
 
 
-class Reply(BaseModel):
-    rows: list[dict[str, Any]]
-    notices: list[Told]
-
-
 class Refusal(BaseModel):
     error: str
     parameters: list[str]
@@ -43,14 +41,21 @@ class Refusal(BaseModel):
 def add(
     router: APIRouter, kind: type[Parameters], model: Callable[[], Any], method: str = "GET"
 ) -> None:
-    def endpoint(parameters: Parameters) -> Response:
-        answer, fields = parameters.answer(model()), kind.text_fields
-        if parameters.format == "csv":
-            saved = {"Content-Disposition": f'attachment; filename="{kind.command}.csv"'}
-            return Response(to_csv(flat(answer.rows, fields)), 200, saved, "text/csv")
-        notices = json.dumps(list(map(_told, answer.notices)), default=plain)
-        rows = to_json(with_text(answer.rows, fields))
-        return Response(f'{{"rows":{rows},"notices":{notices}}}', media_type=JSON)
+    def begun(parameters: Parameters) -> Iterator[str]:
+        """With its first piece made, so that a mistake is found before a status is sent."""
+        batches, fields = parameters.batches(model()), kind.text_fields
+        if parameters.is_csv:
+            pieces = bodies.as_csv(batches, fields, parameters.download is not None)
+        else:
+            pieces = bodies.as_json(batches, fields)
+        return chain([next(pieces)], pieces)
+
+    async def endpoint(request: Request, parameters: Parameters) -> Response:
+        body = workers.in_turns(await workers.in_turn(request, lambda: begun(parameters)))
+        if parameters.is_csv:
+            named = bodies.attachment(parameters.download or kind.command)
+            return StreamingResponse(body, 200, named, "text/csv")
+        return StreamingResponse(body, media_type=JSON)
 
     endpoint.__annotations__["parameters"] = Annotated[kind, Query() if method == "GET" else Body()]
     router.add_api_route(
@@ -59,8 +64,18 @@ def add(
         methods=[method],
         name=kind.command,
         description=kind.__doc__,
-        responses={200: {"model": Reply, "content": {"text/csv": {}}}, "4XX": {"model": Refusal}},
+        responses={
+            200: {"model": reply_of(kind.row), "content": {"text/csv": {}}},
+            "4XX": {"model": Refusal},
+            503: {"model": Refusal, "description": "Too many requests are waiting."},
+        },
     )
+
+
+@cache
+def reply_of(row: type[Row]) -> type[BaseModel]:
+    name = row.__name__.replace("Row", "Reply")
+    return create_model(name, rows=(GenericAlias(list, row), ...), notices=(list[Told], ...))
 
 
 def refusal(status: int, error: str, parameters: list[str], headers: Any = None) -> Response:
@@ -76,7 +91,7 @@ def refuse_invalid(error: RequestValidationError) -> Response:
     first = error.errors()[0]
     name = next((part for part in first["loc"][1:] if isinstance(part, str)), "body")[:80]
     problem = "there is no such parameter" if first["type"] == "extra_forbidden" else first["msg"]
-    return refusal(400, f"`{name}`: {problem}. /openapi.json describes the API.", [name])
+    return refusal(400, f"`{name}`: {problem}. /docs describes the API.", [name])
 
 
 class AsTyped:
@@ -94,9 +109,3 @@ class AsTyped:
             if value.strip() or name == "text"
         ]
         await self._app({**scope, "query_string": urlencode(pairs).encode()}, receive, send)
-
-
-def _told(notice: Notice) -> dict[str, Any]:
-    facts = {name: fact for name, fact in notice.facts.items() if not isinstance(fact, Message)}
-    caution, message = isinstance(notice, Caution), notice.worded(in_api)
-    return {"kind": notice.kind, "caution": caution, "message": message, "facts": facts}

@@ -9,6 +9,8 @@ from fastapi.responses import HTMLResponse
 from corpora.errors import InputError
 from opinion.web import templating
 from opinion.web.addresses import Address
+from opinion.web.replies.reference import endpoints
+from opinion.web.server import workers
 from opinion.web.site import Site, View
 from opinion.web.views.overview import about, overview
 from opinion.web.views.products import compare, product, products
@@ -28,7 +30,15 @@ _VIEWS: dict[str, Callable[[Site, Address], View]] = {
 
 
 def add(router: APIRouter, site: Callable[[], Site] | None, served: Sequence[str]) -> None:
-    def page(request: Request) -> Response:
+    async def page(request: Request) -> Response:
+        try:
+            return await workers.in_turn(request, lambda: made(request))
+        except workers.Busy as busy:
+            reply = _shown(request, "busy", busy.status_code)
+            reply.headers.update(busy.headers or {})
+            return reply
+
+    def made(request: Request) -> Response:
         if site is None:
             return _shown(request, "api_only", 200, served=served)
         now, at = site(), Address(request.scope["route"].path, request.query_params.multi_items())
@@ -41,10 +51,15 @@ def add(router: APIRouter, site: Callable[[], Site] | None, served: Sequence[str
 
     for path in _VIEWS if site else ["/"]:
         router.add_api_route(path, page, methods=["GET", "HEAD"], include_in_schema=False)
+    router.add_api_route("/docs", _reference, include_in_schema=False)
 
 
 def not_found(request: Request) -> Response:
     return _shown(request, "not_found", 404)
+
+
+def _reference(request: Request) -> Response:
+    return _shown(request, "api", 200, endpoints=endpoints(request.app.openapi()))
 
 
 def _shown(request: Request, name: str, status: int, /, **values: Any) -> Response:

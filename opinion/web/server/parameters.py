@@ -1,6 +1,6 @@
 """Each endpoint's parameters, which are its command's flags, and the question that they ask."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
@@ -10,41 +10,54 @@ from corpora.intents import Intent
 from corpora.limits import ANSWER_ROWS
 from corpora.messages import Parameter
 from opinion.answers.answer import Answer, Side
+from opinion.answers.brief.periods import PeriodName
+from opinion.answers.brief.query import BriefQuery
 from opinion.answers.comparison import AspectQuery
 from opinion.answers.products.query import ProductQuery
-from opinion.answers.review_lookup import ReviewQuery
+from opinion.answers.review_lookup import ReviewQuery, in_batches
 from opinion.answers.text_fields import REVIEW_FIELDS, TEXT_FIELDS, THEME_FIELDS, TextField
 from opinion.answers.themes.contrast import CompareQuery
 from opinion.answers.themes.question import Order, ThemeQuery
 from opinion.model import Model
+from opinion.web.replies import rows
 
 Top = Annotated[int, Field(ge=1, le=ANSWER_ROWS, description="How many to list.")]
 Count = Annotated[int, Field(ge=0, le=10**9)]
 Offset = Annotated[Count, Field(description="How many to pass over, for a later page.")]
 Products = Annotated[list[str], Field(alias="product", description="Ids or titles.")]
+Rising = Annotated[bool, Field(description="Only what has grown by more than chance explains.")]
 Needs = Annotated[list[str], Field(alias="for", description='Such as "quiet, free parking".')]
 
 
 class Parameters(BaseModel):
     model_config = ConfigDict(extra="forbid")
     command: ClassVar[str]
+    row: ClassVar[type[rows.Row]]
     text_fields: ClassVar[Mapping[str, TextField]] = TEXT_FIELDS
 
     format: Literal["json", "csv"] = "json"
+    download: str | None = Field(None, description="A name, to get a CSV file for a spreadsheet.")
+
+    @property
+    def is_csv(self) -> bool:
+        return self.format == "csv" or self.download is not None
 
     def answer(self, model: Any) -> Answer:
         return model.answer(**self.given())
 
+    def batches(self, model: Any) -> Iterator[Answer]:
+        yield self.answer(model)
+
     def given(self) -> dict[str, Any]:
         """By their names in Python."""
-        return self.model_dump(exclude={"format"})
+        return self.model_dump(exclude={"format", "download"})
 
 
 class _Question(Parameters):
     question: ClassVar[type]
 
-    category: str | None = None
-    city: str | None = None
+    category: str | None = Field(None, description="Only the products of this category.")
+    city: str | None = Field(None, description="Only the reviews of this city.")
     since: str | None = Field(None, description="The first day, month or year.")
     until: str | None = Field(None, description="The last day, month or year.")
     where: list[str] = Field([], description="Such as stars=1 or stars<=2. Also <, >, >= and !=.")
@@ -58,14 +71,14 @@ class _Question(Parameters):
 class Query(_Question):
     """Rank products, with pros, cons and quotes."""
 
-    command, question = "query", ProductQuery
+    command, question, row = "query", ProductQuery, rows.ProductRow
 
     words: str = Field("", description="Words of the title.")
     needs: Needs = []
     products: Products = []
-    worst: bool = False
-    recent: Count = ProductQuery.recent
-    min_reviews: Count = ProductQuery.min_reviews
+    worst: bool = Field(False, description="The worst first.")
+    recent: Count = Field(ProductQuery.recent, description="How many reviews a score uses.")
+    min_reviews: Count = Field(ProductQuery.min_reviews, description="Of a listed product.")
     top: Top = ProductQuery.top
     offset: Offset = 0
 
@@ -73,11 +86,11 @@ class Query(_Question):
 class Themes(_Question):
     """List what people complain about or praise, with counts and quotes."""
 
-    command, question, text_fields = "themes", ThemeQuery, THEME_FIELDS
+    command, question, row, text_fields = "themes", ThemeQuery, rows.ThemeRow, THEME_FIELDS
 
     products: Products = []
     side: Side = "complaint"
-    rising: bool = False
+    rising: Rising = False
     by: str | None = Field(None, description="month, version or any kept column.")
     sort: Order = "reviews"
     tree: bool = Field(False, description="With a row for each aspect, above its themes.")
@@ -88,7 +101,7 @@ class Themes(_Question):
 class Compare(_Question):
     """Show what sets products apart, beyond chance. One is set against its peers."""
 
-    command, question = "compare", CompareQuery
+    command, question, row = "compare", CompareQuery, rows.DifferenceRow
 
     products: Products
     side: Side | None = None
@@ -98,37 +111,60 @@ class Compare(_Question):
 class Aspects(_Question):
     """Set products side by side, aspect by aspect."""
 
-    command, question = "aspects", AspectQuery
+    command, question, row = "aspects", AspectQuery, rows.AspectRow
 
     products: Products = []
     needs: Needs = []
-    by_category: bool = False
-    rising: bool = False
+    by_category: bool = Field(False, description="Categories in place of products.")
+    rising: Rising = False
 
 
 class Reviews(_Question):
     """List the reviews behind a count, each with its passage."""
 
-    command, question, text_fields = "reviews", ReviewQuery, REVIEW_FIELDS
+    command, question, row, text_fields = "reviews", ReviewQuery, rows.ReviewRow, REVIEW_FIELDS
 
     products: Products = []
-    aspect: str | None = None
-    theme: str | None = None
+    aspect: str | None = Field(None, description="Those that speak of this aspect.")
+    theme: str | None = Field(None, description="Those that have this theme, by id or name.")
     side: Side | None = None
-    scored: bool = False
+    scored: bool = Field(False, description="Those that have a score.")
+    unexplained: bool = Field(False, description="Those that have no theme on `side`.")
     ids: list[str] = Field([], alias="review", description="Those with these ids.")
     top: Top = ANSWER_ROWS
     offset: Offset = 0
+
+    def batches(self, model: Model) -> Iterator[Answer]:
+        return in_batches(ReviewQuery(**self.given()), model.answer)
+
+
+class Brief(_Question):
+    """Say what changed in the latest whole period, and what to fix first."""
+
+    command, question, row = "brief", BriefQuery, rows.BriefRow
+
+    products: Products = []
+    period: PeriodName = "month"
+
+
+class Codebook(Parameters):
+    """List every theme and own aspect, with its examples and its count."""
+
+    command, row = "codebook", rows.EntryRow
+
+    def answer(self, model: Model) -> Answer:
+        model.evidence.require_clauses()
+        return model.entries.answer()
 
 
 class Score(Parameters):
     """Score each text from -1 to 1."""
 
-    command = "score"
+    command, row = "score", rows.ScoreRow
 
-    text: list[str] = []
+    text: list[str] = Field([], description="The reviews to score.")
     category: str | None = Field(None, description="Use this category's words.")
-    explain: bool = False
+    explain: bool = Field(False, description="With the words that weigh most.")
 
     def answer(self, model: Model) -> Answer:
         if not self.text:
@@ -142,4 +178,4 @@ class ScoreBody(Score):
     text: Annotated[list[str], BeforeValidator(lambda one: [one] if isinstance(one, str) else one)]
 
 
-OF_REVIEWS = (Query, Themes, Compare, Aspects, Reviews, Score)
+OF_REVIEWS = (Query, Themes, Compare, Aspects, Reviews, Brief, Codebook, Score)

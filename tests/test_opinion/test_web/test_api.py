@@ -1,6 +1,8 @@
+import io
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from urllib.parse import urlencode
 
 import pandas as pd
 import pytest
@@ -10,7 +12,10 @@ from fastapi.testclient import TestClient
 import opinion
 from corpora import InputError
 from corpora.limits import BODY_BYTES
+from opinion.answers import review_lookup
+from opinion.web.server import api
 from opinion.web.server.guard import Access
+from opinion.web.server.parameters import Parameters
 from recsys import Ads, Cities, Items, Orders, Venues, load, web_app
 
 RECOMMENDATIONS = {
@@ -24,6 +29,20 @@ RECOMMENDATIONS = {
 
 def client_of(*folders, access=None, host="localhost"):
     return TestClient(web_app(folders, access), f"http://{host}")
+
+
+def described(client, address, undescribed=()):
+    """Its rows, which must have the fields and the types that /openapi.json gives them."""
+    kinds = [
+        kind for base in Parameters.__subclasses__() for kind in (base, *base.__subclasses__())
+    ]
+    command = address.partition("?")[0]
+    (row,) = {kind.row for kind in kinds if getattr(kind, "command", None) == command}
+    reply = client.get(f"/api/{address}")
+    api.reply_of(row).model_validate_json(reply.text, strict=True)
+    fields = client.app.openapi()["components"]["schemas"][row.__name__]["properties"]
+    assert reply.json()["rows"][0].keys() - fields.keys() == {*undescribed}
+    return reply.json()["rows"]
 
 
 @pytest.fixture(scope="module")
@@ -46,6 +65,62 @@ def test_an_endpoint_gives_its_commands_rows(address, command, client, shop):
     assert reply["notices"][0].keys() == {"kind", "caution", "message", "facts"}
 
 
+def test_the_brief_and_the_codebook_are_those_of_the_library(client, shop):
+    brief = described(client, "brief?period=year&about=battery")
+    expected = shop.brief(period="year", about="battery")
+    assert [row["sentence"] for row in brief] == expected["sentence"].tolist()
+    entries = pd.DataFrame(described(client, "codebook"))
+    assert entries.values.tolist() == shop.codebook().values.tolist()
+
+
+@pytest.mark.parametrize(
+    ("address", "columns"),
+    [
+        ("query", []),
+        ("query?for=quiet,battery&top=20", []),
+        ("themes?tree", []),
+        ("themes?by=city", ["city"]),
+        ("compare?product=T1", []),
+        ("aspects", []),
+        ("aspects?by_category&for=battery", []),
+        ("reviews", ["city"]),
+        ("reviews?about=battery", ["city"]),
+        ("score?text=good&text=&explain", []),
+        ("cities?text=breakfast", []),
+    ],
+)
+def test_rows_are_as_they_are_described(address, columns, client):
+    described(client, address, columns)
+
+
+def test_the_description_is_a_page_too(client):
+    page = client.get("/docs").raise_for_status().text
+    assert all(f"<code>{name}</code>" in page for name in ("for", "stars_gain", "evidence"))
+    assert "<script" not in page and "http" not in page
+
+
+@pytest.mark.parametrize("query", ["", "top=50", "top=70&offset=20", "offset=999", "theme=c1"])
+def test_reviews_in_batches_are_the_reviews_at_once(query, client, monkeypatch):
+    def replies():
+        table = client.get(f"/api/reviews?category=headphones&{query}&format=csv").text
+        whole = client.get(f"/api/reviews?category=headphones&{query}").json()
+        return pd.read_csv(io.StringIO(table)).to_json(), whole
+
+    at_once = replies()
+    monkeypatch.setattr(review_lookup, "BATCH", 50)
+    assert replies() == at_once
+
+
+def test_a_download_has_its_name_and_suits_a_spreadsheet(client):
+    reply = client.get("/api/reviews", params={"theme": "c1", "download": "won't fit/../\r\n"})
+    assert reply.headers["content-disposition"] == 'attachment; filename="wont-fit.csv"'
+    assert reply.content.startswith(b"\xef\xbb\xbfreview_id,")
+    assert pd.read_csv(io.StringIO(reply.text))["date"].str.fullmatch(r"[\d-]+ [\d:]+").all()
+    named = client.get("/api/codebook?download=thé").headers["content-disposition"]
+    assert named.endswith("UTF-8''th%C3%A9.csv")
+    assert client.get("/api/reviews?format=csv").content.startswith(b"review_id,")
+
+
 def test_texts_are_scored_from_an_address_or_a_body(client):
     texts = ["Wonderful sound", "Flimsy and awful", ""]
     rows = client.post("/api/score", json={"text": texts}).json()["rows"]
@@ -58,7 +133,7 @@ def test_saved_recommenders_answer_beside_each_other(tmp_path):
         kind.fit().save(tmp_path / kind.command)
     client = client_of(*tmp_path.iterdir())
     for kind, query in RECOMMENDATIONS.items():
-        rows = pd.DataFrame(client.get(f"/api/{kind.command}", params=query).json()["rows"])
+        rows = pd.DataFrame(described(client, f"{kind.command}?{urlencode(query)}"))
         expected = load(tmp_path / kind.command).recommend(**query)
         assert rows[[kind.item, "why"]].equals(expected[[kind.item, "why"]])
     assert client.get("/api/venues?queries=q.csv").status_code == 400

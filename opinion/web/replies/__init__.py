@@ -1,0 +1,1 @@
+"""What the API replies: the bodies, and the description of their rows."""

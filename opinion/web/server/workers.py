@@ -1,0 +1,65 @@
+"""The few threads that answer, and the queue for them, which a client leaves by hanging up."""
+
+import asyncio
+from collections.abc import AsyncIterator, Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from threading import BoundedSemaphore
+from typing import TypeVar
+
+import pyarrow as pa
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+
+Result = TypeVar("Result")
+
+WORKERS = 2  # so that one slow answer holds nobody up. More would only share the GIL and add memory
+MOST_REQUESTS = 64  # waiting or under way; the last of them waits some ten seconds
+RETRY_SECONDS = 5
+HUNG_UP = 499  # the status that nginx logs for it. Nobody receives it
+
+# One queue for the process, as its memory and its GIL are.
+_pool = ThreadPoolExecutor(WORKERS, "answering")
+_places = BoundedSemaphore(MOST_REQUESTS)
+
+
+class Busy(HTTPException):
+    def __init__(self) -> None:
+        detail = "The server is busy. Try again in a few seconds."
+        super().__init__(503, detail, {"Retry-After": str(RETRY_SECONDS)})
+
+
+async def in_turn(request: Request, work: Callable[[], Result]) -> Result:
+    """The work is never begun if its client hangs up first."""
+    if not _places.acquire(blocking=False):
+        raise Busy
+    queued = _pool.submit(_tidily, work)
+    queued.add_done_callback(lambda _: _places.release())
+    done, gone = asyncio.wrap_future(queued), asyncio.ensure_future(_hanging_up(request))
+    try:
+        await asyncio.wait([done, gone], return_when=asyncio.FIRST_COMPLETED)
+        if not done.done():
+            raise HTTPException(HUNG_UP, "The client has hung up.")
+        return done.result()
+    finally:
+        done.cancel()
+        gone.cancel()
+
+
+async def in_turns(pieces: Iterator[str]) -> AsyncIterator[str]:
+    """A piece is made when the last has been sent, and other requests have their turns between."""
+    while (piece := await asyncio.wrap_future(_pool.submit(next, pieces, None))) is not None:
+        yield piece
+
+
+def _tidily(work: Callable[[], Result]) -> Result:
+    """Each allocator would keep what each thread has freed, and those peaks would add up."""
+    try:
+        return work()
+    finally:
+        pa.default_memory_pool().release_unused()
+        pa.system_memory_pool().release_unused()  # malloc's, which NumPy uses
+
+
+async def _hanging_up(request: Request) -> None:
+    while (await request.receive())["type"] != "http.disconnect":
+        pass
