@@ -12,9 +12,10 @@ FEWEST_REVIEWS = 10
 LATELY = 0.25  # of the reviews. A line is slow to show a turn at its end.
 MOST_PERIODS, FEWEST_PERIODS = 14, 4
 USUAL_REVIEWS = 8  # for each period, as far as that leaves the fewest periods
+UNEVEN = 0.001  # the most chance that periods differ as they do, for "up and down"
 _MONTHS = (1, 3, 6, 12, 24, 60, 120)  # the lengths of periods, after days and weeks
 
-Direction = Literal["rising", "falling", "no clear change"]
+Direction = Literal["rising", "falling", "up and down", "no clear change"]
 
 
 @dataclass(frozen=True)
@@ -43,8 +44,7 @@ class Change:
 class Trend:
     periods: list[Period]
     direction: Direction
-    line: Change  # of a straight line through all the reviews, from the first to the last
-    lately: Change | None  # of the newest reviews against the rest, if they are enough
+    halves: tuple[float, float]  # the means of the older half of the reviews, and of the newer
     reviews: int
 
 
@@ -64,10 +64,24 @@ def trend(dates: pd.Series, values: pd.Series) -> Trend | None:
     lately = _slope(late * 1.0, amounts) if FEWEST_REVIEWS <= late.sum() < len(late) else None
     clear = (line.is_clear and by_rank.is_clear) or (lately is not None and lately.is_clear)
     signs = {np.sign(one.change) for one in (line, by_rank, lately) if one is not None}
-    direction: Direction = "no clear change"
-    if clear and len(signs) == 1:
-        direction = "rising" if line.change > 0 else "falling"
-    return Trend(_periods(days, amounts, values.dtype == bool), direction, line, lately, len(days))
+    periods = _periods(days, amounts, values.dtype == bool)
+    direction = _direction(signs.pop() if clear and len(signs) == 1 else 0, periods, amounts)
+    older, newer = (float(half.mean()) for half in np.array_split(amounts, 2))
+    return Trend(periods, direction, (older, newer), len(days))
+
+
+def _direction(sign: float, periods: list[Period], amounts: Array) -> Direction:
+    """In words that fit the chart: what rises must not end below its start or its average."""
+    from scipy.special import chdtrc
+
+    if sign:
+        last = periods[-1].mean
+        if all(sign * (last - other) >= 0 for other in (periods[0].mean, amounts.mean())):
+            return "rising" if sign > 0 else "falling"
+        return "up and down"
+    between = sum(one.reviews * (one.mean - amounts.mean()) ** 2 for one in periods)
+    uneven = amounts.var() > 0 and chdtrc(len(periods) - 1, between / amounts.var()) <= UNEVEN
+    return "up and down" if uneven else "no clear change"
 
 
 def _slope(along: Array, amounts: Array) -> Change:

@@ -18,6 +18,10 @@ NOISE = np.resize([-0.4, 0.4], 200)
         (np.r_[[-0.6] * 4, np.linspace(0.6, -0.1, 192), [0.6] * 4], "falling"),
         # A late fall, which the climb before it hides from a straight line.
         (np.r_[[0] * 50, [0.4] * 100, [-0.05] * 50], "falling"),
+        # A line through it rises, but it ends at its lowest.
+        (np.r_[np.linspace(-0.3, 0.9, 175), [-0.4] * 25], "up and down"),
+        (np.r_[np.linspace(0.3, -0.9, 175), [0.4] * 25], "up and down"),
+        (np.r_[[0] * 75, [-0.6] * 25, [0] * 100], "up and down"),
     ],
 )
 def test_the_direction_in_words(scores, direction):
@@ -48,3 +52,7 @@ def test_an_end_of_a_few_reviews_joins_its_neighbour():
     days = pd.Series([*DAYS, *pd.to_datetime(["2024-01-01"] * 2)])
     last = trend(days, pd.Series([*NOISE, 1, 1])).periods[-1]
     assert (last.label, last.until, last.reviews) == ("2023 H2+", "2024-01-01", 27)
+
+
+def test_the_halves_are_the_means_of_the_older_reviews_and_of_the_newer():
+    assert trend(DAYS, pd.Series([0.1] * 100 + [0.5] * 100)).halves == pytest.approx((0.1, 0.5))
