@@ -1,15 +1,21 @@
 """A page's address, which holds its whole state, and the links that lead on from it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from typing import Any, Self
 from urllib.parse import urlencode
 
+from corpora.cells.dates import read_moment
 from corpora.errors import InputError
 from corpora.limits import ANSWER_ROWS
 from opinion.answers.conditions import conditions
+from opinion.text.names import sanitise
 
+# The reader's own, which go along to every page.
 FILTERS = ("category", "city", "since", "until", "where", "intent")
+# A count's list may be narrower, as by `only_since`, and a page may turn a filter `off`.
+ONLY, OFF = "only_", "off"
 PAGE = 20  # rows
 LAST_PAGE = 10**7
 
@@ -30,12 +36,30 @@ class Address:
     def flag(self, name: str) -> bool:
         return (self.one(name) or "0").lower() not in ("0", "false", "no", "off")
 
+    @cached_property
+    def applied(self) -> dict[str, Any]:
+        """The filters that this page goes by, as the API takes them."""
+        own = {name: () if name in self.many(OFF) else self.many(name) for name in FILTERS}
+        only = {name: self.many(ONLY + name) for name in FILTERS}
+        found: dict[str, Any] = {name: (None, *own[name], *only[name])[-1] for name in FILTERS}
+        for name, inner in (("since", max), ("until", min)):
+            if own[name] and only[name]:
+                moment = partial(read_moment, parameter=name, end=name == "until")
+                found[name] = inner(own[name][-1], only[name][-1], key=moment)
+        # Values of one column are alternatives, so the narrower take the place of the wider.
+        narrowed = set(map(_column, only["where"]))
+        wider = [one for one in own["where"] if _column(one) not in narrowed]
+        return found | {"where": [*wider, *only["where"]]}
+
     @property
     def filters(self) -> dict[str, Any]:
         """As a question takes them."""
-        return {name: self.one(name) for name in FILTERS} | {
-            "where": conditions(self.many("where"))
-        }
+        return self.applied | {"where": conditions(self.applied["where"])}
+
+    def with_off(self, names: Sequence[str]) -> Self:
+        """This address with just those filters turned off."""
+        kept = [pair for pair in self.pairs if pair[0] != OFF]
+        return replace(self, pairs=[*kept, *((OFF, name) for name in names)])
 
     @property
     def number(self) -> int:
@@ -58,20 +82,28 @@ class Address:
 
     def page(self, path: str, **parameters: Any) -> str | None:
         """None where there is no such page to go to."""
-        carried = (*FILTERS, "for") if path in ("/product", "/compare") else FILTERS
+        carried = [*FILTERS, *["for"] * (path in ("/product", "/compare"))]
+        carried += [OFF] * bool(parameters.get("product") and path != "/products")
         return _spelled(path, [pair for pair in self.pairs if pair[0] in carried], parameters)
 
     def reviews(self, **parameters: Any) -> str | None:
-        return self.page("/reviews", **parameters)
+        """A filter among the parameters narrows that list, and no page after it."""
+        named = {ONLY * (name in FILTERS) + name: value for name, value in parameters.items()}
+        return self.page("/reviews", **{OFF: self.many(OFF)} | named)
 
     def quote(self, review_id: str, passage: str, **topic: Any) -> str | None:
         """The `topic` finds the passage again."""
         return self.reviews(review=review_id, **topic)
 
-    def csv(self, command: str, **parameters: Any) -> str | None:
-        """All the pages of a list."""
-        top = None if command == "aspects" else ANSWER_ROWS
-        return self.page(f"/api/{command}", **parameters, top=top, format="csv")
+    def csv(self, command: str, name: str, **parameters: Any) -> str | None:
+        """All the pages of a list, as a file of this name."""
+        top = None if command in ("aspects", "brief") else ANSWER_ROWS
+        file = {"top": top, "format": "csv", "download": name}
+        return _spelled(f"/api/{command}", (), self.applied | parameters | file)
+
+
+def _column(entry: str) -> str:
+    return sanitise(conditions(entry)[0].column)
 
 
 def _spelled(path: str, pairs: Sequence[tuple[str, str]], changes: dict[str, Any]) -> str:

@@ -21,6 +21,15 @@ def across(score: float, reach: float = 1) -> float:
     return round(50 + 50 * min(max(score / reach, -1), 1), 1)
 
 
+def theme_bars(themes: list[dict[str, Any]], by_effect: bool) -> list[float]:
+    """From 0 to 1. An effect against a theme's side, as chance may give, has no length."""
+    fields = ("nps_gain", "stars_gain", "impact") if by_effect else ()
+    field = next((name for name in fields if any(one[name] for one in themes)), "share")
+    sign = -1 if field != "share" and themes[0]["side"] == "praise" else 1
+    sizes = [max(sign * (one[field] or 0), 0) for one in themes]
+    return [size / (max(sizes) or 1) for size in sizes]
+
+
 @dataclass(frozen=True)
 class Axis:
     ticks: list[float]

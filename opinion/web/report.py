@@ -27,6 +27,7 @@ from opinion.web.addresses import Address
 from opinion.web.site import Site, View, totals_of
 from opinion.web.templating import records, render
 from opinion.web.views.overview import about, overview
+from opinion.web.views.table import by_theme
 from opinion.web.views.themes import theme
 
 # These keep the page near 5 MB.
@@ -49,7 +50,15 @@ class _Anchors(Address):
             return f"#{path[1:]}?{urlencode({'id': parameters['id']})}"
         if path == "/products":
             return "#products?worst=true" if parameters["worst"] else "#products"
+        if path == "/table":
+            return "#table"
         return "#themes" if path == "/themes" and "side" in parameters else None
+
+    def changed(self, **parameters: Any) -> None:
+        return None
+
+    def csv(self, command: str, name: str, **parameters: Any) -> None:
+        return None
 
     def quote(self, review_id: str, passage: str, **topic: Any) -> str:
         if passage not in (own := self.passages[review_id]):
@@ -68,11 +77,12 @@ def report(model: Model, out: StrPath) -> None:
     at = _Anchors(products=frozenset(shown["product_id"]))
     context = {"at": at, **site.frame}
     question = ProductQuery(top=MOST_PRODUCTS, min_reviews=1, products=tuple(at.products))
-    products = records(model.answer(question).rows)
+    products = site.with_main_complaints(site.rows(question), at)
     aspects = report_topics.aspects(model, shown.index)
     themes = {
-        one: records(site.ask(ThemeQuery(side=one, top=MOST_THEMES)).rows) for one in site.sides
+        one: site.rows(ThemeQuery(side=one, top=MOST_THEMES, tree=True)) for one in site.sides
     }
+    table = by_theme(site, at, slice(0, MOST_PRODUCTS), with_quotes=True) if themes else None
     asked, ui = (
         report_topics.needs(site, question),
         templating.parts("parts/products.html", **context),
@@ -82,11 +92,14 @@ def report(model: Model, out: StrPath) -> None:
         for name, need in asked.items()
     }
     sections = {
-        "overview": render("sections/overview.html", **context, **overview(site, at)),
+        "overview": render(
+            "sections/overview.html", **context, **overview(site, at, cells_quoted=True)
+        ),
         "products": render(
             "report/products.html", **context, products=products, needs=needs, ranked=ranked
         ),
         "themes": render("report/themes.html", **context, themes=themes),
+        "table": render("report/table.html", **context, table=table),
         "about": render("sections/about.html", **context, **about(site, at)),
     }
     # Each kind of page may link to those after it.

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property, lru_cache, partial
 from typing import Any
 
@@ -13,9 +14,10 @@ from opinion import agreement, evaluation
 from opinion.answers.answer import Answer, Side
 from opinion.answers.filters import Filters, cells_of, of_products, select
 from opinion.answers.ranking import FEWEST_REVIEWS
-from opinion.answers.themes.question import ThemeQuery
+from opinion.answers.themes.asked import answers_under
 from opinion.model import Model, Question
 from opinion.reasons.quotes import highlighted
+from opinion.themes.members import ThemeStore
 from opinion.web import charts
 from opinion.web.addresses import PAGE, Address
 from opinion.web.templating import records
@@ -59,6 +61,9 @@ class Site:
             "choices": self.choices,
             "dated": bool(reviews["date"].notna().any()),
             "reach": max(1.0, ranked[["low", "high"]].abs().max(axis=None)),
+            "labels": dict(
+                zip(self.model.products.index, self.model.catalogue.labels, strict=True)
+            ),
             "has_themes": self.judges_clauses,
             "highlighted": partial(highlighted, polyglot=self.model.languages.polyglot),
             "fewest": int(min(FEWEST_REVIEWS, ranked["reviews"].max() if len(ranked) else 1)),
@@ -90,26 +95,48 @@ class Site:
     def reviews_of(self, at: Address, products: Sequence[str] = ()) -> pd.DataFrame:
         catalogue, stored = self.model.catalogue, self.model.stored_reviews
         selection = select(self.model.resolved(Filters(**at.filters))[0], catalogue, stored)
-        reviews = of_products(products, selection, catalogue).reviews(stored)
+        reviews = of_products(catalogue.ids_meant(products)[0], selection, catalogue).reviews(
+            stored
+        )
         if reviews.empty:
             raise InputError("No review passes all of those filters. Leave one of them out.")
         return reviews
+
+    def themes_of(self, at: Address) -> ThemeStore:
+        """A filter on a survey's question also chooses the answers whose themes count."""
+        within = answers_under(at.filters["where"], self.model.stored_reviews)
+        themes = self.model.theme_store
+        return themes if within is None else replace(themes, within=within)
 
     def rows(self, question: Question) -> list[View]:
         return records(self.ask(question).rows)
 
     def names(self, at: Address) -> list[View]:
         catalogue = self.model.catalogue
-        return records(catalogue.numbered.loc[[*map(catalogue.number, at.many("product"))]])
+        return records(catalogue.numbered.loc[[*map(catalogue.meant, at.many("product"))]])
 
-    def leading_themes(self, at: Address, products: Sequence[str] = ()) -> dict[Side, list[View]]:
-        leading = {}
-        for side in self.sides:
-            rows = self.rows(ThemeQuery(products, side, top=LEADING, quotes=1, **at.filters))
-            leading[side] = [
-                row for row in rows if row["reviews"] >= min(FEWEST_SAYING, rows[0]["reviews"])
-            ]
-        return leading
+    def with_main_complaints(self, products: list[View], at: Address) -> list[View]:
+        """Cons are what sets a product apart, so its commonest complaint is put before them."""
+        if not (products and self.judges_clauses):
+            return products
+        themes, ids = self.themes_of(at), [row["product_id"] for row in products]
+        members = themes.of(self.reviews_of(at, ids).index, "complaint")
+        counts = members.groupby(["product", "theme"]).size().reset_index(name="reviews")
+        counts = counts.sort_values("reviews", ascending=False, kind="stable")
+        largest = counts[counts["reviews"] >= FEWEST_SAYING].drop_duplicates("product")
+        largest = largest.join(themes.listed.shown[["theme_id", "name"]], on="theme")
+        by_id = dict(
+            zip(self.model.products.index[largest["product"]], records(largest), strict=True)
+        )
+        return [_with_con(row, by_id.get(row["product_id"])) for row in products]
+
+
+def _with_con(product: View, theme: View | None) -> View:
+    if theme is None:
+        return product
+    cons = [one for one in product["con_counts"] if one["aspect"] != theme["name"]]
+    main = {"aspect": theme["name"], "reviews": theme["reviews"], "theme_id": theme["theme_id"]}
+    return product | {"con_counts": [main, *cons]}
 
 
 def totals_of(reviews: pd.DataFrame) -> View:

@@ -7,10 +7,10 @@ from typing import Any
 import pandas as pd
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from corpora.messages import Caution, Message
+from corpora.messages import Caution
 from opinion.web import charts
 from opinion.web.addresses import FILTERS
-from opinion.web.wording import on_page
+from opinion.web.wording import for_page
 
 FOLDER = Path(__file__).parent / "templates"
 CONTEXT = 220  # characters on each side of a passage, before a review is opened
@@ -36,8 +36,8 @@ def records(rows: pd.DataFrame) -> list[dict[str, Any]]:
     return [dict(zip(names, row, strict=True)) for row in cells]
 
 
-def _signed(value: float) -> str:
-    return f"{value:+z.2f}".replace("-", "−")
+def _signed(value: float, digits: int = 2) -> str:
+    return f"{value:+z.{digits}f}".replace("-", "−")
 
 
 def _percent(share: float) -> str:
@@ -71,7 +71,7 @@ def _environment() -> Environment:
         "number": "{:,}".format,
         "day": _day,
         "around": _around,
-        "worded": lambda message: Message.worded(message, on_page),
+        "worded": for_page,
     }
     environment.tests |= {"caution": lambda notice: isinstance(notice, Caution)}
     environment.globals |= {"charts": charts, "CONTEXT": CONTEXT, "FILTERS": FILTERS}

@@ -2,18 +2,30 @@
 
 from collections.abc import Mapping
 
-from corpora.messages import Command, Parameter
+from corpora.messages import Command, Message, Notice, Parameter
 
 # Any other parameter has the name that it has in Python.
 NAMES = {"needs": "for", "start": "from", "products": "product", "ids": "review"}
-_LABELS = {
+# On a page, a parameter is the control that sets it. Any other is called by its words.
+_CONTROLS = {
     "needs": "the box at the top",
+    "about": "the need",
     "since": "“From”",
     "until": "“To”",
-    "category": "the category",
-    "where": "that filter",
-    "rising": "Finding what rises",
+    "category": "“Category”",
+    "city": "“City”",
+    "where": "the condition",
+    "rising": "“Rising”",
+    "by": "the grouping",
+    "sort": "the order",
+    "side": "the side",
+    "intent": "the intent",
+    "top": "a shorter list",
+    "check": "a new check",
 }
+_COMMANDS = {"aspects": "This page", "edit_theme": "Restoring it"}
+# By kind, the notices whose advice is for a parameter that no page has.
+_REWORDED = {"too_few_reviews": "No such product has a scored review that passes the filters."}
 
 
 def in_api(named: Parameter | Command) -> str:
@@ -30,6 +42,17 @@ def in_api(named: Parameter | Command) -> str:
 
 
 def on_page(named: Parameter | Command) -> str:
-    if named.name == "aspects":
-        return "This page"
-    return _LABELS.get(named.name) or in_api(named).replace("`", "")
+    if isinstance(named, Command):
+        return _COMMANDS.get(named.name) or f"“opinion {named.name.replace('_', '-')}”"
+    if isinstance(named.value, Mapping):
+        return in_api(named)
+    control = _CONTROLS.get(named.name) or named.name.replace("_", " ")
+    if not isinstance(named.value, str):
+        return control
+    return named.value if named.name == "since" else f"{control} “{named.value}”"
+
+
+def for_page(message: Message) -> str:
+    reworded = _REWORDED.get(message.kind) if isinstance(message, Notice) else None
+    text = reworded or message.worded(on_page)
+    return text[:1].upper() + text[1:] if message.template.startswith("{}") else text

@@ -96,13 +96,14 @@ def _notices(question: BriefQuery, spans: Spans, period: pd.Period | None) -> li
         if period is None
         else (f"{one:%Y-%m-%d}" for one in (period.start_time, period.end_time))
     )
-    template = "Brief{} for {}{}"
+    template = "Brief{} for {period}{}"
     title = Notice(
         "brief",
         template,
         f" on {subject}" * bool(subject),
-        spans.now.name,
         against,
+        period=spans.now.name,
+        before=spans.before.name if spans.before else None,
         since=since,
         until=until,
     )

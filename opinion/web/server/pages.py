@@ -15,6 +15,7 @@ from opinion.web.site import Site, View
 from opinion.web.views.overview import about, overview
 from opinion.web.views.products import compare, product, products
 from opinion.web.views.reviews import reviews
+from opinion.web.views.table import table
 from opinion.web.views.themes import theme, themes
 
 _VIEWS: dict[str, Callable[[Site, Address], View]] = {
@@ -24,6 +25,7 @@ _VIEWS: dict[str, Callable[[Site, Address], View]] = {
     "/compare": compare,
     "/themes": themes,
     "/theme": theme,
+    "/table": table,
     "/reviews": reviews,
     "/about": about,
 }
@@ -47,7 +49,7 @@ def add(router: APIRouter, site: Callable[[], Site] | None, served: Sequence[str
             name, status, values = view.__name__, 200, view(now, at)
         except InputError as error:
             name, status, values = "refusal", 400, {"refusal": error.message}
-        return _shown(request, name, status, at=at, **now.frame, **values)
+        return _shown(request, name, status, **{"at": at} | now.frame | values)
 
     for path in _VIEWS if site else ["/"]:
         router.add_api_route(path, page, methods=["GET", "HEAD"], include_in_schema=False)

@@ -6,7 +6,6 @@ from concurrent.futures import ThreadPoolExecutor
 from threading import BoundedSemaphore
 from typing import TypeVar
 
-import pyarrow as pa
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 
@@ -32,7 +31,7 @@ async def in_turn(request: Request, work: Callable[[], Result]) -> Result:
     """The work is never begun if its client hangs up first."""
     if not _places.acquire(blocking=False):
         raise Busy
-    queued = _pool.submit(_tidily, work)
+    queued = _pool.submit(work)
     queued.add_done_callback(lambda _: _places.release())
     done, gone = asyncio.wrap_future(queued), asyncio.ensure_future(_hanging_up(request))
     try:
@@ -49,15 +48,6 @@ async def in_turns(pieces: Iterator[str]) -> AsyncIterator[str]:
     """A piece is made when the last has been sent, and other requests have their turns between."""
     while (piece := await asyncio.wrap_future(_pool.submit(next, pieces, None))) is not None:
         yield piece
-
-
-def _tidily(work: Callable[[], Result]) -> Result:
-    """Each allocator would keep what each thread has freed, and those peaks would add up."""
-    try:
-        return work()
-    finally:
-        pa.default_memory_pool().release_unused()
-        pa.system_memory_pool().release_unused()  # malloc's, which NumPy uses
 
 
 async def _hanging_up(request: Request) -> None:

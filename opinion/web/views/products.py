@@ -2,19 +2,22 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from itertools import islice
 
 import pandas as pd
 
 from corpora.errors import InputError
+from opinion.answers.answer import Answer, Side
 from opinion.answers.comparison import AspectQuery
 from opinion.answers.products.query import ProductQuery
 from opinion.answers.themes.contrast import FALSE_DISCOVERIES, CompareQuery
-from opinion.arrays import Array
+from opinion.answers.themes.question import ThemeQuery
 from opinion.reasons.timeline import trend
-from opinion.web.addresses import PAGE, Address
-from opinion.web.site import MOST_CHOICES, Site, View, paged, totals_of
+from opinion.web.addresses import FILTERS, PAGE, Address
+from opinion.web.site import FEWEST_SAYING, LEADING, MOST_CHOICES, Site, View, paged, totals_of
 from opinion.web.templating import records
+from opinion.web.views.requests import understood
 
 DIFFERENCES = 8
 SUGGESTIONS = 16
@@ -24,7 +27,7 @@ MOST_COMPARED = 8
 
 def products(site: Site, at: Address) -> View:
     """A need that nobody mentions is no dead end: the page says what people do discuss."""
-    needs, words = at.many("for"), at.one("words") or ""
+    needs, words, catalogue = at.many("for"), at.one("words") or "", site.model.catalogue
     question = ProductQuery(
         words,
         needs,
@@ -34,26 +37,36 @@ def products(site: Site, at: Address) -> View:
         offset=at.offset,
         **at.filters,
     )
-    view = {"suggestions": site.topics[:SUGGESTIONS], "namesakes": 0}
-    if len(needs) == 1 and not words:
-        view["namesakes"] = int(_called(site, needs[0]).sum())
+    view: View = {
+        "suggestions": site.topics[:SUGGESTIONS],
+        "is_a_name": len(needs) == 1 and not words and catalogue.matching(needs[0]).any(),
+        "ticked": [one for one in at.many("product") if one in catalogue.products.index],
+        "refusal": None,
+    }
     try:
-        return view | paged(site.ask(question)) | {"refusal": None}
+        answer = site.ask(question)
+        if any(one.kind == "too_few_reviews" for one in answer.notices):  # better a few than none
+            answer = site.ask(question := replace(question, min_reviews=1))
     except InputError as error:
         site.reviews_of(at)  # a mistake in the filters is that, and not the need's
-        return view | {"rows": [], "notices": [], "more": False, "refusal": error.message}
+        answer, view["refusal"] = Answer(pd.DataFrame()), error.message
+    view |= paged(answer) | {"needs": understood(answer.notices), "fewest": question.min_reviews}
+    return view if needs else view | {"rows": site.with_main_complaints(view["rows"], at)}
 
 
 def product(site: Site, at: Address) -> View:
-    (row,) = _named(site, at, [at.one("id") or ""])
-    own = (row["product_id"],)
+    own, _ = site.model.catalogue.ids_meant(at.one("id") or "")
+    at = _admitting(site, at, own)
+    if not (rows := _ranked(site, at, own)):
+        raise InputError("No review of {!r} has a score.", own[0])
     reviews = site.reviews_of(at, own)
     return {
-        "product": row,
+        "at": at,
+        "product": rows[0],
         "needed": _needed(site, at, own),
         "totals": totals_of(reviews),
         "trend": trend(reviews["date"], reviews["score"]),
-        "leading": site.leading_themes(at, own),
+        "leading": {side: _leading_themes(site, at, own, side) for side in site.sides},
         "aspects": site.rows(AspectQuery(own, **at.filters)) if site.judges_clauses else [],
         "differences": _differences(site, at, own),
     }
@@ -61,45 +74,65 @@ def product(site: Site, at: Address) -> View:
 
 def compare(site: Site, at: Address) -> View:
     """A name that is not one product's is no dead end: the page offers those that match."""
-    catalogue, names, unclear = site.model.catalogue, [], {}
-    for name in at.many("product")[:MOST_COMPARED]:
-        try:
-            catalogue.number(name)
-            names.append(name)
-        except InputError:
-            unclear[name] = records(catalogue.numbered[_called(site, name)][:PAGE])
-    products = _named(site, at, names)
-    ids = tuple(row["product_id"] for row in products)
+    catalogue = site.model.catalogue
+    found = {name: catalogue.candidates(name) for name in at.many("product")[:MOST_COMPARED]}
+    numbers = dict.fromkeys(own[0] for own in found.values() if len(own) == 1)
+    ids = tuple(
+        catalogue.products.index[[n for n in numbers if n in site.model.ranking.overall.index]]
+    )
+    at = _admitting(site, at, ids)
     aspects: dict[str, dict[str, View]] = {}
     if len(ids) > 1 and site.judges_clauses:
         for row in site.rows(AspectQuery(ids, **at.filters)):
             aspects.setdefault(row["aspect"], {})[row["product_id"]] = row
     known = site.model.ranking.overall["reviews"].nlargest(MOST_CHOICES).index
     return {
-        "products": products,
+        "at": at,
+        "products": _ranked(site, at, ids),
         "needed": _needed(site, at, ids),
-        "unclear": unclear,
+        "unclear": {
+            name: records(catalogue.numbered.loc[own[:PAGE]])
+            for name, own in found.items()
+            if len(own) != 1
+        },
+        "unscored": [one for one in catalogue.products.index[[*numbers]] if one not in ids],
         "left_out": len(at.many("product")[MOST_COMPARED:]),
         "aspects": dict(islice(aspects.items(), COMPARED_ASPECTS)),
         "differences": _differences(site, at, ids) if len(ids) > 1 else None,
-        "known": records(site.model.catalogue.numbered.loc[known]),
+        "known": records(catalogue.numbered.loc[known]),
     }
 
 
-def _named(site: Site, at: Address, names: Sequence[str]) -> list[View]:
+def _admitting(site: Site, at: Address, ids: Sequence[str]) -> Address:
+    """With each filter off that, beside those before it, leaves a product no scored review."""
+
+    def admits(off: Sequence[str]) -> bool:
+        try:
+            reviews = site.reviews_of(at.with_off(off), ids)
+        except InputError:
+            return False
+        return bool(reviews["product"][reviews["score"].notna()].nunique() == len(ids))
+
+    if not ids or admits([]):
+        return at.with_off([])
+    site.reviews_of(at.with_off([]))  # a mistake in the filters is still that
+    off = [name for name in FILTERS if at.many(name)]
+    for name in list(off):
+        if admits(fewer := [one for one in off if one != name]):
+            off = fewer
+    return at.with_off(off)
+
+
+def _ranked(site: Site, at: Address, ids: Sequence[str]) -> list[View]:
     """As a ranking has them, in the order given."""
-    catalogue = site.model.catalogue
-    ids = tuple(catalogue.products.index[[*dict.fromkeys(map(catalogue.number, names))]])
     question = ProductQuery(top=MOST_COMPARED, min_reviews=1, products=ids, **at.filters)
-    rows = {row["product_id"]: row for row in site.rows(question)} if ids else {}
-    if missing := [one for one in ids if one not in rows]:
-        raise InputError("No review of {!r} has a score and passes the filters.", missing[0])
-    return [rows[one] for one in ids]
+    rows = sorted(site.rows(question), key=lambda row: ids.index(row["product_id"])) if ids else []
+    return site.with_main_complaints(rows, at)
 
 
-def _called(site: Site, words: str) -> Array:
-    """By their names and places alone."""
-    return site.model.catalogue.matching(words, lambda _: pd.Series(dtype=float))
+def _leading_themes(site: Site, at: Address, ids: Sequence[str], side: Side) -> list[View]:
+    rows = site.rows(ThemeQuery(ids, side, top=LEADING, quotes=1, **at.filters))
+    return [row for row in rows if row["reviews"] >= min(FEWEST_SAYING, rows[0]["reviews"])]
 
 
 def _needed(site: Site, at: Address, ids: Sequence[str]) -> list[View]:

@@ -17,6 +17,7 @@ def reviews(site: Site, at: Address) -> View:
         at.one("theme"),
         at.many("review"),
         at.offset,
+        at.flag("unexplained"),
         **at.filters,
     )
     answer, listed = site.ask(question), site.model.theme_store.listed

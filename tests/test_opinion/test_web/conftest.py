@@ -71,3 +71,22 @@ def hostile(tmp_path_factory):
     }
     reviews = pd.concat([planted.corpus(), pd.DataFrame(rows)])
     return opinion.train(reviews, tmp_path_factory.mktemp("hostile")), markup
+
+
+@pytest.fixture(scope="session")
+def branches(tmp_path_factory):
+    """A checked NPS survey. Only `ash` rusts, two kettles share a name, and a fault comes late."""
+    late = [planted.novelty(40, month).assign(stars=1) for month in ("2023-11-01", "2023-12-01")]
+    table = pd.concat([planted.kettle_corpus(each=200), *late], ignore_index=True)
+    names = {"ash": "No Drip Kettle", "birch": "Cream Kettle", "cedar": "Cream Kettle"}
+    form = table[["product_id", "review_id", "date", "text"]].assign(
+        NPS=2 * table["stars"],
+        product_title=table["product_id"].map(names),
+        city=table["product_id"].map({"ash": "Paris", "birch": "Paris", "cedar": "London"}),
+        version=table["date"].dt.month.map("1.{}".format),
+    )
+    folder = tmp_path_factory.mktemp("branches")
+    rows = opinion.train(form, folder).answer(opinion.ReviewQuery()).rows.set_index("review_id")
+    sheet = opinion.check(60, folder)[["review_id"]]
+    labels = ["|".join(own) or "-" for own in rows["theme_ids"][sheet["review_id"]]]
+    return opinion.teach(sheet.assign(themes=labels), folder)

@@ -93,6 +93,14 @@ def test_rows_are_as_they_are_described(address, columns, client):
     described(client, address, columns)
 
 
+@pytest.mark.parametrize(
+    ("address", "columns"),
+    [("themes", []), ("codebook", []), ("themes?rising&by=version", ["version"])],
+)
+def test_estimates_and_rises_are_as_they_are_described(address, columns, branches):
+    described(client_of(branches.store.folder), address, columns)
+
+
 def test_the_description_is_a_page_too(client):
     page = client.get("/docs").raise_for_status().text
     assert all(f"<code>{name}</code>" in page for name in ("for", "stars_gain", "evidence"))

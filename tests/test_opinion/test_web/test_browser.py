@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 PAGES = """products?for=quiet product?id=T1 compare?product=T1&product=T3 themes theme?id=c1
-reviews about"""
+reviews about table themes?tree docs"""
 
 
 @pytest.fixture(scope="module")
@@ -45,6 +45,30 @@ def test_filters_and_ticks_go_into_the_address(visit, app):
     page.get_by_role("button", name="Compare the ticked").click()
     expect(page.locator(".brief")).to_have_count(2)
     assert "category=headphones" in page.url and page.url.count("product=") == 2
+
+
+def test_a_search_and_the_ticks_outlast_other_searches(visit, app):
+    page = visit(f"{app}products")
+    page.get_by_label("Name or place").fill("Porto")
+    page.keyboard.press("Enter")
+    expect(page.locator(".product")).to_have_count(2)
+    page.get_by_label("Compare Fennick Lodge").check()
+    page.get_by_label("What do you need?").fill("quiet")
+    page.keyboard.press("Enter")
+    expect(page.locator("h1")).to_have_text("Best for “quiet” matching “Porto”")
+    page.get_by_label("Compare The Saltmarrow Inn").check()
+    page.get_by_label("Name or place").fill("")
+    page.get_by_text("Filters").click()
+    page.get_by_label("City").select_option("Lisbon")
+    page.get_by_role("button", name="Apply").click()
+    expect(page.locator(".tools .pick")).to_have_count(2)
+    page.locator(".product .pick input").first.check()
+    page.get_by_role("button", name="Worst first").click()
+    expect(page.locator("h1")).to_have_text("Worst for “quiet”")
+    page.get_by_label("Fennick Lodge").uncheck()
+    page.get_by_role("button", name="Compare the ticked").click()
+    expect(page.locator(".brief")).to_have_count(2)
+    expect(page.locator(".caution")).to_contain_text("ignores the filter “Lisbon”")
 
 
 def test_every_page_fits_a_phone(visit, app):

@@ -51,6 +51,35 @@ def test_names_match_as_people_type_them(words, visit, address):
     assert listed(page) == ["The Saltmarrow Inn"]
 
 
+def test_names_match_as_they_do_in_the_library(visit, address, shop):
+    page = visit(f"{address}#products")
+    for words in ("bass 200", "lark", "marrow", "the inn in porto", "fennick hotels", "H4", "go"):
+        page.get_by_label("Search").fill(words)
+        assert {*listed(page)} == {*shop.catalogue.labels[shop.catalogue.matching(words)]} != set()
+
+
+def test_a_whole_name_is_no_denial_and_namesakes_are_told_apart(visit, branches, tmp_path):
+    opinion.report(branches, tmp_path / "r.html")
+    page = visit((tmp_path / "r.html").as_uri())
+    expect(page.locator("#fixes")).to_contain_text("NPS points")
+    page.locator(".marked.complaint a:visible").first.click()
+    expect(page.locator("mark")).to_be_visible()
+    page.get_by_role("link", name="Products").click()
+    page.get_by_label("Search").fill("No Drip Kettle")
+    assert listed(page) == ["No Drip Kettle"]
+    page.emulate_media(media="print")
+    expect(page.locator("h1:visible")).to_have_text("Best products matching “no drip kettle”")
+    page.emulate_media(media="screen")
+    page.get_by_label("Search").fill("")
+    for box in page.locator(".pick input").all():
+        box.check()
+    page.get_by_role("button", name="Compare the ticked").click()
+    page.get_by_role("link", name="No Drip Kettle ✕").click()
+    expect(page.locator(".brief:visible")).to_have_count(2)
+    names = page.locator(".brief:visible h3").all_inner_texts()
+    assert sorted(names) == ["Cream Kettle (London)", "Cream Kettle (Paris)"]
+
+
 def test_links_lead_to_the_whole_review_and_back_restores_the_view(visit, address, shop):
     page = visit(f"{address}#products")
     listed(page)

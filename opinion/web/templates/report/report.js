@@ -2,22 +2,23 @@
 // the templates made it, and anything else goes into the page as text.
 const byId = (id) => document.getElementById(id);
 const [search, ranking, opened] = [byId("search"), byId("ranking"), view("opened")];
-const SMALL_WORDS = new Set(
-  "a an and at for good great in n near nice of on the to very with".split(" "),
-);
-const DENIAL = /\b(no|not|non|without)\s+[^,;]*/gi;
 const [SUGGESTED, COMPARED] = [12, 12]; // needs in a hint, and topics in a comparison
-const SHORTEST_START = 4; // letters, from which the start of a name will do
+const DENIAL = /\b(no|not|non|without)\s+[^,;]*/gi;
+const ASKING_WORDS = new Set("a an for good great near nice to very with".split(" "));
+// These three are as in answers/product_lookup.py, whose `matching` is `named` here.
+const LINKING_WORDS = new Set("and n the in at on of".split(" "));
+const SHORTEST_START = 2;
+const SHORTEST_INSIDE = 5;
 
 const bytes = Uint8Array.from(atob(byId("packed").textContent), (one) => one.charCodeAt(0));
 const unpacked = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
 const packed = await new Response(unpacked).json();
-const needOf = new Map(Object.entries(packed.words).map(([word, need]) => [stems(word).join(" "), need]));
+const needOf = new Map(Object.entries(packed.words).map(([word, need]) => [plain(word).join(" "), need]));
 const products = new Map(
-  JSON.parse(byId("labels").textContent).map((labels, at) => [
-    labels[0],
-    { category: labels[1], name: stems(labels.join(" ")), row: ranking.children[at] },
-  ]),
+  JSON.parse(byId("labels").textContent).map(([id, category, title, city], at) => {
+    const name = plain(`${title} ${category} ${city}`);
+    return [id, { category, name, withId: [...name, ...plain(id)], row: ranking.children[at] }];
+  }),
 );
 
 function view(name) {
@@ -40,31 +41,55 @@ function element(tag, className, ...children) {
   return made;
 }
 
-// As names are matched everywhere: without case, accents, punctuation or a plural's ending.
-function stems(text) {
-  const plain = text.normalize("NFKD").replace(/[\p{M}'’]/gu, "").toLowerCase();
-  const words = plain.match(/[\p{L}\p{N}]+/gu) ?? [];
-  const telling = words.filter((word) => !SMALL_WORDS.has(word));
-  return (telling.length ? telling : words).map((word) =>
-    word.replace(/(?<=...)(ies|ie|y|es|e|(?<!s)s)$/, ""),
-  );
+function link(text, name, parameters) {
+  return Object.assign(element("a", "", text), { href: `#${name}?${new URLSearchParams(parameters)}` });
 }
 
-function isNamed(product, stem) {
-  return product.name.some((word) => (stem.length < SHORTEST_START ? word === stem : word.startsWith(stem)));
+// A text's words, without case, accents or punctuation.
+function plain(text) {
+  const bare = text.normalize("NFKD").replace(/[\p{M}'’]/gu, "").toLowerCase();
+  return bare.match(/\p{Script=Han}|(?:(?!\p{Script=Han})[\p{L}\p{N}])+/gu) ?? [];
 }
 
-// A word that is in no product's name may be a need's. The page can rank by only one need.
+function hasWhole(name, word) {
+  const stem = (one) => one.replace(/(?<=...)(ies|ie|y|es|e|(?<!s)s)$/, "");
+  return name.some((one) => stem(one) === stem(word));
+}
+
+// From a word's start, also over its end ("ohare"), or inside one ("berry").
+function hasPart(name, word) {
+  const end = /\d$/.test(word) ? "(\\D|$)" : word.length >= SHORTEST_INSIDE && !/\d/.test(word) ? `|${word}` : "";
+  const part = new RegExp(`(^| )${[...word].join(" ?")}${end}`, "u");
+  return hasWhole(name, word) || (word.length >= SHORTEST_START && part.test(name.join(" ")));
+}
+
+// The ids of the products that have all the words: whole if any has, and else in part.
+function named(words) {
+  const telling = words.filter((word) => !LINKING_WORDS.has(word));
+  for (const [field, has] of [["name", hasWhole], ["name", hasPart], ["withId", hasWhole], ["withId", hasPart]]) {
+    const fits = ([, product]) => (telling.length ? telling : words).every((word) => has(product[field], word));
+    const found = [...products].filter(fits).map(([id]) => id);
+    if (found.length) return found;
+  }
+  return [];
+}
+
+// A word is a need's unless some name has it just so: "creamy" is no "Cream".
+function needMeant(word) {
+  return ![...products.values()].some(({ name }) => name.includes(word)) && needOf.get(word);
+}
+
+// The whole text may be a name, like "No Sugar Added". If not, its words are names and one need.
 function understood(state) {
   const [typed, chosen] = [state.get("words") ?? "", state.get("for")];
-  const wanted = { names: [], left: typed.match(DENIAL) ?? [], need: own(packed.needs, chosen) && chosen };
-  for (const word of typed.replace(DENIAL, " ").split(/[\s,;]+/)) {
-    for (const stem of stems(word).filter(() => !SMALL_WORDS.has(word.toLowerCase()))) {
-      const need = needOf.get(stem);
-      if ([...products.values()].some((product) => isNamed(product, stem))) wanted.names.push(stem);
-      else if (need && need === (wanted.need || need)) wanted.need = need;
-      else wanted.left.push(word);
-    }
+  const wanted = { names: plain(typed), left: [], need: own(packed.needs, chosen) && chosen };
+  if (!wanted.names.some(needMeant) && named(wanted.names).length) return wanted;
+  Object.assign(wanted, { names: [], left: typed.match(DENIAL) ?? [] });
+  for (const word of plain(typed.replace(DENIAL, " "))) {
+    const need = needMeant(word);
+    if (ASKING_WORDS.has(word) || LINKING_WORDS.has(word)) continue;
+    if (need && need === (wanted.need || need)) wanted.need = need;
+    else (!need && named([word]).length ? wanted.names : wanted.left).push(word);
   }
   return wanted;
 }
@@ -79,10 +104,9 @@ function undiscussed(product, need) {
 
 function listProducts(state) {
   const { names, left, need } = understood(state);
-  const fits = (product) =>
-    ["", product.category].includes(state.get("category") ?? "") &&
-    names.every((stem) => isNamed(product, stem));
-  const chosen = new Map([...products].filter(([, product]) => fits(product)));
+  const [category, matching] = [state.get("category"), new Set(named(names))];
+  const fits = ([id, product]) => matching.has(id) && (!category || category === product.category);
+  const chosen = new Map([...products].filter(fits));
   const scored = need ? packed.needs[need].filter(([id]) => chosen.has(id)) : [];
   const rows = need
     ? scored.map(([, html]) => parsed(html).firstElementChild)
@@ -100,13 +124,17 @@ function listProducts(state) {
   ranking.replaceChildren(...rows);
   ranking.hidden = !rows.length;
 
-  const order = `${state.get("worst") ? "worst" : "best"} ${need ? `for “${need}”` : "overall"} first`;
+  byId("heading").textContent =
+    `${state.get("worst") ? "Worst" : "Best"} ${need ? `for “${need}”` : "products"}` +
+    (names.length ? ` matching “${names.join(" ")}”` : "") +
+    (category ? ` in ${category}` : "");
   const topics = Object.keys(packed.needs).slice(0, SUGGESTED).join(", ");
   const hint = topics && `, and one of its needs at a time, such as ${topics}`;
   const missed = `Left out: “${left.join(" ")}”. This page finds names${hint}. “opinion serve” takes any need. `;
-  byId("status").textContent =
-    (left.length ? missed : "") +
-    (rows.length ? `Products shown: ${rows.length}, ${order}.` : "No product's name has all of those words.");
+  const shown = rows.length ? `Products shown: ${rows.length}.` : "No product's name has all of those words.";
+  byId("status").replaceChildren(left.length ? missed : "", shown);
+  const also = !need && needOf.get(names.join(" "));
+  if (also) byId("status").append(" ", link(`Rank all of them for “${also}” instead`, "products", { for: also }));
 }
 
 function comparison(ids) {
@@ -116,6 +144,8 @@ function comparison(ids) {
   ids.forEach((id, at) => {
     const parts = ["h3", ".facts", ".score"].map((one) => products.get(id).row.querySelector(one));
     const [name, facts, score] = parts.map((part) => part.cloneNode(true));
+    const others = ids.filter((one) => one !== id).map((one) => ["product", one]);
+    page.querySelector(".tags").append(element("li", "", link(`${names[at]} ✕`, "compare", others)));
     page.querySelector("ol").append(element("li", "brief", element("div", "", name, facts), score));
     for (const row of parsed(packed.pages.product[id]).querySelectorAll(".aspect")) {
       const aspect = row.querySelector("h3").textContent;
@@ -128,9 +158,11 @@ function comparison(ids) {
     const beside = names.map((name, at) =>
       element("div", "beside", element("span", "", name), ...(figures[at] ?? [element("small", "", "Not discussed")])),
     );
-    page.querySelector("ul").append(element("li", "group", element("h3", "", aspect), ...beside));
+    page.querySelector("ul.rows").append(element("li", "group", element("h3", "", aspect), ...beside));
   }
-  return ids.length > 1 ? page : element("p", "notice", "Tick two products or more in the list of products.");
+  const list = link("Tick products in the list", "products", ids.map((id) => ["product", id]));
+  page.querySelector(".tools").append(list);
+  return page;
 }
 
 function review(html, passage) {
@@ -161,8 +193,8 @@ function show() {
   const shown = view(name) ?? opened;
   opened.replaceChildren(shown === opened ? pageFor(name, state) : "");
   for (const one of document.querySelectorAll("[data-view]")) one.hidden = one !== shown;
-  for (const link of document.querySelectorAll(".top nav a")) {
-    link.ariaCurrent = link.hash === `#${name}` ? "page" : null;
+  for (const tab of document.querySelectorAll(".top nav a")) {
+    tab.ariaCurrent = tab.hash === `#${name}` ? "page" : null;
   }
   if (name === "products") {
     for (const field of search.elements) field.value = state.get(field.name) ?? "";
@@ -189,7 +221,7 @@ ranking.addEventListener("change", ({ target }) => {
 document.addEventListener("submit", (event) => {
   event.preventDefault();
   const picked = address()[1].getAll("product").map((id) => ["product", id]);
-  if (event.target === byId("picked")) location.hash = `compare?${new URLSearchParams(picked)}`;
+  if (event.target === byId("listing")) location.hash = `compare?${new URLSearchParams(picked)}`;
 });
 // Back returns to where the reader was, and a new page starts at its top.
 history.scrollRestoration = "manual";
