@@ -8,7 +8,7 @@ from more_itertools import map_reduce
 
 from corpora.messages import Notice
 from opinion.needs.phrases import APART
-from opinion.text.names import stem
+from opinion.text.names import inflections
 from opinion.web.site import View
 
 
@@ -35,12 +35,14 @@ def understood(notices: Sequence[Notice]) -> list[View]:
 def _strikable(wordings: Mapping[str, int]) -> list[tuple[str, str | None]]:
     """Each wording with its plurals, and its rarest word. None, if all the others have that too."""
     words = {one: one.replace(APART, " ").split() for one in wordings}
-    alike = map_reduce(wordings, lambda one: tuple(map(stem, words[one])))
-    uses, having = Counter[str](), Counter(word for stems in alike for word in set(stems))
-    for stems, own in alike.items():
-        uses.update(dict.fromkeys(stems, sum(map(wordings.__getitem__, own))))
-    found = []
-    for own in alike.values():
-        rarest = min(words[own[0]], key=lambda word: uses[stem(word)])
-        found.append((", ".join(own), rarest if having[stem(rarest)] < len(alike) else None))
-    return found
+    known = {word for own in words.values() for word in own}
+    singular = {word: min(filter(known.__contains__, inflections(word)), key=len) for word in known}
+    alike = map_reduce(wordings, lambda one: tuple(singular[word] for word in words[one]))
+    uses = Counter[str]()
+    for phrase, own in alike.items():
+        uses.update(dict.fromkeys(phrase, sum(wordings[one] for one in own)))
+    rarest = {phrase: min(phrase, key=uses.__getitem__) for phrase in alike}
+    return [
+        (", ".join(own), None if all(rarest[phrase] in one for one in alike) else rarest[phrase])
+        for phrase, own in alike.items()
+    ]
