@@ -49,8 +49,23 @@ class Overrides:
         is_intent = members["theme"].to_numpy() < 0
         own = replace(self, points=self.intent_points, listed=intents.LISTED)
         of_intents = own._on_members(intents.complemented(members[is_intent]), reviews)
-        of_themes = self._on_members(members[~is_intent], reviews)
+        of_themes = self._on_members(self._before_merging(members[~is_intent], reviews), reviews)
         return pd.concat([of_themes, intents.complemented(of_intents)])
+
+    def _before_merging(self, members: pd.DataFrame, reviews: pd.DataFrame) -> pd.DataFrame:
+        """Without those that were denied a theme which has since been merged into another."""
+        apart = replace(
+            self.listed, all=[replace(one, merged_into=None) for one in self.listed.all]
+        )
+        number = members["theme"].to_numpy()
+        is_merged = apart.counted_as[number] != self.listed.counted_as[number]
+        stays, _ = replace(self, listed=apart)._corrections(
+            members["row"].to_numpy(),
+            np.where(is_merged, apart.counted_as[number], HIDDEN),
+            pd.Index([], int),
+            reviews,
+        )
+        return members[stays]
 
     def _on_members(self, members: pd.DataFrame, reviews: pd.DataFrame) -> pd.DataFrame:
         row, number = members["row"].to_numpy(), self.listed.counted_as[members["theme"]]

@@ -61,8 +61,10 @@ def test_answers_that_teach_move_similar_reviews(coded, corpus, marked, having):
 
 def test_a_mark_outlasts_a_merge_and_a_training(own, corpus, marked, having):
     review = with_words(corpus, "Love it.*fast")[0]
-    marked({review: {RUST: True}})
-    assert review in having(opinion.edit_theme(own, RUST, merge_into=LEAKS), LEAKS)
+    rusty, *others = with_words(corpus, "rusty")
+    marked({review: {RUST: True}, rusty: {RUST: False}})
+    merged = having(opinion.edit_theme(own, RUST, merge_into=LEAKS), LEAKS)
+    assert {review, *others} <= merged and rusty not in merged
     with pytest.raises(InputError, match="merged or hidden"):
         marked({review: {RUST: False}})
     leaking = with_words(corpus, "lid leaks")[0]
