@@ -13,7 +13,7 @@ from corpora.reading.locations import StrPath
 from opinion.web.editing.editor import Editor
 from opinion.web.server.app import create_app
 from opinion.web.server.guard import Access
-from opinion.web.server.live import Live, open_site
+from opinion.web.server.live import Live, LiveSite
 from opinion.web.server.parameters import Parameters, Top
 from opinion.web.site import Site
 from recsys import rows, saved
@@ -114,7 +114,7 @@ def web_app(
         editor = Editor(of_reviews)
         site = editor.shelf.site
     elif of_reviews is not None:
-        site = Live(of_reviews, open_site)
+        site = LiveSite(of_reviews)
     if site is not None and CitiesParameters not in others:
         guide, reviews = lru_cache(1)(Guide), site
         others[CitiesParameters] = lambda: guide(reviews().model)

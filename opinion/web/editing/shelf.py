@@ -17,7 +17,7 @@ from opinion.storage.model_folder import (
     discard_draft,
     kind_of,
 )
-from opinion.web.server.live import Live, open_site
+from opinion.web.server.live import LiveSite
 from opinion.web.site import Site
 
 HOME = "opinion-models"  # in the folder that the server is started from
@@ -39,14 +39,14 @@ class Shelf:
     def __init__(self, given: StrPath | None) -> None:
         self.given = None if given is None else Path(given).absolute()
         self.home = self.given or Path(HOME).absolute()
-        self._open: tuple[Path, Live[Site]] | None = None
+        self._open: tuple[Path, LiveSite] | None = None
+        self._keeps_empty = self.given is not None and self.given.exists()  # the user made it
         if self.given is not None:
             check_replaceable(self.given, REVIEW_MODEL)
             if (self.given / MANIFEST).exists():
                 self.open(self.given)
         for folder in [self.given] if self.given else self.home.glob("*/"):
-            with suppress(OSError):
-                discard_draft(folder)  # of a server that was killed
+            self.tidy(folder)  # after a server that was killed
         for folder in self.models():
             try:
                 self.open(folder)
@@ -77,11 +77,18 @@ class Shelf:
         return sorted(found, key=lambda folder: folder.stat().st_mtime_ns, reverse=True)
 
     def open(self, folder: Path) -> None:
-        self._open = folder, Live(folder, open_site)
+        self._open = folder, LiveSite(folder)
         if self.given is None:
             with suppress(OSError):
                 os.utime(folder)
         log.info("The model in %s is open, and the app can change it.", folder)
+
+    def tidy(self, folder: Path) -> None:
+        """Delete what a training that was stopped has left."""
+        with suppress(OSError):
+            discard_draft(folder)
+            if not self._keeps_empty:
+                folder.rmdir()  # only if it is empty
 
     def new_folder(self, name: str) -> Path:
         """An empty one that is made here and now, so that no other model is ever replaced."""

@@ -1,10 +1,11 @@
 """A model that follows its folder, so that an update needs no restart."""
 
+import gc
 import logging
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from threading import Lock, Thread
+from threading import Lock, Thread, Timer
 from typing import Generic, TypeVar
 
 from corpora.errors import InputError
@@ -16,6 +17,8 @@ from opinion.web.site import Site
 from opinion.web.views.overview import overview
 
 Opened = TypeVar("Opened")
+
+QUIET = 30  # seconds without a further change, after which a model is read ahead
 
 log = logging.getLogger(__name__)
 
@@ -49,11 +52,27 @@ class Live(Generic[Opened]):
         return status.st_ino, status.st_mtime_ns, status.st_size
 
 
-def open_site(folder: StrPath) -> Site:
-    """It answers at once, and gets quicker as a thread reads ahead."""
-    site = Site(Model(folder))
-    Thread(target=_read_ahead, args=(site,)).start()
-    return site
+class LiveSite(Live[Site]):
+    """It answers at once, and gets quicker as a thread reads ahead.
+
+    After a change that waits, because whoever edits a model changes it again within seconds.
+    """
+
+    def __init__(self, folder: StrPath) -> None:
+        self._waiting: Timer | None = None
+        super().__init__(folder, self._open)
+
+    def _open(self, folder: StrPath) -> Site:
+        site, earlier = Site(Model(folder)), self._waiting
+        if earlier is not None:
+            earlier.cancel()
+            gc.collect()  # a model refers to itself, so earlier ones would pile up
+        # The program's end need not wait for the timer, but must for the thread.
+        reader = Thread(target=_read_ahead, args=(site,), daemon=False)
+        self._waiting = Timer(0 if earlier is None else QUIET, reader.start)
+        self._waiting.daemon = True
+        self._waiting.start()
+        return site
 
 
 def _read_ahead(site: Site) -> None:
