@@ -12,8 +12,8 @@ from typing import Any, TypedDict
 from uuid import uuid4
 
 KEY = "history"  # in the manifest
-MOST_STEPS = 200  # every command reads the manifest, and a step adds about 2 kB to it
-MOST_BYTES = 1_000_000_000  # of the steps' files; one mark among 5,000 reviews keeps 3 MB
+MOST_STEPS = 500  # every command reads the manifest, and a step adds about 2 kB to it
+MOST_BYTES = 500_000_000  # of the steps' files; among 5,000 reviews, one keeps 0.2 to 3 MB
 
 Saved = dict[str, Any]  # a manifest, as JSON
 

@@ -155,16 +155,19 @@ def drafting(target: StrPath, kind: Kind = REVIEW_MODEL) -> Iterator[Path]:
 
 
 def discard_draft(folder: Path) -> None:
-    """Delete what a writer that was killed has left, and the folder too if that is all it holds."""
+    """Delete what a writer that was killed has left. One that is at work is left alone."""
     from filelock import FileLock, Timeout
 
-    if (folder / _DRAFT).exists():
-        with suppress(Timeout), FileLock(folder / _LOCK, timeout=0):  # unless one is at work
-            shutil.rmtree(folder / _DRAFT, ignore_errors=True)
-            if not (folder / MANIFEST).exists():
-                _sweep(folder, {"files": {}})
-    if not (folder / _DRAFT).exists() and {path.name for path in folder.iterdir()} <= {_LOCK}:
-        shutil.rmtree(folder, ignore_errors=True)
+    is_model = (folder / MANIFEST).exists()
+    if not (folder / (_DRAFT if is_model else _LOCK)).exists():
+        return
+    with suppress(Timeout, InputError), FileLock(folder / _LOCK, timeout=0):
+        shutil.rmtree(folder / _DRAFT, ignore_errors=True)
+        if (folder / MANIFEST).exists():
+            _sweep(folder, _read_manifest(folder, REVIEW_MODEL))
+        else:
+            _sweep(folder, {"files": {}})
+            (folder / _LOCK).unlink()
 
 
 def commit(draft: Path, contents: dict[str, Any], kind: Kind = REVIEW_MODEL) -> None:

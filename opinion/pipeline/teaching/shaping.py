@@ -4,39 +4,38 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from corpora.errors import InputError
-from corpora.layouts.codebook import NONE, SEPARATOR, Row, one_line
+from corpora.layouts.codebook import NONE, SEPARATOR, Row, one_line, parts_of
 from corpora.limits import ENTRIES, ENTRY_CHARACTERS, NAME_CHARACTERS
 from corpora.messages import Notify
 from corpora.reading.locations import StrPath
 from opinion.answers.answer import Side
 from opinion.model import Model
 from opinion.pipeline.teaching.codebook import adopt
-from opinion.themes.theme import Theme, ThemeList
-
-Described = tuple[str, str]  # a name, and what belongs to it
+from opinion.pipeline.themes.learning import with_masked_examples
+from opinion.themes.theme import Definition, Theme, ThemeList
 
 _WHERE = "The themes"  # in place of a file and a line
 
 
-def add(model: StrPath, side: Side, described: Described, notify: Notify) -> Model:
-    return _with_rows(model, None, lambda _: [_new_row(described, side)], notify)
+def add(model: StrPath, side: Side, name: str, definition: Definition, notify: Notify) -> Model:
+    return _with_rows(model, None, lambda _: [_new_row(name, side, definition)], notify)
 
 
-def split(model: StrPath, theme: str, parts: Sequence[Described], notify: Notify) -> Model:
-    """The parts take its place, under its parent."""
+def split(model: StrPath, theme: str, parts: Sequence[tuple[str, str]], notify: Notify) -> Model:
+    """The parts, each a name and a description, take its place under its parent."""
     if len(parts) < 2:
         raise InputError("Name at least two parts.")
 
     def rows(whole: Theme) -> list[Row]:
-        return [replace(_new_row(part, whole.side), parent=whole.aspect) for part in parts]
+        own = (_new_row(name, whole.side, Definition(words)) for name, words in parts)
+        return [replace(row, parent=whole.aspect) for row in own]
 
     return _with_rows(model, theme, rows, notify)
 
 
-def describe(model: StrPath, theme: str, description: str, notify: Notify) -> Model:
+def describe(model: StrPath, theme: str, definition: Definition, notify: Notify) -> Model:
     """From then on it is matched by these words, though it was discovered."""
-    words = _checked_description(description)
-    return _with_rows(model, theme, lambda one: [replace(_row(one), description=words)], notify)
+    return _with_rows(model, theme, lambda one: [_defined(_row(one), definition)], notify)
 
 
 def regroup(model: StrPath, theme: str, parent: str, notify: Notify) -> Model:
@@ -59,10 +58,13 @@ def checked_name(name: str) -> str:
     return name
 
 
-def _checked_description(description: str) -> str:
-    if len(description) > ENTRY_CHARACTERS:
-        raise InputError("A description has up to {:,} characters.", ENTRY_CHARACTERS)
-    return one_line(description)
+def _defined(row: Row, definition: Definition) -> Row:
+    examples = SEPARATOR.join(definition.examples)
+    if max(len(definition.description), len(examples)) > ENTRY_CHARACTERS:
+        template = "A description has up to {:,} characters, and so have the examples."
+        raise InputError(template, ENTRY_CHARACTERS)
+    row = replace(row, description=one_line(definition.description), examples=parts_of(examples))
+    return with_masked_examples([row])[0]
 
 
 def _with_rows(
@@ -95,6 +97,5 @@ def _row(entry: Theme) -> Row:
     return Row(_WHERE, entry.name, entry.side, ids=(entry.id,))
 
 
-def _new_row(described: Described, side: str) -> Row:
-    name, description = described
-    return Row(_WHERE, checked_name(name), side, _checked_description(description))
+def _new_row(name: str, side: str, definition: Definition) -> Row:
+    return _defined(Row(_WHERE, checked_name(name), side), definition)

@@ -1,10 +1,12 @@
 """What a page needs to show its controls. Templates have it as `editing`."""
 
+from contextlib import suppress
 from functools import cached_property
 from typing import Any, NamedTuple
 
 import pandas as pd
 
+from corpora.errors import InputError
 from opinion.model import Model
 from opinion.storage import history
 from opinion.text.pieces.cleaning import readable
@@ -67,6 +69,14 @@ class Controls:
             for at, one in enumerate(listed.all)
             if one.merged_into and listed.root(at) == listed.position(theme_id)
         ]
+
+    def merges_with(self, theme_id: str) -> list[Entry]:
+        listed, found = self.listed, []
+        for other in self.themes:
+            with suppress(InputError):  # of the other side, or for unlike categories
+                listed.merged(listed.position(theme_id), listed.position(other.id))
+                found.append(other)
+        return found
 
     def marked(self, review: dict[str, Any]) -> Marked | None:
         """Two files of one name give their lines the same ids, so the rest must agree too."""

@@ -1,19 +1,39 @@
 """All that the app has under way: the open model, an upload, and its training."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
-from threading import Lock, RLock, Timer
+from threading import RLock, Timer
 
 from corpora.errors import InputError
+from corpora.messages import Notice
 from corpora.reading.locations import StrPath, split_name
 from opinion.model import Model
 from opinion.storage import history
+from opinion.themes.theme import Theme
 from opinion.web.editing.files import uploads
 from opinion.web.editing.files.jobs import Job
 from opinion.web.editing.files.uploads import Upload
 from opinion.web.editing.shelf import Shelf, id_of
 
 PATIENCE = 30 * 60  # seconds, after which an upload that nobody attends to is deleted
+
+
+@dataclass(frozen=True)
+class Writer:
+    """The open model, for one request that changes it. The folder's lock makes others wait."""
+
+    folder: Path
+
+    def theme(self, called: str, side: str | None = None) -> Theme:
+        listed = Model(self.folder).theme_store.listed
+        return listed.all[listed.number(called, side)]
+
+    def change(self, words: str, write: Callable[..., Model]) -> tuple[Model, list[Notice]]:
+        """`write` is the library's call, given the folder and `notify`. Undo shows the `words`."""
+        notices: list[Notice] = []
+        with history.recorded(words):
+            return write(self.folder, notify=notices.append), notices
 
 
 class Editor:
@@ -24,7 +44,7 @@ class Editor:
         self.shelf = Shelf(folder)
         self.upload: Upload | None = None
         self.job: Job | None = None
-        self._lock, self._writing = RLock(), Lock()
+        self._lock = RLock()
         self._expiry: Timer | None = None
         uploads.delete_abandoned()
 
@@ -32,21 +52,13 @@ class Editor:
     def is_training(self) -> bool:
         return self.job is not None and self.job.is_running
 
-    def folder(self, model_id: str) -> Path:
-        """The open model's, if that is the one that the page was showing."""
-        if (folder := self.shelf.folder) is None or id_of(folder) != model_id:
-            raise InputError("Another model is open now. Load the page again.")
-        return folder
-
-    def change(self, model_id: str, words: str, write: Callable[[Path], Model]) -> Model:
-        """Write to the open model, so that it can be undone by these words."""
-        self.require_idle()
-        with self._writing, history.recorded(words):
-            return write(self.folder(model_id))
+    def writer(self, model_id: str) -> Writer:
+        self._require_idle()
+        return Writer(self._folder(model_id))
 
     def open(self, model_id: str) -> None:
         with self._lock:
-            self.require_idle()
+            self._require_idle()
             found = [folder for folder in self.shelf.models() if id_of(folder) == model_id]
             if not found:
                 raise InputError("That model is gone.")
@@ -56,15 +68,15 @@ class Editor:
     def new_upload(self, into: str) -> Upload:
         """For the model with that id or, without one, for a new model."""
         with self._lock:
-            self.require_idle()
+            self._require_idle()
             self.discard()
-            self.upload = Upload(Model(self.folder(into)) if into else None)
+            self.upload = Upload(Model(self._folder(into)) if into else None)
             self._wait_for(self.upload)
             return self.upload
 
     def waiting(self, upload_id: str) -> Upload:
         with self._lock:
-            self.require_idle()
+            self._require_idle()
             if self.upload is None or self.upload.id != upload_id:
                 raise InputError("That file is no longer here. Choose it again.")
             self._wait_for(self.upload)
@@ -95,13 +107,20 @@ class Editor:
         self.cancel()
         self.discard()
 
-    def require_idle(self) -> None:
+    def _folder(self, model_id: str) -> Path:
+        """The open model's, if that is the one that the page was showing."""
+        if (folder := self.shelf.folder) is None or id_of(folder) != model_id:
+            raise InputError("Another model is open now. Load the page again.")
+        return folder
+
+    def _require_idle(self) -> None:
         if self.is_training:
             raise InputError("A file is being read. Try again when that has finished.")
 
     def _ended(self, job: Job) -> None:
         """After a failure the files stay, since another choice on the page may mend it."""
         with self._lock:
+            self.shelf.tidy(job.folder)
             if job.succeeded and job.folder != self.shelf.folder:
                 self.shelf.open(job.folder)
             if job.succeeded or job.cancelled:

@@ -1,5 +1,6 @@
 """Marking a review right or wrong, and labelling one review after another."""
 
+from functools import partial
 from typing import Annotated, Any, Literal
 
 import pandas as pd
@@ -7,7 +8,7 @@ from fastapi import Body, Request, Response
 from pydantic import Field as Limits
 
 from corpora.errors import InputError
-from corpora.messages import Message, Notice
+from corpora.messages import Message
 from opinion.model import Model
 from opinion.pipeline.teaching import choosing, labelling
 from opinion.pipeline.teaching.marking import mark
@@ -16,7 +17,7 @@ from opinion.text.pieces.cleaning import readable
 from opinion.themes.teaching.labels import PERSON, answers_of
 from opinion.web import templating
 from opinion.web.editing.controls import entries_of, last_step
-from opinion.web.editing.replies import Done, Field, ModelId, TheEditor, done, new_router, page
+from opinion.web.editing.replies import Done, Field, TheEditor, TheWriter, done, new_router, page
 
 SIDES = ("complaint", "praise")
 # Reviews that the page is given at once. Each round of teaching is chosen by what the last taught.
@@ -30,18 +31,15 @@ router = new_router()
 
 @router.post("/edit/mark")
 def correct(
-    editor: TheEditor,
-    model: ModelId,
+    writer: TheWriter,
     review: Annotated[Key, Body()],
     theme: Field,
     answer: Annotated[Literal["right", "wrong", "unmarked"], Body()],
 ) -> Done:
-    listed = Model(editor.folder(model)).theme_store.listed
     has = {"right": True, "wrong": False}.get(answer)
     deed = "Took back a mark" if has is None else f"Marked a review {answer}"
-    words, marks = f"{deed} for “{listed.all[listed.number(theme)].name}”", {review: {theme: has}}
-    notices: list[Notice] = []
-    editor.change(model, words, lambda folder: mark(folder, marks, "correct", notices.append))
+    words = f"{deed} for “{writer.theme(theme).name}”"
+    _, notices = writer.change(words, partial(mark, marks={review: {theme: has}}, use="correct"))
     return done([Message("{}.", words), *notices])
 
 
@@ -69,12 +67,12 @@ def labelling_page(
 
 @router.post("/edit/next")
 def next_reviews(
-    editor: TheEditor, model: ModelId, scope: Field, purpose: Annotated[Purpose, Body()]
+    writer: TheWriter, scope: Field, purpose: Annotated[Purpose, Body()]
 ) -> list[dict[str, Any]]:
     """A check suggests nothing, for whoever saw the model's answer would agree too often."""
-    own = Model(editor.folder(model))
+    own = Model(writer.folder)
     if own.contents.outdated:
-        own = editor.change(model, "Upgraded the model's format", upgrade)
+        own, _ = writer.change("Upgraded the model's format", upgrade)
     listed, numbers, count = own.theme_store.listed, _numbers(own, scope), BATCH[purpose]
     if purpose == "teach":
         found = labelling.to_ask(own, numbers, count)
@@ -95,14 +93,13 @@ def next_reviews(
 
 @router.post("/edit/labels")
 def save_labels(
-    editor: TheEditor,
-    model: ModelId,
+    writer: TheWriter,
     purpose: Annotated[Purpose, Body()],
     scope: Field,
     labels: Annotated[dict[Key, dict[str, bool]], Body(min_length=1)],
 ) -> dict[str, Any]:
     words = f"Labelled {len(labels):,} review{'s' * (len(labels) > 1)}"
-    new = editor.change(model, words, lambda folder: mark(folder, labels, purpose, lambda _: None))
+    new, _ = writer.change(words, partial(mark, marks=labels, use=purpose))
     figures = templating.render("editing/figures.html", **_figures(new, _numbers(new, scope)))
     return {"figures": figures, "step": last_step(new)}
 

@@ -12,7 +12,7 @@ from corpora.messages import Message
 from opinion.web import templating
 from opinion.web.addresses import Address
 from opinion.web.editing import wording
-from opinion.web.editing.editor import Editor
+from opinion.web.editing.editor import Editor, Writer
 from opinion.web.editing.shelf import NoModel
 from opinion.web.server import api
 
@@ -21,8 +21,13 @@ def _editor(request: Request) -> Editor:
     return request.app.state.editor
 
 
+def _writer(request: Request, opinion_model: Annotated[str, Header()]) -> Writer:
+    """The header has the id of the model that the page shows."""
+    return _editor(request).writer(opinion_model)
+
+
 TheEditor = Annotated[Editor, Depends(_editor)]
-ModelId = Annotated[str, Header(alias="Opinion-Model")]  # of the model that the page shows
+TheWriter = Annotated[Writer, Depends(_writer)]
 Field = Annotated[str, Body(embed=True)]
 Done = dict[str, Any]
 

@@ -46,10 +46,16 @@ _CONTROLS = {
     "merge_into": "“Merge”",
     "restore": "“Show again”",
     "check": "“Label reviews”",
+    "score": "Scoring a text",
+    "method": "the classic method",
     "where": "filters",
     "by": "comparisons",
 }
 _ELSEWHERE = "the command line"  # for what no page can do
+_NO_ENCODER = (
+    "The themes are rougher than usual, because the sentence encoder could not be fetched. "
+    "For better ones, go online and start a new model."
+)
 
 
 class Said(TypedDict):
@@ -62,7 +68,8 @@ def worded(message: Message) -> str:
 
 
 def said(message: Message) -> Said:
-    return {"text": worded(message), "caution": isinstance(message, Caution)}
+    text = _NO_ENCODER if getattr(message, "kind", "") == "no_encoder" else worded(message)
+    return {"text": text, "caution": isinstance(message, Caution)}
 
 
 def of_failure(error: OSError) -> str:

@@ -4,13 +4,16 @@ import user
 import opinion
 from corpora import InputError
 from opinion.pipeline.teaching import shaping
+from opinion.themes.theme import Definition
 
 LEAKS, RUST = "Leaks, drips", "Corrosion"
 
 
 def test_one_change_leaves_the_other_themes_as_they_were(kettles, own_kettles, notices):
     before = kettles.codebook().set_index("theme_id")[["name", "reviews"]]
-    shaping.add(own_kettles, "complaint", ("Cable", "The power cord is too short."), notices)
+    shaping.add(
+        own_kettles, "complaint", "Cable", Definition("The power cord is too short."), notices
+    )
     model = shaping.regroup(own_kettles, "Cable", " Wiring ", notices)
     after = model.codebook().set_index("theme_id")
     assert after.loc[before.index, before.columns].equals(before)
@@ -28,7 +31,10 @@ def test_parts_take_the_place_of_a_theme(coded, own, having, notices):
 
 
 def test_a_description_says_what_is_counted(own, notices):
-    model = shaping.describe(own, "Too loud", "The power cord is too short.", notices)
+    cord = Definition("The power cord is too short.", ("A short cord, says ann@example.com", " "))
+    model = shaping.describe(own, "Too loud", cord, notices)
+    (example,) = model.theme_store.listed.by_id("c3").definition.examples
+    assert example.startswith("A short cord") and "ann@" not in example
     assert model.reviews(theme="Too loud")["text"].str.contains("cord").any()
 
 

@@ -213,6 +213,12 @@ def test_a_failure_is_mended_on_the_page_and_the_addition_can_be_undone(own_kett
     assert user.snapshot(own_kettles) == before
 
 
+def test_a_training_that_fails_leaves_no_folder(tmp_path):
+    client = client_of()
+    trained(client, give(client, {"a.csv": "text\nNone\n"})[0])
+    assert "no reviews to learn from" in problem(client) and not names_in(tmp_path / HOME)
+
+
 def test_an_upload_does_not_linger(scratch, monkeypatch):
     with client_of() as client:
         give(client, {"a.csv": EXPORT})
@@ -239,6 +245,7 @@ def test_the_model_that_was_last_in_use_is_opened_again(tmp_path, own_kettles, g
     shutil.copytree(own_kettles, home / "kettles")
     shutil.copytree(gadgets.store.folder, home / "gadgets")
     (home / "killed" / ".opinion-draft").mkdir(parents=True)
+    (home / "killed" / ".opinion-lock").touch()
     for name in ("kettles", "gadgets"):
         assert client_of().post("/edit/open", json={"model": id_of(home / name)}).is_success
         assert f"<code>{home / name}</code>" in client_of().get("/edit/files").text

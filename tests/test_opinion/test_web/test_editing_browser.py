@@ -19,13 +19,13 @@ DROP = """([name, text]) => {
   dataTransfer.items.add(new File([text], name));
   document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
 }"""
-TRAINING = 120_000  # milliseconds, on a busy machine
+PATIENCE = 120_000  # milliseconds, for the server to work on a busy machine
 
 
 def press(place, name):
     """A button that changes something, and so loads a page."""
     page = getattr(place, "page", place)
-    with page.expect_navigation():
+    with page.expect_navigation(timeout=PATIENCE):
         place.get_by_role("button", name=name).first.click()
 
 
@@ -53,16 +53,18 @@ def test_from_a_dropped_file_to_a_corrected_count_and_back_after_a_restart(
         page = visit(address)
         assert_fits(page)
         page.evaluate(DROP, ["empty.csv", ""])
-        expect(page.get_by_role("alert")).to_contain_text("empty.csv: it is empty")
+        expect(page.get_by_role("alert")).to_contain_text(
+            "empty.csv: it is empty", timeout=PATIENCE
+        )
         page.evaluate(DROP, ["March.csv", reviews.to_csv(index=False)])
-        expect(page.get_by_label("stars")).to_have_value("stars")
+        expect(page.get_by_label("stars")).to_have_value("stars", timeout=PATIENCE)
         expect(page.get_by_label(MARKUP)).to_have_value("")
-        with page.expect_navigation():
+        with page.expect_navigation(timeout=PATIENCE):
             page.get_by_label("zone").select_option(label="Product or branch")
         assert_fits(page)
         press(page, "Find the themes")
         expect(page.get_by_role("progressbar")).to_be_visible()
-        page.wait_for_url(address, timeout=TRAINING)
+        page.wait_for_url(address, timeout=PATIENCE)
         folder = tmp_path / HOME / "march"
         expect(page.get_by_role("status")).to_contain_text(str(folder))
         assert list(opinion.Model(folder).products.index) == ["ash", "birch", "cedar"]
@@ -112,7 +114,9 @@ def test_themes_are_shaped_and_every_change_is_undone(visit, served):
     page.get_by_role("button", name="Rename").click()
     page.get_by_label("New name").fill("Lid leaks")
     page.keyboard.press("Enter")
-    expect(page.get_by_role("alert")).to_contain_text("To join them, use “Merge”.")
+    expect(page.get_by_role("alert")).to_contain_text(
+        "To join them, use “Merge”.", timeout=PATIENCE
+    )
     page.keyboard.press("Escape")
     page.get_by_role("button", name="Merge", exact=True).click()
     page.get_by_label("Merge into").select_option("c1")
@@ -131,7 +135,7 @@ def test_labelling_by_keyboard_measures_as_it_goes(visit, served):
     leaks = opinion.Model(folder).themes().set_index("name").filter(like="leak", axis=0).iloc[0]
     page = visit(f"{address}edit/label?scope={leaks['theme_id']}")
     reading, measured = page.locator(".reading"), page.get_by_label("Measured so far")
-    expect(page.get_by_role("button", name="Yes")).to_be_enabled()
+    expect(page.get_by_role("button", name="Yes")).to_be_enabled(timeout=PATIENCE)
     first = reading.inner_text()
     page.keyboard.press("y")
     page.keyboard.press("ArrowLeft")
@@ -140,17 +144,17 @@ def test_labelling_by_keyboard_measures_as_it_goes(visit, served):
     for _ in range(30):
         found += (has := "leak" in reading.inner_text())
         page.keyboard.press("y" if has else "n")
-    expect(measured).to_contain_text("30 checked", timeout=TRAINING)
+    expect(measured).to_contain_text("30 checked", timeout=PATIENCE)
     expect(measured).to_contain_text(f"{found} of {found} that you found were counted")
     assert found and measured.locator("tbody td").nth(2).inner_text() == "100%"
     assert_fits(page)
 
     page = visit(f"{address}edit/label")
-    expect(reading).to_have_text(first)
+    expect(reading).to_have_text(first, timeout=PATIENCE)
     page.keyboard.type("cord\n")
     expect(page.get_by_role("checkbox", name="cord")).to_be_checked()
     page.keyboard.press("Enter")
-    expect(page.get_by_role("status").first).to_have_text("Saved", timeout=TRAINING)
+    expect(page.get_by_role("status").first).to_have_text("Saved", timeout=PATIENCE)
     assert first in set(opinion.Model(folder).reviews(theme="short cord")["text"])
     assert_fits(page)
 

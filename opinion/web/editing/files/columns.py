@@ -8,6 +8,7 @@ from corpora.cells.values import as_text, fold
 from corpora.errors import InputError
 from corpora.schemas.column_names import TEXT_ROLES
 from corpora.schemas.surveys.measures import CSAT, NPS, STARS
+from opinion.text.names import word_list
 from opinion.web.editing.files.preview import Preview
 from opinion.web.editing.wording import KEEP, ROLES, UNUSED
 
@@ -41,7 +42,8 @@ class Choices:
                 roles = {other: names for other, names in roles.items() if other not in MEASURES}
             others = [name for name in now.get(one, ()) if name != column]
             roles[one] = others if one != role else [*others * (role == "text"), column]
-        keep = [name for name in self.keep if name != column] + [column] * (role == KEEP)
+        keep = [name for name in self.keep if fold(name) != fold(column)]
+        keep += [" ".join(word_list(column))] * (role == KEEP)  # a comma would make it two
         return type(self)(roles, keep)
 
     def in_effect(self, seen: Preview) -> dict[str, Sequence[str]]:
@@ -55,6 +57,6 @@ class Choices:
         fixed, columns = {*map(fold, (*kept, *seen.segments))}, []
         for name, cells in seen.rows.items():
             text, stays = as_text(cells), fold(name) in fixed
-            role = roles.get(name, KEEP if stays or name in self.keep else UNUSED)
+            role = roles.get(name, KEEP if stays or fold(name) in map(fold, self.keep) else UNUSED)
             columns.append(Column(name, role, list(text[text != ""].unique()[:EXAMPLES]), stays))
         return columns

@@ -10,17 +10,19 @@ from pathlib import Path
 from threading import Thread
 from typing import Any
 
-from opinion.storage.model_folder import MANIFEST, discard_draft
+from corpora.messages import some_of
+from opinion.storage.model_folder import MANIFEST
 from opinion.web.editing.files import worker
 from opinion.web.editing.files.uploads import Upload
 from opinion.web.editing.wording import Said
 
 TOLD = ("trained", "added", "themes_opened")  # beside the cautions; a terminal is told more
+FILES_NAMED = 3
 _DIED = "Training stopped unexpectedly, as it does if memory runs out. The terminal may say more."
 
 
 class Job:
-    """`ended` is called once the folder is tidy, whether the job succeeded or not."""
+    """`ended` is called once its process is gone, whether the job succeeded or not."""
 
     def __init__(self, upload: Upload, folder: Path, ended: Callable[["Job"], None]) -> None:
         self.upload, self.folder, self._ended = upload, folder, ended
@@ -52,7 +54,7 @@ class Job:
 
     def _watch(self) -> None:
         upload = self.upload
-        names = ", ".join(path.name for path in upload.files)
+        names = some_of([path.name for path in upload.files], FILES_NAMED)
         order = {
             "upload": str(upload.folder),
             "change": upload.into and f"Added {names}",
@@ -67,9 +69,6 @@ class Job:
                     self._hear(json.loads(line))
         # One that was stopped just after its commit has done its work too.
         self.succeeded = not self.failure or _manifest(self.folder) != self._before
-        if not self.succeeded:
-            with suppress(OSError):
-                discard_draft(self.folder)
         self._ended(self)
 
     def _hear(self, event: dict[str, Any]) -> None:

@@ -80,6 +80,23 @@ document.addEventListener("click", ({ target }) => {
   if (target.matches(".toast > button")) show([]);
 });
 
+// A box that is left for a button must not swallow that click, so text waits for "Apply".
+document.addEventListener("change", ({ target }) => {
+  if (target.matches("[data-on-change] :is(select, [type=checkbox])")) target.form.requestSubmit();
+});
+
+document.addEventListener("keydown", event => {
+  const { key, target } = event;
+  if (!target.matches("[data-on-change] *")) return;
+  if (key === "Enter" && target.matches("input")) {
+    event.preventDefault();  // or it would press the first button, which may start a training
+    target.form.requestSubmit();
+  } else if (key.startsWith("Arrow") && target.matches("select")) {
+    event.preventDefault();  // or each choice on the way would be sent
+    target.showPicker();
+  }
+});
+
 // A page that the browser has kept for "back" would show counts that have changed since.
 addEventListener("pageshow", event => event.persisted && location.reload());
 

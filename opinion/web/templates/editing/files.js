@@ -37,23 +37,6 @@ addEventListener("drop", event => {
   if (zone) upload(zone.querySelector("input"), [...event.dataTransfer.files]);
 });
 
-// A box that is left for a button must not swallow that click, so text waits for "Apply".
-document.addEventListener("change", ({ target }) => {
-  if (target.matches("[data-on-change] :is(select, [type=checkbox])")) target.form.requestSubmit();
-});
-
-document.addEventListener("keydown", event => {
-  const { key, target } = event;
-  if (!target.matches("[data-on-change] *")) return;
-  if (key === "Enter" && target.matches("input")) {
-    event.preventDefault();  // or it would start the training
-    target.form.requestSubmit();
-  } else if (key.startsWith("Arrow") && target.matches("select")) {
-    event.preventDefault();  // or each role on the way would be taken from its column
-    target.showPicker();
-  }
-});
-
 async function watch(card) {
   const [bar, steps] = card.querySelectorAll("progress, .steps");
   try {

@@ -44,6 +44,7 @@ function offerUndo(step) {
 
 async function fetchMore() {
   card.ariaBusy = part("fieldset").disabled = true;
+  part(".product-name").textContent = "";
   part(".reading").textContent = "Choosing reviews…";
   await saving;
   if (!unsaved.size) reviews.push(...await post("/edit/next", { scope, purpose }));
@@ -99,6 +100,13 @@ function narrow(text) {
     item.hidden = !words.every(word => item.textContent.toLowerCase().includes(word));
   }
   choose(text ? matching()[0] : null);
+  listTicked();
+}
+
+/** In a long list, a tick may be out of sight. */
+function listTicked() {
+  const names = boxes.filter(box => box.checked).map(box => box.parentElement.textContent.trim());
+  part(".ticked").textContent = `Ticked: ${names.join(" · ") || "none"}`;
 }
 
 function move(by) {
@@ -135,6 +143,7 @@ card.addEventListener("click", ({ target }) => {
   else if (button) back();
 });
 finder?.addEventListener("input", () => narrow(finder.value));
+part(".choices")?.addEventListener("change", listTicked);
 addEventListener("beforeunload", event => unsaved.size && event.preventDefault());
 
 showReview();
