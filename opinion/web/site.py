@@ -27,7 +27,7 @@ View = dict[str, Any]
 LEADING = 5  # themes or products in a short list
 FEWEST_SAYING = 3  # reviews, for a theme to lead beside a larger one
 MOST_CHOICES = 500  # of a filter's values
-REMEMBERED = 256  # answers
+REMEMBERED = 256  # answers, and again views
 
 
 class Site:
@@ -35,6 +35,7 @@ class Site:
 
     def __init__(self, model: Model) -> None:
         self.model, self.ask = model, lru_cache(REMEMBERED)(model.answer)
+        self.view = lru_cache(REMEMBERED)(lambda view, at: view(self, at))
         self.judges_clauses = model.evidence.judges_clauses
         self.sides: list[Side] = ["complaint", "praise"] if self.judges_clauses else []
 

@@ -43,10 +43,10 @@ def add(router: APIRouter, site: Callable[[], Site] | None, served: Sequence[str
     def made(request: Request) -> Response:
         if site is None:
             return _shown(request, "api_only", 200, served=served)
-        now, at = site(), Address(request.scope["route"].path, request.query_params.multi_items())
-        view = _VIEWS[at.path]
+        at = Address(request.scope["route"].path, tuple(request.query_params.multi_items()))
+        now, view = site(), _VIEWS[at.path]
         try:
-            name, status, values = view.__name__, 200, view(now, at)
+            name, status, values = view.__name__, 200, now.view(view, at)
         except InputError as error:
             name, status, values = "refusal", 400, {"refusal": error.message}
         return _shown(request, name, status, **{"at": at} | now.frame | values)
