@@ -22,7 +22,7 @@ from opinion.text.names import sanitise
 from opinion.text.pieces.cleaning import readable
 from opinion.themes.members import PERCENT, ThemeStore
 
-BATCH = 2_000  # reviews, whose rows take some 20 MB while they are made
+BATCH = 1_000  # reviews; smaller batches save little memory, and each reads the texts again
 
 
 @dataclass(frozen=True)

@@ -85,8 +85,10 @@ def serve(
     """
     from opinion.web.server.app import listen, run
     from opinion.web.server.guard import Access
+    from opinion.web.server.workers import share_one_heap
     from recsys.serving import web_app
 
+    share_one_heap()
     access = Access(host, token, allow_host or ())
     with listen(host, port) as listening:
         run(web_app(model or [], access, edit=edit or not model), listening)

@@ -1,11 +1,14 @@
 """The few threads that answer, and the queue for them, which a client leaves by hanging up."""
 
 import asyncio
+import ctypes
+import platform
 from collections.abc import AsyncIterator, Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from threading import BoundedSemaphore
 from typing import TypeVar
 
+import pyarrow as pa
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 
@@ -15,6 +18,7 @@ WORKERS = 2  # so that one slow answer holds nobody up. More would only share th
 MOST_REQUESTS = 64  # waiting or under way; the last of them waits some ten seconds
 RETRY_SECONDS = 5
 HUNG_UP = 499  # the status that nginx logs for it. Nobody receives it
+M_ARENA_MAX = -8  # from glibc's malloc.h
 
 # One queue for the process, as its memory and its GIL are.
 _pool = ThreadPoolExecutor(WORKERS, "answering")
@@ -25,6 +29,16 @@ class Busy(HTTPException):
     def __init__(self) -> None:
         detail = "The server is busy. Try again in a few seconds."
         super().__init__(503, detail, {"Retry-After": str(RETRY_SECONDS)})
+
+
+def share_one_heap() -> None:
+    """For a process that only serves, before it opens a model.
+
+    Arrow and malloc would each keep a heap for every thread, and their peaks would add up.
+    """
+    pa.set_memory_pool(pa.system_memory_pool())
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
 
 
 async def in_turn(request: Request, work: Callable[[], Result]) -> Result:
