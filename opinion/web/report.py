@@ -88,7 +88,7 @@ def report(model: Model, out: StrPath) -> None:
         templating.parts("parts/products.html", **context),
     )
     needs = {
-        name: [(row["product_id"], ui.ranked(row)) for row in need.rows]
+        name: {"rows": {row["product_id"]: ui.ranked(row) for row in need.rows}, **need.orders}
         for name, need in asked.items()
     }
     sections = {

@@ -22,7 +22,8 @@ SAMPLE = 500  # reviews, to tell their usual length
 @dataclass(frozen=True)
 class Need:
     wordings: list[str]
-    rows: list[View]  # the products for which it is discussed, the best first
+    rows: list[View]  # of the products that have a rank for it
+    orders: dict[str, list[tuple[str, bool]]]  # "best" and "worst": each id, and if it has a rank
 
 
 def aspects(model: Model, products: pd.Index) -> pd.DataFrame:
@@ -49,10 +50,14 @@ def needs(site: Site, every: ProductQuery) -> dict[str, Need]:
         if len(found) == most or len(quoted) > room:
             break
         with suppress(InputError):  # it is only a verdict, or these products never have it
-            answer = model.answer(replace(every, needs=(name,)))
-            rows = list(map(_with_one_quote, records(answer.rows[answer.rows["mentions"] > 0])))
+            question = replace(every, needs=(name,))
+            answer = model.answer(question)
+            worst = model.answer(replace(question, worst=True, quoted=False))
+            orders = {"best": _order(answer.rows), "worst": _order(worst.rows)}
+            rows = list(map(_with_one_quote, records(answer.rows.dropna(subset="rank"))))
             said = [one.facts["wordings"] for one in answer.notices if one.kind == "counted"]
-            found[name] = Need([word for own in said for word in cast(dict[str, int], own)], rows)
+            wordings = [word for own in said for word in cast(dict[str, int], own)]
+            found[name] = Need(wordings, rows, orders)
             counted.update(found[name].wordings)
             quoted.update(
                 row[f"{s}_review_id"] for row in rows for s in ("pro", "con") if row[f"{s}_quote"]
@@ -60,14 +65,18 @@ def needs(site: Site, every: ProductQuery) -> dict[str, Need]:
     return found
 
 
+def _order(rows: pd.DataFrame) -> list[tuple[str, bool]]:
+    return list(zip(rows["product_id"], rows["rank"].notna().tolist(), strict=True))
+
+
 def _candidates(site: Site) -> list[str]:
-    """The leading aspects, then what the complaints are about."""
+    """The leading aspects, then what the themes are about, and then the other aspects."""
     if not site.judges_clauses:
         return []
     themes = site.model.theme_store
     largest = themes.listed.shown.loc[themes.members["theme"].value_counts().index]
-    words = [own[0] for own in largest["words"][largest["side"] == "complaint"] if own]
-    return list(dict.fromkeys([*site.topics[: MOST_NEEDS // 2], *words, *site.topics]))
+    words = [own[0] for own in largest["words"] if own]
+    return list(dict.fromkeys([*site.topics[: MOST_NEEDS // 4], *words, *site.topics]))
 
 
 def _with_one_quote(row: View) -> View:

@@ -78,7 +78,7 @@ def branches(tmp_path_factory):
     """A checked NPS survey. Only `ash` rusts, two kettles share a name, and a fault comes late."""
     late = [planted.novelty(40, month).assign(stars=1) for month in ("2023-11-01", "2023-12-01")]
     table = pd.concat([planted.kettle_corpus(each=200), *late], ignore_index=True)
-    names = {"ash": "No Drip Kettle", "birch": "Cream Kettle", "cedar": "Cream Kettle"}
+    names = {"ash": "No Drip Kettle", "birch": "Leak Guard", "cedar": "Leak Guard"}
     form = table[["product_id", "review_id", "date", "text"]].assign(
         NPS=2 * table["stars"],
         product_title=table["product_id"].map(names),

@@ -201,7 +201,7 @@ def test_a_theme_comes_up_most_where_its_share_is_highest(client, shop, monkeypa
 def test_a_filter_that_would_hide_a_named_product_is_turned_off(survey):
     page = words(survey, "/compare?product=birch&product=cedar&city=Paris&since=2023-06")
     assert "This page ignores the filter “Paris”, which" in page
-    assert "Cream Kettle (Paris)" in page and "Cream Kettle (London)" in page
+    assert "Leak Guard (Paris)" in page and "Leak Guard (London)" in page
     assert "ignores the filter “Paris”" in words(survey, "/product?id=cedar&city=Paris")
     assert "ignores" not in words(survey, "/compare?product=ash&city=Paris&off=city")
 

@@ -51,6 +51,15 @@ def test_names_match_as_people_type_them(words, visit, address):
     assert listed(page) == ["The Saltmarrow Inn"]
 
 
+def test_a_need_has_the_order_that_the_library_gives(visit, address, shop):
+    for worst in ("", "true"):
+        page = visit(f"{address}#products?for=battery&worst={worst}")
+        rows = shop.query(needs="battery", worst=bool(worst), top=20)
+        ranks = rows["rank"].astype("string").fillna("–").tolist()
+        expect(page.locator("#ranking h3")).to_have_text(rows["title"].tolist())
+        expect(page.locator("#ranking .rank")).to_have_text(ranks)
+
+
 def test_names_match_as_they_do_in_the_library(visit, address, shop):
     page = visit(f"{address}#products")
     for words in ("bass 200", "lark", "marrow", "the inn in porto", "fennick hotels", "H4", "go"):
@@ -70,6 +79,10 @@ def test_a_whole_name_is_no_denial_and_namesakes_are_told_apart(visit, branches,
     page.emulate_media(media="print")
     expect(page.locator("h1:visible")).to_have_text("Best products matching “no drip kettle”")
     page.emulate_media(media="screen")
+    page.get_by_label("Search").fill("leaks")
+    expect(page.locator("h1:visible")).to_contain_text("Best for “leak")
+    page.get_by_role("link", name="See the names that match “leaks”").click()
+    expect(page.locator("#ranking > li")).to_have_count(2)
     page.get_by_label("Search").fill("")
     for box in page.locator(".pick input").all():
         box.check()
@@ -77,7 +90,7 @@ def test_a_whole_name_is_no_denial_and_namesakes_are_told_apart(visit, branches,
     page.get_by_role("link", name="No Drip Kettle ✕").click()
     expect(page.locator(".brief:visible")).to_have_count(2)
     names = page.locator(".brief:visible h3").all_inner_texts()
-    assert sorted(names) == ["Cream Kettle (London)", "Cream Kettle (Paris)"]
+    assert sorted(names) == ["Leak Guard (London)", "Leak Guard (Paris)"]
 
 
 def test_links_lead_to_the_whole_review_and_back_restores_the_view(visit, address, shop):

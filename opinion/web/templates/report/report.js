@@ -17,7 +17,7 @@ const needOf = new Map(Object.entries(packed.words).map(([word, need]) => [plain
 const products = new Map(
   JSON.parse(byId("labels").textContent).map(([id, category, title, city], at) => {
     const name = plain(`${title} ${category} ${city}`);
-    return [id, { category, name, withId: [...name, ...plain(id)], row: ranking.children[at] }];
+    return [id, { category, title: plain(title).join(" "), name, withId: [...name, ...plain(id)], row: ranking.children[at] }];
   }),
 );
 
@@ -74,31 +74,47 @@ function named(words) {
   return [];
 }
 
-// A word is a need's unless some name has it just so: "creamy" is no "Cream".
+// A need's own word is that need. Another form of it is, unless it is in a name.
 function needMeant(word) {
-  return ![...products.values()].some(({ name }) => name.includes(word)) && needOf.get(word);
+  const wording = needOf.has(word) || named([word]).length ? word : [...needOf.keys()].find((one) => hasWhole([one], word));
+  return needOf.get(wording);
 }
 
-// The whole text may be a name, like "No Sugar Added". If not, its words are names and one need.
+// Whether these are a whole title, or several words that one name has just so.
+function isName(words) {
+  const has = ({ title, name }) => (words.length > 1 ? words.every((word) => name.includes(word)) : title === words[0]);
+  return [...products.values()].some(has);
+}
+
+// A name like "No Sugar Added" is taken whole. Any other text is one need, and words of names.
 function understood(state) {
   const [typed, chosen] = [state.get("words") ?? "", state.get("for")];
   const wanted = { names: plain(typed), left: [], need: own(packed.needs, chosen) && chosen };
-  if (!wanted.names.some(needMeant) && named(wanted.names).length) return wanted;
+  if (/^".*"$/.test(typed) || isName(wanted.names)) return wanted;
   Object.assign(wanted, { names: [], left: typed.match(DENIAL) ?? [] });
   for (const word of plain(typed.replace(DENIAL, " "))) {
     const need = needMeant(word);
-    if (ASKING_WORDS.has(word) || LINKING_WORDS.has(word)) continue;
-    if (need && need === (wanted.need || need)) wanted.need = need;
-    else (!need && named([word]).length ? wanted.names : wanted.left).push(word);
+    if (need && !wanted.need) wanted.need = need;
+    else if (ASKING_WORDS.has(word) || LINKING_WORDS.has(word)) continue;
+    else if (named([word]).length) wanted.names.push(word);
+    else if (!need || need !== wanted.need) wanted.left.push(word);
   }
   return wanted;
 }
 
-function undiscussed(product, need) {
-  const row = product.row.cloneNode(true);
+// In the form of a need's orders: each id, and whether it has a rank.
+function overall(worstFirst) {
+  const order = [...products.keys()].map((id) => [id, true]);
+  return worstFirst ? order.reverse() : order;
+}
+
+function forNeed(id, need) {
+  const html = own(packed.needs[need].rows, id);
+  if (html) return parsed(html).firstElementChild;
+  const row = products.get(id).row.cloneNode(true);
   const said = element("p", "need", element("b", "", need), element("small", "", "Not discussed"));
   row.querySelector(".evidence").replaceChildren(said);
-  row.querySelector(".score").remove();
+  row.querySelector(".score").replaceWith(element("p", "note", "No rank for this"));
   return row;
 }
 
@@ -107,17 +123,14 @@ function listProducts(state) {
   const [category, matching] = [state.get("category"), new Set(named(names))];
   const fits = ([id, product]) => matching.has(id) && (!category || category === product.category);
   const chosen = new Map([...products].filter(fits));
-  const scored = need ? packed.needs[need].filter(([id]) => chosen.has(id)) : [];
-  const rows = need
-    ? scored.map(([, html]) => parsed(html).firstElementChild)
-    : [...chosen.values()].map((product) => product.row);
-  if (state.get("worst")) rows.reverse();
-  rows.forEach((row, at) => (row.querySelector(".rank").textContent = at + 1));
-  scored.forEach(([id]) => chosen.delete(id));
-  for (const product of need ? chosen.values() : []) {
-    rows.push(undiscussed(product, need));
-    rows.at(-1).querySelector(".rank").textContent = "";
-  }
+  const order = own(packed.needs, need)?.[state.get("worst") ? "worst" : "best"] ?? overall(state.get("worst"));
+  const rows = order
+    .filter(([id]) => chosen.has(id))
+    .map(([id, hasRank], at) => {
+      const row = need ? forNeed(id, need) : products.get(id).row;
+      row.querySelector(".rank").textContent = hasRank ? at + 1 : "–";
+      return row;
+    });
   for (const box of rows.map((row) => row.querySelector("input"))) {
     box.checked = state.getAll("product").includes(box.value);
   }
@@ -133,8 +146,10 @@ function listProducts(state) {
   const missed = `Left out: “${left.join(" ")}”. This page finds names${hint}. “opinion serve” takes any need. `;
   const shown = rows.length ? `Products shown: ${rows.length}.` : "No product's name has all of those words.";
   byId("status").replaceChildren(left.length ? missed : "", shown);
-  const also = !need && needOf.get(names.join(" "));
-  if (also) byId("status").append(" ", link(`Rank all of them for “${also}” instead`, "products", { for: also }));
+  const typed = state.get("words") ?? "";
+  if (need && !state.get("for") && named(plain(typed)).length) {
+    byId("status").append(" ", link(`See the names that match “${typed}”`, "products", { words: `"${typed}"` }));
+  }
 }
 
 function comparison(ids) {
