@@ -158,15 +158,14 @@ def discard_draft(folder: Path) -> None:
     """Delete what a writer that was killed has left. One that is at work is left alone."""
     from filelock import FileLock, Timeout
 
-    is_model = (folder / MANIFEST).exists()
-    if not (folder / (_DRAFT if is_model else _LOCK)).exists():
+    if not (folder / _LOCK).exists():
         return
     with suppress(Timeout, InputError), FileLock(folder / _LOCK, timeout=0):
-        shutil.rmtree(folder / _DRAFT, ignore_errors=True)
-        if (folder / MANIFEST).exists():
-            _sweep(folder, _read_manifest(folder, REVIEW_MODEL))
-        else:
-            _sweep(folder, {"files": {}})
+        is_model = (folder / MANIFEST).exists()
+        if (folder / _DRAFT).exists():
+            shutil.rmtree(folder / _DRAFT, ignore_errors=True)
+            _sweep(folder, _read_manifest(folder, REVIEW_MODEL) if is_model else {"files": {}})
+        if not is_model:
             (folder / _LOCK).unlink()
 
 

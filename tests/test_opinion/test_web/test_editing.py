@@ -157,7 +157,9 @@ def test_columns_are_shown_as_understood_and_can_be_changed():
 
     for column, role in (("remark", "text"), ("review", ""), ("area", "keep"), ("rating", "csat")):
         assert choose(column, role) == (shown := shown | {column: role})
-    assert choose("rating", "") == shown | {"rating": ""}
+    assert choose("rating", "") == (shown := shown | {"rating": ""})
+    assert choose("remark", "") == shown | {"remark": ""} and "“Review text”" in problem(client)
+    assert choose("review", "text")["review"] == "text" and problem(client) is None
     choose("author", "keep")
     assert (
         problem(client) == "A model holds no authors, so leave 'author' out of “Keep as a filter”."

@@ -47,9 +47,17 @@ class Choices:
         return type(self)(roles, keep)
 
     def in_effect(self, seen: Preview) -> dict[str, Sequence[str]]:
-        """By role. If the file could not be understood, they are just those that were chosen."""
+        """By role. With a problem, what was `seen` may be from before the last choice."""
         found = {seen.measure if role == STARS else role: own for role, own in seen.roles.items()}
-        return found or dict(self.roles)
+        if seen.problem is None:
+            return found
+        taken = {fold(name) for names in (*self.roles.values(), self.keep) for name in names}
+        rated = not self.roles.keys().isdisjoint(MEASURES)
+        return {
+            role: [name for name in names if fold(name) not in taken]
+            for role, names in found.items()
+            if not (rated and role in MEASURES)
+        } | dict(self.roles)
 
     def columns(self, seen: Preview, kept: Sequence[str]) -> list[Column]:
         """`kept` are those that the model keeps already."""

@@ -30,8 +30,10 @@ class Job:
         self.said: list[Said] = []
         self.failure, self.cancelled, self.succeeded = _DIED, False, False
         self._before = _manifest(folder)
-        # Whatever the reader unpacks then lies with the upload, and is deleted with it.
-        environment = os.environ | {"TMPDIR": str(upload.folder)}
+        environment = os.environ | {
+            "PYTHONPATH": os.pathsep.join(sys.path),  # it runs the code that the server runs
+            "TMPDIR": str(upload.folder),  # what it unpacks is deleted with the upload
+        }
         self._process = subprocess.Popen(
             [sys.executable, "-P", "-m", worker.__name__],
             stdin=subprocess.PIPE,

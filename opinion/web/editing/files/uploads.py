@@ -115,8 +115,10 @@ class Upload:
     def look(self, choices: Choices, options: Options) -> None:
         self.choices, self.options, self.failure = choices, options, ""
         seen = self._preview(self.files[0])
-        # A choice that cannot be followed leaves the columns on the page, to be chosen again.
-        self.seen = seen if len(seen.rows.columns) else replace(self.seen, problem=seen.problem)
+        # A choice that cannot be followed leaves the columns as they were, to be chosen again.
+        if self.seen.roles and not seen.roles:
+            seen = replace(self.seen, reviews=None, notices=(), problem=seen.problem)
+        self.seen = seen
 
     def arguments(self) -> dict[str, Any]:
         """For `train` or `update`, as JSON."""
