@@ -93,7 +93,9 @@ class Controls:
             return None
         key = found["key"].iloc[0]
         has = answers_of(self._personal[self._personal["key"] == key], self.listed).has
-        return Marked(str(key), {self.listed.all[number].id for number in has.nonzero()[1]})
+        return Marked(
+            str(key), {self.listed.all[number].id for number in has.nonzero()[1].tolist()}
+        )
 
     @cached_property
     def _personal(self) -> pd.DataFrame:

@@ -19,6 +19,7 @@ from corpora.limits import UPLOAD_BYTES
 from opinion.web.editing import editor, file_routes
 from opinion.web.editing.files import uploads
 from opinion.web.editing.shelf import HOME, id_of
+from opinion.web.server import live
 from opinion.web.server.guard import Access
 from recsys import web_app
 
@@ -35,6 +36,7 @@ def scratch(tmp_path, monkeypatch):
     (folder := tmp_path / "scratch").mkdir()
     monkeypatch.setattr(tempfile, "tempdir", str(folder))
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(live, "_read_ahead", lambda site: None)  # a second for each server
     return folder
 
 

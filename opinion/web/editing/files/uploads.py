@@ -6,7 +6,6 @@ import shutil
 import tempfile
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from itertools import chain
 from pathlib import Path
 from typing import Any
 from uuid import uuid4
@@ -95,20 +94,12 @@ class Upload:
         """Set a list of products apart, and suggest the product of reviews that name none."""
         if not self.files:
             raise InputError("Choose a file first.")
+        for path in self.files if len(self.files) > 1 else ():
+            if isinstance(self._preview(path).problem, ProductList):
+                self.products = path
+                self.files.remove(path)
+                break
         self.seen, self.is_complete = self._preview(self.files[0]), True
-        if len(self.files) > 1:
-            problems = chain(
-                [self.seen.problem], (self._preview(one).problem for one in self.files[1:])
-            )
-            lists = (
-                one
-                for one, why in zip(self.files, problems, strict=True)
-                if isinstance(why, ProductList)
-            )
-            if products := next(lists, None):
-                self.products = products
-                self.files.remove(products)
-                self.seen = self._preview(self.files[0])
         if self.into is not None and len(self.into.products) == 1:
             self.options = Options(product=self.into.products.index[0])
 
