@@ -1,8 +1,11 @@
 """Mentions: each use of a content word, with what its clause and its passage say."""
 
+from functools import cache
+
 import numpy as np
 import pandas as pd
 
+from corpora import wordnet
 from corpora.language import Language, words
 from opinion.arrays import Array, run_around
 from opinion.polarity.scorer import Scorer
@@ -16,7 +19,9 @@ LARGEST = 127  # of a stored weight or length, so that each fits in a byte
 EDGE = -2  # for a neighbour past the end of the clause; a word that training never met is -1
 NARRATION = 0.5  # of its weight, for a word such as "opened" that goes with a side but takes none
 BACKING_REACH, BACKING_FADE = 5, 0.8  # words, and for each of them
+SUBJECT_REACH = 3  # words from a subject to its verb: "we did not have"
 ABSENT = -0.6  # the best verdict on a thing that isn't there
+FAULT = -0.8  # the most that a known fault weighs in a clause that praises nothing
 
 
 def token_weights(scorer: Scorer, tokens: Tokens, term: Array, columns: Array) -> Array:
@@ -30,7 +35,18 @@ def token_weights(scorer: Scorer, tokens: Tokens, term: Array, columns: Array) -
     owner = np.where(small[first] & ~small[second], second, first)
     weights += np.bincount(owner, scorer.weights[pair, column[first]], len(weights))
     judging = (scorer.opinions[term, column] != 0) | tokens.negated | negator
-    return weights * np.where(judging, 1, NARRATION)
+    return _with_faults_kept(weights * np.where(judging, 1, NARRATION), tokens, scorer)
+
+
+def _with_faults_kept(weights: Array, tokens: Tokens, scorer: Scorer) -> Array:
+    """Where the lexicon finds only fault with a clause, nothing that was learned praises it.
+
+    Weights are learned from whole reviews, and it is the glad ones that say "the only downside".
+    """
+    prior = _priors(tokens, scorer.language)
+    fault = (prior <= -scorer.tuning.evident_prior) & ~tokens.negated
+    faulted = _in_clause_with(fault, tokens) & ~_in_clause_with(prior > 0, tokens)
+    return np.where(faulted, np.minimum(weights, FAULT * fault), weights)
 
 
 def find_mentions(
@@ -45,12 +61,13 @@ def find_mentions(
     language, passage = scorer.language, tokens.passage
     small = tokens.among(contentless(language))
     at = np.flatnonzero(~small & chosen[tokens.review])
-    untried = standing.find_untried(tokens, language)
+    untried = standing.find_untried(tokens, language) | _uneaten(tokens, language)
     weights = token_weights(scorer, tokens, term, columns) * ~untried
     said = weights
     if tokens.asked.any():  # a question's side belongs to the clause, and to no one word
         said = weights + scorer.from_questions(tokens, term, columns).by_token
     clause_weight = np.bincount(tokens.clause, said)[tokens.clause[at]]
+    rest = np.bincount(passage, said)[passage[at]] - clause_weight
     first = tokens.bounds[tokens.review[at]]
     clause_start, clause_length = run_around(tokens.clause, at)
     passage_start, passage_length = run_around(passage, at)
@@ -70,7 +87,7 @@ def find_mentions(
         "passage_length": _byte(passage_length),
         "own": _byte(STEPS * weights[at]),
         "clause": _byte(STEPS * clause_weight),
-        "rest": _byte(STEPS * (np.bincount(passage, said)[passage[at]] - clause_weight)),
+        "rest": _byte(STEPS * rest * ~untried[at]),
         "backing": _backing(tokens, language, at),
         "last": closes | small[following],  # of a run of content words, and so often its head
         "negated": (tokens.negated & ~untried)[at],
@@ -131,10 +148,42 @@ def verdicts_on_things(mentions: pd.DataFrame, unjudging: Array, tuning: Tuning)
     )
 
 
+def _uneaten(tokens: Tokens, language: Language) -> Array:
+    """For each token, whether its clause says that the writer did not have some food or meal.
+
+    To have it is to try it, whereas "we had no hot water" and "they had no breakfast" find fault.
+    """
+    narrator = tokens.among(words(language.narrators))
+    after_narrator = np.any([np.roll(narrator, gap) for gap in range(1, SUBJECT_REACH + 1)], axis=0)
+    not_had = tokens.among(words(language.having)) & tokens.negated & after_narrator
+    denied = _in_clause_with(not_had, tokens) & tokens.negated & language.english
+    spelled = np.array(list(tokens.vocabulary), object)[np.unique(tokens.word[denied])]
+    food = denied & tokens.among(frozenset(filter(_is_food, spelled)))
+    # "We didn't have a good breakfast" judges one, and "we couldn't have it" blames.
+    telling = (_priors(tokens, language) != 0) & tokens.negated
+    telling |= tokens.among(words(language.modals, language.supposing))
+    return _in_clause_with(food, tokens) & ~_in_clause_with(telling, tokens)
+
+
+@cache
+def _is_food(word: str) -> bool:
+    usual = (wordnet.senses(form, "n")[0].synset for form in wordnet.base_forms(word, "n"))
+    return any(meaning.field == "noun.food" for meaning in usual)
+
+
+def _in_clause_with(marked: Array, tokens: Tokens) -> Array:
+    return np.bincount(tokens.clause, marked)[tokens.clause] > 0
+
+
+def _priors(tokens: Tokens, language: Language) -> Array:
+    """What the lexicon alone makes of each token, negation and all."""
+    prior = np.array([language.prior.get(word, 0.0) for word in tokens.vocabulary], np.float32)
+    return prior[tokens.sense] * np.where(tokens.negated, np.float32(-1), np.float32(1))
+
+
 def _backing(tokens: Tokens, language: Language, at: Array) -> Array:
     """The priors of the clause's other words, each fading with its distance."""
-    prior = np.array([language.prior.get(word, 0.0) for word in tokens.vocabulary], np.float32)
-    prior = prior[tokens.sense] * np.where(tokens.negated, np.float32(-1), np.float32(1))
+    prior = _priors(tokens, language)
     judging, backing = np.flatnonzero(prior), np.zeros(len(prior), np.float32)
     for gap in (*range(-BACKING_REACH, 0), *range(1, BACKING_REACH + 1)):
         judged = np.clip(judging + gap, 0, len(prior) - 1)
