@@ -109,6 +109,7 @@ class LanguageSearch:
         found = pd.concat([found, *map(finder.as_written, need.added)], ignore_index=True)
         judged = sides.judge(need, found, fault, finder).assign(topic=0)
         said = tallies.by_review(judged, reviews, self._language.settings.tuning)
+        said = sides.with_plain_sides(said, judged, reviews.index)
         wordings = pd.DataFrame(
             {"review": reviews.index[judged["row"]], "wording": judged["wording"].array}
         )

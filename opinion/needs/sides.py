@@ -10,7 +10,9 @@ from opinion.meaning.word_families import is_comparative, is_property, main_part
 from opinion.needs.phrases import PhraseFinder
 from opinion.needs.requests import Need, Wish
 from opinion.needs.senses import is_among
+from opinion.reasons import quotability
 from opinion.reasons.mentions import ABSENT, STEPS, verdicts, verdicts_on_things
+from opinion.reasons.tallies import SIDES
 
 STATED = 1.5  # the weight of saying that a quality or a fault is there, or is not
 MILD = 0.8  # the weight of the words around a fault, up to which they can still be stating it
@@ -19,6 +21,7 @@ WELCOME = 0.1  # a mean verdict above which a phrase is no fault, whatever its w
 MOOD = 0.25  # the say of its review's score in that verdict
 BELIEF = 3  # imagined uses, which complain if the lexicon calls the quality bad
 FEWEST_DENIALS = 4  # as in "no hot water", to tell from them whether the thing is missed
+PLAIN = 0.3  # the clarity from which the words around a thing take a side on it
 
 
 def states_a_fault(need: Need, found: pd.DataFrame, scores: Array, finder: PhraseFinder) -> bool:
@@ -59,7 +62,10 @@ def states_a_fault(need: Need, found: pd.DataFrame, scores: Array, finder: Phras
 
 
 def judge(need: Need, found: pd.DataFrame, fault: bool, finder: PhraseFinder) -> pd.DataFrame:
-    """The uses that count, each with a `verdict` that is positive where the need is met."""
+    """The uses that count, each with a `verdict` that is positive where the need is met.
+
+    A use is `plain` if its own words give that verdict, or those around it clearly do.
+    """
     tuning, is_phrase = finder.thesaurus.lexicon.scorer.tuning, len(need.phrase) > 1
     virtue = not fault and need.wish is Wish.WANTED and is_virtue(need, finder)
     if is_phrase and not virtue:
@@ -69,7 +75,7 @@ def judge(need: Need, found: pd.DataFrame, fault: bool, finder: PhraseFinder) ->
         return _as_unwanted(found[found["role"] != NEAR])
     if need.wish is Wish.FAILING and not fault:
         failing = found["negated"] & (found["role"] == SAME) & ~found["supposed"]
-        return found[failing].assign(verdict=ABSENT, backing=-STEPS)
+        return found[failing].assign(verdict=ABSENT, backing=-STEPS, plain=True)
     if fault and is_phrase:  # "a lovely choice of hot and cold food" states no fault
         found = found[found["absent"] | found["negated"] | (_around(found) < MILD)]
 
@@ -87,8 +93,22 @@ def judge(need: Need, found: pd.DataFrame, fault: bool, finder: PhraseFinder) ->
             (found["thing"] & ~found["negated"]) | (stance == 0), found["backing"], STEPS * stance
         ),
     )
-    only_complaints = need.wish is Wish.FAULTED and not fault
-    return found[found["verdict"] <= -tuning.decided_verdict] if only_complaints else found
+    clarity = quotability.clarity(found, np.sign(found["verdict"].to_numpy()))
+    found = found.assign(plain=(stance != 0) | found["absent"] | (clarity >= PLAIN))
+    if need.wish is Wish.FAULTED and not fault:
+        return found[found["plain"] & (found["verdict"] <= -tuning.decided_verdict)]
+    return found
+
+
+def with_plain_sides(said: pd.DataFrame, judged: pd.DataFrame, reviews: pd.Index) -> pd.DataFrame:
+    """Tallies in which a review keeps its side only if one of its uses could be quoted for it.
+
+    "We parked out front to register" leans to praise, as the words of a pleasant stay all do.
+    """
+    plain = judged[judged["plain"]]
+    review, side = reviews[plain["row"]], np.sign(plain["verdict"].to_numpy())
+    kept = {name: said["review"].isin(review[side == sign]) for name, sign in SIDES.items()}
+    return said.assign(**{name: said[name] * kept[name] for name in SIDES})
 
 
 def is_virtue(need: Need, finder: PhraseFinder) -> bool:
@@ -112,7 +132,7 @@ def _as_unwanted(found: pd.DataFrame) -> pd.DataFrame:
     """Whoever wants no children gains nothing from delightful ones."""
     denied = found["absent"] | (found["negated"] & ~found["thing"])
     there = np.where(denied, -1, 1) * found["role"] * (denied | ~found["supposed"])
-    return found.assign(verdict=ABSENT * there, backing=-STEPS * there)
+    return found.assign(verdict=ABSENT * there, backing=-STEPS * there, plain=True)
 
 
 def _around(found: pd.DataFrame) -> Array:

@@ -10,7 +10,6 @@ SHORTLIST = 8  # candidates for each product, topic and side
 POINTER = ["product", "topic", "side", "merit", "review", "place", "mixed"]
 
 CLEAR = 0.6  # a verdict; a stronger one is only more gushing
-WORTH_QUOTING = 0.4  # a merit; a need's lone, unclear complaint is more often a misreading
 MIXED = 0.5  # weight against its clause in the rest of a passage
 # Factors of a mention's merit.
 PASSAGE_WORDS, PASSAGE_FIT = (1, 4, 16, 30, 60), (0.3, 1, 1, 0.5, 0.2)
@@ -24,15 +23,22 @@ AGAINST_REVIEW = 0.6  # it takes the other side than its review does, so may be 
 TIE_BREAK = 2**20  # a review's key adds under one part in this many
 
 
-def of_mentions(mentions: pd.DataFrame, side: Array) -> Array:
-    """A good quote clearly takes its side, names its topic, and is a short, whole passage."""
+def clarity(mentions: pd.DataFrame, side: Array) -> Array:
+    """Up to 1: how plainly each takes that side, in a short clause with an opinion word near."""
     backing = mentions["backing"].to_numpy() * side / STEPS
     return (
         np.minimum(mentions["verdict"].to_numpy() * side / CLEAR, 1)
-        * np.interp(mentions["passage_length"], PASSAGE_WORDS, PASSAGE_FIT)
         * np.interp(mentions["clause_length"], CLAUSE_WORDS, CLAUSE_FIT)
-        * np.where(mentions["central"], 1, BY_OTHER_WORD)
         * np.where(mentions["absent"], 1, np.interp(backing, (0, BACKED), (UNBACKED, 1)))
+    )
+
+
+def of_mentions(mentions: pd.DataFrame, side: Array) -> Array:
+    """A good quote clearly takes its side, names its topic, and is a short, whole passage."""
+    return (
+        clarity(mentions, side)
+        * np.interp(mentions["passage_length"], PASSAGE_WORDS, PASSAGE_FIT)
+        * np.where(mentions["central"], 1, BY_OTHER_WORD)
         * np.where(mentions["last"], 1, IN_PASSING)
         * np.where(mentions["supposed"] | is_mixed(mentions), DOUBTFUL, 1)
     )

@@ -106,10 +106,9 @@ def _quoted(cells: pd.DataFrame, shortlists: pd.DataFrame, evidence: Evidence) -
 
 
 def _quotable_needs(asked: Understanding, products: pd.Index) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """The needs with a clear quote on a side, those with most reviews first, and shortlists."""
+    """The needs that have reviews on a side, those with most reviews first, and shortlists."""
     said = asked.all_said[asked.all_said["product"].isin(products)]
     shortlists = quotability.pointers(said)
-    shortlists = shortlists[shortlists["merit"] >= quotability.WORTH_QUOTING]
     counts = asked.named(tallies.merge(said))
     cells = pd.concat(
         counts.sort_values(side, ascending=False, kind="stable").assign(side=sign)

@@ -156,3 +156,36 @@ def test_a_title_is_a_passage_of_its_own(tmp_path):
         ("Awful strap", "complaint"),
         ("great screen", "praise"),
     ]
+
+
+SIDED = {
+    "We didn't have breakfast at the hotel": ("breakfast", "neutral"),
+    "The screen is great, and I never had dessert": ("dessert", "neutral"),
+    "They don't have breakfast": ("breakfast", "complaint"),
+    "We didn't have a good breakfast": ("breakfast", "complaint"),
+    "We didn't have towels": ("towels", "complaint"),
+    "The only downside is parking": ("parking", "complaint"),
+    "My only gripe was the parking": ("parking", "complaint"),
+    "We walked to the parking on our anniversary": ("parking", "neutral"),
+    "It has great parking spaces" + ", and we came by the old mill" * 6: ("parking", "praise"),
+}
+
+
+@pytest.fixture(scope="module")
+def glad(tmp_path_factory):
+    """Only glad reviews speak of an only downside, or of an anniversary."""
+    table = planted.corpus()
+    often = " The only downside is the box. My only gripe was the box. It was our anniversary."
+    table.loc[table["stars"] == 5, "text"] += often
+    said = pd.DataFrame({"product_id": list(SIDED), "text": list(SIDED)})
+    said["text"] += ". The battery is great."
+    return opinion.train([table, said], tmp_path_factory.mktemp("glad"))
+
+
+@pytest.mark.parametrize("text", SIDED)
+def test_a_side_is_the_clauses_own_and_whatever_is_counted_is_quoted(glad, text):
+    need, side = SIDED[text]
+    assert glad.reviews(text, about=need)["side"].tolist() == [side]
+    row = glad.answer(opinion.ProductQuery(needs=need, products=[text], min_reviews=1)).rows
+    quoted = row[["pro_quote", "con_quote"]].notna().any().tolist()
+    assert quoted == [side == "praise", side == "complaint"]
