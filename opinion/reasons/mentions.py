@@ -46,6 +46,9 @@ def _with_faults_kept(weights: Array, tokens: Tokens, scorer: Scorer) -> Array:
     prior = _priors(tokens, scorer.language)
     fault = (prior <= -scorer.tuning.evident_prior) & ~tokens.negated
     faulted = _in_clause_with(fault, tokens) & ~_in_clause_with(prior > 0, tokens)
+    faulted &= (
+        np.bincount(tokens.clause, weights)[tokens.clause] > FAULT / 2
+    )  # else it needs no help
     return np.where(faulted, np.minimum(weights, FAULT * fault), weights)
 
 
