@@ -34,6 +34,7 @@ from opinion.answers.comparison import AspectQuery
 from opinion.answers.filters import Filters, Where, of_products, select
 from opinion.answers.product_lookup import Catalogue
 from opinion.answers.products import query
+from opinion.answers.products.need_ranking import NeedRanking
 from opinion.answers.products.product_reasons import Reasons
 from opinion.answers.products.query import ProductQuery
 from opinion.answers.ranking import Ranking
@@ -152,8 +153,15 @@ class Model:
         ratings = Ratings(self.manifest, lambda: self.silent, catalogue, themes)
         match question:
             case ProductQuery():
+                by_needs = NeedRanking(self.search, themes, catalogue, self.settings.tuning)
                 found = query.answer(
-                    question, catalogue, self.ranking, evidence, self.search, self._reasons
+                    question,
+                    catalogue,
+                    self.ranking,
+                    evidence,
+                    self.search,
+                    by_needs,
+                    self._reasons,
                 )
             case AspectQuery():
                 found = comparison.answer(question, catalogue, evidence, self.search)

@@ -26,8 +26,10 @@ def _need_scores(scores: list[dict[str, Any]]) -> str:
 
 
 def _need_score(one: dict[str, Any]) -> str:
-    if not one["mentions"]:
+    if one["score"] is None:
         return "{need}: not discussed".format(**one)
+    if not one["mentions"]:
+        return "{need} {score:+z.2f} (in other words)".format(**one)
     return "{need} {score:+z.2f} ({mentions}".format(**one) + (
         ")" if one["evidence"] else ", no praise)"
     )

@@ -12,7 +12,10 @@ from opinion.storage.review_store import ReviewStore
 
 NEAREST = 60  # words; the likeness of all others to a need is noise
 SURE = 0.55  # the least likeness of a word that is counted
+NEAR_ENOUGH = 0.35  # the likeness from which a passage can stand in for a counted one
 PADDING = 4  # words, so that the shortest passages don't always come nearest
+LEADING = 6  # of a topic's words, which say what it is about
+LATER_WORD = 0.93  # of the say of the word before it
 _READ = ["place", "into_passage", "passage_length", "clause_length"]
 _READ += ["clause", "rest", "absent", "backing"]
 
@@ -62,6 +65,29 @@ def find_hints(
         **{name: nearest[name].to_numpy() for name in ("place", "clause_length", "passage_length")},
     }
     return pd.DataFrame(hints)
+
+
+def padded(hints: pd.DataFrame, padding: int) -> pd.Series:
+    """Their nearness, if every passage had so many more words."""
+    length = hints["passage_length"].to_numpy(float)
+    return hints["nearness"] * np.sqrt((length + PADDING) / (length + padding))
+
+
+def faded(merit: pd.Series, owner: pd.Series, fading: int) -> pd.Series:
+    """Each owner's next best passage counts for less, by e for every `fading` of them."""
+    rank = merit.groupby(owner).rank(method="first", ascending=False) - 1
+    return merit * np.exp(-rank / fading)
+
+
+def likeness_to_topics(
+    phrase: Sequence[str], topics: Sequence[Sequence[str]], thesaurus: Thesaurus
+) -> Array:
+    """For each topic, given by its words: how well the first few match those of the phrase."""
+    leading = [[*words, *[""] * LEADING][:LEADING] for words in topics]
+    at = pd.Index(thesaurus.words).get_indexer(np.ravel(leading)).reshape(-1, LEADING)
+    say = (at >= 0) * LATER_WORD ** np.arange(LEADING)
+    each = [(_likeness(word, thesaurus)[at] * say).max(axis=1) for word in phrase]
+    return np.average(each, 0, thesaurus.weights(phrase))
 
 
 def _likeness(word: str, thesaurus: Thesaurus) -> Array:

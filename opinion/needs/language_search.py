@@ -8,9 +8,10 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from opinion.arrays import Array
 from opinion.meaning.thesaurus import Thesaurus
 from opinion.needs import sides
-from opinion.needs.hints import find_hints
+from opinion.needs.hints import NEAR_ENOUGH, find_hints, likeness_to_topics
 from opinion.needs.phrases import PhraseFinder, Words
 from opinion.needs.requests import Need, Wish
 from opinion.reasons import tallies
@@ -20,7 +21,6 @@ from opinion.text.names import inflections
 from opinion.text.tokens import contentless, split_words
 
 REMEMBERED = 32
-NEAR_ENOUGH = 0.35  # a word's likeness to a need
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,6 +82,14 @@ class LanguageSearch:
         words = [word for need in needs for word in self._content(need)[0]]
         struck = frozenset[str]().union(*(need.struck for need in needs))
         return find_hints([words], struck, self.finder.thesaurus, self._stored, self._prefix)
+
+    def likeness_to(self, need: Need, topics: Sequence[Sequence[str]]) -> Array:
+        """How nearly the need means each of these topics, which are given by their words."""
+        topics = [[word for word in words if word not in need.struck] for words in topics]
+        each = [
+            likeness_to_topics(own, topics, self.finder.thesaurus) for own in self._content(need)
+        ]
+        return np.max(each, axis=0)
 
     def has_hints(self, need: Need) -> bool:
         """Whether some passage comes near enough in meaning to rank by."""

@@ -1,76 +1,98 @@
-"""A product's score for a need: by presence if few products meet it, by quality if all do."""
+"""A product's score for a need: a weighted mean of a few signals.
+
+Nearly all hotels serve breakfast, so the question is whose is best. Few take pets, so the question
+is which do. Each of those two kinds of need has its weights, which `benchmarks.needs --fit` fits.
+"""
+
+from collections.abc import Callable
 
 import numpy as np
 import pandas as pd
 
-from opinion.arrays import Z
-from opinion.needs import quality
+from opinion.needs import signals
 from opinion.needs.language_search import Finding
+from opinion.needs.requests import Need
 from opinion.reasons import tallies
 from opinion.tuning import Tuning
 
-HINT_LIKENESS = (0.25, 0.6)  # from which a hint's verdict begins to count, and counts in full
-SHARPNESS = 2  # which side a review takes says more than how strongly
-# The share of reviews that judge a need: up to one it goes by presence, from the other by quality.
-SHARED = (0.03, 0.045)
-OF_ANY_PRODUCT = 3  # times more widely shared than it is discussed, for a need such as "durable"
-# The unevenness of praise, from which it begins to go by presence again, and does so wholly.
-UNEVEN = (0.5, 1.5)
+SHARED = {"overall": 0.5, "verdict": 0.4, "themes": 0.1}
+RARE = {"overall": 0.1, "presence": 0.8, "balance": 0.1}
+
+JUDGED = (0.015, 0.03)  # the share of reviews that judge a need, over which it becomes shared
 MOST_HINTED = 20  # times the counted verdicts
-FAINT = 0.3  # of the usual rate of praise; a product with less hardly has the thing
-OPTIONAL = 0.3  # of the reviews must be of such products, or all have it and some leave it unsaid
-
-FADING = 15  # passages; a product's next best one adds less, by e for every so many
-PRAISED = 0.04  # more nearness, in a review that is counted as praise
-IMAGINED_PRAISE = 2  # so that one complaint doesn't wipe a presence out
-PRESENT = 2.0  # the sum of nearness that scores tanh(1)
-OVERALL = 0.1  # the overall score's share in a score by presence or by faults
-IMAGINED_REVIEWS = 20  # at the usual rate of a fault
-
-BELOW = 1e-3  # how far the best of the others lies below the last product that meets a need
-SQUEEZE = 0.5  # of the differences between those others
+UNEVEN = (0.7, 1.5)  # the unevenness of its mentions, over which it becomes rare again
+BY_CHANCE = (0.1, 0.4)  # the same, for a virtue that is seldom judged, such as "romantic"
+IMAGINED = 2  # reviews, so that neither one praise nor one complaint decides a presence
+NEUTRAL = 0.1  # of a praise; a review that takes no side still suggests that the thing is there
+FAINT = 0.5  # of the usual rate, times that unevenness; a product with less hardly has the thing
 
 
 def for_need(
-    finding: Finding, hints: pd.DataFrame, products: pd.DataFrame, tuning: Tuning
+    need: Need,
+    finding: Finding,
+    hints: pd.DataFrame,
+    members: Callable[[], pd.DataFrame],
+    products: pd.DataFrame,
+    tuning: Tuning,
 ) -> pd.DataFrame:
-    """`score`, `margin`, the share of the score that is `by_presence`, and the counts.
+    """`score`, `margin`, the counts, and how far the need is `shared`.
 
-    `products` have their overall `score` and their number of `reviews`.
+    `products` have their overall `score`, `low` and `high`, their `reviews` and their `family`.
+    `members` are those of the themes that the need means, each with a `product` and a `side`.
     """
     said, hints = (t[t["product"].isin(products.index)] for t in (finding.said, hints))
     counts = _counts(said, products)
-    shared = _how_shared(finding, hints, counts, products["reviews"])
-    table = pd.DataFrame({"score": 0.0, "margin": 0.0}, products.index)
-    if shared > 0:
-        table += shared * _by_quality(_verdicts(said, hints, tuning), counts, products)
-    if shared < 1:
-        table += (1 - shared) * _by_presence(said, hints, counts, products)
-    return _with_evidence_first(table.assign(by_presence=1 - shared), counts)
+    judging = _in_family(_speaking(hints[hints["judges"]], products), products)
+    counted = _in_family(counts["praise"] + counts["complaint"], products)
+    judged = judging.clip(upper=MOST_HINTED * counted) / _in_family(products["reviews"], products)
+    expected, unevenness = _spread(counts["mentions"], products)
+    shared = _how_shared(judged, unevenness)
+    if finding.of_any_product and not need.in_passing:
+        # All cars are more or less durable, however few reviews say so.
+        shared = shared.clip(lower=np.interp(unevenness, BY_CHANCE, (1, 0)))
+
+    lazily = {
+        "verdict": lambda: signals.verdict(said, hints, products, tuning),
+        "themes": lambda: signals.balance(members(), products),
+        "presence": lambda: _borne_out(signals.presence(hints, products), counts, need.in_passing),
+        "balance": lambda: _balance(said, products),
+    }
+    table = _weighed(lambda name: lazily[name](), shared, products)
+    # Two stray words on a pool don't make the best hotel in town the best for a pool.
+    has_it = ((counts["mentions"] + 1) / (FAINT * unevenness * expected)).clip(upper=1)
+    table["score"] -= table["score"].clip(lower=0) * shared * (1 - has_it**2)
+    return counts.join(table).assign(shared=shared)
 
 
 def for_avoided(finding: Finding, products: pd.DataFrame) -> pd.DataFrame:
-    """As `for_need`, for a thing to avoid. Only counted reviews have a say, and no hints."""
-    counts = _counts(finding.said, products)
-    return _with_evidence_first(_by_faults(counts, products).assign(by_presence=0.0), counts)
+    """As `for_need`, by the counted reviews alone: no hint can tell whether the thing is there."""
+    said = finding.said[finding.said["product"].isin(products.index)]
+    counts, balance = _counts(said, products), _balance(said, products)
+    expected, unevenness = _spread(counts["mentions"], products)
+    shared = _how_shared(expected / products["reviews"], unevenness)
+    table = _weighed(lambda _: balance, shared, products)
+    return counts.join(table).assign(shared=shared)
 
 
-def by_meaning(hints: pd.DataFrame, products: pd.DataFrame) -> pd.Series:
-    """A score by presence, from hints alone."""
-    return _with_overall(_presence(hints, _nearness(hints), products), products)
+def _weighed(
+    signal: Callable[[str], pd.DataFrame], shared: pd.Series, products: pd.DataFrame
+) -> pd.DataFrame:
+    """A signal without a say is never worked out."""
+    overall = products[["score"]].assign(margin=(products["high"] - products["low"]) / 2)
+    return sum(
+        (overall if name == "overall" else signal(name)).mul(weight * share, axis=0)
+        for weights, share in ((SHARED, shared), (RARE, 1 - shared))
+        for name, weight in weights.items()
+        if share.any()
+    )
 
 
-def lowered(score: pd.Series, lower: pd.Series, upper: pd.Series, at_most: float = 1) -> pd.Series:
-    """The scores, with all of the `lower` products below all of the `upper`, in the same order."""
-    ceiling = np.fmin(score[upper].min() - BELOW, at_most)
-    squeezed = ceiling - SQUEEZE * (score[lower].max() - score)
-    return score.mask(lower, np.minimum(score, squeezed).clip(lower=-1))
-
-
-def faded(merit: pd.Series, owner: pd.Series, fading: int) -> pd.Series:
-    """Each owner's next best passage counts for less, by e for every `fading` of them."""
-    rank = merit.groupby(owner).rank(method="first", ascending=False) - 1
-    return merit * np.exp(-rank / fading)
+def _borne_out(presence: pd.DataFrame, counts: pd.DataFrame, by_meaning: bool) -> pd.DataFrame:
+    """A presence, as far as the counted reviews bear it out. Only a sentence can do without any."""
+    complaints = counts["complaint"]
+    praise = counts["praise"] + NEUTRAL * (counts["mentions"] - counts["praise"] - complaints)
+    share = (praise + IMAGINED * by_meaning - complaints) / (praise + IMAGINED + complaints)
+    return presence.assign(score=presence["score"] * share)
 
 
 def _counts(said: pd.DataFrame, products: pd.DataFrame) -> pd.DataFrame:
@@ -78,96 +100,32 @@ def _counts(said: pd.DataFrame, products: pd.DataFrame) -> pd.DataFrame:
     return counts.reindex(products.index, fill_value=0)
 
 
-def _with_evidence_first(table: pd.DataFrame, counts: pd.DataFrame) -> pd.DataFrame:
-    unpraised, met = counts["praise"] == 0, counts["praise"] > counts["complaint"]
-    return table.assign(score=lowered(table["score"], unpraised, met, at_most=0)).join(counts)
+def _balance(said: pd.DataFrame, products: pd.DataFrame) -> pd.DataFrame:
+    return signals.balance(said.assign(side=said["praise"] - said["complaint"]), products)
 
 
-def _how_shared(
-    finding: Finding, hints: pd.DataFrame, counts: pd.DataFrame, size: pd.Series
-) -> float:
+def _speaking(hints: pd.DataFrame, products: pd.DataFrame) -> pd.Series:
+    """By their hints, about how many of each product's reviews speak of the need."""
+    by_review = signals.hint_weights(hints).groupby([hints["product"], hints["review"]]).max()
+    return by_review.groupby("product").sum().reindex(products.index, fill_value=0)
+
+
+def _in_family(values: pd.Series, products: pd.DataFrame) -> pd.Series:
+    return values.groupby(products["family"]).transform("sum")
+
+
+def _spread(mentions: pd.Series, products: pd.DataFrame) -> tuple[pd.Series, pd.Series]:
+    """The mentions that each product would have at its family's rate, and that rate's unevenness.
+
+    The latter is about the variance of the products' own rates beyond chance, where the mean is 1.
+    """
+    total = _in_family(mentions, products) + 1
+    expected = total * products["reviews"] / _in_family(products["reviews"], products)
+    beyond_chance = ((mentions - expected) ** 2 - mentions) / (expected + 1)
+    return expected, (_in_family(beyond_chance, products) / total).clip(lower=0)
+
+
+def _how_shared(judged: pd.Series, unevenness: pd.Series) -> pd.Series:
     """From 0 to 1: how far a need is one that is often judged, and of all products alike."""
-    hints = hints[hints["judges"]]
-    judging = _hint_weights(hints).groupby(hints["review"]).max().sum()
-    if finding.of_any_product:
-        judging *= OF_ANY_PRODUCT
-    else:
-        judging = min(judging, MOST_HINTED * (counts["praise"] + counts["complaint"]).sum())
-    even = np.interp(_unevenness(counts["praise"], size), UNEVEN, (1, 0))
-    return even * np.interp(judging / size.sum(), SHARED, (0, 1))
-
-
-def _hint_weights(hints: pd.DataFrame) -> pd.Series:
-    return pd.Series(np.interp(hints["likeness"], HINT_LIKENESS, (0, 1)) ** 2, hints.index)
-
-
-def _unevenness(praise: pd.Series, size: pd.Series) -> float:
-    """About the variance of the products' rates of praise beyond chance, where the mean is 1."""
-    expected = size * (praise.sum() + 1) / size.sum()
-    beyond_chance = ((praise - expected) ** 2 - praise) / (expected + 1)
-    return beyond_chance.sum() / (praise.sum() + 1)
-
-
-def _verdicts(said: pd.DataFrame, hints: pd.DataFrame, tuning: Tuning) -> pd.DataFrame:
-    """One weighed verdict for each review: the counted one, or else that of its hints."""
-    hints = hints[(hints["likeness"] > HINT_LIKENESS[0]) & ~hints["review"].isin(said["review"])]
-    weight = _hint_weights(hints) * tallies.sureness(hints["clause_length"].to_numpy(), tuning)
-    hinted = (
-        hints.assign(weight=weight, verdicts=weight * hints["verdict"])
-        .groupby(["review", "product"], as_index=False)
-        .agg(weight=("weight", "max"), total=("weight", "sum"), verdicts=("verdicts", "sum"))
-    )
-    both = pd.concat([said.assign(total=said["weight"]), hinted], join="inner")
-    verdict = np.tanh(SHARPNESS * both["verdicts"] / both["total"])
-    both = both.assign(verdicts=both["weight"] * verdict, squares=both["weight"] * verdict**2)
-    return both[["product", "weight", "verdicts", "squares"]]
-
-
-def _by_quality(
-    verdicts: pd.DataFrame, counts: pd.DataFrame, products: pd.DataFrame
-) -> pd.DataFrame:
-    """Two stray words on a pool don't make the best hotel in town the best for a pool."""
-    table = quality.estimate(verdicts.groupby("product", as_index=False).sum(), products["score"])
-    size = products["reviews"]
-    enough = FAINT * size * counts["praise"].sum() / size.sum()
-    if size[counts["praise"] + 1 < enough].sum() < OPTIONAL * size.sum():
-        return table
-    net = counts["praise"] - counts["complaint"]
-    faint = net + 1 < enough
-    return table.assign(score=lowered(table["score"], faint, ~faint & (net > 0)))
-
-
-def _by_presence(
-    said: pd.DataFrame, hints: pd.DataFrame, counts: pd.DataFrame, products: pd.DataFrame
-) -> pd.DataFrame:
-    """By a product's nearest passages, as far as they don't complain."""
-    side = hints["review"].map((said["praise"] - said["complaint"]).set_axis(said["review"]))
-    nearness = _nearness(hints)
-    nearness = nearness.mask(side > 0, nearness + PRAISED).mask(side < 0, 0)
-    praise = counts["praise"] + IMAGINED_PRAISE
-    present = _presence(hints, nearness, products) * praise / (praise + counts["complaint"])
-    margin = present / np.sqrt(counts["praise"] + 1)
-    return pd.DataFrame({"score": _with_overall(present, products), "margin": margin})
-
-
-def _nearness(hints: pd.DataFrame) -> pd.Series:
-    return hints["nearness"] * (1 + hints["verdict"].clip(upper=0))
-
-
-def _presence(hints: pd.DataFrame, nearness: pd.Series, products: pd.DataFrame) -> pd.Series:
-    total = faded(nearness, hints["product"], FADING).groupby(hints["product"]).sum()
-    return np.tanh(total.reindex(products.index, fill_value=0) / PRESENT)
-
-
-def _by_faults(counts: pd.DataFrame, products: pd.DataFrame) -> pd.DataFrame:
-    """By denials less complaints per review, where the most extreme product has 1 or -1."""
-    net, size = counts["praise"] - counts["complaint"], products["reviews"]
-    rate = (net + IMAGINED_REVIEWS * net.sum() / size.sum()) / (size + IMAGINED_REVIEWS)
-    scale = rate.abs().max() or 1
-    margin = Z * np.sqrt(counts["mentions"] + 1) / (size + IMAGINED_REVIEWS) / scale
-    score = _with_overall(rate / scale, products)
-    return pd.DataFrame({"score": score, "margin": margin.clip(upper=1)})
-
-
-def _with_overall(score: pd.Series, products: pd.DataFrame) -> pd.Series:
-    return (1 - OVERALL) * score + OVERALL * products["score"]
+    shared = np.interp(judged, JUDGED, (0, 1)) * np.interp(unevenness, UNEVEN, (1, 0))
+    return pd.Series(shared, judged.index)

@@ -3,9 +3,11 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+import numpy as np
 import pandas as pd
 from more_itertools import map_reduce
 
+from opinion.arrays import Array
 from opinion.meaning.across.translations import Translations
 from opinion.needs import requests
 from opinion.needs.language_search import Finding, LanguageSearch
@@ -47,6 +49,10 @@ class NeedSearch:
         readings = map_reduce((one for n in needs for one in n.readings), lambda one: one.language)
         found = (self._in[name].joint_hints(own) for name, own in readings.items())
         return pd.concat(found, ignore_index=True)
+
+    def likeness_to(self, need: Need, topics: Sequence[Sequence[str]]) -> Array:
+        each = [self._in[one.language].likeness_to(one, topics) for one in need.readings]
+        return np.max(each, axis=0)
 
     def has_hints(self, need: Need) -> bool:
         return any(self._in[one.language].has_hints(one) for one in need.readings)

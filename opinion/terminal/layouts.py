@@ -119,10 +119,14 @@ def _with_product(table: Any) -> Any:
     return table.assign(product=labels_of(table).fillna(table["category"]).fillna("all"))
 
 
-RANKING = View(
-    ["rank", "product", "score", "low", "high", "reviews", "stars"], _reasons, _with_product
-)
-WORST = View(RANKING.columns, lambda row: _reasons(row, -1), _with_product)
+def _ranked(table: Any) -> Any:
+    """The score of a product without a rank is only a guess, so it is not shown."""
+    scores = table[["score", "low", "high"]].where(table["rank"].notna(), axis=0)
+    return _with_product(table).assign(**scores)
+
+
+RANKING = View(["rank", "product", "score", "low", "high", "reviews", "stars"], _reasons, _ranked)
+WORST = View(RANKING.columns, lambda row: _reasons(row, -1), _ranked)
 ASPECTS = View(
     [
         "aspect",

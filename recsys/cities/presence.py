@@ -10,7 +10,6 @@ from opinion.meaning import word_families
 from opinion.model import Model
 from opinion.needs import hints
 from opinion.needs.requests import Need
-from opinion.needs.scores import faded
 from opinion.reasons import quotes
 from opinion.text.tokens import contentless
 from recsys.reasons import Reason, reason
@@ -43,8 +42,7 @@ class Presence:
         complains = found["judges"] & (found["verdict"] < COMPLAINS)
         quotable = (counted | (whole & (not is_term))) & ~complains
 
-        length = found["passage_length"].to_numpy(float)
-        merit = found["nearness"] * np.sqrt((length + hints.PADDING) / (length + PADDING))
+        merit = hints.padded(found, PADDING)
         merit = merit.where(near, PARTLY * merit.clip(upper=merit[near].max()))
         own = city.loc[found["review"]].to_numpy()
         found = found.assign(city=own, merit=merit, near=near, quotable=quotable)
@@ -57,7 +55,7 @@ class Presence:
         """The log of each city's presence, where the best has 1, or else of its absence."""
         found = self._passages
         merit = found["merit"] * (1 + wanted * found["verdict"].clip(upper=0))
-        presence = self._per_city(faded(merit, found["city"], FADING))
+        presence = self._per_city(hints.faded(merit, found["city"], FADING))
         presence[self.near == 0] *= UNSURE
         presence /= presence.max() or 1
         return np.log((presence if wanted else 1 - presence) + FLOOR)

@@ -12,7 +12,7 @@ from opinion.answers import coverage
 from opinion.answers.answer import Answer
 from opinion.answers.filters import Filters, select
 from opinion.answers.product_lookup import Catalogue
-from opinion.answers.products.need_ranking import by_needs
+from opinion.answers.products.need_ranking import NeedRanking
 from opinion.answers.products.product_reasons import Reasons
 from opinion.answers.ranking import FEWEST_REVIEWS, RECENT, Ranking, best_first
 from opinion.answers.understanding import Understanding, is_asked, not_mentioned, understand
@@ -52,33 +52,36 @@ def answer(
     ranking: Ranking,
     evidence: Evidence,
     search: NeedSearch,
+    by_needs: NeedRanking,
     reasons: Reasons,
 ) -> Answer:
     selection = select(question, catalogue, evidence.reviews)
-    table = ranking.within(selection.window, question.recent)
-    table = table[table.index.isin(selection.products)]
+    every = ranking.within(selection.window, question.recent)
+    table = every[every.index.isin(selection.products)]
     fits = _fitting(question, catalogue, evidence)
     candidates, notices = _candidates(question, table, fits)
 
     asked = None
     if is_asked(question.needs) and len(candidates):
         asked = understand(question.needs, search, selection)
-        needs, notices = _discussed(asked, candidates, search)
+        needs, notices = _discussed(asked, search)
+        table = by_needs.scored(every, needs, selection).loc[table.index]
         reviews = asked.all_said.groupby("product")["review"].nunique()
-        table = by_needs(table, needs, selection, search, ranking.settings.tuning)
         table = table.assign(mentions=reviews.reindex(table.index, fill_value=0))
+        if question.worst:  # which takes a review that says so
+            table["ranked"] = table["mentions"] > 0
+        if not table["ranked"][candidates].any():
+            raise _nobody_mentions(needs)
     if (stored := evidence.reviews).unreadable:
         own, ids = coverage.by_product(selection, stored), catalogue.products.index
         lost, reviews = (own[name][fits[own.index]] for name in ("unreadable", "reviews"))
         notices += coverage.unread_of(int(lost.sum()), int(reviews.sum()))
         notices += coverage.unlisted(lost, table["reviews"], question.min_reviews, ids)
-    order = best_first(table.join(catalogue.numbered).loc[candidates])
-    table = (order[::-1] if question.worst else order).iloc[question.offset :].head(question.top)
+    order = _in_order(table.join(catalogue.numbered).loc[candidates], question.worst)
+    table = order.iloc[question.offset :].head(question.top)
 
     table = table.join(reasons.of(table.index, asked, selection, question.quoted))
-    return Answer(
-        _rows(table, question.offset, with_city=catalogue.products["city"].any()), notices
-    )
+    return Answer(_rows(table, with_city=catalogue.products["city"].any()), notices)
 
 
 def _fitting(question: ProductQuery, catalogue: Catalogue, evidence: Evidence) -> Array:
@@ -106,26 +109,16 @@ def _candidates(
     return chosen, [Caution("too_few_reviews", template, Parameter("min_reviews"), needed=needed)]
 
 
-def _discussed(
-    asked: Understanding, candidates: pd.Index, search: NeedSearch
-) -> tuple[list[Need], list[Notice]]:
+def _discussed(asked: Understanding, search: NeedSearch) -> tuple[list[Need], list[Notice]]:
     """The needs that decide the order, and notices of all.
 
     A sentence seldom uses the reviewers' own words, so its needs may go by meaning alone.
     """
-    silent = [
-        need for need, said in asked.said.items() if not said["product"].isin(candidates).any()
-    ]
+    silent = [need for need, said in asked.said.items() if said.empty]
     vague = [need for need in silent if need.in_passing and search.has_hints(need)]
     dropped = [need for need in silent if need not in vague]
     if len(dropped) == len(asked.said):
-        listing = Command("aspects", (Parameter("by_category", True),))
-        named = [repr(need.name) for need in dropped]
-        phrased = any(len(need.phrase) > 1 for need in dropped)
-        advice = " Commas between a phrase's words ask for them apart." * phrased
-        raise InputError(
-            "Nobody mentions {}.{} {} lists what people discuss.", named, advice, listing
-        )
+        raise _nobody_mentions(dropped)
     notices = [
         *asked.notices,
         *not_mentioned(vague, " in those words, so passages of like meaning stand in, uncounted"),
@@ -134,8 +127,26 @@ def _discussed(
     return [need for need in asked.said if need not in dropped], notices
 
 
-def _rows(table: pd.DataFrame, offset: int, with_city: bool) -> pd.DataFrame:
-    table = table.assign(rank=offset + np.arange(1, len(table) + 1)).reset_index(drop=True)
+def _nobody_mentions(needs: Sequence[Need]) -> InputError:
+    listing = Command("aspects", (Parameter("by_category", True),))
+    named = [repr(need.name) for need in needs]
+    phrased = any(len(need.phrase) > 1 for need in needs)
+    advice = " Commas between a phrase's words ask for them apart." * phrased
+    return InputError("Nobody mentions {}.{} {} lists what people discuss.", named, advice, listing)
+
+
+def _in_order(table: pd.DataFrame, worst: bool) -> pd.DataFrame:
+    """With a `rank`. Those that are not `ranked` for a need have none, and come last."""
+    table, places = best_first(table)[:: -1 if worst else 1], np.arange(1, len(table) + 1)
+    if "ranked" not in table:
+        return table.assign(rank=places)
+    table = table.sort_values("ranked", ascending=False, kind="stable")
+    ranked = table.pop("ranked")
+    return table.assign(rank=pd.Series(places, table.index, "Int64").where(ranked))
+
+
+def _rows(table: pd.DataFrame, with_city: bool) -> pd.DataFrame:
+    table = table.reset_index(drop=True)
     table = table[_FIRST_COLUMNS + [name for name in table.columns if name not in _FIRST_COLUMNS]]
     table = table.replace({name: {"": None} for name in ("title", "category", "city")})
     return table if with_city else table.drop(columns="city")

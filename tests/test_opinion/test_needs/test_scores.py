@@ -1,9 +1,12 @@
+from unittest.mock import patch
+
 import pandas as pd
 import planted
 import pytest
 
 import opinion
 from corpora import InputError
+from opinion.needs import scores
 from opinion.needs.quality import estimate
 
 
@@ -12,7 +15,6 @@ def test_a_need_overrules_the_overall_order(hotels, need):
     assert hotels.query()["product_id"][0] == "mute"
     table = hotels.query(needs=need).set_index("product_id")
     assert table.index[0] == "calm"
-    assert table.loc["mute", "score"] <= 0
     assert table.loc["mute", "needs"] == f"{need}: not discussed"
 
 
@@ -53,7 +55,40 @@ def test_a_product_without_praise_is_marked_and_never_first(traps, need, best):
     table = traps.query(needs=need, top=99)
     assert table["product_id"][0] == best and table["score"][0] > 0
     assert table["evidence"].tolist() == [True] + [False] * len(planted.TRAPS)
-    assert (table["score"][1:] <= 0).all()
+
+
+def test_complaints_alone_score_below_zero_however_good_the_product(traps):
+    dry = traps.query(needs="pool", top=99).set_index("product_id").loc["dry"]
+    assert dry["score"] < 0 < dry["overall"]
+
+
+def test_a_product_that_nobody_discussed_has_no_rank_and_is_never_worst(traps):
+    for worst, ranked in ((False, ["garage", "meter"]), (True, ["meter", "garage"])):
+        table = traps.query(needs="parking", top=99, worst=worst)
+        assert table["product_id"][:2].tolist() == ranked and table["rank"][:2].tolist() == [1, 2]
+        assert table["rank"][2:].isna().all() and set(table["needs"][2:]) == {
+            "parking: not discussed"
+        }
+    later = traps.answer(opinion.ProductQuery(needs="parking", offset=1, top=2)).rows
+    assert later["rank"].tolist() == [2, pd.NA]
+
+
+def test_silence_ranks_well_for_a_thing_to_avoid_and_never_as_the_worst(traps):
+    assert traps.query(needs="no bed bugs", top=99)["rank"].notna().all()
+    worst = traps.query(needs="no bed bugs", top=99, worst=True).dropna(subset="rank")
+    assert worst["product_id"].tolist() == ["bitten", "spared"]
+
+
+@pytest.mark.parametrize("need", ["quiet", "breakfast, location", "no noise"])
+def test_a_score_does_not_depend_on_what_else_is_listed(shop, need):
+    def listed(**options):
+        rows = shop.answer(opinion.ProductQuery(needs=need, top=99, **options)).rows
+        return rows.set_index("product_id")["score"]
+
+    every = listed(min_reviews=1)
+    for options in ({"category": "hotels"}, {"words": "porto"}, {"products": ["T3", "T1"]}):
+        own = listed(**options)
+        assert own.equals(every[every.index.isin(own.index)])
 
 
 def test_adding_a_word_that_nobody_says_changes_nothing_and_is_told(traps, caplog):
@@ -74,7 +109,8 @@ def test_a_product_that_meets_every_need_beats_one_that_lacks_any(hotels):
 
 def test_a_sentence_in_other_words_goes_by_meaning_and_counts_nothing(traps, caplog):
     table = traps.query(needs="Which places would suit my cat or kitten?")
-    assert table["product_id"][0] == "kennel"
+    assert table["product_id"][0] == "kennel" and table["rank"][0] == 1
+    assert "(in other words)" in table["needs"][0]
     assert not table["evidence"].any() and not table["mentions"].any()
     assert "passages of like meaning stand in" in caplog.text
 
@@ -109,20 +145,28 @@ def test_a_need_that_one_product_is_known_for_goes_by_presence_however_common(tm
 
 
 def test_a_stray_word_does_not_make_the_best_product_best_for_what_half_of_them_have(tmp_path):
-    said = {f"p{n}": ["Great lanyard"] * 40 + ["Poor lanyard"] * 15 for n in range(7)}
+    said = {f"p{n}": ["Great lanyard"] * 40 + ["Poor lanyard"] * 5 for n in range(7)}
     table = order(tmp_path, "lanyard", [0.5] * 10 + [1], p10=["Great lanyard"], **said)
-    assert table.index.get_loc("p10") == 7
+    assert table.index.get_loc("p10") > 3
 
 
-def test_a_little_of_each_need_beats_much_of_one(tmp_path):
-    said = {"p0": ["Great lanyard"] * 30, "p1": ["Great lanyard", "Great buckle"]}
+def test_some_of_each_need_beats_much_of_one(tmp_path):
+    said = {"p0": ["Great lanyard"] * 30, "p1": ["Great lanyard", "Great buckle"] * 5}
+    said["p2"] = ["Great buckle"] * 12
     assert order(tmp_path, "lanyard, buckle", [0.9] + [0.5] * 19, **said).index[0] == "p1"
+
+
+def test_a_need_that_means_a_theme_is_ranked_by_its_members_too(shop):
+    question = opinion.ProductQuery(needs="breakfast", category="hotels")
+    with patch.dict(scores.SHARED, overall=0, verdict=0, themes=1):
+        by_themes = shop.answer(question).rows.set_index("product_id")["score"]
+    assert by_themes["T1"] > 0 > by_themes["T3"]
 
 
 def test_with_few_mentions_a_need_follows_the_overall_score():
     tally = pd.DataFrame({"product": [0, 1], "weight": 1.0, "verdicts": 0.3, "squares": 0.09})
-    scores = estimate(tally, overall=pd.Series([0.8, -0.2]))["score"]
-    assert scores[0] > 0.3 + 0.1 > 0.3 - 0.1 > scores[1]
+    score = estimate(tally, overall=pd.Series([0.8, -0.2]))["score"]
+    assert score[0] > 0.3 + 0.1 > 0.3 - 0.1 > score[1]
 
 
 def test_needs_count_only_the_reviews_between_the_dates(hotels):

@@ -117,12 +117,12 @@ def test_edits_show_everywhere_and_survive_an_update(kettles, own_kettles):
     )
 
     updated = opinion.update(planted.novelty(24, "2024-01"), own_kettles)
-    assert set(counts(updated).index) == {"c1", "c3", "c5"}
+    assert set(counts(updated).index) == {"c1", "c2", "c5"}
     assert counts(updated).loc["c1"].tolist() == ["Water damage", len(both)]
     assert "short cord" not in {*updated.reviews()["themes"].sum(), *updated.compare("ash")["name"]}
-    assert updated.answer(opinion.ThemeQuery()).notices[-1].facts == {"theme_ids": ["c2"]}
+    assert updated.answer(opinion.ThemeQuery()).notices[-1].facts == {"theme_ids": ["c3"]}
 
-    for theme in ("c1", "c2", "c4"):
+    for theme in ("c1", "c3", "c4"):
         restored = opinion.edit_theme(own_kettles, theme, restore=True)
     pd.testing.assert_frame_equal(counts(restored).drop("c5"), counts(kettles))
 
@@ -143,7 +143,7 @@ def test_a_review_of_two_merged_themes_counts_once(own_kettles):
         ("c1", {"hide": True, "name": "x"}, "Give one of"),
         ("c99", {"hide": True}, "no theme 'c99'"),
         ("c1", {"name": " "}, "cannot be empty"),
-        ("c1", {"name": "Horrible Noise"}, "Another theme is called"),
+        ("c1", {"name": "Short Cord"}, "Another theme is called"),
         ("c1", {"merge_into": "p1"}, "opposite sides"),
         ("c1", {"merge_into": "c2"}, "into itself"),
         ("c2", {"hide": True}, "c2 is merged into c1"),
