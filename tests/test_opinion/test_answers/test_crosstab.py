@@ -18,7 +18,8 @@ def test_the_planted_cell_stands_out_and_its_row_comes_first(kettles):
     cells = found.cells.join(kettles.theme_store.listed.shown["name"], on="theme")
     rust = cells[cells["name"].str.contains("rust")]
     assert rust["stands_out"].tolist() == [1, -1, -1] and found.sizes.index[0] == 0
-    assert (cells["stands_out"] > 0).sum() == 1
+    # The other two don't rust, and so truly have more of every other complaint.
+    assert (cells["stands_out"][cells["group"] == 0] > 0).sum() == 1
     chances = [
         fisher_exact([[c.reviews, c.size - c.reviews], [c.others, c.rest - c.others]], side).pvalue
         for c in cells.itertuples()
