@@ -29,6 +29,8 @@ from recsys import Guide
 KEYED = ["chicago", "cars", "cities"]
 WEIGHTS = [SHARED, RARE]
 STEPS = 20  # a weight is fitted in twentieths
+# The keys reward ignoring a need, but a fine hotel with a bad breakfast must lose on breakfast.
+MOST_OVERALL = 0.5
 HOTEL_NEEDS = ["location", "cleanliness", "service", "room", "value"]
 TOPIC_SETS = ["hotels", "apps", "laptops", "bags", "headsets", "boots", "televisions"]
 FEWEST_RATERS, RANKS, EVERY = 30, 10, 10_000
@@ -136,7 +138,7 @@ def by_keys(model: opinion.Model, folder: Path) -> Iterator[Row]:
 
 
 def fitted(models: Iterable[tuple[opinion.Model, Path]]) -> list[dict[str, float]]:
-    """Each set of weights in turn, by trying all. A score is linear in them."""
+    """Each set of weights in turn, by trying all. A score is all but linear in them."""
     cases = [
         (task, _by_signal(model, task.query))
         for model, folder in models
@@ -155,6 +157,7 @@ def fitted(models: Iterable[tuple[opinion.Model, Path]]) -> list[dict[str, float
         # Every signal keeps a say, since the keys test neither the worst products nor ties.
         shares = (one for one in product(range(1, STEPS), repeat=len(own)) if sum(one) == STEPS)
         options = ({name: n / STEPS for name, n in zip(own, one, strict=True)} for one in shares)
+        options = (one for one in options if one["overall"] <= MOST_OVERALL)
         best = max(([*best[:at], option, *best[at + 1 :]] for option in options), key=merit)
     return best
 

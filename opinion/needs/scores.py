@@ -1,7 +1,7 @@
 """A product's score for a need: a weighted mean of a few signals.
 
 Nearly all hotels serve breakfast, so the question is whose is best. Few take pets, so the question
-is which do. Each of those two kinds of need has its weights, which `benchmarks.needs --fit` fits.
+is which do. Each of those two kinds of need has its weights, which `benchmarks.needs` fits.
 """
 
 from collections.abc import Callable
