@@ -9,6 +9,7 @@ import sys
 import tempfile
 import time
 
+import pandas as pd
 import pytest
 import user
 from fastapi.testclient import TestClient
@@ -110,6 +111,18 @@ def test_a_write_takes_this_origin_and_loopback_or_the_token(own_kettles):
     remote.headers["Authorization"] = "Bearer secret"
     assert remote.post("/edit/rename", json=rename).is_success
     assert "Drips" in set(opinion.Model(own_kettles).themes()["name"])
+
+
+def test_a_mark_finds_its_review_among_those_with_one_id(own_kettles):
+    texts = "The lid leaks daily.", "The lid leaks badly."
+    opinion.update([pd.DataFrame({"text": [text]}) for text in texts], own_kettles, product="ash")
+    client, twins = client_of(own_kettles), "/reviews?review=table:1&theme=c1"
+    shown = re.findall(
+        r'(?s)leaks (daily|badly).*?name="review" value="(\d+)"', client.get(twins).text
+    )
+    assert len(shown) == 2
+    client.post("/edit/mark", json={"review": shown[1][1], "theme": "c1", "answer": "wrong"})
+    assert re.findall("leaks (daily|badly)", client.get(twins).text) == [shown[0][0]]
 
 
 def test_without_a_model_every_page_leads_to_the_file(tmp_path):
