@@ -132,7 +132,7 @@ class Guard:
             return HTTPException(401, detail, challenge)
         if len(scope["path"]) + len(scope["query_string"]) > ADDRESS_BYTES:
             return HTTPException(414, f"An address may have {ADDRESS_BYTES:,} bytes.")
-        if _route(scope).startswith(EDITING):
+        if EDITING in scope["path"]:  # the app may be mounted under a longer path
             if not may_write:
                 return HTTPException(403, "This server only reads.")
             # One that names its origin has been found to come from here.
@@ -143,14 +143,9 @@ class Guard:
 
 
 def _body_limit(scope: Scope) -> tuple[int, HTTPException]:
-    if _route(scope) == UPLOAD:
+    if scope["path"].endswith(UPLOAD):
         return UPLOAD_BYTES, HTTPException(413, TOO_LARGE_UPLOAD)
     return BODY_BYTES, HTTPException(413, _TOO_LARGE)
-
-
-def _route(scope: Scope) -> str:
-    """The path as the router sees it, if the app is mounted in another."""
-    return scope["path"].removeprefix(scope.get("root_path", ""))
 
 
 def _is_from_another_site(headers: Headers, host: str) -> bool:
