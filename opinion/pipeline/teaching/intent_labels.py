@@ -20,7 +20,7 @@ def with_earlier(rows: pd.DataFrame, held: Labels) -> pd.DataFrame:
     One that speaks of intents alone keeps what was said of the codebook too.
     """
     same = ["key", "check", "by"]
-    earlier = rows[same].merge(held.table, how="left")[["themes", "scope"]].fillna("")
+    earlier = rows[same].merge(held.table, how="left")[["themes", "scope", "corrected"]].fillna("")
 
     def joined(cell: str, before: str, scope: str) -> str:
         alone = all(one.startswith(intents.PREFIX) for one in scope.split())

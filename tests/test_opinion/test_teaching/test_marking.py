@@ -92,6 +92,14 @@ def test_one_theme_is_checked_by_itself_and_corrections_are_no_sample(coded, mar
     assert model.codebook().set_index("name")["estimate"].dropna().index.tolist() == [LEAKS]
 
 
+def test_a_label_for_an_intent_leaves_a_correction_one(coded, own, corpus, marked, having):
+    review = with_words(corpus, "lid leaks")[0]
+    marked({review: {LEAKS: False}})
+    model = opinion.teach(pd.DataFrame({"review_id": [review], "themes": ["danger"]}), own)
+    assert having(model, LEAKS) == having(coded, LEAKS) - {review}
+    assert "c1" not in model.check.labels.lessons["scope"].item()
+
+
 def test_a_review_that_is_gone_takes_no_mark(own, notices):
     with pytest.raises(InputError, match="no longer in the model"):
         mark(own, {7: {LEAKS: True}}, "correct", notices)
