@@ -17,6 +17,7 @@ from opinion.answers.ranking import FEWEST_REVIEWS
 from opinion.answers.themes.asked import answers_under
 from opinion.model import Model, Question
 from opinion.reasons.quotes import highlighted
+from opinion.storage.tables import THEMES
 from opinion.themes.members import ThemeStore
 from opinion.web import charts
 from opinion.web.addresses import PAGE, Address
@@ -34,6 +35,10 @@ class Site:
     """A model, with what its pages have asked of it."""
 
     def __init__(self, model: Model) -> None:
+        if not model.contents.indexed:
+            # Index it before threads share it. In Python 3.11 all instances share the lock of a
+            # cached property, so a thread that waits for the index can block the one making it.
+            model.theme_store.read(THEMES)
         self.model, self.ask = model, lru_cache(REMEMBERED)(model.answer)
         self.view = lru_cache(REMEMBERED)(lambda view, at: view(self, at))
         self.judges_clauses = model.evidence.judges_clauses
