@@ -22,6 +22,7 @@ _CONTROLS = {
     "intent": "the intent",
     "top": "a shorter list",
     "check": "a new check",
+    "method": "the method",
 }
 _COMMANDS = {"aspects": "This page", "edit_theme": "Restoring it"}
 # By kind, the notices whose advice is for a parameter that no page has.

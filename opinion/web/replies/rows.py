@@ -32,7 +32,7 @@ class NeedScore(Row):
     """How a product fares on one need."""
 
     need: str = Field(description="The need, as it can be asked for.")
-    score: float | None = Field(description="From -1 to 1.")
+    score: float | None = Field(description="From -1 to 1. Null if it is not discussed.")
     mentions: int = Field(description="The reviews that are counted for it.")
     praise: int = Field(description="Those that praise it.")
     complaints: int = Field(description="Those that complain of it.")
@@ -40,7 +40,7 @@ class NeedScore(Row):
 
 
 class ProductRow(_OfProduct):
-    rank: int | None = Field(description="Its place in the list, from 1.")
+    rank: int | None = Field(description="Its place from 1, or null if no need is discussed.")
     category: str | None = Field(description="Its category.")
     city: str | None = Field(None, description="Its city, in a model that has cities.")
     score: float | None = Field(description="From -1 to 1. With `for`, it is for those needs.")

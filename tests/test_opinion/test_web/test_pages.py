@@ -1,6 +1,7 @@
 import html
 import io
 import re
+from pathlib import Path
 
 import pandas as pd
 import planted
@@ -106,6 +107,20 @@ def test_a_bare_model_has_all_its_pages(method, tmp_path):
     for path in ("/", "/products", f"/product?id={product}", "/compare", "/reviews", "/about"):
         assert client.get(path).status_code == 200, path
     opinion.report(model, tmp_path / "r.html")
+
+
+def test_a_released_model_answers_while_it_is_read_ahead():
+    folder = Path(planted.__file__).parent / "fixtures" / "format-1"
+    assert "What to fix first" in TestClient(web_app(folder), "http://localhost").get("/").text
+
+
+def test_the_ranking_for_a_need_is_that_of_the_library(client, shop):
+    page, rows = client.get("/products?for=battery").text, shop.query(needs="battery", top=20)
+    shown = re.findall(r'data-id="(\w+)">\s*<span class="rank">([^<]+)', page)
+    assert shown == [
+        *zip(rows["product_id"], rows["rank"].astype("string").fillna("–"), strict=True)
+    ]
+    assert page.count("No rank for this") == rows["rank"].isna().sum() > 0
 
 
 def test_a_need_goes_along_to_a_product_and_a_comparison(client):
