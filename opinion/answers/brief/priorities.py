@@ -58,7 +58,7 @@ def standing_out(spans: Spans, catalogue: Catalogue) -> Iterator[Line]:
     order = pd.concat([marked["chance"], rated["chance"]]).sort_values(kind="stable")
     for product in order.index.unique()[:PRODUCTS]:
         own_id, title = catalogue.numbered.loc[product, ["product_id", "title"]]
-        name, said = _called(title, own_id), []
+        name, said = _called(title and catalogue.labels[product], own_id), []
         if product in rated.index:
             one, spell = rated.loc[product], spans.gained.spelling.format
             said.append(
