@@ -75,7 +75,8 @@ def add(
 @cache
 def reply_of(row: type[Row]) -> type[BaseModel]:
     name = row.__name__.replace("Row", "Reply")
-    return create_model(name, rows=(GenericAlias(list, row), ...), notices=(list[Told], ...))
+    rows: Any = GenericAlias(list, row)
+    return create_model(name, rows=(rows, ...), notices=(list[Told], ...))
 
 
 def refusal(status: int, error: str, parameters: list[str], headers: Any = None) -> Response:

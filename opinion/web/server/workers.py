@@ -6,7 +6,7 @@ import platform
 from collections.abc import AsyncIterator, Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from threading import BoundedSemaphore
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import pyarrow as pa
 from starlette.exceptions import HTTPException
@@ -48,8 +48,9 @@ async def in_turn(request: Request, work: Callable[[], Result]) -> Result:
     queued = _pool.submit(work)
     queued.add_done_callback(lambda _: _places.release())
     done, gone = asyncio.wrap_future(queued), asyncio.ensure_future(_hanging_up(request))
+    either: list[asyncio.Future[Any]] = [done, gone]
     try:
-        await asyncio.wait([done, gone], return_when=asyncio.FIRST_COMPLETED)
+        await asyncio.wait(either, return_when=asyncio.FIRST_COMPLETED)
         if not done.done():
             raise HTTPException(HUNG_UP, "The client has hung up.")
         return done.result()

@@ -21,7 +21,7 @@ def brief(site: Site, at: Address) -> View:
     period, answer = _answer(site, at)
     title = next(one for one in answer.notices if one.kind == "brief")
     days = {name: title.facts[name] for name in ("since", "until")}
-    lines = defaultdict(list)
+    lines: dict[str, list[View]] = defaultdict(list)
     for line in records(answer.rows):
         section = "changes" if line["section"] in CHANGES else line["section"]
         lines[section].append(line | {"of": _reviews_of(line)})

@@ -29,7 +29,9 @@ def themes(site: Site, at: Address) -> View:
         **at.filters,
     )
     answer = site.ask(question)
-    view = paged(answer) | ({"rows": records(answer.rows), "more": False} if tree else {})
+    view: View = paged(answer)
+    if tree:
+        view |= {"rows": records(answer.rows), "more": False}
     if question.by:  # a rise may last several versions
         reviews = site.reviews_of(at.with_off([*at.many("off"), "since"]), question.products)
         groups = group(VERSION, reviews, site.model.catalogue, site.model.stored_reviews)
