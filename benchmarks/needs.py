@@ -53,10 +53,12 @@ def main(data: Path, seeds: int = 3, encoder: str = "auto", fit: bool = False) -
     show("Mean over the seeds", summary(pd.concat(runs)))
 
 
-def trained(data: Path, encoder: str) -> Iterator[tuple[opinion.Model, Path]]:
-    for keys in (data / "needs" / name for name in KEYED):
+def trained(data: Path, encoder: str) -> Iterator[tuple[opinion.Model, Iterable[Task]]]:
+    keyed = {keys / "reviews.parquet": tasks(keys) for keys in (data / "needs" / n for n in KEYED)}
+    keyed[data / "reviews/hotels.parquet"] = hotel_tasks(data / "reviews/hotel_aspect_ratings.csv")
+    for reviews, own in keyed.items():
         with TemporaryDirectory() as folder:
-            yield opinion.train(keys / "reviews.parquet", folder, encoder=encoder), keys
+            yield opinion.train(reviews, folder, encoder=encoder), own
 
 
 def measure(data: Path, seed: int, encoder: str) -> Iterator[Row]:
@@ -137,12 +139,12 @@ def by_keys(model: opinion.Model, folder: Path) -> Iterator[Row]:
             yield task.measure + label, task.group, task.query, task.judge(scored)
 
 
-def fitted(models: Iterable[tuple[opinion.Model, Path]]) -> list[dict[str, float]]:
+def fitted(models: Iterable[tuple[opinion.Model, Iterable[Task]]]) -> list[dict[str, float]]:
     """Each set of weights in turn, by trying all. A score is all but linear in them."""
     cases = [
         (task, _by_signal(model, task.query))
-        for model, folder in models
-        for _, own in groupby(tasks(folder), attrgetter("measure"))
+        for model, every in models
+        for _, own in groupby(every, attrgetter("measure"))
         for task in list(own)[::2]
     ]
 
@@ -184,17 +186,21 @@ def through_cities(model: opinion.Model, wishes: Path) -> Iterator[Row]:
         yield "Wishes, cities, through `cities`", "", query, ndcg(order, suited)
 
 
-def hotel_needs(model: opinion.Model, ratings: Path) -> Iterator[Row]:
+def hotel_tasks(ratings: Path) -> Iterator[Task]:
     key = pd.read_csv(ratings, dtype={"product_id": str}).set_index("product_id")
     key = key[key["raters"] >= FEWEST_RATERS]
+    for need in sorted(HOTEL_NEEDS):
+        yield Task("Hotels, five needs", "", need, partial(key[need].corr, method="spearman"))
+
+
+def hotel_needs(model: opinion.Model, ratings: Path) -> Iterator[Row]:
     overall = model.query(top=EVERY).set_index("product_id")
-    for need in HOTEL_NEEDS:
-        rivals = {", overall score": overall["score"], ", overall stars": overall["stars"]}
-        for label, ranked in ({"": scores(model, need)} | rivals).items():
-            agreement = key[need].corr(ranked, method="spearman")
-            yield f"Hotels, five needs{label}", "", need, agreement
-            if need == "location":
-                yield f"Hotels, location{label}", "", need, agreement
+    rivals = {", overall score": overall["score"], ", overall stars": overall["stars"]}
+    for task in hotel_tasks(ratings):
+        for label, scored in ({"": scores(model, task.query)} | rivals).items():
+            yield task.measure + label, "", task.query, task.judge(scored)
+            if task.query == "location":
+                yield f"Hotels, location{label}", "", task.query, task.judge(scored)
 
 
 def broad_needs(model: opinion.Model, texts: pd.DataFrame, name: str) -> Iterator[Row]:

@@ -16,7 +16,7 @@ from opinion.reasons import tallies
 from opinion.tuning import Tuning
 
 SHARED = {"overall": 0.5, "verdict": 0.4, "themes": 0.1}
-RARE = {"overall": 0.1, "presence": 0.8, "balance": 0.1}
+RARE = {"overall": 0.05, "presence": 0.8, "balance": 0.15}
 
 JUDGED = (0.015, 0.03)  # the share of reviews that judge a need, over which it becomes shared
 MOST_HINTED = 20  # times the counted verdicts
