@@ -13,6 +13,10 @@ USUAL_SLOPE, SLOPE_EVIDENCE, SLOPES = 0.5, 0.1, (0.5, 1)
 # Mentions that the overall score counts for: where products differ most, and where they barely do.
 LEAST_PRIOR, MOST_PRIOR = 10, 150
 CAUTION = 4.0  # clause verdicts also differ for reasons that are not the product's
+# A departure from what is expected counts for more once it is stark, or the overall score, which
+# has a say of its own, would let a fine hotel score above zero for a noise that all complain of.
+ORDINARY = 0.3  # on the scale of verdicts
+STARK = 3  # times more, for the part beyond that
 _TINY = 1e-9
 
 
@@ -35,6 +39,8 @@ def estimate(tally: pd.DataFrame, overall: pd.Series) -> pd.DataFrame:
     prior = np.clip(CAUTION * noise / max(between, _TINY), LEAST_PRIOR, MOST_PRIOR)
 
     score = (sums["verdicts"] + prior * expected) / (weight + prior)
+    stark = score - score.clip(expected - ORDINARY, expected + ORDINARY)
+    score = (score + STARK * stark).clip(-1, 1)
     margin = Z * np.sqrt(noise / (weight + prior / CAUTION))
     return pd.DataFrame({"score": score, "margin": margin})
 

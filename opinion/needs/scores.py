@@ -15,7 +15,7 @@ from opinion.needs.requests import Need
 from opinion.reasons import tallies
 from opinion.tuning import Tuning
 
-SHARED = {"overall": 0.5, "verdict": 0.4, "themes": 0.1}
+SHARED = {"overall": 0.35, "verdict": 0.55, "themes": 0.1}
 RARE = {"overall": 0.05, "presence": 0.8, "balance": 0.15}
 
 JUDGED = (0.015, 0.03)  # the share of reviews that judge a need, over which it becomes shared
