@@ -30,6 +30,7 @@ COMPLAINING_EMOJI = "🙁☹😞😔😟😕😣😖😫😩😢😠😡🤬😤
 SMALL = ("common", "negators", "trailing_negators", "contrast", "connectives", "modals")
 _UNINFLECTED = (*SMALL, "intensifiers", "softeners", "soft_negators", "unmet", "comparatives")
 _NO_LISTS = ("name", "lexicon", "code", "relatives")
+_NO_FIELDS = ("exports", "requests")
 SYMBOLS = dict.fromkeys([*PRAISING_EMOJI, HIGH_RATING], 1.0)
 SYMBOLS |= dict.fromkeys([*COMPLAINING_EMOJI, LOW_RATING], -1.0)
 
@@ -208,6 +209,11 @@ def export_words() -> Mapping[str, tuple[str, ...]]:
     return {key: tuple(dict.fromkeys(names)) for key, names in merged.items()}
 
 
+def request_words(code: str) -> Mapping[str, str]:
+    """A bundled language's `[requests]` table, if it has one. No model stores it."""
+    return _bundled_file(code).get("requests", {}) if code in BUNDLED else {}
+
+
 @cache
 def _bundled_file(code: str) -> Mapping[str, Any]:
     return tomllib.loads((FOLDER / f"{code}.toml").read_text("utf-8"))
@@ -263,7 +269,7 @@ def _known(entries: dict[str, Any], kind: type) -> dict[str, Any]:
 
 
 def _language(written: Mapping[str, Any]) -> Language:
-    entries = {key: value for key, value in written.items() if key != "exports"}
+    entries = {key: value for key, value in written.items() if key not in _NO_FIELDS}
     contractions = dict(entries.pop("contractions", {}))
     spelling = Spelling(**_known(entries.pop("spelling", {}), Spelling))
     spelling.stem("word")  # a stemmer that Snowball lacks is refused here
