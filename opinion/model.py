@@ -113,13 +113,18 @@ class Model:
         return self
 
     def resolved(self, filters: Asked) -> tuple[Asked, list[Notice]]:
-        """With `about` and `intent` turned into their reviews, and how they were understood."""
+        """With places, `about` and `intent` turned into their reviews, and how each was read."""
         self._require_intents(filters)
+        filters, placed = self._placed(filters)
         if filters.intent is None and not filters.about:
-            return filters, []
-        return content_filters.resolved(
+            return filters, placed
+        filters, notices = content_filters.resolved(
             filters, self.catalogue, self.evidence, self.search, self.theme_store
         )
+        return filters, placed + notices
+
+    def _placed(self, filters: Asked) -> tuple[Asked, list[Notice]]:
+        return content_filters.in_places(filters, lambda: self.search)
 
     def _require_intents(self, filters: Filters) -> None:
         if filters.intent is not None and self.contents.outdated:
@@ -145,6 +150,7 @@ class Model:
         understood: list[Notice] = []
         if isinstance(question, ReviewQuery):  # it applies both itself, to show their passages
             self._require_intents(question)
+            question, understood = self._placed(question)
         elif isinstance(question, Filters):
             question, understood = self.resolved(question)
         if isinstance(question, Filters):
@@ -401,7 +407,7 @@ class Model:
         table = (
             Translations(read_table(self.store.read(TRANSLATIONS))) if linked else Translations()
         )
-        return NeedSearch(self.evidence, self.products["title"], table)
+        return NeedSearch(self.evidence, self.products, table)
 
     @cached_property
     def ranking(self) -> Ranking:

@@ -26,6 +26,7 @@ from opinion.answers.conditions import Where as Where
 from opinion.answers.conditions import conditions as conditions
 from opinion.answers.product_lookup import Catalogue
 from opinion.answers.themes.asked import QUESTION, answers_to, is_question, questions_with
+from opinion.needs import places
 from opinion.storage.review_store import ReviewStore
 from opinion.text.names import sanitise
 
@@ -48,7 +49,8 @@ class Filters:
     where: Where = field(default_factory=dict, hash=False)
     about: str | Sequence[str] = ()  # needs, of which one will do
     intent: Intent | None = None
-    # The numbers of the reviews that pass those two. `Model.resolved` puts it in their place.
+    # The numbers of the reviews that pass those two, and are of the places that they name.
+    # `Model.resolved` sets it.
     among: pd.Index | None = field(default=None, compare=False, repr=False)
 
     def __post_init__(self) -> None:
@@ -94,9 +96,8 @@ def select(filters: Filters, catalogue: Catalogue, stored: ReviewStore) -> Selec
 
 
 def cities(catalogue: Catalogue, stored: ReviewStore) -> pd.Series:
-    """Each review's own city, or else its product's."""
-    own, usual = stored.kept("city"), catalogue.products["city"].to_numpy()
-    city = own.mask(own == "", usual[stored.ranked["product"]])
+    """Each review's, if the model has any."""
+    city = places.cities(catalogue.products, stored)
     if (city == "").all():
         raise InputError("This model's reviews name no city. Train with {}.", column_for("city"))
     return city

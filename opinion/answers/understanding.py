@@ -11,6 +11,7 @@ from corpora.errors import InputError
 from corpora.messages import Caution, Notice
 from opinion.answers import coverage
 from opinion.answers.filters import Selection
+from opinion.meaning.requests.notices import words_left_out
 from opinion.needs.requests import Need
 from opinion.needs.search import NeedSearch
 
@@ -75,11 +76,9 @@ def understand(
         for phrase in search.unused(need):
             template = "Nobody says {added!r}, so adding it changed nothing."
             notices.append(Caution("added_unused", template, added=" ".join(phrase)))
+    template = "No counted review has {struck!r}, so striking it changed nothing."
+    notices += [Caution("struck_unused", template, struck=edit.typed[1:]) for edit in read.edits]
     return Understanding(said, notices + words_left_out(read.left_out))
-
-
-def words_left_out(words: list[str]) -> list[Notice]:
-    return [Notice("left_out", "Left out of the request: {words}.", words=words)] if words else []
 
 
 def not_mentioned(needs: Sequence[Need], consequence: str = "") -> list[Notice]:

@@ -1,30 +1,30 @@
-"""A request as typed, such as "somewhere quiet, with no resort fee", to the needs in it."""
+"""From a request's wishes to needs. The reviews decide which of its words belong together."""
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from itertools import groupby
-from operator import attrgetter, itemgetter
+from operator import itemgetter
 
-from more_itertools import split_at, unique_everseen
+from more_itertools import split_at, split_when
 
 from corpora.errors import InputError, check_query
 from corpora.language import Language, words
 from corpora.limits import REQUEST_WORDS
+from opinion.meaning.requests import parser
+from opinion.meaning.requests.grammar import Role, grammar_of
+from opinion.meaning.requests.parser import Sign
+from opinion.meaning.requests.units import Names
 from opinion.needs.phrases import PhraseFinder, Words
 from opinion.text.tokens import contentless, split_words
 
 TOGETHER = 0.1  # of the rarer half's reviews, for "room with a view" to be one need
 ITSELF = 0.1  # of a word's uses are "this hotel", if it is the kind of product that is sought
+TOPIC = 0.0002  # of all words, from which "skip" is what the reviews discuss, and no cue
 SHORT = 3  # words; so short a part means what it says, even "near the city"
 LONGEST_TERM = 3
 
-_EDIT = re.compile(r"""(?<!\S)([-+])(["“][^"“”,]+["”]?|[^\W\d][\w'-]*)""")
-_EDITS = re.compile(rf"(?:{_EDIT.pattern}\s*)+")
-_PARTS = re.compile(
-    r"[,;?!\n\u2013\u2014，、；。？！،؛؟]|\.(?!\w)|\s[-+&]\s|(?<=\w\w\w)/(?=\w\w\w)"
-)
 _HYPHENATED = re.compile(r"\b([^\W\d]+)-([^\W\d]+)\b")
 _NUMBER = re.compile(r"\b\d[\d.]*")
 
@@ -55,10 +55,24 @@ class Need:
 
 
 @dataclass(frozen=True)
+class Edit:
+    """A "-word" or a "+word"."""
+
+    typed: str
+    after: int  # how many needs stand before it
+
+    @property
+    def strikes(self) -> bool:
+        return self.typed.startswith("-")
+
+
+@dataclass
 class Request:
-    needs: list[Need]
-    left_out: list[str]  # words that name no need
-    respelled: dict[str, str]
+    needs: list[Need] = field(default_factory=list)
+    places: list[parser.Wish] = field(default_factory=list)
+    edits: list[Edit] = field(default_factory=list)  # those that no need has taken
+    left_out: list[str] = field(default_factory=list)  # words that name no need
+    respelled: dict[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -69,90 +83,140 @@ class _Run:
     phrase: Words
 
 
-def parts_of(given: str | Sequence[str], language: Language) -> list[str]:
-    """What stands between a request's commas. An edit stays with the part that it edits."""
-    text = check_query(given if isinstance(given, str) else ",".join(given))
+def as_text(given: str | Sequence[str], language: Language) -> str:
+    """Several are one request, in which no denial reaches from one to the next."""
+    text = check_query(given if isinstance(given, str) else ";".join(given))
     if (size := len(split_words(text, language))) > REQUEST_WORDS:
         raise InputError(f"A request may have {REQUEST_WORDS} words, not {size}.")
-    parts: list[str] = []
-    for part in _PARTS.split(_EDITS.sub(r"\g<0>,", text)):  # edits end their part
-        if parts and not unedited(part):
-            parts[-1] += " " + part
-        else:
-            parts.append(part)
-    return parts
+    return text
 
 
-def has_edits(part: str) -> bool:
-    return bool(_EDIT.search(part))
-
-
-def unedited(part: str) -> str:
-    return " ".join(_EDIT.sub(" ", part).split())
-
-
-def read_part(part: str, finder: PhraseFinder) -> Request:
-    needs, left_out = _read_part(unedited(part), finder)
-    needs[-1:] = [edited(need, part, finder) for need in needs[-1:]]
-    language = finder.thesaurus.language.name
-    return Request([replace(n, language=language) for n in needs], left_out, _slips(part, finder))
-
-
-def whole_request(parts: Sequence[Request]) -> Request:
-    """Each need once."""
-    distinct: dict[Need, Need] = {}
-    for need in unique_everseen((n for part in parts for n in part.needs), attrgetter("name")):
-        distinct.setdefault(replace(need, name="", in_passing=False), need)
-    left_out = dict.fromkeys(word for part in parts for word in part.left_out)
-    respelled = {typed: meant for part in parts for typed, meant in part.respelled.items()}
-    return Request(list(distinct.values()), list(left_out), respelled)
-
-
-def _slips(text: str, finder: PhraseFinder) -> dict[str, str]:
-    """The word that was meant, for each that is misspelled."""
-    thesaurus = finder.thesaurus
-    typed = split_words(_EDIT.sub(" ", text), thesaurus.language)
-    meant = {w: thesaurus.respelled(w) for w in typed if w not in contentless(thesaurus.language)}
-    return {word: other for word, other in meant.items() if other != word}
-
-
-def _read_part(text: str, finder: PhraseFinder) -> tuple[list[Need], list[str]]:
+def read_into(request: Request, text: str, finder: PhraseFinder, places: Names) -> None:
+    """Add what a text in one language asks for."""
     language = finder.thesaurus.language
-    small = contentless(language)
-    spelled = split_words(_HYPHENATED.sub(lambda pair: _closed_up(pair, finder), text), language)
-    slips = _slips(text, finder)
-    typed = _negator_first([slips.get(word, word) for word in spelled], language)
+    wishes = parser.parse(text, language, lambda said: _is_topic(said, finder), places)
+    is_placed = any(wish.role is Role.PLACE for wish in wishes)
+    for group in split_when(wishes, _are_apart):
+        wish = group[0]
+        if wish.role in (Role.STRUCK, Role.ADDED):
+            request.edits.append(Edit(wish.units[0].source, len(request.needs)))
+        elif wish.sign is Sign.INDIFFERENT or wish.role is Role.PRICE:
+            request.left_out += (one.text for one in group if one.text)
+        elif wish.role is Role.PLACE:
+            request.places.append(wish)
+        else:
+            is_whole = wish.units[0].source == wish.units[-1].source and not is_placed
+            _read_group(request, group, finder, is_whole and _has_source_alone(group, wishes))
+    said = tuple(split_words(text, language))
+    if not wishes and len(said) == 1 and said[0] not in contentless(language):
+        # A cue by itself, such as "hate", is a topic.
+        request.needs.append(Need(text.strip(), said, language=language.name))
+
+
+def _is_topic(said: Sequence[str], finder: PhraseFinder) -> bool:
+    thesaurus = finder.thesaurus
+    if len(said) > 1 or said[0] not in grammar_of(thesaurus.language).listed("dislikes_or_topics"):
+        return False
+    return bool(thesaurus.uses.get(said[0], 0) > TOPIC * thesaurus.uses.sum())
+
+
+def _are_apart(wish: parser.Wish, following: parser.Wish) -> bool:
+    """Otherwise they may be one need, as a room with a view is."""
+    alike = (wish.sign, wish.cue, wish.fault) == (following.sign, following.cue, following.fault)
+    things = wish.role is following.role is Role.THING
+    linked = bool(following.joiner) or following.units[0].role in (Role.COPULA, Role.AUXILIARY)
+    return not (alike and things and linked and wish.units[-1].source == following.units[0].source)
+
+
+def _has_source_alone(group: Sequence[parser.Wish], wishes: Sequence[parser.Wish]) -> bool:
+    """Whether all that stands between two commas is this group, with the words for its sign."""
+    source = group[0].units[0].source
+    sharing = [wish for wish in wishes if wish.units[0].source == source]
+    return len(sharing) == len(group) and not group[0].borrows
+
+
+def _read_group(
+    request: Request, group: Sequence[parser.Wish], finder: PhraseFinder, is_alone: bool
+) -> None:
+    """`is_alone` says that the group can go by the name that was typed for it."""
+    thesaurus, wish = finder.thesaurus, group[0]
+    language, source = thesaurus.language, wish.units[0].source
+    small, frame = contentless(language), grammar_of(language).listed("frame")
+    spelled = _spelled(group, finder)
+    slips = {w: thesaurus.respelled(w) for w in spelled if w not in small and w not in frame}
+    request.respelled |= {word: meant for word, meant in slips.items() if meant != word}
+    typed, kind = _with_sign(tuple(slips.get(word, word) for word in spelled), wish, finder)
+
     runs = list(_runs(typed, finder))
-    trimmed = _trimmed(runs, finder) if len(typed) > 1 else runs
-    if not trimmed and len(typed) <= SHORT:
-        trimmed = runs
-    needs = list(_needs(_together(trimmed, finder), finder))
-    used = {word for need in needs for word in need.phrase}
-    used |= small | words(language.verdicts, language.avoiding)
+    is_short = is_alone and len(split_words(source, language)) <= SHORT
+    trimmed = runs if is_short and len(typed) == 1 else _trimmed(runs, finder)
+    trimmed = [run for run in trimmed if not frame.issuperset(run.phrase)]
+    needs = list(_needs(_together(trimmed or runs * is_short, finder), wish, kind, finder))
+
     links = words(language.connectives, language.contrast, language.alternatives)
-    is_sentence = max(map(len, split_at(typed, links.__contains__))) > SHORT
-    needs = [replace(need, in_passing=is_sentence) for need in needs]
-    if len(needs) == 1 and typed[0] not in links and len(typed) <= len(needs[0].phrase) + SHORT - 1:
-        needs = [replace(needs[0], name=text)]
-    return needs, [*(word for word in typed if word not in used), *_NUMBER.findall(text)]
+    whole = split_words(source, language)
+    is_sentence = max(map(len, split_at(whole, links.__contains__))) > SHORT
+    needs = [replace(need, in_passing=is_sentence, language=language.name) for need in needs]
+    if is_alone and len(needs) == 1 and len(whole) < len(needs[0].phrase) + SHORT:
+        needs = [replace(needs[0], name=source)] if whole[0] not in links else needs
+    request.needs += needs
+    used = {word for need in needs for word in need.phrase} | small | words(language.verdicts)
+    request.left_out += [word for word in typed if word not in used]
+    request.left_out += _NUMBER.findall(" ".join(word for one in group for word in one.words))
 
 
-def _negator_first(typed: list[str], language: Language) -> Words:
-    """A request is read from left to right, so a negator that follows its word moves before it."""
-    trailing = [at for at, word in enumerate(typed) if word in words(language.trailing_negators)]
-    for at in trailing:
-        content = [before for before in range(at) if typed[before] not in language.small_words]
-        if content and (typed[at] not in words(language.negators) or at == len(typed) - 1):
-            typed[content[-1] : at + 1] = [typed[at], typed[content[-1]]] + [""] * (
-                at - content[-1] - 1
-            )
-    return tuple(filter(None, typed))
+def _spelled(group: Sequence[parser.Wish], finder: PhraseFinder) -> Words:
+    """The group's words as reviews are read, so with all numbers alike."""
+    language, first, *others = finder.thesaurus.language, *group
+    said = " ".join([*first.words, *(w for one in others for w in (one.joiner, *one.words))])
+    for pair in _HYPHENATED.finditer(first.units[0].source):
+        said = said.replace(" ".join(pair.groups()).lower(), _closed_up(pair, finder))
+    return tuple(
+        word
+        for piece in said.split()
+        for word in (
+            [piece]
+            if piece.isalpha() and language.spelling.can_spell(piece)
+            else split_words(piece, language)
+        )
+    )
+
+
+def _with_sign(typed: Words, wish: parser.Wish, finder: PhraseFinder) -> tuple[Words, Wish]:
+    """The words to look for, and which of their uses count against a product."""
+    language, roles = finder.thesaurus.language, grammar_of(finder.thesaurus.language).roles
+    cues = [roles.get((word,)) for word in wish.cue]
+    if wish.wanted:
+        return typed, Wish.WANTED
+    if wish.fault:
+        named = [word for word in wish.fault if language.prior.get(word, 0) < 0]
+        named = [word for word in named if word not in words(language.verdicts)]
+        # "The staff are rude" is "rude staff", if reviewers say so too.
+        phrase = (*named, *_content(typed, language))
+        return (
+            (phrase, Wish.WANTED) if named and len(finder.find(phrase)) else (typed, Wish.FAULTED)
+        )
+    is_suffix = cues == [Role.SUFFIX] and wish.cue[0] not in language.small_words
+    if is_suffix and len(finder.as_written((*typed, *wish.cue))):  # reviewers say "gluten free" too
+        return (*typed, *wish.cue), Wish.WANTED
+    # "Won't start" reports a failure, but "don't have a pool" and "won't feel basic" don't.
+    is_deed = wish.units[0].role is (Role.THING if wish.text else Role.FRAME)
+    fails = cues == [Role.AUXILIARY, Role.DENIAL] and is_deed
+    return typed, Wish.FAILING if fails else Wish.UNWANTED
+
+
+def _content(typed: Words, language: Language) -> Words:
+    return tuple(word for word in typed if word not in language.small_words)
 
 
 def _closed_up(pair: re.Match[str], finder: PhraseFinder) -> str:
     """Of "wi-fi" and "wifi", the second finds both, also within a longer phrase."""
     word = "".join(pair.groups()).lower()
-    return word if finder.thesaurus.forms(word) and finder.is_term((word,), "n") else pair[0]
+    return (
+        word
+        if finder.thesaurus.forms(word) and finder.is_term((word,), "n")
+        else " ".join(pair.groups()).lower()
+    )
 
 
 def _runs(typed: Words, finder: PhraseFinder) -> Iterator[_Run]:
@@ -185,7 +249,7 @@ def _runs(typed: Words, finder: PhraseFinder) -> Iterator[_Run]:
 def _trimmed(runs: list[_Run], finder: PhraseFinder) -> list[_Run]:
     """Without the words that only ask, judge, or name the kind of product."""
     language = finder.thesaurus.language
-    opening = words(language.asking, language.verdicts, language.avoiding, language.indifferent)
+    opening = words(language.asking, language.verdicts)
     verdicts = words(language.verdicts)
     kept, lead = [], Words()
     for run in runs:
@@ -209,9 +273,11 @@ def _ends_in_the_product(phrase: Words, finder: PhraseFinder) -> bool:
     """A "quiet hotel" is a wish for quiet, but "small" needs its noun."""
     if words(finder.thesaurus.language.doubtful) & {*phrase[-2:-1]}:
         return False
-    forms = finder.thesaurus.forms(phrase[-1])
-    demonstratives = finder.thesaurus.language.demonstratives
-    return any(finder.share_after(form, demonstratives) > ITSELF for form in forms)
+    thesaurus = finder.thesaurus
+    usual = max(thesaurus.forms(phrase[-1]), key=thesaurus.uses.get, default=None)
+    return (
+        usual is not None and finder.share_after(usual, thesaurus.language.demonstratives) > ITSELF
+    )
 
 
 def _together(runs: list[_Run], finder: PhraseFinder) -> list[_Run]:
@@ -221,10 +287,9 @@ def _together(runs: list[_Run], finder: PhraseFinder) -> list[_Run]:
     joined: list[_Run] = []
     for run in runs:
         link = tuple(word for word in run.lead if word in language.small_words)
-        turns = (_turning(language) | words(language.contrast)) & {*run.lead}
         # "Fish and chips" is one dish, but only in those words. "Clean and quiet" is two wishes.
         listed = bool(words(language.connectives, language.alternatives) & {*link})
-        apart = turns or (listed and finder.describes(run.phrase[0]))
+        apart = listed and finder.describes(run.phrase[0])
         if joined and 0 < len(link) < LONGEST_TERM and not apart and link[0] not in determiners:
             last = joined[-1].phrase
             phrase = last + link + run.phrase
@@ -238,39 +303,30 @@ def _together(runs: list[_Run], finder: PhraseFinder) -> list[_Run]:
     return joined
 
 
-def _needs(runs: list[_Run], finder: PhraseFinder) -> Iterator[Need]:
+def _needs(runs: list[_Run], wish: parser.Wish, kind: Wish, finder: PhraseFinder) -> Iterator[Need]:
     language = finder.thesaurus.language
-    turning, verdicts = _turning(language), words(language.verdicts)
-    turn: list[str] = []
     for run in runs:
-        # A negation reaches across "or": "no noise or smoke".
-        carried = turn if words(language.alternatives) & {*run.lead} else []
-        turn = [word for word in run.lead if word in turning][:1] or carried
-        if turn == [*run.lead[-1:]] and words(language.auxiliaries) & {*run.lead[-2:-1]}:
-            turn = [*run.lead[-2:]]
-        if turn and words(language.indifferent) & {*run.lead}:
-            continue
-        verdict = [word for word in run.lead[-1:] if word in verdicts]
+        praise = [word for word in run.lead[-1:] if word in words(language.verdicts)]
         excess = tuple(word for word in run.lead[-1:] if word in words(language.excess))
-        if turn and finder.thesaurus.lexicon.side(run.phrase[0]) < 0:
+        if kind is not Wish.WANTED and finder.thesaurus.lexicon.side(run.phrase[0]) < 0:
             excess = ()  # "not too noisy" is no wish for some noise
         first, *others = _phrases(run.phrase, finder)
         for phrase in (excess + first, *others):
-            name = " ".join([*turn, *verdict, *phrase])
-            yield Need(name, phrase, _wish(turn, verdict, finder))
+            yield Need(" ".join(_named((*praise, *phrase), wish, kind, language)), phrase, kind)
 
 
-def _turning(language: Language) -> frozenset[str]:
-    return words(language.negators, language.trailing_negators, language.avoiding)
-
-
-def _wish(turn: list[str], verdict: list[str], finder: PhraseFinder) -> Wish:
-    lexicon = finder.thesaurus.lexicon
-    if any(map(lexicon.is_fault, verdict)):
-        return Wish.WANTED if turn else Wish.FAULTED  # "not a bad breakfast" is a wish for one
-    if not turn:
-        return Wish.WANTED
-    return Wish.FAILING if len(turn) > 1 else Wish.UNWANTED
+def _named(phrase: Words, wish: parser.Wish, kind: Wish, language: Language) -> Words:
+    """Words that are read as this same need."""
+    grammar = grammar_of(language)
+    if kind is Wish.WANTED:
+        return phrase
+    if kind is Wish.FAULTED:
+        return (*wish.fault, *phrase) if wish.fault == wish.cue else (*phrase, *wish.fault)
+    if kind is Wish.FAILING or grammar.roles.get(wish.cue) is Role.DENIAL:
+        return *wish.cue, *phrase
+    if grammar.roles.get(wish.cue) is Role.SUFFIX and wish.cue[0] in language.small_words:
+        return *phrase, *wish.cue
+    return *(language.lacking.split()[:1] or wish.cue), *phrase
 
 
 def _phrases(run: Words, finder: PhraseFinder) -> list[Words]:
@@ -280,13 +336,13 @@ def _phrases(run: Words, finder: PhraseFinder) -> list[Words]:
     return [run] if finder.is_term(run[:2]) else [run[:1], *_phrases(run[1:], finder)]
 
 
-def edited(need: Need, part: str, finder: PhraseFinder) -> Need:
-    """With the words that a part strikes, as in "-park", and those that it adds."""
+def edited(need: Need, edits: Sequence[Edit], finder: PhraseFinder) -> Need:
+    """With the words that the edits strike, as in "-park", and those that they add."""
     thesaurus = finder.thesaurus
-    for sign, text in _EDIT.findall(part):
-        typed = tuple(split_words(text, thesaurus.language))
-        need = replace(need, name=f"{need.name} {sign}{text}")
-        if sign == "-":
+    for edit in edits:
+        typed = tuple(split_words(edit.typed, thesaurus.language))
+        need = replace(need, name=f"{need.name} {edit.typed}")
+        if edit.strikes:
             need = replace(need, struck=need.struck.union(*map(thesaurus.forms, typed)))
         elif set(typed) - contentless(thesaurus.language):
             need = replace(need, added=(*need.added, typed))

@@ -1,7 +1,8 @@
-"""The filters on what a review says: a need that it is about, and an intent that it has."""
+"""The filters on what a review says, and on the places that a request names."""
 
+from collections.abc import Callable
 from dataclasses import replace
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import pandas as pd
 
@@ -49,6 +50,26 @@ def resolved(
             template = "None of these reviews mentions {}. Change {}, or leave it out."
             raise InputError(template, named, Parameter("about"))
     return replace(others, among=among), notices
+
+
+def in_places(filters: Asked, search: Callable[[], NeedSearch]) -> tuple[Asked, list[Notice]]:
+    """With the reviews of the places that its requests name as `among`."""
+    notices = []
+    for name in ("needs", "about"):
+        request = getattr(filters, name, ())
+        if is_asked(request) and (read := search().read(request)).places:
+            places = search().places
+            among = places.reviews_in(read.places)
+            among = among if filters.among is None else among.intersection(filters.among)
+            rest: dict[str, Any] = {} if read.needs else {name: ()}
+            filters = replace(filters, among=among, **rest)
+            notices += [_as_placed(places.labels(wish.text), wish.wanted) for wish in read.places]
+    return filters, notices
+
+
+def _as_placed(labels: list[str], wanted: bool) -> Notice:
+    template = "Only reviews of {places} count." if wanted else "Reviews of {places} are left out."
+    return Notice("place", template, places=labels, wanted=wanted)
 
 
 def having(intent: str, evidence: Evidence, themes: ThemeStore) -> pd.DataFrame:

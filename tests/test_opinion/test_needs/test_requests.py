@@ -26,8 +26,8 @@ from opinion import ProductQuery, ReviewQuery
         ("pet-friendly", ["pet-friendly"]),
         ("parking -park and pool", ["parking -park", "pool"]),
         ("pool/parking", ["pool", "parking"]),
-        ("I don't care about the pool, and can't stand dogs", ["not dogs"]),
-        ("for my mother who uses a wheelchair", ["mother", "uses", "wheelchair"]),
+        ("I don't care about the pool, and can't stand dogs", ["no dogs"]),
+        ("for my mother who uses a wheelchair", ["wheelchair"]),
         ("pool, Pool", ["pool"]),
     ],
 )
@@ -76,3 +76,51 @@ def test_any_request_is_answered_or_refused_and_each_name_finds_its_own_reviews(
         for one in getattr(row, "need_scores", []):
             listed = traps.answer(ReviewQuery(row.product_id, about=one["need"])).rows
             assert len(listed) == one["mentions"]
+
+
+def names_in(model, request_):
+    return [need.name for need in model.search.read(request_).needs]
+
+
+@pytest.mark.parametrize(
+    ("request_", "names"),
+    [
+        ("cold, pool, view -hot", ["cold -hot", "pool", "view"]),
+        ("pool, parking -table", ["pool -table", "parking"]),
+        ("pool, parking -pool", ["parking"]),
+        ("-pool, parking, pools", ["parking"]),
+    ],
+)
+def test_a_strike_reaches_the_need_that_counts_its_word(traps, request_, names):
+    assert names_in(traps, request_) == names
+
+
+def test_a_strike_that_changes_nothing_is_told(traps):
+    notices = traps.answer(ProductQuery(needs="pool -zebra")).notices
+    assert [n.facts for n in notices if n.kind == "struck_unused"] == [{"struck": "zebra"}]
+
+
+def test_no_denial_reaches_from_one_request_to_the_next(traps):
+    assert names_in(traps, ["no dogs", "pool or parking"]) == ["no dogs", "pool", "parking"]
+
+
+@pytest.mark.parametrize("request_", ["the pool is terrible", "I hate the pool", "no pool or dogs"])
+def test_a_name_asks_for_the_same_need_again(traps, request_):
+    for need in traps.search.read(request_).needs:
+        (again,) = traps.search.read(need.name).needs
+        assert (again.phrase, again.wish) == (need.phrase, need.wish)
+
+
+def test_a_place_is_a_filter(shop):
+    asked = shop.answer(ProductQuery(needs="a quiet hotel in Porto"))
+    filtered = shop.answer(ProductQuery(needs="quiet", city="Porto"))
+    assert asked.rows["product_id"].tolist() == filtered.rows["product_id"].tolist()
+    assert asked.notices[0].facts == {"places": ["Porto"], "wanted": True}
+    elsewhere = shop.query(needs="quiet, but not in Porto", category="hotels")
+    assert len(elsewhere) and "Porto" not in set(elsewhere["city"])
+    listed = shop.reviews(about="quiet in Porto")["review_id"]
+    assert listed.tolist() == shop.reviews(about="quiet", city="Porto")["review_id"].tolist()
+
+
+def test_a_place_alone_ranks_its_products(shop):
+    assert shop.query(needs="the best hotel in Porto").equals(shop.query(city="Porto"))
