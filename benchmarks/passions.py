@@ -1,30 +1,96 @@
-"""The passion mapper, on single queries and on whole requests.
+"""The passion mapper, on single queries and on whole requests, with the encoder and without.
 
-python -m benchmarks.passions DATA [--semantic]
+python -m benchmarks.passions DATA [--fit]
 
-`requests/` holds 450 model-written, model-labelled requests. The mapper was made with
-`seen.csv` in view. A wish there lists its acceptable passions, and `also` those that do no harm.
+`requests/` holds model-written, model-labelled requests. A wish there lists its acceptable
+passions, and `also` those that do no harm. The files whose names start with `other` are labelled
+with `other_passions.txt`, a list in another style. `--fit` first fits the mapper's weights again,
+on all files but the unseen ones, which were also kept out of view while it was made.
 """
 
+import json
 import logging
+from collections.abc import Iterator
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import typer
+from more_itertools import map_reduce
+from sklearn.linear_model import LogisticRegression
 
 from benchmarks.common import show
+from corpora.language import bundled
+from opinion.meaning.requests.grammar import Role
+from opinion.meaning.requests.parser import Sign, parse
 from recsys import Passions, metrics
+from recsys.cities.mapper.evidence import NAMED, Candidate
+from recsys.cities.mapper.mapping import INTERCEPT, WEIGHTS
 
 REQUESTS = Path(__file__).with_name("requests")
 RIGHT, WRONG, REFUSED = "right", "wrong", "refused in whole or part"
+THINGS = "breakfast", "parking"
+SURE = 0.9  # the probability from which a passion is given, since a wrong one harms most
+SURE_IF_NAMED = 0.5  # whoever types a passion's own name expects it to be taken
+HARMLESS = 0.5  # the weight of an example that is neither asked for nor a mistake
+REGULARISATION = 0.5  # scikit-learn's C, on standardised features
+
+Example = tuple[Candidate, bool, float]  # with whether it is acceptable, and its weight
 
 
-def main(data: Path, semantic: bool = False) -> None:
+class WithoutEncoder(Passions):
+    def encoder(self) -> None:
+        return None
+
+
+def main(data: Path, fit: bool = False) -> None:
     logging.disable(logging.WARNING)
-    mapper = Passions.load(passions=data / "passions/passions.txt", semantic=semantic)
-    verdicts = {"queries": of_queries(mapper, data / "passions/dev.csv")}
-    verdicts |= {path.stem: of_requests(mapper, path) for path in sorted(REQUESTS.glob("*.csv"))}
-    show("Passions", pd.DataFrame({name: shares(own) for name, own in verdicts.items()}).T)
+    lists = data / "passions/passions.txt", REQUESTS / "other_passions.txt"
+    mappers = {
+        "static": [WithoutEncoder.load(passions=path) for path in lists],
+        "encoder": [Passions.load(passions=path, semantic=True) for path in lists],
+    }
+    if fit:
+        weights = {vectors: fitted(*own) for vectors, own in mappers.items()}
+        WEIGHTS.write_text(json.dumps(weights, indent=2) + "\n", "utf-8")
+    for vectors, (usual, other) in mappers.items():
+        verdicts = {"queries": of_queries(usual, data / "passions/dev.csv")}
+        for path in sorted(REQUESTS.glob("*.csv")):
+            verdicts[path.stem] = of_requests(other if "other" in path.stem else usual, path)
+        rows = {name: shares(own) for name, own in verdicts.items()}
+        show(f"Passions, {vectors}", pd.DataFrame(rows).T)
+    show("Signs of unseen wordings", pd.DataFrame([shares(of_wordings())]))
+
+
+def fitted(usual: Passions, other: Passions) -> dict[str, dict[str, float]]:
+    """A logistic regression for each kind of candidate."""
+    seen = (path for path in sorted(REQUESTS.glob("*.csv")) if "unseen" not in path.stem)
+    found = (one for p in seen for one in examples(other if "other" in p.stem else usual, p))
+    weights = {}
+    for kind, own in sorted(map_reduce(found, lambda example: example[0].kind).items()):
+        candidates, acceptable, weight = zip(*own, strict=True)
+        features = pd.DataFrame([one.features for one in candidates]).astype(float)
+        scale = features.std().replace(0, 1)
+        model = LogisticRegression(C=REGULARISATION, solver="newton-cholesky")
+        model.fit(features / scale, acceptable, weight)
+        sure = SURE_IF_NAMED if kind == NAMED else SURE
+        intercept = model.intercept_[0] - np.log(sure / (1 - sure))
+        weights[kind] = {INTERCEPT: round(intercept, 2), **(model.coef_[0] / scale).round(2)}
+    return weights
+
+
+def examples(mapper: Passions, path: Path) -> Iterator[Example]:
+    for text, wanted, unwanted, also in pd.read_csv(path, keep_default_na=False).to_numpy():
+        due = set().union(*_wishes(wanted, True), *_wishes(unwanted, False))
+        harmless = set().union(*_wishes(also, True)) - due
+        wishes = [wish for wish in mapper.parse(text) if wish.text and wish.role is Role.THING]
+        evidence = mapper.mapper.evidence(wishes)
+        signs = [*(wish.sign for wish in wishes), Sign.WANTED]
+        for sign, own in zip(signs, [*evidence.candidates(), evidence.together()], strict=True):
+            for candidate in (one for one in own if one.kind and sign is not Sign.INDIFFERENT):
+                name, is_wanted = found = candidate.match.name, sign is Sign.WANTED
+                if found in due or (name, not is_wanted) not in due:  # else the parser erred
+                    yield candidate, found in due | harmless, HARMLESS if found in harmless else 1
 
 
 def of_queries(mapper: Passions, path: Path) -> pd.Series:
@@ -50,6 +116,18 @@ def of_requests(mapper: Passions, path: Path) -> pd.Series:
 
     rows = pd.read_csv(path, keep_default_na=False)
     return pd.Series([verdict(*row) for row in rows.to_numpy()], rows["text"])
+
+
+def of_wordings() -> pd.Series:
+    """The parser alone, on wordings that were written to be varied, and so are full of idioms."""
+
+    def verdict(text: str, *signs: str) -> str:
+        wishes = parse(text.format(a=THINGS[0], b=THINGS[1]), bundled("en"))
+        found = [{w.sign.name.lower() for w in wishes if x in w.words} for x in THINGS]
+        return RIGHT if found == [{sign} - {""} for sign in signs] else WRONG
+
+    rows = pd.read_csv(REQUESTS / "wordings/unseen.csv", keep_default_na=False)
+    return pd.Series([verdict(*row) for row in rows.to_numpy()])
 
 
 def shares(verdicts: pd.Series) -> dict[str, float]:

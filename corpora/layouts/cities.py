@@ -1,7 +1,5 @@
 """Tables of passions: city counts, lists of names, and aliases."""
 
-from pathlib import Path
-
 import pandas as pd
 
 from corpora.cells.values import as_text, fold, numbers, refuse
@@ -70,8 +68,3 @@ def read_passions(source: Source, reading: Reading) -> list[str]:
 
 def read_aliases(source: Source, reading: Reading) -> pd.DataFrame:
     return read_table(source, {"alias": ("word", "query"), "passion": ()}, reading)
-
-
-def travel_aliases() -> pd.DataFrame:
-    """Travel words that WordNet lacks, or doesn't link to the passion."""
-    return pd.read_csv(Path(__file__).parents[1] / "travel_aliases.csv")

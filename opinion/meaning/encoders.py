@@ -83,6 +83,12 @@ def english() -> Encoder:
         return Encoder(str(ENGLISH), tokenizer, _onnx(model))
 
 
+def english_if_present() -> Encoder | None:
+    """The same, unless it would have to be fetched."""
+    named = os.environ.get("OPINION_MINILM")
+    return english() if named or all(map(ENGLISH.cached, (_TOKENIZER, _QUANTISED))) else None
+
+
 @cache
 def multilingual() -> Encoder:
     """One space for fifty languages, or what is in the folder that `OPINION_MULTILINGUAL` names."""

@@ -21,12 +21,19 @@ class Release:
     def __str__(self) -> str:
         return f"{self.repository}@{self.revision[:7]}"
 
-    def file(self, name: str) -> Path:
-        from huggingface_hub import hf_hub_download, try_to_load_from_cache
+    def cached(self, name: str) -> Path | None:
+        """By the cache's documented layout, since the hub's own look-up is slow to import."""
+        from huggingface_hub import constants
 
-        cached = try_to_load_from_cache(self.repository, name, revision=self.revision)
-        if isinstance(cached, str):
-            return Path(cached)
+        folder = "--".join(["models", *self.repository.split("/")])
+        path = Path(constants.HF_HUB_CACHE, folder, "snapshots", self.revision, name)
+        return path if path.is_file() else None
+
+    def file(self, name: str) -> Path:
+        if cached := self.cached(name):
+            return cached
+        from huggingface_hub import hf_hub_download
+
         with _quietly():
             self._check_reachable()
             return Path(hf_hub_download(self.repository, name, revision=self.revision, token=False))

@@ -34,9 +34,12 @@ class StaticSpace:
         sizes = np.fromiter(map(len, found), int, len(found))
         self._starts = sizes.cumsum() - sizes
         self._tokens = np.fromiter(chain.from_iterable(found), int)
+        # The table has half precision, which is slow to add.
+        distinct, token = np.unique(self._tokens, return_inverse=True)
+        rows = table[distinct].astype(np.float32)
         sums = np.zeros((len(words), table.shape[1]), np.float32)
         for step in range(sizes.max(initial=0)):
-            sums[sizes > step] += table[self._tokens[self._starts[sizes > step] + step]]
+            sums[sizes > step] += rows[token[self._starts[sizes > step] + step]]
         self.vectors, self.whole = unit(sums), sizes == 1
 
     def sharing(self) -> Array:

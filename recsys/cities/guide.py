@@ -12,14 +12,11 @@ from corpora.layouts.cities import PLACES
 from corpora.messages import Notice, Parameter, column_for
 from opinion.answers import filters
 from opinion.answers.answer import Answer
-from opinion.answers.understanding import not_mentioned, words_left_out
+from opinion.answers.understanding import not_mentioned
 from opinion.arrays import Array
-from opinion.meaning.wishes import reading
-from opinion.meaning.wishes.matcher import Matcher
-from opinion.meaning.wishes.signs import split_phrases
+from opinion.meaning.requests.notices import words_left_out
 from opinion.model import Model
-from opinion.needs import requests
-from opinion.needs.requests import Need
+from opinion.needs.requests import Need, Wish
 from opinion.reasons.sample import labels
 from recsys.base import as_table, best
 from recsys.cities.places import Places
@@ -47,7 +44,6 @@ class Guide:
         kept = {name: stored.kept(name) for name in stored.kept_columns if name.lower() in PLACES}
         within = pd.DataFrame(kept, named.index).set_axis(number)[number >= 0]
         self._places = Places(self.cities, within)
-        self._matcher = Matcher((), places=self._places.names)
 
     def answer(
         self,
@@ -96,7 +92,7 @@ class Guide:
         if not known:
             raise InputError("No text comes near {!r}. Name a thing, such as 'old town'.", text)
         notices = [_as_read(one.need.name, wanted) for one, wanted in known.items()]
-        notices += [_as_read(wish.match.name, wish.wanted) for wish in places if wish.match]
+        notices += [_as_read(name, wanted) for name, wanted in places.items()]
         silent = [need for need in needs if every[need] not in known]
         notices += not_mentioned(silent, ", so it was left out")
         vague = [one.need for one in known if not one.near.any()]
@@ -108,24 +104,18 @@ class Guide:
             )
         return known, self._places.allowed(places), notices
 
-    def _read(self, text: str) -> tuple[dict[Need, bool], list[reading.Wish], list[str]]:
-        """Each need and whether it is wanted, the places, and the words that name neither."""
-        search = self._model.search
-        if not self._model.lexicon.english:
-            request = search.read(text)
-            needs = {need: need.wish is requests.Wish.WANTED for need in request.needs}
-            return needs, [], request.left_out
-        needs, places, left_out = {}, [], []
-        sought = words(self._model.lexicon.language.sought)
-        for phrase in split_phrases(text, self._matcher):
-            parts = reading.literal_parts(replace(phrase, text=phrase.written), self._matcher)
-            places += [part for part in parts if part.match]
-            request = search.read([part.text for part in parts if not part.match])
-            # Alone, "cities" would be a need.
-            own = [need for need in request.needs if need.name not in sought]
-            needs |= dict.fromkeys(own, phrase.wanted)
-            left_out += request.left_out
-        return needs, places, left_out
+    def _read(self, text: str) -> tuple[dict[Need, bool], dict[str, bool], list[str]]:
+        """Each need and each place, with whether it is wanted, and the words that name neither."""
+        request = self._model.search.read(text, self._places.is_name)
+        sought = words(self._model.lexicon.language.sought)  # alone, "cities" would be a need
+        own = [need for need in request.needs if need.name not in sought]
+        # What is unwanted is looked for as it is, and then counts against a city.
+        needs = {replace(n, name=_plain(n), wish=Wish.WANTED): n.wish is Wish.WANTED for n in own}
+        return needs, self._places.named(request.places), request.left_out
+
+
+def _plain(need: Need) -> str:
+    return need.name if need.wish is Wish.WANTED else " ".join(need.phrase)
 
 
 def _as_read(text: str, wanted: bool) -> Notice:

@@ -1,6 +1,6 @@
 """Which cities a request allows: those that it lists, and those in the places that it names."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -8,7 +8,9 @@ import pandas as pd
 
 from corpora.errors import InputError, unknown
 from opinion.arrays import Array
-from opinion.meaning.wishes.reading import Wish
+from opinion.meaning.requests.grammar import Role
+from opinion.meaning.requests.parser import Sign, Wish
+from opinion.meaning.wishes.matcher import Matcher
 from opinion.text.names import sanitise
 
 LONGEST_NAME = 4  # pieces between commas
@@ -25,11 +27,19 @@ class Places:
         places = pd.concat([ends, *(within[column] for column in within)]).str.strip()
         self._places = places[places != ""]
         self.names: list[str] = list(self._places.unique())
+        self._matcher = Matcher(self.names)
 
-    def allowed(self, wishes: Sequence[Wish]) -> Array:
+    def is_name(self, said: Sequence[str]) -> bool:
+        return self._matcher.is_name(said)
+
+    def named(self, wishes: Sequence[Wish]) -> dict[str, bool]:
+        """The places among some wishes, as they are spelled here, and whether each is wanted."""
+        asked = (w for w in wishes if w.role is Role.PLACE and w.sign is not Sign.INDIFFERENT)
+        return {m.name: wish.wanted for wish in asked if (m := self._matcher.literally(wish.text))}
+
+    def allowed(self, named: Mapping[str, bool]) -> Array:
         """By city, whether it is in any of the wanted places, and in none of the others."""
-        asked = [(w.match.name, w.wanted) for w in wishes if w.match and w.match.how == "place"]
-        wanted, unwanted = ([name for name, own in asked if own == sign] for sign in (True, False))
+        wanted, unwanted = ([name for name in named if named[name] is s] for s in (True, False))
         allowed = (self._inside(wanted) | (not wanted)) & ~self._inside(unwanted)
         if not allowed.any():
             raise InputError("No city is left outside {}.", unwanted)

@@ -20,11 +20,14 @@ from corpora.reading.tables import Source
 from corpora.schemas.review_columns import Chosen
 from opinion.answers.answer import Answer
 from opinion.arrays import Array
-from opinion.meaning.wishes.reading import Wish, literal_wishes
+from opinion.meaning.requests.notices import words_left_out
+from opinion.meaning.requests.parser import Sign
+from opinion.meaning.wishes.matcher import Match
 from opinion.text.names import sanitise
 from recsys import metrics
 from recsys.addresses import as_stored
 from recsys.base import Recommender, Settings, as_table, best
+from recsys.cities.mapper.mapping import Mapped
 from recsys.cities.passions import Passions
 from recsys.cities.places import Places
 from recsys.cities.tiers import ENOUGH, in_tiers, is_thin
@@ -57,8 +60,7 @@ class Cities(Recommender):
         passion, self.names = _numbered(table["passion"])
         within = table.filter(PLACES).set_axis(city).fillna("")
         self._places = Places(self.cities, within)
-        places = self._places.names if method != "classic" else ()
-        self.passions = Passions(self.names, aliases, self.settings.semantic, places)
+        self.passions = Passions(self.names, aliases, self.settings.semantic)
         rows = table.assign(city=city, passion=passion)
         self._users = rows[(rows["user"] != "") & (rows["count"] > 0)]
         if method == "classic":
@@ -177,21 +179,21 @@ class Cities(Recommender):
 
     def _understand(self, text: str) -> tuple[dict[str, bool], Array, list[Notice]]:
         """Each passion and whether it is wanted, the cities allowed, and how the text was read."""
-        classic = self.method == "classic"
-        wishes = (
-            literal_wishes(text, self.passions.matcher) if classic else self.passions.wishes(text)
-        )
-        allowed = self._places.allowed(wishes)
-        passions = [wish for wish in wishes if not (wish.match and wish.match.how == "place")]
-        if classic:
+        if self.method == "classic":
+            passions = self.passions.literally(text)
             named = {w.match.name if w.match else w.text: w.wanted for w in passions}
-            return named, allowed, list(map(_as_read, wishes))
+            return named, self._places.allowed({}), list(map(_as_read, passions))
+        wishes = self.passions.parse(text, self._places.is_name)
+        places, passions = self._places.named(wishes), self.passions.mapped(wishes)
+        allowed = self._places.allowed(places)
+        indifferent = [one.text for one in passions if one.sign is Sign.INDIFFERENT]
+        passions = [one for one in passions if one.sign is not Sign.INDIFFERENT]
         named = {wish.match.name: wish.wanted for wish in passions if wish.match}
         if not named:
-            nearest = self.passions.nearest(passions, text)
-            raise InputError("No passion was understood in {!r}. Try: {}.", text, nearest)
-        notices = [_as_read(wish) for wish in wishes if wish.match]
-        notices += self.passions.unmatched(wishes)
+            raise self.passions.refusal(text, passions, indifferent)
+        notices = [_as_read(wish) for wish in passions if wish.match]
+        notices += [_as_placed(name, wanted) for name, wanted in places.items()]
+        notices += self.passions.unmatched(passions) + words_left_out(indifferent)
         template = "No city has enough of {passion}, so it is left out."
         absent = [name for name in named if not self._counts(name).any()]
         return (
@@ -263,7 +265,12 @@ class Cities(Recommender):
         return self._users
 
 
-def _as_read(wish: Wish) -> Notice:
+def _as_placed(name: str, wanted: bool) -> Notice:
+    sign = Sign.WANTED if wanted else Sign.UNWANTED
+    return _as_read(Mapped(sanitise(name), sign, Match(name, "place", 1.0)))
+
+
+def _as_read(wish: Mapped) -> Notice:
     if wish.match is None:
         template = "{text!r} is not in the table, so it is missing everywhere."
         return Caution("not_understood", template, text=wish.text, nearest=[])

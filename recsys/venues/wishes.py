@@ -8,14 +8,17 @@ from itertools import groupby
 import numpy as np
 import pandas as pd
 
-from corpora.cells.prices import Span, find_amounts
-from corpora.errors import InputError, check_query
-from corpora.language import load_language, words
+from corpora.cells.prices import Span
+from corpora.errors import InputError
+from corpora.language import bundled, words
 from corpora.messages import Caution, Notice, Parameter
 from opinion.arrays import Array
 from opinion.meaning import word_relations
+from opinion.meaning.requests.grammar import Role
+from opinion.meaning.requests.notices import words_left_out
+from opinion.meaning.requests.parser import Sign, Wish, parse
+from opinion.meaning.requests.units import Unit
 from opinion.meaning.wishes.matcher import Matcher
-from opinion.meaning.wishes.signs import Phrase, split_phrases
 from opinion.text.names import sanitise, stem
 from recsys.venues.signals import Signals
 
@@ -31,11 +34,21 @@ _FRAMING = words(
 # Any praise in a feature's name meets these. Other praise, such as "clean", asks for something.
 _MERE_PRAISE = words("good great excellent fabulous amazing wonderful fantastic superb outstanding")
 _NO_PART = _FRAMING | _MERE_PRAISE | {"non"}  # none is a wish by itself
-_SIZES = words("big huge")  # mere padding in a request for cities, but not in "big terrace"
+_SIZES = words("big huge")  # they only stress a cue in "a big fan", but not in "big terrace"
 _BROADER = ("narrower term", "definition")  # matches that widen a wish, as vegan to Vegetarian
 LONGEST_PART = 5  # words
 
 Amounts = Mapping[str, tuple[str, Span]]  # by the word that stands in for each: as typed, and read
+
+
+@dataclass(frozen=True)
+class Phrase:
+    """A wish in the words that features are matched by."""
+
+    text: str
+    wanted: bool
+    joiner: str = ""
+    alternative: bool = False
 
 
 @dataclass(frozen=True)
@@ -54,7 +67,7 @@ class Features:
         self._signals, self._names = signals, signals.names
         self._matcher = Matcher(self._names)
         self._words = [set(map(stem, sanitise(name).split())) for name in self._names]
-        self._praise = {stem(w) for w, sign in load_language("en").seeds.items() if sign > 0}
+        self._praise = {stem(w) for w, sign in bundled("en").seeds.items() if sign > 0}
 
     def counts(self) -> pd.DataFrame:
         """Each `feature`, and how many `venues` have it."""
@@ -68,12 +81,15 @@ class Features:
         """
         found, notices, avoid = [], list[Notice](), parameter == "avoid"
         for text in [texts] if isinstance(texts, str) else texts:
-            text, amounts = _spelled_out(text)
-            wishes = split_phrases(text, self._matcher, keep=_MERE_PRAISE | _SIZES)
-            if text.strip() and not wishes:
+            parsed = parse(text, bundled("en"), self._matcher.is_name)
+            amounts = {_stand_in(w): (w.text, w.price) for w in parsed if w.price is not None}
+            phrases = [(wish, self._phrase(wish)) for wish in parsed]
+            if text.strip() and not any(phrase.text for _, phrase in phrases):
                 raise InputError("{} {!r} names no feature.", Parameter(parameter), text)
+            notices += words_left_out([w.text for w in parsed if w.sign is Sign.INDIFFERENT])
+            wishes = [one for w, one in phrases if one.text and w.sign is not Sign.INDIFFERENT]
             groups = [[wish] for wish in wishes] if avoid else _alternatives(wishes)
-            for group in (one for own in groups for one in _price_apart(own, amounts)):
+            for group in (one for own in groups for one in _price_apart(own)):
                 read = [
                     self._wanted(w.text, w.wanted and not avoid, parameter, amounts) for w in group
                 ]
@@ -84,10 +100,22 @@ class Features:
                         notices.append(_as_read(wish, wanted, parameter, amounts))
                 if options := [wanted for wanted in read if wanted]:
                     label = " or ".join(wanted.label for wanted in options)
-                    features = [f for wanted in options for f in wanted.features]
+                    against = all(wanted.against for wanted in options)
+                    features = [f for w in options if w.against == against for f in w.features]
                     met = np.logical_or.reduce([wanted.met for wanted in options])
-                    found.append(Wanted(label, features, options[0].against, met))
+                    found.append(Wanted(label, features, against, met))
         return found, notices
+
+    def _phrase(self, wish: Wish) -> Phrase:
+        def tells(unit: Unit) -> bool:
+            is_held = any(stem(unit.text) in held for held in self._words)
+            is_praise = unit.text in _MERE_PRAISE and bool(wish.text)
+            frames = unit.role is Role.FRAME and (is_held or is_praise)
+            return unit.role is wish.role or unit.text in _SIZES or frames
+
+        said = " ".join(unit.text for unit in wish.units if tells(unit))
+        text = said if wish.price is None else _stand_in(wish)
+        return Phrase(text, wish.wanted, wish.joiner, wish.alternative)
 
     def _unmatched(self, text: str, parameter: str) -> Caution:
         nearest = self._matcher.suggest(text)
@@ -204,12 +232,9 @@ class Features:
         return Matcher(sorted({word for name in self._names for word in sanitise(name).split()}))
 
 
-def _spelled_out(text: str) -> tuple[str, Amounts]:
-    """With a word in place of each amount, whose signs and small words splitting would lose."""
-    amounts = {f"amount{n}": found for n, found in enumerate(find_amounts(check_query(text)))}
-    for word, (typed, _) in amounts.items():
-        text = text.replace(typed, f" {word} ", 1)
-    return text, amounts
+def _stand_in(price: Wish) -> str:
+    """One word for an amount, which no feature holds."""
+    return "amount" + price.text.encode().hex()
 
 
 def _as_read(wish: Phrase, wanted: Wanted, parameter: str, amounts: Amounts) -> Notice:
@@ -226,21 +251,21 @@ def _alternatives(wishes: list[Phrase]) -> list[list[Phrase]]:
     """In "Thai, Greek or pizza", any one will do."""
     groups: list[list[Phrase]] = []
     for wish in reversed(wishes):
-        last = groups[-1] if groups else [wish]
-        listed = last[0].joiner == "or" or (last[0].joiner == "," and len(last) > 1)
-        if groups and listed and wish.wanted and last[0].wanted:
-            last.insert(0, wish)
+        first = groups[-1][0] if groups else wish
+        listed = first.joiner == "," and first.wanted and wish.wanted
+        if groups and (first.alternative or (listed and len(groups[-1]) > 1)):
+            groups[-1].insert(0, wish)
         else:
             groups.append([wish])
     return groups[::-1]
 
 
-def _price_apart(group: list[Phrase], amounts: Amounts) -> list[list[Phrase]]:
-    """In "Thai or pizza under $10", the one price holds for both."""
-    prices = {*amounts, *_CHEAP, *_DEAR}
+def _price_apart(group: list[Phrase]) -> list[list[Phrase]]:
+    """In "cheap Thai or pizza", the one price holds for both."""
+    prices = _CHEAP | _DEAR
     said = [word for wish in group for word in wish.text.split() if word in prices]
     rest = [replace(w, text=" ".join(x for x in w.text.split() if x not in prices)) for w in group]
-    if len(group) > 1 and len(said) == 1 and all(wish.text for wish in rest):
+    if len(group) > 1 and len(said) == 1 and all(wish.text and wish.wanted for wish in rest):
         return [rest, [Phrase(said[0], True)]]
     return [group]
 

@@ -1,6 +1,7 @@
 """Match one phrase to one of a set of names. The first step that answers wins."""
 
-from collections.abc import Callable, Iterable, Mapping
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from itertools import islice, product
@@ -10,7 +11,7 @@ import numpy as np
 from rapidfuzz import fuzz, process
 from rapidfuzz.distance import OSA
 
-from opinion.arrays import Array, unit
+from opinion.arrays import Array
 from opinion.meaning import word_families, word_relations
 from opinion.meaning.static_vectors import DIMENSIONS
 from opinion.meaning.wishes import senses
@@ -18,13 +19,14 @@ from opinion.text.names import sanitise
 
 SENSES, RARER_SENSES = 3, 5  # of a name, the rarer are too unsure to have synonyms
 LONGEST_WALK = 3  # steps from a narrower term up to a name
-ALIASES = 0.6  # their weight in a name's meaning, beside its own words
 SUGGESTED, MISTYPED = 3, 70  # names, and the likeness in spelling, of 100, that puts one first
 SLIP = 0.85  # the confidence of a spelling with about one letter in five wrong
 # Cosines.
 VETO = 0.15  # below it, the dictionary went through a wrong sense
 OUTDONE = 0.1  # by so much, another name's nearness overrules the dictionary
 DISTINCTIVE = 0.6  # of a part to its whole name
+
+_JOINING = re.compile(r"[&/+|,]|\band\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -38,40 +40,34 @@ class Match:
     @property
     def sure(self) -> bool:
         """It is the same word, and no relative."""
-        return self.how in ("exact", "place", "alias", "inflection") or (
+        return self.how in ("exact", "alias", "inflection") or (
             self.how == "spelling" and self.confidence > SLIP
         )
 
 
 class Matcher:
-    """Safe to share between threads. WordNet is loaded only when a phrase is no exact name.
+    """Safe to share between threads. WordNet is loaded only when a phrase is no exact name."""
 
-    `places` are further names, which match only as they stand.
-    """
-
-    def __init__(
-        self,
-        names: Iterable[str],
-        aliases: Mapping[str, str] | None = None,
-        semantic: bool = False,
-        places: Iterable[str] = (),
-    ) -> None:
+    def __init__(self, names: Iterable[str], aliases: Mapping[str, str] | None = None) -> None:
         self.names = {sanitise(name): name for name in reversed(list(names)) if sanitise(name)}
         self._exact = {_squeeze(k): Match(name, "exact", 1.0) for k, name in self.names.items()}
-        self._phrases = dict(self.names)
+        self.phrases = dict(self.names)  # with the aliases
         for alias, target in (aliases or {}).items():
             if (known := self.literally(sanitise(target))) and sanitise(alias) not in self.names:
                 self._exact[_squeeze(sanitise(alias))] = Match(known.name, "alias", 0.95)
-                self._phrases[sanitise(alias)] = known.name
-        spelled = {sanitise(place): Match(place, "place", 1.0) for place in places}
-        self._exact = {_squeeze(key): match for key, match in spelled.items() if key} | self._exact
-        self.longest = max((len(one.split()) for one in (*self._phrases, *spelled)), default=1)
-        self._encoder = None
-        if semantic:
-            from opinion.meaning.wishes.minilm import NameVectors
-
-            self._encoder = NameVectors(list(self.names.values()))
+                self.phrases[sanitise(alias)] = known.name
         self.match = lru_cache(maxsize=10_000)(self._match)
+
+    def is_name(self, said: Sequence[str]) -> bool:
+        """Across a mark or an "and", only a name that is written so counts as one."""
+        phrase = " ".join(filter(str.isalnum, said))
+        if phrase == "a" or not (found := self.literally(phrase)):
+            return False
+        marks = [word for word in said if not word.isalnum() and word != "&"]
+        joined = not {"and", "&"}.isdisjoint(said) and found.how != "alias"
+        return all(mark in found.name for mark in marks) and (
+            not joined or bool(_JOINING.search(found.name))
+        )
 
     def literally(self, phrase: str) -> Match | None:
         """A name or an alias, whatever its spacing, without a look at WordNet."""
@@ -84,47 +80,23 @@ class Matcher:
         """The same word: as it stands, inflected or mistyped."""
         return self.same_word(phrase) or self._mistyped(phrase)
 
-    def in_a_name(self, phrase: str) -> bool:
-        return any(f" {phrase} " in f" {key} " for key in self.names)
-
     def in_part(self, phrase: str) -> Match | None:
         """The one name whose distinctive start a phrase is: "vegan" for Vegan Options."""
         starts = tuple(f"{form} " for form in (phrase, *word_relations.lemmas(phrase, "n")))
         holding = [name for key, name in self.names.items() if key.startswith(starts)]
         if len(holding) != 1 or word_families.antonyms(phrase):  # "old" is said of anything
             return None
-        if self.likeness(phrase, holding[0]) >= DISTINCTIVE:
+        if _likeness(phrase, holding[0]) >= DISTINCTIVE:
             return Match(holding[0], "part of a name", 0.8)
         return None
 
-    def likeness(self, phrase: str, name: str) -> float:
-        return float(self._meanings[self._position[name]] @ senses.meaning(phrase))
-
-    def nearest(self, phrase: str, least: float) -> Match | None:
-        """The name whose meaning is nearest, if its cosine is at `least` so much."""
-        cosines = self._meanings @ senses.meaning(phrase)
-        for key, name in self.names.items():
-            if senses.roots_of(phrase) & senses.roots_of(key):
-                at = self._position[name]
-                cosines[at] = self._meanings[at] @ senses.meaning(phrase, against=key)
-        if cosines.max(initial=-1) < least:
-            return None
-        best = int(cosines.argmax())
-        return Match(list(self._position)[best], "meaning", round(float(cosines[best]), 2))
-
-    def by_model(self, phrase: str) -> Match | None:
-        """MiniLM's answer, if it is in use."""
-        found = self._encoder.nearest(phrase) if self._encoder else None
-        return Match(found[0], "semantic", round(found[1], 2)) if found else None
-
-    def suggest(self, phrase: str) -> list[str]:
-        """Names that are spelled much like a phrase, then those that are nearest in meaning."""
+    def suggest(self, phrase: str, nearest: Iterable[str] | None = None) -> list[str]:
+        """Names that are spelled much like a phrase, then those that are `nearest` in meaning."""
         alike = process.extract(phrase, list(self.names), scorer=fuzz.ratio, score_cutoff=MISTYPED)
-        nearest = np.argsort(-self._meanings @ senses.meaning(phrase), kind="stable")[:SUGGESTED]
-        names = [
-            *(self.names[key] for key, *_ in alike),
-            *np.take(list(self._position), nearest).tolist(),
-        ]
+        if nearest is None:
+            order = np.argsort(-self._meanings @ senses.meaning(phrase), kind="stable")
+            nearest = np.take(list(self.names.values()), order[:SUGGESTED]).tolist()
+        names = [*(self.names[key] for key, *_ in alike), *nearest]
         return list(dict.fromkeys(names))[:SUGGESTED]
 
     def _match(self, phrase: str) -> Match | None:
@@ -132,10 +104,11 @@ class Matcher:
 
     def _confirmed(self, phrase: str) -> Match | None:
         """A relative by the dictionary, unless the vectors object."""
-        if (match := self._related(phrase)) is None:
+        if (match := self.related(phrase)) is None:
             return None
-        likeness = self.likeness(phrase, match.name)
-        return match if likeness >= VETO and not self.nearest(phrase, likeness + OUTDONE) else None
+        likeness = _likeness(phrase, match.name)
+        nearest = (self._meanings @ senses.meaning(phrase)).max()
+        return match if likeness >= max(VETO, nearest - OUTDONE) else None
 
     def _inflected(self, phrase: str) -> Match | None:
         # "Parking" is a noun in its own right, and no form of "parks".
@@ -148,10 +121,10 @@ class Matcher:
         """Only a word that WordNet lacks is corrected, unless it is one slip in a long name."""
         if len(phrase) >= 9:
             near = process.extractOne(
-                phrase, list(self._phrases), scorer=OSA.distance, score_cutoff=1
+                phrase, list(self.phrases), scorer=OSA.distance, score_cutoff=1
             )
             if near and (" " in phrase or not word_relations.lemmas(near[0])):
-                return Match(self._phrases[near[0]], "spelling", 0.9)
+                return Match(self.phrases[near[0]], "spelling", 0.9)
         if word_relations.lemmas(phrase):
             return None
         guesses = [
@@ -168,7 +141,7 @@ class Matcher:
         found = self._confirmed(mended) if likeness > 0.8 else None
         return found and replace(found, how=f"spelling, {found.how}", confidence=0.55)
 
-    def _related(self, phrase: str) -> Match | None:
+    def related(self, phrase: str) -> Match | None:
         meanings = list(_senses(phrase, SENSES))
         if name := _first(self._by_sense, meanings):
             return Match(name, "synonym", 0.85)
@@ -196,7 +169,7 @@ class Matcher:
         ranked = sorted(
             (
                 (phrase not in self.names, rank, name, key)
-                for phrase, name in self._phrases.items()
+                for phrase, name in self.phrases.items()
                 for rank, key in enumerate(keys(phrase))
             ),
             reverse=True,
@@ -204,17 +177,8 @@ class Matcher:
         return {key: name for *_, name, key in ranked}
 
     @cached_property
-    def _position(self) -> dict[str, int]:
-        return {name: at for at, name in enumerate(sorted(self.names.values()))}
-
-    @cached_property
     def _meanings(self) -> Array:
-        own, aliases = np.zeros((2, len(self._position), DIMENSIONS), np.float32)
-        for phrase, name in self._phrases.items():
-            (own if phrase in self.names else aliases)[self._position[name]] += senses.meaning(
-                phrase
-            )
-        return unit(own + ALIASES * unit(aliases))
+        return np.array([senses.meaning(key) for key in self.names]).reshape(-1, DIMENSIONS)
 
     @cached_property
     def _by_form(self) -> dict[str, str]:
@@ -236,8 +200,12 @@ class Matcher:
 
     @cached_property
     def _spellings(self) -> list[str]:
-        words = {word for phrase in self._phrases for word in phrase.split()}
+        words = {word for phrase in self.phrases for word in phrase.split()}
         return sorted(words.union(self._by_form))
+
+
+def _likeness(phrase: str, name: str) -> float:
+    return float(senses.meaning(sanitise(name)) @ senses.meaning(phrase))
 
 
 def _senses(phrase: str, most: int) -> tuple[Any, ...]:

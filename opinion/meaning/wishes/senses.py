@@ -13,28 +13,15 @@ from opinion.meaning.static_vectors import DIMENSIONS, is_whole
 from opinion.text.names import sanitise
 
 SENSES = 3
-ROOT = 3  # letters
 DEFINED = 0.7  # a definition's weight beside the word's own vector
 SYNONYMS, BROADER = 0.8, 0.4  # beside a definition
-
-Roots = frozenset[str]
 
 _remember = lru_cache(maxsize=20_000)
 
 
-def meaning(phrase: str, against: str = "") -> Array:
-    """A unit vector, or zero if no word tells.
-
-    Vectors make much of spelling: to them, "parking" is like Parks. So a term that is spelled like
-    the name that it is held `against` goes by the other words of its definition alone.
-    """
-    roots = roots_of(against)
-    return unit(_total(_term(one, roots & roots_of(one)) for one in terms(phrase.split())))
-
-
-@_remember
-def roots_of(phrase: str) -> Roots:
-    return frozenset(word[:ROOT] for word in phrase.split())
+def meaning(phrase: str) -> Array:
+    """A unit vector, or zero if no word tells."""
+    return unit(_total(map(_term, terms(phrase.split()))))
 
 
 def terms(said: Sequence[str]) -> Iterator[str]:
@@ -48,11 +35,11 @@ def terms(said: Sequence[str]) -> Iterator[str]:
 
 
 @_remember
-def _term(term: str, ignored: Roots = frozenset()) -> Array:
+def _term(term: str) -> Array:
     """Its length is that of its tokens' vectors, which is greater the more a word tells."""
     said = term.split()
     own = _total(map(_term, said) if len(said) > 1 else map(_word, _telling(said)))
-    return ((not ignored) * unit(own) + DEFINED * _defined(term, ignored)) * np.linalg.norm(own)
+    return (unit(own) + DEFINED * _defined(term)) * np.linalg.norm(own)
 
 
 @_remember
@@ -65,16 +52,15 @@ def _word(word: str) -> Array:
     return np.mean([static_vectors.summed(form) for form in whole or [word]], axis=0)
 
 
-def _defined(term: str, ignored: Roots) -> Array:
+def _defined(term: str) -> Array:
     part = "n" if word_relations.lemmas(term, "n") else word_families.main_part(term) or "n"
     senses = word_relations.senses(term, SENSES, part)
-    return unit(_total(_sense(one, ignored) / rank for rank, one in enumerate(senses, 1)))
+    return unit(_total(_sense(one) / rank for rank, one in enumerate(senses, 1)))
 
 
-def _sense(sense: Synset, ignored: Roots) -> Array:
+def _sense(sense: Synset) -> Array:
     def bag(text: str) -> Array:
-        said = _telling(sanitise(text).split())
-        return unit(_total(_word(word) for word in said if word[:ROOT] not in ignored))
+        return unit(_total(map(_word, _telling(sanitise(text).split()))))
 
     def names(senses: Iterable[Synset]) -> Array:
         return bag(" ".join(entry.name for one in senses for entry in one.lemmas()))

@@ -1,12 +1,14 @@
 from concurrent.futures import ThreadPoolExecutor
 
-import numpy as np
 import pandas as pd
 import pytest
 
-from corpora.layouts.cities import travel_aliases
-from opinion.meaning.wishes import minilm
+from corpora import InputError
+from corpora.language import bundled
+from opinion.meaning.requests.grammar import grammar_of
+from opinion.text.names import sanitise
 from recsys import Passions
+from recsys.cities.mapper.lexicon import travel_lexicon
 
 NAMES = "Wine,Food,Museums,Churches,Beaches,Nightlife,Cafés,City_Walks,Parks,"
 NAMES += "Cycling,Arts and Crafts,Street Food"
@@ -20,10 +22,12 @@ ANSWERS = [
     ("vino", "Wine", "synonym"),
     ("sushi", "Food", "narrower term"),
     ("cyclist", "Cycling", "derived form"),
-    ("going clubbing", "Nightlife", "alias"),
+    ("going clubbing", "Nightlife", "narrower term"),
+    ("night out", "Nightlife", "alias"),
     ("I love old churches", "Churches", "exact"),
-    ("wine tasting", "Wine", "definition"),
-    ("religious buildings", "Churches", "meaning"),
+    ("wine tasting", "Wine", "alias"),
+    ("religious buildings", "Churches", "alias"),
+    ("caffeinated", "Cafés", "meaning"),
 ]
 
 
@@ -124,7 +128,6 @@ def test_an_alias_file_outranks_everything_but_a_name(file, caplog):
     mapper = Passions.load(passions=file("list.txt", "Wine\nFood\n"), aliases=aliases)
     assert mapper.normalize(["vino", "Plonk O'Clock"])["passion"].tolist() == ["Food", "Wine"]
     assert "Nowhere" in caplog.text
-    assert len(travel_aliases()) <= 60
 
 
 def test_threads():
@@ -134,13 +137,83 @@ def test_threads():
     assert list(found) == [passion for _, passion, _ in ANSWERS * 4]
 
 
-def test_the_semantic_step_comes_last(monkeypatch):
-    def encode(text):
-        topic = (
-            0 if text.lower().startswith(("wine", "rioja", "vino")) else 1 if text == "Food" else 2
-        )
-        return np.eye(3)[topic]
+def found_in(text, mapper):
+    return " ".join("-" * (not w.wanted) + w.match.name for w in mapper.wishes(text) if w.match)
 
-    monkeypatch.setattr(minilm, "_encode", encode)
-    table = Passions(["Wine", "Food"], semantic=True).normalize(["vino", "riojaland", "sushi"])
-    assert table["how"].tolist() == ["synonym", "semantic", "narrower term"]
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("footy", "Football"),
+        ("glastonbury", "Festivals"),
+        ("ramen and a pint", "Japanese Food Beer"),
+        ("getting there must be a walk in the park, and I want jazz", "Jazz"),
+        ("a hotel with a car park, near museums", "Museums"),
+        ("a bottle of water", ""),
+        ("lakes instead of beaches", "Lakes -Beaches"),
+        ("I don't mind beaches, but I need museums", "Museums"),
+        ("wine and cheese", "Wine Cheese"),
+        ("gothic cathedrals", "Cathedrals"),
+        ("museums -beaches", "Museums -Beaches"),
+    ],
+)
+def test_the_lexicon_knows_how_travellers_talk(text, expected):
+    names = "Football,Festivals,Japanese Food,Beer,Jazz,Parks,Museums,Rivers,Lakes,Beaches,Wine,"
+    names += "Cheese,Cathedrals,Architecture,Walking"
+    assert found_in(text, Passions(names.split(","))) == expected
+
+
+@pytest.mark.parametrize(
+    ("names", "expected"),
+    [
+        ("Sushi,Japanese Food,Food", "Japanese Food"),
+        ("Japanese Cuisine,Food", "Japanese Cuisine"),
+        ("Asian Food,Food", "Asian Food"),
+        ("Gastronomy,Golf", "Gastronomy"),
+        ("Golf", ""),
+    ],
+)
+def test_an_entry_goes_to_the_nearest_passion_that_a_list_has(names, expected):
+    assert found_in("okonomiyaki", Passions(names.split(","))) == expected
+
+
+def test_a_passion_that_no_entry_names_is_linked_by_meaning():
+    mapper = Passions(["Forts & Castles", "Vineyards & Cellars", "Cookery Courses", "Golf"])
+    assert found_in("a citadel and a wine tasting", mapper) == "Forts & Castles Vineyards & Cellars"
+
+
+def test_what_does_not_matter_is_named_and_left_out():
+    answer = MAPPER.answer("wine, and I don't care about parks")
+    assert answer.rows["passion"].tolist() == ["Wine"]
+    assert [(n.kind, n.facts) for n in answer.notices] == [("left_out", {"words": ["parks"]})]
+
+
+def test_exact_names_need_neither_the_lexicon_nor_vectors(monkeypatch):
+    monkeypatch.setattr("recsys.cities.passions.travel_lexicon", None)
+    assert found_in("wine, no beaches", Passions(NAMES.split(","))) == "Wine -Beaches"
+
+
+def test_the_lexicon_is_well_formed():
+    lexicon = travel_lexicon()
+    phrases = [phrase for entry in lexicon.entries for phrase in entry.phrases]
+    assert len(lexicon.entries) > 400
+    assert [phrase for phrase in phrases if phrase != sanitise(phrase)] == []
+    names = [name for entry in lexicon.entries for name in entry.names]
+    assert len(names) == len(set(names))
+    assert {name for entry in lexicon.entries for name in entry.broader} <= set(names)
+    cues = grammar_of(bundled("en")).predicates
+    assert [phrase for phrase in phrases if tuple(phrase.split()) in cues] == []
+
+
+@pytest.mark.encoder
+def test_the_encoder_is_used_once_it_is_present():
+    Passions(["Wine"], semantic=True)  # which fetches it
+    (row,) = Passions.load().normalize("lounging on warm sand beside turquoise seas").itertuples()
+    assert row.passion == "Beaches"
+    assert Passions.load().mapper.vectors == "encoder"
+
+
+def test_the_encoder_is_not_fetched_unasked():
+    assert Passions.load().mapper.vectors == "static"
+    with pytest.raises(InputError, match="Could not fetch"):
+        Passions(["Wine"], semantic=True)

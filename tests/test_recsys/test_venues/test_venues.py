@@ -56,6 +56,13 @@ def test_wishes_at_three_levels():
     assert sorted(order(must="cheap")) == ["3", "5"]
 
 
+def test_a_denial_holds_for_its_own_part_of_a_wish():
+    assert sorted(order(must="Italian or not Pizza")) == list("12346")
+    assert sorted(order(must="not cheap Italian")) == list("126")
+    assert sorted(order(must="neither pizza nor lively")) == list("124")
+    assert sorted(order(must="lively, and I don't mind pizza")) == list("56")
+
+
 def test_musts_that_nothing_meets_say_which_to_drop():
     with pytest.raises(InputError, match="Drop `must='French'`, and 2 do"):
         order(must="italian, quiet, french")

@@ -1,0 +1,1 @@
+"""The passion mapper: from the wishes of a request to the passions of any list."""

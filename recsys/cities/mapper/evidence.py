@@ -1,0 +1,125 @@
+"""What speaks for and against each passion that a wish may mean, as a classifier's features."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from math import log1p
+
+from opinion.meaning import word_families, word_relations
+from opinion.meaning.requests.parser import Mood, Wish
+from opinion.meaning.wishes.matcher import Match
+from recsys.cities.mapper.dictionary import Dictionary, Part
+from recsys.cities.mapper.nearness import Likeness, Nearness
+
+# The kinds of candidate, each with its own classifier.
+NAMED = "named"  # by the passion's own name
+LISTED = "listed"  # by an alias or a phrase of the lexicon
+RELATED = "related"  # through WordNet, or by a guess at the spelling
+CLAUSE = "clause"  # by the meaning of the whole
+MOST_SENSES = 9  # of each part of speech; a word with more is no vaguer for it
+
+
+@dataclass(frozen=True)
+class Candidate:
+    text: str
+    match: Match | None
+    kind: str = ""  # which classifier judges it; with none, it is beyond doubt
+    features: dict[str, float] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class _Clause:
+    parts: Sequence[Part]
+    words: str  # with the small ones
+
+    @property
+    def content(self) -> str:
+        return " ".join(part.text for part in self.parts if not part.figurative)
+
+    @property
+    def named(self) -> set[str]:
+        return {part.match.name for part in self.parts if part.match and part.known}
+
+
+class Evidence:
+    def __init__(self, wishes: Sequence[Wish], dictionary: Dictionary, nearness: Nearness) -> None:
+        self._wishes, self._nearness = wishes, nearness
+        self._clauses = [_Clause(dictionary.parts(w), " ".join(w.words)) for w in wishes]
+
+    def candidates(self) -> Iterator[list[Candidate]]:
+        """For each wish, one for each of its parts, and perhaps a last one for all of it."""
+        for wish, clause in zip(self._wishes, self._clauses, strict=True):
+            parts = clause.parts
+            is_plain = all(p.is_own_name for p in parts) or (len(parts) == 1 and parts[0].is_sure)
+            if is_plain and wish.mood in (Mood.LISTED, Mood.ASKED):
+                yield [Candidate(part.text, part.match) for part in parts]
+                continue
+            request = self._joined(wish.wanted)
+            found = [self._of_part(part, clause, request, wish) for part in parts]
+            is_open = not all(part.known for part in parts)
+            yield found + (self._of_clause(clause, request, wish) if is_open else [])
+
+    def together(self) -> list[Candidate]:
+        """The one for all wanted clauses as one, if there are several."""
+        if sum(wish.wanted for wish in self._wishes) < 2:
+            return []
+        request = self._joined(True)
+        return self._of_clause(request, request, Wish(()))
+
+    def _joined(self, wanted: bool) -> _Clause:
+        own = [c for w, c in zip(self._wishes, self._clauses, strict=True) if w.wanted is wanted]
+        parts = [part for clause in own for part in clause.parts]
+        return _Clause(parts, " ".join(clause.words for clause in own))
+
+    def _near(self, clause: _Clause) -> Likeness:
+        return self._nearness.of(clause.content, clause.words)
+
+    def _of_part(self, part: Part, clause: _Clause, request: _Clause, wish: Wish) -> Candidate:
+        if part.match is None:
+            return Candidate(part.text, None)
+        passion, word = part.match.name, part.text
+        others = [other for other in request.parts if other is not part]
+        rest = _Clause(others, "").content
+        senses = word_relations.senses(word, MOST_SENSES, "nva")
+        features = {
+            **self._support(passion, clause, request, wish),
+            "likeness to the other words": self._nearness.of(rest).of(passion),
+            "no other words": not rest,
+            "another word's passion": any(o.match and o.match.name == passion for o in others),
+            "confidence": part.match.confidence,
+            "same word": part.match.how in ("derived form", "synonym"),
+            "senses": log1p(len(senses)),
+            "verb": word_families.main_part(word) == "v",
+            "plural": word.endswith("s"),
+        }
+        kind = NAMED if part.is_own_name else LISTED if part.known else RELATED
+        return Candidate(word, part.match, kind, features)
+
+    def _of_clause(self, clause: _Clause, request: _Clause, wish: Wish) -> list[Candidate]:
+        near = self._near(clause)
+        if (passion := near.nearest) is None:
+            return []
+        features = {
+            **self._support(passion, clause, request, wish),
+            "one word": " " not in clause.content,
+            "adjective": word_families.is_adjective(clause.content),
+            "a word's passion": any(p.match and p.match.name == passion for p in clause.parts),
+            "others named": bool(request.named - {passion}),
+        }
+        how = "semantic" if self._nearness.has_encoder else "meaning"
+        match = Match(passion, how, round(near.of(passion), 2))
+        return [Candidate(clause.content, match, CLAUSE, features)]
+
+    def _support(
+        self, passion: str, clause: _Clause, request: _Clause, wish: Wish
+    ) -> dict[str, float]:
+        near, around = self._near(clause), self._near(request)
+        return {
+            "likeness to the clause": near.of(passion),
+            "lead in the clause": near.lead(passion, but=request.named),
+            "likeness to the request": around.of(passion),
+            "lead in the request": around.lead(passion),
+            "unwanted": not wish.wanted,
+            "asked": wish.mood is Mood.ASKED,
+            "told": wish.mood is Mood.TOLD,
+            "doubted": wish.mood is Mood.DOUBTED,
+        }

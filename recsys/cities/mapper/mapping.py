@@ -1,0 +1,83 @@
+"""From wishes to passions. Words propose them, and the clause as a whole has the last say."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from itertools import groupby
+from pathlib import Path
+
+from opinion.meaning.requests.parser import Sign, Wish
+from opinion.meaning.wishes.matcher import Match
+from recsys.cities.mapper.dictionary import Dictionary
+from recsys.cities.mapper.evidence import CLAUSE, Candidate, Evidence
+from recsys.cities.mapper.nearness import Nearness
+
+WEIGHTS = Path(__file__).with_name("weights.json")  # `benchmarks.passions --fit` writes it
+INTERCEPT = "intercept"
+
+
+@dataclass(frozen=True)
+class Mapped:
+    """Some words of a request, with their sign and their passion, if they have one."""
+
+    text: str
+    sign: Sign
+    match: Match | None = None
+
+    @property
+    def wanted(self) -> bool:
+        return self.sign is Sign.WANTED
+
+
+class Mapper:
+    def __init__(self, dictionary: Dictionary, nearness: Nearness) -> None:
+        self._dictionary, self._nearness = dictionary, nearness
+
+    @property
+    def vectors(self) -> str:
+        """Which are in use, as the weights name them."""
+        return "encoder" if self._nearness.has_encoder else "static"
+
+    def evidence(self, wishes: Sequence[Wish]) -> Evidence:
+        return Evidence(wishes, self._dictionary, self._nearness)
+
+    def map(self, wishes: Sequence[Wish]) -> list[Mapped]:
+        """Each passion that is likely meant, and each run of words that names none."""
+        evidence = self.evidence(wishes)
+        found = [
+            one
+            for wish, candidates in zip(wishes, evidence.candidates(), strict=True)
+            for one in self._chosen(candidates, wish.sign)
+        ]
+        if any(one.match and one.wanted for one in found):
+            return found
+        # Clauses that are too vague one by one may still point one way together.
+        whole = [
+            Mapped(c.text, Sign.WANTED, c.match) for c in evidence.together() if self._holds(c)
+        ]
+        return whole + [one for one in found if not (whole and one.wanted)]
+
+    def _chosen(self, candidates: Sequence[Candidate], sign: Sign) -> list[Mapped]:
+        """A clause's own passion stands for those of its words that name none."""
+        held = [(one, one.match if self._holds(one) else None) for one in candidates]
+        parts = [Mapped(one.text, sign, match) for one, match in held if one.kind != CLAUSE]
+        named = {part.match.name for part in parts if part.match}
+        for whole, match in held[len(parts) :]:
+            if match and match.name not in named:
+                return [*(part for part in parts if part.match), Mapped(whole.text, sign, match)]
+        runs = groupby(parts, lambda part: part.match)
+        return [Mapped(" ".join(part.text for part in run), sign, match) for match, run in runs]
+
+    def _holds(self, candidate: Candidate) -> bool:
+        """By a logistic regression."""
+        if not candidate.kind:
+            return True
+        weights = _weights()[self.vectors][candidate.kind]
+        odds = sum(weights[name] * value for name, value in candidate.features.items())
+        return weights[INTERCEPT] + odds > 0
+
+
+@cache
+def _weights() -> Mapping[str, Mapping[str, Mapping[str, float]]]:
+    return json.loads(WEIGHTS.read_text("utf-8"))
