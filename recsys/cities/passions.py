@@ -18,11 +18,11 @@ from corpora.reading.sources import Reading
 from corpora.reading.tables import Source
 from opinion.answers.answer import Answer
 from opinion.answers.text_fields import flat
+from opinion.meaning.matching.matcher import Matcher
 from opinion.meaning.requests.grammar import Role
 from opinion.meaning.requests.notices import words_left_out
 from opinion.meaning.requests.parser import Sign, Wish, parse
 from opinion.meaning.requests.units import Names, no_names
-from opinion.meaning.wishes.matcher import Matcher
 from opinion.text.names import sanitise
 from recsys.cities.mapper.dictionary import Dictionary
 from recsys.cities.mapper.lexicon import travel_lexicon

@@ -14,11 +14,11 @@ from corpora.language import bundled, words
 from corpora.messages import Caution, Notice, Parameter
 from opinion.arrays import Array
 from opinion.meaning import word_relations
+from opinion.meaning.matching.matcher import Matcher
 from opinion.meaning.requests.grammar import Role
 from opinion.meaning.requests.notices import words_left_out
 from opinion.meaning.requests.parser import Sign, Wish, parse
 from opinion.meaning.requests.units import Unit
-from opinion.meaning.wishes.matcher import Matcher
 from opinion.text.names import sanitise, stem
 from recsys.venues.signals import Signals
 

@@ -6,10 +6,10 @@ from itertools import groupby
 
 from corpora.language import bundled
 from opinion.meaning import word_relations
+from opinion.meaning.matching import senses
+from opinion.meaning.matching.matcher import LONGEST_WALK, Match, Matcher
 from opinion.meaning.requests.grammar import grammar_of
 from opinion.meaning.requests.parser import Wish
-from opinion.meaning.wishes import senses
-from opinion.meaning.wishes.matcher import LONGEST_WALK, Match, Matcher
 from recsys.cities.mapper.lexicon import TravelLexicon
 from recsys.cities.mapper.linking import Links
 

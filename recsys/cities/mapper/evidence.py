@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from math import log1p
 
 from opinion.meaning import word_families, word_relations
+from opinion.meaning.matching.matcher import Match
 from opinion.meaning.requests.parser import Mood, Wish
-from opinion.meaning.wishes.matcher import Match
 from recsys.cities.mapper.dictionary import Dictionary, Part
 from recsys.cities.mapper.nearness import Likeness, Nearness
 

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from opinion.arrays import Array, unit
+from opinion.meaning.matching import senses
 from opinion.meaning.static_vectors import StaticSpace
-from opinion.meaning.wishes import senses
 from recsys.cities.mapper.lexicon import Entry, TravelLexicon
 from recsys.cities.mapper.linking import Links
 

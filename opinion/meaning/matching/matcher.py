@@ -13,8 +13,8 @@ from rapidfuzz.distance import OSA
 
 from opinion.arrays import Array
 from opinion.meaning import word_families, word_relations
+from opinion.meaning.matching import senses
 from opinion.meaning.static_vectors import DIMENSIONS
-from opinion.meaning.wishes import senses
 from opinion.text.names import sanitise
 
 SENSES, RARER_SENSES = 3, 5  # of a name, the rarer are too unsure to have synonyms
