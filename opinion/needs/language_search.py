@@ -13,7 +13,7 @@ from opinion.meaning.thesaurus import Thesaurus
 from opinion.needs import sides
 from opinion.needs.hints import NEAR_ENOUGH, find_hints, likeness_to_topics
 from opinion.needs.phrases import PhraseFinder, Words
-from opinion.needs.requests import Need, Wish
+from opinion.needs.requests import Kind, Need
 from opinion.reasons import tallies
 from opinion.reasons.evidence import Evidence
 from opinion.storage.language_store import LanguageStore
@@ -112,7 +112,7 @@ class LanguageSearch:
 
     def _find(self, need: Need) -> Finding:
         finder, reviews = self.finder, self._evidence.reviews.ranked
-        found = finder.find(need.phrase, need.struck, as_verb=need.wish is Wish.FAILING)
+        found = finder.find(need.phrase, need.struck, as_verb=need.kind is Kind.FAILING)
         fault = sides.states_a_fault(need, found, reviews["score"].to_numpy(), finder)
         found = pd.concat([found, *map(finder.as_written, need.added)], ignore_index=True)
         judged = sides.judge(need, found, fault, finder).assign(topic=0)
@@ -121,7 +121,7 @@ class LanguageSearch:
         wordings = pd.DataFrame(
             {"review": reviews.index[judged["row"]], "wording": judged["wording"].array}
         )
-        avoided = fault or need.wish is not Wish.WANTED
+        avoided = fault or need.kind is not Kind.WANTED
         return Finding(
             avoided, sides.is_of_any_product(need, finder), said, wordings.drop_duplicates()
         )

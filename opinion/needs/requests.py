@@ -29,7 +29,7 @@ _HYPHENATED = re.compile(r"\b([^\W\d]+)-([^\W\d]+)\b")
 _NUMBER = re.compile(r"\b\d[\d.]*")
 
 
-class Wish(Enum):
+class Kind(Enum):
     """What a request's small words say of its phrase."""
 
     WANTED = auto()
@@ -42,7 +42,7 @@ class Wish(Enum):
 class Need:
     name: str  # asked for by itself, it is this same need
     phrase: Words
-    wish: Wish = Wish.WANTED
+    kind: Kind = Kind.WANTED
     in_passing: bool = False  # it is from a whole sentence, which need not use reviewers' words
     struck: frozenset[str] = frozenset()
     added: tuple[Words, ...] = ()
@@ -182,27 +182,27 @@ def _spelled(group: Sequence[parser.Wish], finder: PhraseFinder) -> Words:
     )
 
 
-def _with_sign(typed: Words, wish: parser.Wish, finder: PhraseFinder) -> tuple[Words, Wish]:
+def _with_sign(typed: Words, wish: parser.Wish, finder: PhraseFinder) -> tuple[Words, Kind]:
     """The words to look for, and which of their uses count against a product."""
     language, roles = finder.thesaurus.language, grammar_of(finder.thesaurus.language).roles
     cues = [roles.get((word,)) for word in wish.cue]
     if wish.wanted:
-        return typed, Wish.WANTED
+        return typed, Kind.WANTED
     if wish.fault:
         named = [word for word in wish.fault if language.prior.get(word, 0) < 0]
         named = [word for word in named if word not in words(language.verdicts)]
         # "The staff are rude" is "rude staff", if reviewers say so too.
         phrase = (*named, *_content(typed, language))
         return (
-            (phrase, Wish.WANTED) if named and len(finder.find(phrase)) else (typed, Wish.FAULTED)
+            (phrase, Kind.WANTED) if named and len(finder.find(phrase)) else (typed, Kind.FAULTED)
         )
     is_suffix = cues == [Role.SUFFIX] and wish.cue[0] not in language.small_words
     if is_suffix and len(finder.as_written((*typed, *wish.cue))):  # reviewers say "gluten free" too
-        return (*typed, *wish.cue), Wish.WANTED
+        return (*typed, *wish.cue), Kind.WANTED
     # "Won't start" reports a failure, but "don't have a pool" and "won't feel basic" don't.
     is_deed = wish.units[0].role is (Role.THING if wish.text else Role.FRAME)
     fails = cues == [Role.AUXILIARY, Role.DENIAL] and is_deed
-    return typed, Wish.FAILING if fails else Wish.UNWANTED
+    return typed, Kind.FAILING if fails else Kind.UNWANTED
 
 
 def _content(typed: Words, language: Language) -> Words:
@@ -303,26 +303,26 @@ def _together(runs: list[_Run], finder: PhraseFinder) -> list[_Run]:
     return joined
 
 
-def _needs(runs: list[_Run], wish: parser.Wish, kind: Wish, finder: PhraseFinder) -> Iterator[Need]:
+def _needs(runs: list[_Run], wish: parser.Wish, kind: Kind, finder: PhraseFinder) -> Iterator[Need]:
     language = finder.thesaurus.language
     for run in runs:
         praise = [word for word in run.lead[-1:] if word in words(language.verdicts)]
         excess = tuple(word for word in run.lead[-1:] if word in words(language.excess))
-        if kind is not Wish.WANTED and finder.thesaurus.lexicon.side(run.phrase[0]) < 0:
+        if kind is not Kind.WANTED and finder.thesaurus.lexicon.side(run.phrase[0]) < 0:
             excess = ()  # "not too noisy" is no wish for some noise
         first, *others = _phrases(run.phrase, finder)
         for phrase in (excess + first, *others):
             yield Need(" ".join(_named((*praise, *phrase), wish, kind, language)), phrase, kind)
 
 
-def _named(phrase: Words, wish: parser.Wish, kind: Wish, language: Language) -> Words:
+def _named(phrase: Words, wish: parser.Wish, kind: Kind, language: Language) -> Words:
     """Words that are read as this same need."""
     grammar = grammar_of(language)
-    if kind is Wish.WANTED:
+    if kind is Kind.WANTED:
         return phrase
-    if kind is Wish.FAULTED:
+    if kind is Kind.FAULTED:
         return (*wish.fault, *phrase) if wish.fault == wish.cue else (*phrase, *wish.fault)
-    if kind is Wish.FAILING or grammar.roles.get(wish.cue) is Role.DENIAL:
+    if kind is Kind.FAILING or grammar.roles.get(wish.cue) is Role.DENIAL:
         return *wish.cue, *phrase
     if grammar.roles.get(wish.cue) is Role.SUFFIX and wish.cue[0] in language.small_words:
         return *phrase, *wish.cue

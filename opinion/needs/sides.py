@@ -8,7 +8,7 @@ from opinion.arrays import Array, Z
 from opinion.meaning.thesaurus import NEAR, SAME
 from opinion.meaning.word_families import is_comparative, is_property, main_part
 from opinion.needs.phrases import PhraseFinder
-from opinion.needs.requests import Need, Wish
+from opinion.needs.requests import Kind, Need
 from opinion.needs.senses import is_among
 from opinion.reasons import quotability
 from opinion.reasons.mentions import ABSENT, STEPS, verdicts, verdicts_on_things
@@ -67,13 +67,13 @@ def judge(need: Need, found: pd.DataFrame, fault: bool, finder: PhraseFinder) ->
     A use is `plain` if its own words give that verdict, or those around it clearly do.
     """
     tuning, is_phrase = finder.thesaurus.lexicon.scorer.tuning, len(need.phrase) > 1
-    virtue = not fault and need.wish is Wish.WANTED and is_virtue(need, finder)
+    virtue = not fault and need.kind is Kind.WANTED and is_virtue(need, finder)
     if is_phrase and not virtue:
         # "Cold food" is that fault alone, and hot food is not it.
         found = found[found["role"] == SAME]
-    if need.wish is Wish.UNWANTED and not fault:
+    if need.kind is Kind.UNWANTED and not fault:
         return _as_unwanted(found[found["role"] != NEAR])
-    if need.wish is Wish.FAILING and not fault:
+    if need.kind is Kind.FAILING and not fault:
         failing = found["negated"] & (found["role"] == SAME) & ~found["supposed"]
         return found[failing].assign(verdict=ABSENT, backing=-STEPS, plain=True)
     if fault and is_phrase:  # "a lovely choice of hot and cold food" states no fault
@@ -95,7 +95,7 @@ def judge(need: Need, found: pd.DataFrame, fault: bool, finder: PhraseFinder) ->
     )
     clarity = quotability.clarity(found, np.sign(found["verdict"].to_numpy()))
     found = found.assign(plain=(stance != 0) | found["absent"] | (clarity >= PLAIN))
-    if need.wish is Wish.FAULTED and not fault:
+    if need.kind is Kind.FAULTED and not fault:
         return found[found["plain"] & (found["verdict"] <= -tuning.decided_verdict)]
     return found
 

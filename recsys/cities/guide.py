@@ -16,7 +16,7 @@ from opinion.answers.understanding import not_mentioned
 from opinion.arrays import Array
 from opinion.meaning.requests.notices import words_left_out
 from opinion.model import Model
-from opinion.needs.requests import Need, Wish
+from opinion.needs.requests import Kind, Need
 from opinion.reasons.sample import labels
 from recsys.base import as_table, best
 from recsys.cities.places import Places
@@ -110,12 +110,12 @@ class Guide:
         sought = words(self._model.lexicon.language.sought)  # alone, "cities" would be a need
         own = [need for need in request.needs if need.name not in sought]
         # What is unwanted is looked for as it is, and then counts against a city.
-        needs = {replace(n, name=_plain(n), wish=Wish.WANTED): n.wish is Wish.WANTED for n in own}
+        needs = {replace(n, name=_plain(n), kind=Kind.WANTED): n.kind is Kind.WANTED for n in own}
         return needs, self._places.named(request.places), request.left_out
 
 
 def _plain(need: Need) -> str:
-    return need.name if need.wish is Wish.WANTED else " ".join(need.phrase)
+    return need.name if need.kind is Kind.WANTED else " ".join(need.phrase)
 
 
 def _as_read(text: str, wanted: bool) -> Notice:

@@ -1,1 +1,1 @@
-"""Free text to the names that it wishes for or rejects: passions, and features of venues."""
+"""A phrase to the one of a set of names that it means: a passion, or a feature of venues."""

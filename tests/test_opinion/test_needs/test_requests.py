@@ -108,7 +108,7 @@ def test_no_denial_reaches_from_one_request_to_the_next(traps):
 def test_a_name_asks_for_the_same_need_again(traps, request_):
     for need in traps.search.read(request_).needs:
         (again,) = traps.search.read(need.name).needs
-        assert (again.phrase, again.wish) == (need.phrase, need.wish)
+        assert (again.phrase, again.kind) == (need.phrase, need.kind)
 
 
 def test_a_place_is_a_filter(shop):
