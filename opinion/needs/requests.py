@@ -155,7 +155,9 @@ def _read_group(
 
     links = words(language.connectives, language.contrast, language.alternatives)
     whole = split_words(source, language)
-    is_sentence = max(map(len, split_at(whole, links.__contains__))) > SHORT
+    is_long = max(map(len, split_at(whole, links.__contains__))) > SHORT
+    # "My mother uses a wheelchair" asks for no more than "wheelchair" does.
+    is_sentence = is_long and not (is_alone and [len(need.phrase) for need in needs] == [1])
     needs = [replace(need, in_passing=is_sentence, language=language.name) for need in needs]
     if is_alone and len(needs) == 1 and len(whole) < len(needs[0].phrase) + SHORT:
         needs = [replace(needs[0], name=source)] if whole[0] not in links else needs

@@ -35,6 +35,10 @@ def test_a_request_falls_into_its_needs(traps, request_, names):
     assert [need.name for need in traps.search.read(request_).needs] == names
 
 
+def test_a_sentence_that_holds_one_word_asks_for_that_word(traps):
+    assert traps.search.read("my mother needs a pool").needs == traps.search.read("pool").needs
+
+
 def test_a_term_keeps_its_small_words(traps):
     phrases = [need.phrase for need in traps.search.read("a quick check in, log in").needs]
     assert phrases == [("quick", "check", "in"), ("log", "in")]
