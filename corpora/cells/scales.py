@@ -53,6 +53,9 @@ class Scale:
     def holds(self, counts: Counter[float]) -> bool:
         return self.strays(counts) <= STRAY_SHARE * counts.total()
 
+    def holds_most(self, counts: Counter[float]) -> bool:
+        return 2 * self.strays(counts) < counts.total()
+
 
 FIVE, TEN, HUNDRED = Scale(1, 5), Scale(0, 10), Scale(0, 100)
 YES_OR_NO, THUMBS = Scale(0, 1), Scale(-1, 1)
@@ -98,7 +101,9 @@ def settle(counts: Counter[float], earlier: Sequence[Scale]) -> Scale | str:
     fitting = [scale for scale in earlier if scale.holds(counts)]
     doubt = f"{span}, and the column's scale has been {' and '.join(map(str, earlier))}"
     if not fitting:
-        return doubt if earlier and isinstance(shown, str) else shown
+        # A site that changes its scale leaves a file with both, so most ratings must need the new.
+        is_new = isinstance(shown, Scale) and not any(one.holds_most(counts) for one in earlier)
+        return shown if is_new or not earlier else doubt
     # Ratings pile up at the top of their scale, and seldom in the middle of a longer one.
     piled = counts[max(counts)] >= max(PILE, PILED_SHARE * total)
     sure = isinstance(shown, Scale) and (

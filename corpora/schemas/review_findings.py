@@ -62,7 +62,9 @@ class Findings:
         """`given` is the user's. `score` reads a few texts, and only if some are rated 0."""
         if not self.ratings:
             return
-        if given and not given.holds(self.ratings):
+        earlier = [Scale.parse(scale) for scale in remembered.get(self.rating_column, ())]
+        is_kept = given in earlier and given and given.holds_most(self.ratings)
+        if given and not (is_kept or given.holds(self.ratings)):
             template = "{} has ratings from {:g} to {:g}, which {} doesn't hold."
             ends = min(self.ratings), max(self.ratings)
             raise InputError(template, self.name, *ends, Parameter("scale", given))
@@ -70,7 +72,6 @@ class Findings:
             given = TEN
         if self.rating_column in _YES_OR_NO and self.ratings.keys() <= {0, 1}:
             given = given or YES_OR_NO
-        earlier = [Scale.parse(scale) for scale in remembered.get(self.rating_column, ())]
         # 0-5 and 1-5 are one scale here, and the wider stands for both.
         widest = {scales.usual(one): one for one in sorted(earlier, key=lambda one: -one.low)}
         found = given or scales.settle(self.ratings, list(widest.values()))

@@ -63,6 +63,14 @@ def test_an_earlier_scale_holds_until_the_ratings_speak_against_it(before, writt
     )
 
 
+def test_a_few_ratings_past_the_earlier_scale_do_not_halve_the_others():
+    written, remembered = [4, 1, 3, 2] * 10 + [5, 6, 6, 7, 8, 9], {"rating": ["1-5"]}
+    table = rated(written, remembered=remembered)
+    assert table["stars"].isna().all() and "scale has been 1-5" in table.attrs["told"]
+    table = rated(written, remembered=remembered, scale=Scale(1, 5))
+    assert table["stars"].dropna().tolist() == written[:41] and "aside: 5" in table.attrs["told"]
+
+
 def test_a_stray_number_is_set_aside_and_a_stray_word_is_refused_by_line():
     table = rated([5] * 30 + [55])
     assert table["stars"].dropna().tolist() == [5] * 30 and "set aside: 1" in table.attrs["told"]
