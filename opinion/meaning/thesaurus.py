@@ -175,7 +175,9 @@ class Thesaurus:
         """Only for a word of which Word2Vec knows little, and between whole dictionary words."""
         unsettled = self._spaces.trust(word) < TRUSTED
         whole = static_vectors.is_whole(other) and len(other) > 2 and wordnet.has(other)
-        return bool(unsettled and whole and (static_vectors.is_whole(word) or self._is_broad(word)))
+        # A word in pieces is like its pieces: "showers" is like "show". "Durability" is safe.
+        is_known = static_vectors.is_whole(word) or word_families.is_property(word)
+        return bool(unsettled and whole and is_known)
 
     def _all_uses(self, word: str) -> int:
         return sum(self._uses[form] for form in self.forms(word))

@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 
 from opinion.arrays import unit
@@ -21,6 +22,11 @@ def with_neighbours(thesaurus, word, other):
     number = scorer.vocabulary.number
     vectors[term_of(number[other])] = vectors[term_of(number[word])] + 0.1
     return Thesaurus(Lexicon(scorer, Space(terms, unit(vectors))), thesaurus.uses, 400)
+
+
+def test_a_word_does_not_reach_the_pieces_of_its_spelling(thesaurus):
+    uses = pd.Series({"showers": 30, "shower": 20, "show": 3, "demonstrate": 1, "other": 2_000})
+    assert Thesaurus(thesaurus.lexicon, uses, 150).cover("showers").keys() == {"showers", "shower"}
 
 
 def test_a_word_reaches_its_family_and_its_opposites(thesaurus):
