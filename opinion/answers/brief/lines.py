@@ -17,6 +17,7 @@ HEADINGS = {
     "stopped": "Stopped or fading",
     "unchanged": "New or stopped",
     "fix": "What to fix first",
+    "overall_fix": "What to fix first, by all the reviews",
     "product": "Which stand out",
     "danger": "Reports of harm",
 }
@@ -61,7 +62,7 @@ def page(title: str, rows: pd.DataFrame, markdown: bool) -> str:
             yield "\n".join(map(item, own.itertuples()))
         if (
             rows["section"].eq("explains").any()
-            or rows["low"][rows["section"] == "fix"].notna().any()
+            or rows["low"][rows["section"].str.endswith("fix")].notna().any()
         ):
             yield ASSOCIATION
 

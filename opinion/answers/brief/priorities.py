@@ -22,19 +22,26 @@ MOST_RATED_PRODUCTS = 200  # the largest, whose ratings are tested
 
 
 def fixes(spans: Spans) -> list[Line]:
-    sentence = "No complaint is common or costly enough to name."
-    return list(_costliest(spans)) or [Line("fix", "none", nan, nan, 0, sentence)]
+    """A period that has too few reviews to tell gives way to all of them."""
+    if own := list(_costliest(spans, "fix", spans.now, spans.before)):
+        return own
+    overall = list(_costliest(spans, "overall_fix", spans.whole, None))
+    sentence = (
+        f"No complaint stands out in {spans.now.name} alone."
+        if overall
+        else "No complaint is common or costly enough to name."
+    )
+    return [Line("fix", "none", nan, nan, 0, sentence), *overall]
 
 
-def _costliest(spans: Spans) -> Iterator[Line]:
+def _costliest(spans: Spans, section: str, now: Span, before: Span | None) -> Iterator[Line]:
     """By their gain or, without ratings, by their number of reviews."""
-    now, before = spans.now, spans.before
     counts = now.counts[now.counts >= FEWEST_REVIEWS]
     if spans.regression is None or not now.reviews["stars"].count():
         for theme in counts.nlargest(FIXES).index:
             shares = now.share(theme), before.share(theme) if before else nan
             sentence = f"{spans.title(theme)} is in {now.worded(theme)}."
-            yield spans.line("fix", theme, *shares, sentence, now)
+            yield spans.line(section, theme, *shares, sentence, now, reviews=int(counts[theme]))
         return
     gains = spans.gains(now).reindex(counts.index)
     earlier = spans.gains(before)["gain"] if before else gains["gain"] * nan
@@ -49,7 +56,8 @@ def _costliest(spans: Spans) -> Iterator[Line]:
             f"{spans.title(theme)} is in {now.worded(theme)}. Without it, the rating would "
             f"gain about {spans.amount(gain)} ({low:z.{digits}f} to {high:.{digits}f})."
         )
-        yield spans.line("fix", theme, gain, earlier[theme], sentence, now, low=low, high=high)
+        figures = {"low": low, "high": high, "reviews": int(counts[theme])}
+        yield spans.line(section, theme, gain, earlier[theme], sentence, now, **figures)
 
 
 def standing_out(spans: Spans, catalogue: Catalogue) -> Iterator[Line]:

@@ -109,4 +109,8 @@ def _notices(question: BriefQuery, spans: Spans, period: pd.Period | None) -> li
     )
     thin = period is not None and len(spans.now.reviews) < FEW and question.period != "year"
     template = "So few reviews can show little. Try a longer {}."
-    return [title, *[Caution("few_reviews", template, Parameter("period"))] * thin]
+    notices = [title, *[Caution("few_reviews", template, Parameter("period"))] * thin]
+    if period is not None and (later := int((spans.whole.reviews["date"] > period.end_time).sum())):
+        template = "Later reviews, whose {} is not over yet: {reviews:,}."
+        notices.append(Notice("later_reviews", template, question.period, reviews=later))
+    return notices

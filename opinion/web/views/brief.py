@@ -8,13 +8,13 @@ from opinion.answers.answer import Answer
 from opinion.answers.brief.periods import PeriodName
 from opinion.answers.brief.query import BriefQuery
 from opinion.answers.themes.measures import GAIN_FIELDS, NPS
-from opinion.answers.themes.question import ThemeQuery
 from opinion.web.addresses import Address
-from opinion.web.site import LEADING, Site, View
+from opinion.web.site import Site, View
 from opinion.web.templating import records
 
 PERIODS: tuple[PeriodName, ...] = get_args(PeriodName)
 CHANGES = ("measure", "explains", "new", "stopped", "unchanged")  # sections
+TOLD = ("few_reviews", "later_reviews")  # kinds of notice
 
 
 def brief(site: Site, at: Address) -> View:
@@ -26,6 +26,7 @@ def brief(site: Site, at: Address) -> View:
         section = "changes" if line["section"] in CHANGES else line["section"]
         lines[section].append(line | {"of": _reviews_of(line)})
     size = lines["changes"][0]["reviews"]
+    total = len(site.reviews_of(at)) if lines["overall_fix"] else 0
     fixes = [_as_theme(site, line, size) for line in lines["fix"] if line["theme_id"]]
     return {
         "period": period,
@@ -33,10 +34,10 @@ def brief(site: Site, at: Address) -> View:
         "name": title.facts["period"],
         "before": title.facts["before"],
         "days": days,
-        "thin": [one for one in answer.notices if one.kind == "few_reviews"],
+        "notices": [one for one in answer.notices if one.kind in TOLD],
         "lines": lines,
         "fixes": fixes,
-        "overall_fixes": [] if fixes or not days["since"] else _costliest(site, at),
+        "overall_fixes": [_as_theme(site, line, total) for line in lines["overall_fix"]],
     }
 
 
@@ -75,9 +76,3 @@ def _as_theme(site: Site, line: View, size: int) -> View:
         | {"reviews": line["reviews"], "share": line["reviews"] / size}
         | {"quotes": [line["quote"]], "review_ids": [line["review_id"]]}
     )
-
-
-def _costliest(site: Site, at: Address) -> list[View]:
-    """Over all the reviews, for a period that has too few to tell."""
-    rows = site.rows(ThemeQuery(sort="impact", top=LEADING, quotes=1, **at.filters))
-    return [row for row in rows if row["stars_gain_low"] is None or row["stars_gain_low"] > 0]

@@ -78,6 +78,18 @@ def test_without_a_whole_period_or_without_ratings_it_describes_all(model, table
     assert list(section(rows, "fix")["reviews"]) == list(traps.themes(top=5)["reviews"])
 
 
+def test_a_period_too_small_to_rank_fixes_gives_way_to_all_the_reviews(shop):
+    rows = shop.brief(period="week")
+    overall, themes = section(rows, "overall_fix"), shop.themes().set_index("theme_id")
+    assert list(section(rows, "fix").index) == ["none"] and len(overall)
+    assert list(overall["reviews"]) == list(themes["reviews"][overall["theme_id"]])
+
+
+def test_it_counts_the_reviews_that_came_after_its_period(model):
+    notices = model.answer(opinion.BriefQuery()).notices
+    assert [one.facts for one in notices if one.kind == "later_reviews"] == [{"reviews": 20}]
+
+
 def test_the_command_writes_markdown(model):
     text = user.output("brief", "--format", "markdown", "--model", model.store.folder)
     assert text.startswith(
