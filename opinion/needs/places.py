@@ -76,6 +76,11 @@ class Places:
         return dict(map_reduce(runs, lambda pair: pair[0], lambda pair: pair[1]))
 
 
+def request_for(place: Wish) -> str:
+    """Words that are read as this same place. Without its "in", Bath would be a bath."""
+    return " ".join((*place.cue, *["in"] * _is_common(place.text), place.text))
+
+
 def cities(products: pd.DataFrame, stored: ReviewStore) -> pd.Series:
     """Each review's own city, or else its product's."""
     own = stored.kept("city")

@@ -13,6 +13,8 @@ from opinion.answers import coverage
 from opinion.answers.filters import Filters, select
 from opinion.answers.product_lookup import Catalogue
 from opinion.answers.understanding import is_asked, understand
+from opinion.meaning.requests.parser import Wish
+from opinion.needs.places import request_for
 from opinion.needs.search import NeedSearch
 from opinion.reasons.evidence import Evidence
 from opinion.themes.members import ThemeStore
@@ -63,13 +65,15 @@ def in_places(filters: Asked, search: Callable[[], NeedSearch]) -> tuple[Asked, 
             among = among if filters.among is None else among.intersection(filters.among)
             rest: dict[str, Any] = {} if read.needs else {name: ()}
             filters = replace(filters, among=among, **rest)
-            notices += [_as_placed(places.labels(wish.text), wish.wanted) for wish in read.places]
+            notices += [_as_placed(wish, places.labels(wish.text)) for wish in read.places]
     return filters, notices
 
 
-def _as_placed(labels: list[str], wanted: bool) -> Notice:
+def _as_placed(wish: Wish, labels: list[str]) -> Notice:
+    """Its `request` asks for just this place again."""
+    wanted, request = wish.wanted, request_for(wish)
     template = "Only reviews of {places} count." if wanted else "Reviews of {places} are left out."
-    return Notice("place", template, places=labels, wanted=wanted)
+    return Notice("place", template, places=labels, wanted=wanted, request=request)
 
 
 def having(intent: str, evidence: Evidence, themes: ThemeStore) -> pd.DataFrame:

@@ -18,17 +18,29 @@ def understood(notices: Sequence[Notice]) -> list[View]:
     silent = [cast(list[str], one.facts["needs"]) for one in notices if one.kind == "not_mentioned"]
     names = dict.fromkeys([*counted, *(name for own in silent for name in own)])
 
+    places = [str(one.facts["request"]) for one in notices if one.kind == "place"]
+    # To strike one of these would drop its whole need.
+    own = {form for name in names for word in name.lower().split() for form in inflections(word)}
+
+    def placed(needs: str) -> str:
+        return "; ".join(filter(None, (needs, *places)))
+
     def changed(name: str, new: str | None) -> str:
-        return ", ".join(filter(None, (new if one == name else one for one in names)))
+        return placed(", ".join(filter(None, (new if one == name else one for one in names))))
 
     found = []
     for name in names:
         facts = counted.get(name, {"reviews": 0, "avoided": False, "wordings": {}})
         words = [
-            {"shown": shown, "struck": struck, "without": changed(name, f"{name} -{struck}")}
+            {
+                "shown": shown,
+                "struck": None if struck in own else struck,
+                "without": changed(name, f"{name} -{struck}"),
+            }
             for shown, struck in _strikable(cast(dict[str, int], facts["wordings"]))
         ]
-        found.append(facts | {"need": name, "without": changed(name, None), "words": words})
+        links = {"alone": placed(name), "without": changed(name, None)}
+        found.append(facts | links | {"need": name, "words": words})
     return found
 
 

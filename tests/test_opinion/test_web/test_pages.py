@@ -47,6 +47,7 @@ def links(page, pattern):
     [
         "/?category=headphones&since=2024-06",
         "/products?for=a+quiet+hotel+with+a+good+breakfast&city=Porto",
+        "/products?for=a+quiet+hotel+in+Porto",
         "/product?id=T1&where=stars=5",
         "/theme?id=c1&category=headphones",
         "/compare?product=T1&product=T3&city=Lisbon",
@@ -189,15 +190,17 @@ def test_a_cross_strikes_a_word_or_a_need(client):
         return {what: href for href, what in found}
 
     first = crosses("/products?for=a+quiet+hotel+with+a+good+breakfast&words=Porto")
-    assert crosses(first["noisy"]).keys() == first.keys() - {"noisy"} | {"quiet -noisy"}
+    assert crosses(first["noisy"]).keys() == first.keys() - {"noisy", "quiet"} | {"quiet -noisy"}
     assert first["good breakfast"] == "/products?words=Porto&for=quiet"
+    placed = crosses("/products?for=quiet,+breakfast,+not+in+Porto")
+    assert "Reviews of Porto are left out" in words(client, placed["noisy"])
 
 
 def test_every_wording_is_shown_and_its_cross_takes_its_own_word():
     said = {"free parking": 9, "free parkings": 1, **{f"w{n} + parking": 1 for n in range(30)}}
     facts = {"need": "free parking", "reviews": 40, "avoided": False}
     (need,) = understood([Notice("counted", "", wordings=said, **facts)])
-    assert [word["struck"] for word in need["words"]] == ["free", *(f"w{n}" for n in range(30))]
+    assert [word["struck"] for word in need["words"]] == [None, *(f"w{n}" for n in range(30))]
     assert need["words"][0]["shown"] == "free parking, free parkings"
 
 
