@@ -6,6 +6,9 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 from urllib.parse import quote
 
+import pandas as pd
+from more_itertools import mark_ends
+
 from corpora.cells.values import plain
 from corpora.messages import Caution, Message, Notice
 from corpora.output import to_csv, to_json
@@ -15,6 +18,7 @@ from opinion.web.wording import in_api
 
 BYTE_ORDER_MARK = "\ufeff"  # without it, Excel misreads UTF-8
 NAME_CHARACTERS = 80  # of a file
+DECIMALS = 4  # of a share, they show a hundredth of a percent
 
 
 def as_json(batches: Iterator[Answer], fields: Mapping[str, TextField]) -> Iterator[str]:
@@ -29,12 +33,19 @@ def as_json(batches: Iterator[Answer], fields: Mapping[str, TextField]) -> Itera
 def as_csv(
     batches: Iterator[Answer], fields: Mapping[str, TextField], for_spreadsheet: bool
 ) -> Iterator[str]:
-    for number, batch in enumerate(batches):
+    for is_first, is_last, batch in mark_ends(batches):
         rows, mark = flat(batch.rows, fields), ""
-        if for_spreadsheet:  # Excel shows a time with a fraction as minutes and seconds alone
-            rows = rows.astype(dict.fromkeys(rows.select_dtypes("datetime"), "datetime64[s]"))
-            mark = BYTE_ORDER_MARK * (number == 0)
-        yield mark + to_csv(rows, header=number == 0)
+        if for_spreadsheet:
+            rows, mark = _tidied(rows, is_first and is_last), BYTE_ORDER_MARK * is_first
+        yield mark + to_csv(rows, header=is_first)
+
+
+def _tidied(rows: pd.DataFrame, is_whole: bool) -> pd.DataFrame:
+    """For a person to read. Excel shows a time with a fraction as minutes and seconds alone."""
+    rows = rows.astype(dict.fromkeys(rows.select_dtypes("datetime"), "datetime64[s]"))
+    rows = rows.round(dict.fromkeys(rows.select_dtypes("floating"), DECIMALS))
+    unmeasured = rows.select_dtypes("number").isna().all().loc[lambda empty: empty].index
+    return rows.drop(columns=unmeasured) if is_whole and len(rows) else rows
 
 
 def attachment(name: str) -> dict[str, str]:

@@ -124,6 +124,8 @@ def test_a_download_has_its_name_and_suits_a_spreadsheet(client):
     assert reply.headers["content-disposition"] == 'attachment; filename="wont-fit.csv"'
     assert reply.content.startswith(b"\xef\xbb\xbfreview_id,")
     assert pd.read_csv(io.StringIO(reply.text))["date"].str.fullmatch(r"[\d-]+ [\d:]+").all()
+    themes = pd.read_csv(io.StringIO(client.get("/api/themes?download=x").text))
+    assert "nps_gain" not in themes and themes["share"].equals(themes["share"].round(4))
     named = client.get("/api/codebook?download=thé").headers["content-disposition"]
     assert named.endswith("UTF-8''th%C3%A9.csv")
     assert client.get("/api/reviews?format=csv").content.startswith(b"review_id,")
