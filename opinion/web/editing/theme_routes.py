@@ -59,10 +59,11 @@ def regroup(writer: TheWriter, theme: Field, topic: Field) -> Done:
 
 
 @router.post("/edit/hide")
-def hide(writer: TheWriter, theme: Field) -> Done:
+def hide(writer: TheWriter, theme: Field, stay: Annotated[bool, Body()] = False) -> Done:
+    """A list can `stay` where it is, but the theme's own page is gone."""
     own = writer.theme(theme)
     write = partial(edit_theme, theme=own.id, hide=True)
-    return done(_made(writer, f"Hid “{own.name}”", write), _list_of(own))
+    return done(_made(writer, f"Hid “{own.name}”", write), None if stay else _list_of(own))
 
 
 @router.post("/edit/show")

@@ -125,7 +125,13 @@ def test_themes_are_shaped_and_every_change_is_undone(visit, served):
     press(page, "Hide")
     assert not {MARKUP, "Cable"} & {*names().index}
 
-    for _ in range(7):
+    left = names().index
+    page.get_by_role("link", name="Most effect").click()
+    press(page, f"Hide: {left[0]}")
+    assert {*names().index} == {*left[1:]} and "sort=impact" in page.url
+    assert "Hidden: c" not in page.content()
+
+    for _ in range(8):
         press(page, "Undo")
     assert user.snapshot(folder) == before
 
