@@ -21,7 +21,7 @@ _CONTROLS = {
     "side": "the side",
     "intent": "the intent",
     "top": "a shorter list",
-    "check": "a new check",
+    "check": "more checked reviews",
     "method": "the method",
 }
 _COMMANDS = {"aspects": "This page", "edit_theme": "Restoring it"}

@@ -131,7 +131,7 @@ def _nobody_mentions(needs: Sequence[Need]) -> InputError:
     listing = Command("aspects", (Parameter("by_category", True),))
     named = [repr(need.name) for need in needs]
     phrased = any(len(need.phrase) > 1 for need in needs)
-    advice = " Commas between a phrase's words ask for them apart." * phrased
+    advice = " To look for each word by itself, put commas between them." * phrased
     return InputError("Nobody mentions {}.{} {} lists what people discuss.", named, advice, listing)
 
 

@@ -120,8 +120,8 @@ class Check:
         if self.sample.empty or not (unchecked := self.manifest.unchecked):
             return []
         again = Parameter("check", unchecked)
-        template = "The check is stale, for reviews have been added since{}. Renew it with {}."
-        withheld = ", and gives no estimates" * self.is_outgrown
+        template = "Reviews were added after the check, so it is out of date{}. Renew it with {}."
+        withheld = " and gives no estimates" * self.is_outgrown
         return [Caution("check_stale", template, withheld, again, reviews=unchecked)]
 
     @property
