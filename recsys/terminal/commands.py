@@ -33,7 +33,7 @@ Aliases = Annotated[str | None, text("--aliases", "FILE", "Rows of alias and pas
 Replace = Annotated[
     bool, Option("--replace", help="Let --save lose much of what the folder holds.")
 ]
-Semantic = Annotated[bool, Option("--semantic", help="Ask MiniLM when nothing else has an answer.")]
+Semantic = Annotated[bool, Option("--semantic", help="Fetch MiniLM, if it isn't here yet.")]
 
 
 @app.command()
