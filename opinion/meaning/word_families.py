@@ -1,5 +1,6 @@
 """What one English word is to another, by WordNet: a form of it, a synonym, a kind, a sibling."""
 
+from bisect import bisect_left
 from collections.abc import Iterable
 from enum import Enum, auto
 from functools import lru_cache
@@ -139,7 +140,7 @@ def is_form(word: str, other: str) -> bool:
 @_remember
 def is_term(words: tuple[str, ...], parts: str = "na") -> bool:
     """Whether the dictionary has these words as one noun or adjective: "hot tub", "check-in"."""
-    if len(words) == 2 and (words[1][:-ENDING] or words[1][:1]) not in _followers(words[0]):
+    if len(words) == 2 and not _may_follow(words[0], words[1][:-ENDING] or words[1][:1]):
         return False  # as for nearly every neighbour of a word, and far quicker to tell
     joints = ("_", "-", "") if min(map(len, words)) >= SHARED_ROOT else ("_", "-")
     return any(wordnet.base_forms(joint.join(words), part) for joint in joints for part in parts)
@@ -167,11 +168,16 @@ def changes_meaning(pair: tuple[str, str], word: str) -> bool:
     return not {form for one in described for form in lemmas(one)} & set(lemmas(word))
 
 
+def _may_follow(word: str, start: str) -> bool:
+    """Whether some entry begins with the word, and goes on with these letters."""
+    followers = _followers(word)
+    at = bisect_left(followers, start)
+    return at < len(followers) and followers[at].startswith(start)
+
+
 @_remember
-def _followers(word: str) -> frozenset[str]:
-    """Every start of what follows a word in the entries that begin with it."""
-    rests = (rest.lstrip("_-") for rest in wordnet.continuations(word))
-    return frozenset(rest[:size] for rest in rests for size in range(len(rest) + 1))
+def _followers(word: str) -> list[str]:
+    return sorted(rest.lstrip("_-") for rest in wordnet.continuations(word))
 
 
 @_remember
