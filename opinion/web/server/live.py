@@ -2,6 +2,8 @@
 
 import gc
 import logging
+import time
+import weakref
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -19,6 +21,7 @@ from opinion.web.views.overview import overview
 Opened = TypeVar("Opened")
 
 QUIET = 30  # seconds without a further change, after which a model is read ahead
+PAUSES = (0.25, 0.5, 1, 2, 4, 8, 16)  # seconds: pages end within the first, downloads within all
 
 log = logging.getLogger(__name__)
 
@@ -66,13 +69,22 @@ class LiveSite(Live[Site]):
         site, earlier = Site(Model(folder)), self._waiting
         if earlier is not None:
             earlier.cancel()
-            gc.collect()  # a model refers to itself, so earlier ones would pile up
+            Thread(target=_free, args=(weakref.ref(self._opened.model),), daemon=True).start()
         # The program's end need not wait for the timer, but must for the thread.
         reader = Thread(target=_read_ahead, args=(site,), daemon=False)
         self._waiting = Timer(0 if earlier is None else QUIET, reader.start)
         self._waiting.daemon = True
         self._waiting.start()
         return site
+
+
+def _free(earlier: weakref.ref[Model]) -> None:
+    """Once its last request ends. A model refers to itself, so only the collector can free it."""
+    for pause in PAUSES:
+        time.sleep(pause)
+        if earlier() is None:
+            return
+        gc.collect()
 
 
 def _read_ahead(site: Site) -> None:

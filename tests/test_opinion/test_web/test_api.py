@@ -1,6 +1,9 @@
+import gc
 import io
 import subprocess
 import sys
+import threading
+import weakref
 from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import urlencode
 
@@ -15,6 +18,7 @@ from corpora.limits import BODY_BYTES
 from opinion.answers import review_lookup
 from opinion.web.server import api
 from opinion.web.server.guard import Access
+from opinion.web.server.live import LiveSite
 from opinion.web.server.parameters import Parameters
 from recsys import Ads, Cities, Items, Orders, Venues, load, web_app
 
@@ -236,6 +240,18 @@ def test_an_update_is_picked_up_and_no_request_fails(own_kettles):
     assert seen <= {before, before + 1} and total() == before + 1
     (own_kettles / "model.json").write_text("{")
     assert total() == before + 1
+
+
+def test_the_model_from_before_an_update_is_freed(own_kettles):
+    live, freed = LiveSite(own_kettles), threading.Event()
+    weakref.finalize(live().model, freed.set)
+    opinion.update(pd.DataFrame({"product_id": ["new"], "text": "A fine kettle."}), own_kettles)
+    gc.disable()
+    try:
+        live()
+        assert freed.wait(60)
+    finally:
+        gc.enable()
 
 
 def test_a_program_that_only_makes_the_app_ends_quietly(shop):
