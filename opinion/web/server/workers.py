@@ -18,7 +18,9 @@ WORKERS = 2  # so that one slow answer holds nobody up. More would only share th
 MOST_REQUESTS = 64  # waiting or under way; the last of them waits some ten seconds
 RETRY_SECONDS = 5
 HUNG_UP = 499  # the status that nginx logs for it. Nobody receives it
-M_ARENA_MAX = -8  # from glibc's malloc.h
+M_TRIM_THRESHOLD, M_MMAP_THRESHOLD, M_ARENA_MAX = -1, -3, -8  # from glibc's malloc.h
+MAPPED_BYTES = 2**20  # a block this large is mapped by itself, so freeing it leaves no hole
+SPARE_BYTES = 2**24  # the heap keeps this much for the next answer, and returns the rest
 
 # One queue for the process, as its memory and its GIL are.
 _pool = ThreadPoolExecutor(WORKERS, "answering")
@@ -38,7 +40,10 @@ def share_one_heap() -> None:
     """
     pa.set_memory_pool(pa.system_memory_pool())
     if platform.libc_ver()[0] == "glibc":
-        ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
+        mallopt = ctypes.CDLL(None).mallopt
+        mallopt(M_ARENA_MAX, 1)
+        mallopt(M_MMAP_THRESHOLD, MAPPED_BYTES)
+        mallopt(M_TRIM_THRESHOLD, SPARE_BYTES)
 
 
 async def in_turn(request: Request, work: Callable[[], Result]) -> Result:
