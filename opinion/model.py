@@ -159,7 +159,8 @@ class Model:
         ratings = Ratings(self.manifest, lambda: self.silent, catalogue, themes)
         match question:
             case ProductQuery():
-                by_needs = NeedRanking(self.search, themes, catalogue, self.settings.tuning)
+                large = self.stored_reviews.size > scope.LARGE
+                by_needs = NeedRanking(self.search, themes, catalogue, self.settings.tuning, large)
                 found = query.answer(
                     question,
                     catalogue,

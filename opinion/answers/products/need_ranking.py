@@ -33,6 +33,7 @@ class NeedRanking:
     themes: ThemeStore
     catalogue: Catalogue
     tuning: Tuning
+    large: bool  # so a question on one category sees only chance pieces of the others
 
     def scored(
         self, table: pd.DataFrame, needs: Sequence[Need], selection: Selection
@@ -43,6 +44,8 @@ class NeedRanking:
         """
         search, stored = self.search, self.search.stored
         table = table[table.index.isin(stored.ranked["product"].unique())]
+        if self.large:
+            table = table[table.index.isin(selection.products)]
         families = self.themes.listed.families_in(needs[0].language)
         products = table.assign(
             family=families.of(self.catalogue.numbered["category"])[table.index]
