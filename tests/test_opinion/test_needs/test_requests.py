@@ -119,7 +119,7 @@ def test_a_place_is_a_filter(shop):
     asked = shop.answer(ProductQuery(needs="a quiet hotel in Porto"))
     filtered = shop.answer(ProductQuery(needs="quiet", city="Porto"))
     assert asked.rows["product_id"].tolist() == filtered.rows["product_id"].tolist()
-    assert asked.notices[0].facts == {"places": ["Porto"], "wanted": True}
+    assert asked.notices[0].facts == {"places": ["Porto"], "wanted": True, "request": "porto"}
     elsewhere = shop.query(needs="quiet, but not in Porto", category="hotels")
     assert len(elsewhere) and "Porto" not in set(elsewhere["city"])
     listed = shop.reviews(about="quiet in Porto")["review_id"]
