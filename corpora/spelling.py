@@ -64,7 +64,7 @@ class Spelling:
             if word.endswith(suffix) and len(word) - len(suffix) >= SHORTEST_ROOT:
                 word = word.removesuffix(suffix)
                 break
-        stem = _stemmer(self.stemmer).stemWord(word)
+        stem = snowball(self.stemmer).stemWord(word)
         stem = stem if len(stem) >= self.shortest_stem else word[:CUT]
         return unidecode(stem) if self.folding == "loose" else stem
 
@@ -141,7 +141,7 @@ def _comes_off(prefix: str, word: str) -> bool:
 
 
 @cache
-def _stemmer(name: str) -> Any:
+def snowball(name: str) -> Any:
     from Stemmer import Stemmer
 
     return Stemmer(name, 0)  # without a cache, threads can share it

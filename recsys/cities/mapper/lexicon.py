@@ -7,12 +7,11 @@ import csv
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property
 from importlib.resources import files
 
-from Stemmer import Stemmer
-
 from corpora.language import bundled, words
+from corpora.spelling import snowball
 from opinion.text.names import inflections
 
 SHORTEST_WORD = 3  # letters
@@ -75,12 +74,7 @@ def phrase_key(phrase: str) -> str:
     said = phrase.split()
     if len(said) == 1 or said[0] in _negators():
         return phrase
-    return " ".join(map(_stem, said))
-
-
-@lru_cache(maxsize=20_000)
-def _stem(word: str) -> str:
-    return Stemmer("english", 0).stemWord(word)  # one that threads shared would not be safe
+    return " ".join(snowball("english").stemWords(said))
 
 
 @cache
