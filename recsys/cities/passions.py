@@ -94,8 +94,7 @@ class Passions:
         """Exact names only. Each run of other words is one wish without a match."""
         found = []
         for wish in parse(text, bundled("en"), self.matcher.is_name):
-            things = [unit for unit in wish.units if unit.role is wish.role]
-            for named, run in groupby(things, lambda unit: unit.named):
+            for named, run in groupby(wish.content, lambda unit: unit.named):
                 said = [unit.text for unit in run]
                 for phrase in said if named else [" ".join(said)]:
                     match = self.matcher.literally(phrase)
@@ -163,7 +162,7 @@ class Passions:
         )
 
     def _mapped(self, wishes: Sequence[Wish]) -> list[Mapped]:
-        units = [(wish, unit) for wish in wishes for unit in wish.units if unit.role is wish.role]
+        units = [(wish, unit) for wish in wishes for unit in wish.content]
         exact = [Mapped(u.text, wish.sign, self.matcher.literally(u.text)) for wish, u in units]
         return exact if all(one.match for one in exact) else self.mapper.map(wishes)
 

@@ -20,6 +20,7 @@ from opinion.text.names import sanitise
 SENSES, RARER_SENSES = 3, 5  # of a name, the rarer are too unsure to have synonyms
 LONGEST_WALK = 3  # steps from a narrower term up to a name
 SUGGESTED, MISTYPED = 3, 70  # names, and the likeness in spelling, of 100, that puts one first
+ALIAS = 0.95  # the confidence of a word that is listed for a name
 SLIP = 0.85  # the confidence of a spelling with about one letter in five wrong
 # Cosines.
 VETO = 0.15  # below it, the dictionary went through a wrong sense
@@ -54,7 +55,7 @@ class Matcher:
         self.phrases = dict(self.names)  # with the aliases
         for alias, target in (aliases or {}).items():
             if (known := self.literally(sanitise(target))) and sanitise(alias) not in self.names:
-                self._exact[_squeeze(sanitise(alias))] = Match(known.name, "alias", 0.95)
+                self._exact[_squeeze(sanitise(alias))] = Match(known.name, "alias", ALIAS)
                 self.phrases[sanitise(alias)] = known.name
         self.match = lru_cache(maxsize=10_000)(self._match)
 

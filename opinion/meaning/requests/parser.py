@@ -69,9 +69,14 @@ class Wish:
         return _words(self.units)
 
     @property
+    def content(self) -> list[Unit]:
+        """Only the units that name something."""
+        role = self.role
+        return [unit for unit in self.units if unit.role is role]
+
+    @property
     def text(self) -> str:
-        """Only the words that name something."""
-        return " ".join(unit.text for unit in self.units if unit.role is self.role)
+        return " ".join(unit.text for unit in self.content)
 
     @property
     def price(self) -> Span | None:

@@ -7,14 +7,13 @@ from itertools import groupby
 from corpora.language import bundled
 from opinion.meaning import word_relations
 from opinion.meaning.matching import senses
-from opinion.meaning.matching.matcher import LONGEST_WALK, Match, Matcher
+from opinion.meaning.matching.matcher import ALIAS, LONGEST_WALK, Match, Matcher
 from opinion.meaning.requests.grammar import grammar_of
 from opinion.meaning.requests.parser import Wish
 from recsys.cities.mapper.lexicon import TravelLexicon
 from recsys.cities.mapper.linking import Links
 
-ALIAS = 0.95  # the confidence of a word that is listed for a passion
-STEP = 0.08  # and what it loses with each step to a broader term
+STEP = 0.08  # the confidence that an alias loses with each step to a broader term
 
 
 @dataclass(frozen=True)
@@ -51,7 +50,7 @@ class Dictionary:
         return all(map(str.isalnum, said)) and bool(self._lexicon.entry_of(" ".join(said)))
 
     def parts(self, wish: Wish) -> list[Part]:
-        things = [unit for unit in wish.units if unit.role is wish.role]
+        things = wish.content
         is_loose = len(things) > 1 and not all(unit.named for unit in things)
         if is_loose and (match := self._matcher.surely(wish.text)):  # "art galery"
             return [Part(wish.text, match, known=True, is_sure=True)]
