@@ -128,9 +128,9 @@ class NeedSearch:
         One at the end of a request is every need's own.
         """
         need = read.needs[at]
-        before, after = (self.find(self._edited(need, own)).wordings for own in ([], [edit]))
+        before = self.find(self._edited(need, [])).wordings
         if edit.after in (at + 1, len(read.needs)):
-            return len(after) < len(before)
+            return len(self.find(self._edited(need, [edit])).wordings) < len(before)
         counted = {word for wording in before["wording"].unique() for word in wording.split()}
         said = self._in[need.language].spelled(edit.typed)
         return any(form in counted for word in said for form in inflections(word))

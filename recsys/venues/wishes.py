@@ -108,10 +108,12 @@ class Features:
 
     def _phrase(self, wish: Wish) -> Phrase:
         def tells(unit: Unit) -> bool:
-            is_held = any(stem(unit.text) in held for held in self._words)
+            if unit.role is wish.role or unit.text in _SIZES:
+                return True
+            if unit.role is not Role.FRAME:
+                return False
             is_praise = unit.text in _MERE_PRAISE and bool(wish.text)
-            frames = unit.role is Role.FRAME and (is_held or is_praise)
-            return unit.role is wish.role or unit.text in _SIZES or frames
+            return is_praise or any(stem(unit.text) in held for held in self._words)
 
         said = " ".join(unit.text for unit in wish.units if tells(unit))
         text = said if wish.price is None else _stand_in(wish)
