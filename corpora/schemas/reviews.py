@@ -11,6 +11,7 @@ from pathlib import PurePath
 import pandas as pd
 
 from corpora.cells import worded_dates
+from corpora.cells.categories import leaves
 from corpora.cells.dates import DateReader
 from corpora.cells.ratings import in_stars, read_ratings
 from corpora.cells.scales import Scale
@@ -30,7 +31,6 @@ from corpora.schemas.column_contents import NO_AUTHOR
 from corpora.schemas.column_names import TEXT_ROLES, suggested
 from corpora.schemas.habits import Habits
 from corpora.schemas.own_words.cells import own_words
-from corpora.schemas.products import leaves
 from corpora.schemas.review_columns import Chosen, Columns, column_list, fit
 from corpora.schemas.review_findings import Findings
 from corpora.schemas.surveys import answers

@@ -12,11 +12,11 @@ from more_itertools import unique_everseen
 from corpora.cells.scales import Scale
 from corpora.cells.values import fold
 from corpora.errors import InputError
+from corpora.layouts.products import read_products
 from corpora.reading.locations import STDIN, expand, place
 from corpora.reading.sources import Reading
 from corpora.reading.tables import Source
 from corpora.schemas.habits import Habits
-from corpora.schemas.products import read_products
 from corpora.schemas.review_columns import Chosen
 from corpora.schemas.reviews import KEPT_ROLES, ReviewFile
 from opinion.text.names import word_list

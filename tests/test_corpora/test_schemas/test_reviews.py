@@ -5,8 +5,8 @@ import pytest
 from reading import read
 
 from corpora import InputError, Reading, limits
+from corpora.layouts.products import read_products
 from corpora.reading import delimited
-from corpora.schemas.products import read_products
 
 
 def test_a_text_file_has_a_review_a_line(file):

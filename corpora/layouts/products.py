@@ -1,9 +1,8 @@
-"""Lists of products, and their categories."""
-
-import json
+"""A list of products, with their titles, categories and cities."""
 
 import pandas as pd
 
+from corpora.cells.categories import leaves
 from corpora.errors import InputError
 from corpora.reading.sources import Reading
 from corpora.reading.tables import Source, read_table, source_name
@@ -24,22 +23,3 @@ def read_products(source: Source, reading: Reading) -> pd.DataFrame:
         raise InputError(f"{source_name(source)} has no title, category or city for any product.")
     table["category"] = leaves(table["category"])
     return table.drop_duplicates("product_id", keep="last").set_index("product_id")
-
-
-def leaves(categories: pd.Series) -> pd.Series:
-    """Amazon gives paths, as in `[["Music", "Guitars"]]`: take the end of the first."""
-
-    def leaf(text: str) -> str:
-        try:
-            path = json.loads(text)
-        except (ValueError, RecursionError):
-            return text
-        path = path[0] if path and isinstance(path[0], list) else path
-        return str(path[-1]) if path else ""
-
-    paths = categories[categories.str.startswith("[")].unique()
-    return (
-        categories.map({path: leaf(path) for path in paths}).fillna(categories)
-        if len(paths)
-        else categories
-    )
