@@ -5,10 +5,10 @@ import pandas as pd
 from corpora.cells.values import as_text, fold, numbers, refuse
 from corpora.errors import InputError
 from corpora.layouts.feedback import USER
-from corpora.layouts.layout import Layout
+from corpora.layouts.layout import Layout, filled_in
 from corpora.layouts.table_sets import read_tables, require
 from corpora.reading.sources import Reading
-from corpora.reading.tables import Source, read_table
+from corpora.reading.tables import Source
 
 PLACES = ("country", "region", "continent")
 
@@ -52,6 +52,10 @@ COUNTS = Layout(
     amount="count",
     reshape=_split,
 )
+_PASSIONS = Layout("passions", {"passion": "passions text"}, ("passion",), by_names_only=True)
+_ALIASES = Layout(
+    "aliases", {"alias": "word query", "passion": ""}, ("alias", "passion"), by_names_only=True
+)
 
 
 def read_counts(source: Source, reading: Reading) -> pd.DataFrame:
@@ -60,11 +64,11 @@ def read_counts(source: Source, reading: Reading) -> pd.DataFrame:
 
 def read_passions(source: Source, reading: Reading) -> list[str]:
     """One name a line, or a table's `passion` column."""
-    table = read_table(source, {"passion": ("passions", "text")}, reading)
+    table = filled_in(_PASSIONS.load(source, reading), "passion")
     if table.empty:
         raise InputError(f"{table.attrs['source']} lists no passions.")
     return list(table["passion"].unique())
 
 
 def read_aliases(source: Source, reading: Reading) -> pd.DataFrame:
-    return read_table(source, {"alias": ("word", "query"), "passion": ()}, reading)
+    return filled_in(_ALIASES.load(source, reading), "alias", "passion")

@@ -8,28 +8,29 @@ import pandas as pd
 
 from corpora.cells.values import fold, refuse
 from corpora.errors import InputError
+from corpora.layouts.layout import Layout
 from corpora.limits import ENTRIES, ENTRY_CHARACTERS, NAME_CHARACTERS
 from corpora.output import printable
 from corpora.reading.sources import Reading
-from corpora.reading.tables import Source, find_columns, read_chunks, select, wanting
+from corpora.reading.tables import Source, find_columns
 
 SEPARATOR = "|"
 NONE = "-"  # a label that says that its review has none of the entries
 
 _CODEBOOK = {
-    "name": ("theme", "category", "label", "topic", "aspect"),
-    "description": ("definition",),
-    "examples": ("example",),
-    "parent": ("group",),
-    "side": (),
-    "theme_id": (),
+    "name": "theme category label topic aspect",
+    "description": "definition",
+    "examples": "example",
+    "parent": "group",
+    "side": "",
+    "theme_id": "",
 }
 _LABELS = {
-    "review_id": ("id", "response_id", "respondent_id", "ticket_id"),
-    "themes": ("theme", "labels", "label", "codes", "categories"),
-    "suggested": (),
-    "text": (),
-    "product_id": (),
+    "review_id": "id response_id respondent_id ticket_id",
+    "themes": "theme labels label codes categories",
+    "suggested": "",
+    "text": "",
+    "product_id": "",
 }
 _SIDES = dict.fromkeys(("complaint", "complaints", "negative"), "complaint")
 _SIDES |= dict.fromkeys(("praise", "praises", "positive"), "praise")
@@ -53,7 +54,7 @@ class Row:
 
 
 def read_codebook(source: Source, reading: Reading) -> list[Row]:
-    table, present = _read(source, _CODEBOOK, ["name"], reading)
+    table = _read(source, _CODEBOOK, ["name"], reading)
     name = table.attrs["source"]
     if not 0 < len(table) <= ENTRIES:
         raise InputError("{} has {:,} entries. A codebook has 1 to {}.", name, len(table), ENTRIES)
@@ -73,7 +74,7 @@ def read_codebook(source: Source, reading: Reading) -> list[Row]:
     malformed = ids.map(lambda own: not all(re.fullmatch(_ID, one) for one in own))
     refuse(table, "theme_id", malformed, "is no id. Leave it empty for a new entry.")
     table = table.assign(side=sides, examples=table["examples"].map(parts_of))
-    optional = present & {"side", "description", "examples", "parent"}
+    optional = table.attrs["columns"].keys() & {"side", "description", "examples", "parent"}
     return [
         Row(f"{name}, line {line}", row["name"], ids=own, **{one: row[one] for one in optional})
         for (line, row), own in zip(table.iterrows(), ids, strict=True)
@@ -82,7 +83,7 @@ def read_codebook(source: Source, reading: Reading) -> list[Row]:
 
 def read_labels(source: Source, reading: Reading) -> pd.DataFrame:
     """The rows that have an answer, as text, by line. `attrs` has their `source`."""
-    table, _ = _read(source, _LABELS, ["review_id", "themes"], reading)
+    table = _read(source, _LABELS, ["review_id", "themes"], reading)
     table["themes"] = table["themes"].str.replace(_DASHES, NONE, regex=True)
     table = table[table["themes"] != ""]
     refuse(table, "themes", table["review_id"] == "", "has no review_id.")
@@ -97,20 +98,18 @@ def parts_of(cell: str) -> tuple[str, ...]:
 
 
 def _read(
-    source: Source, columns: Mapping[str, Sequence[str]], needed: list[str], reading: Reading
-) -> tuple[pd.DataFrame, set[str]]:
-    """The columns as text, and which of them the table has."""
-    judge = wanting(columns, columns.keys() - needed)
-    chunks = [_without_lists(chunk) for chunk in read_chunks(source, judge, reading)]
-    names = chunks[0].columns
-    present = {one for one, others in columns.items() if find_columns(names, (one, *others))}
-    table = select(chunks, columns, optional=columns, present=needed)
-    attrs, table = table.attrs, table[(table != "").any(axis=1)]
-    table = table.assign(
-        **{name: table[name].str.replace(_GUARD, "", regex=True) for name in table}
+    source: Source, roles: Mapping[str, str], required: Sequence[str], reading: Reading
+) -> pd.DataFrame:
+    layout = Layout(
+        "labels", roles, required, _as_typed, reshape=_without_lists, by_names_only=True
     )
-    table.attrs = attrs
-    return table, present
+    return layout.load(source, reading)
+
+
+def _as_typed(table: pd.DataFrame, _: Reading) -> pd.DataFrame:
+    """Without empty rows, and without what an export for a spreadsheet put in."""
+    table = table[(table != "").any(axis=1)]
+    return table.assign(**{name: table[name].str.replace(_GUARD, "", regex=True) for name in table})
 
 
 def _without_lists(chunk: pd.DataFrame) -> pd.DataFrame:
@@ -121,7 +120,7 @@ def _without_lists(chunk: pd.DataFrame) -> pd.DataFrame:
             return cell
         return SEPARATOR.join(map(str, cell)) or empty  # type: ignore[call-overload]
 
-    labels = find_columns(chunk.columns, ("themes", *_LABELS["themes"]))
+    labels = find_columns(chunk.columns, ("themes", *_LABELS["themes"].split()))
     own = chunk.copy()
     for name in chunk.columns[chunk.dtypes == "object"]:
         own[name] = chunk[name].map(lambda cell, name=name: joined(cell, NONE * (name in labels)))

@@ -77,7 +77,6 @@ EXCLUSIONS = Layout(
     "exclusions",
     {"user_id": feedback.USER, "item_id": f"{_ITEM} id text"},
     ("item_id",),
-    lambda table, _: table,
     any_id="item_id",
 )
 LOG = (EVENTS, ITEMS)
@@ -89,7 +88,6 @@ PAIRS = Layout(
     "user_messages_test",
     {"user_id": "", "category_id": ""},
     ("user_id", "category_id"),
-    lambda table, _: table,
     by_columns=False,
 )
 ADS = (

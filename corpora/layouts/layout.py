@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import product
 
 import pandas as pd
@@ -12,8 +13,9 @@ from corpora.errors import InputError
 from corpora.layouts.known_events import same_events
 from corpora.messages import column_for
 from corpora.reading.grids import Fit
+from corpora.reading.nesting import flattened
 from corpora.reading.sources import Reading
-from corpora.reading.tables import find_columns, listed, text_for
+from corpora.reading.tables import Source, find_columns, listed, read_chunks, text_for
 from corpora.schemas.column_names import parts_of
 from corpora.schemas.review_columns import Chosen, column_list
 
@@ -43,7 +45,8 @@ class Layout:
     name: str
     roles: Mapping[str, str]  # each with its other names, best first
     required: Sequence[str]
-    parse: Callable[[pd.DataFrame, Reading], pd.DataFrame]  # from text, with every role's column
+    # From text, with a column for every role.
+    parse: Callable[[pd.DataFrame, Reading], pd.DataFrame] = lambda table, _: table
     key: Sequence[str] = ()  # the roles that name a row. A log has none.
     details: Sequence[str] = ()  # the roles of a log in which two rows of one event may differ
     amount: str = ""  # the role that says how many events a row sums up
@@ -51,6 +54,7 @@ class Layout:
     by_columns: bool = True  # whether a file of any name may be taken for it
     any_id: str = ""  # the role of the one column left that is an id, such as `beer_id`
     reshape: Callable[[pd.DataFrame], pd.DataFrame] | None = None  # each chunk, before all else
+    by_names_only: bool = False  # whether no option can name its columns, and none gives way
 
     def chosen_columns(self, chosen: Chosen) -> dict[str, list[str]]:
         """The choices for its roles. A role may go by any of its names: `ad_id` is `item_id`."""
@@ -97,6 +101,8 @@ class Layout:
 
     def roles_in(self, chunk: pd.DataFrame, chosen: Chosen) -> dict[str, str]:
         """As `recognise`, but a column that is mostly empty so far gives way to a fuller one."""
+        if self.by_names_only:
+            return self.recognise(chunk.columns, chosen)
         filled = {name: (as_text(chunk[name].dropna()) != "").sum() for name in chunk}
         every = found = self.recognise(chunk.columns, chosen)
         for least in (0, len(chunk) / 2):
@@ -104,6 +110,11 @@ class Layout:
             found = {r: name for r, name in found.items() if name not in better.values()} | better
         found |= {role: every[role] for role in self.chosen_columns(chosen) if role in every}
         return {role: found[role] for role in self.roles if role in found}
+
+    def load(self, source: Source, reading: Reading) -> pd.DataFrame:
+        """`read`, for a source that can only be this table."""
+        chunks = read_chunks(source, partial(self.fit, chosen={}), reading)
+        return self.read(map(flattened, chunks), {}, reading)
 
     def read(
         self, chunks: Iterable[pd.DataFrame], chosen: Chosen, reading: Reading
@@ -164,9 +175,20 @@ class Layout:
 
     def _require(self, found: Mapping[str, str], chunk: pd.DataFrame) -> None:
         if role := next((role for role in self.required if role not in found), None):
-            template = "{} has no {!r} column. Name it with {}. It has: {}."
             source, has = chunk.attrs["source"], listed(chunk.columns)
+            if self.by_names_only:
+                raise InputError("{} has no {!r} column. It has: {}.", source, role, has)
+            template = "{} has no {!r} column. Name it with {}. It has: {}."
             raise InputError(template, source, role, column_for(role), has)
+
+
+def filled_in(table: pd.DataFrame, *roles: str) -> pd.DataFrame:
+    """The table, if every row has a value for each of these."""
+    for role in roles:
+        if (empty := table[role] == "").any():
+            template = "{}, line {}: {} is empty."
+            raise InputError(template, table.attrs["source"], empty.idxmax(), role)
+    return table
 
 
 def with_ids(table: pd.DataFrame, *roles: str) -> pd.DataFrame:

@@ -3,9 +3,11 @@
 import pandas as pd
 
 from corpora.cells.categories import leaves
+from corpora.cells.values import fold
 from corpora.errors import InputError
+from corpora.layouts.layout import Layout, filled_in
 from corpora.reading.sources import Reading
-from corpora.reading.tables import Source, read_table, source_name
+from corpora.reading.tables import Source, source_name
 from corpora.schemas.column_names import names_for
 
 
@@ -18,7 +20,9 @@ def read_products(source: Source, reading: Reading) -> pd.DataFrame:
         "city": names_for("city"),
     }
     details = list(names)[1:]
-    table = read_table(source, names, reading, optional=details)
+    roles = {role: " ".join(map(fold, others)) for role, others in names.items()}
+    layout = Layout("products", roles, ("product_id",), by_names_only=True)
+    table = filled_in(layout.load(source, reading), "product_id")
     if (table[details] == "").all(axis=None):
         raise InputError(f"{source_name(source)} has no title, category or city for any product.")
     table["category"] = leaves(table["category"])

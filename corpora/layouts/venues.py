@@ -10,10 +10,10 @@ from corpora.cells.prices import read_prices
 from corpora.cells.ratings import read_ratings
 from corpora.cells.values import is_missing, numbers, refuse, whole
 from corpora.layouts import availability, feedback
-from corpora.layouts.layout import Layout, ids_of, listed_once, names_of, with_ids
+from corpora.layouts.layout import Layout, filled_in, ids_of, listed_once, names_of, with_ids
 from corpora.layouts.table_sets import Tables
 from corpora.reading.sources import Reading
-from corpora.reading.tables import Source, read_table
+from corpora.reading.tables import Source
 
 _PLACES = "venue business restaurant place hotel shop poi item product"
 _DETAILS = {
@@ -77,6 +77,9 @@ VENUES = Layout(
     key=("venue_id",),
     any_id="venue_id",
 )
+_QUERIES = Layout(
+    "queries", {"user_id": "user", "liked": ""}, ("user_id", "liked"), by_names_only=True
+)
 
 
 def venues_and_visits(tables: Tables, notify: bool) -> tuple[pd.DataFrame, pd.DataFrame]:
@@ -108,8 +111,7 @@ def venues_among(visits: pd.DataFrame) -> pd.DataFrame:
 
 def read_queries(source: Source, is_venue: Callable[[str], bool], reading: Reading) -> pd.DataFrame:
     """`user_id` and `liked`, a list of venue ids. No other column is looked at."""
-    names = {"user_id": ("user",), "liked": ()}
-    table = read_table(source, names, reading, optional=["liked"], present=["liked"])
+    table = filled_in(_QUERIES.load(source, reading), "user_id")
     table["liked"] = whole(table["liked"]).map(split_list).astype(object)
     each = table.explode("liked").dropna()
     refuse(each, "liked", ~each["liked"].map(is_venue).astype(bool), "is not among the venues.")

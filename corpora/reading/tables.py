@@ -5,7 +5,7 @@ import logging
 import lzma
 import os
 import zlib
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, TypeAlias
 from xml.etree.ElementTree import ParseError
 from zipfile import BadZipFile
@@ -19,10 +19,9 @@ from corpora.cells.values import as_text, fold, whole
 from corpora.errors import InputError
 from corpora.messages import Parameter
 from corpora.reading.delimited import read_delimited
-from corpora.reading.grids import Fit, Grid, Judge, OnDamage, Row, checked, stop
+from corpora.reading.grids import Grid, Judge, OnDamage, Row, checked, stop
 from corpora.reading.json_records import holds_records, read_records
 from corpora.reading.locations import STDIN, StrPath, partitions, public_name
-from corpora.reading.nesting import flattened
 from corpora.reading.sources import UNDECODABLE, Opened, Reading, open_source
 from corpora.reading.workbooks import read_workbook
 
@@ -69,59 +68,6 @@ def read_chunks(
     except (OSError, *_DAMAGE) as error:
         cause = getattr(error, "strerror", None) or f"it is damaged or cut short ({error})"
         raise InputError(f"{name} cannot be read: {cause}.") from error
-
-
-def read_table(
-    source: Source,
-    columns: Mapping[str, Sequence[str]],
-    reading: Reading,
-    *,
-    optional: Collection[str] = (),
-    present: Collection[str] = (),
-) -> pd.DataFrame:
-    """Some columns of a table, as `select` gives them."""
-    chunks = read_chunks(source, wanting(columns, optional), reading)
-    return select(map(flattened, chunks), columns, optional=optional, present=present)
-
-
-def wanting(columns: Mapping[str, Sequence[str]], optional: Collection[str] = ()) -> Judge:
-    def judge(names: Sequence[str]) -> Fit:
-        found = {key for key, others in columns.items() if find_columns(names, (key, *others))}
-        if found >= columns.keys() - optional:
-            return Fit.FULLY
-        return Fit.PARTLY if len(found) > 1 else Fit.NONE
-
-    return judge
-
-
-def select(
-    chunks: Iterable[pd.DataFrame],
-    columns: Mapping[str, Sequence[str]],
-    *,
-    optional: Collection[str] = (),
-    present: Collection[str] = (),
-) -> pd.DataFrame:
-    """Some columns as trimmed text, "" where empty.
-
-    `columns` maps each wanted name to the other names it goes by. A column needs a value in every
-    row unless it is `optional`. An optional one may be absent too, unless it must be `present`.
-    """
-    parts = []
-    for chunk in chunks:
-        source, part = chunk.attrs["source"], {}
-        for name, others in columns.items():
-            found = find_columns(chunk.columns, (name, *others))
-            if not found and (name not in optional or name in present):
-                raise InputError(
-                    f"{source} has no {name!r} column. It has: {listed(chunk.columns)}."
-                )
-            part[name] = text_for(name, chunk[found[0]] if found else pd.Series("", chunk.index))
-            if name not in optional and (empty := part[name] == "").any():
-                raise InputError(f"{source}, line {empty.idxmax()}: {name} is empty.")
-        parts.append(pd.DataFrame(part))
-    table = pd.concat(parts)
-    table.attrs["source"] = source
-    return table
 
 
 def text_for(role: str, cells: pd.Series) -> pd.Series:

@@ -9,8 +9,8 @@ import user
 
 import opinion
 from corpora import InputError, Reading
+from corpora.layouts.layout import Layout
 from corpora.reading.locations import expand
-from corpora.reading.tables import read_table
 
 TABLE = planted.corpus([0.7])[["date", "text"]]
 FILES = {
@@ -74,5 +74,5 @@ def test_hidden_files_and_folders_are_not_data(tmp_path, given):
 def test_partition_folders_give_columns(tmp_path, save, folder, value):
     (path := tmp_path / f"category={folder}" / f"a.{save[3:]}").parent.mkdir()
     getattr(pd.DataFrame({"text": ["x"]}), save)(path, index=False)
-    table = read_table(path, {"text": (), "category": ()}, Reading(), optional=["category"])
+    table = Layout("table", {"text": "", "category": ""}, ["text"]).load(path, Reading())
     assert table["category"].tolist() == [value]

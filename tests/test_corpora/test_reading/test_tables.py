@@ -14,10 +14,9 @@ from openpyxl import Workbook
 
 from corpora import InputError, Reading, limits
 from corpora.cells.values import numbers
+from corpora.layouts.layout import Layout
 from corpora.reading import json_records, workbooks
-from corpora.reading.tables import read_table
 
-COLUMNS = {"id": (), "text": (), "price": ()}
 CLEAN = 'id,text,price\n0042,"Fine, très ""bon""",1.5\nNA,None,20\n'
 RECORDS = [
     {"id": "0042", "text": 'Fine, très "bon"', "price": 1.5},
@@ -25,8 +24,13 @@ RECORDS = [
 ]
 
 
+def read_table(path, *roles, **reading):
+    layout = Layout("table", dict.fromkeys(roles, ""), roles, by_names_only=True)
+    return layout.load(path, Reading(**reading))
+
+
 def read(path, **reading):
-    table = read_table(path, COLUMNS, Reading(**reading))
+    table = read_table(path, "id", "text", "price", **reading)
     return table.assign(price=numbers(table, "price")).to_dict("records")
 
 
@@ -63,7 +67,7 @@ FORMS = {
     "a.csv.xz": lzma.compress(CLEAN.encode()),
     "a.zip": zipped(CLEAN),
     "a.parquet": pd.DataFrame(RECORDS).to_parquet(),
-    "a.xlsx": workbook(["My export"], [], list(COLUMNS), *(list(r.values()) for r in RECORDS)),
+    "a.xlsx": workbook(["My export"], [], list(RECORDS[0]), *(list(r.values()) for r in RECORDS)),
 }
 
 
@@ -151,7 +155,7 @@ def test_what_the_csv_module_writes_comes_back(tmp_path_factory, rows, separator
     path = tmp_path_factory.mktemp("trip") / "a.csv"
     with path.open("w", encoding="utf-8", newline="") as file:
         csv.writer(file, delimiter=separator).writerows([("id", "text"), *rows])
-    table = read_table(path, {"id": (), "text": ()}, Reading())
+    table = read_table(path, "id", "text")
     assert list(table.itertuples(index=False, name=None)) == rows
 
 
