@@ -28,6 +28,7 @@ _NAMED_OFFSET = r"(?i)\b(?:GMT|UTC) ?([-+]\d[\d:]*)(?: \(.*\))?$"
 # Arabic and Persian digits, and the marks of direction that stand between them.
 _PLAIN = str.maketrans("٠١٢٣٤٥٦٧٨٩۰۱۲۳۴۵۶۷۸۹", "0123456789" * 2, "\u200e\u200f\u061c")
 _TYPE = "datetime64[us]"
+_AT_ONCE = 100_000  # cells, since pandas makes a Python string of each
 
 
 class DateReader:
@@ -104,9 +105,13 @@ def _in_order(parts: pd.DataFrame, order: str) -> pd.Series:
 
 
 def _parse(text: pd.Series, spelling: str) -> pd.Series:
-    with warnings.catch_warnings(action="ignore"):
-        dates = pd.to_datetime(text, format=spelling, errors="coerce", utc=True)
-    return dates.dt.tz_localize(None).astype(_TYPE)
+    parts = []
+    for start in range(0, max(len(text), 1), _AT_ONCE):
+        with warnings.catch_warnings(action="ignore"):
+            cells = text.iloc[start : start + _AT_ONCE]
+            dates = pd.to_datetime(cells, format=spelling, errors="coerce", utc=True)
+        parts.append(dates.dt.tz_localize(None).astype(_TYPE))
+    return pd.concat(parts)
 
 
 def _from_numbers(number: pd.Series) -> pd.Series:

@@ -5,15 +5,26 @@ import logging
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 from typing import Any, TypeAlias
 
-from more_itertools import consume, peekable
+import pandas as pd
+from more_itertools import constrained_batches, consume, peekable
 
 from corpora.errors import InputError
 from corpora.limits import LINE_CHARACTERS
-from corpora.reading.grids import Fit, Grid, Judge, OnDamage, Row, span
+from corpora.reading.grids import (
+    CHUNK_CHARACTERS,
+    CHUNK_ROWS,
+    Fit,
+    Grid,
+    Judge,
+    OnDamage,
+    Row,
+    span,
+)
 from corpora.reading.headers import HEADER_SEARCH, evidence, find_header
+from corpora.reading.regular_lines import split_regular
 from corpora.reading.sources import Opened
 
 Lines: TypeAlias = "peekable[tuple[int, str]]"
@@ -39,15 +50,42 @@ def read_delimited(opened: Opened, judge: Judge, on_damage: OnDamage) -> Grid:
         raise InputError("it is a web page or XML, not a table. Export it as CSV or JSON.")
     present = [one for one in _SEPARATORS if any(one in line for line in probe)]
     top = max((_split(probe, one, judge) for one in (_ONE_COLUMN, *present)), key=_Top.merit)
-    lines = peekable(enumerate(opened.lines(), 1))
+    lines = opened.lines()
     if opened.suffix not in (".csv", ".tsv") and not top.is_table():
-        return Grid(["text"], ((number, [line.rstrip("\n")]) for number, line in lines))
+        return Grid(
+            ["text"], ((number, [line.rstrip("\n")]) for number, line in enumerate(lines, 1))
+        )
     if skipped := sum(map(any, top.rows[: top.at])):
         log.info("Lines above the header, skipped: %d.", skipped)
     consume(lines, top.end)
-    if top.separator == "\t":
-        return Grid(top.header, _tab_rows(lines, len(top.header), on_damage))
-    return Grid(top.header, iter(_QuotedRows(lines, top.separator, on_damage)))
+    body = _Body(lines, top.end + 1, top.separator, len(top.header))
+    return Grid(top.header, body.other_rows(on_damage), chunks=body.regular_chunks())
+
+
+@dataclass
+class _Body:
+    """The lines below the header: in chunks for as long as they are regular, then row by row."""
+
+    lines: Iterator[str]
+    number: int  # of the next line
+    separator: str
+    width: int
+
+    def regular_chunks(self) -> Iterator[pd.DataFrame]:
+        batches = constrained_batches(self.lines, CHUNK_CHARACTERS, CHUNK_ROWS, strict=False)
+        for batch in batches:
+            if (chunk := split_regular(batch, self.separator, self.width)) is None:
+                self.lines = chain(batch, chain.from_iterable(batches))
+                return
+            first, self.number = self.number, self.number + len(batch)
+            yield chunk.set_axis(pd.RangeIndex(first, self.number))
+
+    def other_rows(self, on_damage: OnDamage) -> Iterator[Row]:
+        lines = peekable(enumerate(self.lines, self.number))
+        if self.separator == "\t":
+            yield from _tab_rows(lines, self.width, on_damage)
+        else:
+            yield from _QuotedRows(lines, self.separator, on_damage)
 
 
 @dataclass(frozen=True)

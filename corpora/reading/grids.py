@@ -1,12 +1,16 @@
 """Rows of cells under a header, as delimited text, workbooks and JSON all give them."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from typing import Any
 
-from corpora.errors import DamagedRow, InputError
-from corpora.limits import COLUMNS
+import pandas as pd
+
+from corpora.errors import DamagedRow
+
+CHUNK_ROWS = 10_000
+CHUNK_CHARACTERS = 16_000_000
 
 
 class Fit(IntEnum):
@@ -30,6 +34,7 @@ class Grid:
     header: Sequence[Any]
     rows: Iterator[Row]
     sheet: str = ""  # its title, where several sheets of a workbook are read
+    chunks: Iterable[pd.DataFrame] = ()  # the rows before `rows`, where a library could frame them
 
 
 def stop(line: int, problem: str) -> None:
@@ -39,8 +44,6 @@ def stop(line: int, problem: str) -> None:
 def checked(grid: Grid, on_damage: OnDamage) -> Iterator[Row]:
     """A grid's rows without the blank ones, each as wide as its header."""
     width = len(grid.header)
-    if width > COLUMNS:
-        raise InputError(f"it has over {COLUMNS:,} columns.")
     needed = span(grid.header)
     for line, cells in grid.rows:
         if not any(map(filled, cells)):

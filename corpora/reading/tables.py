@@ -6,6 +6,7 @@ import lzma
 import os
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from typing import Any, TypeAlias
 from xml.etree.ElementTree import ParseError
 from zipfile import BadZipFile
@@ -17,9 +18,19 @@ from backports.zstd import ZstdError
 
 from corpora.cells.values import as_text, fold, whole
 from corpora.errors import InputError
+from corpora.limits import COLUMNS
 from corpora.messages import Parameter
 from corpora.reading.delimited import read_delimited
-from corpora.reading.grids import Grid, Judge, OnDamage, Row, checked, stop
+from corpora.reading.grids import (
+    CHUNK_CHARACTERS,
+    CHUNK_ROWS,
+    Grid,
+    Judge,
+    OnDamage,
+    Row,
+    checked,
+    stop,
+)
 from corpora.reading.json_records import holds_records, read_records
 from corpora.reading.locations import STDIN, StrPath, partitions, public_name
 from corpora.reading.sources import UNDECODABLE, Opened, Reading, open_source
@@ -27,8 +38,6 @@ from corpora.reading.workbooks import read_workbook
 
 Source: TypeAlias = StrPath | pd.DataFrame
 
-CHUNK_ROWS = 10_000
-CHUNK_CHARACTERS = 16_000_000
 _DAMAGE = (
     EOFError,
     BadZipFile,
@@ -135,7 +144,7 @@ def _decodable(grid: Grid, opened: Opened, on_damage: OnDamage) -> Grid:
             else:
                 yield line, cells
 
-    return Grid(grid.header, rows())
+    return replace(grid, rows=rows())
 
 
 def _parquet(opened: Opened) -> Iterator[pd.DataFrame]:
@@ -152,6 +161,12 @@ def _framed(grid: Grid, on_damage: OnDamage) -> Iterator[pd.DataFrame]:
         lines = pd.Index([line for line, _ in rows], dtype="int64")
         return pd.DataFrame([cells for _, cells in rows], lines, list(grid.header), dtype=object)
 
+    if len(grid.header) > COLUMNS:
+        raise InputError(f"it has over {COLUMNS:,} columns.")
+    framed = False
+    for chunk in grid.chunks:
+        framed = True
+        yield chunk.set_axis(list(grid.header), axis=1)
     rows: list[Row] = []
     size = 0
     for row in checked(grid, on_damage):
@@ -160,7 +175,8 @@ def _framed(grid: Grid, on_damage: OnDamage) -> Iterator[pd.DataFrame]:
             rows, size = [], 0
         rows.append(row)
         size += sum([len(cell) for cell in row[1] if isinstance(cell, str)])
-    yield frame(rows)
+    if rows or not framed:
+        yield frame(rows)
 
 
 def _distinct(header: Iterable[Any]) -> list[str]:

@@ -6,7 +6,7 @@ import user
 
 import opinion
 from corpora import InputError
-from corpora.reading import tables
+from corpora.reading import delimited, tables
 from opinion.pipeline import executors
 from opinion.pipeline.intake import sampling
 
@@ -33,6 +33,7 @@ def test_order_files_chunks_and_threads_do_not_change_the_answer(gadgets, tmp_pa
     table[200:400].to_json(folder / "b.jsonl", orient="records", lines=True, date_format="iso")
     table[400:].to_parquet(folder / "c.parquet")
     monkeypatch.setattr(tables, "CHUNK_ROWS", 23)
+    monkeypatch.setattr(delimited, "CHUNK_ROWS", 23)
     monkeypatch.setattr(executors, "MOST_THREADS", 1)
     opinion.train(folder, folder / "m")
     model = opinion.train(folder, folder / "m")  # and the model isn't mistaken for input
