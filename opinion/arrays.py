@@ -54,6 +54,13 @@ def sort_key(*columns: Array) -> Array:
     return np.ravel_multi_index(columns, [int(column.max(initial=0)) + 1 for column in columns])
 
 
+def stable_order(numbers: Array) -> Array:
+    """A stable argsort of natural numbers. A plain sort of their keys is several times quicker."""
+    keys = numbers.astype(np.int64) * len(numbers) + np.arange(len(numbers))
+    keys.sort()
+    return keys % max(len(numbers), 1)
+
+
 def expand(kind: Array, values: Array, sizes: Array) -> tuple[Array, Array, Array]:
     """Put each entry's run of values in its place. `sizes` has the length of each kind's run.
 

@@ -27,6 +27,7 @@ _COMPLETE = r"(?i)\d{4}\D+\d|[\da-z]\W+\d{4}"
 _NAMED_OFFSET = r"(?i)\b(?:GMT|UTC) ?([-+]\d[\d:]*)(?: \(.*\))?$"
 # Arabic and Persian digits, and the marks of direction that stand between them.
 _PLAIN = str.maketrans("٠١٢٣٤٥٦٧٨٩۰۱۲۳۴۵۶۷۸۹", "0123456789" * 2, "\u200e\u200f\u061c")
+_ISO_DAY = r"\d{4}-\d\d-\d\d"
 _TYPE = "datetime64[us]"
 _AT_ONCE = 100_000  # cells, since pandas makes a Python string of each
 
@@ -50,8 +51,9 @@ class DateReader:
         if pd.api.types.is_datetime64_any_dtype(table[column]):
             return pd.to_datetime(table[column], utc=True).dt.tz_localize(None).astype(_TYPE)
         text = as_text(table[column])
-        dates = _parse(text.where(text.str.match(r"\d{4}-\d\d-\d\d")), "ISO8601")
-        rest = (dates.isna() & ~is_missing(text)).to_numpy()
+        dates = _parse(text, "ISO8601", only=_ISO_DAY)
+        rest = dates.isna().to_numpy(copy=True)
+        rest[rest] = ~is_missing(text[rest])
         if rest.any():
             dates[rest] = self._other(table[rest], column, text[rest]).to_numpy()
         return dates
@@ -104,11 +106,13 @@ def _in_order(parts: pd.DataFrame, order: str) -> pd.Series:
     return _parse(year + "-" + month + "-" + day, "%Y-%m-%d")
 
 
-def _parse(text: pd.Series, spelling: str) -> pd.Series:
+def _parse(text: pd.Series, spelling: str, only: str = "") -> pd.Series:
+    """NaT for cells that aren't spelled so, or that don't start with the pattern `only`."""
     parts = []
     for start in range(0, max(len(text), 1), _AT_ONCE):
+        cells = text.iloc[start : start + _AT_ONCE]
+        cells = cells.where(cells.str.match(only)) if only else cells
         with warnings.catch_warnings(action="ignore"):
-            cells = text.iloc[start : start + _AT_ONCE]
             dates = pd.to_datetime(cells, format=spelling, errors="coerce", utc=True)
         parts.append(dates.dt.tz_localize(None).astype(_TYPE))
     return pd.concat(parts)

@@ -128,7 +128,10 @@ class Layout:
                 ignored = [name for name in chunk if name not in found.values()]
             cells = chunk.reindex(columns=list(found.values()))
             parts.append(pd.DataFrame({role: _cells(cells[found[role]], role) for role in found}))
-        table = pd.concat(parts).reindex(columns=list(self.roles), fill_value="")
+        table = pd.concat(parts)
+        parts.clear()
+        empty = pd.Series("", table.index, "str")  # one column, which all absent roles share
+        table = pd.DataFrame({role: table.get(role, empty) for role in self.roles}, copy=False)
         table.attrs = origin = {"source": source, "columns": found, "ignored": ignored}
         table = self.parse(table, reading)
         table.attrs = origin

@@ -125,7 +125,7 @@ class Events(Recommender):
         weights, signals = tuning.tune(past, had, self.by_category), past.signals
         size = len(past.history.users) + 1, len(past.history.items)
         events = past.history.events[past.history.events["meaning"] >= past.history.goal]
-        likes = as_matrix(events, np.ones(len(events)), size).sign()
+        likes = as_matrix(events["user"], events["item"], np.ones(len(events)), size).sign()
         # The list of items runs on into the window, so its untouched ones would be a giveaway.
         seen = np.bincount(past.history.events["item"], minlength=size[1]) > 0
 

@@ -14,7 +14,7 @@ from corpora.layouts.event_names import Meaning
 from corpora.layouts.events import EVENTS, ITEMS, MESSAGES
 from corpora.layouts.feedback import Meanings
 from corpora.layouts.table_sets import Tables, require
-from opinion.arrays import Array
+from opinion.arrays import Array, sort_key
 
 UNDATED = -np.inf  # the time of an event that has none, in a log that has times
 WINDOW = 0.1  # of the log's span
@@ -35,7 +35,7 @@ class History:
 
     users: pd.Index
     items: pd.DataFrame  # by id: name, category, enabled
-    events: pd.DataFrame  # time (in days), user, item, meaning; oldest first
+    events: pd.DataFrame  # time (in days), user, item, meaning, and the number of their pair
     dated: bool  # if not, the times are drawn by chance, and serve only to cut windows
     horizon: float  # the length of a window, and the unit of all half-lives
     goal: Meaning  # to predict: likes or, in a log that has none, whatever is no dislike
@@ -51,14 +51,14 @@ class History:
         )
         if MESSAGES.name in tables:
             rows = pd.concat([rows, tables[MESSAGES.name].assign(meaning=np.int8(Meaning.LIKE))])
-        items = _catalogue(table, tables.get(ITEMS.name), rows["item_id"])
         user, users = rows["user_id"].factorize(sort=True)
-        numbers = {"user": user, "item": items.index.get_indexer(rows["item_id"])}
+        item, ids = rows["item_id"].factorize()
+        items = _catalogue(table, tables.get(ITEMS.name), ids)
+        numbers = {"user": user, "item": items.index.get_indexer(ids)[item]}
         events = pd.DataFrame(numbers, dtype=np.int32).assign(meaning=rows["meaning"].to_numpy())
         dated = rows["time"].nunique() > 1
         time = rows["time"].fillna(UNDATED).to_numpy() if dated else _by_chance(events)
-        order = np.lexsort((-events["meaning"], events["item"], events["user"], time))
-        events = events.assign(time=time).take(order).reset_index(drop=True)
+        events = _in_order(events.assign(time=time))
         horizon = _horizon(events["time"].to_numpy()) if dated else OWN_WINDOW
         goal = Meaning.LIKE if (events["meaning"] == Meaning.LIKE).any() else Meaning.GLANCE
         return cls(users, items, events, dated, horizon, goal)
@@ -69,7 +69,7 @@ class History:
         events = self.events[
             (self.events["meaning"] >= self.goal) & (self.events["time"] > UNDATED)
         ]
-        return bool(events.duplicated(["user", "item"]).mean() > REPEATS)
+        return bool(events.duplicated("pair").mean() > REPEATS)
 
     @property
     def ages(self) -> Array:
@@ -79,17 +79,20 @@ class History:
 
     def before_window(self) -> tuple[Self, pd.DataFrame] | None:
         """The log without its last horizon, if any of it is left, and the likes in that horizon."""
-        events = self.events[self.events["time"] > UNDATED]  # others may be among the answers
+        events = self._dated()  # others may be among the answers
         time = events["time"].to_numpy()
         start = int(time.searchsorted(time[-1] - self.horizon, "right"))
         return self._before(events[:start], events[start:]) if start else None
 
     def before_last_events(self) -> tuple[Self, pd.DataFrame]:
         """The same for each user's own last events, whenever they were."""
-        events = self.events[self.events["time"] > UNDATED]
+        events = self._dated()
         held = events.groupby("user")["time"].rank(method="first", pct=True) > 1 - OWN_WINDOW
         held &= events.duplicated("user")
         return self._before(events[~held], events[held])
+
+    def _dated(self) -> pd.DataFrame:
+        return self.events[self.events["time"].searchsorted(UNDATED, "right") :]
 
     def _before(self, past: pd.DataFrame, window: pd.DataFrame) -> tuple[Self, pd.DataFrame]:
         """What is disabled today was not then."""
@@ -97,11 +100,23 @@ class History:
         return earlier, window[window["meaning"] >= self.goal]
 
 
-def _catalogue(log_rows: pd.DataFrame, listed: pd.DataFrame | None, ids: pd.Series) -> pd.DataFrame:
+def _in_order(events: pd.DataFrame) -> pd.DataFrame:
+    """Oldest first, whatever the order of the rows. Of one moment, the worst meaning is last."""
+    pair = _ranks(sort_key(events["user"].to_numpy(), events["item"].to_numpy()))
+    worst_last = Meaning.LIKE - events["meaning"].to_numpy()
+    order = np.argsort(sort_key(_ranks(events["time"].to_numpy()), pair, worst_last))
+    return events.assign(pair=pair).take(order).reset_index(drop=True)
+
+
+def _ranks(values: Array) -> Array:
+    return np.unique(values, return_inverse=True)[1].astype(np.int32)
+
+
+def _catalogue(log_rows: pd.DataFrame, listed: pd.DataFrame | None, ids: pd.Index) -> pd.DataFrame:
     """Every item, with what the list says of it or else the log's latest row."""
     said = log_rows[(log_rows["name"] != "") | (log_rows["category"] != "")]
     said = said.sort_values(["time", "name", "category"])[["item_id", "name", "category"]]
-    described = pd.concat([said, listed, pd.DataFrame({"item_id": ids.unique()})])
+    described = pd.concat([said, listed, pd.DataFrame({"item_id": ids})])
     items = described.replace("", None).groupby("item_id").last()
     enabled = items["enabled"].ne(0) if "enabled" in items else True
     return items[["name", "category"]].astype("str").fillna("").assign(enabled=enabled)

@@ -14,6 +14,7 @@ from recsys.base import best
 from recsys.events.snapshot import STRENGTH, Snapshot
 
 REMEMBERED = 4_096  # rankings, one for each choice of categories
+REMEMBERED_MASKS = 64  # likewise, but each has a byte for every item
 SHORTLIST = 30  # candidates from each source
 OWN_ITEMS = 20  # the latest, from which the walk starts
 OWN_LIVES = np.array([1 / 4, 1, 4, 16])  # half-lives, in horizons
@@ -92,15 +93,16 @@ class Signals:
         self.snapshot, self._enabled = snapshot, items["enabled"].to_numpy(bool)
         self.category, self.categories = items["category"].replace("", None).factorize(sort=True)
         self._leading = lru_cache(REMEMBERED)(self._ranked)
+        self._chosen = lru_cache(REMEMBERED_MASKS)(self._of_categories)
 
     def candidates(self, query: Query, most: int = SHORTLIST, own: Own | None = None) -> Candidates:
         """`own` stands for the events of the query's user."""
         own = own or Own.of(self.snapshot, query.user)
-        had = own.barred(query.had)
-        barred = np.concatenate([had, query.excluded])
+        had, excluded = np.sort(own.barred(query.had)), np.sort(query.excluded)
+        barred = np.union1d(had, excluded)
 
         def offered(items: Array) -> Array:
-            return self.offered(items, query.categories) & ~np.isin(items, barred)
+            return self.offered(items, query.categories) & ~_among(items, barred)
 
         reached, pull, via = self._walk(query, own)
         pull = np.where(offered(reached), pull, -np.inf)
@@ -108,15 +110,15 @@ class Signals:
         related = weights.scores(*own.taste())
         # An exclusion only takes items out. It moves no other item's score.
         rivals = self.offered(weights.items, query.categories)
-        rivals &= ~np.isin(weights.items, had)
+        rivals &= ~_among(weights.items, had)
         related /= related[rivals].max(initial=1e-9)
-        related[~rivals | np.isin(weights.items, query.excluded) | (related <= 0)] = -np.inf
+        related[~rivals | _among(weights.items, excluded) | (related <= 0)] = -np.inf
         leading = [ranked[: most + len(barred)] for ranked in self._leading(query.categories)]
         sources = (
             own.items[offered(own.items)],
             reached[best(pull, most)],
             weights.items[best(related, 3 * most)],
-            *(ranked[~np.isin(ranked, barred)][:most] for ranked in leading),
+            *(ranked[~_among(ranked, barred)][:most] for ranked in leading),
         )
         items = np.unique(np.concatenate(sources))
         views, recent_views, last_view = _counted(items, own, own.meanings < Meaning.LIKE)
@@ -144,9 +146,10 @@ class Signals:
         return self._enabled[items] & self._within(items, categories)
 
     def _within(self, items: Array, categories: Categories) -> Array:
-        return (
-            np.isin(self.category[items], categories) if categories else np.full(len(items), True)
-        )
+        return self._chosen(categories).take(items)
+
+    def _of_categories(self, categories: Categories) -> Array:
+        return np.isin(self.category, categories) | (not categories)
 
     def _ranked(self, categories: Categories) -> list[Array]:
         """A category's items by their fans, and by their users under each half-life."""
@@ -161,25 +164,32 @@ class Signals:
         start = start[np.argsort(~self._within(start, query.categories), kind="stable")][:OWN_ITEMS]
         source, other, share = self.snapshot.users_of.entries(start)
         others = np.flatnonzero(other != query.user)
-        step, item, weight = self.snapshot.items_of.entries(other[others])
-        via, weight = start[source[others][step]], weight * share[others][step]
-        keep = np.flatnonzero(self._within(item, query.categories) & (item != via))
+        items_of = self.snapshot.items_of
+        at, sizes = items_of.positions(other[others])
+        item, step = items_of.columns.take(at), np.repeat(others, sizes)
+        within = np.flatnonzero(self._within(item, query.categories))
+        keep = within[item[within] != start[source[step[within]]]]
+        via, weight = start[source[step[keep]]], items_of.values[at[keep]] * share[step[keep]]
         which, items = pd.factorize(item[keep], sort=True)
         strongest, main = np.zeros(len(items), np.float32), np.zeros(len(items), int)
-        np.maximum.at(strongest, which, weight[keep])
-        leads = weight[keep] == strongest[which]
-        main[which[leads]] = via[keep][leads]
-        return items, np.bincount(which, weight[keep], len(items)), main
+        np.maximum.at(strongest, which, weight)
+        leads = weight == strongest[which]
+        main[which[leads]] = via[leads]
+        return items, np.bincount(which, weight, len(items)), main
 
 
 def _counted(items: Array, own: Own, chosen: Array) -> tuple[Array, Array, Array]:
     """Some of the user's events, by item: their number, the same decayed, and the latest's age."""
-    chosen = chosen & np.isin(own.items, items)
+    chosen = chosen & _among(own.items, items)
     at, ages = items.searchsorted(own.items[chosen]), own.ages[chosen]
     decayed = [np.bincount(at, 0.5 ** (ages / life), len(items)) for life in OWN_LIVES]
     latest = np.full(len(items), np.inf)
     latest[at] = ages
     return np.bincount(at, minlength=len(items)), np.stack(decayed, axis=1), latest
+
+
+def _among(items: Array, ordered: Array) -> Array:
+    return positions_in(ordered, items)[0]
 
 
 def _looked_up(items: Array, known: Array, values: Array, missing: int) -> Array:

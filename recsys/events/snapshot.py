@@ -4,10 +4,9 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple, Self
 
 import numpy as np
-import pandas as pd
 
 from corpora.layouts.event_names import Meaning
-from opinion.arrays import Array, sort_key
+from opinion.arrays import Array, stable_order
 from recsys.events.history import History
 from recsys.item_weights import ItemWeights
 from recsys.storage import State
@@ -30,15 +29,36 @@ class Rows(NamedTuple):
     values: Array
 
     @classmethod
-    def of(cls, rows: pd.Series, columns: pd.Series, values: Array, size: int) -> Self:
-        order = np.argsort(rows.to_numpy(), kind="stable")
-        starts = rows.to_numpy()[order].searchsorted(np.arange(size + 1))
-        return cls(starts, columns.to_numpy()[order], np.asarray(values, np.float32)[order])
+    def of(cls, rows: Array, columns: Array, values: Array, size: int) -> Self:
+        """A row's entries keep their order."""
+        order = stable_order(rows)
+        starts = np.append(0, np.bincount(rows, minlength=size).cumsum())
+        return cls(starts, columns[order], np.asarray(values, np.float32)[order])
+
+    @property
+    def sizes(self) -> Array:
+        return np.diff(self.starts)
+
+    def last(self, most: int) -> Self:
+        """With only the last entries of each row."""
+        kept = np.arange(len(self.columns)) >= np.repeat(self.starts[1:] - most, self.sizes)
+        starts = np.append(0, np.minimum(self.sizes, most).cumsum())
+        return type(self)(starts, self.columns[kept], self.values[kept])
+
+    def divided(self, by_row: Array) -> Self:
+        return self._replace(
+            values=(self.values / np.repeat(by_row, self.sizes)).astype(np.float32)
+        )
+
+    def positions(self, rows: Array) -> tuple[Array, Array]:
+        """Of some rows' entries: where they are, and how many each row has."""
+        starts = self.starts[rows]
+        sizes = self.starts[rows + 1] - starts
+        return np.arange(sizes.sum()) + np.repeat(starts - sizes.cumsum() + sizes, sizes), sizes
 
     def entries(self, rows: Array) -> tuple[Array, Array, Array]:
         """Of some rows: which of `rows` each entry is in, its column and its value."""
-        sizes = self.starts[rows + 1] - self.starts[rows]
-        at = np.arange(sizes.sum()) + np.repeat(self.starts[rows] - sizes.cumsum() + sizes, sizes)
+        at, sizes = self.positions(rows)
         return np.repeat(np.arange(len(rows)), sizes), self.columns[at], self.values[at]
 
 
@@ -65,23 +85,20 @@ class Snapshot:
     def of(cls, history: History, relating: bool) -> Self:
         """Unless it is `relating`, no item has weights."""
         users, items = len(history.users) + 1, len(history.items)
-        events = _standing(history.events.assign(age=history.ages))
-        pairs = _pairs(events)
-        dated = pairs[np.isfinite(pairs["age"])]
-        recent = dated[dated.groupby("item").cumcount(ascending=False) < THEIR_USERS]
-        share = 1 / recent.groupby("item")["item"].transform("size").to_numpy()
-        theirs = dated[dated.groupby("user").cumcount(ascending=False) < THEIR_ITEMS]
-        pull = theirs["strength"] * 0.5 ** (theirs["age"] / WALK_LIFE)
-        pull /= np.sqrt(theirs.groupby("user")["user"].transform("size"))
+        events = _Events.of(history).standing()
+        pairs = events.pairs()
         weights = ItemWeights.none()
         if relating:
-            strengths = pairs["strength"].to_numpy()
-            weights = ItemWeights.fit(as_matrix(pairs, strengths, (users, items)))
+            had = as_matrix(pairs.user, pairs.item, STRENGTH[pairs.meaning], (users, items))
+            weights = ItemWeights.fit(had)
+        crowd = _crowd(events, pairs, items)
+        pairs = pairs.where(np.isfinite(pairs.age))
+        facts = np.stack([events.age, events.meaning], axis=1, dtype=np.float32)
         return cls(
-            Rows.of(events["user"], events["item"], events[["age", "meaning"]].to_numpy(), users),
-            _crowd(events, pairs, items),
-            Rows.of(recent["item"], recent["user"], share, items),
-            Rows.of(theirs["user"], theirs["item"], pull.to_numpy(), users),
+            Rows.of(events.user, events.item, facts, users),
+            crowd,
+            _latest_users(pairs, items),
+            _latest_items(pairs, users),
             weights,
         )
 
@@ -106,37 +123,73 @@ class Snapshot:
 _PARTS: dict[str, type] = Snapshot.__annotations__
 
 
-def as_matrix(rows: pd.DataFrame, values: Array, shape: tuple[int, int]) -> "csr_array":
+def as_matrix(users: Array, items: Array, values: Array, shape: tuple[int, int]) -> "csr_array":
     from scipy.sparse import csr_array
 
-    return csr_array((values, (rows["user"], rows["item"])), shape)
+    return csr_array((values, (users, items)), shape)
 
 
-def _standing(events: pd.DataFrame) -> pd.DataFrame:
-    """A dislike undoes the user's other events on the item, unless a better verdict follows it."""
-    events = events.assign(pair=sort_key(events["user"].to_numpy(), events["item"].to_numpy()))
-    verdicts = events[events["meaning"] != Meaning.GLANCE].drop_duplicates("pair", keep="last")
-    dislikes = verdicts[verdicts["meaning"] == Meaning.DISLIKE]
-    undone = events["pair"].isin(dislikes["pair"]) | (events["meaning"] == Meaning.DISLIKE)
-    return events[~undone | events.index.isin(dislikes.index)]
+class _Events(NamedTuple):
+    """Oldest first."""
+
+    user: Array
+    item: Array
+    meaning: Array
+    age: Array
+    pair: Array  # a number for each user and item that have events together
+
+    @classmethod
+    def of(cls, history: History) -> Self:
+        user, item, meaning, pair = (
+            history.events[name].to_numpy() for name in ("user", "item", "meaning", "pair")
+        )
+        return cls(user, item, meaning, history.ages, pair)
+
+    def where(self, chosen: Array) -> Self:
+        return self if chosen.all() else type(self)(*(column[chosen] for column in self))
+
+    def standing(self) -> Self:
+        """A dislike undoes its user's other events on the item, unless a better verdict follows."""
+        dislike = self.meaning == Meaning.DISLIKE
+        final = dislike & self._last_of_pair(self.meaning != Meaning.GLANCE)
+        undone = dislike | np.isin(self.pair, self.pair[final], kind="table")
+        return self.where(final | ~undone)
+
+    def pairs(self) -> Self:
+        """Each user's last event on each item that they don't dislike, with their best meaning."""
+        best = np.zeros(self.pair.max(initial=0) + 1, self.meaning.dtype)
+        np.maximum.at(best, self.pair, self.meaning)
+        last = self.where(self._last_of_pair(self.meaning != Meaning.DISLIKE))
+        return last._replace(meaning=best[last.pair])
+
+    def _last_of_pair(self, among: Array) -> Array:
+        position = np.arange(len(among), dtype=np.int32)
+        last = np.full(self.pair.max(initial=0) + 1, -1, np.int32)
+        np.maximum.at(last, self.pair[among], position[among])
+        return last[self.pair] == position
 
 
-def _pairs(events: pd.DataFrame) -> pd.DataFrame:
-    """Each user's last event on each item that they don't dislike, with their best meaning."""
-    events = events[events["meaning"] != Meaning.DISLIKE]
-    meaning = events.groupby("pair", sort=False)["meaning"].transform("max")
-    return events.assign(meaning=meaning, strength=STRENGTH[meaning]).drop_duplicates(
-        "pair", keep="last"
-    )
+def _latest_users(pairs: _Events, items: int) -> Rows:
+    """Each has an equal share."""
+    rows = Rows.of(pairs.item, pairs.user, np.ones(len(pairs.item), np.float32), items)
+    rows = rows.last(THEIR_USERS)
+    return rows.divided(rows.sizes)
 
 
-def _crowd(events: pd.DataFrame, pairs: pd.DataFrame, items: int) -> Crowd:
-    decayed = (0.5 ** (pairs["age"] / life) for life in TRENDING_LIVES)
-    trending = np.stack([np.bincount(pairs["item"], weight, items) for weight in decayed], axis=1)
-    dated = events[np.isfinite(events["age"])]
+def _latest_items(pairs: _Events, users: int) -> Rows:
+    """A user who goes to many items pulls less toward each."""
+    pull = STRENGTH[pairs.meaning] * 0.5 ** (pairs.age / WALK_LIFE)
+    rows = Rows.of(pairs.user, pairs.item, pull, users).last(THEIR_ITEMS)
+    return rows.divided(np.sqrt(rows.sizes))
+
+
+def _crowd(events: _Events, pairs: _Events, items: int) -> Crowd:
+    decayed = (0.5 ** (pairs.age / life) for life in TRENDING_LIVES)
+    trending = np.stack([np.bincount(pairs.item, weight, items) for weight in decayed], axis=1)
+    dated = events.where(np.isfinite(events.age))
     fans, likes = (
-        np.bincount(rows["item"], rows["meaning"] == Meaning.LIKE, items) for rows in (pairs, dated)
+        np.bincount(rows.item, rows.meaning == Meaning.LIKE, items) for rows in (pairs, dated)
     )
     age = np.zeros(items)
-    np.maximum.at(age, dated["item"].to_numpy(), dated["age"].to_numpy())
+    np.maximum.at(age, dated.item, dated.age)
     return Crowd(trending, fans, np.maximum(likes - fans, 0) / (likes + 1), age)
