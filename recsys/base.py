@@ -51,10 +51,16 @@ class Settings:
     scale: str | None = None
     min_count: float = 0  # for cities
     semantic: bool = False
+    date_order: str | None = None
 
     @property
     def meanings(self) -> Meanings:
         return Meanings(self.good, self.bad, self.scale)
+
+    def after(self, found: Found) -> Self:
+        """With how these tables were read, so that the next are read alike."""
+        columns = {**self.columns, **found.settled}
+        return replace(self, columns=columns, date_order=found.date_order or self.date_order)
 
     def judging(self, good: Texts, bad: Texts, scale: str | None) -> Self:
         """With these meanings, which prevail over the earlier ones."""
@@ -152,7 +158,9 @@ class Recommender(ABC):
         """Add rows to a saved recommender, fit it again on all of them, and save it."""
         with drafting(folder, storage.kind(cls.command)) as draft:
             old = cls.load(folder)
-            new = cls._read(data, columns or {}, reading, old.settings.columns).tables
+            reading = replace(reading, earlier_date_order=old.settings.date_order)
+            found = cls._read(data, columns or {}, reading, old.settings.columns)
+            new = found.tables
             held = {one.name: old._known(one.name) for one in cls.layouts if one.name in new}
             known = {**old.tables, **{name: own for name, own in held.items() if own is not None}}
             tables, new = (dict(without_addresses(own, cls.layouts)[0]) for own in (known, new))
@@ -164,7 +172,7 @@ class Recommender(ABC):
                     "Rows of %s: %s, of which %s are new.", layout.name, f"{read:,}", f"{added:,}"
                 )
             settings = replace(old.settings, columns={**old.settings.columns, **(columns or {})})
-            updated = cls(tables, settings.judging(good, bad, scale))
+            updated = cls(tables, settings.after(found).judging(good, bad, scale))
             updated._commit(draft)
         return updated
 
@@ -201,7 +209,7 @@ class Recommender(ABC):
     def _fitted(cls, found: Found, settings: Settings, over: StrPath | None) -> Self:
         if over is not None:
             check_losses(over, storage.kind(cls.command), cls.layouts, found.tables)
-        fitted = cls(found.tables, settings)
+        fitted = cls(found.tables, settings.after(found))
         fitted.paths = [Path(file["source"]) for file in found.files]
         return fitted
 
@@ -211,7 +219,7 @@ class Recommender(ABC):
 
     def _commit(self, draft: Path) -> None:
         kind = storage.kind(self.command)
-        # In a file without a header, a column goes by its first cell.
+        # A row of data may have been taken for a header.
         (settings,) = without_emails(
             pd.Series([json.dumps(asdict(self.settings), ensure_ascii=False)])
         )

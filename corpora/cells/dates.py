@@ -35,10 +35,12 @@ _AT_ONCE = 100_000  # cells, since pandas makes a Python string of each
 class DateReader:
     """Reads the chunks of one column, and remembers the order that any of them has shown."""
 
-    def __init__(self, order: str | None = None) -> None:
+    def __init__(self, order: str | None = None, earlier: str | None = None) -> None:
+        """The `earlier` order decides only between orders that suit the cells equally."""
         if order not in (None, *ORDERS):
             raise InputError("{} is dmy, mdy or ymd, not {!r}.", Parameter("date_order"), order)
         self.orders = [order] if order else list(ORDERS)
+        self._earlier = earlier
 
     def read(self, table: pd.DataFrame, column: str) -> pd.Series:
         dates = self.parse(table, column)
@@ -79,7 +81,8 @@ class DateReader:
         # In a file of 24/03/15 and 24/03/31, the years cannot be 2015 and 2031.
         next_year = pd.Timestamp.now().year + 1
         merit = {one: (days.count(), days.max().year <= next_year) for one, days in read.items()}
-        first, *others = self.orders = [one for one in read if merit[one] == max(merit.values())]
+        best = [one for one in read if merit[one] == max(merit.values())]
+        first, *others = self.orders = [one for one in best if one == self._earlier] or best
         for other in others:
             template = "could have the day, the month or the year first. Add {} or {}."
             problem = Message(template, Parameter("date_order", first), " or ".join(others))

@@ -5,7 +5,6 @@ import pandas as pd
 from corpora.cells.dates import DateReader
 from corpora.cells.values import as_text, is_missing, parse_numbers, refuse
 from corpora.messages import Message, column_for
-from corpora.reading.sources import Reading
 
 DAY = pd.Timedelta(days=1)
 _EPOCH = pd.Timestamp(0)
@@ -19,8 +18,8 @@ def today() -> float:
     return (pd.Timestamp.now() - _EPOCH) / DAY
 
 
-def read_days(table: pd.DataFrame, reading: Reading) -> pd.Series:
-    dates = DateReader(reading.date_order).parse(table, "time")
+def read_days(table: pd.DataFrame, reader: DateReader) -> pd.Series:
+    dates = reader.parse(table, "time")
     undated = table[dates.isna().to_numpy()]
     text = as_text(undated["time"])
     unread = ~is_missing(text)

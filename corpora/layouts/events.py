@@ -9,7 +9,7 @@ from dataclasses import replace
 import pandas as pd
 
 from corpora.cells.values import refuse, whole
-from corpora.layouts import availability, feedback
+from corpora.layouts import availability, feedback, headerless
 from corpora.layouts.layout import Layout, ids_of, names_of, with_ids
 from corpora.reading.sources import Reading
 from corpora.reading.tables import Source, read_chunks
@@ -63,6 +63,7 @@ EVENTS = Layout(
     _events,
     details=("name", "category", "outcome"),
     any_id="item_id",
+    guess=headerless.roles_in_log,
 )
 ITEMS = Layout(
     "items",
@@ -72,6 +73,7 @@ ITEMS = Layout(
     _items,
     key=("item_id",),
     any_id="item_id",
+    guess=headerless.roles_in_list,
 )
 EXCLUSIONS = Layout(
     "exclusions",

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from corpora.cells import scales
+from corpora.cells.dates import DateReader
 from corpora.cells.ratings import read_ratings
 from corpora.cells.scales import FIVE, Scale
 from corpora.cells.values import fold, numbers, refuse
@@ -77,19 +78,25 @@ class Meanings:
 
 
 def parse(table: pd.DataFrame, reading: Reading) -> pd.DataFrame:
-    """`time` in days since 1970, `rating` as it stands, and `stars` where it states its scale."""
+    """`time` in days since 1970, `rating` as it stands, and `stars` where it states its scale.
+
+    `attrs` gains the `date_order`, if that is certain.
+    """
     ratings = read_ratings(table["rating"])
     refuse(table, "rating", ratings["unread"], "is not a rating.")
     column = fold(table.attrs.get("columns", {}).get("rating", ""))
     if "star" in column and ratings["bare_rating"].max() == 1 == ratings["bare_rating"].min():
         ratings = ratings.assign(stars=ratings["bare_rating"], bare_rating=np.nan)  # not "yes"
-    return table.assign(
+    dates = DateReader(reading.date_order, reading.earlier_date_order)
+    table = table.assign(
         event=table["event"].replace("", BLANK if (table["event"] != "").any() else ""),
-        time=read_days(table, reading),
+        time=read_days(table, dates),
         rating=ratings["bare_rating"],
         stars=ratings["stars"],
         quantity=numbers(table, "quantity"),
     )
+    table.attrs["date_order"] = dates.orders[0] if len(dates.orders) == 1 else None
+    return table
 
 
 def judge(table: pd.DataFrame, meanings: Meanings, notify: bool) -> pd.Series:

@@ -6,9 +6,9 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
+from corpora.cells.dates import DateReader
 from corpora.errors import InputError
 from corpora.layouts.days import DAY, read_days
-from corpora.reading.sources import Reading
 from corpora.reexports import MOST, one_to_one, same_rows
 
 _OPTIONAL = ("time", "order_id", "quantity")  # an export may lack them, and still have the events
@@ -90,7 +90,7 @@ def _moments(time: pd.Series) -> pd.Series:
     """From days or, as orders keep them, from text. Times that can't be read stay as written."""
     if time.dtype.kind not in "fi":
         try:
-            time = read_days(time.to_frame("time"), Reading())
+            time = read_days(time.to_frame("time"), DateReader())
         except InputError:
             time = pd.Series(np.nan, time.index)
     seconds = (time.where(time.abs() < LAST_DAY) * DAY.total_seconds()).round(3) // 1

@@ -1,7 +1,7 @@
 """A kind of table: its roles, the column names that stand for them, and how it is read."""
 
 import logging
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import product
@@ -13,6 +13,7 @@ from corpora.errors import InputError
 from corpora.layouts.known_events import same_events
 from corpora.messages import column_for
 from corpora.reading.grids import Fit
+from corpora.reading.headers import unnamed
 from corpora.reading.nesting import flattened
 from corpora.reading.sources import Reading
 from corpora.reading.tables import Source, find_columns, listed, read_chunks, text_for
@@ -55,6 +56,8 @@ class Layout:
     any_id: str = ""  # the role of the one column left that is an id, such as `beer_id`
     reshape: Callable[[pd.DataFrame], pd.DataFrame] | None = None  # each chunk, before all else
     by_names_only: bool = False  # whether no option can name its columns, and none gives way
+    # For a table without a header: the roles of its columns, beside some that are taken.
+    guess: Callable[[pd.DataFrame, Collection[str]], dict[str, str]] | None = None
 
     def chosen_columns(self, chosen: Chosen) -> dict[str, list[str]]:
         """The choices for its roles. A role may go by any of its names: `ad_id` is `item_id`."""
@@ -90,6 +93,7 @@ class Layout:
 
     def suits(self, chunk: pd.DataFrame, chosen: Chosen) -> Fit:
         """As `fit`, but a list of things says something of each, and seldom repeats one."""
+        chosen = self._with_guesses(chunk, chosen)
         found = self.recognise(chunk.columns, chosen)
         key = chunk[[found[role] for role in self.key if role in found]].astype("str")
         if self.key and (len(found) <= key.shape[1] or key.duplicated().mean() > REPEATED):
@@ -103,6 +107,7 @@ class Layout:
         """As `recognise`, but a column that is mostly empty so far gives way to a fuller one."""
         if self.by_names_only:
             return self.recognise(chunk.columns, chosen)
+        chosen = self._with_guesses(chunk, chosen)
         filled = {name: (as_text(chunk[name].dropna()) != "").sum() for name in chunk}
         every = found = self.recognise(chunk.columns, chosen)
         for least in (0, len(chunk) / 2):
@@ -119,12 +124,16 @@ class Layout:
     def read(
         self, chunks: Iterable[pd.DataFrame], chosen: Chosen, reading: Reading
     ) -> pd.DataFrame:
-        """The table by its roles. `attrs` has its `source`, its `columns` and those `ignored`."""
+        """The table by its roles.
+
+        `attrs` has its `source`, its `columns`, those `ignored`, and whether they were `guessed`.
+        """
         parts: list[pd.DataFrame] = []
         for chunk in map(self.reshape, chunks) if self.reshape else chunks:
             if not parts:
                 source, found = chunk.attrs["source"], self.roles_in(chunk, chosen)
                 self._require(found, chunk)
+                guessed = bool(self.guess) and has_no_names(chunk)
                 ignored = [name for name in chunk if name not in found.values()]
             cells = chunk.reindex(columns=list(found.values()))
             parts.append(pd.DataFrame({role: _cells(cells[found[role]], role) for role in found}))
@@ -132,9 +141,10 @@ class Layout:
         parts.clear()
         empty = pd.Series("", table.index, "str")  # one column, which all absent roles share
         table = pd.DataFrame({role: table.get(role, empty) for role in self.roles}, copy=False)
-        table.attrs = origin = {"source": source, "columns": found, "ignored": ignored}
-        table = self.parse(table, reading)
+        origin = {"source": source, "columns": found, "ignored": ignored, "guessed": guessed}
         table.attrs = origin
+        table = self.parse(table, reading)
+        table.attrs = table.attrs | origin
         return table
 
     def joined(self, old: pd.DataFrame, new: pd.DataFrame) -> pd.DataFrame:
@@ -170,6 +180,14 @@ class Layout:
             kept = self._same_events(old, new, replacing=True)
         return len(old) - len(kept), len(old)
 
+    def _with_guesses(self, chunk: pd.DataFrame, chosen: Chosen) -> Chosen:
+        if self.guess is None or not has_no_names(chunk):
+            return chosen
+        taken = self.recognise(chunk.columns, chosen)
+        left_out = [role for role, names in self.chosen_columns(chosen).items() if not names]
+        rest = chunk.drop(columns=list(taken.values()))
+        return {**chosen, **self.guess(rest, [*taken, *left_out])}
+
     def _same_events(
         self, old: pd.DataFrame, new: pd.DataFrame, replacing: bool = False
     ) -> pd.DataFrame:
@@ -183,6 +201,12 @@ class Layout:
                 raise InputError("{} has no {!r} column. It has: {}.", source, role, has)
             template = "{} has no {!r} column. Name it with {}. It has: {}."
             raise InputError(template, source, role, column_for(role), has)
+
+
+def has_no_names(table: pd.DataFrame) -> bool:
+    """Whether its columns go by their positions, as our reader or pandas writes those."""
+    width = len(table.columns)
+    return list(table) in (unnamed(width), list(map(str, range(width))))
 
 
 def filled_in(table: pd.DataFrame, *roles: str) -> pd.DataFrame:

@@ -1,6 +1,7 @@
 """A recommender's tables, found among files or DataFrames by their names or else their columns."""
 
 import os
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -28,6 +29,7 @@ Tables: TypeAlias = Mapping[str, pd.DataFrame]
 Chunks: TypeAlias = "peekable[pd.DataFrame]"
 
 IGNORED_SHOWN = 15
+_POSITION = re.compile(r"(?:column_)?\d{1,3}")  # a longer number is a name, such as a year
 
 
 @dataclass(frozen=True)
@@ -42,6 +44,12 @@ class Found:
     tables: dict[str, pd.DataFrame]  # by the names of their layouts
     files: list[dict[str, Any]]  # the `attrs` of each that was read
     unread: list[str]  # the other tables of a folder
+    settled: Chosen  # by name, the main table's columns that were guessed or given by position
+
+    @property
+    def date_order(self) -> str | None:
+        """The last that was given, or that a file showed."""
+        return next(filter(None, (file.get("date_order") for file in self.files[::-1])), None)
 
     def mappings(self) -> Iterator[str]:
         """For each file, the roles of its columns and those that were ignored."""
@@ -50,7 +58,8 @@ class Found:
             read = ", ".join(r if fold(r) == fold(name) else f"{r}={name}" for r, name in pairs)
             shown, more = file["ignored"][:IGNORED_SHOWN], len(file["ignored"]) - IGNORED_SHOWN
             ignored = f" Ignored: {listed(shown)}{f' and {more} more' * (more > 0)}." * bool(shown)
-            yield f"{file['source']}: {read}.{ignored}"
+            guessed = " has no header, so its columns are read by what they hold" * file["guessed"]
+            yield f"{file['source']}{guessed}: {read}.{ignored}"
         if self.unread:
             yield f"Not read: {', '.join(self.unread[:IGNORED_SHOWN])}. To read a file, name it."
 
@@ -69,18 +78,25 @@ def read_tables(
             raise unknown("column role", role, (name for one in layouts for name in one.roles))
     usual, parts = {**(before or {}), **chosen}, defaultdict(list)
     offers = list(_offers(data))
+    placed: dict[str, str | Sequence[str]] = {}
+    guessed: dict[str, str] = {}
     for layout, chunks in _matched(offers, layouts, usual, reading):
-        parts[layout.name].append(layout.read(chunks, usual, reading))
+        main = layout is layouts[0]
+        own = _placed(usual, chunks.peek()) if main else _by_name(usual)
+        parts[layout.name].append(table := layout.read(chunks, own, reading))
+        if main:
+            placed |= {role: own[role] for role in own if own[role] != usual[role]}
+            guessed |= table.attrs["columns"] if table.attrs["guessed"] else {}
     files = [table.attrs for own in parts.values() for table in own]
     read = [file["source"] for file in files]
     names = [source_name(offer.source) for offer in offers if offer.in_folder]
     unread = [name for name in names if not any(source.startswith(name) for source in read)]
     used = {fold(name) for file in files for name in file["columns"].values()}
-    for role, given in chosen.items():
+    for role, given in ((role, placed.get(role, chosen[role])) for role in chosen):
         if files and (absent := [name for name in column_list(given) if fold(name) not in used]):
             raise InputError("No table has a column for {}.", column_for(role, absent[0]))
     tables = {one.name: reduce(one.joined, parts[one.name]) for one in layouts if one.name in parts}
-    return Found(tables, files, unread)
+    return Found(tables, files, unread, guessed | placed)
 
 
 def require(tables: Tables, layout: Layout) -> pd.DataFrame:
@@ -89,6 +105,25 @@ def require(tables: Tables, layout: Layout) -> pd.DataFrame:
         needed = list(layout.required)
         raise InputError(template, layout.name, needed, column_for(needed[0]))
     return tables[layout.name]
+
+
+def _placed(chosen: Chosen, chunk: pd.DataFrame) -> Chosen:
+    """With a column's name in place of its position, unless the number is a name there."""
+    at = {str(position): name for position, name in enumerate(chunk.columns, 1)}
+    at = {position: name for position, name in at.items() if position not in chunk}
+    placed = {role: at[own] for role in chosen for own in column_list(chosen[role]) if own in at}
+    return {**chosen, **placed}
+
+
+def _by_name(chosen: Chosen) -> Chosen:
+    """Without the choices by position, which are for the main table only."""
+    if any("0" in column_list(given) for given in chosen.values()):  # names, as pandas gives them
+        return chosen
+    return {
+        role: given
+        for role, given in chosen.items()
+        if not any(map(_POSITION.fullmatch, column_list(given)))
+    }
 
 
 def _offers(data: Data) -> Iterator[_Offer]:
@@ -110,11 +145,17 @@ def _offers(data: Data) -> Iterator[_Offer]:
 def _matched(
     offers: list[_Offer], layouts: Sequence[Layout], chosen: Chosen, reading: Reading
 ) -> Iterator[tuple[Layout, Chunks]]:
+    by_position, chosen = chosen != _by_name(chosen), _by_name(chosen)
+
     def opened(offer: _Offer, among: Sequence[Layout]) -> Chunks:
         def judge(names: Sequence[str]) -> Fit:
             return max(layout.fit(names, chosen) for layout in among)
 
-        return peekable(map(flattened, read_chunks(offer.source, judge, reading)))
+        # Without a header or a telling name, a file in a folder could be anything.
+        meant = len(among) == 1 or not offer.in_folder
+        needs_header = not (meant and (by_position or any(layout.guess for layout in among)))
+        chunks = read_chunks(offer.source, judge, reading, needs_header=needs_header)
+        return peekable(map(flattened, chunks))
 
     named = {layout.name: _named(layout, offers) for layout in layouts}
     yield from ((one, opened(offer, [one])) for one in layouts if (offer := named[one.name]))

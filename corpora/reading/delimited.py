@@ -4,9 +4,10 @@ import csv
 import logging
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from itertools import chain, islice
-from typing import Any, TypeAlias
+from typing import Any, Self, TypeAlias
 
 import pandas as pd
 from more_itertools import constrained_batches, consume, peekable
@@ -23,7 +24,7 @@ from corpora.reading.grids import (
     Row,
     span,
 )
-from corpora.reading.headers import HEADER_SEARCH, evidence, find_header
+from corpora.reading.headers import HEADER_SEARCH, evidence, find_header, lacks_header, unnamed
 from corpora.reading.regular_lines import split_regular
 from corpora.reading.sources import Opened
 
@@ -40,18 +41,25 @@ _UNCLOSED = re.compile(r'"(?:[^"]|"")*+')
 log = logging.getLogger(__name__)
 
 
-def read_delimited(opened: Opened, judge: Judge, on_damage: OnDamage) -> Grid:
-    """Separated values or, where a plain text file has no header, one `text` a line."""
+def read_delimited(
+    opened: Opened, judge: Judge, on_damage: OnDamage, needs_header: bool = True
+) -> Grid:
+    """Separated values. A plain text file that `needs_header` and has none is one `text` a line."""
     csv.field_size_limit(max(csv.field_size_limit(), LINE_CHARACTERS))
     probe = [line[:_PROBED] for line in islice(opened.lines(), HEADER_SEARCH)]
     if not probe:
         return Grid([], iter(()))
     if _MARKUP.match(probe[0]):
         raise InputError("it is a web page or XML, not a table. Export it as CSV or JSON.")
+    lines = opened.lines()
+    if not needs_header and (gap := _other_gap(probe)):
+        with_tabs = partial(gap.sub, "\t")
+        probe, lines = list(map(with_tabs, probe)), map(with_tabs, lines)
     present = [one for one in _SEPARATORS if any(one in line for line in probe)]
     top = max((_split(probe, one, judge) for one in (_ONE_COLUMN, *present)), key=_Top.merit)
-    lines = opened.lines()
-    if opened.suffix not in (".csv", ".tsv") and not top.is_table():
+    if not needs_header and not top.fit and len(top.header) > 1:
+        top = top.without_header() if lacks_header(top.rows[top.at :]) else top
+    elif opened.suffix not in (".csv", ".tsv") and not top.is_table():
         return Grid(
             ["text"], ((number, [line.rstrip("\n")]) for number, line in enumerate(lines, 1))
         )
@@ -60,6 +68,17 @@ def read_delimited(opened: Opened, judge: Judge, on_damage: OnDamage) -> Grid:
     consume(lines, top.end)
     body = _Body(lines, top.end + 1, top.separator, len(top.header))
     return Grid(top.header, body.other_rows(on_damage), chunks=body.regular_chunks())
+
+
+def _other_gap(probe: Sequence[str]) -> re.Pattern[str] | None:
+    """Public logs also put "::" or spaces between their values."""
+    filled = [line for line in probe if line.strip()]
+    if all("::" in line for line in filled):
+        return re.compile("::")
+    spaced = len({len(line.split()) for line in filled}) == 1 and not {*_SEPARATORS} & {
+        *"".join(probe)
+    }
+    return re.compile(r"(?<=\S) +(?=\S)") if spaced else None
 
 
 @dataclass
@@ -97,10 +116,16 @@ class _Top:
     at: int  # the header's row
     end: int  # the header's last line
     fit: Fit
+    start: int  # the last line above the header
 
     @property
     def header(self) -> Sequence[str]:
         return self.rows[self.at]
+
+    def without_header(self) -> Self:
+        """With the header as a row of data, below names by position."""
+        rows = [*self.rows[: self.at], unnamed(len(self.header)), *self.rows[self.at :]]
+        return replace(self, rows=rows, end=self.start)
 
     def merit(self) -> tuple[bool, Fit, bool, int, float]:
         """The right separator makes the rows as wide as the header. Commas in prose don't."""
@@ -130,7 +155,7 @@ def _split(lines: Sequence[str], separator: str, judge: Judge) -> _Top:
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     rows, ends = zip(*((cells, reader.line_num) for cells in reader), strict=True)
     at, fit = find_header(rows, judge)
-    return _Top(separator, rows, at, ends[at], fit)
+    return _Top(separator, rows, at, ends[at], fit, (0, *ends)[at])
 
 
 class _QuotedRows:

@@ -14,6 +14,7 @@ TITLE_LINES = 5  # as wide as the header, that a blank line may set off from it
 SENTENCE_WORDS = 5
 
 _VALUE = re.compile(r"[\W\dTZ]*\d[\W\dTZ]*(?:[AP]M)?")  # a number, a date or a time
+_CODE = re.compile(r"(?=.*\d)[\w-]{10,}")
 _QUESTION = re.compile("[?？؟]")
 
 Rows = Sequence[Sequence[Any]]
@@ -35,6 +36,25 @@ def find_header(rows: Rows, judge: Judge) -> tuple[int, Fit]:
     needed = {Fit.FULLY: fullest // 2 + 1, Fit.PARTLY: fullest, Fit.NONE: COLUMNS if fullest else 2}
     found = ((at, fit) for at, fit in enumerate(fits) if len(names[at]) >= needed[fit])
     return next(found, (0, Fit.NONE))
+
+
+def lacks_header(rows: Rows) -> bool:
+    """Whether the first row of a table is like those below it."""
+    found = evidence(rows, 0)
+    first, *below = ([_shape(cell) for cell in row] for row in rows)
+    codes = [
+        cell for at, cell in enumerate(first) if any(row[at : at + 1] == [cell] for row in below)
+    ]
+    return not found.header and (found.data > 0 or any("0" in code for code in codes))
+
+
+def by_position(position: int) -> str:
+    """The name of a column that has none, counting from 1."""
+    return f"column_{position}"
+
+
+def unnamed(width: int) -> list[str]:
+    return [by_position(at + 1) for at in range(width)]
 
 
 def evidence(rows: Rows, at: int) -> Evidence:
@@ -66,6 +86,12 @@ def _is_data(rows: Rows, at: int) -> bool:
     if any(_QUESTION.search(str(cell)) for cell in above[0]):  # a form's header
         return True
     return len(above) > (1 if span(rows[at - 1]) else TITLE_LINES)
+
+
+def _shape(cell: Any) -> str:
+    """The same for "u7" and "u12". A long code, such as a hash, has only its length."""
+    text = str(cell).strip()
+    return "0" * len(text) if _CODE.fullmatch(text) else re.sub(r"\d+", "0", text)
 
 
 def _is_sentence(cell: str) -> bool:

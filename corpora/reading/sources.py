@@ -43,6 +43,7 @@ class Reading:
 
     encoding: str | None = None  # of files that aren't Unicode; cp1252 unless given
     date_order: str | None = None  # "dmy", "mdy" or "ymd"
+    earlier_date_order: str | None = None  # of a model's other files, for one that leaves it open
 
     def __post_init__(self) -> None:
         if self.encoding is not None:

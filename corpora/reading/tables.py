@@ -31,6 +31,7 @@ from corpora.reading.grids import (
     checked,
     stop,
 )
+from corpora.reading.headers import by_position
 from corpora.reading.json_records import holds_records, read_records
 from corpora.reading.locations import STDIN, StrPath, partitions, public_name
 from corpora.reading.sources import UNDECODABLE, Opened, Reading, open_source
@@ -52,12 +53,20 @@ log = logging.getLogger(__name__)
 
 
 def read_chunks(
-    source: Source, judge: Judge, reading: Reading, on_damage: OnDamage = stop
+    source: Source,
+    judge: Judge,
+    reading: Reading,
+    on_damage: OnDamage = stop,
+    *,
+    needs_header: bool = True,
 ) -> Iterator[pd.DataFrame]:
-    """A table in bounded chunks, with its own columns. `attrs` name its `source` and `sheet`."""
+    """A table in bounded chunks, with its own columns. `attrs` name its `source` and `sheet`.
+
+    Unless it `needs_header`, its first row may be data. Then its columns are named by position.
+    """
     name = source_name(source)
     try:
-        for sheet, chunk in _chunks(source, judge, reading, on_damage):
+        for sheet, chunk in _chunks(source, judge, reading, on_damage, needs_header):
             chunk.columns = pd.Index(_distinct(chunk.columns))
             folders = {k: v for k, v in partitions(name).items() if not find_columns(chunk, [k])}
             chunk = chunk.assign(**folders)
@@ -102,7 +111,7 @@ def listed(columns: Iterable[str]) -> str:
 
 
 def _chunks(
-    source: Source, judge: Judge, reading: Reading, on_damage: OnDamage
+    source: Source, judge: Judge, reading: Reading, on_damage: OnDamage, needs_header: bool
 ) -> Iterator[tuple[str, pd.DataFrame]]:
     """At least one chunk, though it may have no rows. Each comes with its sheet."""
     if isinstance(source, pd.DataFrame):
@@ -119,10 +128,13 @@ def _chunks(
             yield from (("", chunk) for chunk in _parquet(opened))
             return
         if magic == b"PK\3\4" or opened.suffix == ".xlsx":
-            grids = read_workbook(opened, judge)
+            grids = read_workbook(opened, judge, needs_header)
         else:
-            read = read_records if holds_records(opened) else read_delimited
-            grids = [_decodable(read(opened, judge, on_damage), opened, on_damage)]
+            if holds_records(opened):
+                grid = read_records(opened, judge, on_damage)
+            else:
+                grid = read_delimited(opened, judge, on_damage, needs_header)
+            grids = [_decodable(grid, opened, on_damage)]
             if not opened.encoding.lower().startswith(("utf", "ascii")):
                 log.info("%s is read as %s text.", source_name(source), opened.encoding)
         if not any(grid.header for grid in grids):
@@ -183,7 +195,7 @@ def _distinct(header: Iterable[Any]) -> list[str]:
     """Column names as text. A repeated one gains an underscore, and so still folds the same."""
     names: dict[str, None] = {}
     for position, cell in enumerate(header, 1):
-        name = ("" if pd.isna(cell) else str(cell).strip()) or f"column_{position}"
+        name = ("" if pd.isna(cell) else str(cell).strip()) or by_position(position)
         while name in names:
             name += "_"
         names[name] = None

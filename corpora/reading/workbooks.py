@@ -13,7 +13,7 @@ from typing import IO, Any
 from corpora.errors import InputError
 from corpora.limits import WORKBOOK_BYTES
 from corpora.reading.grids import Grid, Judge, Row
-from corpora.reading.headers import HEADER_SEARCH, find_header
+from corpora.reading.headers import HEADER_SEARCH, find_header, lacks_header, unnamed
 from corpora.reading.sources import Opened
 
 _BESIDE_THE_DATA = re.compile(r"(?i)\breplies\b|^(?:summary|overview|notes|readme)$")
@@ -21,7 +21,7 @@ _BESIDE_THE_DATA = re.compile(r"(?i)\breplies\b|^(?:summary|overview|notes|readm
 log = logging.getLogger(__name__)
 
 
-def read_workbook(opened: Opened, judge: Judge) -> list[Grid]:
+def read_workbook(opened: Opened, judge: Judge, needs_header: bool = True) -> list[Grid]:
     """The sheets whose headers fit best or, if none does, those that are like the first."""
     unpacked = sum(member.file_size for member in zipfile.ZipFile(opened.stream).infolist())
     if unpacked > WORKBOOK_BYTES:
@@ -32,8 +32,10 @@ def read_workbook(opened: Opened, judge: Judge) -> list[Grid]:
         rows = _rows(sheet)
         if top := list(islice(rows, HEADER_SEARCH)):
             at, fit = find_header([cells for _, cells in top], judge)
-            header = top[at][1]
-            body = _padded(chain(top[at + 1 :], rows), len(header))
+            header, below = top[at][1], top[at + 1 :]
+            if not (needs_header or fit) and lacks_header([cells for _, cells in top[at:]]):
+                header, below = unnamed(len(header)), top[at:]
+            body = _padded(chain(below, rows), len(header))
             sheets.append((fit, Grid(header, body, sheet.title)))
     if not sheets:
         return []
