@@ -35,6 +35,7 @@ def main(data: Path) -> None:
         show(f"Ads, {name}, test", ads(data / "events" / name))
         show(f"Ads, {name}, earlier cuts", Ads.fit(data / "events" / name).evaluate())
     show("Grocery, test", grocery(data / "logs/grocery"))
+    show("Grocery, test, items without events", new_items(data / "logs/grocery"))
 
 
 def grocery(folder: Path) -> pd.DataFrame:
@@ -51,6 +52,29 @@ def grocery(folder: Path) -> pd.DataFrame:
         recalls = [metrics.recall(lists[user], items) for user, items in due.items() if items]
         rows.append((new, *metrics.mean_and_error(recalls), len(recalls)))
     return pd.DataFrame(rows, columns=["new", "recall_at_10", "error", "households"])
+
+
+def new_items(folder: Path) -> pd.DataFrame:
+    """Recall@10 among a tenth of the items, whose events are hidden."""
+    events, items, answers = (
+        pd.read_parquet(folder / f"{name}.parquet").astype({"item_id": "str"})
+        for name in ("events", "items", "answers")
+    )
+    hidden = items.sample(frac=0.1, random_state=0)
+    events = events[~events["item_id"].isin(hidden["item_id"])]
+    engine = Items.fit({"events": events, "items": items})
+    table = engine.recommend(all_users=True, among=hidden[["item_id"]])
+    lists = table.groupby("user_id")["item_id"].agg(list)
+    own = events.merge(items, on="item_id").groupby("user_id")["category"].unique()
+    wanted = answers.merge(hidden, on="item_id").groupby("user_id")["item_id"].agg(set)
+    recalls: dict[str, list[float]] = {"default": [], "random, of own categories": []}
+    for user in wanted.index.intersection(own.index):
+        recalls["default"].append(metrics.recall(lists[str(user)], wanted[user]))
+        pool = hidden["item_id"][hidden["category"].isin(own[user])]
+        hits = pool.isin(wanted[user]).sum() * metrics.K / max(len(pool), metrics.K)  # expected
+        recalls["random, of own categories"].append(hits / min(len(wanted[user]), metrics.K))
+    rows = [(name, *metrics.mean_and_error(own), len(own)) for name, own in recalls.items()]
+    return pd.DataFrame(rows, columns=["method", "recall_at_10", "error", "households"])
 
 
 def empty_handed(path: Path) -> pd.DataFrame:

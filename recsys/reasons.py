@@ -32,6 +32,9 @@ _WORDING: dict[str, Callable[[Reason], str]] = {
     # Items.
     "chosen": lambda r: "chosen once before" if r["times"] == 1 else f"chosen {r['times']} times",
     "goes_with": lambda r: f"goes with {r['name']}",
+    "resembles": lambda r: f"resembles {r['name']}",
+    "new_item": lambda r: "new item",
+    "praised": lambda r: 'praised for {theme}: "{quote}" [{review_id}]'.format(**r),
     "looked_at": lambda r: "others have looked at it",
     # Ads.
     "cold_start": lambda r: "cold start",

@@ -39,6 +39,7 @@ class RecommendParameters(_Recommendation):
     all_users: bool = False
     new: bool = False
     exclude: list[str] = Field([], description="Item ids.")
+    among: list[str] = Field([], description="Item ids. Only these are ranked.")
     category: str | None = None
 
 
@@ -49,6 +50,7 @@ class AdsParameters(_Recommendation):
 
     user: str
     category: str
+    among: list[str] = Field([], description="Ad ids. Only these are ranked.")
 
 
 class CitiesParameters(_Recommendation):

@@ -8,7 +8,8 @@ from dataclasses import replace
 
 import pandas as pd
 
-from corpora.cells.values import refuse, whole
+from corpora.cells.quantities import read_quantities
+from corpora.cells.values import fold, is_missing, refuse, whole
 from corpora.layouts import availability, feedback, headerless
 from corpora.layouts.layout import Layout, ids_of, names_of, with_ids
 from corpora.reading.sources import Reading
@@ -20,6 +21,10 @@ _ITEM = f"parent_asin asin sku isbn {ids_of(_ITEMS)} iid"
 _NAME = f"{names_of(_ITEMS)} title"
 _CATEGORY = """category_id category_name item_category product_category main_category category_code
     genre genres categories department"""
+_QUANTITY = f"""{feedback.ROLES["quantity"]} units plays play_count listens listen_count scrobbles
+    count hours hours_played playtime playtime_forever author.playtime_forever minutes_played
+    ms_played watch_time amount weight"""
+_DESCRIPTION = "product_description item_description summary overview synopsis body_html about"
 _LISTED = r"""(?:[\w.:-]+|"[^",]*"|'[^',]*')"""
 _LIST = rf"\[\s*(?:{_LISTED}\s*(?:,\s*{_LISTED}\s*)*,?\s*)?\]|"
 
@@ -31,7 +36,20 @@ def _events(table: pd.DataFrame, reading: Reading) -> pd.DataFrame:
     if (table["name"] != "").any() and _names_vary(table):
         log.info("The column %r names no item, and is ignored.", table.attrs["columns"]["name"])
         table = table.assign(name="")
-    return feedback.parse(table, reading)
+    return feedback.parse(table, reading, _quantities(table))
+
+
+def _quantities(table: pd.DataFrame) -> pd.Series:
+    """Where most are negative, as payments are on a statement, the others are the refunds."""
+    quantities = read_quantities(table["quantity"])
+    if (unread := quantities.isna() & (table["quantity"] != "")).any():
+        unread[unread] = ~is_missing(table["quantity"][unread])
+    if unread.any():
+        template = "%s: cells of %r that hold no quantity, and count as typical: %s, as in line %d."
+        source, column = table.attrs["source"], table.attrs["columns"]["quantity"]
+        log.warning(template, source, column, f"{unread.sum():,}", unread.idxmax())
+    spent = fold(table.attrs["columns"].get("quantity")) == "amount" and quantities.median() < 0
+    return -quantities if spent else quantities
 
 
 def _names_vary(table: pd.DataFrame) -> bool:
@@ -58,7 +76,7 @@ def _messages(table: pd.DataFrame, _: Reading) -> pd.DataFrame:
 EVENTS = Layout(
     "events",
     {"user_id": feedback.USER, "item_id": f"{_ITEM} {_NAME}", **feedback.ROLES}
-    | {"name": f"{_NAME} description", "category": _CATEGORY},
+    | {"quantity": _QUANTITY, "name": f"{_NAME} description", "category": _CATEGORY},
     ("user_id", "item_id"),
     _events,
     details=("name", "category", "outcome"),
@@ -68,20 +86,35 @@ EVENTS = Layout(
 ITEMS = Layout(
     "items",
     {"item_id": f"{_ITEM} id", "name": f"{_NAME} description", "category": _CATEGORY}
-    | availability.ROLES,
+    | {"description": _DESCRIPTION, **availability.ROLES},
     ("item_id",),
     _items,
     key=("item_id",),
     any_id="item_id",
     guess=headerless.roles_in_list,
 )
-EXCLUSIONS = Layout(
-    "exclusions",
+ITEM_LIST = Layout(
+    "item list",
     {"user_id": feedback.USER, "item_id": f"{_ITEM} id text"},
     ("item_id",),
     any_id="item_id",
 )
-LOG = (EVENTS, ITEMS)
+# These two come from a review model.
+REVIEWED = Layout(
+    "reviewed_products",
+    dict.fromkeys(("item_id", "name", "category"), ""),
+    ("item_id",),
+    key=("item_id",),
+    by_columns=False,
+)
+PRAISE = Layout(
+    "praised_themes",
+    dict.fromkeys(("item_id", "theme", "quote", "review_id"), ""),
+    ("item_id", "theme"),
+    key=("item_id", "theme"),
+    by_columns=False,
+)
+LOG = (EVENTS, ITEMS, REVIEWED, PRAISE)
 
 MESSAGES = Layout(
     "user_messages", {"user_id": "", "ads": ""}, ("user_id", "ads"), _messages, by_columns=False
@@ -100,14 +133,14 @@ ADS = (
 )
 
 
-def read_exclusions(source: Source, reading: Reading) -> pd.DataFrame:
+def read_item_list(source: Source, reading: Reading) -> pd.DataFrame:
     """`item_id` and `user_id`, which is empty for everyone. A list of ids may have no header."""
-    chunks = list(read_chunks(source, lambda names: EXCLUSIONS.fit(names, {}), reading))
+    chunks = list(read_chunks(source, lambda names: ITEM_LIST.fit(names, {}), reading))
     table = pd.concat(chunks)
-    if len(table.columns) == 1 and not EXCLUSIONS.recognise(table.columns, {}):
+    if len(table.columns) == 1 and not ITEM_LIST.recognise(table.columns, {}):
         chunks = [pd.DataFrame({"item_id": [*table.columns, *table.iloc[:, 0]]}, dtype=object)]
         chunks[0].attrs = table.attrs
-    return EXCLUSIONS.read(chunks, {}, reading)
+    return ITEM_LIST.read(chunks, {}, reading)
 
 
 def write_list(ids: Iterable[str]) -> str:

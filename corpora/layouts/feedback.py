@@ -13,7 +13,7 @@ from corpora.cells import scales
 from corpora.cells.dates import DateReader
 from corpora.cells.ratings import read_ratings
 from corpora.cells.scales import FIVE, Scale
-from corpora.cells.values import fold, numbers, refuse
+from corpora.cells.values import fold, refuse
 from corpora.errors import InputError, unknown
 from corpora.layouts.days import read_days, spell_day
 from corpora.layouts.event_names import Meaning, meaning_of
@@ -77,7 +77,7 @@ class Meanings:
         return meaning_of(name)
 
 
-def parse(table: pd.DataFrame, reading: Reading) -> pd.DataFrame:
+def parse(table: pd.DataFrame, reading: Reading, quantity: pd.Series) -> pd.DataFrame:
     """`time` in days since 1970, `rating` as it stands, and `stars` where it states its scale.
 
     `attrs` gains the `date_order`, if that is certain.
@@ -93,7 +93,7 @@ def parse(table: pd.DataFrame, reading: Reading) -> pd.DataFrame:
         time=read_days(table, dates),
         rating=ratings["bare_rating"],
         stars=ratings["stars"],
-        quantity=numbers(table, "quantity"),
+        quantity=quantity,
     )
     table.attrs["date_order"] = dates.orders[0] if len(dates.orders) == 1 else None
     return table

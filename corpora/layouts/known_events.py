@@ -12,7 +12,7 @@ from corpora.layouts.days import DAY, read_days
 from corpora.reexports import MOST, one_to_one, same_rows
 
 _OPTIONAL = ("time", "order_id", "quantity")  # an export may lack them, and still have the events
-_USERS = ("user_id", "customer_id", "user")
+USER_ROLES = ("user_id", "customer_id", "user")
 LAST_DAY = 3e6  # from 1970, about the year 10000. A greater time is some other count.
 
 Pairing = Callable[[pd.DataFrame, pd.DataFrame], pd.DataFrame]
@@ -71,17 +71,19 @@ def _by_order(held: pd.DataFrame, given: pd.DataFrame) -> pd.DataFrame:
 def _described(table: pd.DataFrame) -> pd.DataFrame:
     """Each row's `content` and `time`, that time as `written`, and whether it is `stamped`."""
     table = table.reset_index(drop=True)
-    for role in table.filter(_USERS):  # an e-mail address is the same in any letter case
+    for role in table.filter(USER_ROLES):  # an e-mail address is the same in any letter case
         table[role] = table[role].mask(table[role].str.contains("@"), table[role].str.lower())
     time, order = (table.get(role, pd.Series("", table.index)) for role in ("time", "order_id"))
-    content = table.drop(columns="time", errors="ignore")
+    stamped, content = _filled(time) | _filled(order), table.drop(columns="time", errors="ignore")
+    if "quantity" in content:  # a running total of plays grows from one export to the next
+        content["quantity"] = content["quantity"].where(stamped, np.sign(content["quantity"]))
     return pd.DataFrame(
         {
             "content": pd.util.hash_pandas_object(content, index=False),
             "time": _moments(time),
             "written": pd.util.hash_pandas_object(time, index=False),
             "ordered": _filled(order),
-            "stamped": _filled(time) | _filled(order),
+            "stamped": stamped,
         }
     )
 

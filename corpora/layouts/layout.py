@@ -149,6 +149,7 @@ class Layout:
 
     def joined(self, old: pd.DataFrame, new: pd.DataFrame) -> pd.DataFrame:
         """With the rows that `old` lacks. In one that it has, the new filled cells prevail."""
+        old = old.assign(**{role: "" for role in new if role not in old})  # an earlier release's
         both = pd.concat([old, new], ignore_index=True)
         if self.key:
             keys = both[list(self.key)]

@@ -57,7 +57,8 @@ def _venues(table: pd.DataFrame, _: Reading) -> pd.DataFrame:
 
 
 def _visits(table: pd.DataFrame, reading: Reading) -> pd.DataFrame:
-    return feedback.parse(with_ids(table, "user_id", "venue_id"), reading)
+    table = with_ids(table, "user_id", "venue_id")
+    return feedback.parse(table, reading, numbers(table, "quantity"))
 
 
 VISITS = Layout(

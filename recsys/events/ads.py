@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -12,10 +13,11 @@ from corpora.layouts.events import ADS, PAIRS, write_list
 from corpora.layouts.table_sets import require
 from opinion.answers.answer import Answer
 from opinion.arrays import Array
-from recsys.addresses import hash_notices, respelled
+from recsys.addresses import as_stored, hash_notices, respelled
 from recsys.base import as_table
 from recsys.events.engine import Events, is_trending, trending
 from recsys.events.history import History
+from recsys.events.item_lookup import ItemList
 from recsys.events.signals import Candidates, LeaveOut, Query
 from recsys.reasons import Reason, reason
 
@@ -27,12 +29,16 @@ class Ads(Events):
     by_category = True
     relating = False  # ads are too short-lived for it, and it measured no better
 
-    def answer(self, user: str, category: str, *, top: int = 10) -> Answer:
-        query = Query(self._user(as_id(user)), self._categories(as_id(category)), LeaveOut.JUDGED)
+    def answer(self, user: str, category: str, *, among: ItemList = (), top: int = 10) -> Answer:
+        user, given = as_stored(as_id(user), self.users), self._lookup.listed(among, "rank")
+        query = Query(self._user(user), self._categories(as_id(category)), LeaveOut.JUDGED)
+        query = replace(query, among=given.of(user)) if given else query
         found, chosen, scores = self._ranked(query, check_top(top))
         reasons = [[reason("cold_start")] * found.cold + self._reasons(found, at) for at in chosen]
         ids = self.items.index[found.items[chosen]]
-        return Answer(self._result(ids, scores, reasons, found.cold))
+        return Answer(
+            self._result(ids, scores, reasons, found.cold), given.notices if given else []
+        )
 
     recommend = as_table(answer)
 

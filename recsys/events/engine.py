@@ -16,6 +16,8 @@ from recsys.addresses import as_stored
 from recsys.base import Recommender, best
 from recsys.events import tuning
 from recsys.events.history import History
+from recsys.events.item_lookup import ItemLookup
+from recsys.events.migration import upgraded
 from recsys.events.signals import SHORTLIST, Candidates, Categories, LeaveOut, Own, Query, Signals
 from recsys.events.snapshot import TRENDING_LIVES, Snapshot, as_matrix
 from recsys.events.tuning import Past
@@ -29,7 +31,7 @@ ONE_HORIZON = int(TRENDING_LIVES.searchsorted(1))
 
 class Events(Recommender):
     by_category: ClassVar[bool]  # whether every query names a category
-    relating: ClassVar[bool]  # whether the blend has learned item-to-item weights
+    relating: ClassVar[bool]  # whether items are related, by learned weights and by their content
 
     @abstractmethod
     def _had(self, history: History) -> list[LeaveOut]:
@@ -38,13 +40,16 @@ class Events(Recommender):
     @abstractmethod
     def _baselines(self) -> dict[str, Callable[[Candidates], Array]]: ...
 
+    def _now(self, notify: bool) -> Past:
+        return Past.whole(History.of(self.tables, self.settings.meanings, notify), self.relating)
+
     def _learn(self) -> State:
-        now = Past(self.relating, History.of(self.tables, self.settings.meanings, notify=True))
+        now = self._now(notify=True)
         had = self._had(now.history)
         blends = {one: tuning.tune(now, one, self.by_category) for one in dict.fromkeys(had)}
         return {
             "users": now.history.users.to_frame(index=False, name="user_id"),
-            "items": now.history.items.reset_index(),
+            "items": now.history.items[["name", "category", "enabled"]].reset_index(),
             "had": np.array(had),
             "blends": np.stack([blends[one] for one in had]),
             **now.signals.snapshot.state(),
@@ -61,7 +66,15 @@ class Events(Recommender):
 
     @cached_property
     def signals(self) -> Signals:
-        return Signals(Snapshot.from_state(self.learned), self.items)
+        return Signals(Snapshot.from_state(self._state), self.items)
+
+    @cached_property
+    def _state(self) -> State:
+        return upgraded(self.learned)
+
+    @cached_property
+    def _lookup(self) -> ItemLookup:
+        return ItemLookup(self.items, self.users)
 
     def _user(self, name: str) -> int:
         """Strangers share the one number that has no events."""
@@ -92,17 +105,29 @@ class Events(Recommender):
         """The candidates, the positions of the best, and their scores."""
         found = self.signals.candidates(query, max(top, SHORTLIST))
         if self.method == "default":
-            scores = tuning.blend(
-                found, self.learned["blends"][self.learned["had"] == query.had][0]
-            )
+            scores = self._blended(found, query, top)
         else:
             scores = self._baselines()[self.method](found)
-        chosen = best(scores, top)
-        return found, chosen, scores[chosen]
+        return found, *best_among(found, scores, query, top)
+
+    def _blended(self, found: Candidates, query: Query, top: int) -> Array:
+        """A new item has no signals. It scores what would give it its share of the user's choices.
+
+        Under the blend, an item's share is the exponential of its score, over the sum for all.
+        """
+        weights = self._state["blends"][self._state["had"] == query.had][0]
+        scores = tuning.blend(found, weights)
+        if (new := found.share > 0).any():
+            usual = found
+            if query.excluded.size or query.among is not None or top > SHORTLIST:
+                usual = self.signals.candidates(Query(query.user, query.categories, query.had))
+            known = tuning.blend(usual, weights)[usual.share == 0]
+            scores[new] = np.log(found.share[new]) + np.logaddexp.reduce(known if known.size else 0)
+        return scores
 
     def _evaluation(self, new: bool, known_users: bool) -> pd.DataFrame:
         """Over the last windows, each unseen by what predicts it, tuning included."""
-        now = Past(self.relating, History.of(self.tables, self.settings.meanings, notify=False))
+        now = self._now(notify=False)
         had, windows = self._had(now.history)[int(new)], now.windows(EVALUATION_WINDOWS)
         rankers: dict[Past, dict[str, Ranker]] = {}
         results: dict[str, list[tuple[list[int], set[int]]]] = {}
@@ -145,6 +170,13 @@ class Events(Recommender):
         simple = {"default": lambda found: tuning.blend(found, weights), **self._baselines()}
         rankers = {name: among_candidates(scorer) for name, scorer in simple.items()}
         return rankers | {name: among_all(scorer) for name, scorer in rivals(likes).items()}
+
+
+def best_among(found: Candidates, scores: Array, query: Query, top: int) -> tuple[Array, Array]:
+    """The positions of the best candidates that the query allows, and their scores."""
+    allowed = True if query.among is None else np.isin(found.items, query.among)
+    chosen = best(np.where(allowed, scores, -np.inf), top)
+    return chosen, scores[chosen]
 
 
 def trending(found: Candidates) -> Array:

@@ -11,7 +11,7 @@ from corpora.errors import InputError
 from corpora.layouts import feedback
 from corpora.layouts.days import spell_day, today
 from corpora.layouts.event_names import Meaning
-from corpora.layouts.events import EVENTS, ITEMS, MESSAGES
+from corpora.layouts.events import EVENTS, ITEMS, MESSAGES, PRAISE, REVIEWED
 from corpora.layouts.feedback import Meanings
 from corpora.layouts.table_sets import Tables, require
 from opinion.arrays import Array, sort_key
@@ -25,6 +25,7 @@ OWN_WINDOW = 0.15  # of each user's events, where time gives no window or too fe
 REPEATS = 0.01  # of the likes, below which a repeat is an accident
 STRAYS = 0.01  # of the events may lie apart from the rest
 STRAY_GAP = 3  # times the longest pause among the rest
+TEXTS = ["name", "category", "description", "praise"]
 
 log = logging.getLogger(__name__)
 
@@ -34,8 +35,8 @@ class History:
     """Users and items are positions in `users` and `items`."""
 
     users: pd.Index
-    items: pd.DataFrame  # by id: name, category, enabled
-    events: pd.DataFrame  # time (in days), user, item, meaning, and the number of their pair
+    items: pd.DataFrame  # by id: the `TEXTS`, and `enabled`
+    events: pd.DataFrame  # time (in days), user, item, their pair, meaning, confidence
     dated: bool  # if not, the times are drawn by chance, and serve only to cut windows
     horizon: float  # the length of a window, and the unit of all half-lives
     goal: Meaning  # to predict: likes or, in a log that has none, whatever is no dislike
@@ -47,15 +48,20 @@ class History:
             raise InputError("{} has no events.", table.attrs.get("source", "The log"))
         table = _without_strays(table, notify)
         rows = table[["user_id", "item_id", "time"]].assign(
-            meaning=feedback.judge(table, meanings, notify)
+            meaning=feedback.judge(table, meanings, notify),
+            confidence=_confidence(table["quantity"]),
         )
         if MESSAGES.name in tables:
-            rows = pd.concat([rows, tables[MESSAGES.name].assign(meaning=np.int8(Meaning.LIKE))])
+            liked = {"meaning": np.int8(Meaning.LIKE), "confidence": np.float32(1)}
+            rows = pd.concat([rows, tables[MESSAGES.name].assign(**liked)])
         user, users = rows["user_id"].factorize(sort=True)
         item, ids = rows["item_id"].factorize()
-        items = _catalogue(table, tables.get(ITEMS.name), ids)
+        items = _catalogue(table, tables, ids)
         numbers = {"user": user, "item": items.index.get_indexer(ids)[item]}
-        events = pd.DataFrame(numbers, dtype=np.int32).assign(meaning=rows["meaning"].to_numpy())
+        events = pd.DataFrame(numbers, dtype=np.int32)
+        events = events.assign(
+            **{name: rows[name].to_numpy() for name in ("meaning", "confidence")}
+        )
         dated = rows["time"].nunique() > 1
         time = rows["time"].fillna(UNDATED).to_numpy() if dated else _by_chance(events)
         events = _in_order(events.assign(time=time))
@@ -112,14 +118,27 @@ def _ranks(values: Array) -> Array:
     return np.unique(values, return_inverse=True)[1].astype(np.int32)
 
 
-def _catalogue(log_rows: pd.DataFrame, listed: pd.DataFrame | None, ids: pd.Index) -> pd.DataFrame:
-    """Every item, with what the list says of it or else the log's latest row."""
+def _confidence(quantity: pd.Series) -> pd.Series:
+    """1 for the median quantity or none, a half at the least, and half more for each doubling.
+
+    This is the logarithmic confidence of Hu, Koren and Volinsky (2008), free of any unit.
+    """
+    typical = quantity[quantity > 0].median()
+    return ((1 + np.log2(1 + quantity.abs() / typical)) / 2).fillna(1).astype(np.float32)
+
+
+def _catalogue(log_rows: pd.DataFrame, tables: Tables, ids: pd.Index) -> pd.DataFrame:
+    """Every item, with what the list says of it, or else the log's latest row, or its reviews."""
     said = log_rows[(log_rows["name"] != "") | (log_rows["category"] != "")]
     said = said.sort_values(["time", "name", "category"])[["item_id", "name", "category"]]
-    described = pd.concat([said, listed, pd.DataFrame({"item_id": ids})])
+    sources = [tables.get(REVIEWED.name), said, tables.get(ITEMS.name)]
+    if PRAISE.name in tables:
+        praise = tables[PRAISE.name].groupby("item_id")["theme"].agg(" ".join)
+        sources.append(praise.reset_index(name="praise"))
+    described = pd.concat([*sources, pd.DataFrame({"item_id": ids})])
     items = described.replace("", None).groupby("item_id").last()
     enabled = items["enabled"].ne(0) if "enabled" in items else True
-    return items[["name", "category"]].astype("str").fillna("").assign(enabled=enabled)
+    return items.reindex(columns=TEXTS).astype("str").fillna("").assign(enabled=enabled)
 
 
 def _without_strays(table: pd.DataFrame, notify: bool) -> pd.DataFrame:
@@ -163,7 +182,8 @@ def _horizon(time: Array) -> float:
 
 def _by_chance(events: pd.DataFrame) -> Array:
     """From 0 to 1, whatever the order of the rows. A dislike stays the last word on its item."""
-    repeat = events.groupby(["user", "item", "meaning"]).cumcount()
-    drawn = pd.util.hash_pandas_object(events.assign(repeat=repeat), index=False) / 2.0**64
+    event = ["user", "item", "meaning"]
+    repeat = events.sort_values("confidence", kind="stable").groupby(event).cumcount()
+    drawn = pd.util.hash_pandas_object(events[event].assign(repeat=repeat), index=False) / 2.0**64
     latest = drawn.groupby([events["user"], events["item"]]).transform("max")
     return drawn.mask(events["meaning"] == Meaning.DISLIKE, latest).to_numpy()

@@ -1,36 +1,38 @@
 """Items for each user of any log, and items like a given one."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
-from os import PathLike
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from corpora.cells.values import as_id
-from corpora.errors import InputError, check_top, unknown
+from corpora.errors import InputError, check_top
 from corpora.layouts.event_names import Meaning
-from corpora.layouts.events import LOG, read_exclusions
+from corpora.layouts.events import LOG, PRAISE
+from corpora.layouts.table_sets import Data, Found
 from corpora.messages import Caution, Notice, Parameter
 from corpora.reading.sources import Reading
-from corpora.reading.tables import Source
+from corpora.schemas.review_columns import Chosen
 from opinion.answers.answer import Answer
 from opinion.arrays import Array
-from recsys.addresses import as_stored, hash_notices, stored_ids
-from recsys.base import Texts, as_table, best, ids_in
-from recsys.events.engine import Events, is_trending, trending
+from recsys.addresses import as_stored, hash_notices
+from recsys.base import Texts, as_table, best
+from recsys.events.content import RESEMBLING
+from recsys.events.engine import Events, best_among, is_trending, trending
 from recsys.events.history import History
+from recsys.events.item_lookup import ItemList, Listed
+from recsys.events.praise import Praise, tables_of
 from recsys.events.signals import OWN_LIVES, SHORTLIST, Candidates, LeaveOut, Own, Query
 from recsys.events.snapshot import STRENGTH
 from recsys.reasons import Reason, reason
-
-Exclusions: TypeAlias = Source | Sequence[Source]
+from recsys.review_models import with_models_read
 
 LASTING = int(OWN_LIVES.searchsorted(4))
 # In a list of similar items, beside the learned weights, whose best is 1.
-WALKED, SAME_CATEGORY, POPULAR = 0.1, 0.05, 0.01
+WALKED, RESEMBLES, SAME_CATEGORY, POPULAR = 0.1, 0.1, 0.05, 0.01
 TELLING = 0.1  # of the best related item's score, from which a reason names the cause
 
 
@@ -55,39 +57,45 @@ class Items(Events):
         like: Texts = (),
         all_users: bool = False,
         new: bool = False,
-        exclude: Exclusions = (),
+        exclude: ItemList = (),
+        among: ItemList = (),
         category: str | None = None,
         top: int = 10,
     ) -> Answer:
         """For one `user`, for `all_users`, for whoever would `like` some items, or for anyone.
 
-        `exclude` has ids, or `Path`s or tables of `item_id` and perhaps `user_id`.
+        `exclude` and `among` have ids, or `Path`s or tables of `item_id` and perhaps `user_id`.
         """
         check_top(top)
         user = None if user is None else as_id(user)
-        liked = [self._item(name) for name in self._ids(like)]
+        liked = self._lookup.positions(like)
         if (user is not None) + bool(liked) + all_users > 1:
             choices = map(Parameter, ("user", "like", "all_users"))
             raise InputError("Choose one of {}, {} and {}.", *choices)
-        barred, notices = self._excluded(exclude)
+        barred = self._lookup.listed(exclude, "exclude") or Listed({}, [])
+        given = self._lookup.listed(among, "rank")
+        notices = [*barred.notices, *(given.notices if given else ())]
         where = () if category is None else self._categories(as_id(category))
-        query = Query(
-            len(self.users), where, LeaveOut(self.learned["had"][int(new)]), barred.pop("")
-        )
-        stored = None if user is None else as_stored(user, self.users)
-        users: Sequence[str | None] = [stored]
-        if all_users:
-            users = sorted(self.users, key=lambda name: self.spellings.get(name, name))
+        had = LeaveOut(self.learned["had"][int(new)])
+
+        def query(name: str | None) -> Query:
+            candidates = given.of(name) if given else None
+            return Query(self._user(name or ""), where, had, barred.of(name), candidates)
+
+        if liked:
+            rows = self._similar(np.array(liked), query(None), top)
+        elif all_users:
+            rows = []
+            for name in sorted(self.users, key=lambda name: self.spellings.get(name, name)):
+                rows += self._for_user(self.spellings.get(name, name), query(name), top)
             notices += hash_notices(self.users.to_series(), self.spellings)
-        elif user is not None and stored not in self.users:
-            template = "User {user!r} is not in the log, so this is the list for anyone."
-            notices.append(Caution("unknown_user", template, user=user))
-        rows = self._similar(liked, query, top) if liked else []
-        for name in [] if liked else users:
-            excluded = np.append(query.excluded, barred.get(name or "", query.excluded[:0]))
-            theirs = replace(query, user=self._user(name or ""), excluded=excluded)
-            shown = self.spellings.get(name or "", name) if all_users else user
-            rows += self._for_user(shown, theirs, top)
+        else:
+            stored = None if user is None else as_stored(user, self.users)
+            rows = self._for_user(user, query(stored), top)
+            notices += _left_out(query(stored), len(rows), top)
+            if user is not None and stored not in self.users:
+                template = "User {user!r} is not in the log, so this is the list for anyone."
+                notices.append(Caution("unknown_user", template, user=user))
         if not rows:
             notices.append(Caution("nothing_left", "No item is left to recommend."))
         return Answer(self._frame(rows), notices)
@@ -99,6 +107,17 @@ class Items(Events):
         table = self._evaluation(new, known_users=True)
         first = ["method", "recall_at_10", "recall_error"]
         return table[first + [name for name in table if name not in first]]
+
+    @classmethod
+    def _read(
+        cls, data: Data | None, columns: Chosen, reading: Reading, before: Chosen | None = None
+    ) -> Found:
+        return super()._read(with_models_read(data, tables_of), columns, reading, before)
+
+    def _known(self, table: str) -> pd.DataFrame | None:
+        """A review model's praise replaces the earlier, whose reviews may have been removed."""
+        known = super()._known(table)
+        return known[:0] if table == PRAISE.name and known is not None else known
 
     def _had(self, history: History) -> list[LeaveOut]:
         once = LeaveOut.JUDGED if history.goal is Meaning.LIKE else LeaveOut.TOUCHED
@@ -120,33 +139,46 @@ class Items(Events):
         own = Own.of(self.signals.snapshot, query.user)
         return self._rows(name, found, chosen, scores, own)
 
-    def _similar(self, liked: list[int], query: Query, top: int) -> list[Row]:
-        own = Own(np.array(liked), np.zeros(len(liked)), np.full(len(liked), Meaning.LIKE))
+    def _similar(self, liked: Array, query: Query, top: int) -> list[Row]:
+        own, signals = Own.liking(liked), self.signals
         query, most = replace(query, had=LeaveOut.TOUCHED), max(top, SHORTLIST)
-        found, kinds = self.signals.candidates(query, most, own), self.signals.category
-        if not found.personal.any() and not query.categories and kinds[liked[0]] >= 0:
-            found = self.signals.candidates(
-                replace(query, categories=(kinds[liked[0]],)), most, own
-            )
+        close, popular = signals.resemblance.closeness(liked), signals.snapshot.crowd.fans
+        merit = close + POPULAR * popular / popular.max(initial=1)
+        allowed = (close > 0) & signals.offered(np.arange(len(close)), query.categories)
+        closest = best(np.where(allowed, merit, -np.inf), most + len(liked) + len(query.excluded))
+        found, kinds = signals.candidates(query, most, own, closest), signals.category
+        alone = not (found.personal.any() or (close[found.items] >= RESEMBLING).any())
+        if alone and not query.categories and query.among is None and kinds[liked[0]] >= 0:
+            found = signals.candidates(replace(query, categories=(kinds[liked[0]],)), most, own)
         scores = (
             found.related
             + WALKED * found.together / found.together.max(initial=1e-9)
+            + RESEMBLES * close[found.items]
             + SAME_CATEGORY * np.isin(kinds[found.items], kinds[liked][kinds[liked] >= 0])
             + POPULAR * trending(found) / trending(found).max(initial=1e-9)
         )
-        chosen = best(scores, top)
-        return self._rows(None, found, chosen, scores[chosen], own)
+        each = np.stack([signals.resemblance.closeness(one)[found.items] for one in liked[:, None]])
+        resembled = np.where(each.max(axis=0) >= RESEMBLING, liked[each.argmax(axis=0)], -1)
+        found = replace(found, resembled=resembled)
+        return self._rows(None, found, *best_among(found, scores, query, top), own)
 
     def _rows(
         self, user: str | None, found: Candidates, chosen: Array, scores: Array, own: Own
     ) -> list[Row]:
         items, personal = found.items[chosen], found.personal[chosen]
-        causes = self.signals.snapshot.weights.main_causes(*own.taste(), items)
+        had, strengths = own.taste()
+        causes = self.signals.snapshot.weights.main_causes(had, strengths, items)
         walked = (found.together[chosen] > 0) & (found.related[chosen] < TELLING)
         causes = np.where(walked, found.via[chosen], np.where(found.related[chosen], causes, -1))
+        reasons = [
+            self._reasons(found, at, cause) for at, cause in zip(chosen, causes, strict=True)
+        ]
+        if self._praise is not None:
+            praised = self._praise.reasons(items, had[strengths > 0])
+            reasons = [first + more for first, more in zip(reasons, praised, strict=True)]
         return [
-            Row(user, n + 1, items[n], scores[n], self._reasons(found, at, causes[n]), ~personal[n])
-            for n, at in enumerate(chosen)
+            Row(user, n + 1, items[n], scores[n], reasons[n], ~personal[n])
+            for n in range(len(items))
         ]
 
     def _reasons(self, found: Candidates, at: int, cause: int) -> list[Reason]:
@@ -154,14 +186,26 @@ class Items(Events):
         if likes:
             return [reason("chosen", times=likes)]
         reasons = [reason("viewed", views=views)] * bool(views)
+        if found.share[at] > 0:
+            reasons.append(reason("new_item"))
         if cause >= 0:
-            id_, name = self._item_id(cause), self.items["name"].iloc[cause]
-            reasons.append(reason("goes_with", item_id=id_, name=name or id_))
+            reasons.append(self._naming("goes_with", cause))
+        elif found.resembled[at] not in (-1, found.items[at]):
+            reasons.append(self._naming("resembles", found.resembled[at]))
         if is_trending(found, at):
             reasons.append(reason("trending"))
         if fans:
             reasons.append(reason("fans", people=fans))
-        return reasons or [reason("looked_at")]
+        return reasons or [reason("looked_at" if found.trending[at].any() else "nothing")]
+
+    def _naming(self, kind: str, item: int) -> Reason:
+        id_ = self._item_id(item)
+        return reason(kind, item_id=id_, name=self.items["name"].iloc[item] or id_)
+
+    @cached_property
+    def _praise(self) -> Praise | None:
+        given = PRAISE.name in self.tables
+        return Praise(self.tables[PRAISE.name], self.items.index) if given else None
 
     def _frame(self, rows: list[Row]) -> pd.DataFrame:
         user, rank, item, score, reasons, fallback = zip(*rows, strict=True) if rows else [()] * 6
@@ -171,50 +215,13 @@ class Items(Events):
         table.insert(0, "user_id", pd.array(user, "str"))
         return table.assign(rank=np.array(rank, int))
 
-    def _ids(self, given: Texts) -> list[str]:
-        return ids_in(given, lambda name: self._called(name).size)
 
-    def _called(self, name: str) -> Array:
-        """The item with this id, or those with this name."""
-        if (stored := as_stored(name, self.items.index)) in self.items.index:
-            return np.array([self.items.index.get_loc(stored)])
-        return self._by_name.get(name.lower(), np.zeros(0, int))
-
-    @cached_property
-    def _by_name(self) -> dict[str, Array]:
-        return self.items.groupby(self.items["name"].replace("", None).str.lower()).indices
-
-    def _item(self, name: str) -> int:
-        if not (found := self._called(name)).size:
-            raise unknown("item", name, [*self.items.index, *filter(None, self.items["name"])])
-        if len(found) > 1:
-            ids = self.items.index[found[:10]].tolist()
-            raise InputError("Several items are called {!r}. Give an id: {}.", name, ids)
-        return int(found[0])
-
-    def _excluded(self, given: Exclusions) -> tuple[dict[str, Array], list[Notice]]:
-        """The items to leave out, by user. Those under "" are for everyone."""
-        entries = (
-            given
-            if isinstance(given, list | tuple | set | np.ndarray | pd.Series | pd.Index)
-            else [given]
-        )
-        pairs: list[tuple[str, str]] = []
-        for entry in entries:
-            if isinstance(entry, PathLike | pd.DataFrame):
-                table = read_exclusions(entry, Reading())
-                users = table["user_id"].where(
-                    table["user_id"].isin(self.users), stored_ids(table["user_id"])
-                )
-                pairs += zip(users, table["item_id"], strict=True)
-            else:
-                pairs += [("", name) for name in self._ids(as_id(entry))]
-        called = {name: self._called(name) for name in {name: 0 for _, name in pairs}}
-        barred: dict[str, list[int]] = {"": []}
-        for user, name in pairs:
-            barred.setdefault(user, []).extend(called[name])
-        strange = [name for name, items in called.items() if not items.size]
-        template = "Items to exclude that the log doesn't have: {count:,}, such as {example!r}."
-        facts = {"count": len(strange), "example": next(iter(strange), "")}
-        notices: list[Notice] = [Caution("unknown_items", template, **facts)] if strange else []
-        return {user: np.array(items, int) for user, items in barred.items()}, notices
+def _left_out(query: Query, listed: int, top: int) -> list[Notice]:
+    """For a list that is short of the candidates given."""
+    if query.among is None or listed >= min(top, len(query.among)):
+        return []
+    template = (
+        "Items to rank that are left out: {count:,}. The user has had or dislikes them, "
+        "or they are disabled, excluded or of another category."
+    )
+    return [Notice("left_out", template, count=len(query.among) - listed)]

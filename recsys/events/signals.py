@@ -11,6 +11,7 @@ import pandas as pd
 from corpora.layouts.event_names import Meaning
 from opinion.arrays import Array, positions_in
 from recsys.base import best
+from recsys.events.content import Resemblance
 from recsys.events.snapshot import STRENGTH, Snapshot
 
 REMEMBERED = 4_096  # rankings, one for each choice of categories
@@ -37,6 +38,7 @@ class Query:
     categories: Categories = ()
     had: LeaveOut = LeaveOut.DISLIKED
     excluded: Array = field(default_factory=lambda: np.zeros(0, int))
+    among: Array | None = None  # the only items that may be listed
 
 
 @dataclass(frozen=True)
@@ -46,11 +48,18 @@ class Own:
     items: Array
     ages: Array
     meanings: Array
+    confidences: Array
 
     @classmethod
     def of(cls, snapshot: Snapshot, user: int) -> Self:
         _, items, values = snapshot.events.entries(np.array([user]))
-        return cls(items, values[:, 0], values[:, 1].astype(int))
+        return cls(items, values[:, 0], values[:, 1].astype(int), values[:, 2])
+
+    @classmethod
+    def liking(cls, items: Array) -> Self:
+        """Of someone who has just liked these."""
+        ones = np.ones(len(items), int)
+        return cls(items, np.zeros(len(items)), Meaning.LIKE * ones, ones)
 
     def barred(self, had: LeaveOut) -> Array:
         return self.items[(self.meanings >= had) | (self.meanings == Meaning.DISLIKE)]
@@ -59,13 +68,14 @@ class Own:
         """Each item once, and how much it tells."""
         items, which = np.unique(self.items, return_inverse=True)
         strengths, ages = np.zeros(len(items)), np.minimum(self.ages, 2 * TASTE_LIFE)
-        np.maximum.at(strengths, which, STRENGTH[self.meanings] * 0.5 ** (ages / TASTE_LIFE))
+        each = STRENGTH[self.meanings] * self.confidences * 0.5 ** (ages / TASTE_LIFE)
+        np.maximum.at(strengths, which, each)
         return items, strengths
 
 
 @dataclass(frozen=True)
 class Candidates:
-    """A row for each item. `recent_views`, `recent_likes` and `trending` are by half-life too."""
+    """A row for each item. What is recent, trending or newcomers is by half-life too."""
 
     items: Array
     views: Array
@@ -77,26 +87,36 @@ class Candidates:
     fans: Array
     loyalty: Array
     age: Array
+    newcomers: Array
     together: Array  # the pull of the walk
     via: Array  # the user's item that leads there most
     related: Array  # the learned weights' score, as a share of the best
+    lift: Array  # see `Resemblance.of`
+    resembled: Array  # the user's item that it is most like, or -1
+    share: Array  # of a new item, see `Resemblance.shares`. Others have 0.
     cold: bool  # the user has no event in the category
 
     @property
     def personal(self) -> Array:
         """Whether the user's own events speak for each item."""
-        return self.views + self.likes + self.together + self.related > 0
+        return (self.views + self.likes + self.together + self.related > 0) | (self.resembled >= 0)
 
 
 class Signals:
     def __init__(self, snapshot: Snapshot, items: pd.DataFrame) -> None:
         self.snapshot, self._enabled = snapshot, items["enabled"].to_numpy(bool)
         self.category, self.categories = items["category"].replace("", None).factorize(sort=True)
+        self.resemblance = Resemblance(snapshot.content, snapshot.crowd.trending[:, -1])
         self._leading = lru_cache(REMEMBERED)(self._ranked)
         self._chosen = lru_cache(REMEMBERED_MASKS)(self._of_categories)
 
-    def candidates(self, query: Query, most: int = SHORTLIST, own: Own | None = None) -> Candidates:
-        """`own` stands for the events of the query's user."""
+    def candidates(
+        self, query: Query, most: int = SHORTLIST, own: Own | None = None, also: Array | None = None
+    ) -> Candidates:
+        """The `most` promising items from each source, with those `among` and `also`.
+
+        `own` stands for the events of the query's user.
+        """
         own = own or Own.of(self.snapshot, query.user)
         had, excluded = np.sort(own.barred(query.had)), np.sort(query.excluded)
         barred = np.union1d(had, excluded)
@@ -107,14 +127,18 @@ class Signals:
         reached, pull, via = self._walk(query, own)
         pull = np.where(offered(reached), pull, -np.inf)
         weights, crowd = self.snapshot.weights, self.snapshot.crowd
-        related = weights.scores(*own.taste())
+        taste = own.taste()
+        related = weights.scores(*taste)
         # An exclusion only takes items out. It moves no other item's score.
         rivals = self.offered(weights.items, query.categories)
         rivals &= ~_among(weights.items, had)
         related /= related[rivals].max(initial=1e-9)
         related[~rivals | _among(weights.items, excluded) | (related <= 0)] = -np.inf
         leading = [ranked[: most + len(barred)] for ranked in self._leading(query.categories)]
+        new, shares = self.snapshot.content.new, self._shares(query, taste)
         sources = (
+            *(given[offered(given)] for given in (query.among, also) if given is not None),
+            new[best(np.where(offered(new) & (shares > 0), shares, -np.inf), most)],
             own.items[offered(own.items)],
             reached[best(pull, most)],
             weights.items[best(related, 3 * most)],
@@ -134,9 +158,12 @@ class Signals:
             crowd.fans[items],
             crowd.loyalty[items],
             crowd.age[items],
+            crowd.newcomers[items],
             _looked_up(items, reached, pull, 0),
             _looked_up(items, reached, via, -1),
             _looked_up(items, weights.items, np.maximum(related, 0), 0),
+            *self.resemblance.of(items, taste),
+            _looked_up(items, new, shares, 0),
             cold=not self._within(
                 own.items[own.meanings > Meaning.DISLIKE], query.categories
             ).any(),
@@ -144,6 +171,11 @@ class Signals:
 
     def offered(self, items: Array, categories: Categories) -> Array:
         return self._enabled[items] & self._within(items, categories)
+
+    def _shares(self, query: Query, taste: tuple[Array, Array]) -> Array:
+        if not self.snapshot.content.new.size:
+            return np.zeros(0)
+        return self.resemblance.shares(taste, self._enabled & self._chosen(query.categories))
 
     def _within(self, items: Array, categories: Categories) -> Array:
         return self._chosen(categories).take(items)
@@ -182,7 +214,10 @@ def _counted(items: Array, own: Own, chosen: Array) -> tuple[Array, Array, Array
     """Some of the user's events, by item: their number, the same decayed, and the latest's age."""
     chosen = chosen & _among(own.items, items)
     at, ages = items.searchsorted(own.items[chosen]), own.ages[chosen]
-    decayed = [np.bincount(at, 0.5 ** (ages / life), len(items)) for life in OWN_LIVES]
+    confidences = own.confidences[chosen]
+    decayed = [
+        np.bincount(at, confidences * 0.5 ** (ages / life), len(items)) for life in OWN_LIVES
+    ]
     latest = np.full(len(items), np.inf)
     latest[at] = ages
     return np.bincount(at, minlength=len(items)), np.stack(decayed, axis=1), latest

@@ -7,6 +7,7 @@ import numpy as np
 
 from corpora.layouts.event_names import Meaning
 from opinion.arrays import Array, stable_order
+from recsys.events.content import Content
 from recsys.events.history import History
 from recsys.item_weights import ItemWeights
 from recsys.storage import State
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
 TRENDING_LIVES = np.array([1 / 16, 1 / 4, 1, 4])  # half-lives, in horizons
+NEWCOMER_LIVES = 4 * TRENDING_LIVES  # longer, since a first time is the rarer event
 # Bounds on the walk from a user's items, through their other users, to those users' items.
 THEIR_USERS, THEIR_ITEMS = 60, 40
 WALK_LIFE = 0.25  # half-life of the walk's last step, in horizons
@@ -69,37 +71,40 @@ class Crowd(NamedTuple):
     fans: Array
     loyalty: Array  # the share of its likes that were repeats
     age: Array  # of its first event, in horizons
+    newcomers: Array  # as `trending`, but each user counts from their first event
 
 
 @dataclass(frozen=True)
 class Snapshot:
     """The user after the last one is the stranger, who has no events."""
 
-    events: Rows  # user → items, each with its age and meaning; oldest first
+    events: Rows  # user → items, each with its age, meaning and confidence; oldest first
     crowd: Crowd
     users_of: Rows  # item → its latest users
     items_of: Rows  # user → their latest items
     weights: ItemWeights
+    content: Content
 
     @classmethod
-    def of(cls, history: History, relating: bool) -> Self:
+    def of(cls, history: History, relating: bool, content: Content) -> Self:
         """Unless it is `relating`, no item has weights."""
         users, items = len(history.users) + 1, len(history.items)
         events = _Events.of(history).standing()
         pairs = events.pairs()
         weights = ItemWeights.none()
         if relating:
-            had = as_matrix(pairs.user, pairs.item, STRENGTH[pairs.meaning], (users, items))
+            had = as_matrix(pairs.user, pairs.item, pairs.strength, (users, items))
             weights = ItemWeights.fit(had)
         crowd = _crowd(events, pairs, items)
         pairs = pairs.where(np.isfinite(pairs.age))
-        facts = np.stack([events.age, events.meaning], axis=1, dtype=np.float32)
+        facts = np.stack([events.age, events.meaning, events.confidence], axis=1, dtype=np.float32)
         return cls(
             Rows.of(events.user, events.item, facts, users),
             crowd,
             _latest_users(pairs, items),
             _latest_items(pairs, users),
             weights,
+            content,
         )
 
     def state(self) -> State:
@@ -135,15 +140,18 @@ class _Events(NamedTuple):
     user: Array
     item: Array
     meaning: Array
+    confidence: Array
     age: Array
     pair: Array  # a number for each user and item that have events together
 
     @classmethod
     def of(cls, history: History) -> Self:
-        user, item, meaning, pair = (
-            history.events[name].to_numpy() for name in ("user", "item", "meaning", "pair")
-        )
-        return cls(user, item, meaning, history.ages, pair)
+        events = history.events.assign(age=history.ages)
+        return cls(*(events[name].to_numpy() for name in cls._fields))
+
+    @property
+    def strength(self) -> Array:
+        return STRENGTH[self.meaning] * self.confidence
 
     def where(self, chosen: Array) -> Self:
         return self if chosen.all() else type(self)(*(column[chosen] for column in self))
@@ -156,11 +164,16 @@ class _Events(NamedTuple):
         return self.where(final | ~undone)
 
     def pairs(self) -> Self:
-        """Each user's last event on each item that they don't dislike, with their best meaning."""
-        best = np.zeros(self.pair.max(initial=0) + 1, self.meaning.dtype)
-        np.maximum.at(best, self.pair, self.meaning)
+        """Each user's last event on each item that they don't dislike, at its strongest."""
         last = self.where(self._last_of_pair(self.meaning != Meaning.DISLIKE))
-        return last._replace(meaning=best[last.pair])
+        meaning, confidence = (self.most(own)[last.pair] for own in (self.meaning, self.confidence))
+        return last._replace(meaning=meaning, confidence=confidence)
+
+    def most(self, values: Array) -> Array:
+        """By pair, the greatest of its events' values, which aren't negative."""
+        found = np.zeros(self.pair.max(initial=0) + 1, values.dtype)
+        np.maximum.at(found, self.pair, values)
+        return found
 
     def _last_of_pair(self, among: Array) -> Array:
         position = np.arange(len(among), dtype=np.int32)
@@ -178,18 +191,22 @@ def _latest_users(pairs: _Events, items: int) -> Rows:
 
 def _latest_items(pairs: _Events, users: int) -> Rows:
     """A user who goes to many items pulls less toward each."""
-    pull = STRENGTH[pairs.meaning] * 0.5 ** (pairs.age / WALK_LIFE)
+    pull = pairs.strength * 0.5 ** (pairs.age / WALK_LIFE)
     rows = Rows.of(pairs.user, pairs.item, pull, users).last(THEIR_ITEMS)
     return rows.divided(np.sqrt(rows.sizes))
 
 
 def _crowd(events: _Events, pairs: _Events, items: int) -> Crowd:
-    decayed = (0.5 ** (pairs.age / life) for life in TRENDING_LIVES)
-    trending = np.stack([np.bincount(pairs.item, weight, items) for weight in decayed], axis=1)
+    def decayed(weights: Array | int, ages: Array, lives: Array) -> Array:
+        each = (weights * 0.5 ** (ages / life) for life in lives)
+        return np.stack([np.bincount(pairs.item, own, items) for own in each], axis=1)
+
+    trending = decayed(pairs.confidence, pairs.age, TRENDING_LIVES)
+    newcomers = decayed(1, events.most(events.age)[pairs.pair], NEWCOMER_LIVES)
     dated = events.where(np.isfinite(events.age))
     fans, likes = (
         np.bincount(rows.item, rows.meaning == Meaning.LIKE, items) for rows in (pairs, dated)
     )
     age = np.zeros(items)
     np.maximum.at(age, dated.item, dated.age)
-    return Crowd(trending, fans, np.maximum(likes - fans, 0) / (likes + 1), age)
+    return Crowd(trending, fans, np.maximum(likes - fans, 0) / (likes + 1), age, newcomers)

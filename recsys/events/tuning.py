@@ -12,7 +12,8 @@ import pandas as pd
 from opinion.arrays import Array
 from recsys.base import best
 from recsys.conditional_logit import Choice, fit_weights
-from recsys.events.history import History
+from recsys.events.content import Content
+from recsys.events.history import TEXTS, History
 from recsys.events.signals import Candidates, LeaveOut, Own, Query, Signals
 from recsys.events.snapshot import Snapshot
 
@@ -33,6 +34,9 @@ SIGNALS = {
     "related by its fans": ([0.0], -np.inf),
     "fans": ([0.0], 0.0),
     "age": ([0.0], -np.inf),
+    # A saved blend has its weights in this order, so a further signal goes last.
+    "newcomers": ([0.0, 0.0, 0.0, 0.0], -np.inf),
+    "lift": ([0.5], 0.0),
 }
 DEFAULT = np.concatenate([weights for weights, _ in SIGNALS.values()])
 LOWEST = np.concatenate([[lowest] * len(weights) for weights, lowest in SIGNALS.values()])
@@ -55,6 +59,8 @@ def matrix(found: Candidates) -> Array:
         "related by its fans": np.log1p(found.fans) * related / np.log1p(1 / FAINT),
         "fans": np.log1p(found.fans),
         "age": np.log(found.age + YOUNG),
+        "newcomers": np.log(found.newcomers + FAINT),
+        "lift": found.lift,
     }
     return np.column_stack([columns[name] for name in SIGNALS])
 
@@ -64,21 +70,37 @@ class Past:
     """A log up to some moment, and the likes that followed. What is derived from it is kept."""
 
     relating: bool  # whether item-to-item weights are learned
+    content: Content
     history: History
     liked: pd.DataFrame | None = None
 
+    @classmethod
+    def whole(cls, history: History, relating: bool) -> Self:
+        """Unless it is `relating`, no item resembles another."""
+        content = Content.none(len(history.items))
+        if relating:
+            events = np.bincount(history.events["item"], minlength=len(history.items))
+            content = Content.of(history.items[TEXTS], events)
+        return cls(relating, content, history)
+
     @cached_property
     def signals(self) -> Signals:
-        return Signals(Snapshot.of(self.history, self.relating), self.history.items)
+        snapshot = Snapshot.of(self.history, self.relating, self.content)
+        return Signals(snapshot, self.history.items)
 
     @cached_property
     def before_last_events(self) -> Self:
-        return type(self)(self.relating, *self.history.before_last_events())
+        return self._earlier(*self.history.before_last_events())
 
     @cached_property
     def _before_window(self) -> Self | None:
         cut = self.history.before_window()
-        return cut and type(self)(self.relating, *cut)
+        return cut and self._earlier(*cut)
+
+    def _earlier(self, history: History, liked: pd.DataFrame) -> Self:
+        """The list of items doesn't say since when each was on offer, so none was new then."""
+        content = self.content._replace(new=self.content.new[:0])
+        return replace(self, content=content, history=history, liked=liked)
 
     def windows(self, most: int) -> Iterator[Self]:
         """Going back a horizon at a time."""

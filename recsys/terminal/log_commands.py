@@ -1,7 +1,7 @@
 """The two doors of the engine for logs. Each parses, calls the library and prints."""
 
 import os
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option, Typer
 
@@ -10,7 +10,12 @@ from opinion.terminal import options as o
 from opinion.terminal.options import Format, Method, text
 from recsys.terminal.commands import Files, Many, Replace
 
+if TYPE_CHECKING:
+    from corpora.reading.sources import Reading
+
 app = Typer()
+
+Among = Annotated[Many, text("--among", "ITEMS|FILE", "Rank only these: ids, or a file of them.")]
 
 
 @app.command()
@@ -24,6 +29,7 @@ def recommend(
     exclude: Annotated[
         Many, text("--exclude", "ITEMS|FILE", "Leave these out: ids, or a file of them.")
     ] = None,
+    among: Among = None,
     category: o.Category = None,
     top: o.Top = 10,
     evaluate: o.Evaluate = False,
@@ -42,21 +48,20 @@ def recommend(
 
     Example: opinion recommend log/events.csv --items log/items.csv --user u7 --new
     """
-    from corpora.layouts.events import ITEMS, read_exclusions
+    from corpora.layouts.events import ITEMS
     from opinion.terminal import progress_bars
     from recsys.events.items import Items
     from recsys.terminal import running
 
     check_top(top)
     o.only_one(user=user, like=like, all_users=all_users, evaluate=evaluate)
-    asked = user or like or all_users
+    asked = user or like or all_users or among
     if not (files or model or save or asked or evaluate):
         user = "u7"
         running.example(f"recommend --user {user}")
     reading = o.reading(encoding, date_order)
-    lists = [entry for entry in exclude or () if _names_a_file(entry)]
-    barred = [entry for entry in exclude or () if entry not in lists]
-    tables = [read_exclusions(name, reading) for name in lists]
+    o.only_one(among=among, evaluate=evaluate)
+    barred, candidates = _item_list(exclude, reading), _item_list(among, reading)
     data: list[Any] = [*(files or ()), *[{ITEMS.name: items}] * (items is not None)]
     how = {"columns": o.roles(column), "good": good, "bad": bad, "scale": scale}
     engine = running.engine(Items, data, model, save, replace, reading, **how)
@@ -69,7 +74,8 @@ def recommend(
                 like=like or (),
                 all_users=all_users,
                 new=new,
-                exclude=[*barred, *tables],
+                exclude=barred,
+                among=candidates,
                 category=category,
                 top=top,
             )
@@ -82,6 +88,7 @@ def ads(
     out: o.Out = None,
     user: o.User = None,
     category: o.Category = None,
+    among: Among = None,
     top: o.Top = 10,
     method: o.AsMethod = Method.default,
     evaluate: o.Evaluate = False,
@@ -106,6 +113,7 @@ def ads(
 
     check_top(top)
     o.only_one(out=out, user=user or category, evaluate=evaluate)
+    o.only_one(out=out, among=among, evaluate=evaluate)
     if not (files or model or save or out or user or category or evaluate):
         user, category = "7", "bikes"
         running.example(f"ads --user {user} --category {category}")
@@ -123,7 +131,15 @@ def ads(
     elif out:
         running.write(lambda: engine.submission(top), out, engine)
     elif user and category:
-        running.show(engine.answer(user, category, top=top), form, "ad_id", "score")
+        answer = engine.answer(user, category, among=_item_list(among, reading), top=top)
+        running.show(answer, form, "ad_id", "score")
+
+
+def _item_list(entries: Many, reading: "Reading") -> list[Any]:
+    """Ids as they are, and a table for each file."""
+    from corpora.layouts.events import read_item_list
+
+    return [read_item_list(one, reading) if _names_a_file(one) else one for one in entries or ()]
 
 
 def _names_a_file(entry: str) -> bool:

@@ -8,10 +8,9 @@ from opinion.needs.senses import in_a_term
 from opinion.reasons import mentions
 from opinion.storage.language_store import LanguageStore
 from opinion.text.names import stem
+from recsys.review_models import known_for, praised_themes, praising
 
 WORDS = 5_000  # the commonest, of which the praised ones may be features
-FEWEST_REVIEWS = 2  # that praise a thing, unless the venue has only a few
-FEW = 10
 _COLUMNS: tuple[str, ...] = ("clause", "rest", "negated", "absent", "last", "supposed", "name")
 _COLUMNS += ("before", "after", "name_goes_on")
 
@@ -22,15 +21,10 @@ def venues_of(model: Model) -> pd.DataFrame:
     A venue has a feature if its reviews praise that thing at least as often as all reviews do.
     """
     model.evidence.require_clauses()
-    reviews = model.stored_reviews.ranked["product"].value_counts()
-    praise = pd.concat(
-        [_themes(model), *(_words(model, one) for one in model.languages.learned)],
-        ignore_index=True,
+    words = (_words(model, one) for one in model.languages.learned)
+    known = known_for(
+        pd.concat([praising(praised_themes(model)), *words], ignore_index=True), model
     )
-    own = reviews.reindex(praise["product"]).to_numpy()
-    usual = praise.groupby("feature")["praising"].transform("sum") / reviews.sum()
-    enough = praise["praising"] >= np.where(own < FEW, 1, FEWEST_REVIEWS)
-    known = praise[enough & (praise["praising"] / own >= usual - 1e-9)]
     features = known["feature"].str.replace("|", " ").groupby(known["product"]).agg("|".join)
     products = model.catalogue.numbered
     score = model.ranking.overall["score"]
@@ -44,13 +38,6 @@ def venues_of(model: Model) -> pd.DataFrame:
             "rating": (3 + 2 * score).round(2),
         }
     )
-
-
-def _themes(model: Model) -> pd.DataFrame:
-    themes = model.theme_store
-    members = themes.of(model.stored_reviews.ranked.index, "praise")
-    named = members.assign(feature=themes.listed.shown["name"].reindex(members["theme"]).array)
-    return named.groupby(["product", "feature"], as_index=False).agg(praising=("review", "nunique"))
 
 
 def _words(model: Model, language: LanguageStore) -> pd.DataFrame:

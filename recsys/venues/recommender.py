@@ -1,10 +1,8 @@
 """Venues for a taste: content, popularity, what others liked, and distance."""
 
 import logging
-import os
-from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
@@ -20,17 +18,20 @@ from corpora.reading.tables import Source
 from corpora.schemas.review_columns import Chosen
 from opinion.answers.answer import Answer
 from opinion.arrays import Array
-from opinion.storage.model_folder import REVIEW_MODEL, kind_of
 from opinion.text.names import sanitise
 from recsys.addresses import as_stored
 from recsys.base import Recommender, Texts, as_table, ids_in
 from recsys.geography import Point, distances, in_space, read_point
+from recsys.review_models import with_models_read
 from recsys.storage import State
 from recsys.venues import tuning
 from recsys.venues.ranking import BONUS, MUST, PREFER, Request, Row, cosines
 from recsys.venues.refinement import read_steps, refined
 from recsys.venues.signals import Signals, Taste
 from recsys.venues.wishes import Features, meeting
+
+if TYPE_CHECKING:
+    from opinion.model import Model
 
 LEVELS = {"must": MUST, "prefer": PREFER, "bonus": BONUS}
 WITHIN = 25.0  # kilometres
@@ -73,7 +74,7 @@ class Venues(Recommender):
     def _read(
         cls, data: Data | None, columns: Chosen, reading: Reading, before: Chosen | None = None
     ) -> Found:
-        return super()._read(_with_reviews_read(data), columns, reading, before)
+        return super()._read(with_models_read(data, _venues_of), columns, reading, before)
 
     def answer(
         self,
@@ -236,18 +237,7 @@ def _within(km: Array, most: float | None) -> Array:
     return near
 
 
-def _with_reviews_read(data: Any) -> Any:
-    """With a table of venues in place of each review model, or its folder."""
-    if isinstance(data, Mapping):
-        return {name: _with_reviews_read(source) for name, source in data.items()}
-    if isinstance(data, list | tuple):
-        return list(map(_with_reviews_read, data))
-    if data is None or isinstance(data, pd.DataFrame):
-        return data
-    is_path = isinstance(data, str | os.PathLike)
-    if is_path and kind_of(data) != REVIEW_MODEL.name:
-        return data
-    from opinion.model import Model
+def _venues_of(model: "Model") -> pd.DataFrame:
     from recsys.venues.from_reviews import venues_of
 
-    return venues_of(Model(data) if is_path else data)
+    return venues_of(model)
