@@ -3,7 +3,8 @@
 import json
 import logging
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from copy import copy
 from dataclasses import asdict, dataclass, field, replace
 from functools import wraps
 from pathlib import Path
@@ -30,8 +31,9 @@ from opinion.text.masking import without_emails
 from opinion.text.names import word_list
 from recsys import storage
 from recsys.addresses import Spellings, respelled, without_addresses
+from recsys.forgetting import keys_in, user_keys, without_users
 from recsys.reasons import TEXT_FIELDS, Reason
-from recsys.replacing import check_losses
+from recsys.replacing import check_losses, forgotten_in
 from recsys.storage import Saved, State
 
 Query = ParamSpec("Query")
@@ -52,6 +54,7 @@ class Settings:
     min_count: float = 0  # for cities
     semantic: bool = False
     date_order: str | None = None
+    forgotten: Sequence[str] = ()  # the keys of the users who were removed
 
     @property
     def meanings(self) -> Meanings:
@@ -61,6 +64,9 @@ class Settings:
         """With how these tables were read, so that the next are read alike."""
         columns = {**self.columns, **found.settled}
         return replace(self, columns=columns, date_order=found.date_order or self.date_order)
+
+    def forgetting(self, keys: Iterable[str]) -> Self:
+        return replace(self, forgotten=sorted({*self.forgotten, *keys}))
 
     def judging(self, good: Texts, bad: Texts, scale: str | None) -> Self:
         """With these meanings, which prevail over the earlier ones."""
@@ -93,6 +99,7 @@ class Recommender(ABC):
         self.spellings: Spellings = {}  # of hashed ids. They are never saved.
         if learned is None:
             tables, self.spellings = without_addresses(tables, self.layouts)
+            tables = without_users(tables, settings.forgotten)
         self.tables, self.settings, self.method = tables, settings, settings.method
         self.paths: list[Path] = []  # the files that it came from
         self._prepare(fitting=learned is None)
@@ -123,15 +130,11 @@ class Recommender(ABC):
         return cls._fitted(cls._read(data, settings.columns, reading), settings, over)
 
     def save(self, folder: StrPath, *, replace: bool = False) -> None:
-        """Only with `replace` may much be lost of a recommender that the folder holds."""
-        kind, private = storage.kind(self.command), self
-        if isinstance(self.tables, Saved):  # if of format 1, it may hold addresses
-            tables, _ = without_addresses(self.tables, self.layouts)
-            if any(tables[name] is not self.tables[name] for name in tables):
-                private = type(self)(tables, self.settings)
+        """Only with `replace` may much of the folder's recommender be lost, or its removals."""
+        kind = storage.kind(self.command)
         with drafting(folder, kind) as draft:
             losses = check_losses(folder, kind, self.layouts, self.tables, replace)
-            private._commit(draft)
+            self._private(() if replace else forgotten_in(folder))._commit(draft)
         for notice in losses:
             notice.log(log)
 
@@ -164,6 +167,7 @@ class Recommender(ABC):
             held = {one.name: old._known(one.name) for one in cls.layouts if one.name in new}
             known = {**old.tables, **{name: own for name, own in held.items() if own is not None}}
             tables, new = (dict(without_addresses(own, cls.layouts)[0]) for own in (known, new))
+            new = dict(_turned_away(new, old.settings.forgotten))
             for layout in (layout for layout in cls.layouts if layout.name in new):
                 before = tables.get(layout.name, new[layout.name][:0])
                 tables[layout.name] = layout.joined(before, new[layout.name])
@@ -175,6 +179,21 @@ class Recommender(ABC):
             updated = cls(tables, settings.after(found).judging(good, bad, scale))
             updated._commit(draft)
         return updated
+
+    @classmethod
+    def remove(cls, users: Texts, folder: StrPath) -> Self:
+        """Erase users from a saved recommender, and fit it again. No update brings them back."""
+        names = [as_id(one) for one in ([users] if np.isscalar(users) else users)]
+        with drafting(folder, storage.kind(cls.command)) as draft:
+            old, keys = cls.load(folder), user_keys(names)
+            known = keys_in(old.tables).union(old.settings.forgotten)
+            for name in (name for name, key in zip(names, keys, strict=True) if key not in known):
+                raise InputError("{} has no user {!r}, so nothing was removed.", folder, name)
+            left = cls(old.tables, old.settings.forgetting(keys))
+            left._commit(draft)
+        rows = _rows(old.tables) - _rows(left.tables)
+        log.info("Users removed: %s. Their rows: %s.", f"{len({*keys}):,}", f"{rows:,}")
+        return left
 
     @abstractmethod
     def answer(self, *query: Any, **details: Any) -> Answer:
@@ -209,13 +228,26 @@ class Recommender(ABC):
     def _fitted(cls, found: Found, settings: Settings, over: StrPath | None) -> Self:
         if over is not None:
             check_losses(over, storage.kind(cls.command), cls.layouts, found.tables)
-        fitted = cls(found.tables, settings.after(found))
+            settings = settings.forgetting(forgotten_in(over))
+        fitted = cls(_turned_away(found.tables, settings.forgotten), settings.after(found))
         fitted.paths = [Path(file["source"]) for file in found.files]
         return fitted
 
     def _known(self, table: str) -> pd.DataFrame | None:
         """What an update of this table adds to."""
         return self.tables.get(table)
+
+    def _private(self, forgotten: Sequence[str]) -> Self:
+        """Fitted again if it holds any of these users or, being of format 1, an address."""
+        tables, settings = self.tables, self.settings.forgetting(forgotten)
+        if isinstance(tables, Saved):
+            tables, _ = without_addresses(tables, self.layouts)
+        tables = _turned_away(tables, forgotten)
+        if any(tables[name] is not self.tables[name] for name in tables):
+            return type(self)(tables, settings)
+        private = copy(self)
+        private.settings = settings
+        return private
 
     def _commit(self, draft: Path) -> None:
         kind = storage.kind(self.command)
@@ -240,6 +272,17 @@ class Recommender(ABC):
         }
         table = pd.DataFrame(columns | {"score": scores} | dict(details or {}) | last)
         return respelled(table, self.spellings)
+
+
+def _turned_away(tables: Tables, forgotten: Sequence[str]) -> Tables:
+    left = without_users(tables, forgotten)
+    if rows := _rows(tables) - _rows(left):
+        log.info("Rows of users who were removed, set aside: %s.", f"{rows:,}")
+    return left
+
+
+def _rows(tables: Tables) -> int:
+    return sum(map(len, tables.values()))
 
 
 def as_table(answer: Callable[Query, Answer]) -> Callable[Query, pd.DataFrame]:

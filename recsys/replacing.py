@@ -1,13 +1,14 @@
 """What saving over a recommender would lose."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 from corpora.errors import InputError
 from corpora.layouts.layout import Layout
 from corpora.layouts.table_sets import Tables
 from corpora.messages import Caution, Command, Notice, Parameter
 from corpora.reading.locations import StrPath
-from opinion.storage.model_folder import Kind, Store
+from opinion.storage.model_folder import Kind, Store, claims_of
 from recsys.addresses import without_addresses
 from recsys.storage import GIVEN, Saved
 
@@ -41,3 +42,9 @@ def check_losses(
         facts = {"table": layout.name, "lost": lost, "held": total}
         notices += [Caution("lost_rows", template, what, **facts)] * (lost > 0)
     return notices
+
+
+def forgotten_in(folder: StrPath) -> list[str]:
+    """The keys of the users who were removed from a folder's recommender, even if it is damaged."""
+    settings = claims_of(Path(folder)).get("settings")
+    return settings.get("forgotten", []) if isinstance(settings, dict) else []

@@ -103,7 +103,7 @@ class Store:
 
 def kind_of(folder: StrPath) -> str | None:
     """The name of what a folder says that it holds."""
-    return _claims(Path(folder)).get("kind")
+    return claims_of(Path(folder)).get("kind")
 
 
 def is_part(name: str) -> bool:
@@ -249,7 +249,7 @@ def _check(folder: Path, name: str, entry: dict[str, Any], content: Content) -> 
         raise _damaged(folder, f"{name} has changed")
 
 
-def _claims(folder: Path) -> dict[str, Any]:
+def claims_of(folder: Path) -> dict[str, Any]:
     """What the manifest says, unchecked. It is empty if there is none to read."""
     with suppress(OSError, ValueError, TypeError, RecursionError):
         return dict(json.loads((folder / MANIFEST).read_bytes()))
@@ -263,7 +263,7 @@ def check_replaceable(folder: Path, kind: Kind) -> None:
     if folder.is_dir():
         names = {path.name for path in folder.iterdir()} - CLUTTER
         ours = {name for name in names if name in (_LOCK, _DRAFT) or _DATA.fullmatch(name)}
-        claims = _claims(folder) if ours else {}
+        claims = claims_of(folder) if ours else {}
         if claims.get("kind", kind.name) != kind.name:
             held = f"holds {_called(claims['kind'])}"
         elif _is_newer(claims, kind):

@@ -105,25 +105,6 @@ def train(
 
 
 @app.command()
-def remove(
-    ids: Annotated[list[str], Argument(metavar="ID", help="As `opinion reviews` lists them.")],
-    model: o.ModelFolder,
-    product: Annotated[
-        str | None, text("--product", "NAME", "Whose they are, if products share an id.")
-    ] = None,
-) -> None:
-    """Take reviews out of a model, and erase their text.
-
-    Example: opinion remove reviews.csv:12 --model shop
-    """
-    from opinion.pipeline import editing
-    from opinion.terminal import progress_bars
-
-    with progress_bars.progress() as progress:
-        editing.remove(ids, model, product=product, progress=progress)
-
-
-@app.command()
 def upgrade(model: o.ModelFolder, cluster: o.Cluster = None) -> None:
     """Bring an earlier release's model to the current format.
 

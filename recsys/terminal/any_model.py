@@ -62,6 +62,41 @@ def update(
 
 
 @app.command()
+def remove(
+    model: o.ModelFolder,
+    ids: Annotated[
+        list[str] | None, Argument(metavar="ID", help="Reviews, as `opinion reviews` lists them.")
+    ] = None,
+    product: Annotated[
+        str | None, o.text("--product", "NAME", "Whose they are, if products share an id.")
+    ] = None,
+    user: Annotated[
+        list[str] | None, o.text("--user", "ID", "A recommender's user. Can be repeated.")
+    ] = None,
+) -> None:
+    """Erase reviews from a model, or users from a saved recommender.
+
+    Example: opinion remove reviews.csv:12 --model shop
+    """
+    from opinion.terminal import progress_bars
+    from recsys import saved
+
+    if not (ids or user):
+        raise InputError("Say what to remove: the ids of reviews, or --user ID.")
+    if (kind := saved.class_in(model)) is None:
+        from opinion.pipeline import editing
+
+        _refuse("a recommender", user=user)
+        with progress_bars.progress() as progress:
+            editing.remove(ids or [], model, product=product, progress=progress)
+    elif ids or product:
+        raise InputError("{} is a recommender, which has no reviews. Give --user ID.", model)
+    else:
+        with progress_bars.working("Fitting"):
+            kind.remove(user or [], model)
+
+
+@app.command()
 def serve(
     model: Annotated[
         list[str] | None,
@@ -96,4 +131,4 @@ def serve(
 
 def _refuse(kind: str, **options: object) -> None:
     if name := next((name for name, value in options.items() if value), None):
-        raise InputError("{} is for updating {}, and this isn't one.", Parameter(name), kind)
+        raise InputError("{} is for {}, and this isn't one.", Parameter(name), kind)

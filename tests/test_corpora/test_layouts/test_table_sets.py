@@ -2,7 +2,7 @@ import pandas as pd
 import pytest
 
 from corpora import InputError, Reading
-from corpora.layouts.events import EVENTS, LOG, read_exclusions
+from corpora.layouts.events import EVENTS, LOG, read_item_list
 from corpora.layouts.table_sets import read_tables
 
 
@@ -73,7 +73,7 @@ def test_an_undated_log_is_known_again_only_as_a_whole(new, expected):
     ("name", "text"), [("x.txt", "7\n8\n"), ("x.csv", "7\n8\n"), ("x.csv", "Movie ID\n7\n8\n")]
 )
 def test_a_list_to_exclude_needs_no_header(name, text, file):
-    assert read_exclusions(file(name, text), Reading())["item_id"].tolist() == ["7", "8"]
+    assert read_item_list(file(name, text), Reading())["item_id"].tolist() == ["7", "8"]
 
 
 def test_a_mostly_empty_column_gives_way():
