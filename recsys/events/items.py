@@ -151,7 +151,7 @@ class Items(Events):
         if alone and not query.categories and query.among is None and kinds[liked[0]] >= 0:
             found = signals.candidates(replace(query, categories=(kinds[liked[0]],)), most, own)
         scores = (
-            found.related
+            found.related * np.exp(found.confidence)
             + WALKED * found.together / found.together.max(initial=1e-9)
             + RESEMBLES * close[found.items]
             + SAME_CATEGORY * np.isin(kinds[found.items], kinds[liked][kinds[liked] >= 0])

@@ -21,6 +21,7 @@ def upgraded(learned: State) -> State:
     added = {
         "events-values": np.column_stack([facts, np.ones(len(facts), facts.dtype)]),
         "crowd-newcomers": np.zeros_like(learned["crowd-trending"]),
+        "crowd-confidence": np.zeros_like(learned["crowd-fans"]),
         "blends": np.pad(blends, [(0, 0), (0, 0), (0, later)]),
         **{f"content-{field}": array for field, array in content._asdict().items()},
     }

@@ -88,6 +88,8 @@ class Candidates:
     loyalty: Array
     age: Array
     newcomers: Array
+    confidence: Array  # everyone's, as a mean of logs
+    own_confidence: Array  # likewise
     together: Array  # the pull of the walk
     via: Array  # the user's item that leads there most
     related: Array  # the learned weights' score, as a share of the best
@@ -159,6 +161,8 @@ class Signals:
             crowd.loyalty[items],
             crowd.age[items],
             crowd.newcomers[items],
+            crowd.confidence[items],
+            _summed(items, own.items, np.log(own.confidences)) / np.maximum(views + likes, 1),
             _looked_up(items, reached, pull, 0),
             _looked_up(items, reached, via, -1),
             _looked_up(items, weights.items, np.maximum(related, 0), 0),
@@ -214,13 +218,15 @@ def _counted(items: Array, own: Own, chosen: Array) -> tuple[Array, Array, Array
     """Some of the user's events, by item: their number, the same decayed, and the latest's age."""
     chosen = chosen & _among(own.items, items)
     at, ages = items.searchsorted(own.items[chosen]), own.ages[chosen]
-    confidences = own.confidences[chosen]
-    decayed = [
-        np.bincount(at, confidences * 0.5 ** (ages / life), len(items)) for life in OWN_LIVES
-    ]
+    decayed = [np.bincount(at, 0.5 ** (ages / life), len(items)) for life in OWN_LIVES]
     latest = np.full(len(items), np.inf)
     latest[at] = ages
     return np.bincount(at, minlength=len(items)), np.stack(decayed, axis=1), latest
+
+
+def _summed(items: Array, of: Array, values: Array) -> Array:
+    found, at = positions_in(items, of)
+    return np.bincount(at[found], values[found], len(items))
 
 
 def _among(items: Array, ordered: Array) -> Array:

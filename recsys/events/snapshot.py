@@ -72,6 +72,7 @@ class Crowd(NamedTuple):
     loyalty: Array  # the share of its likes that were repeats
     age: Array  # of its first event, in horizons
     newcomers: Array  # as `trending`, but each user counts from their first event
+    confidence: Array  # the mean of the log of its users' confidence
 
 
 @dataclass(frozen=True)
@@ -93,7 +94,7 @@ class Snapshot:
         pairs = events.pairs()
         weights = ItemWeights.none()
         if relating:
-            had = as_matrix(pairs.user, pairs.item, pairs.strength, (users, items))
+            had = as_matrix(pairs.user, pairs.item, STRENGTH[pairs.meaning], (users, items))
             weights = ItemWeights.fit(had)
         crowd = _crowd(events, pairs, items)
         pairs = pairs.where(np.isfinite(pairs.age))
@@ -149,10 +150,6 @@ class _Events(NamedTuple):
         events = history.events.assign(age=history.ages)
         return cls(*(events[name].to_numpy() for name in cls._fields))
 
-    @property
-    def strength(self) -> Array:
-        return STRENGTH[self.meaning] * self.confidence
-
     def where(self, chosen: Array) -> Self:
         return self if chosen.all() else type(self)(*(column[chosen] for column in self))
 
@@ -191,22 +188,25 @@ def _latest_users(pairs: _Events, items: int) -> Rows:
 
 def _latest_items(pairs: _Events, users: int) -> Rows:
     """A user who goes to many items pulls less toward each."""
-    pull = pairs.strength * 0.5 ** (pairs.age / WALK_LIFE)
+    pull = STRENGTH[pairs.meaning] * 0.5 ** (pairs.age / WALK_LIFE)
     rows = Rows.of(pairs.user, pairs.item, pull, users).last(THEIR_ITEMS)
     return rows.divided(np.sqrt(rows.sizes))
 
 
 def _crowd(events: _Events, pairs: _Events, items: int) -> Crowd:
-    def decayed(weights: Array | int, ages: Array, lives: Array) -> Array:
-        each = (weights * 0.5 ** (ages / life) for life in lives)
+    def decayed(ages: Array, lives: Array) -> Array:
+        each = (0.5 ** (ages / life) for life in lives)
         return np.stack([np.bincount(pairs.item, own, items) for own in each], axis=1)
 
-    trending = decayed(pairs.confidence, pairs.age, TRENDING_LIVES)
-    newcomers = decayed(1, events.most(events.age)[pairs.pair], NEWCOMER_LIVES)
+    trending = decayed(pairs.age, TRENDING_LIVES)
+    newcomers = decayed(events.most(events.age)[pairs.pair], NEWCOMER_LIVES)
     dated = events.where(np.isfinite(events.age))
     fans, likes = (
         np.bincount(rows.item, rows.meaning == Meaning.LIKE, items) for rows in (pairs, dated)
     )
     age = np.zeros(items)
     np.maximum.at(age, dated.item, dated.age)
-    return Crowd(trending, fans, np.maximum(likes - fans, 0) / (likes + 1), age, newcomers)
+    users = np.bincount(pairs.item, minlength=items)
+    confidence = np.bincount(pairs.item, np.log(pairs.confidence), items) / (users + 1)
+    loyalty = np.maximum(likes - fans, 0) / (likes + 1)
+    return Crowd(trending, fans, loyalty, age, newcomers, confidence)

@@ -37,6 +37,8 @@ SIGNALS = {
     # A saved blend has its weights in this order, so a further signal goes last.
     "newcomers": ([0.0, 0.0, 0.0, 0.0], -np.inf),
     "lift": ([0.5], 0.0),
+    # Large quantities of groceries foretell little, so how much they count is left to the fit.
+    "confidence": ([1.0, 1.0], 0.2),
 }
 DEFAULT = np.concatenate([weights for weights, _ in SIGNALS.values()])
 LOWEST = np.concatenate([[lowest] * len(weights) for weights, lowest in SIGNALS.values()])
@@ -61,6 +63,7 @@ def matrix(found: Candidates) -> Array:
         "age": np.log(found.age + YOUNG),
         "newcomers": np.log(found.newcomers + FAINT),
         "lift": found.lift,
+        "confidence": np.column_stack([found.confidence, found.own_confidence]),
     }
     return np.column_stack([columns[name] for name in SIGNALS])
 
