@@ -102,7 +102,7 @@ class Recommender(ABC):
             tables = without_users(tables, settings.forgotten)
         self.tables, self.settings, self.method = tables, settings, settings.method
         self.paths: list[Path] = []  # the files that it came from
-        self._prepare(fitting=learned is None)
+        self._prepare(learned)
         if learned is None:
             # Most of the work is many small products, between which idle threads would spin.
             with threadpool_limits(1):
@@ -203,8 +203,8 @@ class Recommender(ABC):
     def evaluate(self) -> pd.DataFrame:
         """One row per `method`, the default beside its baselines, on a split of the data."""
 
-    def _prepare(self, fitting: bool) -> None:  # noqa: B027
-        """Derive from the tables what is quick to derive. When `fitting`, say what they hold."""
+    def _prepare(self, learned: State | None) -> None:  # noqa: B027
+        """Derive what is quick to derive. With nothing `learned` yet, say what the tables hold."""
 
     @abstractmethod
     def _learn(self) -> State:

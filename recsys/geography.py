@@ -46,6 +46,6 @@ def in_space(points: Array) -> Array:
 
 def distances(origins: Array, targets: Array) -> Array:
     """Origin × target. NaN where either has no position."""
-    from scipy.spatial.distance import cdist
-
-    return cdist(origins, targets)
+    # SciPy's `cdist` takes longer to import than one answer takes to find.
+    squares = (np.subtract.outer(*axis) ** 2 for axis in zip(origins.T, targets.T, strict=True))
+    return np.sqrt(sum(squares))

@@ -83,23 +83,32 @@ _QUERIES = Layout(
 )
 
 
-def venues_and_visits(tables: Tables, notify: bool) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """Venues by id, in their order, and visits with `venue` as a position among them."""
-    empty = pd.DataFrame(columns=list(VISITS.roles), dtype="str")
-    visits = tables[VISITS.name] if VISITS.name in tables else _visits(empty, Reading())
-    venues = tables[VENUES.name] if VENUES.name in tables else venues_among(visits)
+def listed_venues(tables: Tables) -> pd.DataFrame:
+    """By id, in their order."""
+    venues = tables[VENUES.name] if VENUES.name in tables else venues_among(_visits_in(tables))
     _prices(venues)
     marked = venues["features"].str.contains(_CLOSED) | venues["name"].str.contains(_NAMED_CLOSED)
     names = venues["name"].mask(venues["name"] == "", venues["venue_id"])
     venues = venues.assign(name=names, enabled=(venues["enabled"] != 0) & ~marked)
-    venues = venues.set_index("venue_id")
+    return venues.set_index("venue_id")
+
+
+def visits_to(venues: pd.DataFrame, tables: Tables, notify: bool) -> pd.DataFrame:
+    """With `venue` as a position among them."""
+    visits = _visits_in(tables)
     venue = pd.Series(venues.index.get_indexer(visits["venue_id"]), visits.index, "int32")
     if (venue < 0).all():
         refuse(visits, "venue_id", venue < 0, "is not among the venues, and nor is any other.")
     if notify and (unlisted := visits["venue_id"][venue < 0]).size:
         template = "Visits to venues that aren't listed, set aside: %s, such as to %r."
         log.warning(template, f"{len(unlisted):,}", unlisted.iloc[0])
-    return venues, visits.assign(venue=venue)[venue >= 0]
+    return visits.assign(venue=venue)[venue >= 0]
+
+
+def _visits_in(tables: Tables) -> pd.DataFrame:
+    if VISITS.name in tables:
+        return tables[VISITS.name]
+    return _visits(pd.DataFrame(columns=list(VISITS.roles), dtype="str"), Reading())
 
 
 def venues_among(visits: pd.DataFrame) -> pd.DataFrame:

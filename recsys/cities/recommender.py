@@ -49,7 +49,7 @@ log = logging.getLogger(__name__)
 class Cities(Recommender):
     command, item, layouts, sample = "cities", "city", (COUNTS,), "cities.csv"
 
-    def _prepare(self, fitting: bool) -> None:
+    def _prepare(self, learned: State | None) -> None:
         table, method, min_count = (
             require(self.tables, COUNTS),
             self.method,

@@ -3,8 +3,6 @@
 import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array, hstack
-from sklearn.neighbors import NearestNeighbors
-from sklearn.preprocessing import normalize
 
 from opinion.arrays import Array
 
@@ -21,33 +19,39 @@ class Travellers:
             return csr_array((rows["count"], (user, rows[column])), (len(self.users), size))
 
         self.been = (counts("city", cities) > 0).astype(float)
-        self.passions = normalize(counts("passion", passions), "l1")
+        self.passions = _normalised(counts("passion", passions), 1)
         self.popularity = self.been.sum(axis=0)
-        self._profiles = hstack(
-            [normalize(self.been), PASSION_WEIGHT * self.passions.sqrt()]
-        ).tocsr()
-        self._index = NearestNeighbors(metric="cosine").fit(self._profiles)
+        profiles = hstack([_normalised(self.been, 2), PASSION_WEIGHT * self.passions.sqrt()])
+        self._profiles = _normalised(profiles.tocsr(), 2)
 
     def similar(self, users: Array) -> csr_array:
         """User × user weights, on each one's nearest others."""
         count = min(NEIGHBOURS + 1, len(self.users))
-        gaps, others = self._index.kneighbors(self._profiles[users], count)
-        weights = (1 - gaps) ** 4 * (others != users[:, None])
+        gaps = np.maximum(1 - (self._profiles[users] @ self._profiles.T).toarray(), 0)
+        others = np.argpartition(gaps, count - 1)[:, :count]
+        weights = (1 - np.take_along_axis(gaps, others, 1)) ** 4 * (others != users[:, None])
         starts = np.arange(len(users) + 1) * count
         return csr_array((weights.ravel(), others.ravel(), starts), (len(users), len(self.users)))
 
     def appeal(self, similar: csr_array) -> Array:
         """User × city: the share of similar travellers who went there, backed by that of all."""
-        share = (normalize(similar, "l1") @ self.been).toarray()
+        share = (_normalised(similar, 1) @ self.been).toarray()
         return 0.8 * share + 0.2 * (self.popularity + 0.5) / (len(self.users) + 1)
 
     def shared_passions(self, similar: csr_array, most: int = 2) -> list[int]:
         """What one user's neighbours do often, and more often than others do."""
         share, usual = (
-            (normalize(similar, "l1") @ self.passions).toarray()[0],
+            (_normalised(similar, 1) @ self.passions).toarray()[0],
             self.passions.mean(axis=0),
         )
         force = share**2 / np.maximum(usual, 1e-9)
         return [
             int(p) for p in np.argsort(-force, kind="stable")[:most] if share[p] >= usual[p] > 0
         ]
+
+
+def _normalised(rows: csr_array, norm: int) -> csr_array:
+    """As scikit-learn's `normalize`, which takes a second to import. No value is negative."""
+    lengths = rows.power(norm).sum(axis=1) ** (1 / norm)
+    each = np.repeat(np.where(lengths > 0, lengths, 1), np.diff(rows.indptr))
+    return csr_array((rows.data / each, rows.indices, rows.indptr), rows.shape)

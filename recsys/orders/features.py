@@ -13,6 +13,7 @@ from opinion.arrays import Array
 from recsys.geography import distances
 
 NEIGHBOURS = (10, 30, 100, 300)
+REACHES = (0.5, 0.9)  # a vendor's reach is the distance that holds such a share of its customers
 LOCATION_TYPES = {"home": 0, "work": 1, "other": 2}
 
 
@@ -38,8 +39,10 @@ class Evidence:
         self.popularity = (ordered.sum(axis=0) + 0.5) / (len(known) + 1)
         placed = np.isfinite(known.points[:, 0])
         self._tree, self._ordered = KDTree(known.points[placed]), ordered[placed].astype(np.float32)
-        gaps = pd.DataFrame(np.where(ordered, distances(known.points, vendors.points), np.nan))
-        self._reach = gaps.quantile([0.5, 0.9]).to_numpy()
+        place, vendor = np.nonzero(ordered)
+        gaps = pd.Series(np.linalg.norm(known.points[place] - vendors.points[vendor], axis=1))
+        by_vendor = (gaps.groupby(vendor).quantile(share) for share in REACHES)
+        self._reach = [reach.reindex(range(len(vendors))).to_numpy() for reach in by_vendor]
         tags = vendors.table["vendor_tag_name"].str.lower().str.replace(r"\s*,\s*", ",", regex=True)
         tagged = tags.str.get_dummies(",").to_numpy(np.float32)
         self._tags = tagged / np.maximum(np.linalg.norm(tagged, axis=1, keepdims=True), 1)

@@ -39,8 +39,8 @@ log = logging.getLogger(__name__)
 class Orders(Recommender):
     command, item, layouts, sample = "orders", "vendor_id", DELIVERIES, "orders"
 
-    def _prepare(self, fitting: bool) -> None:
-        self._data = data = deliveries(self.tables, self.settings.meanings, fitting)
+    def _prepare(self, learned: State | None) -> None:
+        self._data = data = deliveries(self.tables, self.settings.meanings, notify=learned is None)
         everything = pd.concat(
             [table[_POINT] for table in (data.vendors, data.train, data.test) if table is not None]
         )

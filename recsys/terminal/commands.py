@@ -279,8 +279,10 @@ def orders(
     Example: opinion orders --at 45.02,7.01
     """
     from corpora.output import check_output
-    from recsys.orders.recommender import Orders
     from recsys.terminal import running
+
+    with running.without("sklearn"):  # LightGBM would import it, for a second, and never use it
+        from recsys.orders.recommender import Orders
 
     o.only_one(out=out, at=at, evaluate=evaluate)
     if not (out or at or evaluate or save):

@@ -1,7 +1,9 @@
 """What the recommenders' commands share: fitting or loading one, and showing what it gives."""
 
 import logging
-from collections.abc import Callable
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -65,6 +67,19 @@ def refuse_fitting(data: Any, save: str | None, how: dict[str, Any]) -> None:
     for name, value in (how | {"save": save}).items():
         if _is_given(value) and value != "default":
             raise InputError("{} is for fitting, so it doesn't go with --model.", Parameter(name))
+
+
+@contextmanager
+def without(package: str) -> Iterator[None]:
+    """Meanwhile, a library that can do without this package finds none to import."""
+    if package in sys.modules:
+        yield
+        return
+    sys.modules[package] = None  # type: ignore[assignment]
+    try:
+        yield
+    finally:
+        del sys.modules[package]
 
 
 def example(command: str) -> None:

@@ -11,7 +11,14 @@ from corpora.cells.values import as_id
 from corpora.errors import InputError, unknown
 from corpora.layouts import feedback
 from corpora.layouts.table_sets import Data, Found
-from corpora.layouts.venues import VENUES, VISITS, read_queries, venues_among, venues_and_visits
+from corpora.layouts.venues import (
+    VENUES,
+    VISITS,
+    listed_venues,
+    read_queries,
+    venues_among,
+    visits_to,
+)
 from corpora.messages import Caution, Parameter
 from corpora.reading.sources import Reading
 from corpora.reading.tables import Source
@@ -25,6 +32,7 @@ from recsys.geography import Point, distances, in_space, read_point
 from recsys.review_models import with_models_read
 from recsys.storage import State
 from recsys.venues import tuning
+from recsys.venues.incidence import incidence
 from recsys.venues.ranking import BONUS, MUST, PREFER, Request, Row, cosines
 from recsys.venues.refinement import read_steps, refined
 from recsys.venues.signals import Signals, Taste
@@ -56,19 +64,25 @@ class Venues(Recommender):
     command, item, layouts, sample = "venues", "venue_id", (VISITS, VENUES), "venues"
     methods = ("default", "classic", "dot")
 
-    def _prepare(self, fitting: bool) -> None:
-        self.venues, visits = venues_and_visits(self.tables, fitting)
-        meaning = feedback.judge(visits, self.settings.meanings, fitting and len(visits) > 0)
-        self.signals = Signals(self.venues, visits.assign(meaning=meaning))
+    def _prepare(self, learned: State | None) -> None:
+        if learned is None or "venues" not in learned:  # format 1 stored only the weights
+            learned = self._derived(notify=learned is None)
+        self.venues, self._state = learned["venues"].set_index("venue_id"), learned
+        self.signals = Signals(self.venues, learned)
         self.features = Features(self.signals)
-        self._name, self._city = self.venues["name"].to_numpy(), self.venues["city"].to_numpy()
+
+    def _derived(self, notify: bool) -> State:
+        venues = listed_venues(self.tables)
+        visits = visits_to(venues, self.tables, notify)
+        meaning = feedback.judge(visits, self.settings.meanings, notify and len(visits) > 0)
+        return {"venues": venues.reset_index(), **incidence(venues, visits.assign(meaning=meaning))}
 
     def _learn(self) -> State:
-        """The blend's weights, in the order of `SIGNALS`."""
+        """With the blend's `weights`, in the order of `SIGNALS`."""
         counts = len(self.venues), (~self.venues["enabled"]).sum(), len(self.signals.names)
         log.info("Venues: %s, of which %s are closed. Features: %s.", *map("{:,}".format, counts))
         tried = tuning.trials(self.signals) if self.method == "default" else []
-        return {"weights": tuning.weights_from(tuning.choices(self.signals, tried))}
+        return {"weights": tuning.weights_from(tuning.choices(self.signals, tried)), **self._state}
 
     @classmethod
     def _read(
@@ -146,7 +160,8 @@ class Venues(Recommender):
         rows = refined(replace(request, allowed=allowed), origin, taste, steps, top)
         if not rows:
             price = self.signals.prices.price[origin]
-            name = self._name[origin] + (f" (price {price:g})" if np.isfinite(price) else "")
+            name = self.venues["name"].iloc[origin]
+            name += f" (price {price:g})" if np.isfinite(price) else ""
             ways = [step.label for step in steps] or ["similar"]
             notices.append(
                 Caution("dead_end", "From {}, no venue there is: {steps}.", name, steps=ways)
@@ -178,8 +193,8 @@ class Venues(Recommender):
         table = pd.DataFrame(rows, columns=Row._fields)
         at = table["venue"].to_numpy(int)
         details = {
-            "name": self._name[at],
-            "city": self._city[at],
+            "name": self.venues["name"].array[at],
+            "city": self.venues["city"].array[at],
             "price": self.signals.prices.price[at],
         }
         score, reasons = table["score"].to_numpy(float), table["reasons"].tolist()

@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array, diags_array
 
-from corpora.layouts.event_names import Meaning
 from opinion.arrays import Array
-from opinion.text.names import sanitise
 from recsys.geography import distances, in_space
+from recsys.storage import State
+from recsys.venues.incidence import matrix_in, ones
 from recsys.venues.prices import Prices
 
 DISLIKE = 0.5  # how much a disliked venue's features count, against a liked one's
@@ -43,13 +43,9 @@ class Taste:
 
 
 class Signals:
-    def __init__(self, venues: pd.DataFrame, visits: pd.DataFrame) -> None:
-        size = len(venues)
-        spelled = venues["features"].reset_index(drop=True).str.split("|").explode().str.strip()
-        spelled = spelled[spelled != ""]
-        keys = spelled.map({name: sanitise(name) or name for name in spelled.unique()})
-        self.names = list(spelled.groupby(keys.to_numpy()).first())
-        self.features = _ones(spelled.index, keys.factorize(sort=True)[0], (size, len(self.names)))
+    def __init__(self, venues: pd.DataFrame, incidence: State) -> None:
+        self._incidence, self.names = incidence, incidence["names"]["name"].tolist()
+        size, self.features = len(venues), matrix_in(incidence, "features", len(self.names))
         self.rarity = np.log((1 + size) / (1 + self.features.sum(axis=0))) + 0.1
         self._content = _unit(self.features @ diags_array(self.rarity))
         self.city = venues["city"].str.casefold().replace("", None).factorize()[0]
@@ -59,36 +55,21 @@ class Signals:
         self._rated = spread.fillna(0).clip(-RATED, RATED).to_numpy(float)
         self.points = in_space(venues[["lat", "lon"]].to_numpy(float))
 
-        user, self.users = visits["user_id"].factorize(sort=True)
-        visits = visits.assign(user=user).sort_values(["user", "time"], kind="stable")
-        disliking = visits["meaning"] == Meaning.DISLIKE
-        visits = visits.assign(
-            bad=disliking,
-            # Order tells where people go from a venue. Undated visits may have come in any order.
-            early=visits.duplicated("user", keep="last") | visits["time"].isna(),
-            late=visits.duplicated("user", keep="first") | visits["time"].isna(),
-        )
-        # Of a user's verdicts on one venue, the last stands.
-        verdicts = visits[visits["meaning"] != Meaning.GLANCE]
-        verdicts = verdicts.drop_duplicates(["user", "venue"], keep="last")
-        self.history = liking = verdicts[~verdicts["bad"]]
-
-        def matrix(rows: pd.DataFrame) -> csr_array:
-            return _ones(rows["user"], rows["venue"], (len(self.users), size))
-
-        self.seen, self.likes, self.dislikes = map(
-            matrix, (visits, liking, verdicts[verdicts["bad"]])
-        )
-        self.visitors, self.fans = self.seen.sum(axis=0), self.likes.sum(axis=0)
-        self._seen_late, self._liked_late = (
-            matrix(visits[visits["late"]]),
-            matrix(liking[liking["late"]]),
+        self.users = pd.Index(incidence["users"]["user_id"])
+        self.seen, self.likes, self.dislikes, self._seen_late, self._liked_late = (
+            matrix_in(incidence, name, size)
+            for name in ("seen", "likes", "dislikes", "seen_late", "liked_late")
         )
         self._seen_by, self._liked_early_by = (
-            self.seen.T.tocsr(),
-            matrix(liking[liking["early"]]).T.tocsr(),
+            matrix_in(incidence, name, len(self.users)) for name in ("seen_by", "liked_early_by")
         )
+        self.visitors, self.fans = self.seen.sum(axis=0), self.likes.sum(axis=0)
         self._late_fans = self._liked_late.sum(axis=0)
+
+    @property
+    def history(self) -> pd.DataFrame:
+        """The `user`, `venue` and `time` of each like, by user and then by time."""
+        return self._incidence["history"]
 
     def features_of(self, venue: int) -> list[int]:
         start, end = self.features.indptr[venue : venue + 2]
@@ -145,14 +126,9 @@ class Signals:
         return np.stack([signals[name] for name in SIGNALS], axis=-1, dtype=np.float32)
 
 
-def _ones(rows: Array, columns: Array, shape: tuple[int, int]) -> csr_array:
-    cells = np.asarray(rows, np.int32), np.asarray(columns, np.int32)
-    return csr_array((np.ones(len(rows), np.float32), cells), shape).sign()
-
-
 def _rows(lists: Sequence[Sequence[int]], width: int) -> csr_array:
     rows = np.repeat(np.arange(len(lists)), [len(one) for one in lists])
-    return _ones(rows, np.array([at for one in lists for at in one]), (len(lists), width))
+    return ones(rows, np.array([at for one in lists for at in one]), (len(lists), width))
 
 
 def _unit(rows: csr_array) -> csr_array:
