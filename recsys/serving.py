@@ -38,6 +38,7 @@ class RecommendParameters(_Recommendation):
     like: list[str] = []
     all_users: bool = False
     new: bool = False
+    new_items: bool = Field(False, description="Rank only the items that have no events.")
     exclude: list[str] = Field([], description="Item ids.")
     among: list[str] = Field([], description="Item ids. Only these are ranked.")
     category: str | None = None

@@ -57,7 +57,7 @@ def _is_a_list(first: pd.Series, second: pd.Series) -> bool:
 
 
 def _are_times(cells: pd.Series) -> bool:
-    numbers = parse_numbers(cells)
+    numbers = parse_numbers(cells, counts=True)
     if numbers.isna().all():
         return bool(could_be_dates(cells).mean() > MOST)
     return any((numbers / unit).between(*UNIX_TIMES).mean() > MOST for unit in UNITS)

@@ -113,16 +113,27 @@ class Events(Recommender):
     def _blended(self, found: Candidates, query: Query, top: int) -> Array:
         """A new item has no signals. It scores what would give it its share of the user's choices.
 
-        Under the blend, an item's share is the exponential of its score, over the sum for all.
+        Under a blend, an item's share is the exponential of its score, over the sum for all.
         """
-        weights = self._state["blends"][self._state["had"] == query.had][0]
-        scores = tuning.blend(found, weights)
+        weights, given = (
+            self._state["blends"][self._state["had"] == query.had][0],
+            query.among is not None,
+        )
+        scores = tuning.blend(found, weights, given)
         if (new := found.share > 0).any():
-            usual = found
-            if query.excluded.size or query.among is not None or top > SHORTLIST:
-                usual = self.signals.candidates(Query(query.user, query.categories, query.had))
-            known = tuning.blend(usual, weights)[usual.share == 0]
-            scores[new] = np.log(found.share[new]) + np.logaddexp.reduce(known if known.size else 0)
+            # The sum is over the same items whatever the query leaves out, so that no score moves.
+            plain = Query(query.user, query.categories, query.had)
+            if given:
+                usual, stands_for = self.signals.sampled(plain, also=plain.excluded)
+            else:
+                same = not query.excluded.size and top <= SHORTLIST
+                usual = found if same else self.signals.candidates(plain)
+                stands_for = np.ones(len(usual.items))
+            each = (tuning.blend(usual, weights, given) + np.log(stands_for))[usual.known]
+            scores[new] = np.log(found.share[new]) + np.logaddexp.reduce(each if each.size else 0)
+        if given:  # and one of which nothing at all is known comes last
+            blank = ~(new | found.known)
+            scores[blank] = scores[~blank].min(initial=0) - 1
         return scores
 
     def _evaluation(self, new: bool, known_users: bool) -> pd.DataFrame:

@@ -59,12 +59,14 @@ class Items(Events):
         new: bool = False,
         exclude: ItemList = (),
         among: ItemList = (),
+        new_items: bool = False,
         category: str | None = None,
         top: int = 10,
     ) -> Answer:
         """For one `user`, for `all_users`, for whoever would `like` some items, or for anyone.
 
         `exclude` and `among` have ids, or `Path`s or tables of `item_id` and perhaps `user_id`.
+        With `new_items`, only items that have no events are ranked.
         """
         check_top(top)
         user = None if user is None else as_id(user)
@@ -80,6 +82,9 @@ class Items(Events):
 
         def query(name: str | None) -> Query:
             candidates = given.of(name) if given else None
+            if new_items:
+                unused = self.signals.snapshot.content.new
+                candidates = unused if candidates is None else np.intersect1d(candidates, unused)
             return Query(self._user(name or ""), where, had, barred.of(name), candidates)
 
         if liked:
@@ -92,7 +97,7 @@ class Items(Events):
         else:
             stored = None if user is None else as_stored(user, self.users)
             rows = self._for_user(user, query(stored), top)
-            notices += _left_out(query(stored), len(rows), top)
+            notices += _left_out(query(stored), len(rows), top) if given else []
             if user is not None and stored not in self.users:
                 template = "User {user!r} is not in the log, so this is the list for anyone."
                 notices.append(Caution("unknown_user", template, user=user))

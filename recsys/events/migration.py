@@ -7,7 +7,8 @@ from typing import Any, cast
 import numpy as np
 
 from recsys.events.content import Content
-from recsys.events.tuning import DEFAULT
+from recsys.events.snapshot import NEWCOMER_LIVES
+from recsys.events.tuning import DEFAULT, Blend
 from recsys.storage import State
 
 
@@ -20,9 +21,11 @@ def upgraded(learned: State) -> State:
     later = len(DEFAULT) - blends.shape[-1]
     added = {
         "events-values": np.column_stack([facts, np.ones(len(facts), facts.dtype)]),
-        "crowd-newcomers": np.zeros_like(learned["crowd-trending"]),
+        "crowd-newcomers": np.zeros((len(learned["items"]), len(NEWCOMER_LIVES))),
         "crowd-confidence": np.zeros_like(learned["crowd-fans"]),
-        "blends": np.pad(blends, [(0, 0), (0, 0), (0, later)]),
+        "blends": np.pad(
+            blends[:, [Blend.USER, Blend.STRANGER, Blend.USER]], [(0, 0), (0, 0), (0, later)]
+        ),
         **{f"content-{field}": array for field, array in content._asdict().items()},
     }
     return ChainMap(added, cast(MutableMapping[str, Any], learned))

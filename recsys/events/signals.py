@@ -17,6 +17,7 @@ from recsys.events.snapshot import STRENGTH, Snapshot
 REMEMBERED = 4_096  # rankings, one for each choice of categories
 REMEMBERED_MASKS = 64  # likewise, but each has a byte for every item
 SHORTLIST = 30  # candidates from each source
+SAMPLE = 100  # items that stand for those beyond the shortlists
 OWN_ITEMS = 20  # the latest, from which the walk starts
 OWN_LIVES = np.array([1 / 4, 1, 4, 16])  # half-lives, in horizons
 TASTE_LIFE = 8  # half-life of an item as evidence of its user's taste
@@ -99,6 +100,11 @@ class Candidates:
     cold: bool  # the user has no event in the category
 
     @property
+    def known(self) -> Array:
+        """Whether anyone has taken to each item. Of the others, the blend can say nothing."""
+        return (self.fans > 0) | self.trending.any(axis=1)
+
+    @property
     def personal(self) -> Array:
         """Whether the user's own events speak for each item."""
         return (self.views + self.likes + self.together + self.related > 0) | (self.resembled >= 0)
@@ -108,7 +114,9 @@ class Signals:
     def __init__(self, snapshot: Snapshot, items: pd.DataFrame) -> None:
         self.snapshot, self._enabled = snapshot, items["enabled"].to_numpy(bool)
         self.category, self.categories = items["category"].replace("", None).factorize(sort=True)
-        self.resemblance = Resemblance(snapshot.content, snapshot.crowd.trending[:, -1])
+        self.resemblance = Resemblance(
+            snapshot.content, snapshot.crowd.fans + snapshot.crowd.trending[:, -1]
+        )
         self._leading = lru_cache(REMEMBERED)(self._ranked)
         self._chosen = lru_cache(REMEMBERED_MASKS)(self._of_categories)
 
@@ -172,6 +180,14 @@ class Signals:
                 own.items[own.meanings > Meaning.DISLIKE], query.categories
             ).any(),
         )
+
+    def sampled(self, query: Query, also: Array) -> tuple[Candidates, Array]:
+        """With an even sample of all items that have events, and how many each stands for."""
+        ranked = self._leading(query.categories)[-1]
+        step = len(ranked) // SAMPLE + 1
+        certain = np.append(self.candidates(query).items, also)
+        found = self.candidates(query, also=np.append(ranked[step // 2 :: step], also))
+        return found, np.where(np.isin(found.items, certain), 1, step)
 
     def offered(self, items: Array, categories: Categories) -> Array:
         return self._enabled[items] & self._within(items, categories)

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
 TRENDING_LIVES = np.array([1 / 16, 1 / 4, 1, 4])  # half-lives, in horizons
-NEWCOMER_LIVES = 4 * TRENDING_LIVES  # longer, since a first time is the rarer event
+NEWCOMER_LIVES = np.array([1, 16])  # the ratio of the two counts shows an item on the rise
 # Bounds on the walk from a user's items, through their other users, to those users' items.
 THEIR_USERS, THEIR_ITEMS = 60, 40
 WALK_LIFE = 0.25  # half-life of the walk's last step, in horizons

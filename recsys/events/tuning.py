@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from enum import IntEnum
 from functools import cached_property
 from itertools import islice
 from typing import Self
@@ -20,6 +21,7 @@ from recsys.events.snapshot import Snapshot
 WINDOWS, QUERIES = 6, 1_500
 FEWEST_CHOICES = 1_000  # below which each user's own last events make up the number
 STRANGERS = 300  # queries, for the blend that serves users without a history
+GIVEN = 300  # queries, for the blend that ranks given items
 CONTENDERS = 150  # of a query's candidates, so that the fit attends to the top of the list
 # Name: the weights that serve without evidence, by column, and the least that fitting may give.
 SIGNALS = {
@@ -35,7 +37,7 @@ SIGNALS = {
     "fans": ([0.0], 0.0),
     "age": ([0.0], -np.inf),
     # A saved blend has its weights in this order, so a further signal goes last.
-    "newcomers": ([0.0, 0.0, 0.0, 0.0], -np.inf),
+    "newcomers": ([0.0, 0.0], -np.inf),
     "lift": ([0.5], 0.0),
     # Large quantities of groceries foretell little, so how much they count is left to the fit.
     "confidence": ([1.0, 1.0], 0.2),
@@ -46,9 +48,18 @@ LOWEST = np.concatenate([[lowest] * len(weights) for weights, lowest in SIGNALS.
 FAINT, FAINT_PULL, YOUNG = 0.02, 0.007, 0.1
 
 
+class Blend(IntEnum):
+    """Each has weights of its own."""
+
+    USER = 0
+    STRANGER = 1
+    GIVEN = 2  # Weights that suit the top of a list rank obscure items worse than popularity does.
+
+
 def matrix(found: Candidates) -> Array:
     """Candidate × signal."""
     related = np.log1p(found.related / FAINT)
+    untried = found.likes == 0  # what foretells a first choice misleads about a repeat
     columns = {
         "viewed": found.views > 0,
         "recent views": np.log1p(found.recent_views),
@@ -61,8 +72,8 @@ def matrix(found: Candidates) -> Array:
         "related by its fans": np.log1p(found.fans) * related / np.log1p(1 / FAINT),
         "fans": np.log1p(found.fans),
         "age": np.log(found.age + YOUNG),
-        "newcomers": np.log(found.newcomers + FAINT),
-        "lift": found.lift,
+        "newcomers": np.log(found.newcomers + FAINT) * untried[:, None],
+        "lift": found.lift * untried,
         "confidence": np.column_stack([found.confidence, found.own_confidence]),
     }
     return np.column_stack([columns[name] for name in SIGNALS])
@@ -130,21 +141,24 @@ def queries(
 
 
 def tune(now: Past, had: LeaveOut, by_category: bool) -> Array:
-    """The weights under which past likes were likeliest: for known users, then for strangers."""
+    """The weights under which past likes were likeliest, for each `Blend`."""
     asked = list(queries(now.windows(WINDOWS), had, by_category, QUERIES))
-    known = _choices(asked, personal=True)
+    known, more = _choices(asked, personal=True), []
     # People who rate films come once, so few of them have both a history and a later window.
     if not by_category and len(known) < FEWEST_CHOICES:
-        more = queries([now.before_last_events], had, by_category, FEWEST_CHOICES - len(known))
+        missing = FEWEST_CHOICES - len(known)
+        more = list(queries([now.before_last_events], had, by_category, missing))
         known += _choices(more, personal=True)
     nobody = len(now.history.users)
     strangers = ((past, replace(query, user=nobody), liked) for past, query, liked in asked)
     unknown = _choices(islice(strangers, STRANGERS), personal=False)
-    return np.stack([fit_weights(past, DEFAULT, LOWEST)[0] for past in (known, unknown)])
+    given = _choices_among_all((more + asked)[:GIVEN])
+    return np.stack([fit_weights(past, DEFAULT, LOWEST)[0] for past in (known, unknown, given)])
 
 
-def blend(found: Candidates, weights: Array) -> Array:
-    return matrix(found) @ weights[0 if found.personal.any() else 1]
+def blend(found: Candidates, weights: Array, given: bool = False) -> Array:
+    usual = Blend.USER if found.personal.any() else Blend.STRANGER
+    return matrix(found) @ weights[Blend.GIVEN if given else usual]
 
 
 def _choices(asked: Iterable[tuple[Past, Query, Array]], personal: bool) -> list[Choice]:
@@ -155,4 +169,13 @@ def _choices(asked: Iterable[tuple[Past, Query, Array]], personal: bool) -> list
         top = best(rows @ DEFAULT, CONTENDERS)
         if (chosen := np.isin(found.items[top], liked)).any() and found.personal.any() == personal:
             choices.append(Choice(rows[top], chosen, np.ones(len(top))))
+    return choices
+
+
+def _choices_among_all(asked: Iterable[tuple[Past, Query, Array]]) -> list[Choice]:
+    choices = []
+    for past, query, liked in asked:
+        found, stands_for = past.signals.sampled(query, also=liked)
+        if (chosen := np.isin(found.items, liked)[found.known]).any():
+            choices.append(Choice(matrix(found)[found.known], chosen, stands_for[found.known]))
     return choices

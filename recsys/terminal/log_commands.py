@@ -30,6 +30,9 @@ def recommend(
         Many, text("--exclude", "ITEMS|FILE", "Leave these out: ids, or a file of them.")
     ] = None,
     among: Among = None,
+    new_items: Annotated[
+        bool, Option("--new-items", help="Rank only the items that have no events.")
+    ] = False,
     category: o.Category = None,
     top: o.Top = 10,
     evaluate: o.Evaluate = False,
@@ -55,12 +58,12 @@ def recommend(
 
     check_top(top)
     o.only_one(user=user, like=like, all_users=all_users, evaluate=evaluate)
-    asked = user or like or all_users or among
+    asked = user or like or all_users or among or new_items
     if not (files or model or save or asked or evaluate):
         user = "u7"
         running.example(f"recommend --user {user}")
     reading = o.reading(encoding, date_order)
-    o.only_one(among=among, evaluate=evaluate)
+    o.only_one(among=among, new_items=new_items, evaluate=evaluate)
     barred, candidates = _item_list(exclude, reading), _item_list(among, reading)
     data: list[Any] = [*(files or ()), *[{ITEMS.name: items}] * (items is not None)]
     how = {"columns": o.roles(column), "good": good, "bad": bad, "scale": scale}
@@ -76,6 +79,7 @@ def recommend(
                 new=new,
                 exclude=barred,
                 among=candidates,
+                new_items=new_items,
                 category=category,
                 top=top,
             )

@@ -65,12 +65,18 @@ def test_a_disabled_new_item_is_not_offered():
     assert "x" not in listed(engine, "u1", top=99) + listed(engine, like="t0", top=99)
 
 
-def test_candidates_and_exclusions_move_no_score(engine):
+def test_what_is_left_out_moves_no_score(engine):
     scores = engine.recommend("u1", top=99).set_index("item_id")["score"]
-    for choice in ({"among": ["x", "s0", "y", "t4"]}, {"exclude": "t4"}, {"top": 3}):
+    for choice in ({"exclude": "t4"}, {"top": 3}):
         table = engine.recommend("u1", **choice)
         np.testing.assert_allclose(table["score"], scores[table["item_id"]])
-    assert set(listed(engine, "u1", among=["x", "s0", "blank"])) == {"x", "s0", "blank"}
+    few, more = (engine.recommend("u1", among=one)["score"] for one in ("x,s0", "x,s0,blank"))
+    np.testing.assert_allclose(few, more[:2])
+
+
+def test_an_item_of_which_nothing_is_known_comes_last_and_new_ones_can_stand_alone(engine):
+    assert listed(engine, "u1", among=["blank", "s0", "x", "t4"]) == ["t4", "x", "s0", "blank"]
+    assert listed(engine, "u0", new_items=True) == ["y", "x"]
 
 
 def test_candidates_that_cannot_be_listed_are_told(engine):
@@ -97,7 +103,7 @@ def test_candidates_through_the_command_and_the_api(engine, tmp_path, file):
 def test_candidates_among_ads():
     engine = Ads.fit()
     usual = engine.recommend("7", "bikes")["ad_id"].tolist()
-    assert engine.recommend("7", "bikes", among=usual[:2:-1])["ad_id"].tolist() == usual[3:]
+    assert engine.recommend("7", "bikes", among=usual[::-4])["ad_id"].tolist() == usual[::-4][::-1]
 
 
 def test_a_reason_quotes_a_review_until_that_is_removed(shop, tmp_path):
