@@ -162,17 +162,24 @@ def recommenders(data: Path, scratch: Path) -> Lines:
         "venues", entree, "--queries", entree / "test.csv", "--city", "Chicago", "--format", "csv"
     )
     yield "venues, Entree's 1,661 queries", spell(cost)
+    venues = generate.write_venues(scratch / "v")
     yield (
         "venues, a million visits to 100,000",
-        spell(run("venues", generate.write_venues(scratch / "v"), "--like", "7")),
+        spell(run("venues", venues, "--save", scratch / "sv")),
     )
+    yield "  one answer", fastest("venues", "--model", scratch / "sv", "--user", 7)
+    orders, out = generate.write_orders(scratch / "o"), scratch / "out.csv"
+    yield "orders, at Akeed's size", spell(run("orders", orders, "--out", out))
+    run("orders", orders, "--save", scratch / "so")
+    yield "  one answer", fastest("orders", "--model", scratch / "so", "--at", "0.1,0.1")
+    ads = generate.write_events(scratch / "a")
+    yield "ads, five million events", spell(run("ads", ads, "--out", out))
+    run("ads", ads, "--save", scratch / "sa")
+    yield "  one answer", fastest("ads", "--model", scratch / "sa", "--user", 7, "--category", 3)
+    run("cities", "--table", data / "cities/foursquare_users.csv.gz", "--save", scratch / "sc")
     yield (
-        "orders, at Akeed's size",
-        spell(run("orders", generate.write_orders(scratch / "o"), "--out", scratch / "o.csv")),
-    )
-    yield (
-        "ads, five million events",
-        spell(run("ads", generate.write_events(scratch / "a"), "--out", scratch / "a.csv")),
+        "cities, one saved answer for a user",
+        fastest("cities", "--model", scratch / "sc", "--user", 1),
     )
 
 

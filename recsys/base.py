@@ -130,11 +130,11 @@ class Recommender(ABC):
         return cls._fitted(cls._read(data, settings.columns, reading), settings, over)
 
     def save(self, folder: StrPath, *, replace: bool = False) -> None:
-        """Only with `replace` may much of the folder's recommender be lost, or its removals."""
+        """Only with `replace` may much of the folder's recommender be lost. Its removals stand."""
         kind = storage.kind(self.command)
         with drafting(folder, kind) as draft:
             losses = check_losses(folder, kind, self.layouts, self.tables, replace)
-            self._private(() if replace else forgotten_in(folder))._commit(draft)
+            self._private(forgotten_in(folder))._commit(draft)
         for notice in losses:
             notice.log(log)
 

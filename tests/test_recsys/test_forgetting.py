@@ -72,7 +72,7 @@ def test_an_address_is_removed_in_any_case_and_saving_afresh_keeps_it_out(tmp_pa
     assert len(load(tmp_path).users) == len(Items.remove("u7", tmp_path).users) == users
     assert "u7" not in json.dumps(load(tmp_path).settings.forgotten)
     whole.save(tmp_path, replace=True)
-    assert len(Items.update(tables, tmp_path).users) == len(whole.users)
+    assert len(Items.update(tables, tmp_path).users) == users
 
 
 def test_a_mistake_removes_nothing(tmp_path, own_kettles):
