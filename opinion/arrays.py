@@ -56,9 +56,10 @@ def sort_key(*columns: Array) -> Array:
 
 def stable_order(numbers: Array) -> Array:
     """A stable argsort of natural numbers. A plain sort of their keys is several times quicker."""
-    keys = numbers.astype(np.int64) * len(numbers) + np.arange(len(numbers))
+    keys = np.multiply(numbers, len(numbers), dtype=np.int64)
+    keys += np.arange(len(numbers), dtype=np.uint32)
     keys.sort()
-    return keys % max(len(numbers), 1)
+    return np.remainder(keys, max(len(numbers), 1), out=keys)
 
 
 def expand(kind: Array, values: Array, sizes: Array) -> tuple[Array, Array, Array]:

@@ -3,6 +3,7 @@
 import re
 from abc import abstractmethod
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cached_property
 from typing import ClassVar
 
@@ -47,6 +48,7 @@ class Events(Recommender):
         now = self._now(notify=True)
         had = self._had(now.history)
         blends = {one: tuning.tune(now, one, self.by_category) for one in dict.fromkeys(had)}
+        now = replace(now)  # without the windows that it has kept, which are as large as itself
         return {
             "users": now.history.users.to_frame(index=False, name="user_id"),
             "items": now.history.items[["name", "category", "enabled"]].reset_index(),

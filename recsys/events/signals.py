@@ -114,9 +114,8 @@ class Signals:
     def __init__(self, snapshot: Snapshot, items: pd.DataFrame) -> None:
         self.snapshot, self._enabled = snapshot, items["enabled"].to_numpy(bool)
         self.category, self.categories = items["category"].replace("", None).factorize(sort=True)
-        self.resemblance = Resemblance(
-            snapshot.content, snapshot.crowd.fans + snapshot.crowd.trending[:, -1]
-        )
+        popularity = snapshot.crowd.fans + snapshot.crowd.trending[:, -1]  # some logs have no likes
+        self.resemblance = Resemblance(snapshot.content, popularity)
         self._leading = lru_cache(REMEMBERED)(self._ranked)
         self._chosen = lru_cache(REMEMBERED_MASKS)(self._of_categories)
 

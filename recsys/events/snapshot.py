@@ -91,21 +91,15 @@ class Snapshot:
         """Unless it is `relating`, no item has weights."""
         users, items = len(history.users) + 1, len(history.items)
         events = _Events.of(history).standing()
-        pairs = events.pairs()
+        own, pairs = events.by_user(users), events.pairs()
         weights = ItemWeights.none()
         if relating:
             had = as_matrix(pairs.user, pairs.item, STRENGTH[pairs.meaning], (users, items))
             weights = ItemWeights.fit(had)
         crowd = _crowd(events, pairs, items)
         pairs = pairs.where(np.isfinite(pairs.age))
-        facts = np.stack([events.age, events.meaning, events.confidence], axis=1, dtype=np.float32)
         return cls(
-            Rows.of(events.user, events.item, facts, users),
-            crowd,
-            _latest_users(pairs, items),
-            _latest_items(pairs, users),
-            weights,
-            content,
+            own, crowd, _latest_users(pairs, items), _latest_items(pairs, users), weights, content
         )
 
     def state(self) -> State:
@@ -159,6 +153,10 @@ class _Events(NamedTuple):
         final = dislike & self._last_of_pair(self.meaning != Meaning.GLANCE)
         undone = dislike | np.isin(self.pair, self.pair[final], kind="table")
         return self.where(final | ~undone)
+
+    def by_user(self, users: int) -> Rows:
+        facts = np.stack([self.age, self.meaning, self.confidence], axis=1, dtype=np.float32)
+        return Rows.of(self.user, self.item, facts, users)
 
     def pairs(self) -> Self:
         """Each user's last event on each item that they don't dislike, at its strongest."""
