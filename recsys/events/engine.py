@@ -117,26 +117,26 @@ class Events(Recommender):
 
         Under a blend, an item's share is the exponential of its score, over the sum for all.
         """
-        weights, given = (
-            self._state["blends"][self._state["had"] == query.had][0],
-            query.among is not None,
-        )
+        weights = self._state["blends"][self._state["had"] == query.had][0]
+        given = query.among is not None
         scores = tuning.blend(found, weights, given)
         if (new := found.share > 0).any():
-            # The sum is over the same items whatever the query leaves out, so that no score moves.
-            plain = Query(query.user, query.categories, query.had)
-            if given:
-                usual, stands_for = self.signals.sampled(plain, also=plain.excluded)
-            else:
-                same = not query.excluded.size and top <= SHORTLIST
-                usual = found if same else self.signals.candidates(plain)
-                stands_for = np.ones(len(usual.items))
-            each = (tuning.blend(usual, weights, given) + np.log(stands_for))[usual.known]
+            others, stands_for = self._competing(found, query, top)
+            each = (tuning.blend(others, weights, given) + np.log(stands_for))[others.known]
             scores[new] = np.log(found.share[new]) + np.logaddexp.reduce(each if each.size else 0)
-        if given:  # and one of which nothing at all is known comes last
+        if given:  # an item of which nothing at all is known comes last
             blank = ~(new | found.known)
             scores[blank] = scores[~blank].min(initial=0) - 1
         return scores
+
+    def _competing(self, found: Candidates, query: Query, top: int) -> tuple[Candidates, Array]:
+        """The items of that sum, and how many each stands for. No exclusion changes them."""
+        plain = Query(query.user, query.categories, query.had)
+        if query.among is not None:
+            return self.signals.sampled(plain, also=plain.excluded)
+        if query.excluded.size or top > SHORTLIST:
+            found = self.signals.candidates(plain)
+        return found, np.ones(len(found.items))
 
     def _evaluation(self, new: bool, known_users: bool) -> pd.DataFrame:
         """Over the last windows, each unseen by what predicts it, tuning included."""
