@@ -40,6 +40,8 @@ def find_header(rows: Rows, judge: Judge) -> tuple[int, Fit]:
 
 def lacks_header(rows: Rows) -> bool:
     """Whether the first row of a table is like those below it."""
+    if len(rows) == 1:
+        return any(_VALUE.fullmatch(str(cell).strip()) for cell in rows[0])
     found = evidence(rows, 0)
     first, *below = ([_shape(cell) for cell in row] for row in rows)
     codes = [

@@ -67,6 +67,7 @@ def test_a_third_column_is_told_by_its_cells(file, cells, role):
 
 def test_ids_alone_are_no_header_and_unknown_names_are(file):
     assert len(events(file("a.csv", "u1,tea4\nu2,saw1\nu3,tea2\n"))) == 3
+    assert events(file("one.dat", "1::2::5::1700000000\n"))["rating"].tolist() == [5]
     named = file("b.csv", "Kunde,Artikel\nu1,tea4\nu2,saw1\n")
     with pytest.raises(InputError, match="It has: Kunde, Artikel"):
         events(named)
