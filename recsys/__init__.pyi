@@ -1,4 +1,3 @@
-from .addresses import stored_ids as stored_ids
 from .base import Recommender as Recommender
 from .cities.endorsements import endorsements as endorsements
 from .cities.guide import Guide as Guide
@@ -9,4 +8,5 @@ from .events.items import Items as Items
 from .orders.recommender import Orders as Orders
 from .saved import load as load
 from .serving import web_app as web_app
+from .stored.addresses import stored_ids as stored_ids
 from .venues.recommender import Venues as Venues

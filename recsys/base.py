@@ -29,12 +29,12 @@ from opinion.arrays import Array
 from opinion.storage.model_folder import Store, drafting
 from opinion.text.masking import without_emails
 from opinion.text.names import word_list
-from recsys import storage
-from recsys.addresses import Spellings, respelled, without_addresses
-from recsys.forgetting import keys_in, user_keys, without_users
 from recsys.reasons import TEXT_FIELDS, Reason
-from recsys.replacing import check_losses, forgotten_in
-from recsys.storage import Saved, State
+from recsys.stored import storage
+from recsys.stored.addresses import Spellings, respelled, without_addresses
+from recsys.stored.forgetting import keys_in, user_keys, without_users
+from recsys.stored.replacing import check_losses, forgotten_in
+from recsys.stored.storage import Saved, State
 
 Query = ParamSpec("Query")
 Texts = str | Sequence[str]

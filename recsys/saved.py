@@ -6,8 +6,8 @@ from corpora.errors import InputError
 from corpora.messages import Parameter
 from corpora.reading.locations import StrPath
 from opinion.storage.model_folder import kind_of
-from recsys import storage
 from recsys.base import Recommender
+from recsys.stored import storage
 
 # By command. Each is imported only when it is needed.
 _CLASSES = {

@@ -17,8 +17,8 @@ opinion.arrays opinion.tuning opinion.settings opinion.text opinion.polarity opi
 opinion.storage opinion.reasons opinion.themes opinion.needs opinion.answers opinion.in_memory
 opinion.model opinion.agreement opinion.pipeline
 opinion.scoring opinion.estimator opinion.evaluation opinion.web opinion.terminal
-recsys.metrics recsys.geography recsys.conditional_logit recsys.reasons recsys.storage
-recsys.addresses recsys.replacing recsys.item_weights recsys.rivals recsys.base
+recsys.metrics recsys.geography recsys.conditional_logit recsys.reasons recsys.stored
+recsys.review_models recsys.item_weights recsys.rivals recsys.base
 recsys.cities recsys.venues recsys.orders recsys.events recsys.saved
 recsys.rows recsys.serving recsys.terminal cli
 """.split()  # noqa: SIM905

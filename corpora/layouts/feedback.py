@@ -11,11 +11,11 @@ import pandas as pd
 
 from corpora.cells import scales
 from corpora.cells.dates import DateReader
+from corpora.cells.days import read_days, spell_day
 from corpora.cells.ratings import read_ratings
 from corpora.cells.scales import FIVE, Scale
 from corpora.cells.values import fold, refuse
 from corpora.errors import InputError, unknown
-from corpora.layouts.days import read_days, spell_day
 from corpora.layouts.event_names import Meaning, meaning_of
 from corpora.layouts.layout import ids_of, names_of
 from corpora.messages import Caution, Parameter

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from corpora.cells.dates import DateReader
+from corpora.cells.days import DAY, read_days
 from corpora.errors import InputError
-from corpora.layouts.days import DAY, read_days
 from corpora.reexports import MOST, one_to_one, same_rows
 
 _OPTIONAL = ("time", "order_id", "quantity")  # an export may lack them, and still have the events

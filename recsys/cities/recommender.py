@@ -25,14 +25,14 @@ from opinion.meaning.requests.notices import words_left_out
 from opinion.meaning.requests.parser import Sign
 from opinion.text.names import sanitise
 from recsys import metrics
-from recsys.addresses import as_stored
 from recsys.base import Recommender, Settings, as_table, best
 from recsys.cities.mapper.mapping import Mapped
 from recsys.cities.passions import Passions
 from recsys.cities.places import Places
 from recsys.cities.tiers import ENOUGH, in_tiers, is_thin
 from recsys.reasons import Reason, reason
-from recsys.storage import State
+from recsys.stored.addresses import as_stored
+from recsys.stored.storage import State
 
 if TYPE_CHECKING:
     from recsys.cities.similar_travellers import Travellers

@@ -13,13 +13,13 @@ from corpora.layouts.events import ADS, PAIRS, write_list
 from corpora.layouts.table_sets import require
 from opinion.answers.answer import Answer
 from opinion.arrays import Array
-from recsys.addresses import as_stored, hash_notices, respelled
 from recsys.base import as_table
 from recsys.events.engine import Events, is_trending, trending
 from recsys.events.history import History
 from recsys.events.item_lookup import ItemList
 from recsys.events.signals import Candidates, LeaveOut, Query
 from recsys.reasons import Reason, reason
+from recsys.stored.addresses import as_stored, hash_notices, respelled
 
 log = logging.getLogger(__name__)
 

@@ -13,7 +13,6 @@ import pandas as pd
 from corpora.errors import InputError, unknown
 from opinion.arrays import Array
 from recsys import metrics
-from recsys.addresses import as_stored
 from recsys.base import Recommender, best
 from recsys.events import tuning
 from recsys.events.history import History
@@ -22,7 +21,8 @@ from recsys.events.migration import upgraded
 from recsys.events.signals import SHORTLIST, Candidates, Categories, LeaveOut, Own, Query, Signals
 from recsys.events.snapshot import TRENDING_LIVES, Snapshot, as_matrix
 from recsys.events.tuning import Past
-from recsys.storage import State
+from recsys.stored.addresses import as_stored
+from recsys.stored.storage import State
 
 Ranker = Callable[[Query, Candidates], Array]  # gives the top items
 

@@ -7,9 +7,9 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
+from corpora.cells.days import spell_day, today
 from corpora.errors import InputError
 from corpora.layouts import feedback
-from corpora.layouts.days import spell_day, today
 from corpora.layouts.event_names import Meaning
 from corpora.layouts.events import EVENTS, ITEMS, MESSAGES, PRAISE, REVIEWED
 from corpora.layouts.feedback import Meanings

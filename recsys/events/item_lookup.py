@@ -16,8 +16,8 @@ from corpora.messages import Caution, Notice
 from corpora.reading.sources import Reading
 from corpora.reading.tables import Source
 from opinion.arrays import Array
-from recsys.addresses import as_stored, stored_ids
 from recsys.base import Texts, ids_in
+from recsys.stored.addresses import as_stored, stored_ids
 
 ItemList: TypeAlias = Source | Sequence[Source]  # ids, or files or tables of them
 

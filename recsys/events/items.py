@@ -18,7 +18,6 @@ from corpora.reading.sources import Reading
 from corpora.schemas.review_columns import Chosen
 from opinion.answers.answer import Answer
 from opinion.arrays import Array
-from recsys.addresses import as_stored, hash_notices
 from recsys.base import Texts, as_table, best
 from recsys.events.content import RESEMBLING
 from recsys.events.engine import Events, best_among, is_trending, trending
@@ -29,6 +28,7 @@ from recsys.events.signals import OWN_LIVES, SHORTLIST, Candidates, LeaveOut, Ow
 from recsys.events.snapshot import STRENGTH
 from recsys.reasons import Reason, reason
 from recsys.review_models import with_models_read
+from recsys.stored.addresses import as_stored, hash_notices
 
 LASTING = int(OWN_LIVES.searchsorted(4))
 # In a list of similar items, beside the learned weights, whose best is 1.

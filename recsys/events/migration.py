@@ -9,7 +9,7 @@ import numpy as np
 from recsys.events.content import Content
 from recsys.events.snapshot import NEWCOMER_LIVES
 from recsys.events.tuning import DEFAULT, Blend
-from recsys.storage import State
+from recsys.stored.storage import State
 
 
 def upgraded(learned: State) -> State:

@@ -10,7 +10,7 @@ from opinion.arrays import Array, stable_order
 from recsys.events.content import Content
 from recsys.events.history import History
 from recsys.item_weights import ItemWeights
-from recsys.storage import State
+from recsys.stored.storage import State
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array

@@ -12,7 +12,7 @@ from opinion.arrays import Array, unit
 from recsys import metrics
 from recsys.geography import distances
 from recsys.orders.features import LOCATION_TYPES, Evidence, Places
-from recsys.storage import State
+from recsys.stored.storage import State
 
 FOLDS, TREES = 5, 150
 TELLING_ORDERS = 5_000  # enough to set a threshold by

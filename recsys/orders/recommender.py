@@ -22,13 +22,13 @@ from corpora.messages import Caution, Notice
 from opinion.answers.answer import Answer
 from opinion.arrays import Array
 from recsys import metrics
-from recsys.addresses import as_stored, hash_notices, respelled
 from recsys.base import Recommender, as_table, best
 from recsys.geography import Point, are_degrees, distances, in_space, read_point
 from recsys.orders.features import Evidence, Places
 from recsys.orders.models import MODELS, Classic, Ranker
 from recsys.reasons import Reason, reason
-from recsys.storage import State
+from recsys.stored.addresses import as_stored, hash_notices, respelled
+from recsys.stored.storage import State
 
 _POINT = ["latitude", "longitude"]
 SHOWN_NEIGHBOURS = 30  # the addresses that a reason calls nearby

@@ -18,9 +18,9 @@ from opinion.answers.answer import Answer
 from opinion.storage.model_folder import check_replaceable
 from opinion.terminal import printing, progress_bars
 from opinion.terminal.options import Format
-from recsys import storage
 from recsys.base import Recommender
 from recsys.reasons import TEXT_FIELDS
+from recsys.stored import storage
 
 Engine = TypeVar("Engine", bound=Recommender)
 

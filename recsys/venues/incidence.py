@@ -7,7 +7,7 @@ from scipy.sparse import csr_array
 from corpora.layouts.event_names import Meaning
 from opinion.arrays import Array
 from opinion.text.names import sanitise
-from recsys.storage import State
+from recsys.stored.storage import State
 
 
 def incidence(venues: pd.DataFrame, visits: pd.DataFrame) -> State:

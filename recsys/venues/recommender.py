@@ -26,11 +26,11 @@ from corpora.schemas.review_columns import Chosen
 from opinion.answers.answer import Answer
 from opinion.arrays import Array
 from opinion.text.names import sanitise
-from recsys.addresses import as_stored
 from recsys.base import Recommender, Texts, as_table, ids_in
 from recsys.geography import Point, distances, in_space, read_point
 from recsys.review_models import with_models_read
-from recsys.storage import State
+from recsys.stored.addresses import as_stored
+from recsys.stored.storage import State
 from recsys.venues import tuning
 from recsys.venues.incidence import incidence
 from recsys.venues.ranking import BONUS, MUST, PREFER, Request, Row, cosines

@@ -9,7 +9,7 @@ from scipy.sparse import csr_array, diags_array
 
 from opinion.arrays import Array
 from recsys.geography import distances, in_space
-from recsys.storage import State
+from recsys.stored.storage import State
 from recsys.venues.incidence import matrix_in, ones
 from recsys.venues.prices import Prices
 

@@ -8,7 +8,7 @@ from corpora.layouts.known_events import USER_ROLES
 from corpora.layouts.orders import KEY, key_parts
 from corpora.layouts.table_sets import Tables
 from opinion.storage.keys import fingerprints
-from recsys.addresses import stored_ids
+from recsys.stored.addresses import stored_ids
 
 
 def user_keys(ids: Iterable[str]) -> list[str]:

@@ -1,0 +1,1 @@
+"""What a recommender stores, and what it must neither store nor lose."""
