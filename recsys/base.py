@@ -32,7 +32,7 @@ from opinion.text.names import word_list
 from recsys.reasons import TEXT_FIELDS, Reason
 from recsys.stored import storage
 from recsys.stored.addresses import Spellings, respelled, without_addresses
-from recsys.stored.forgetting import keys_in, user_keys, without_users
+from recsys.stored.forgetting import keys_in, rows_in, turned_away, user_keys, without_users
 from recsys.stored.replacing import check_losses, forgotten_in
 from recsys.stored.storage import Saved, State
 
@@ -99,7 +99,6 @@ class Recommender(ABC):
         self.spellings: Spellings = {}  # of hashed ids. They are never saved.
         if learned is None:
             tables, self.spellings = without_addresses(tables, self.layouts)
-            tables = without_users(tables, settings.forgotten)
         self.tables, self.settings, self.method = tables, settings, settings.method
         self.paths: list[Path] = []  # the files that it came from
         self._prepare(learned)
@@ -167,7 +166,7 @@ class Recommender(ABC):
             held = {one.name: old._known(one.name) for one in cls.layouts if one.name in new}
             known = {**old.tables, **{name: own for name, own in held.items() if own is not None}}
             tables, new = (dict(without_addresses(own, cls.layouts)[0]) for own in (known, new))
-            new = dict(_turned_away(new, old.settings.forgotten))
+            new = dict(turned_away(new, old.settings.forgotten))
             for layout in (layout for layout in cls.layouts if layout.name in new):
                 before = tables.get(layout.name, new[layout.name][:0])
                 tables[layout.name] = layout.joined(before, new[layout.name])
@@ -189,9 +188,9 @@ class Recommender(ABC):
             known = keys_in(old.tables).union(old.settings.forgotten)
             for name in (name for name, key in zip(names, keys, strict=True) if key not in known):
                 raise InputError("{} has no user {!r}, so nothing was removed.", folder, name)
-            left = cls(old.tables, old.settings.forgetting(keys))
+            left = cls(without_users(old.tables, keys), old.settings.forgetting(keys))
             left._commit(draft)
-        rows = _rows(old.tables) - _rows(left.tables)
+        rows = rows_in(old.tables) - rows_in(left.tables)
         log.info("Users removed: %s. Their rows: %s.", f"{len({*keys}):,}", f"{rows:,}")
         return left
 
@@ -229,7 +228,7 @@ class Recommender(ABC):
         if over is not None:
             check_losses(over, storage.kind(cls.command), cls.layouts, found.tables)
             settings = settings.forgetting(forgotten_in(over))
-        fitted = cls(_turned_away(found.tables, settings.forgotten), settings.after(found))
+        fitted = cls(turned_away(found.tables, settings.forgotten), settings.after(found))
         fitted.paths = [Path(file["source"]) for file in found.files]
         return fitted
 
@@ -242,7 +241,7 @@ class Recommender(ABC):
         tables, settings = self.tables, self.settings.forgetting(forgotten)
         if isinstance(tables, Saved):
             tables, _ = without_addresses(tables, self.layouts)
-        tables = _turned_away(tables, forgotten)
+        tables = turned_away(tables, forgotten)
         if any(tables[name] is not self.tables[name] for name in tables):
             return type(self)(tables, settings)
         private = copy(self)
@@ -272,17 +271,6 @@ class Recommender(ABC):
         }
         table = pd.DataFrame(columns | {"score": scores} | dict(details or {}) | last)
         return respelled(table, self.spellings)
-
-
-def _turned_away(tables: Tables, forgotten: Sequence[str]) -> Tables:
-    left = without_users(tables, forgotten)
-    if rows := _rows(tables) - _rows(left):
-        log.info("Rows of users who were removed, set aside: %s.", f"{rows:,}")
-    return left
-
-
-def _rows(tables: Tables) -> int:
-    return sum(map(len, tables.values()))
 
 
 def as_table(answer: Callable[Query, Answer]) -> Callable[Query, pd.DataFrame]:

@@ -1,5 +1,6 @@
 """Users who were removed from a recommender. It keeps a hash of each, to turn their rows away."""
 
+import logging
 from collections.abc import Collection, Iterable
 
 import pandas as pd
@@ -9,6 +10,8 @@ from corpora.layouts.orders import KEY, key_parts
 from corpora.layouts.table_sets import Tables
 from opinion.storage.keys import fingerprints
 from recsys.stored.addresses import stored_ids
+
+log = logging.getLogger(__name__)
 
 
 def user_keys(ids: Iterable[str]) -> list[str]:
@@ -33,6 +36,18 @@ def without_users(tables: Tables, keys: Collection[str]) -> Tables:
             gone = distinct[pd.Series(user_keys(distinct)).isin(keys)]
             left[name] = table[~users.isin(gone)] if len(gone) else table
     return left
+
+
+def turned_away(tables: Tables, keys: Collection[str]) -> Tables:
+    """`without_users`, for rows that were offered again. It says how many there were."""
+    left = without_users(tables, keys)
+    if rows := rows_in(tables) - rows_in(left):
+        log.info("Rows of users who were removed, set aside: %s.", f"{rows:,}")
+    return left
+
+
+def rows_in(tables: Tables) -> int:
+    return sum(map(len, tables.values()))
 
 
 def _users(table: pd.DataFrame) -> pd.Series | None:
