@@ -67,9 +67,9 @@ class Resemblance:
         if not (said := self.content.description[items] >= 0).any():
             return lift, cause
         own, rows = self._profile(*taste), self.content.description[items[said]]
-        neighbours = self.content.neighbours[rows]
-        parts = self._weights(rows) * own[neighbours]
-        expected = own.sum() * (self._weights(rows) * self._crowd[neighbours]).sum(axis=1)
+        neighbours, weights = self.content.neighbours[rows], self._weights(rows)
+        parts = weights * own[neighbours]
+        expected = own.sum() * (weights * self._crowd[neighbours]).sum(axis=1)
         lift[said] = np.log((parts.sum(axis=1) + FEW_ITEMS) / (expected + FEW_ITEMS))
         parts *= self.content.cosines[rows] >= RESEMBLING
         main = neighbours[np.arange(len(rows)), parts.argmax(axis=1)]
@@ -149,8 +149,9 @@ def _vectors(texts: pd.DataFrame) -> Array:
 def _nearest(vectors: Array, known: Array, alone: Array) -> tuple[Array, Array]:
     """Among the `known` descriptions. One that has an item `alone` is no neighbour of itself."""
     most, neighbours, cosines = min(NEIGHBOURS, len(known)), [], []
+    targets = vectors[known].T
     for start in range(0, len(vectors), _ROWS_AT_ONCE):
-        block = vectors[start : start + _ROWS_AT_ONCE] @ vectors[known].T
+        block = vectors[start : start + _ROWS_AT_ONCE] @ targets
         own = np.flatnonzero(alone & (known >= start) & (known < start + len(block)))
         block[known[own] - start, own] = -1
         top = np.argpartition(block, -most, axis=1)[:, -most:]
