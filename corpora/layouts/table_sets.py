@@ -145,7 +145,8 @@ def _offers(data: Data) -> Iterator[_Offer]:
 def _matched(
     offers: list[_Offer], layouts: Sequence[Layout], chosen: Chosen, reading: Reading
 ) -> Iterator[tuple[Layout, Chunks]]:
-    by_position, chosen = chosen != _by_name(chosen), _by_name(chosen)
+    given, chosen = chosen, _by_name(chosen)
+    by_position = chosen != given
 
     def opened(offer: _Offer, among: Sequence[Layout]) -> Chunks:
         def judge(names: Sequence[str]) -> Fit:

@@ -75,10 +75,9 @@ def _other_gap(probe: Sequence[str]) -> re.Pattern[str] | None:
     filled = [line for line in probe if line.strip()]
     if all("::" in line for line in filled):
         return re.compile("::")
-    spaced = len({len(line.split()) for line in filled}) == 1 and not {*_SEPARATORS} & {
-        *"".join(probe)
-    }
-    return re.compile(r"(?<=\S) +(?=\S)") if spaced else None
+    separated = any(one in line for one in _SEPARATORS for line in probe)
+    even = len({len(line.split()) for line in filled}) == 1
+    return re.compile(r"(?<=\S) +(?=\S)") if even and not separated else None
 
 
 @dataclass
