@@ -12,7 +12,7 @@ import typer
 from sklearn.metrics import roc_auc_score
 
 import opinion
-from opinion.reasons.mentions import find_mentions, verdicts_on_things
+from opinion.evidence.mentions import find_mentions, verdicts_on_things
 
 
 def main(data: Path) -> None:

@@ -21,8 +21,8 @@ from sklearn.linear_model import LogisticRegression
 
 from benchmarks.common import show
 from corpora.language import bundled
-from opinion.meaning.requests.grammar import Role
-from opinion.meaning.requests.parser import Sign, parse
+from opinion.requests.grammar import Role
+from opinion.requests.parser import Sign, parse
 from recsys import Passions, metrics
 from recsys.cities.mapper.evidence import NAMED, Candidate
 from recsys.cities.mapper.mapping import INTERCEPT, WEIGHTS

@@ -1,9 +1,9 @@
 from .answers.answer import Answer as Answer
+from .answers.aspects.listing import AspectQuery as AspectQuery
 from .answers.brief.query import BriefQuery as BriefQuery
-from .answers.comparison import AspectQuery as AspectQuery
 from .answers.products.query import ProductQuery as ProductQuery
 from .answers.review_lookup import ReviewQuery as ReviewQuery
-from .answers.themes.contrast import CompareQuery as CompareQuery
+from .answers.themes.comparison import CompareQuery as CompareQuery
 from .answers.themes.question import ThemeQuery as ThemeQuery
 from .answers.word_lookup import WordQuery as WordQuery
 from .estimator import OpinionClassifier as OpinionClassifier

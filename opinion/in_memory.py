@@ -6,17 +6,18 @@ from threading import Lock
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
-from opinion.reasons import sample, tallies
-from opinion.reasons.aspects import AllAspects, Aspects
-from opinion.reasons.indexing import Totals, index
+from opinion.answers.products.top_themes import leads_of
+from opinion.evidence import tallies
+from opinion.evidence.aspects import AllAspects, Aspects
+from opinion.evidence.indexing import Totals, index
 from opinion.storage import tables
 from opinion.storage.language_store import Languages
 from opinion.storage.migrations import Contents
 from opinion.storage.model_folder import Content
 from opinion.storage.review_store import MENTIONS, TEXTS, ReviewStore
 from opinion.storage.tables import PRODUCTS, part_name, read_table
+from opinion.themes import stored_sample
 from opinion.themes.finding import learning
-from opinion.themes.leads import leads_of
 from opinion.themes.members import ThemeStore, part_files
 from opinion.themes.theme import ThemeList
 from opinion.themes.topics import AllTopics, Topics
@@ -30,7 +31,8 @@ def first_topics(contents: Contents) -> Topics:
     read, manifest = contents.read, contents.manifest
     language, stored = Languages(read, manifest).main, ReviewStore(read, manifest)
     products = read_table(read(PRODUCTS)).set_index("product_id")
-    reviews = sample.with_text(sample.choose_stored(stored, products, language.entry.name), stored)
+    chosen = stored_sample.choose_stored(stored, products, language.entry.name)
+    reviews = stored_sample.with_text(chosen, stored)
     topics = Topics(language.lexicon, ThemeList(), Aspects(**language.entry.aspects))
     with threadpool_limits(1):  # sums in BLAS depend on the number of threads
         return learning.learn(topics, reviews)
@@ -58,7 +60,7 @@ class IndexedInMemory:
         for part in range(manifest.parts):
             reviews = stored.part(part)
             reviews["text"] = read_table(read(part_name(TEXTS, part)))["text"].array
-            labels = sample.labels(products, reviews["product"])
+            labels = stored_sample.labels(products, reviews["product"])
             made = index(reviews.assign(**labels), languages, topics)
             files |= part_files(made, part, topics.themes, topics.aspects)
             totals.append(made.totals)

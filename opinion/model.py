@@ -18,19 +18,13 @@ from corpora.reading.locations import StrPath
 from corpora.reading.sources import Reading
 from corpora.schemas.review_columns import Chosen
 from corpora.schemas.reviews import ReviewFile
-from opinion.answers import (
-    comparison,
-    review_lookup,
-    review_scores,
-    scope,
-    text_fields,
-    word_lookup,
-)
+from opinion.answers import review_lookup, review_scores, scope, text_fields, word_lookup
 from opinion.answers.answer import Answer, Side
+from opinion.answers.aspects import listing as aspect_listing
+from opinion.answers.aspects.listing import AspectQuery
 from opinion.answers.brief import query as brief
 from opinion.answers.brief.periods import PeriodName
 from opinion.answers.brief.query import BriefQuery
-from opinion.answers.comparison import AspectQuery
 from opinion.answers.filters import Filters, Where, of_products, select
 from opinion.answers.product_lookup import Catalogue
 from opinion.answers.products import query
@@ -39,19 +33,18 @@ from opinion.answers.products.product_reasons import Reasons
 from opinion.answers.products.query import ProductQuery
 from opinion.answers.ranking import Ranking
 from opinion.answers.review_lookup import ReviewQuery
-from opinion.answers.themes import asked, content_filters, contrast, listing
+from opinion.answers.themes import asked, comparison, content_filters, listing
 from opinion.answers.themes.checking import Check
 from opinion.answers.themes.codebook import Codebook
+from opinion.answers.themes.comparison import CompareQuery
 from opinion.answers.themes.content_filters import Asked
-from opinion.answers.themes.contrast import CompareQuery
 from opinion.answers.themes.question import Order, ThemeQuery
 from opinion.answers.themes.ratings import Ratings
 from opinion.answers.themes.totals import Totals
 from opinion.answers.word_lookup import WordQuery
-from opinion.meaning.across.translations import Translations
-from opinion.meaning.lexicon import Lexicon
+from opinion.embeddings.translations import Translations
+from opinion.evidence.evidence import Evidence
 from opinion.needs.search import NeedSearch
-from opinion.reasons.evidence import Evidence
 from opinion.storage import migrations
 from opinion.storage.language_store import Languages
 from opinion.storage.model_folder import Store
@@ -59,6 +52,7 @@ from opinion.storage.review_store import ReviewStore
 from opinion.storage.silent import read_silent
 from opinion.storage.tables import PRODUCTS, SUMS, TRANSLATIONS, read_table
 from opinion.themes.members import ThemeStore
+from opinion.words.lexicon import Lexicon
 
 Question = scope.Question | BriefQuery | WordQuery
 
@@ -171,7 +165,7 @@ class Model:
                     self._reasons,
                 )
             case AspectQuery():
-                found = comparison.answer(question, catalogue, evidence, self.search)
+                found = aspect_listing.answer(question, catalogue, evidence, self.search)
             case ReviewQuery():
                 found = review_lookup.answer(question, catalogue, evidence, self.search, themes)
             case ThemeQuery():
@@ -185,7 +179,7 @@ class Model:
                     ratings,
                 )
             case CompareQuery():
-                found = contrast.answer(question, catalogue, evidence, themes)
+                found = comparison.answer(question, catalogue, evidence, themes)
             case BriefQuery():
                 dangers = None if self.contents.outdated else self._answer
                 selection = of_products(

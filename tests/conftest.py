@@ -10,7 +10,7 @@ from hypothesis import settings
 
 import opinion
 from corpora import SAMPLES
-from opinion.meaning import encoders
+from opinion.embeddings import encoders
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")

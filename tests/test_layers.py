@@ -13,12 +13,13 @@ LAYERS = """
 corpora.limits corpora.messages corpora.errors corpora.spelling corpora.language
 corpora.wordnet corpora.build_hook corpora.reexports corpora.intents
 corpora.cells corpora.reading corpora.output corpora.schemas corpora.layouts
-opinion.arrays opinion.tuning opinion.settings opinion.text opinion.polarity opinion.meaning
-opinion.storage opinion.reasons opinion.themes opinion.needs opinion.answers opinion.in_memory
+opinion.arrays opinion.statistics opinion.tuning opinion.settings opinion.text opinion.polarity
+opinion.embeddings opinion.words opinion.requests
+opinion.storage opinion.evidence opinion.themes opinion.needs opinion.answers opinion.in_memory
 opinion.model opinion.agreement opinion.pipeline
 opinion.scoring opinion.estimator opinion.evaluation opinion.web opinion.terminal
 recsys.metrics recsys.geography recsys.conditional_logit recsys.reasons recsys.stored
-recsys.review_models recsys.item_weights recsys.rivals recsys.base
+recsys.review_models recsys.item_weights recsys.baselines recsys.base
 recsys.cities recsys.venues recsys.orders recsys.events recsys.saved
 recsys.rows recsys.serving recsys.terminal cli
 """.split()  # noqa: SIM905

@@ -4,8 +4,8 @@ import pandas as pd
 
 from corpora.messages import Caution, Message, Notice, Parameter, some_of
 from opinion.answers.filters import Selection
-from opinion.needs.requests import Need
-from opinion.reasons.evidence import Evidence
+from opinion.evidence.evidence import Evidence
+from opinion.needs.segmentation import Need
 from opinion.storage.review_store import ReviewStore, placement_of
 
 MATTERS = 0.02  # of the reviews; fewer would change no answer, and a notice would only be noise

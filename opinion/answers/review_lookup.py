@@ -15,9 +15,9 @@ from opinion.answers.filters import Filters, of_products, select
 from opinion.answers.product_lookup import Catalogue
 from opinion.answers.themes import content_filters
 from opinion.answers.understanding import is_asked, understand
+from opinion.evidence.evidence import Evidence
+from opinion.evidence.tallies import SIDES
 from opinion.needs.search import NeedSearch
-from opinion.reasons.evidence import Evidence
-from opinion.reasons.tallies import SIDES
 from opinion.text.names import sanitise
 from opinion.text.pieces.cleaning import readable
 from opinion.themes.members import PERCENT, ThemeStore

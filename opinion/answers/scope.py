@@ -2,11 +2,11 @@
 
 import pandas as pd
 
-from opinion.answers.comparison import AspectQuery
+from opinion.answers.aspects.listing import AspectQuery
 from opinion.answers.product_lookup import Catalogue
 from opinion.answers.products.query import ProductQuery
 from opinion.answers.review_lookup import ReviewQuery
-from opinion.answers.themes.contrast import CompareQuery
+from opinion.answers.themes.comparison import CompareQuery
 from opinion.answers.themes.question import ThemeQuery
 from opinion.answers.understanding import is_asked
 

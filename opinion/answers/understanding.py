@@ -11,9 +11,9 @@ from corpora.errors import InputError
 from corpora.messages import Caution, Notice
 from opinion.answers import coverage
 from opinion.answers.filters import Selection
-from opinion.meaning.requests.notices import words_left_out
-from opinion.needs.requests import Need
 from opinion.needs.search import NeedSearch
+from opinion.needs.segmentation import Need
+from opinion.requests.notices import words_left_out
 
 WORDINGS_SHOWN = 15  # a notice's facts hold them all
 

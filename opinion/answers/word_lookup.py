@@ -11,12 +11,12 @@ from corpora.language import JOINER, words
 from corpora.messages import Command, Parameter
 from opinion.answers.answer import Answer
 from opinion.answers.product_lookup import Catalogue
-from opinion.meaning.lexicon import SETTLED, Lexicon
 from opinion.polarity.scorer import Scorer
 from opinion.polarity.terms import NO_WORD, term_of
 from opinion.storage.language_store import Languages
 from opinion.text.names import word_list
 from opinion.text.tokens import split_words
+from opinion.words.lexicon import SETTLED, Lexicon
 
 NEAREST = 6
 

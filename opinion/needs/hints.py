@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 
 from opinion.arrays import Array, run_starts, sort_key
-from opinion.meaning.thesaurus import Thesaurus
-from opinion.reasons.mentions import STEPS, verdicts
+from opinion.evidence.mentions import STEPS, verdicts
 from opinion.storage.review_store import ReviewStore
+from opinion.words.thesaurus import Thesaurus
 
 NEAREST = 60  # words; the likeness of all others to a need is noise
 SURE = 0.55  # the least likeness of a word that is counted

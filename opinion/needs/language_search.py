@@ -9,16 +9,16 @@ import numpy as np
 import pandas as pd
 
 from opinion.arrays import Array
-from opinion.meaning.thesaurus import Thesaurus
+from opinion.evidence import tallies
+from opinion.evidence.evidence import Evidence
 from opinion.needs import sides
 from opinion.needs.hints import NEAR_ENOUGH, find_hints, likeness_to_topics
 from opinion.needs.phrases import PhraseFinder, Words
-from opinion.needs.requests import Kind, Need
-from opinion.reasons import tallies
-from opinion.reasons.evidence import Evidence
+from opinion.needs.segmentation import Kind, Need
 from opinion.storage.language_store import LanguageStore
 from opinion.text.names import inflections
 from opinion.text.tokens import contentless, split_words
+from opinion.words.thesaurus import Thesaurus
 
 REMEMBERED = 32
 

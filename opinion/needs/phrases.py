@@ -10,12 +10,12 @@ import pandas as pd
 
 from corpora.language import words
 from opinion.arrays import Array
-from opinion.meaning import word_families
-from opinion.meaning.thesaurus import NEAR, SAME, Thesaurus
+from opinion.evidence.mentions import EDGE
 from opinion.needs.pairing import describes_it, in_one_clause, in_one_passage, paired, spots_of
 from opinion.needs.senses import in_other_part, in_other_sense, is_among
-from opinion.reasons.mentions import EDGE
 from opinion.text.tokens import contentless
+from opinion.words import word_families
+from opinion.words.thesaurus import NEAR, SAME, Thesaurus
 
 Words = tuple[str, ...]
 

@@ -10,10 +10,10 @@ from more_itertools import map_reduce, sliding_window
 from corpora.errors import InputError
 from corpora.language import bundled
 from corpora.layouts.cities import PLACES
-from opinion.meaning import word_families
-from opinion.meaning.requests.parser import Wish
+from opinion.requests.parser import Wish
 from opinion.storage.review_store import ReviewStore
 from opinion.text.names import sanitise
+from opinion.words import word_families
 
 LONGEST_NAME = 3  # words, of a place within a longer label
 SHORTEST_NAME = 3  # letters; a country's code, such as "US" or "NO", is often a word

@@ -9,10 +9,10 @@ from collections.abc import Callable
 import numpy as np
 import pandas as pd
 
+from opinion.evidence import tallies
 from opinion.needs import signals
 from opinion.needs.language_search import Finding
-from opinion.needs.requests import Need
-from opinion.reasons import tallies
+from opinion.needs.segmentation import Need
 from opinion.tuning import Tuning
 
 SHARED = {"overall": 0.35, "verdict": 0.55, "themes": 0.1}

@@ -10,14 +10,14 @@ import pandas as pd
 from more_itertools import map_reduce, unique_everseen
 
 from opinion.arrays import Array
-from opinion.meaning.across.translations import Translations
-from opinion.meaning.requests.units import EDIT, Names, between_marks
-from opinion.needs import requests
+from opinion.embeddings.translations import Translations
+from opinion.evidence.evidence import Evidence
+from opinion.needs import segmentation
 from opinion.needs.language_search import REMEMBERED, Finding, LanguageSearch
 from opinion.needs.phrases import Words
 from opinion.needs.places import Places
-from opinion.needs.requests import Edit, Need, Request
-from opinion.reasons.evidence import Evidence
+from opinion.needs.segmentation import Edit, Need, Request
+from opinion.requests.units import EDIT, Names, between_marks
 from opinion.text.names import inflections
 from opinion.text.tokens import contentless
 
@@ -41,7 +41,7 @@ class NeedSearch:
     def read(self, request: str | Sequence[str], places: Names | None = None) -> Request:
         """`places` are the names to take for places, if they are not the model's own."""
         self._evidence.require_clauses()
-        text = requests.as_text(request, self._evidence.languages.main.tokeniser.language)
+        text = segmentation.as_text(request, self._evidence.languages.main.tokeniser.language)
         return self._read(text, places or self.places.is_name)
 
     def find(self, need: Need) -> Finding:
@@ -81,7 +81,7 @@ class NeedSearch:
     def _read_text(self, text: str, places: Names) -> Request:
         read = Request()
         for language, stretches in groupby(between_marks(text), self._language_of):
-            requests.read_into(read, "".join(stretches), self._in[language].finder, places)
+            segmentation.read_into(read, "".join(stretches), self._in[language].finder, places)
         edits, idle = self._edits_by_need(read)
         dropped = [need for at, need in enumerate(read.needs) if at not in edits]
         distinct: dict[Need, Need] = {}
@@ -138,13 +138,13 @@ class NeedSearch:
     def _edited(self, need: Need, edits: Sequence[Edit]) -> Need:
         """With its edits, and with its readings in the other languages."""
         others = (self._reading(need, edits, name) for name in self._in if name != need.language)
-        own = requests.edited(need, edits, self._in[need.language].finder)
+        own = segmentation.edited(need, edits, self._in[need.language].finder)
         return replace(own, elsewhere=tuple(replace(one, name=own.name) for one in others if one))
 
     def _reading(self, need: Need, edits: Sequence[Edit], language: str) -> Need | None:
         """The need in another language: in the same words, in translation, or in added ones."""
         finder = self._in[language].finder
-        blank = requests.edited(replace(need, language=language), edits, finder)
+        blank = segmentation.edited(replace(need, language=language), edits, finder)
         wordings = list(self._wordings(need, language))
         wordings += [one for one in blank.added if len(finder.as_written(one))]
         return replace(blank, phrase=wordings[0], added=tuple(wordings[1:])) if wordings else None

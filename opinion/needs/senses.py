@@ -11,9 +11,9 @@ import pandas as pd
 
 from corpora.language import words
 from opinion.arrays import Array, sort_key
-from opinion.meaning import word_families
-from opinion.meaning.lexicon import Lexicon
-from opinion.reasons.mentions import EDGE
+from opinion.evidence.mentions import EDGE
+from opinion.words import word_families
+from opinion.words.lexicon import Lexicon
 
 MOSTLY = 0.5
 AS_NOUN = 0.02  # of an adjective's uses are like "the safe", if it is a noun here too

@@ -5,14 +5,14 @@ import pandas as pd
 
 from corpora.language import words
 from opinion.arrays import Array, Z
-from opinion.meaning.thesaurus import NEAR, SAME
-from opinion.meaning.word_families import is_comparative, is_property, main_part
+from opinion.evidence import quotability
+from opinion.evidence.mentions import ABSENT, STEPS, verdicts, verdicts_on_things
+from opinion.evidence.tallies import SIDES
 from opinion.needs.phrases import PhraseFinder
-from opinion.needs.requests import Kind, Need
+from opinion.needs.segmentation import Kind, Need
 from opinion.needs.senses import is_among
-from opinion.reasons import quotability
-from opinion.reasons.mentions import ABSENT, STEPS, verdicts, verdicts_on_things
-from opinion.reasons.tallies import SIDES
+from opinion.words.thesaurus import NEAR, SAME
+from opinion.words.word_families import is_comparative, is_property, main_part
 
 STATED = 1.5  # the weight of saying that a quality or a fault is there, or is not
 MILD = 0.8  # the weight of the words around a fault, up to which they can still be stating it

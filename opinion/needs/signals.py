@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 
 from opinion.arrays import Z
+from opinion.evidence import tallies
 from opinion.needs import quality
 from opinion.needs.hints import faded, padded
-from opinion.reasons import tallies
 from opinion.tuning import Tuning
 
 HINT_LIKENESS = (0.25, 0.6)  # from which a hint's verdict begins to count, and counts in full

@@ -9,15 +9,14 @@ import numpy as np
 import pandas as pd
 
 from corpora.language import JOINER, Language
-from opinion.meaning.lexicon import Lexicon
+from opinion.evidence.aspects import Aspects
+from opinion.evidence.mentions import uses_in
 from opinion.model import Model
 from opinion.pipeline.removal import as_stored
 from opinion.polarity.features import Vocabulary
 from opinion.polarity.prior import known_words, own_words
 from opinion.polarity.terms import per_term, word_of
 from opinion.polarity.word2vec import Space
-from opinion.reasons.aspects import Aspects
-from opinion.reasons.mentions import uses_in
 from opinion.storage.draft import Draft
 from opinion.storage.keys import fingerprints
 from opinion.storage.language_store import LanguageStore, lexicon_files
@@ -28,6 +27,7 @@ from opinion.text.pieces.cleaning import readable
 from opinion.text.tokens import contentless, split_words
 from opinion.themes.teaching.labels import Labels
 from opinion.themes.theme import Theme, ThemeList
+from opinion.words.lexicon import Lexicon
 
 ERASED = "*"  # before a number, in a word's place. No token holds one.
 

@@ -9,7 +9,7 @@ from uuid import uuid4
 import pandas as pd
 
 from opinion.arrays import Array
-from opinion.reasons.indexing import Totals, classify_again, index
+from opinion.evidence.indexing import Totals, classify_again, index
 from opinion.storage import model_folder, review_store
 from opinion.storage.draft import Draft
 from opinion.storage.language_store import Languages

@@ -10,7 +10,7 @@ import pandas as pd
 from corpora.errors import InputError
 from corpora.language import BUNDLED, Language, as_written, bundled
 from corpora.messages import Parameter, column_for
-from opinion.meaning.lexicon import Lexicon
+from opinion.evidence.aspects import NO_ASPECTS
 from opinion.pipeline.executors import Workers
 from opinion.pipeline.intake import sampling, staging
 from opinion.pipeline.intake.intake import Intake
@@ -18,13 +18,13 @@ from opinion.pipeline.languages import learn_each
 from opinion.polarity.refinement.ridge import can_teach_stars
 from opinion.polarity.untrained import untrained
 from opinion.polarity.word2vec import Space
-from opinion.reasons.aspects import NO_ASPECTS
 from opinion.settings import Settings
 from opinion.storage import model_folder
 from opinion.storage.draft import Draft
 from opinion.storage.language_store import entry_of, lexicon_files, prefix_of
 from opinion.storage.manifest import LanguageEntry, Manifest
 from opinion.storage.model_folder import Content
+from opinion.words.lexicon import Lexicon
 
 
 def learn(

@@ -10,12 +10,12 @@ from corpora.cells.values import whole
 from corpora.errors import InputError
 from corpora.messages import Parameter
 from opinion.arrays import Array
+from opinion.evidence.aspects import AllAspects
+from opinion.evidence.indexing import Index, Totals
 from opinion.model import Model
 from opinion.pipeline import scoring_pass
 from opinion.pipeline.executors import Workers
 from opinion.pipeline.indexing import Indexed
-from opinion.reasons.aspects import AllAspects
-from opinion.reasons.indexing import Index, Totals
 from opinion.storage import keys, model_folder, review_store
 from opinion.storage.draft import Draft
 from opinion.storage.review_store import MENTIONS, NUMBERS_PER_PART, SCORES, TEXTS

@@ -13,12 +13,12 @@ import numpy as np
 import pandas as pd
 
 from opinion.arrays import Array
+from opinion.evidence.indexing import Totals, by_language
 from opinion.pipeline import learning_pass
 from opinion.pipeline.executors import Workers
 from opinion.pipeline.indexing import Indexed, SavedLexicon, index_part, recount_part
 from opinion.pipeline.intake import staging
 from opinion.pipeline.intake.intake import Intake
-from opinion.reasons.indexing import Totals, by_language
 from opinion.storage import model_folder, review_store
 from opinion.storage.draft import Draft
 from opinion.storage.review_store import SCORES, TEXTS

@@ -7,11 +7,11 @@ import pandas as pd
 
 from corpora.messages import Caution, Command, Message, Notice, Parameter, some_of
 from opinion.agreement import agreement, disagreeing, fair_reviews, has_both_sides
+from opinion.evidence.indexing import by_language
 from opinion.model import Model
 from opinion.pipeline.languages import FEWEST_BESIDE
 from opinion.polarity.prior import own_words, spelled
 from opinion.polarity.refinement import tickets
-from opinion.reasons.indexing import by_language
 from opinion.storage.tables import CLASSIFIERS
 from opinion.themes.classifier import read_classifiers
 from opinion.themes.theme import Theme

@@ -5,12 +5,13 @@ from typing import NamedTuple
 import pandas as pd
 
 from opinion.answers import ranking
+from opinion.answers.products.top_themes import ThemeCounts, count_themes, find_leads
 from opinion.answers.themes.measures import gains_of, rated_sample
 from opinion.answers.themes.totals import Totals
 from opinion.arrays import Array
+from opinion.evidence import tallies
+from opinion.evidence.evidence import Evidence
 from opinion.pipeline.executors import Workers
-from opinion.reasons import tallies
-from opinion.reasons.evidence import Evidence
 from opinion.storage.draft import Draft
 from opinion.storage.review_store import SCORES
 from opinion.storage.tables import (
@@ -23,7 +24,6 @@ from opinion.storage.tables import (
     part_name,
     to_parquet,
 )
-from opinion.themes.leads import ThemeCounts, count_themes, find_leads
 from opinion.themes.members import ThemeStore
 from opinion.themes.theme import ThemeList
 

@@ -12,8 +12,8 @@ from corpora.language import Language, words
 from opinion.arrays import Array, run_numbers, run_starts, sort_key
 from opinion.polarity.features import Features, Vocabulary
 from opinion.polarity.terms import NEGATED, PLAIN, is_unknown, per_term
+from opinion.text.context import find_supposed
 from opinion.text.readability import readable
-from opinion.text.standing import find_supposed
 from opinion.text.tokens import Tokeniser, Tokens, contentless
 from opinion.tuning import Tuning
 

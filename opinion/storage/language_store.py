@@ -11,7 +11,6 @@ import pandas as pd
 
 from corpora.language import Language
 from opinion.arrays import Array
-from opinion.meaning.lexicon import Lexicon
 from opinion.polarity.features import Vocabulary
 from opinion.polarity.methods import METHODS
 from opinion.polarity.polyglot import Polyglot
@@ -22,6 +21,7 @@ from opinion.settings import Settings
 from opinion.storage.manifest import LanguageEntry, Manifest
 from opinion.storage.model_folder import Content, Read
 from opinion.text.tokens import Tokeniser
+from opinion.words.lexicon import Lexicon
 
 LANGUAGE, WORDS = "language.json", "words.tsv"
 SEPARATOR = "-"  # ends a prefix. No word holds one.

@@ -253,7 +253,7 @@ def aspects(
 
     Example: opinion aspects H1 H2 --model shop
     """
-    from opinion.answers.comparison import AspectQuery
+    from opinion.answers.aspects.listing import AspectQuery
     from opinion.model import Model
     from opinion.terminal import layouts, printing, progress_bars
 

@@ -169,7 +169,7 @@ def compare(
 
     Example: opinion compare H1 H2 --model shop
     """
-    from opinion.answers.themes.contrast import CompareQuery
+    from opinion.answers.themes.comparison import CompareQuery
     from opinion.model import Model
     from opinion.terminal import layouts, printing, progress_bars
 

@@ -8,10 +8,10 @@ import numpy as np
 import pandas as pd
 
 from opinion.arrays import Array, run_starts, sort_key
-from opinion.reasons import quotability, tallies
-from opinion.reasons.aspects import AllAspects
-from opinion.reasons.indexing import Index
-from opinion.reasons.tallies import SIDES
+from opinion.evidence import quotability, tallies
+from opinion.evidence.aspects import AllAspects
+from opinion.evidence.indexing import Index
+from opinion.evidence.tallies import SIDES
 from opinion.storage.model_folder import Content, Read
 from opinion.storage.review_store import NUMBERS_PER_PART, ReviewStore, mentions_file
 from opinion.storage.tables import (

@@ -10,8 +10,8 @@ import pandas as pd
 from scipy import sparse
 
 from opinion.arrays import Array, run_numbers, run_starts, sort_key
+from opinion.evidence.mentions import STEPS
 from opinion.polarity.scorer import Scorer
-from opinion.reasons.mentions import STEPS
 from opinion.text.tokens import Tokens
 
 LONGEST = 15  # words; a longer passage often makes several points, and is cut between its clauses

@@ -15,14 +15,14 @@ from scipy import sparse
 
 from corpora.language import JOINER
 from opinion.arrays import Array, unit
-from opinion.meaning.lexicon import Lexicon
-from opinion.meaning.likeness import HALF_WORDS, OWN_SHARE
-from opinion.meaning.static_vectors import space_of
-from opinion.meaning.word_families import antonyms
-from opinion.meaning.word_relations import senses, spell
+from opinion.embeddings.static_vectors import space_of
 from opinion.polarity.terms import term_of
 from opinion.text.tokens import contentless, topicless
 from opinion.themes.passages import Passages
+from opinion.words.lexicon import Lexicon
+from opinion.words.similarity import HALF_WORDS, OWN_SHARE
+from opinion.words.word_families import antonyms
+from opinion.words.word_relations import senses, spell
 
 DIMENSIONS = 224  # fewer blur themes together, and more only slow the counting
 ENCODER_DIMENSIONS = 160  # its principal components that are learned; the rest is mostly noise

@@ -13,10 +13,10 @@ import pandas as pd
 from corpora.errors import InputError, check_query, unknown
 from corpora.messages import Parameter
 from opinion.arrays import Array
-from opinion.reasons.families import Families
 from opinion.storage.model_folder import Content, Read
 from opinion.storage.tables import THEMES
 from opinion.text.names import sanitise
+from opinion.themes.families import Families
 
 HIDDEN = -1
 EVERY_FAMILY = -1  # and every language, for an entry that is made from the user's words

@@ -10,22 +10,22 @@ import pandas as pd
 
 from corpora.schemas.surveys.answers import bit_of
 from opinion.arrays import Array
-from opinion.meaning.lexicon import Lexicon
+from opinion.evidence import quotability
+from opinion.evidence.aspects import AllAspects, Aspects
+from opinion.evidence.mentions import STEPS, verdicts
 from opinion.polarity.polyglot import Batch
-from opinion.reasons import quotability
-from opinion.reasons.aspects import AllAspects, Aspects
-from opinion.reasons.families import Families
-from opinion.reasons.mentions import STEPS, verdicts
 from opinion.storage.draft import Draft
 from opinion.storage.language_store import Languages, LanguageStore
 from opinion.storage.model_folder import Content, Read
 from opinion.storage.tables import CLASSIFIERS
 from opinion.themes import intents
 from opinion.themes.classifier import ASPECT, Classifier, classifiers_file, read_classifiers
+from opinion.themes.families import Families
 from opinion.themes.members import COLUMNS, PERCENT, best_in_any_answer
 from opinion.themes.passages import Passages
 from opinion.themes.teaching.overrides import Overrides
 from opinion.themes.theme import ThemeList
+from opinion.words.lexicon import Lexicon
 
 # Factors of a quote's merit. "Dirty." is nearest the centre, and tells the reader nothing.
 PASSAGE_WORDS, PASSAGE_FIT = (1, 6, 18, 30, 60), (0.3, 1, 1, 0.6, 0.3)

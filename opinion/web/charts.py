@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from opinion.arrays import unit
-from opinion.meaning.lexicon import Lexicon
-from opinion.reasons.timeline import Trend
+from opinion.statistics.timeline import Trend
+from opinion.words.lexicon import Lexicon
 
 MAP_WIDTH, MAP_HEIGHT = 360, 440
 _LETTER, _LINE = 6.6, 13  # the room that a word takes on the map

@@ -21,7 +21,7 @@ from opinion.answers.products.query import ProductQuery
 from opinion.answers.review_lookup import ReviewQuery
 from opinion.answers.themes.question import ThemeQuery
 from opinion.model import Model
-from opinion.reasons.timeline import trend
+from opinion.statistics.timeline import trend
 from opinion.web import report_topics, templating
 from opinion.web.addresses import Address
 from opinion.web.site import Site, View, totals_of

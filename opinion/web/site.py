@@ -15,8 +15,8 @@ from opinion.answers.answer import Answer, Side
 from opinion.answers.filters import Filters, cells_of, of_products, select
 from opinion.answers.ranking import FEWEST_REVIEWS
 from opinion.answers.themes.asked import answers_under
+from opinion.evidence.quotes import highlighted
 from opinion.model import Model, Question
-from opinion.reasons.quotes import highlighted
 from opinion.storage.tables import THEMES
 from opinion.themes.members import ThemeStore
 from opinion.web import charts

@@ -14,10 +14,10 @@ from opinion.answers import filters
 from opinion.answers.answer import Answer
 from opinion.answers.understanding import not_mentioned
 from opinion.arrays import Array
-from opinion.meaning.requests.notices import words_left_out
 from opinion.model import Model
-from opinion.needs.requests import Kind, Need
-from opinion.reasons.sample import labels
+from opinion.needs.segmentation import Kind, Need
+from opinion.requests.notices import words_left_out
+from opinion.themes.stored_sample import labels
 from recsys.base import as_table, best
 from recsys.cities.places import Places
 from recsys.cities.presence import Presence

@@ -18,11 +18,11 @@ from corpora.reading.sources import Reading
 from corpora.reading.tables import Source
 from opinion.answers.answer import Answer
 from opinion.answers.text_fields import flat
-from opinion.meaning.matching.matcher import Matcher
-from opinion.meaning.requests.grammar import Role
-from opinion.meaning.requests.notices import words_left_out
-from opinion.meaning.requests.parser import Sign, Wish, parse
-from opinion.meaning.requests.units import Names, no_names
+from opinion.requests.grammar import Role
+from opinion.requests.matching.matcher import Matcher
+from opinion.requests.notices import words_left_out
+from opinion.requests.parser import Sign, Wish, parse
+from opinion.requests.units import Names, no_names
 from opinion.text.names import sanitise
 from recsys.cities.mapper.dictionary import Dictionary
 from recsys.cities.mapper.lexicon import travel_lexicon
@@ -32,7 +32,7 @@ from recsys.cities.mapper.nearness import Nearness
 from recsys.reasons import TEXT_FIELDS
 
 if TYPE_CHECKING:
-    from opinion.meaning.encoders import Encoder
+    from opinion.embeddings.encoders import Encoder
 
 SAMPLE = SAMPLES / "cities.csv"
 SUGGESTED_FOR = 3  # phrases of a text
@@ -183,7 +183,7 @@ class Passions:
         return Links(travel_lexicon(), self.matcher)
 
     def encoder(self) -> "Encoder | None":
-        from opinion.meaning import encoders
+        from opinion.embeddings import encoders
 
         return encoders.english() if self._semantic else encoders.english_if_present()
 

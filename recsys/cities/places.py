@@ -8,9 +8,9 @@ import pandas as pd
 
 from corpora.errors import InputError, unknown
 from opinion.arrays import Array
-from opinion.meaning.matching.matcher import Matcher
-from opinion.meaning.requests.grammar import Role
-from opinion.meaning.requests.parser import Sign, Wish
+from opinion.requests.grammar import Role
+from opinion.requests.matching.matcher import Matcher
+from opinion.requests.parser import Sign, Wish
 from opinion.text.names import sanitise
 
 LONGEST_NAME = 4  # pieces between commas

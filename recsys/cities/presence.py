@@ -6,12 +6,12 @@ import numpy as np
 import pandas as pd
 
 from opinion.arrays import Array
-from opinion.meaning import word_families
+from opinion.evidence import quotes
 from opinion.model import Model
 from opinion.needs import hints
-from opinion.needs.requests import Need
-from opinion.reasons import quotes
+from opinion.needs.segmentation import Need
 from opinion.text.tokens import contentless
+from opinion.words import word_families
 from recsys.reasons import Reason, reason
 
 FADING = 20  # passages; a city's next best one adds less, by e for every so many

@@ -20,9 +20,9 @@ from corpora.reading.tables import Source
 from corpora.schemas.review_columns import Chosen
 from opinion.answers.answer import Answer
 from opinion.arrays import Array
-from opinion.meaning.matching.matcher import Match
-from opinion.meaning.requests.notices import words_left_out
-from opinion.meaning.requests.parser import Sign
+from opinion.requests.matching.matcher import Match
+from opinion.requests.notices import words_left_out
+from opinion.requests.parser import Sign
 from opinion.text.names import sanitise
 from recsys import metrics
 from recsys.base import Recommender, Settings, as_table, best

@@ -128,7 +128,7 @@ class Resemblance:
 
 
 def _vectors(texts: pd.DataFrame) -> Array:
-    from opinion.meaning.static_vectors import SpellingSpace, StaticSpace
+    from opinion.embeddings.static_vectors import SpellingSpace, StaticSpace
 
     def of_words(text: pd.Series) -> Array:
         words = text.str[:CHARACTERS].str.lower().str.replace(r"[|_\s]+", " ", regex=True)

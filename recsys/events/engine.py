@@ -158,7 +158,7 @@ class Events(Recommender):
         return metrics.list_table(results, max(offered, 1))
 
     def _rankers(self, past: Past, had: LeaveOut) -> dict[str, Ranker]:
-        from recsys.rivals import Scorer, rivals
+        from recsys.baselines import Scorer, rivals
 
         weights, signals = tuning.tune(past, had, self.by_category), past.signals
         size = len(past.history.users) + 1, len(past.history.items)

@@ -3,9 +3,9 @@
 import numpy as np
 import pandas as pd
 
+from opinion.evidence import mentions
 from opinion.model import Model
 from opinion.needs.senses import in_a_term
-from opinion.reasons import mentions
 from opinion.storage.language_store import LanguageStore
 from opinion.text.names import stem
 from recsys.review_models import known_for, praised_themes, praising

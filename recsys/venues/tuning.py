@@ -10,8 +10,8 @@ from corpora.messages import Parameter
 from opinion.arrays import Array
 from recsys import metrics
 from recsys.base import best
+from recsys.baselines import Scorer, rivals
 from recsys.conditional_logit import Choice, fit_weights
-from recsys.rivals import Scorer, rivals
 from recsys.venues.signals import COLUMN, SIGNALS, Signals, Taste
 
 DEFAULT, LOWEST = np.array(list(SIGNALS.values())).T

@@ -13,13 +13,13 @@ from corpora.errors import InputError
 from corpora.language import bundled, words
 from corpora.messages import Caution, Notice, Parameter
 from opinion.arrays import Array
-from opinion.meaning import word_relations
-from opinion.meaning.matching.matcher import Matcher
-from opinion.meaning.requests.grammar import Role
-from opinion.meaning.requests.notices import words_left_out
-from opinion.meaning.requests.parser import Sign, Wish, parse
-from opinion.meaning.requests.units import Unit
+from opinion.requests.grammar import Role
+from opinion.requests.matching.matcher import Matcher
+from opinion.requests.notices import words_left_out
+from opinion.requests.parser import Sign, Wish, parse
+from opinion.requests.units import Unit
 from opinion.text.names import sanitise, stem
+from opinion.words import word_relations
 from recsys.venues.signals import Signals
 
 _DENIALS = frozenset(map(stem, words("no not none non without")))

@@ -12,7 +12,7 @@ from rich.cells import cell_len
 import opinion
 from corpora import InputError
 from corpora.language import BUNDLED, bundled
-from opinion.meaning import encoders
+from opinion.embeddings import encoders
 from opinion.storage.tables import TRANSLATIONS, read_table
 from opinion.text.tokens import split_words
 

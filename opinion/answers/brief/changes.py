@@ -13,8 +13,8 @@ import pandas as pd
 from opinion.answers.brief.lines import Line
 from opinion.answers.brief.spans import Span, Spans
 from opinion.answers.themes.measures import STARS, Measure
-from opinion.themes.rising import GROWTH
-from opinion.themes.shares import chance_of_more
+from opinion.statistics.proportions import chance_of_more
+from opinion.statistics.rising import GROWTH
 
 RATING_ALARMS = 0.005
 COMPLAINING_ALARMS = 0.002

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from opinion.answers.themes.contrast import FALSE_DISCOVERIES
+from opinion.answers.themes.comparison import FALSE_DISCOVERIES
+from opinion.statistics.proportions import chance_of_more
 from opinion.themes.members import ThemeStore
-from opinion.themes.shares import chance_of_more
 
 MOST_GROUPS = 1_000  # the largest; each cell is a test, and further ones would seldom pass
 

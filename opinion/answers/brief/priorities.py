@@ -12,9 +12,9 @@ from opinion.answers.brief.changes import chance_of_difference
 from opinion.answers.brief.lines import Line
 from opinion.answers.brief.spans import Span, Spans, percent
 from opinion.answers.product_lookup import Catalogue
+from opinion.answers.products.top_themes import FEWEST_REVIEWS, TIMES_PEERS
 from opinion.arrays import Z
-from opinion.themes.leads import FEWEST_REVIEWS, TIMES_PEERS
-from opinion.themes.shares import chance_of_more
+from opinion.statistics.proportions import chance_of_more
 
 FIXES, PRODUCTS, DANGERS = 5, 4, 5  # lines
 FALSE_ALARMS = 0.025  # among all the products' complaints, and again among their ratings

@@ -18,7 +18,7 @@ from opinion.answers.filters import Filters, Selection
 from opinion.answers.product_lookup import Catalogue
 from opinion.answers.review_lookup import ReviewQuery
 from opinion.answers.themes.ratings import Ratings
-from opinion.reasons.evidence import Evidence
+from opinion.evidence.evidence import Evidence
 from opinion.themes.members import ThemeStore
 
 FEW = 30  # reviews in a period, among which hardly any change could be told

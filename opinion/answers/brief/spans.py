@@ -10,8 +10,8 @@ from opinion.answers.brief.lines import Line
 from opinion.answers.themes import measures
 from opinion.answers.themes.measures import FEWEST_RATED, NPS, STARS, Measure
 from opinion.answers.themes.question import quoted
-from opinion.reasons.evidence import Evidence
-from opinion.themes.gains import Regression
+from opinion.evidence.evidence import Evidence
+from opinion.statistics.gains import Regression
 from opinion.themes.theme import ThemeList
 
 QUOTES = 4  # of a theme, so that each line that names it can have its own

@@ -11,11 +11,11 @@ import pandas as pd
 
 from opinion.answers.filters import Selection
 from opinion.answers.product_lookup import Catalogue
+from opinion.evidence.tallies import SIDES
 from opinion.needs import scores, signals
 from opinion.needs.hints import NEAR_ENOUGH
-from opinion.needs.requests import Need
 from opinion.needs.search import NeedSearch
-from opinion.reasons.tallies import SIDES
+from opinion.needs.segmentation import Need
 from opinion.themes.members import ThemeStore
 from opinion.tuning import Tuning
 

@@ -8,14 +8,14 @@ import pandas as pd
 
 from opinion.answers.filters import Selection
 from opinion.answers.product_lookup import Catalogue
+from opinion.answers.products.pros_and_cons import pros_and_cons
+from opinion.answers.products.top_themes import leads_of, with_themes
 from opinion.answers.understanding import Understanding
-from opinion.reasons import quotability, tallies
-from opinion.reasons.evidence import AspectTallies, Evidence
-from opinion.reasons.pros_and_cons import pros_and_cons
-from opinion.reasons.quotes import CELL
-from opinion.reasons.tallies import SIDES
+from opinion.evidence import quotability, tallies
+from opinion.evidence.evidence import AspectTallies, Evidence
+from opinion.evidence.quotes import CELL
+from opinion.evidence.tallies import SIDES
 from opinion.storage.review_store import key_of
-from opinion.themes.leads import leads_of, with_themes
 from opinion.themes.members import ThemeStore
 
 REMEMBERED = 8  # selections

@@ -17,9 +17,9 @@ from opinion.answers.products.product_reasons import Reasons
 from opinion.answers.ranking import FEWEST_REVIEWS, RECENT, Ranking, best_first
 from opinion.answers.understanding import Understanding, is_asked, not_mentioned, understand
 from opinion.arrays import Array
-from opinion.needs.requests import Need
+from opinion.evidence.evidence import Evidence
 from opinion.needs.search import NeedSearch
-from opinion.reasons.evidence import Evidence
+from opinion.needs.segmentation import Need
 
 _FIRST_COLUMNS = ["rank", "product_id", "title", "category", "score", "low", "high", "reviews"]
 

@@ -13,8 +13,8 @@ from opinion.answers.answer import Answer
 from opinion.answers.product_lookup import Catalogue
 from opinion.answers.themes.groups import VERSION, Groups, left_out
 from opinion.answers.themes.question import ThemeQuery, inserted, theme_rows
-from opinion.reasons.evidence import Evidence
-from opinion.themes import rising
+from opinion.evidence.evidence import Evidence
+from opinion.statistics import rising
 from opinion.themes.members import ThemeStore
 from opinion.themes.theme import EVERY_FAMILY
 

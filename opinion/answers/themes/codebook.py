@@ -10,7 +10,7 @@ from opinion.answers.answer import Answer
 from opinion.answers.themes.checking import Check
 from opinion.answers.themes.question import Quote, quoted
 from opinion.answers.themes.totals import Totals
-from opinion.reasons.evidence import Evidence
+from opinion.evidence.evidence import Evidence
 from opinion.storage.tables import JUDGED, read_table
 from opinion.text.names import sanitise
 from opinion.themes.members import ThemeStore

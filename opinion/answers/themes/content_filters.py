@@ -13,10 +13,10 @@ from opinion.answers import coverage
 from opinion.answers.filters import Filters, select
 from opinion.answers.product_lookup import Catalogue
 from opinion.answers.understanding import is_asked, understand
-from opinion.meaning.requests.parser import Wish
+from opinion.evidence.evidence import Evidence
 from opinion.needs.places import request_for
 from opinion.needs.search import NeedSearch
-from opinion.reasons.evidence import Evidence
+from opinion.requests.parser import Wish
 from opinion.themes.members import ThemeStore
 
 Asked = TypeVar("Asked", bound=Filters)

@@ -20,8 +20,8 @@ from opinion.answers.themes.measures import ASSOCIATION
 from opinion.answers.themes.question import ThemeQuery, inserted, rows_of_totals
 from opinion.answers.themes.ratings import Ratings
 from opinion.answers.themes.totals import Totals, with_stars
-from opinion.reasons.evidence import Evidence
-from opinion.reasons.tallies import SIDES
+from opinion.evidence.evidence import Evidence
+from opinion.evidence.tallies import SIDES
 from opinion.themes.members import ThemeStore
 from opinion.tuning import Tuning
 

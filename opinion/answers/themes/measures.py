@@ -9,9 +9,9 @@ import pandas as pd
 
 from corpora.messages import Notice
 from opinion.arrays import Z
-from opinion.reasons.tallies import SIDES
+from opinion.evidence.tallies import SIDES
+from opinion.statistics.gains import Regression
 from opinion.storage.keys import KEYS
-from opinion.themes.gains import Regression
 from opinion.themes.theme import ThemeList
 
 PROMOTER, DETRACTOR = 4.5, 3.0  # stars, which are 9 and 6 out of 10

@@ -12,8 +12,8 @@ from corpora.messages import Parameter
 from opinion.answers.answer import Side, check_side
 from opinion.answers.filters import Filters
 from opinion.answers.themes.totals import SAME_VERDICT, with_stars
-from opinion.reasons import quotes
-from opinion.reasons.evidence import Evidence
+from opinion.evidence import quotes
+from opinion.evidence.evidence import Evidence
 from opinion.text.names import sanitise
 from opinion.themes.members import ThemeStore
 

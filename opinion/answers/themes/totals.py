@@ -6,7 +6,7 @@ from typing import NamedTuple, Self
 import pandas as pd
 
 from opinion.answers import ranking
-from opinion.reasons.tallies import SIDES
+from opinion.evidence.tallies import SIDES
 from opinion.settings import Settings
 from opinion.storage.model_folder import Content, Read
 from opinion.storage.tables import REVIEW_TOTALS, THEME_QUOTES, THEME_TOTALS, read_table, to_parquet

@@ -4,7 +4,7 @@ import pandas as pd
 
 from opinion.answers.filters import Selection
 from opinion.answers.product_lookup import Catalogue
-from opinion.reasons.evidence import AspectTallies, Evidence
+from opinion.evidence.evidence import AspectTallies, Evidence
 from opinion.themes.members import ThemeStore
 
 

@@ -15,8 +15,8 @@ from opinion.pipeline.intake.held import Held
 from opinion.pipeline.intake.sampling import sampled_size
 from opinion.pipeline.intake.sharding import Piece
 from opinion.pipeline.replacing import with_texts_of
-from opinion.reasons.sample import labels
 from opinion.storage.keys import IDENTITY
+from opinion.themes.stored_sample import labels
 
 PART_REVIEWS, PART_CHARACTERS = 25_000, 6_000_000  # a worker holds one part's tokens at a time
 HELD_REVIEWS = 2 * sharding.SHARD_REVIEWS  # with their text; only a huge product has more

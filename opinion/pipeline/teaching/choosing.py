@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from opinion.model import Model
-from opinion.reasons import sample
+from opinion.themes import stored_sample
 from opinion.themes.finding.learning import bounded
 from opinion.themes.teaching import asking, judging
 from opinion.themes.teaching.labels import PERSON, Labels, answers_of, turns
@@ -33,7 +33,7 @@ def instructive(
         most = max(
             round(POOL * model.languages.by_name[topics.language].entry.share), CHOICE * count
         )
-        own = sample.choose_stored(stored, model.products, topics.language, free, most)
+        own = stored_sample.choose_stored(stored, model.products, topics.language, free, most)
         own = own.assign(**stored.texts(own.index)[["text", "answers"]], language=topics.language)
         size = CHOICE * count * own["text"].str.len().mean() if len(own) else 0
         pool += judging.by_family(topics, bounded(own, max(POOL_CHARACTERS, size)))

@@ -8,9 +8,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from corpora.layouts.codebook import NONE, SEPARATOR, Row, one_line
+from opinion.evidence.tallies import SIDES
 from opinion.pipeline.teaching.chat import Chat, Unanswered
 from opinion.pipeline.teaching.choosing import label_names
-from opinion.reasons.tallies import SIDES
 from opinion.themes.theme import Definition, ThemeList
 
 MOST_LABELS = 12  # of one review; without a bound, a small model may never end its list

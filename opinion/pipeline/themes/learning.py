@@ -14,8 +14,8 @@ from corpora.layouts.codebook import Row
 from corpora.messages import Caution, Notice, Notify, Parameter
 from corpora.reading.locations import StrPath
 from opinion.arrays import Array
-from opinion.meaning import encoders
-from opinion.meaning.encoders import Encoder
+from opinion.embeddings import encoders
+from opinion.embeddings.encoders import Encoder
 from opinion.model import Model
 from opinion.pipeline.executors import Progress
 from opinion.pipeline.intake import staging

@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 
 from opinion.arrays import Array, unit
-from opinion.meaning import encoders
-from opinion.meaning.across.translations import Translations
+from opinion.embeddings import encoders
+from opinion.embeddings.translations import Translations
+from opinion.evidence.mentions import uses_in
+from opinion.evidence.tallies import SIDES
 from opinion.pipeline.executors import Workers
-from opinion.reasons.mentions import uses_in
-from opinion.reasons.tallies import SIDES
 from opinion.storage import model_folder
 from opinion.storage.draft import Draft
 from opinion.storage.model_folder import Files

@@ -8,14 +8,14 @@ import numpy as np
 import pandas as pd
 
 from corpora.messages import Caution, Notify, some_of
-from opinion.meaning import encoders
+from opinion.embeddings import encoders
+from opinion.evidence.aspects import AllAspects
 from opinion.pipeline import scoring_pass
 from opinion.pipeline.executors import Workers
-from opinion.reasons import sample
-from opinion.reasons.aspects import AllAspects
 from opinion.storage.draft import Draft
 from opinion.storage.review_store import ReviewStore
 from opinion.storage.tables import JUDGED, JUDGED_INTENTS, LABELS, to_parquet
+from opinion.themes import stored_sample
 from opinion.themes.finding import described
 from opinion.themes.finding.discovery import Discovery
 from opinion.themes.finding.learning import bounded
@@ -55,8 +55,8 @@ def _described(draft: Draft, listed: ThemeList, products: pd.DataFrame, notify: 
     for language in draft.languages.learned:
         topics = replace(Topics.stored(draft.read, language), themes=listed)
         topics = topics.with_aspects_renamed(gone)
-        chosen = sample.choose_stored(stored, products, language.entry.name)
-        reviews = sample.with_text(chosen, stored)
+        chosen = stored_sample.choose_stored(stored, products, language.entry.name)
+        reviews = stored_sample.with_text(chosen, stored)
         for family in range(len(topics.classifiers)):
             own = reviews[topics.families.of(reviews["category"]) == family]
             own = bounded(own if len(own) else reviews, DESCRIBING_CHARACTERS)
@@ -146,7 +146,7 @@ def with_texts(
         **stored.texts(rows["review"])[["text", "answers"]].set_axis(rows.index),
         by_model=rows["by"] != PERSON,
     )
-    rows = rows.assign(**sample.labels(products, rows["product"]))
+    rows = rows.assign(**stored_sample.labels(products, rows["product"]))
     return rows.sort_values(["by_model", "key"], ignore_index=True)
 
 

@@ -7,14 +7,14 @@ import numpy as np
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
+from opinion.evidence.aspects import Aspects
 from opinion.in_memory import first_topics
 from opinion.model import Model
 from opinion.pipeline.executors import Workers
 from opinion.pipeline.themes.relearning import Change, recounted, with_topics
-from opinion.reasons import sample
-from opinion.reasons.aspects import Aspects
 from opinion.storage.draft import Draft
 from opinion.storage.tables import FORMER_THEME_FILES
+from opinion.themes import stored_sample
 from opinion.themes.finding import learning
 from opinion.themes.finding.examples import examples_of
 from opinion.themes.teaching.labels import Labels
@@ -42,8 +42,8 @@ def renew(
     moved = False
     for language, before in earlier.families.items():
         among = recent | before.unsettled(products["category"].iloc[stored.ranked["product"]])
-        if len(chosen := sample.choose_stored(stored, products, language, among)):
-            others = sample.choose_stored(stored, products, language, ~among, BASELINE)
+        if len(chosen := stored_sample.choose_stored(stored, products, language, among)):
+            others = stored_sample.choose_stored(stored, products, language, ~among, BASELINE)
             (draft,) = pool.run("Finding themes", _renew, [(draft, language, chosen, others)])
         family = ThemeList.stored(draft.read).families[language].of(products["category"])
         taken_for = [before.of(own["category"]) for own in (old, products)]
@@ -67,9 +67,9 @@ def upgrade(old: Model, draft: Draft, pool: Workers) -> Draft:
 def _renew(draft: Draft, name: str, chosen: pd.DataFrame, others: pd.DataFrame) -> Draft:
     stored, topics = draft.reviews, Topics.stored(draft.read, draft.languages.by_name[name])
     with threadpool_limits(1):  # sums in BLAS depend on the number of threads
-        added = sample.with_text(chosen, stored)
+        added = stored_sample.with_text(chosen, stored)
         return with_topics(
-            draft, learning.renew(topics, added, lambda: sample.with_text(others, stored))
+            draft, learning.renew(topics, added, lambda: stored_sample.with_text(others, stored))
         )
 
 
@@ -81,8 +81,8 @@ def _upgrade(folder: str, draft: Draft, name: str) -> Draft:
     aspects = replace(Aspects(**language.entry.aspects), inclusive=True)
     numbers = [at for at, one in enumerate(listed.all) if one.language == name]
     kept = dict(zip(numbers, examples_of(old.theme_store, old.products, numbers), strict=True))
-    chosen = sample.choose_stored(old.stored_reviews, old.products, name)
+    chosen = stored_sample.choose_stored(old.stored_reviews, old.products, name)
     with threadpool_limits(1):
-        reviews = sample.with_text(chosen, old.stored_reviews)
+        reviews = stored_sample.with_text(chosen, old.stored_reviews)
         topics = learning.relearn(Topics(language.lexicon, listed, aspects), reviews, kept)
     return with_topics(draft, topics)

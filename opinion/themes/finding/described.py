@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from opinion.arrays import Array, unit
-from opinion.reasons.tallies import SIDES
+from opinion.evidence.tallies import SIDES
 from opinion.text.tokens import contentless, split_words
 from opinion.themes.classifier import ASPECT, Classifier, Kind
 from opinion.themes.finding.aspects import MOST_PASSAGES, Topic

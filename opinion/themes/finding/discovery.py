@@ -8,7 +8,7 @@ import numpy as np
 from scipy.optimize import linear_sum_assignment
 
 from opinion.arrays import Array
-from opinion.reasons.tallies import SIDES
+from opinion.evidence.tallies import SIDES
 from opinion.text.names import inflections
 from opinion.themes.classifier import ASPECT, Classifier
 from opinion.themes.finding import aspects

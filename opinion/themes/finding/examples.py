@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 
 from opinion.arrays import Array, unit
-from opinion.reasons.sample import labels
 from opinion.storage.tables import MEMBERS
 from opinion.themes.finding.discovery import Discovery, Seed
 from opinion.themes.finding.sample import Sample
 from opinion.themes.members import ThemeStore
+from opinion.themes.stored_sample import labels
 from opinion.themes.theme import Theme
 
 MOST_EXAMPLES = 60  # of a theme; its centre hardly moves with more

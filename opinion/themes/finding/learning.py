@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
+from opinion.statistics.proportions import surprise
 from opinion.themes.finding import described
 from opinion.themes.finding.described import Encode
 from opinion.themes.finding.discovery import Discovery, Seed
@@ -14,7 +15,6 @@ from opinion.themes.finding.examples import Examples, seeds_of
 from opinion.themes.finding.points import Point, Side
 from opinion.themes.finding.sample import Sample
 from opinion.themes.finding.translation import Translator
-from opinion.themes.shares import surprise
 from opinion.themes.space import Encoded, Space
 from opinion.themes.topics import Topics
 

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from opinion.meaning.lexicon import Lexicon
-from opinion.meaning.thesaurus import Thesaurus
-from opinion.reasons.aspects import Aspects
+from opinion.evidence.aspects import Aspects
 from opinion.text.tokens import split_words
+from opinion.words.lexicon import Lexicon
+from opinion.words.thesaurus import Thesaurus
 
 
 def bare_names(entries: Sequence[str]) -> list[str]:

@@ -11,8 +11,8 @@ from scipy import sparse
 
 from corpora.language import words
 from opinion.arrays import Array
+from opinion.evidence.mentions import STEPS
 from opinion.polarity.terms import term_of, word_of
-from opinion.reasons.mentions import STEPS
 from opinion.text.tokens import contentless
 from opinion.themes.finding.sample import Sample
 

@@ -10,11 +10,11 @@ import pandas as pd
 from scipy import sparse
 
 from opinion.arrays import Array
-from opinion.meaning.lexicon import Lexicon
-from opinion.reasons.mentions import find_mentions
+from opinion.evidence.mentions import find_mentions
 from opinion.text.pieces.cleaning import wordings
 from opinion.themes.finding.topic_words import find_topic_words
 from opinion.themes.passages import Passages
+from opinion.words.lexicon import Lexicon
 
 COMPLAINT_SHARE = 0.7  # of the passages that the encoder reads; they are what users come for
 

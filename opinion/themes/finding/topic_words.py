@@ -6,10 +6,10 @@ import pandas as pd
 from corpora import wordnet
 from corpora.language import Language, words
 from opinion.arrays import Array
-from opinion.meaning import word_families
-from opinion.meaning.word_relations import lemmas, senses
 from opinion.text.names import inflections
 from opinion.text.tokens import Tokens, contentless, split_words, topicless
+from opinion.words import word_families
+from opinion.words.word_relations import lemmas, senses
 
 FEWEST_USES = 3  # fewer could be in no name
 RAREST = 4e-6  # of all words; in a large sample, a rarer one is not worth looking up

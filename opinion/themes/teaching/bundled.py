@@ -11,7 +11,7 @@ import pandas as pd
 
 from corpora.intents import INTENTS, bundled
 from opinion.arrays import Array, unit
-from opinion.reasons.tallies import SIDES
+from opinion.evidence.tallies import SIDES
 from opinion.themes.classifier import ASPECT, Classifier, Kind, verbatim
 from opinion.themes.finding.sample import Sample
 from opinion.themes.passages import Verbatim

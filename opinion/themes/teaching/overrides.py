@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from opinion.arrays import Array
-from opinion.reasons import tallies
-from opinion.reasons.aspects import AllAspects
+from opinion.evidence import tallies
+from opinion.evidence.aspects import AllAspects
 from opinion.storage.draft import Draft
 from opinion.storage.tables import JUDGED, JUDGED_INTENTS, read_table
 from opinion.themes import intents

@@ -10,13 +10,13 @@ from corpora.intents import Intent
 from corpora.limits import ANSWER_ROWS
 from corpora.messages import Parameter
 from opinion.answers.answer import Answer, Side
+from opinion.answers.aspects.listing import AspectQuery
 from opinion.answers.brief.periods import PeriodName
 from opinion.answers.brief.query import BriefQuery
-from opinion.answers.comparison import AspectQuery
 from opinion.answers.products.query import ProductQuery
 from opinion.answers.review_lookup import ReviewQuery, in_batches
 from opinion.answers.text_fields import REVIEW_FIELDS, TEXT_FIELDS, THEME_FIELDS, TextField
-from opinion.answers.themes.contrast import CompareQuery
+from opinion.answers.themes.comparison import CompareQuery
 from opinion.answers.themes.question import Order, ThemeQuery
 from opinion.model import Model
 from opinion.web.replies import rows

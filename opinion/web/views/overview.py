@@ -8,7 +8,7 @@ import pandas as pd
 from opinion.answers.products.query import ProductQuery
 from opinion.answers.themes.measures import CSAT, NPS
 from opinion.answers.themes.question import ThemeQuery
-from opinion.reasons.timeline import trend
+from opinion.statistics.timeline import trend
 from opinion.web.addresses import PAGE, Address
 from opinion.web.site import LEADING, Site, View, totals_of
 from opinion.web.templating import records

@@ -9,11 +9,11 @@ import pandas as pd
 
 from corpora.errors import InputError
 from opinion.answers.answer import Answer, Side
-from opinion.answers.comparison import AspectQuery
+from opinion.answers.aspects.listing import AspectQuery
 from opinion.answers.products.query import ProductQuery
-from opinion.answers.themes.contrast import FALSE_DISCOVERIES, CompareQuery
+from opinion.answers.themes.comparison import FALSE_DISCOVERIES, CompareQuery
 from opinion.answers.themes.question import ThemeQuery
-from opinion.reasons.timeline import trend
+from opinion.statistics.timeline import trend
 from opinion.web.addresses import FILTERS, PAGE, Address
 from opinion.web.site import FEWEST_SAYING, LEADING, MOST_CHOICES, Site, View, paged, totals_of
 from opinion.web.templating import records

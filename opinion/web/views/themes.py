@@ -5,7 +5,7 @@ import pandas as pd
 from corpora.errors import InputError
 from opinion.answers.themes.groups import VERSION, group
 from opinion.answers.themes.question import ThemeQuery, theme_rows
-from opinion.reasons.timeline import trend
+from opinion.statistics.timeline import trend
 from opinion.web.addresses import PAGE, Address
 from opinion.web.site import FEWEST_SAYING, LEADING, Site, View, paged
 from opinion.web.templating import records

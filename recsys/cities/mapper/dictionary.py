@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 
 from corpora.language import bundled
-from opinion.meaning import word_relations
-from opinion.meaning.matching import senses
-from opinion.meaning.matching.matcher import ALIAS, LONGEST_WALK, Match, Matcher
-from opinion.meaning.requests.grammar import grammar_of
-from opinion.meaning.requests.parser import Wish
+from opinion.requests.grammar import grammar_of
+from opinion.requests.matching import senses
+from opinion.requests.matching.matcher import ALIAS, LONGEST_WALK, Match, Matcher
+from opinion.requests.parser import Wish
+from opinion.words import word_relations
 from recsys.cities.mapper.lexicon import TravelLexicon
 from recsys.cities.mapper.linking import Links
 

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from math import log1p
 
-from opinion.meaning import word_families, word_relations
-from opinion.meaning.matching.matcher import Match
-from opinion.meaning.requests.parser import Mood, Wish
+from opinion.requests.matching.matcher import Match
+from opinion.requests.parser import Mood, Wish
+from opinion.words import word_families, word_relations
 from recsys.cities.mapper.dictionary import Dictionary, Part
 from recsys.cities.mapper.nearness import Likeness, Nearness
 

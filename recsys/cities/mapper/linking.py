@@ -8,8 +8,8 @@ import numpy as np
 from more_itertools import map_reduce
 
 from opinion.arrays import Array, unit
-from opinion.meaning.matching.matcher import Matcher
-from opinion.meaning.static_vectors import StaticSpace
+from opinion.embeddings.static_vectors import StaticSpace
+from opinion.requests.matching.matcher import Matcher
 from opinion.text.names import inflections, sanitise
 from recsys.cities.mapper.lexicon import Entry, TravelLexicon, phrase_key
 

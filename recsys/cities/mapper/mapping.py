@@ -7,8 +7,8 @@ from functools import cache
 from itertools import groupby
 from pathlib import Path
 
-from opinion.meaning.matching.matcher import Match
-from opinion.meaning.requests.parser import Sign, Wish
+from opinion.requests.matching.matcher import Match
+from opinion.requests.parser import Sign, Wish
 from recsys.cities.mapper.dictionary import Dictionary
 from recsys.cities.mapper.evidence import CLAUSE, Candidate, Evidence
 from recsys.cities.mapper.nearness import Nearness

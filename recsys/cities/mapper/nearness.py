@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from opinion.arrays import Array, unit
-from opinion.meaning.matching import senses
-from opinion.meaning.static_vectors import StaticSpace
+from opinion.embeddings.static_vectors import StaticSpace
+from opinion.requests.matching import senses
 from recsys.cities.mapper.lexicon import Entry, TravelLexicon
 from recsys.cities.mapper.linking import Links
 
 if TYPE_CHECKING:
-    from opinion.meaning.encoders import Encoder
+    from opinion.embeddings.encoders import Encoder
 
 SHORTLIST = 6  # entries; more are slower and no better
 PHRASES = 2  # of each, which the encoder reads

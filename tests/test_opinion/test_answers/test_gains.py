@@ -5,7 +5,7 @@ import pytest
 
 import opinion
 from opinion.answers.themes.measures import CSAT, NPS, STARS
-from opinion.themes.gains import Regression
+from opinion.statistics.gains import Regression
 
 
 def regression(table, measure):

@@ -12,7 +12,7 @@ from scipy.stats import fisher_exact
 
 import opinion
 from corpora import InputError
-from opinion.themes.leads import with_themes
+from opinion.answers.products.top_themes import with_themes
 
 FILTERS = st.sampled_from(
     [

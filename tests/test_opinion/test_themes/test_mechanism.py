@@ -9,7 +9,7 @@ from scipy import sparse
 
 import opinion
 from corpora import InputError
-from opinion.meaning import encoders
+from opinion.embeddings import encoders
 from opinion.storage.model_folder import Store
 from opinion.themes import space
 from opinion.themes.finding.sample import Sample

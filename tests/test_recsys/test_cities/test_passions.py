@@ -5,7 +5,7 @@ import pytest
 
 from corpora import InputError
 from corpora.language import bundled
-from opinion.meaning.requests.grammar import grammar_of
+from opinion.requests.grammar import grammar_of
 from opinion.text.names import sanitise
 from recsys import Passions
 from recsys.cities.mapper.lexicon import travel_lexicon

@@ -1,0 +1,1 @@
+"""Questions about aspects: how products fare on each, and which complaints grew."""

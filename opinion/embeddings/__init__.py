@@ -1,0 +1,1 @@
+"""Pretrained vectors: sentence encoders, static word vectors, and translations made with them."""

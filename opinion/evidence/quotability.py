@@ -1,0 +1,69 @@
+"""Which mentions would make good quotes, as far as can be told without reading the text."""
+
+import numpy as np
+import pandas as pd
+
+from opinion.arrays import Array
+from opinion.evidence.mentions import STEPS
+
+SHORTLIST = 8  # candidates for each product, topic and side
+POINTER = ["product", "topic", "side", "merit", "review", "place", "mixed"]
+
+CLEAR = 0.6  # a verdict; a stronger one is only more gushing
+MIXED = 0.5  # weight against its clause in the rest of a passage
+# Factors of a mention's merit.
+PASSAGE_WORDS, PASSAGE_FIT = (1, 4, 16, 30, 60), (0.3, 1, 1, 0.5, 0.2)
+CLAUSE_WORDS, CLAUSE_FIT = (7, 20), (1, 0.4)  # the verdict of a long clause may be on anything
+BY_OTHER_WORD = 0.6  # it speaks of the topic, but not by its name
+UNBACKED = 0.45  # no word near it is known to take its side
+BACKED = 0.3  # the backing from which that factor is 1
+IN_PASSING = 0.7  # its word only modifies the next: "pool bar"
+DOUBTFUL = 0.4  # it is only supposed, or shares its passage with the other side
+AGAINST_REVIEW = 0.6  # it takes the other side than its review does, so may be misread
+TIE_BREAK = 2**20  # a review's key adds under one part in this many
+
+
+def clarity(mentions: pd.DataFrame, side: Array) -> Array:
+    """Up to 1: how plainly each takes that side, in a short clause with an opinion word near."""
+    backing = mentions["backing"].to_numpy() * side / STEPS
+    return (
+        np.minimum(mentions["verdict"].to_numpy() * side / CLEAR, 1)
+        * np.interp(mentions["clause_length"], CLAUSE_WORDS, CLAUSE_FIT)
+        * np.where(mentions["absent"], 1, np.interp(backing, (0, BACKED), (UNBACKED, 1)))
+    )
+
+
+def of_mentions(mentions: pd.DataFrame, side: Array) -> Array:
+    """A good quote clearly takes its side, names its topic, and is a short, whole passage."""
+    return (
+        clarity(mentions, side)
+        * np.interp(mentions["passage_length"], PASSAGE_WORDS, PASSAGE_FIT)
+        * np.where(mentions["central"], 1, BY_OTHER_WORD)
+        * np.where(mentions["last"], 1, IN_PASSING)
+        * np.where(mentions["supposed"] | is_mixed(mentions), DOUBTFUL, 1)
+    )
+
+
+def in_review(merit: Array, verdict: Array, review: pd.DataFrame) -> Array:
+    agreement = np.where(review["score"].to_numpy() * verdict > 0, 1, AGAINST_REVIEW)
+    return merit * agreement + tie_break(review["key"].to_numpy())
+
+
+def tie_break(keys: Array) -> Array:
+    """A review's key breaks ties of merit, so that the order of the input doesn't."""
+    return keys % TIE_BREAK / TIE_BREAK**2
+
+
+def is_mixed(mentions: pd.DataFrame) -> Array:
+    return mentions["rest"].to_numpy() * np.sign(mentions["verdict"].to_numpy()) < -MIXED * STEPS
+
+
+def pointers(said: pd.DataFrame) -> pd.DataFrame:
+    """The shortlists from tallies by review. `side` is 1 or -1."""
+    sided = said.assign(side=said["praise"] - said["complaint"])
+    return shortlist(sided.loc[sided["side"] != 0, POINTER])
+
+
+def shortlist(candidates: pd.DataFrame) -> pd.DataFrame:
+    ordered = candidates.sort_values("merit", ascending=False, kind="stable")
+    return ordered.groupby(POINTER[:3]).head(SHORTLIST).reset_index(drop=True)

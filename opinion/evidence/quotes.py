@@ -1,0 +1,142 @@
+"""Quotes: passages cut whole from the stored reviews, and the choice of a typical one."""
+
+import re
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from itertools import chain, compress, groupby
+from operator import itemgetter
+
+import numpy as np
+import pandas as pd
+
+from corpora.language import words
+from opinion.arrays import Array, run_around, unit
+from opinion.embeddings.static_vectors import StaticSpace
+from opinion.polarity.polyglot import Polyglot
+from opinion.text.pieces.cleaning import readable
+from opinion.text.tokens import Tokeniser, contentless
+
+LONGEST = 45  # words; of a longer passage just the clause is quoted, and of that no more
+BATCH, THREADS = 2_000, 2  # reviews; more threads would wait for the interpreter
+CELL = ["product", "topic", "side"]
+
+# Factors of a quote's merit.
+BROKEN = 0.6  # it opens in lower case, or has half a bracket
+UNFINISHED = 0.9
+SHOUTED = 0.7
+ASKED = 0.3
+
+_HIGHLIGHT = 0.35  # the least weight of a highlighted word
+_MARK = re.compile(r"(?<=\S)[.!?,;:()]+(?=[^\W\d])")
+_SHOUT = re.compile(r"!!|\b[A-Z]{4,}\b")
+
+
+def passages_at(
+    texts: Sequence[str], places: Array, by_clause: Array, tokeniser: Tokeniser
+) -> list[str]:
+    """The passage around one word of each text or, where `by_clause`, only its clause."""
+
+    def cut(at: int) -> list[str]:
+        batch = slice(at, at + BATCH)
+        return _passages_at(texts[batch], places[batch], by_clause[batch], tokeniser)
+
+    with ThreadPoolExecutor(THREADS) as pool:
+        return list(chain.from_iterable(pool.map(cut, range(0, len(texts), BATCH))))
+
+
+def choose(candidates: pd.DataFrame, tokeniser: Tokeniser) -> pd.DataFrame:
+    """The best row of each cell, from shortlists with their `quote`. None serves a product twice.
+
+    Earlier cells choose first. Another product's quote is repeated only if there is no other.
+    """
+    merit = candidates["merit"] * candidates["quote"].map(form).astype(float)
+    merit *= _typicality(candidates, tokeniser)
+    cell = candidates.groupby(CELL, sort=False).ngroup()
+    ordered = candidates.assign(cell=cell, merit=merit).reset_index(drop=True)
+    ordered = ordered.sort_values(["cell", "merit"], ascending=[True, False], kind="stable")
+    users: dict[str, set[int]] = {}
+    chosen = []
+    rows = zip(ordered["cell"], ordered.index, ordered["product"], ordered["quote"], strict=True)
+    for _, own in groupby(rows, itemgetter(0)):
+        options = [(at, product, quote.casefold()) for _, at, product, quote in own]
+        free = [one for one in options if one[1] not in users.get(one[2], ())]
+        if free:
+            at, product, quote = min(free, key=lambda one: one[2] in users)
+            users.setdefault(quote, set()).add(product)
+            chosen.append(at)
+    return ordered.loc[chosen]
+
+
+def highlighted(quote: str, polyglot: Polyglot, category: str) -> list[tuple[str, int]]:
+    """A quote in pieces, each with +1 or -1 if it is an opinion word, and 0 if not."""
+    *_, scorer = (batch.scorer for batch in polyglot.batches([quote]))
+    tokens, spans = scorer.tokeniser.locate([quote])
+    term, column = scorer.vocabulary.terms_of(tokens), scorer.column(category)
+    weight = scorer.weights[term, column] * (term >= 0)
+    marked = (weight * scorer.opinions[term, column] > 0) & (np.abs(weight) >= _HIGHLIGHT)
+    pieces, done = [], 0
+    for (start, end), sign in zip(spans[marked], np.sign(weight[marked]), strict=True):
+        if start >= done:
+            pieces += [(quote[done:start], 0), (quote[start:end], int(sign))]
+            done = end
+    return [*pieces, (quote[done:], 0)]
+
+
+def _passages_at(
+    texts: Sequence[str], places: Array, by_clause: Array, tokeniser: Tokeniser
+) -> list[str]:
+    tokens, spans = tokeniser.locate(texts)
+    if not (worded := tokens.per_review() > 0).all():  # only a label gives such a review a theme
+        own = list(compress(texts, worded)), places[worded], by_clause[worded]
+        cut = iter(_passages_at(*own, tokeniser) if worded.any() else ())
+        return [
+            next(cut) if has else readable(text) for text, has in zip(texts, worded, strict=True)
+        ]
+    word = tokens.bounds[:-1] + places
+    passage, clause = run_around(tokens.passage, word), run_around(tokens.clause, word)
+    by_clause = by_clause | (passage[1] > LONGEST)
+    first, length = np.where(by_clause, clause, passage)
+    last = first + length - 1
+    first = np.maximum(first, np.minimum(word - LONGEST // 2, last - LONGEST + 1))
+    last = np.minimum(last, first + LONGEST - 1)
+    turns = tokens.among(words(tokeniser.language.contrast))
+    links = turns | tokens.among(words(tokeniser.language.connectives))
+    first += np.where(by_clause, links[first], turns[first]) & (first < word)
+    last -= links[last] & (last > word)
+    # Where no space follows a full stop or a comma, one piece holds the ends of two passages.
+    piece = np.concatenate([[-1], tokens.piece, [-1]])
+    shared = piece[first] == piece[first + 1], piece[last + 1] == piece[last + 2]
+    return list(map(_cut, texts, spans[first].tolist(), spans[last].tolist(), *shared))
+
+
+def _cut(
+    text: str, first: list[int], last: list[int], joined_before: bool, joined_after: bool
+) -> str:
+    start, end = first[0], last[1]
+    if joined_before and (marks := list(_MARK.finditer(text, *first))):
+        start = marks[-1 if first != last else 0].end()
+    if joined_after and (mark := _MARK.search(text, max(last[0], start), end)):
+        end = mark.end()
+    return readable(text[start:end]).rstrip(",;:-( ，、；：،").lstrip(",;:-.!?) ，、；：。！？،")
+
+
+def form(quote: str) -> float:
+    """A factor of its merit, for how it reads."""
+    broken = BROKEN if quote[:1].islower() or quote.count("(") != quote.count(")") else 1
+    broken *= 1 if quote.endswith((".", "!", "。", "！")) else UNFINISHED
+    return (
+        broken * (SHOUTED if _SHOUT.search(quote) else 1) * (ASKED if {*"?？؟"} & {*quote} else 1)
+    )
+
+
+def _typicality(candidates: pd.DataFrame, tokeniser: Tokeniser) -> Array:
+    """From 0 to 1: how near each quote's meaning lies to that of the others in its cell."""
+    tokens = tokeniser.tokenise(candidates["quote"])
+    tokens = tokens.where(~tokens.among(contentless(tokeniser.language)))
+    vectors = StaticSpace(list(tokens.vocabulary)).vectors
+    filled = tokens.per_review() > 0
+    meanings = np.zeros((len(candidates), vectors.shape[1]), np.float32)
+    meanings[filled] = unit(np.add.reduceat(vectors[tokens.word], tokens.bounds[:-1][filled]))
+    cell = [candidates[name].to_numpy() for name in CELL]
+    others = pd.DataFrame(meanings).groupby(cell).transform("sum").to_numpy() - meanings
+    return (1 + (meanings * unit(others)).sum(axis=1)) / 2

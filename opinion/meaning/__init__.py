@@ -1,1 +1,0 @@
-"""What words mean: the lexicon, WordNet's relations, the matcher and wishes."""

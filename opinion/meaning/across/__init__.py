@@ -1,1 +1,0 @@
-"""Meaning across languages, from a multilingual model."""

@@ -1,1 +1,0 @@
-"""Why a product scores as it does: aspects, needs, quotes and trends."""

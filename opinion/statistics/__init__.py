@@ -1,0 +1,1 @@
+"""Statistics on counts and ratings: tests of proportions, rises, trends and regression."""

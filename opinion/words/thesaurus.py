@@ -1,0 +1,203 @@
+"""Which words of a corpus surely say the same thing: the dictionary proposes, vectors confirm."""
+
+from collections.abc import Sequence
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from more_itertools import map_reduce
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from corpora import wordnet
+from corpora.language import words
+from opinion.arrays import Array
+from opinion.embeddings import static_vectors
+from opinion.text.names import inflections
+from opinion.words import word_families
+from opinion.words.lexicon import Lexicon
+from opinion.words.similarity import Cosines, TwoSpaces
+from opinion.words.word_families import Relation
+from opinion.words.word_relations import lemmas
+
+SAME, NEAR, OPPOSITE = 1, 0, -1  # a word's role in a cover
+
+COMPARED = 20_000  # the commonest words; a rarer one counts only when it is asked for itself
+HALF_WEIGHT = 5e-4  # the frequency at which a word weighs half in a meaning
+
+CANDIDATES = 40  # of the nearest words
+BROAD = 0.04  # a word that so many of the reviews use is a heading, and takes in more
+COMMONER = 2  # times; a commoner word than that would drown a narrow need
+SHORTEST_ROOT, LONGEST_ENDING = 4, 3  # letters
+SHORTEST_SLIP = 5  # letters; a shorter word is one letter from too many others
+SLIP_RATIO = 50  # uses of a word for each use of one misspelling, at the least
+TRUSTED = 0.5  # trust in Word2Vec's cosine, below which the static one must do alone
+
+
+class Bar(NamedTuple):
+    """The cosines that confirm a relation. WordNet knows senses that these reviews never use."""
+
+    both: float  # the mean of the two spaces', where Word2Vec has seen enough of both words
+    static: float  # or else the static one alone
+
+
+BARS = {
+    Relation.SYNONYM: Bar(0.4, 0.35),
+    Relation.SIMILAR: Bar(0.4, 0.35),
+    Relation.CONTRARY: Bar(0.4, 0.35),
+    Relation.KIND: Bar(0.5, 0.45),
+    Relation.NONE: Bar(0.57, 0.5),
+}
+BROAD_BAR = Bar(0.5, 0.4)  # for unrelated words, under a heading or between two opinion words
+OPPOSED = 0.15  # in either space; opposites seldom keep one company
+LEAST_STATIC, LEAST_OWN = 0.25, 0.4  # neither space may object
+# Word2Vec's cosine alone, where the dictionary or the spelling has spoken: "roomy", "carmel".
+OWN_BARS = {
+    Relation.ROOT: 0.65,
+    Relation.SYNONYM: 0.65,
+    Relation.SIMILAR: 0.45,
+    Relation.CONTRARY: 0.45,
+    Relation.KIND: 0.8,
+    Relation.PARENT: 0.8,
+}
+SPELLED_OWN = 0.55
+
+
+class Thesaurus:
+    """`uses` counts each word of the corpus, also those that came after training."""
+
+    def __init__(self, lexicon: Lexicon, uses: pd.Series, reviews: int) -> None:
+        self.lexicon, self.language, self._reviews = lexicon, lexicon.language, reviews
+        self.uses = uses.sort_index().sort_values(ascending=False, kind="stable")
+        self._uses: dict[str, int] = self.uses.to_dict()
+        self.words: list[str] = self.uses.index[:COMPARED].tolist()
+        self._spaces = TwoSpaces(lexicon, self.words)
+        self._cosines = lru_cache(256)(self._compare)
+        self.cover = lru_cache(1024)(self._cover)
+
+    def forms(self, word: str) -> list[str]:
+        """A word with its plural or singular, as far as the corpus uses them."""
+        spelling = self.language.spelling
+        if spelling.stemmer:  # training has made one word of the forms that it met
+            others = [] if word in spelling.forms else self._by_stem.get(spelling.stem(word), [])
+            return [*[word] * (word in self._uses), *(form for form in others if form != word)]
+        used = [form for form in inflections(word) if form in self._uses]
+        return [f for f in used if not self.lexicon.english or word_families.is_form(word, f)]
+
+    def weights(self, chosen: Sequence[str]) -> Array:
+        """How much each word adds to a meaning: the rarer, the more."""
+        uses = np.array([self._uses.get(word, 0) for word in chosen])
+        return HALF_WEIGHT / (HALF_WEIGHT + uses / max(self.uses.sum(), 1))
+
+    def likeness(self, word: str) -> Array:
+        """Its cosine to each of `words`, in both spaces together."""
+        return self._cosines(word).blended
+
+    def respelled(self, word: str) -> str:
+        """The word that was meant, if this is no word and the corpus has one much like it."""
+        if (
+            len(word) <= 3
+            or self.language.spelling.unspaced
+            or (wordnet.has(word) if self.lexicon.english else self.forms(word))
+        ):
+            return word
+        # Reviewers make the same slips, but far more seldom than they get the word right.
+        least = SLIP_RATIO * self._all_uses(word)
+        slips = 1 + len(word) // 8
+        alike = [other for other in self.words if other[0] == word[0] and self._uses[other] > least]
+        near = process.extractOne(word, alike, scorer=OSA.distance, score_cutoff=slips)
+        return near[0] if near else word
+
+    def _cover(self, word: str) -> dict[str, int]:
+        """The words that surely speak of what `word` names, each with its role."""
+        cover = dict.fromkeys(self.forms(word), SAME)
+        nearest = np.argsort(-self.likeness(word), kind="stable")[:CANDIDATES]
+        spelled = (other for other in self.words if other.startswith(word[:SHORTEST_ROOT]))
+        related = sorted(word_families.candidates(word)) if self.lexicon.english else []
+        for other in (*(self.words[at] for at in nearest), *spelled, *related):
+            if other in cover or other in inflections(word) or other not in self._position:
+                continue
+            relation = (
+                word_families.relation(word, other) if self.lexicon.english else Relation.NONE
+            )
+            role = self._role(word, other, relation)
+            if role is not None and self._confirmed(word, other, relation):
+                cover |= {form: role for form in self.forms(other) if form not in cover}
+        return cover
+
+    def _confirmed(self, word: str, other: str, relation: Relation) -> bool:
+        if other in words(self.language.verdicts, self.language.filler):  # too vague: "place"
+            return False
+        if relation is Relation.FAMILY:
+            return True
+        static, own, trust, _ = (one[self._position[other]] for one in self._cosines(word))
+        if relation is Relation.OPPOSITE:
+            return bool(max(static, own * trust) >= OPPOSED)
+        settled, unrelated = trust >= TRUSTED, relation is Relation.NONE
+        spelled_alike = unrelated and self._spelled_alike(word, other)
+        if settled and own >= (SPELLED_OWN if spelled_alike else OWN_BARS.get(relation, np.inf)):
+            return True
+        if relation not in BARS or (settled and relation in (Relation.SIMILAR, Relation.CONTRARY)):
+            return False
+        # Two opinion words that keep one company judge one matter. Two things may be siblings.
+        wide = self._is_broad(word) or self.lexicon.side(word) * self.lexicon.side(other) != 0
+        bar = BROAD_BAR if wide and unrelated else BARS[relation]
+        if relation is Relation.KIND and not word_families.is_thing(word):
+            bar = BARS[Relation.SYNONYM]  # a price is value, but a bathroom is not quite a room
+        if settled:
+            drowns = not wide and self._all_uses(other) > COMMONER * self._all_uses(word)
+            agreed = static >= LEAST_STATIC and own >= LEAST_OWN
+            return bool(agreed and (static + own) / 2 >= bar.both and not drowns)
+        return bool(static >= bar.static) and (not unrelated or self._static_will_do(word, other))
+
+    def _role(self, word: str, other: str, relation: Relation) -> int | None:
+        """The dictionary's role, as far as the sides that reviewers use the words on agree."""
+        lexicon = self.lexicon
+        if relation is Relation.OTHER_THING:
+            return None
+        side = lexicon.side(word)
+        by_sides = {1: SAME, 0: NEAR, -1: OPPOSITE}[side * lexicon.side(other)]
+        if relation in (Relation.OPPOSITE, Relation.CONTRARY):
+            if side * lexicon.leaning(other) > 0:  # "warm" and "cool" both praise, but not alike
+                return None
+            return OPPOSITE if relation is Relation.OPPOSITE else by_sides
+        if relation in (Relation.SIMILAR, Relation.NONE):
+            return SAME if by_sides == NEAR and self._spelled_alike(word, other) else by_sides
+        inflected = lexicon.english and {*lemmas(word)} & {*lemmas(other)}
+        agrees = not side or inflected or side == lexicon.leaning(other)
+        return SAME if agrees else NEAR  # "priced" is not "pricey"
+
+    def _is_broad(self, word: str) -> bool:
+        is_property = self.lexicon.english and word_families.is_property(word)
+        return is_property or self._all_uses(word) > BROAD * self._reviews
+
+    def _static_will_do(self, word: str, other: str) -> bool:
+        """Only for a word of which Word2Vec knows little, and between whole dictionary words."""
+        unsettled = self._spaces.trust(word) < TRUSTED
+        whole = static_vectors.is_whole(other) and len(other) > 2 and wordnet.has(other)
+        # A word in pieces is like its pieces: "showers" is like "show". "Durability" is safe.
+        is_known = static_vectors.is_whole(word) or word_families.is_property(word)
+        return bool(unsettled and whole and is_known)
+
+    def _all_uses(self, word: str) -> int:
+        return sum(self._uses[form] for form in self.forms(word))
+
+    def _spelled_alike(self, word: str, other: str) -> bool:
+        if other.startswith(word.removesuffix("e")) and len(word) >= SHORTEST_ROOT:
+            return len(other) <= len(word) + LONGEST_ENDING or wordnet.has(other)
+        slip = len(word) >= SHORTEST_SLIP and OSA.distance(word, other) == 1
+        return slip and self._uses[other] < self._uses.get(word, 0)
+
+    def _compare(self, word: str) -> Cosines:
+        forms = [self._position[form] for form in self.forms(word) if form in self._position]
+        return self._spaces.cosines(word, forms)
+
+    @cached_property
+    def _by_stem(self) -> dict[str, list[str]]:
+        spelling = self.language.spelling
+        return map_reduce((w for w in self._uses if w not in spelling.forms), spelling.stem)
+
+    @cached_property
+    def _position(self) -> dict[str, int]:
+        return {word: at for at, word in enumerate(self.words)}
