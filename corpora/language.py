@@ -27,8 +27,15 @@ PRAISING_EMOJI = (
     "💓💞💘💝❣♡🤍🤎🫶😇🤗😌😚😙😺😸🌟✨🎉🎊🏆🥇✅💪🔝🌹💐🔥"
 )
 COMPLAINING_EMOJI = "🙁☹😞😔😟😕😣😖😫😩😢😠😡🤬😤😒🙄😑🤢🤮👎💩💔🤦😾😿👿🖕😓😥😰😨🥴😐🤥❌🚫⛔🗑🚮"
-SMALL = ("common", "negators", "trailing_negators", "contrast", "connectives", "modals")
-_UNINFLECTED = (*SMALL, "intensifiers", "softeners", "soft_negators", "unmet", "comparatives")
+_STOP_WORD_LISTS = ("common", "negators", "trailing_negators", "contrast", "connectives", "modals")
+_UNINFLECTED = (
+    *_STOP_WORD_LISTS,
+    "intensifiers",
+    "softeners",
+    "soft_negators",
+    "unmet",
+    "comparatives",
+)
 _NO_LISTS = ("name", "lexicon", "code", "relatives")
 _NO_FIELDS = ("exports", "requests")
 SYMBOLS = dict.fromkeys([*PRAISING_EMOJI, HIGH_RATING], 1.0)
@@ -138,9 +145,9 @@ class Language:
         return frozenset(w for entry in words(*self.lists.values()) for w in entry.split(JOINER))
 
     @cached_property
-    def small_words(self) -> frozenset[str]:
+    def stop_words(self) -> frozenset[str]:
         """Words that carry grammar rather than content."""
-        listed = words(*(getattr(self, name) for name in SMALL))
+        listed = words(*(getattr(self, name) for name in _STOP_WORD_LISTS))
         return frozenset(word for word in listed if JOINER not in word)
 
     @cached_property
@@ -258,7 +265,7 @@ def _with_prior(language: Language, symbols: Mapping[str, float]) -> Language:
     known = {w: value for w, value in lexicon_named(language.lexicon).items() if w not in neutral}
     for name, grade in GRADES.items():
         known |= dict.fromkeys(sorted(words(getattr(language, name))), grade)
-    content = {word: value for word, value in known.items() if word not in language.small_words}
+    content = {word: value for word, value in known.items() if word not in language.stop_words}
     return replace(language, prior=content | dict(symbols) | language.seeds)
 
 

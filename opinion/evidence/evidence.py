@@ -131,7 +131,7 @@ class Evidence:
         using = np.zeros(len(reviews), bool)
         for store in self.languages.all:
             language = store.tokeniser.language
-            content = [w for w in split_words(text, language) if w not in language.small_words]
+            content = [w for w in split_words(text, language) if w not in language.stop_words]
             found = (self.reviews.mentions(inflections(w), store.entry.prefix, ()) for w in content)
             holding = [np.bincount(own["row"], minlength=len(using)) > 0 for own in found]
             using |= bool(content) & np.all(holding, axis=0)

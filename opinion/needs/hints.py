@@ -92,5 +92,5 @@ def likeness_to_topics(
 
 def _likeness(word: str, thesaurus: Thesaurus) -> Array:
     """Vectors can miss what the dictionary knows, as that "clean" is about cleanliness."""
-    sure = thesaurus.uses.index[: len(thesaurus.words)].isin(list(thesaurus.cover(word)))
+    sure = thesaurus.uses.index[: len(thesaurus.words)].isin(list(thesaurus.expansion(word)))
     return np.maximum(thesaurus.likeness(word), np.where(sure, SURE, -1))

@@ -52,11 +52,11 @@ class PhraseFinder:
     ) -> pd.DataFrame:
         """`phrase` may hold small words. `struck` words neither count nor stand next to a match."""
         content = [at for at, word in enumerate(phrase) if word not in self._small]
-        covers = [self._cover(phrase, at, struck) for at in content]
-        own = frozenset(word for cover in covers for word in cover)
+        expansions = [self._expansion(phrase, at, struck) for at in content]
+        own = frozenset(word for expansion in expansions for word in expansion)
         uses = [
-            self._with_spaced(phrase[at], self._uses(phrase[at], cover, own, struck), struck)
-            for at, cover in zip(content, covers, strict=True)
+            self._with_spaced(phrase[at], self._uses(phrase[at], expansion, own, struck), struck)
+            for at, expansion in zip(content, expansions, strict=True)
         ]
         found, lexicon = self._assembled(phrase, content, uses), self.thesaurus.lexicon
         if len(phrase) > 1:  # "bed bugs" are also "bedbugs"
@@ -156,28 +156,30 @@ class PhraseFinder:
             )
         )
 
-    def _cover(self, phrase: Words, at: int, struck: frozenset[str]) -> dict[str, int]:
+    def _expansion(self, phrase: Words, at: int, struck: frozenset[str]) -> dict[str, int]:
         """In a phrase, words that are only near don't serve. A term has just its own words."""
         word = phrase[at]
-        cover = {w: role for w, role in self.thesaurus.cover(word).items() if w not in struck}
+        expansion = {
+            w: role for w, role in self.thesaurus.expansion(word).items() if w not in struck
+        }
         if len(phrase) == 1:
-            return cover
+            return expansion
         if self.is_term(phrase) or (at == 0 and not self.describes(word)):
             return {
-                w: role for w, role in cover.items() if role == SAME and w[:STEM] == word[:STEM]
+                w: role for w, role in expansion.items() if role == SAME and w[:STEM] == word[:STEM]
             }
-        return {other: role for other, role in cover.items() if role != NEAR}
+        return {other: role for other, role in expansion.items() if role != NEAR}
 
     def _uses(
-        self, asked: str, cover: dict[str, int], own: frozenset[str], struck: frozenset[str]
+        self, asked: str, expansion: dict[str, int], own: frozenset[str], struck: frozenset[str]
     ) -> pd.DataFrame:
-        """The mentions of a word's cover, but for those in a name or in another sense."""
-        lexicon, found = self.thesaurus.lexicon, self.mentions(cover)
+        """The mentions of a word's expansion, but for those in a name or in another sense."""
+        lexicon, found = self.thesaurus.lexicon, self.mentions(expansion)
         spelled, code = found["word"].cat.categories, found["word"].cat.codes.to_numpy()
         thing = ~np.array([self.describes(word) for word in spelled], bool)
         found = found.assign(
             wording=found["word"],
-            role=np.array([cover[word] for word in spelled], int)[code],
+            role=np.array([expansion[word] for word in spelled], int)[code],
             central=spelled.isin(self.thesaurus.forms(asked))[code],
             unjudging=found["own"].to_numpy(int) * thing[code],
             thing=thing[code],

@@ -94,4 +94,4 @@ def _runs(label: str) -> Iterator[str]:
 
 
 def _is_common(word: str) -> bool:
-    return word in bundled("en").small_words or word_families.is_common_word(word)
+    return word in bundled("en").stop_words or word_families.is_common_word(word)

@@ -198,7 +198,7 @@ def _with_sign(typed: Words, wish: parser.Wish, finder: PhraseFinder) -> tuple[W
         return (
             (phrase, Kind.WANTED) if named and len(finder.find(phrase)) else (typed, Kind.FAULTED)
         )
-    is_suffix = cues == [Role.SUFFIX] and wish.cue[0] not in language.small_words
+    is_suffix = cues == [Role.SUFFIX] and wish.cue[0] not in language.stop_words
     if is_suffix and len(finder.as_written((*typed, *wish.cue))):  # reviewers say "gluten free" too
         return (*typed, *wish.cue), Kind.WANTED
     # "Won't start" reports a failure, but "don't have a pool" and "won't feel basic" don't.
@@ -208,7 +208,7 @@ def _with_sign(typed: Words, wish: parser.Wish, finder: PhraseFinder) -> tuple[W
 
 
 def _content(typed: Words, language: Language) -> Words:
-    return tuple(word for word in typed if word not in language.small_words)
+    return tuple(word for word in typed if word not in language.stop_words)
 
 
 def _closed_up(pair: re.Match[str], finder: PhraseFinder) -> str:
@@ -265,7 +265,7 @@ def _trimmed(runs: list[_Run], finder: PhraseFinder) -> list[_Run]:
                 phrase = phrase[:-1]
             else:
                 break
-        if set(phrase) - language.small_words:
+        if set(phrase) - language.stop_words:
             kept.append(_Run(lead, phrase))
             lead = ()
     return kept
@@ -288,7 +288,7 @@ def _together(runs: list[_Run], finder: PhraseFinder) -> list[_Run]:
     determiners = words(language.articles, language.indefinites) - words(language.belonging)
     joined: list[_Run] = []
     for run in runs:
-        link = tuple(word for word in run.lead if word in language.small_words)
+        link = tuple(word for word in run.lead if word in language.stop_words)
         # "Fish and chips" is one dish, but only in those words. "Clean and quiet" is two wishes.
         listed = bool(words(language.connectives, language.alternatives) & {*link})
         apart = listed and finder.describes(run.phrase[0])
@@ -326,7 +326,7 @@ def _named(phrase: Words, wish: parser.Wish, kind: Kind, language: Language) -> 
         return (*wish.fault, *phrase) if wish.fault == wish.cue else (*phrase, *wish.fault)
     if kind is Kind.FAILING or grammar.roles.get(wish.cue) is Role.DENIAL:
         return *wish.cue, *phrase
-    if grammar.roles.get(wish.cue) is Role.SUFFIX and wish.cue[0] in language.small_words:
+    if grammar.roles.get(wish.cue) is Role.SUFFIX and wish.cue[0] in language.stop_words:
         return *phrase, *wish.cue
     return *(language.lacking.split()[:1] or wish.cue), *phrase
 

@@ -52,7 +52,7 @@ def in_other_part(found: pd.DataFrame, asked: str, lexicon: Lexicon) -> Array:
         twins = list(filter(word_families.can_be_thing, nouns.index[nouns]))
         noun = found["word"].isin(twins).to_numpy() & found["last"].to_numpy()
         known = {lexicon.vocabulary.words[n] for n in before[noun].unique() if n >= 0}
-        things = frozenset(filter(word_families.is_thing, known - language.small_words))
+        things = frozenset(filter(word_families.is_thing, known - language.stop_words))
         opening = words(language.articles, language.indefinites, language.lacking)
         return noun & is_among(before, opening | things, lexicon)
     if not word_families.is_thing(asked):
@@ -65,7 +65,7 @@ def in_other_part(found: pd.DataFrame, asked: str, lexicon: Lexicon) -> Array:
 def _in_other_term(found: pd.DataFrame, side: str, own: frozenset[str], lexicon: Lexicon) -> Array:
     """By the neighbour on one side: a "hot dog" is no dog, and the "Park Hotel" no park."""
     spelled, code = found["word"].cat.categories.tolist(), found["word"].cat.codes.to_numpy()
-    beside, small = found[side].to_numpy(), lexicon.language.small_words
+    beside, small = found[side].to_numpy(), lexicon.language.stop_words
     pair_of, in_name = _shares(found["name_goes_on"].to_numpy(), code, beside - EDGE)
 
     def is_other(word: str, number: int, in_name: float) -> bool:

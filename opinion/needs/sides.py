@@ -123,7 +123,9 @@ def is_of_any_product(need: Need, finder: PhraseFinder) -> bool:
     """Whether every product has more or less of it, as of "comfort", unlike a "free shuttle"."""
     lexicon = finder.thesaurus.lexicon
     names_property = lexicon.english and is_property(need.phrase[-1])
-    same = (word for word, role in finder.thesaurus.cover(need.phrase[0]).items() if role == SAME)
+    same = (
+        word for word, role in finder.thesaurus.expansion(need.phrase[0]).items() if role == SAME
+    )
     is_quality = len(need.phrase) == 1 and finder.describes(need.phrase[0])
     return names_property or (is_quality and any(lexicon.side(word) > 0 for word in same))
 

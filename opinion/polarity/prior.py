@@ -43,7 +43,7 @@ def prior_of(vocabulary: Vocabulary, language: Language, settings: Settings) -> 
 
 def known_words(language: Language) -> frozenset[str]:
     """The words and phrases that a scorer knows, whether or not its reviews use them."""
-    return language.small_words.union(language.prior, language.phrases, words(language.essentials))
+    return language.stop_words.union(language.prior, language.phrases, words(language.essentials))
 
 
 def check_own_words(settings: Settings) -> None:

@@ -34,7 +34,7 @@ class Role(Enum):
     COPULA = auto()
     AUXILIARY = auto()
     FRAME = auto()  # it asks, praises, or names what is sought: "a nice trip"
-    SMALL = auto()
+    STOP_WORD = auto()
 
 
 CUES = frozenset(
@@ -92,7 +92,7 @@ def _grammar(language: Language) -> Grammar:
     }
     own = lists.get
     by_role = {  # where two have a word, the later one wins
-        Role.SMALL: (*language.small_words, own("adverbs", "")),
+        Role.STOP_WORD: (*language.stop_words, own("adverbs", "")),
         Role.FRAME: (language.asking, language.sought, language.verdicts, own("frame", "")),
         Role.COPULA: (own("copulas", language.copulas),),
         Role.AUXILIARY: (language.auxiliaries,),

@@ -20,7 +20,7 @@ _OBJECTS = (Role.THING, Role.PLACE, Role.PRICE)
 _EDITS = (Role.STRUCK, Role.ADDED)
 _TURNS = (Role.DISLIKE, Role.DENIAL, Role.FAULT)
 _CONJUNCTIONS = (Role.AND, Role.WITH)
-_GLUE = (Role.SMALL, Role.FRAME, *CUES)
+_GLUE = (Role.STOP_WORD, Role.FRAME, *CUES)
 _VERBS = (Role.COPULA, Role.AUXILIARY)
 
 
@@ -256,7 +256,7 @@ def _is_bare(clause: _Clause, grammar: Grammar) -> bool:
         return unit.text in determiners or (unit.role in (*_OBJECTS, Role.OR) and not praises)
 
     first, *others = clause.units
-    return is_item(first) and all(is_item(unit) or unit.role is Role.SMALL for unit in others)
+    return is_item(first) and all(is_item(unit) or unit.role is Role.STOP_WORD for unit in others)
 
 
 def _is_in_reach(clause: _Clause, grammar: Grammar) -> bool:
@@ -279,7 +279,7 @@ def _continues(governing: _Clause, rest: Sequence[_Clause], grammar: Grammar) ->
         return False  # it is the subject of a statement of its own
     ending = _list_ends_in(rest, grammar)
     # A bare "no" takes "or". With "and", it is a verb or a preposition that governs a list.
-    is_terse = all(unit.text in grammar.language.small_words for unit in governing.cues)
+    is_terse = all(unit.text in grammar.language.stop_words for unit in governing.cues)
     is_terse &= not governing.having(Role.SUBJECT) and not (
         governing.cues[0].text in grammar.listed("prepositions") and clause.link != ","
     )
@@ -352,8 +352,8 @@ def _wishes(clause: _Clause, stance: _Stance, grammar: Grammar) -> Iterator[Wish
 
 def _segments(clause: _Clause, quality: Unit | None) -> Iterator[tuple[Unit, list[Unit]]]:
     """Each with the unit that joins it to the one before."""
-    nothing = Unit("", Role.SMALL, "")
-    joiner, own = Unit(clause.link, clause.link_role or Role.SMALL, ""), list[Unit]()
+    nothing = Unit("", Role.STOP_WORD, "")
+    joiner, own = Unit(clause.link, clause.link_role or Role.STOP_WORD, ""), list[Unit]()
     for unit, following in zip(clause.units, [*clause.units[1:], nothing], strict=True):
         is_alone = unit.role in (Role.PLACE, Role.PRICE) or following.role is Role.SUFFIX
         if own and (is_alone or unit.role in (Role.OR, Role.WITH)):

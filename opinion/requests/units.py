@@ -25,7 +25,7 @@ _MARKS = {
 }
 _MARK = re.compile("|".join(f"({pattern})" for pattern in _MARKS.values()))
 _ENDS = (Role.MARK, Role.CONTRAST, Role.AND, Role.SUBJECT)
-_GLUE = (Role.SMALL, Role.FRAME, Role.COPULA, Role.AUXILIARY)
+_GLUE = (Role.STOP_WORD, Role.FRAME, Role.COPULA, Role.AUXILIARY)
 
 # Whether some words and marks are one name, which stays whole whatever words it holds.
 Names = Callable[[Sequence[str]], bool]
@@ -165,19 +165,19 @@ def _in_context(units: Sequence[Unit], at: int, grammar: Grammar) -> Unit:
     unit, listed = units[at], grammar.listed
     edge = Unit(".", Role.MARK, "")
     earlier, before = [edge, edge, *units][at : at + 2]
-    after = next((one for one in units[at + 1 :] if one.role is not Role.SMALL), edge)
+    after = next((one for one in units[at + 1 :] if one.role is not Role.STOP_WORD), edge)
     if unit.text in listed("denials_before_places") and after.role is Role.PLACE:
         return replace(unit, role=Role.DENIAL, named=False)  # "outside Spain"
     if unit.named:
         return unit
     role = unit.role
-    if unit.role is Role.SUFFIX and unit.text not in grammar.language.small_words:
+    if unit.role is Role.SUFFIX and unit.text not in grammar.language.stop_words:
         role = Role.SUFFIX if before.role is Role.THING else Role.THING  # as in "free wine"
-    elif unit.role is Role.DENIAL and unit.text not in grammar.language.small_words:
+    elif unit.role is Role.DENIAL and unit.text not in grammar.language.stop_words:
         ends_a_name = before.role is Role.THING and after.role in _ENDS  # "Coke Zero"
         role = Role.THING if ends_a_name else role
     elif unit.text in listed("contrast") and before.role in (Role.COPULA, Role.DENIAL):
-        role = Role.SMALL  # "not so keen"
+        role = Role.STOP_WORD  # "not so keen"
     elif f"{earlier.text}_{unit.text}" in listed("comparisons") and before.role is Role.THING:
         role = Role.DENIAL  # "more food than wine"
     elif unit.text in listed("light_verbs") and before.role is Role.SUBJECT:

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from opinion.arrays import Array, run_starts
-from opinion.statistics.proportions import chance_of_more, surprise
+from opinion.statistics.proportions import g_statistic, p_value_of_more
 
 FALSE_ALARMS = 0.02  # the most chance of any alarm at all, where nothing changes
 GROWTH = 1.5  # times the share before; less may only be longer reviews
@@ -64,12 +64,12 @@ def scan(members: pd.DataFrame, sizes: Array, kinds: Sequence[Windows], first: i
         starts, ends = starts[usable], ends[usable]
         inside, size = hits[:, ends] - hits[:, starts], total[ends] - total[starts]
         grown = inside * total[starts] >= GROWTH * hits[:, starts] * size
-        rise = surprise(inside, size, hits[:, starts], total[starts]) * grown
+        rise = g_statistic(inside, size, hits[:, starts], total[starts]) * grown
         best = rise.argmax(axis=1)
         start, inside, size = starts[best], inside[row, best], size[best]
         # An early spike has little before it, and stands out the more against what came after.
-        outside = surprise(inside, size, hits[:, -1] - inside, total[-1] - size)
-        chance = chance_of_more(inside, size, hits[row, start], total[start])
+        outside = g_statistic(inside, size, hits[:, -1] - inside, total[-1] - size)
+        chance = p_value_of_more(inside, size, hits[row, start], total[start])
         window = {"theme": themes, "start": start, "end": ends[best], "size": size}
         window["ongoing"] = _goes_on(hits, total, start, ends[best])
         found.append(

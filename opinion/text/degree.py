@@ -14,7 +14,7 @@ def find_degree(kinds: Array, clause: Array, negated: Array) -> tuple[Array, Arr
     modifiers = np.flatnonzero(DEGREE.of(kinds))
     ahead = Ahead.of(modifiers, kinds, clause)
     head = ahead.within(1, Kind.PASSED | DEGREE) & ~(Kind.PASSED | DEGREE).of(ahead.kinds)
-    head &= ~(Kind.SMALL | Kind.NEGATORS).of(ahead.kinds)
+    head &= ~(Kind.STOP_WORD | Kind.NEGATORS).of(ahead.kinds)
     modifiers, heads = modifiers[head.any(axis=1)], ahead.at[head]
     degree = np.full(len(kinds), PLAIN, np.int8)
     soft = Kind.SOFTENERS.of(kinds[modifiers])

@@ -10,7 +10,7 @@ from opinion.tuning import Tuning
 
 
 class Kind(IntFlag):
-    SMALL = auto()
+    STOP_WORD = auto()
     SYMBOL = auto()
     PRAISE = auto()
     COMPLAINT = auto()
@@ -56,7 +56,7 @@ def known_kinds(language: Language, tuning: Tuning) -> dict[str, int]:
         words(language.negators, language.trailing_negators, language.asides),
     )
     members = {
-        Kind.SMALL: [*language.small_words, NUMBER],
+        Kind.STOP_WORD: [*language.stop_words, NUMBER],
         Kind.PRAISE: [word for word in prior if prior[word] > tuning.praise_above],
         Kind.COMPLAINT: [w for w in prior if prior[w] < tuning.excused_below and w not in apart],
     }

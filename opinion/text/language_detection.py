@@ -152,7 +152,7 @@ def _columns() -> dict[str, int]:
 def _telling_words(code: str) -> tuple[frozenset[str], frozenset[str]]:
     """The words that only this language has, and those that only others have."""
     language = bundled(code)
-    own, others = language.small_words.union(language.prior), known_elsewhere(language, BUNDLED)
+    own, others = language.stop_words.union(language.prior), known_elsewhere(language, BUNDLED)
     return own - others, others - own - language.listed
 
 

@@ -86,7 +86,7 @@ def _needless(negators: Array, kinds: Array, literal: Array, clause: Array) -> t
     without_object = ((free | Kind.REMEDIES).of(ahead.kinds) | ~ahead.inside).all(axis=1)
 
     needed = (Kind.NEEDING.of(behind.kinds) & between).any(axis=1)
-    needed |= (Kind.NEEDING.of(ahead.kinds) & ~Kind.SMALL.of(ahead.kinds)).any(axis=1)
+    needed |= (Kind.NEEDING.of(ahead.kinds) & ~Kind.STOP_WORD.of(ahead.kinds)).any(axis=1)
     # What can't be improved is perfect, but what can't be changed is stuck.
     modal = (Kind.MODALS.of(behind.kinds) & between).any(axis=1)
     modal |= Kind.MODALS.of(literal[np.maximum(denier - 1, 0)]) & (remedies - denier <= MODAL_REACH)
@@ -122,7 +122,7 @@ def _deny_before(
     forward = judging.of(Ahead.of(negators, kinds, clause).kinds).any(axis=1)
     negators = negators[~(forward & Kind.NEGATORS.of(kinds[negators]))]
     behind = Ahead.of(negators, kinds, clause, -1)
-    passed = Kind.SMALL | Kind.PASSED | Kind.TRANSPARENT | UNDENIABLE | DEGREE
+    passed = Kind.STOP_WORD | Kind.PASSED | Kind.TRANSPARENT | UNDENIABLE | DEGREE
     content = behind.within(tuning.negation_reach, passed) & ~passed.of(behind.kinds)
     content &= ~np.logical_or.accumulate(Kind.TRAILING_NEGATORS.of(behind.kinds), axis=1)
     # In "it is dirty and towels there are none", the dirt stays.
@@ -170,7 +170,7 @@ def _emphatic(
     near = np.arange(WINDOW) < tuning.comparative_reach
     following = np.pad(ahead.kinds[:, 1:], ((0, 0), (0, 1)))
     goes_on = np.pad(ahead.inside[:, 1:], ((0, 0), (0, 1)))
-    before_thing = goes_on & ~(Kind.SMALL | Kind.PASSED | VERDICT | DEGREE).of(following)
+    before_thing = goes_on & ~(Kind.STOP_WORD | Kind.PASSED | VERDICT | DEGREE).of(following)
     after_article = np.pad(Kind.BEFORE_NOUNS.of(ahead.kinds[:, :-1]), ((0, 0), (1, 0)))
     # "Could not get enough sleep" counts a thing, and "cannot recommend this cleaner" names one.
     other_sense = np.where(Kind.QUANTIFIERS.of(ahead.kinds), before_thing, after_article)

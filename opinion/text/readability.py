@@ -21,13 +21,13 @@ def markers(language: Language) -> frozenset[str]:
     """
     if language.code or not language.common:
         return frozenset()
-    return known_elsewhere(language, WIDESPREAD) - language.small_words - language.prior.keys()
+    return known_elsewhere(language, WIDESPREAD) - language.stop_words - language.prior.keys()
 
 
 def known_elsewhere(language: Language, codes: Iterable[str]) -> frozenset[str]:
     """The small words and seeds of other bundled languages, in this one's spelling."""
     others = (as_written(code) for code in codes if code != language.code)
-    text = " ".join(word for other in others for word in (*other.small_words, *other.seeds))
+    text = " ".join(word for other in others for word in (*other.stop_words, *other.seeds))
     return frozenset(map(language.spelling.usual, language.spelling.fold(text).split()))
 
 
@@ -35,7 +35,7 @@ def plainly_native(tokens: Tokens, language: Language) -> Array:
     """Judged before any vocabulary is known, so only by the words that come with the language."""
     if not language.common:  # without its small words, nothing can be told
         return tokens.per_review() > 0
-    own = tokens.per_review(tokens.among(language.small_words | language.prior.keys()))
+    own = tokens.per_review(tokens.among(language.stop_words | language.prior.keys()))
     foreign = tokens.per_review(tokens.among(markers(language)))
     return (own > OWN_PER_FOREIGN * foreign) & (own >= OWN_SHARE * tokens.per_review())
 

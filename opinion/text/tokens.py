@@ -248,7 +248,7 @@ def pieces_of(text: str, language: Language) -> list[str]:
 
 def contentless(language: Language) -> frozenset[str]:
     """The tokens that can be neither an opinion nor a topic."""
-    return language.small_words | {NUMBER}
+    return language.stop_words | {NUMBER}
 
 
 def topicless(language: Language) -> frozenset[str]:

@@ -21,7 +21,7 @@ from opinion.words.similarity import Cosines, TwoSpaces
 from opinion.words.word_families import Relation
 from opinion.words.word_relations import lemmas
 
-SAME, NEAR, OPPOSITE = 1, 0, -1  # a word's role in a cover
+SAME, NEAR, OPPOSITE = 1, 0, -1  # a word's role in an expansion
 
 COMPARED = 20_000  # the commonest words; a rarer one counts only when it is asked for itself
 HALF_WEIGHT = 5e-4  # the frequency at which a word weighs half in a meaning
@@ -74,7 +74,7 @@ class Thesaurus:
         self.words: list[str] = self.uses.index[:COMPARED].tolist()
         self._spaces = TwoSpaces(lexicon, self.words)
         self._cosines = lru_cache(256)(self._compare)
-        self.cover = lru_cache(1024)(self._cover)
+        self.expansion = lru_cache(1024)(self._expansion)
 
     def forms(self, word: str) -> list[str]:
         """A word with its plural or singular, as far as the corpus uses them."""
@@ -109,22 +109,22 @@ class Thesaurus:
         near = process.extractOne(word, alike, scorer=OSA.distance, score_cutoff=slips)
         return near[0] if near else word
 
-    def _cover(self, word: str) -> dict[str, int]:
+    def _expansion(self, word: str) -> dict[str, int]:
         """The words that surely speak of what `word` names, each with its role."""
-        cover = dict.fromkeys(self.forms(word), SAME)
+        expansion = dict.fromkeys(self.forms(word), SAME)
         nearest = np.argsort(-self.likeness(word), kind="stable")[:CANDIDATES]
         spelled = (other for other in self.words if other.startswith(word[:SHORTEST_ROOT]))
         related = sorted(word_families.candidates(word)) if self.lexicon.english else []
         for other in (*(self.words[at] for at in nearest), *spelled, *related):
-            if other in cover or other in inflections(word) or other not in self._position:
+            if other in expansion or other in inflections(word) or other not in self._position:
                 continue
             relation = (
                 word_families.relation(word, other) if self.lexicon.english else Relation.NONE
             )
             role = self._role(word, other, relation)
             if role is not None and self._confirmed(word, other, relation):
-                cover |= {form: role for form in self.forms(other) if form not in cover}
-        return cover
+                expansion |= {form: role for form in self.forms(other) if form not in expansion}
+        return expansion
 
     def _confirmed(self, word: str, other: str, relation: Relation) -> bool:
         if other in words(self.language.verdicts, self.language.filler):  # too vague: "place"

@@ -13,7 +13,7 @@ import pandas as pd
 from opinion.answers.brief.lines import Line
 from opinion.answers.brief.spans import Span, Spans
 from opinion.answers.themes.measures import STARS, Measure
-from opinion.statistics.proportions import chance_of_more
+from opinion.statistics.proportions import p_value_of_more
 from opinion.statistics.rising import GROWTH
 
 RATING_ALARMS = 0.005
@@ -53,7 +53,7 @@ def explanations(spans: Spans) -> Iterator[Line]:
     )
     # A theme costs more among mild reviews than among angry ones, though it is no more common.
     more, less = (now, before) if change < 0 else (before, now)
-    parts = parts[_chances_of_more(more, less).reindex(parts.index) <= MOVED]
+    parts = parts[_p_values_of_more(more, less).reindex(parts.index) <= MOVED]
     named = (parts / change).nlargest(LISTED).loc[lambda share: share >= LEAST_PART].index
     for theme in named:
         sentence = f"{_moved(spans, theme)} That explains {spans.amount(parts[theme])}"
@@ -77,7 +77,7 @@ def new_and_stopped(spans: Spans, told: Collection[str | None]) -> Iterator[Line
     if before is None:
         return
     for section, more, less in (("new", now, before), ("stopped", before, now)):
-        chance = _chances_of_more(more, less)
+        chance = _p_values_of_more(more, less)
         clear = chance.index[2 * len(chance) * chance <= THEME_ALARMS]
         clear = [theme for theme in clear if more.share(theme) >= GROWTH * less.share(theme)]
         untold = [theme for theme in clear if spans.listed.all[theme].id not in told]
@@ -93,7 +93,7 @@ def unchanged(spans: Spans) -> Iterator[Line]:
         yield Line("unchanged", "themes", *themes, len(spans.now.reviews), sentence)
 
 
-def chance_of_difference(one: pd.Series, other: pd.Series) -> float:
+def p_value_of_difference(one: pd.Series, other: pd.Series) -> float:
     """Two-sided, for their means. The variance is of both together, as in a permutation test."""
     spread = (
         np.append(one, other).astype(float).std(ddof=1)
@@ -106,10 +106,10 @@ def chance_of_difference(one: pd.Series, other: pd.Series) -> float:
     return erfc(abs(one.mean() - other.mean()) / error / np.sqrt(2))
 
 
-def _chances_of_more(more: Span, less: Span) -> pd.Series:
+def _p_values_of_more(more: Span, less: Span) -> pd.Series:
     """For each theme that either has, by Fisher's test."""
     hits, others = (own.astype(int) for own in more.counts.align(less.counts, fill_value=0))
-    chances = chance_of_more(hits, len(more.reviews), others, len(less.reviews))
+    chances = p_value_of_more(hits, len(more.reviews), others, len(less.reviews))
     return pd.Series(chances, hits.index, float)
 
 
@@ -119,7 +119,7 @@ def _rating(measure: Measure, spans: Spans, judged: bool) -> Line:
     sentence = f"{measure.title} is {measure.worded(figure)}, from {len(stars):,} ratings."
     if before is not None and len(before.stars):
         earlier = measure.figure(before.stars).value
-        chance = chance_of_difference(*map(measure.of_stars, (stars, before.stars)))
+        chance = p_value_of_difference(*map(measure.of_stars, (stars, before.stars)))
         changed, spelled = judged and chance <= RATING_ALARMS, measure.spelling.format(earlier)
         sentence += (
             _since(figure.value - earlier, spelled, changed) if judged else f" It was {spelled}."
@@ -135,7 +135,7 @@ def _complaining(spans: Spans, most_chance: float) -> Line:
     sentence = f"{now.mean():.0%} of the reviews complain overall ({now.sum():,})."
     if spans.before is not None:
         before = spans.before.complaining
-        earlier, changed = before.mean(), chance_of_difference(now, before) <= most_chance
+        earlier, changed = before.mean(), p_value_of_difference(now, before) <= most_chance
         sentence += _since(now.mean() - earlier, f"{earlier:.0%}", changed)
     return Line(
         "measure", "complaining", now.mean(), earlier, int(now.sum()), sentence, changed=changed

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from opinion.answers.themes.comparison import FALSE_DISCOVERIES
-from opinion.statistics.proportions import chance_of_more
+from opinion.statistics.proportions import p_value_of_more
 from opinion.themes.members import ThemeStore
 
 MOST_GROUPS = 1_000  # the largest; each cell is a test, and further ones would seldom pass
@@ -47,7 +47,7 @@ def crosstab(
     # Having fewer with the theme is having more without it.
     hits, other_hits = np.where(more, own, size - own), np.where(more, others, rest - others)
     chance = false_discovery_control(
-        np.minimum(2 * chance_of_more(hits, size, other_hits, rest), 1)
+        np.minimum(2 * p_value_of_more(hits, size, other_hits, rest), 1)
     )
     cells = cells.assign(
         share=own / size,

@@ -8,13 +8,13 @@ from typing import cast
 import pandas as pd
 
 from opinion.answers.answer import Answer
-from opinion.answers.brief.changes import chance_of_difference
+from opinion.answers.brief.changes import p_value_of_difference
 from opinion.answers.brief.lines import Line
 from opinion.answers.brief.spans import Span, Spans, percent
 from opinion.answers.product_lookup import Catalogue
 from opinion.answers.products.top_themes import FEWEST_REVIEWS, TIMES_PEERS
 from opinion.arrays import Z
-from opinion.statistics.proportions import chance_of_more
+from opinion.statistics.proportions import p_value_of_more
 
 FIXES, PRODUCTS, DANGERS = 5, 4, 5  # lines
 FALSE_ALARMS = 0.025  # among all the products' complaints, and again among their ratings
@@ -121,7 +121,7 @@ def _marked_by_complaint(spans: Spans) -> pd.DataFrame:
     peers = cells["product"].map(sizes.groupby(category).transform("sum")) - size
     others = own.groupby([cells["product"].map(category), cells["theme"]]).transform("sum") - own
     tested = (own >= FEWEST_REVIEWS) & (own * peers > TIMES_PEERS * others * size)
-    chance = chance_of_more(*(one[tested] for one in (own, size, others, peers)))
+    chance = p_value_of_more(*(one[tested] for one in (own, size, others, peers)))
     cells = cells.assign(others=others / peers)[tested].assign(chance=chance * len(cells))
     clear = cells[cells["chance"] <= FALSE_ALARMS].sort_values("chance", kind="stable")
     return clear.drop_duplicates("product").set_index("product")
@@ -137,7 +137,7 @@ def _rated_apart(spans: Spans) -> pd.DataFrame:
     for number in largest:
         own = value[product == number]
         others = value[(category[product] == category[number]) & (product != number)]
-        if (chance := chance_of_difference(own, others) * len(largest)) <= FALSE_ALARMS:
+        if (chance := p_value_of_difference(own, others) * len(largest)) <= FALSE_ALARMS:
             means = (measure.worst + measure.span * one.mean() for one in (own, others))
             found[number] = (*means, len(own), chance)
     columns = ["value", "others", "reviews", "chance"]

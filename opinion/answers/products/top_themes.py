@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from opinion.answers.products.pros_and_cons import MOST_LISTED
-from opinion.statistics.proportions import surprise
+from opinion.statistics.proportions import g_statistic
 from opinion.themes.members import ThemeStore, best_of
 from opinion.themes.theme import ThemeList
 
@@ -16,7 +16,7 @@ FEWEST_REVIEWS = 3
 MOST_OF = 0.5  # times as many reviews as take its side on an aspect, for a theme to speak for it
 # A complaint marks a product out if it is in this share of its reviews, so many times as common
 # as among its peers, and beyond the chance that comes with hundreds of themes.
-LEAST_SHARE, TIMES_PEERS, SURPRISING = 0.04, 2, 11
+LEAST_SHARE, TIMES_PEERS, LEAST_G_STATISTIC = 0.04, 2, 11
 
 
 class ThemeCounts(NamedTuple):
@@ -54,7 +54,7 @@ def find_leads(
     marks_out = (
         (own >= LEAST_SHARE * size)
         & (own * peers > TIMES_PEERS * others * size)
-        & (surprise(own, size, others, peers) > SURPRISING)
+        & (g_statistic(own, size, others, peers) > LEAST_G_STATISTIC)
     )
     cells = cells.assign(all=size, marks_out=marks_out)
     cells = cells.sort_values(["marks_out", "reviews"], ascending=False, kind="stable")

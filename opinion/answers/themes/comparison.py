@@ -14,7 +14,7 @@ from opinion.answers.filters import Filters, select
 from opinion.answers.product_lookup import Catalogue
 from opinion.evidence.evidence import AspectTallies, Evidence
 from opinion.evidence.tallies import SIDES
-from opinion.statistics.proportions import chance_of_more, surprise
+from opinion.statistics.proportions import g_statistic, p_value_of_more
 from opinion.storage.review_store import ReviewStore
 from opinion.themes.members import ThemeStore
 
@@ -152,23 +152,23 @@ def _tested(
 
     own, size = rows["reviews"].to_numpy(), rows["size"].to_numpy()
     others, rest = rows["all"].to_numpy() - own, rows["rest"].to_numpy()
-    tails = chance_of_more(own, size, others, rest), chance_of_more(others, rest, own, size)
+    tails = p_value_of_more(own, size, others, rest), p_value_of_more(others, rest, own, size)
     chance = np.minimum(2 * np.minimum(*tails), 1)
     return rows.assign(
         share=own / size,
         others=others / rest,
         chance=false_discovery_control(chance) if len(rows) else chance,
-        surprise=surprise(own, size, others, rest) + surprise(others, rest, own, size),
+        g_statistic=g_statistic(own, size, others, rest) + g_statistic(others, rest, own, size),
     )
 
 
 def _in_order(rows: pd.DataFrame, alone: bool) -> pd.DataFrame:
     """What is beyond chance first. Of one product, what it has more of is the greater news."""
     sure, more = rows["chance"] <= FALSE_DISCOVERIES, rows["share"] > rows["others"]
-    keys = rows.assign(sure=sure, more=more | (not alone), surprise=rows["surprise"].round(9))
-    keys[["sure", "surprise"]] = keys.groupby("point")[["sure", "surprise"]].transform("max")
+    keys = rows.assign(sure=sure, more=more | (not alone), g_statistic=rows["g_statistic"].round(9))
+    keys[["sure", "g_statistic"]] = keys.groupby("point")[["sure", "g_statistic"]].transform("max")
     # Of a theme and an aspect that rest on the same reviews, the theme says more.
-    order = ["sure", "more", "surprise", "kind", "point", "share"]
+    order = ["sure", "more", "g_statistic", "kind", "point", "share"]
     return keys.sort_values(order, ascending=False, kind="stable")
 
 

@@ -73,7 +73,7 @@ def _sense(sense: Synset) -> Array:
 def _telling(said: Iterable[str]) -> list[str]:
     english = bundled("en")
     idle = words(english.asking, english.verdicts, english.sought, english.chatter)
-    return [w for w in said if w not in idle and w not in english.small_words and w.isalpha()]
+    return [w for w in said if w not in idle and w not in english.stop_words and w.isalpha()]
 
 
 def _total(vectors: Iterable[Array]) -> Array:

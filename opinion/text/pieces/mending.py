@@ -64,7 +64,7 @@ def unstretched(word: str, language: Language) -> str:
         return word
     choices = [(part * 2, part) if at % 2 else (part,) for at, part in enumerate(parts)]
     spellings = map("".join, product(*choices))
-    known = language.prior, language.small_words, language.spelling.forms
+    known = language.prior, language.stop_words, language.spelling.forms
     return next((one for one in spellings if any(one in own for own in known)), word)
 
 

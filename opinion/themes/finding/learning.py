@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from opinion.statistics.proportions import surprise
+from opinion.statistics.proportions import g_statistic
 from opinion.themes.finding import described
 from opinion.themes.finding.described import Encode
 from opinion.themes.finding.discovery import Discovery, Seed
@@ -154,6 +154,6 @@ def _has_grown(found: Discovery, earlier: Callable[[], pd.DataFrame]) -> Callabl
         earlier_size = len(then.sample.reviews)
         counts = map(np.array, (hits, size, earlier_hits, earlier_size))
         often = hits * earlier_size >= TIMES_BEFORE * earlier_hits * size
-        return bool(earlier_size and often and surprise(*counts) > GROWN)
+        return bool(earlier_size and often and g_statistic(*counts) > GROWN)
 
     return has_grown

@@ -26,13 +26,16 @@ def with_neighbours(thesaurus, word, other):
 
 def test_a_word_does_not_reach_the_pieces_of_its_spelling(thesaurus):
     uses = pd.Series({"showers": 30, "shower": 20, "show": 3, "demonstrate": 1, "other": 2_000})
-    assert Thesaurus(thesaurus.lexicon, uses, 150).cover("showers").keys() == {"showers", "shower"}
+    assert Thesaurus(thesaurus.lexicon, uses, 150).expansion("showers").keys() == {
+        "showers",
+        "shower",
+    }
 
 
 def test_a_word_reaches_its_family_and_its_opposites(thesaurus):
-    assert thesaurus.cover("cleanliness").items() >= {("clean", SAME), ("dirty", OPPOSITE)}
-    assert thesaurus.cover("quiet").items() >= {("noisy", OPPOSITE), ("noise", OPPOSITE)}
-    assert thesaurus.cover("comfort").keys() >= {"comfortable", "uncomfortable"}
+    assert thesaurus.expansion("cleanliness").items() >= {("clean", SAME), ("dirty", OPPOSITE)}
+    assert thesaurus.expansion("quiet").items() >= {("noisy", OPPOSITE), ("noise", OPPOSITE)}
+    assert thesaurus.expansion("comfort").keys() >= {"comfortable", "uncomfortable"}
 
 
 def test_a_typo_is_mended_and_a_real_word_is_not(thesaurus):
@@ -41,10 +44,10 @@ def test_a_typo_is_mended_and_a_real_word_is_not(thesaurus):
 
 
 def test_a_neighbour_counts_only_if_both_spaces_agree(thesaurus):
-    assert "sound" not in thesaurus.cover("quiet")
-    assert "sound" in with_neighbours(thesaurus, "quiet", "sound").cover("quiet")
-    assert with_neighbours(thesaurus, "timer", "carafe").cover("timer").keys() == {"timer"}
+    assert "sound" not in thesaurus.expansion("quiet")
+    assert "sound" in with_neighbours(thesaurus, "quiet", "sound").expansion("quiet")
+    assert with_neighbours(thesaurus, "timer", "carafe").expansion("timer").keys() == {"timer"}
 
 
 def test_a_sibling_never_counts_however_near(thesaurus):
-    assert "bread" not in with_neighbours(thesaurus, "eggs", "bread").cover("eggs")
+    assert "bread" not in with_neighbours(thesaurus, "eggs", "bread").expansion("eggs")
