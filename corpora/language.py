@@ -9,7 +9,7 @@ from functools import cache, cached_property
 from importlib.resources import files
 from itertools import product
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Literal, Self, get_args
 
 from corpora.errors import InputError
 from corpora.spelling import Spelling
@@ -17,6 +17,7 @@ from corpora.spelling import Spelling
 FOLDER = Path(__file__).parent / "languages"
 BUNDLED: tuple[str, ...] = ("en", "fr", "es", "de", "pt", "it", "nl", "pl")
 BUNDLED += ("sv", "ru", "tr", "id", "vi", "ar", "zh", "ja")
+DEFAULT_CODE = BUNDLED[0]  # for texts that show no language
 JOINER = "_"  # between the words of a phrase
 EXACT = "="  # before a word whose stem is another's too: "=preciosas" leaves "precio" alone
 # The prior of each list's words. A seed's is ±1.
@@ -40,6 +41,21 @@ _NO_LISTS = ("name", "lexicon", "code", "relatives")
 _NO_FIELDS = ("exports", "requests")
 SYMBOLS = dict.fromkeys([*PRAISING_EMOJI, HIGH_RATING], 1.0)
 SYMBOLS |= dict.fromkeys([*COMPLAINING_EMOJI, LOW_RATING], -1.0)
+
+
+@dataclass(frozen=True)
+class Resources:
+    """What exists for a language beside its word lists. It works without any of them."""
+
+    dictionary: Literal["", "wordnet"] = ""  # parts of speech, synonyms and opposites
+    vectors: Literal["", "wordllama"] = ""  # pretrained static word vectors
+    encoder: Literal["", "minilm"] = ""  # the sentence encoder that teaches themes by default
+    intents: Literal["", "bundled"] = ""  # examples of requests, leaving and danger
+
+    def __post_init__(self) -> None:
+        for one in fields(self):
+            if getattr(self, one.name) not in get_args(one.type):
+                raise ValueError(f"its {one.name} can only be {get_args(one.type)[-1]!r}")
 
 
 @dataclass(frozen=True)
@@ -118,6 +134,7 @@ class Language:
     code: str = ""  # the language library's, for a bundled language
     relatives: str = ""  # other codes that the library may give it
     spelling: Spelling = Spelling()
+    resources: Resources = Resources()
     contractions: dict[str, str] = field(default_factory=dict)
     prior: dict[str, float] = field(default_factory=dict)  # polarities known in advance, up to ±1
     verbatim: bool = False  # as format 1 read: no text is mended, and an emphatic "not" counts
@@ -126,12 +143,9 @@ class Language:
     @classmethod
     def from_json(cls, saved: dict[str, Any]) -> Self:
         saved = {"skips_masks": False, **saved}
-        return replace(cls(**saved), spelling=Spelling(**saved["spelling"]))
-
-    @property
-    def english(self) -> bool:
-        """Whether WordNet and the static vectors apply."""
-        return self.name == "English"
+        return replace(
+            cls(**saved), spelling=Spelling(**saved["spelling"]), resources=_resources(saved)
+        )
 
     @cached_property
     def lists(self) -> dict[str, str]:
@@ -280,16 +294,26 @@ def _language(written: Mapping[str, Any]) -> Language:
     contractions = dict(entries.pop("contractions", {}))
     spelling = Spelling(**_known(entries.pop("spelling", {}), Spelling))
     spelling.stem("word")  # a stemmer that Snowball lacks is refused here
+    resources = Resources(**_known(entries.pop("resources", {}), Resources))
     lists: dict[str, Any] = {
         k: v if isinstance(v, str) else " ".join(v) for k, v in _known(entries, Language).items()
     }
     spelled_out = {short: str(long) for short, long in contractions.items()}
-    return Language(**lists, contractions=spelled_out, spelling=spelling, prior={})
+    return Language(**lists, contractions=spelled_out, spelling=spelling, resources=resources)
+
+
+def _resources(entries: Mapping[str, Any]) -> Resources:
+    """A file or an earlier model that names none has those of its bundled namesake, if any."""
+    if "resources" in entries:
+        return Resources(**entries["resources"])
+    namesakes = (one for one in map(as_written, BUNDLED) if one.name == entries["name"])
+    return next((one.resources for one in namesakes), Resources())
 
 
 def _read(path: Path) -> Language:
     try:
-        language = _language({"name": path.stem} | tomllib.loads(path.read_text("utf-8-sig")))
+        written = {"name": path.stem} | tomllib.loads(path.read_text("utf-8-sig"))
+        language = replace(_language(written), resources=_resources(written))
     except (TypeError, ValueError, KeyError) as error:
         raise InputError(
             f"{path} is not a language file ({error}). "

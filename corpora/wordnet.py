@@ -64,8 +64,8 @@ def base_forms(form: str, part: str) -> list[str]:
     return [g for g in guesses if _select("1 FROM senses WHERE entry = ? AND part = ?", g, part)]
 
 
-def has(form: str) -> bool:
-    return any(base_forms(form, part) for part in "nvar")
+def has(word: str) -> bool:
+    return any(base_forms(word, part) for part in "nvar")
 
 
 def continuations(start: str) -> list[str]:

@@ -62,9 +62,9 @@ def languages_without_topics(counts: pd.Series, evidence: Evidence) -> list[Noti
 
 
 def without_intents(reviews: pd.DataFrame, evidence: Evidence) -> list[Notice]:
-    """The bundled examples are in English."""
-    english = [one.entry.name for one in evidence.languages.learned if one.lexicon.english]
-    others = _beside(evidence.reviews.languages.loc[reviews.index].value_counts(), english)
+    learned = (one.lexicon.language for one in evidence.languages.learned)
+    searched = [language.name for language in learned if language.resources.intents]
+    others = _beside(evidence.reviews.languages.loc[reviews.index].value_counts(), searched)
     template = "Intents are read in English only. Not searched: {}."
     return [Caution("no_intents", template, _worded(others), reviews=others)] * bool(others)
 

@@ -10,7 +10,7 @@ from typing import TypeAlias
 import numpy as np
 import pandas as pd
 
-from corpora.language import bundled
+from corpora.language import DEFAULT_CODE, bundled
 from corpora.reading.tables import Source
 from corpora.schemas import review_findings
 from corpora.schemas.reviews import ReviewFile
@@ -21,7 +21,7 @@ from opinion.polarity.untrained import untrained
 from opinion.settings import Settings
 
 SHOWN = 8  # words of an explanation
-USUALLY_ENGLISH = 0.3  # stands for its share of a corpus, where there is none to go by
+DEFAULT_SHARE = 0.3  # the default language's prior, where there is no corpus to go by
 
 Scorable: TypeAlias = Source | Sequence[str] | pd.Series
 
@@ -76,7 +76,8 @@ def lexicon_scores(texts: Sequence[str]) -> Array:
 
 @cache
 def any_language() -> Polyglot:
-    return Polyglot([untrained(bundled("en"), Settings())], Settings(), {"en": USUALLY_ENGLISH})
+    scorer = untrained(bundled(DEFAULT_CODE), Settings())
+    return Polyglot([scorer], Settings(), {DEFAULT_CODE: DEFAULT_SHARE})
 
 
 def _clashes(own: list[str], added: list[str]) -> dict[str, str]:

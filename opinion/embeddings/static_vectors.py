@@ -68,7 +68,7 @@ class SpellingSpace:
 
 
 def space_of(words: Sequence[str], language: Language) -> StaticSpace | SpellingSpace:
-    if language.english:
+    if language.resources.vectors:
         return StaticSpace(words)
     return SpellingSpace(words, language.spelling.unspaced)
 

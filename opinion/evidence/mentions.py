@@ -1,11 +1,8 @@
 """Mentions: each use of a content word, with what its clause and its passage say."""
 
-from functools import cache
-
 import numpy as np
 import pandas as pd
 
-from corpora import wordnet
 from corpora.language import Language, words
 from opinion.arrays import Array, run_around
 from opinion.polarity.scorer import Scorer
@@ -13,6 +10,7 @@ from opinion.storage.language_store import SEPARATOR
 from opinion.text import context
 from opinion.text.tokens import Tokens, contentless
 from opinion.tuning import Tuning
+from opinion.words.dictionary import dictionary_of
 
 STEPS = 10  # a stored weight is a whole number of tenths
 LARGEST = 127  # of a stored weight or length, so that each fits in a byte
@@ -159,19 +157,13 @@ def _uneaten(tokens: Tokens, language: Language) -> Array:
     narrator = tokens.among(words(language.narrators))
     after_narrator = np.any([np.roll(narrator, gap) for gap in range(1, SUBJECT_REACH + 1)], axis=0)
     not_had = tokens.among(words(language.having)) & tokens.negated & after_narrator
-    denied = _in_clause_with(not_had, tokens) & tokens.negated & language.english
+    denied = _in_clause_with(not_had, tokens) & tokens.negated
     spelled = np.array(list(tokens.vocabulary), object)[np.unique(tokens.word[denied])]
-    food = denied & tokens.among(frozenset(filter(_is_food, spelled)))
+    food = denied & tokens.among(frozenset(filter(dictionary_of(language).is_food, spelled)))
     # "We didn't have a good breakfast" judges one, and "we couldn't have it" blames.
     telling = (_priors(tokens, language) != 0) & tokens.negated
     telling |= tokens.among(words(language.modals, language.supposing))
     return _in_clause_with(food, tokens) & ~_in_clause_with(telling, tokens)
-
-
-@cache
-def _is_food(word: str) -> bool:
-    usual = (wordnet.senses(form, "n")[0].synset for form in wordnet.base_forms(word, "n"))
-    return any(meaning.field == "noun.food" for meaning in usual)
 
 
 def _in_clause_with(marked: Array, tokens: Tokens) -> Array:

@@ -14,7 +14,6 @@ from opinion.evidence.mentions import EDGE
 from opinion.needs.pairing import describes_it, in_one_clause, in_one_passage, paired, spots_of
 from opinion.needs.senses import in_other_part, in_other_sense, is_among
 from opinion.text.tokens import contentless
-from opinion.words import word_families
 from opinion.words.thesaurus import NEAR, SAME, Thesaurus
 
 Words = tuple[str, ...]
@@ -63,7 +62,7 @@ class PhraseFinder:
             joined = {w: SAME for w in self.thesaurus.forms("".join(phrase)) if w not in struck}
             whole = self._uses("".join(phrase), joined, own, struck)
             return pd.concat([found, whole], ignore_index=True)
-        if lexicon.english and not as_verb:
+        if lexicon.dictionary and not as_verb:
             return found[~in_other_part(found, phrase[0], lexicon)]
         return found
 
@@ -81,7 +80,7 @@ class PhraseFinder:
     def describes(self, word: str) -> bool:
         """Whether a word is a quality. Without a dictionary, things are what follows an article."""
         lexicon = self.thesaurus.lexicon
-        if lexicon.english:
+        if lexicon.dictionary:
             return lexicon.describes(word)
         return lexicon.describes(word) or self.share_after(word, lexicon.language.articles) < THING
 
@@ -92,7 +91,7 @@ class PhraseFinder:
         return (following & found["last"]).sum() / max(len(found), 1)
 
     def is_term(self, phrase: Words, parts: str = "na") -> bool:
-        return self.thesaurus.lexicon.english and word_families.is_term(phrase, parts)
+        return self.thesaurus.dictionary.is_term(phrase, parts)
 
     def _with_spaced(self, word: str, uses: pd.DataFrame, struck: frozenset[str]) -> pd.DataFrame:
         """A word's uses, and those that spell it in two: "wi-fi", "leg room"."""
@@ -130,7 +129,7 @@ class PhraseFinder:
             return paired(first, second, DESCRIBED, describes_it, leading)
         # "Room service" is not the service in a room. The dictionary or the reviewers show that.
         adjacent = paired(first, second, NEXT_TO, in_one_clause, leading)
-        if (ends and self.thesaurus.lexicon.english) or self.is_term(pair):
+        if (ends and self.thesaurus.dictionary) or self.is_term(pair):
             return adjacent
         near = paired(first, second, NEARBY, in_one_clause, leading, APART)
         # In French a quality follows its thing, and may do so after a verb.
@@ -187,7 +186,7 @@ class PhraseFinder:
             spot=spots_of(found),
         )
         elsewhere = self._next_to(found, struck)
-        if lexicon.english:
+        if lexicon.dictionary:
             found["product"] = self.product[found["row"]]
             elsewhere |= in_other_sense(found, own, lexicon, self.title)
         return found[~elsewhere]

@@ -1,6 +1,6 @@
 """Telling when a word is not the thing asked for: another part of speech, a term, or a name.
 
-All of it rests on WordNet, and so on English.
+All of it rests on WordNet, so it is called only for a language that has that dictionary.
 """
 
 from collections.abc import Callable

@@ -12,7 +12,6 @@ from opinion.needs.phrases import PhraseFinder
 from opinion.needs.segmentation import Kind, Need
 from opinion.needs.senses import is_among
 from opinion.words.thesaurus import NEAR, SAME
-from opinion.words.word_families import is_comparative, is_property, main_part
 
 STATED = 1.5  # the weight of saying that a quality or a fault is there, or is not
 MILD = 0.8  # the weight of the words around a fault, up to which they can still be stating it
@@ -34,7 +33,10 @@ def states_a_fault(need: Need, found: pd.DataFrame, scores: Array, finder: Phras
         return True
     is_term = len(phrase) > 1 and finder.is_term(phrase)
     qualities = [] if is_term else list(filter(finder.describes, phrase))
-    if any(lexicon.known_side(word) > 0 and main_part(word) != "r" for word in qualities):
+    if any(
+        lexicon.known_side(word) > 0 and not lexicon.dictionary.is_adverb(word)
+        for word in qualities
+    ):
         return False  # "pain free", but not "breaks easily"
     blamed = any(map(lexicon.is_fault, qualities))
     # One word by itself is a wish, even if reviewers mostly complain with it: "cheap", "small".
@@ -122,7 +124,7 @@ def is_virtue(need: Need, finder: PhraseFinder) -> bool:
 def is_of_any_product(need: Need, finder: PhraseFinder) -> bool:
     """Whether every product has more or less of it, as of "comfort", unlike a "free shuttle"."""
     lexicon = finder.thesaurus.lexicon
-    names_property = lexicon.english and is_property(need.phrase[-1])
+    names_property = lexicon.dictionary.is_property(need.phrase[-1])
     same = (
         word for word, role in finder.thesaurus.expansion(need.phrase[0]).items() if role == SAME
     )
@@ -152,7 +154,7 @@ def _on_statements(found: pd.DataFrame, stance: Array, finder: PhraseFinder) -> 
     played_down = scant & found["thing"] & (stance < 0)
     supposed = found["supposed"] & ~found["absent"]
     # "Could not have been ruder" denies no rudeness.
-    comparatives = [w for w in found["word"].unique() if lexicon.english and is_comparative(w)]
+    comparatives = [w for w in found["word"].unique() if lexicon.dictionary.is_comparative(w)]
     emphatic = found["negated"] & found["word"].isin(comparatives)
     # The words around a statement can cast doubt on it, but what they say is of other things.
     return np.where((stance * verdict < 0) | supposed | played_down | emphatic, 0, verdict)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from corpora.errors import InputError
-from corpora.language import BUNDLED, Language, bundled
+from corpora.language import BUNDLED, DEFAULT_CODE, Language, bundled
 from corpora.messages import Parameter
 from opinion.polarity.corpus import FEWEST_REVIEWS
 from opinion.polarity.learning import Learned
@@ -32,7 +32,7 @@ def learn_each(
     """The main language first. If one is `chosen`, no other is learned."""
     method = METHODS[settings.method]
     if not method.scorer.judges_clauses or (chosen and not chosen.code):
-        yield Taught(method.learn(sample, chosen or bundled("en"), settings), sample, 1)
+        yield Taught(method.learn(sample, chosen or bundled(DEFAULT_CODE), settings), sample, 1)
         return
     codes = pd.Series(detect_corpus(sample["text"]), sample.index)
     sizes = codes.value_counts().sort_index().sort_values(ascending=False, kind="stable")
@@ -70,4 +70,4 @@ def _readable(sizes: pd.Series) -> list[str]:
             list(BUNDLED),
             Parameter("language"),
         )
-    return codes or ["en"]
+    return codes or [DEFAULT_CODE]

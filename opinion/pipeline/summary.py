@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 import pandas as pd
 
+from corpora.language import DEFAULT_CODE, bundled
 from corpora.messages import Caution, Command, Message, Notice, Parameter, some_of
 from opinion.agreement import agreement, disagreeing, fair_reviews, has_both_sides
 from opinion.evidence.indexing import by_language
@@ -193,7 +194,7 @@ def _of_languages(model: Model, counts: Counter[str]) -> Iterator[Notice]:
         f"{name} {count:,}" + " (by its lexicon)" * (not languages[name].entry.share)
         for name, count in found.items()
     ]
-    if len(languages) > 1 or not model.lexicon.english:
+    if len(languages) > 1 or model.lexicon.language.name != bundled(DEFAULT_CODE).name:
         yield Notice("languages", "Languages: {}.", worded, reviews=found)
 
 

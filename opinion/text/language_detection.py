@@ -13,7 +13,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from corpora.language import BUNDLED, Language, as_written, bundled
+from corpora.language import BUNDLED, DEFAULT_CODE, Language, as_written, bundled
 from opinion.arrays import Array
 from opinion.text.pieces import translations
 from opinion.text.pieces.cleaning import readable
@@ -103,17 +103,17 @@ def plainly_in(language: Language, tokens: Tokens, texts: pd.Series, unknown: Ar
 
 def detect_corpus(texts: pd.Series) -> Array:
     """The code of each text of a corpus about which nothing is known yet."""
-    english, codes = bundled("en"), np.full(len(texts), "en", object)
+    default, codes = bundled(DEFAULT_CODE), np.full(len(texts), DEFAULT_CODE, object)
     twice = texts.str.contains(translations.SIGN, regex=False)
     cut = texts.mask(twice, texts[twice].map(_opening)).str[:OPENING]
-    tokens = Tokeniser(english).tokenise(cut)
-    plain = plainly_in(english, tokens, cut, ~tokens.among(english.listed))
+    tokens = Tokeniser(default).tokenise(cut)
+    plain = plainly_in(default, tokens, cut, ~tokens.among(default.listed))
     if plain.all():
         return codes
     openings = list(map(_opening, texts[~plain]))
     likelihoods = _likelihoods(openings)
     sure = Counter(_codes()[at] for at in likelihoods.argmax(1)[likelihoods.max(1) >= SURE])
-    sure["en"] += int(plain.sum())
+    sure[DEFAULT_CODE] += int(plain.sum())
     shares = {code: count / max(sure.total(), 1) for code, count in sure.items()}
     codes[~plain] = Detector(shares).decide(openings, likelihoods).codes
     return codes

@@ -255,7 +255,7 @@ def topicless(language: Language) -> frozenset[str]:
     """A language without a list of chatter has only its seeds to tell a bare verdict by."""
     chatter = words(language.chatter) or language.seeds.keys()
     vague = words(language.filler, language.verdicts, language.faultless)
-    if not language.english:  # English has WordNet to tell an adverb by, and more of these listed
+    if not language.resources.dictionary:  # which would tell an adverb from a topic
         vague |= words(language.praises, language.intensifiers, language.softeners)
     return contentless(language) | vague | chatter
 

@@ -75,7 +75,7 @@ class Space:
             projection = np.hstack([learned * shares[0], projection * shares[1]])
             own = np.pad(own * shares[0], [(0, 0), (0, words.shape[1])])
 
-        if lexicon.english:
+        if lexicon.dictionary:
             terms, apart = _away_from_opposites(lexicon)
             features, at = np.unique(np.append(features, terms), return_inverse=True)
             own = sparse.eye_array(len(features), dtype=np.float32).tocsc()[:, at] @ np.vstack(
@@ -137,7 +137,11 @@ class Reading(NamedTuple):
 def _word_vectors(words: Sequence[str], lexicon: Lexicon) -> Array:
     """The two spaces side by side. Word2Vec's share grows with the text that it has seen."""
     language, size = lexicon.language, float(lexicon.counts.sum())
-    share = (OWN_SHARE if lexicon.english else FOREIGN_OWN_SHARE) * size / (size + HALF_WORDS)
+    share = (
+        (OWN_SHARE if language.resources.vectors else FOREIGN_OWN_SHARE)
+        * size
+        / (size + HALF_WORDS)
+    )
     spelled = pd.Index(words, dtype=object)
     number = np.array([lexicon.vocabulary.number.get(word, -1) for word in words], int)
     known = number >= 0

@@ -13,7 +13,7 @@ from opinion.polarity.scorer import Scorer
 from opinion.polarity.terms import is_negated, per_word, term_of, word_of
 from opinion.polarity.word2vec import Space
 from opinion.text.tokens import contentless
-from opinion.words import word_families
+from opinion.words.dictionary import Dictionary, dictionary_of
 
 VARIED = 2_000  # with fewer terms than this, all nouns share their contexts and look alike
 OPINION_PRIOR = 0.45  # a word with a stronger prior is a verdict, not a thing
@@ -35,6 +35,10 @@ class Lexicon:
     def vocabulary(self) -> Vocabulary:
         return self.scorer.vocabulary
 
+    @property
+    def dictionary(self) -> Dictionary:
+        return dictionary_of(self.language)
+
     @cached_property
     def counts(self) -> Array:
         """By word, negated or not."""
@@ -48,13 +52,13 @@ class Lexicon:
     def describes(self, word: str) -> bool:
         """Whether a word is a quality, which is a verdict in itself, and not a thing."""
         prior = abs(self.language.prior.get(word, 0))
-        if self.english:
-            return prior > OPINION_PRIOR or word_families.is_adjective(word)
+        if self.dictionary:
+            return prior > OPINION_PRIOR or self.dictionary.is_adjective(word)
         return prior > 0
 
     def side(self, word: str) -> int:
         """1 for a virtue, -1 for a fault, and 0 for a plain thing or a neutral quality."""
-        judges = self.is_fault(word) or self.describes(word) or not self.english
+        judges = self.is_fault(word) or self.describes(word) or not self.dictionary
         return self.leaning(word) if judges else 0
 
     def leaning(self, word: str) -> int:
@@ -75,15 +79,11 @@ class Lexicon:
             return 0
         if word in self.language.prior:
             return 1
-        opposites = word_families.antonyms(word) if self.english else []
+        opposites = self.dictionary.antonyms(word)
         return int(any(map(self.is_fault, opposites)) and self._weight(word) > TWO_FACED)
 
     def is_fault(self, word: str) -> bool:
         return self.language.prior.get(word, 0) < 0 or word in words(self.language.nuisances)
-
-    @property
-    def english(self) -> bool:
-        return self.language.english
 
     def _weight(self, word: str) -> float:
         if (number := self.vocabulary.number.get(word)) is None:

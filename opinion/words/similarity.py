@@ -29,13 +29,13 @@ class TwoSpaces:
 
     def cosines(self, word: str, forms: list[int]) -> Cosines:
         """`forms` are the positions of the word's own singular and plural."""
-        english, size = self._lexicon.english, self._lexicon.counts.sum()
+        pretrained, size = self._lexicon.language.resources.vectors, self._lexicon.counts.sum()
         vectors, trust = self._own_vectors
         (vector,), (own_trust,) = self._own([word])
         own, trust = vectors @ vector, trust * own_trust
-        static = self._static.cosines(word) if english else np.zeros(len(trust))
+        static = self._static.cosines(word) if pretrained else np.zeros(len(trust))
         static[forms] = 1
-        share = trust * (OWN_SHARE * size / (size + HALF_WORDS) if english else 1)
+        share = trust * (OWN_SHARE * size / (size + HALF_WORDS) if pretrained else 1)
         return Cosines(static, own, trust, (1 - share) * static + share * own)
 
     def trust(self, word: str) -> float:

@@ -10,7 +10,6 @@ from more_itertools import map_reduce
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from corpora import wordnet
 from corpora.language import words
 from opinion.arrays import Array
 from opinion.embeddings import static_vectors
@@ -19,7 +18,6 @@ from opinion.words import word_families
 from opinion.words.lexicon import Lexicon
 from opinion.words.similarity import Cosines, TwoSpaces
 from opinion.words.word_families import Relation
-from opinion.words.word_relations import lemmas
 
 SAME, NEAR, OPPOSITE = 1, 0, -1  # a word's role in an expansion
 
@@ -69,6 +67,7 @@ class Thesaurus:
 
     def __init__(self, lexicon: Lexicon, uses: pd.Series, reviews: int) -> None:
         self.lexicon, self.language, self._reviews = lexicon, lexicon.language, reviews
+        self.dictionary = lexicon.dictionary
         self.uses = uses.sort_index().sort_values(ascending=False, kind="stable")
         self._uses: dict[str, int] = self.uses.to_dict()
         self.words: list[str] = self.uses.index[:COMPARED].tolist()
@@ -83,7 +82,7 @@ class Thesaurus:
             others = [] if word in spelling.forms else self._by_stem.get(spelling.stem(word), [])
             return [*[word] * (word in self._uses), *(form for form in others if form != word)]
         used = [form for form in inflections(word) if form in self._uses]
-        return [f for f in used if not self.lexicon.english or word_families.is_form(word, f)]
+        return [form for form in used if self.dictionary.is_form(word, form)]
 
     def weights(self, chosen: Sequence[str]) -> Array:
         """How much each word adds to a meaning: the rarer, the more."""
@@ -99,7 +98,7 @@ class Thesaurus:
         if (
             len(word) <= 3
             or self.language.spelling.unspaced
-            or (wordnet.has(word) if self.lexicon.english else self.forms(word))
+            or (self.dictionary.has(word) if self.dictionary else self.forms(word))
         ):
             return word
         # Reviewers make the same slips, but far more seldom than they get the word right.
@@ -114,13 +113,11 @@ class Thesaurus:
         expansion = dict.fromkeys(self.forms(word), SAME)
         nearest = np.argsort(-self.likeness(word), kind="stable")[:CANDIDATES]
         spelled = (other for other in self.words if other.startswith(word[:SHORTEST_ROOT]))
-        related = sorted(word_families.candidates(word)) if self.lexicon.english else []
+        related = sorted(self.dictionary.relatives(word))
         for other in (*(self.words[at] for at in nearest), *spelled, *related):
             if other in expansion or other in inflections(word) or other not in self._position:
                 continue
-            relation = (
-                word_families.relation(word, other) if self.lexicon.english else Relation.NONE
-            )
+            relation = self.dictionary.relation(word, other)
             role = self._role(word, other, relation)
             if role is not None and self._confirmed(word, other, relation):
                 expansion |= {form: role for form in self.forms(other) if form not in expansion}
@@ -164,20 +161,19 @@ class Thesaurus:
             return OPPOSITE if relation is Relation.OPPOSITE else by_sides
         if relation in (Relation.SIMILAR, Relation.NONE):
             return SAME if by_sides == NEAR and self._spelled_alike(word, other) else by_sides
-        inflected = lexicon.english and {*lemmas(word)} & {*lemmas(other)}
+        inflected = {*self.dictionary.lemmas(word)} & {*self.dictionary.lemmas(other)}
         agrees = not side or inflected or side == lexicon.leaning(other)
         return SAME if agrees else NEAR  # "priced" is not "pricey"
 
     def _is_broad(self, word: str) -> bool:
-        is_property = self.lexicon.english and word_families.is_property(word)
-        return is_property or self._all_uses(word) > BROAD * self._reviews
+        return self.dictionary.is_property(word) or self._all_uses(word) > BROAD * self._reviews
 
     def _static_will_do(self, word: str, other: str) -> bool:
         """Only for a word of which Word2Vec knows little, and between whole dictionary words."""
         unsettled = self._spaces.trust(word) < TRUSTED
-        whole = static_vectors.is_whole(other) and len(other) > 2 and wordnet.has(other)
+        whole = static_vectors.is_whole(other) and len(other) > 2 and self.dictionary.has(other)
         # A word in pieces is like its pieces: "showers" is like "show". "Durability" is safe.
-        is_known = static_vectors.is_whole(word) or word_families.is_property(word)
+        is_known = static_vectors.is_whole(word) or self.dictionary.is_property(word)
         return bool(unsettled and whole and is_known)
 
     def _all_uses(self, word: str) -> int:
@@ -185,7 +181,7 @@ class Thesaurus:
 
     def _spelled_alike(self, word: str, other: str) -> bool:
         if other.startswith(word.removesuffix("e")) and len(word) >= SHORTEST_ROOT:
-            return len(other) <= len(word) + LONGEST_ENDING or wordnet.has(other)
+            return len(other) <= len(word) + LONGEST_ENDING or self.dictionary.has(other)
         slip = len(word) >= SHORTEST_SLIP and OSA.distance(word, other) == 1
         return slip and self._uses[other] < self._uses.get(word, 0)
 

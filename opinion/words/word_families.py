@@ -77,7 +77,7 @@ def relation(word: str, other: str) -> Relation:
     return Relation.NONE
 
 
-def candidates(word: str) -> set[str]:
+def relatives(word: str) -> set[str]:
     """The dictionary forms that may be a word's family, opposites or synonyms."""
     meanings = _family(word) | _similar(word) | _contrary(word)
     return {spell(entry) for one in meanings for entry in one.lemmas()} | _opposite(word)
@@ -97,6 +97,16 @@ def is_adjective(word: str) -> bool:
     return (
         uses["a"] + uses["r"] >= max(uses["n"], UNTAGGED) and uses["a"] >= uses["v"] / MOSTLY_VERB
     )
+
+
+def is_adverb(word: str) -> bool:
+    return main_part(word) == "r"
+
+
+@_remember
+def is_food(word: str) -> bool:
+    usual = (wordnet.senses(form, "n")[0].synset for form in wordnet.base_forms(word, "n"))
+    return any(meaning.field == "noun.food" for meaning in usual)
 
 
 def is_comparative(word: str) -> bool:

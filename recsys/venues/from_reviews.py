@@ -45,7 +45,7 @@ def _words(model: Model, language: LanguageStore) -> pd.DataFrame:
     commonest = model.evidence.uses(language).nlargest(WORDS).index
     said = model.stored_reviews.mentions(commonest, language.entry.prefix, _COLUMNS)
     said = said[~said["supposed"] & ~said["name"]]
-    if language.lexicon.english:  # good hot dogs say nothing of dogs
+    if language.lexicon.dictionary:  # good hot dogs say nothing of dogs
         said = said[~in_a_term(said, frozenset(), language.lexicon)]
     verdict = mentions.verdicts_on_things(said, np.zeros(len(said)), model.settings.tuning)
     forms = said["word"].value_counts().index.to_series().astype("str")

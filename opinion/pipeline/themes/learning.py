@@ -42,7 +42,7 @@ class Choice:
     """The encoder that the user asked for."""
 
     encoder: Encoder | None  # for every language
-    auto: bool  # otherwise English takes its own, if that can be had
+    auto: bool  # otherwise a language takes the one that its file names, if that can be had
 
     @classmethod
     def of(cls, given: StrPath, semantic: bool) -> Self:
@@ -56,7 +56,7 @@ class Choice:
         return cls(encoders.from_folder(given), False)
 
     def for_language(self, language: LanguageStore, notify: Notify) -> Encoder | None:
-        if self.encoder or not (self.auto and language.lexicon.english):
+        if self.encoder or not (self.auto and language.lexicon.language.resources.encoder):
             return self.encoder
         try:
             return encoders.english()

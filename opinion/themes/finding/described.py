@@ -154,8 +154,8 @@ def _from_words(found: Discovery, entries: list[Theme], encode: Encode | None) -
     texts = texts.assign(text=texts["text"].str.replace("_", " "), category="", product_title="")
     vectors = found.space.read_whole(Sample.read(texts, lexicon).passages, lexicon)
 
-    # A text in another language would only add noise. The static vectors know any English word.
-    if not lexicon.english:
+    # A text in another language would only add noise. Pretrained vectors know any word of theirs.
+    if not lexicon.language.resources.vectors:
         vectors *= np.array([_is_native(text, found) for text in texts["text"]])[:, None]
     parts = pd.DataFrame(vectors, texts.index).groupby([texts["entry"], texts["part"]]).sum()
     centres = unit(pd.DataFrame(unit(parts.to_numpy()), parts.index).groupby("entry").sum().values)

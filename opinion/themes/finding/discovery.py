@@ -39,7 +39,9 @@ class Discovery:
 
     def __init__(self, topics: Topics, family: int, sample: Sample, space: Space | None) -> None:
         if space is not None:
-            intents = fit_intents(sample, space) if sample.lexicon.english else None
+            intents = (
+                fit_intents(sample, space) if sample.lexicon.language.resources.intents else None
+            )
             first = replace(Classifier.empty(space), intents=intents)
             topics = replace(topics, classifiers=[*topics.classifiers, first])
         self.topics, self.family = topics, family
@@ -65,7 +67,7 @@ class Discovery:
 
     @cached_property
     def _opposites(self) -> dict[str, str]:
-        return common_opposites(self.sample.lexicon) if self.sample.lexicon.english else {}
+        return common_opposites(self.sample.lexicon) if self.sample.lexicon.dictionary else {}
 
     def find_themes(
         self, side: str, seeds: Sequence[Seed] = (), wanted: Callable[[Point], bool] | None = None

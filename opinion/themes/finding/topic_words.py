@@ -49,7 +49,8 @@ def find_topic_words(tokens: Tokens, sample: pd.DataFrame, language: Language) -
 
 def _with_grammar(table: pd.DataFrame, language: Language) -> pd.DataFrame:
     """With each one's `lemma` and `part` of speech, and without other forms of topicless words."""
-    if not language.english:  # what doesn't judge is a noun, if it takes such articles as there are
+    if not language.resources.dictionary:
+        # What doesn't judge is a noun, if it takes such articles as there are.
         judges = table["word"].isin([*language.prior, *words(language.essentials)])
         noun = ~judges & ((table["definite"] >= DEFINITE) | (not language.articles))
         return table.assign(lemma=table["word"], part=np.where(noun, "n", ""))
