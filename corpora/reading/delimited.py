@@ -7,13 +7,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain, islice
+from operator import methodcaller
 from typing import Any, Self, TypeAlias
 
 import pandas as pd
-from more_itertools import constrained_batches, consume, peekable
+from more_itertools import consume, peekable
 
 from corpora.errors import InputError
-from corpora.limits import LINE_CHARACTERS
+from corpora.limits import LINE_CHARACTERS, REVIEW_CHARACTERS
 from corpora.reading.grids import (
     CHUNK_CHARACTERS,
     CHUNK_ROWS,
@@ -90,13 +91,25 @@ class _Body:
     width: int
 
     def regular_chunks(self) -> Iterator[pd.DataFrame]:
-        batches = constrained_batches(self.lines, CHUNK_CHARACTERS, CHUNK_ROWS, strict=False)
-        for batch in batches:
+        while batch := self._next_batch():
             if (chunk := split_regular(batch, self.separator, self.width)) is None:
-                self.lines = chain(batch, chain.from_iterable(batches))
+                self.lines = chain(batch, self.lines)
                 return
-            first, self.number = self.number, self.number + len(batch)
-            yield chunk.set_axis(pd.RangeIndex(first, self.number))
+            yield chunk.set_axis(chunk.index + self.number)
+            self.number += len(batch)
+
+    def _next_batch(self) -> list[str]:
+        """A chunk's lines, and then any that its last quoted cell goes on over."""
+        batch, size = [], 0
+        for line in islice(self.lines, CHUNK_ROWS):
+            batch.append(line)
+            if (size := size + len(line)) > CHUNK_CHARACTERS:
+                break
+        quotes, limit = sum(map(methodcaller("count", '"'), batch)), size + REVIEW_CHARACTERS
+        while quotes % 2 and size < limit and (line := next(self.lines, "")):
+            batch.append(line)
+            quotes, size = quotes + line.count('"'), size + len(line)
+        return batch
 
     def other_rows(self, on_damage: OnDamage) -> Iterator[Row]:
         lines = peekable(enumerate(self.lines, self.number))

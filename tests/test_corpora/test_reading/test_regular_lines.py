@@ -9,7 +9,9 @@ from corpora.layouts.layout import Layout
 from corpora.reading import delimited
 from corpora.reading.regular_lines import split_regular
 
-PIECES = st.sampled_from(["a", "é", "1", " ", '"', '""', ",", ",", '"b,c"', "\\", "NA", "-"])
+PIECES = st.sampled_from(
+    ["a", "é", "1", " ", '"', '""', ",", ",", '"b,c"', "\\", "NA", "-", '"d\ne"']
+)
 LINES = st.lists(st.lists(PIECES, max_size=6).map("".join), min_size=1, max_size=3)
 
 
@@ -31,6 +33,12 @@ def test_plain_and_quoted_lines_are_regular():
 @pytest.mark.parametrize("line", ["\n", " ,\n", '"",""\n', 'a,"b\n', "a,b,c\n", 'a,"b"c\n'])
 def test_blank_and_broken_lines_are_not(line):
     assert split_regular(["x,y\n", line, "x,y\n"], ",", 2) is None
+
+
+def test_a_quoted_cell_may_span_lines_except_between_tabs():
+    table = split_regular(['1,"a\n', "\n", 'b"\n', "2,c\n"], ",", 2)
+    assert table["1"].to_dict() == {0: "a\n\nb", 3: "c"}
+    assert split_regular(['1\t"a\n', 'b"\n'], "\t", 2) is None
 
 
 def test_lines_keep_their_numbers_where_regular_ones_end(tmp_path, monkeypatch):
