@@ -14,6 +14,7 @@ from uuid import uuid4
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 from pyarrow.csv import WriteOptions, write_csv
 
 from corpora.cells.values import as_text, plain
@@ -23,7 +24,7 @@ from corpora.reading.locations import StrPath
 
 # Control characters, and those that reorder the text around them.
 _CONTROLS = re.compile("[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]+")
-_FORMULA = r"^(?:\s*[=+\-@＝＋－＠]|[\t\r])"
+_FORMULA = r"^(?:[\s\pZ\v\x1c-\x1f\x85]*[=+\-@＝＋－＠]|[\t\r])"  # for Arrow's engine
 _NUMBER = r"[-+]?\d+(?:[.,]\d+)?(?:[eE][-+]?\d+)?"
 
 
@@ -141,5 +142,10 @@ def _rows(table: pa.Table) -> str:
 
 
 def _inert(text: pd.Series) -> pd.Series:
-    live = text.str.contains(_FORMULA) & ~text.str.fullmatch(f"{_NUMBER}|-")
-    return (text.mask(live, "'" + text) if live.any() else text).mask(text == "")
+    opens_formula = pc.match_substring_regex(pa.array(text, pa.large_string()), _FORMULA)
+    live = np.array(opens_formula.fill_null(False), bool)
+    if live.any():
+        live[live] = ~text[live].str.fullmatch(f"{_NUMBER}|-")
+        text = text.copy()
+        text[live] = "'" + text[live]
+    return text.mask(text == "")

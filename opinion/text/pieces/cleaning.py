@@ -19,6 +19,7 @@ from opinion.text.pieces import mending, redactions, translations, word_breaks
 NUMBER = "#"
 DIGITS = frozenset(map(str, range(11)))  # numbers until phrases such as "5 stars" have been found
 STOP, PAUSE = ".", ","
+_NUMBERED_FIRST = (STOP, PAUSE)  # in every vocabulary
 SHORTEST_NEGATED = 2  # letters before a negating suffix
 LINE_BREAK = ".\x1e"  # a piece that cleans to a full stop, and can still be told from one
 
@@ -47,13 +48,15 @@ _MARKS |= dict.fromkeys("0123456789", NUMBER)
 
 def split_pieces(texts: pa.Array, language: Language) -> pa.Array:
     """Each text as a list of pieces. A line break or a paragraph tag is one too."""
-    if not language.verbatim and translations.SIGN.encode() in _buffers(texts)[0].tobytes():
-        twice = pc.match_substring(texts, translations.SIGN)
+    twice = pc.match_substring_regex(texts, translations.SIGN)  # far quicker than a plain search
+    if not language.verbatim and pc.any(twice).as_py():
         once = pa.array(map(translations.once, texts.filter(twice).to_pylist()), texts.type)
         texts = pc.replace_with_mask(texts, twice, once)
     # Few texts hold markup, and finding those few is far quicker than a regex over all.
     letters, offsets = _buffers(texts)
-    openers = np.flatnonzero((letters == ord("<")) | (letters == ord("[")) | (letters == ord("&")))
+    brackets = np.flatnonzero((letters == ord("<")) | (letters == ord("[")))
+    escaped = pc.match_substring_regex(texts, "&[lL][tT];")
+    openers = np.append(brackets, offsets[:-1][_numpy(escaped)])
     if language.skips_masks:
         openers = np.append(openers, redactions.signs(letters))
     marked = np.isin(np.arange(len(texts)), offsets.searchsorted(openers, "right") - 1)
@@ -136,20 +139,19 @@ def _all_raw(pieces: pa.Array, language: Language) -> tuple[pa.Array, Array, Arr
     bare = pc.ascii_rtrim(pieces, ".!?,")
     simple = _numpy(pc.ascii_is_alpha(bare))
     others = pieces.filter(~simple)
+    unusual = pc.match_substring_regex(others, _UNUSUAL).to_pylist()
     found = [
-        _raw(piece, language) if unusual else _TOKEN.findall(piece)
-        for piece, unusual in zip(
-            others.to_pylist(), pc.match_substring_regex(others, _UNUSUAL).to_pylist(), strict=True
-        )
+        _raw(piece, language) if is_unusual else _TOKEN.findall(piece)
+        for piece, is_unusual in zip(others.to_pylist(), unusual, strict=True)
     ]
-    word, paused, whole = (
-        pc.binary_length(a).to_numpy() for a in (bare, pc.ascii_rtrim(pieces, ","), pieces)
-    )
-    marked = simple & (whole > word)
     raw, tokens, sizes = _numbered(bare.filter(simple), simple, found)
-    # The two marks are numbered 0 and 1.
-    tokens = np.insert(tokens, sizes.cumsum()[marked], (paused == word)[marked])
-    return raw, tokens, sizes + marked
+
+    word_length = pc.binary_length(bare).to_numpy()
+    has_mark = simple & (pc.binary_length(pieces).to_numpy() > word_length)
+    only_commas = pc.binary_length(pc.ascii_rtrim(pieces, ",")).to_numpy() == word_length
+    mark = np.where(only_commas, _NUMBERED_FIRST.index(PAUSE), _NUMBERED_FIRST.index(STOP))
+    tokens = np.insert(tokens, sizes.cumsum()[has_mark], mark[has_mark])
+    return raw, tokens, sizes + has_mark
 
 
 def _numbered(
@@ -157,7 +159,7 @@ def _numbered(
 ) -> tuple[pa.Array, Array, Array]:
     """Rows that are one of the `singles` or one of the `lists`: a vocabulary, tokens and sizes."""
     marks, rest = (
-        pa.array(own, singles.type) for own in ([STOP, PAUSE], list(chain.from_iterable(lists)))
+        pa.array(own, singles.type) for own in (_NUMBERED_FIRST, list(chain.from_iterable(lists)))
     )
     encoded = pc.dictionary_encode(pa.concat_arrays([marks, singles, rest]))
     number, sizes = encoded.indices.to_numpy()[len(marks) :], np.ones(len(single), np.int32)
