@@ -13,7 +13,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from corpora.language import BUNDLED, DEFAULT_CODE, Language, as_written, bundled
+from corpora.language import BUNDLED, DEFAULT_CODE, FOLDER, Language, as_written, bundled
 from opinion.arrays import Array
 from opinion.text.pieces import translations
 from opinion.text.pieces.cleaning import readable
@@ -33,6 +33,7 @@ KNOWN_WORDS = 8.0  # the log of how much likelier a language is if it knows all 
 RIVALS, WEIGHED_WORDS = 5, 20  # the likeliest bundled languages are asked, about so many words
 NEGLIGIBLE = 1e-4  # a probability
 LEARNED = 0.7  # of a listed word's say, for one that the language has only met in reviews
+_MODEL = FOLDER.with_name("langid")
 _WORD = re.compile(r"(?:[^\W\d_]|[\u0300-\u036f\u064b-\u0652])+")
 
 
@@ -158,6 +159,19 @@ def _telling_words(code: str) -> tuple[frozenset[str], frozenset[str]]:
 
 @cache
 def _library() -> Any:
-    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+    """py3langid, with its model mapped from the arrays that the build has unpacked."""
+    from py3langid.langid import LanguageIdentifier
 
-    return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
+    def mapped(name: str) -> Array:
+        return np.asarray(np.load(_MODEL / f"{name}.npy", mmap_mode="r", allow_pickle=False))
+
+    # It looks states up one by one, which is quicker in a memoryview than in an array.
+    return LanguageIdentifier(
+        nb_ptc=mapped("likelihoods"),
+        nb_pc=mapped("priors"),
+        nb_classes=mapped("labels").tolist(),
+        tk_nextmove=mapped("transitions").data,
+        tk_output=mapped("features").data,
+        tk_row=mapped("rows").data,
+        norm_probs=True,
+    )
