@@ -7,6 +7,7 @@ import pandas as pd
 from corpora.errors import InputError
 from corpora.messages import Parameter, column_for
 from opinion.evidence import tallies
+from opinion.statistics.proportions import adjusted_p_values, p_value_of_more
 
 LATELY = 0.2  # the newest share of all dated reviews
 FALSE_DISCOVERIES = 0.05
@@ -32,19 +33,17 @@ def find_rising(
     Fisher's exact test compares the two periods, and Benjamini and Hochberg's rule allows for the
     number of tests.
     """
-    from scipy.stats import false_discovery_control, hypergeom
-
     found = [_periods(said[said["topic"].isin(topics)], own, since) for topics, own in audiences]
     table = pd.concat(found or [_periods(said, said.assign(date=since), since)], ignore_index=True)
     table = table[
         (table["complaint"] + table["earlier"] >= FEWEST_COMPLAINTS) & (table["new"] < table["all"])
     ]
-    complaints = table["complaint"] + table["earlier"]
-    chance = hypergeom.sf(table["complaint"] - 1, table["all"], complaints, table["new"])
+    earlier_reviews = table["all"] - table["new"]
+    p_values = p_value_of_more(table["complaint"], table["new"], table["earlier"], earlier_reviews)
     table = table.assign(
-        before=table["earlier"] / (table["all"] - table["new"]),
+        before=table["earlier"] / earlier_reviews,
         lately=table["complaint"] / table["new"],
-        chance=false_discovery_control(chance.clip(0, 1)) if len(table) else chance,
+        chance=adjusted_p_values(p_values),
     )
     table = table[table["chance"] <= FALSE_DISCOVERIES]
     return table.loc[(table["before"] - table["lately"]).sort_values(kind="stable").index]

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from opinion.answers.themes.comparison import FALSE_DISCOVERIES
-from opinion.statistics.proportions import p_value_of_more
+from opinion.statistics.proportions import adjusted_p_values, p_value_of_more
 from opinion.themes.members import ThemeStore
 
 MOST_GROUPS = 1_000  # the largest; each cell is a test, and further ones would seldom pass
@@ -28,8 +28,6 @@ def crosstab(
     Fisher's two-sided test holds a cell against all the other groups, and Benjamini and
     Hochberg's rule allows for the number of cells.
     """
-    from scipy.stats import false_discovery_control
-
     members = themes.of(groups.index, side)
     columns = list(members["theme"].value_counts().sort_index().nlargest(most).index)
     members = members[members["theme"].isin(columns)].join(groups.rename("group"), on="review")
@@ -46,9 +44,7 @@ def crosstab(
     more = own * rest > others * size
     # Having fewer with the theme is having more without it.
     hits, other_hits = np.where(more, own, size - own), np.where(more, others, rest - others)
-    chance = false_discovery_control(
-        np.minimum(2 * p_value_of_more(hits, size, other_hits, rest), 1)
-    )
+    chance = adjusted_p_values(np.minimum(2 * p_value_of_more(hits, size, other_hits, rest), 1))
     cells = cells.assign(
         share=own / size,
         elsewhere=others / np.maximum(rest, 1),

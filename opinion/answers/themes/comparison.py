@@ -14,7 +14,7 @@ from opinion.answers.filters import Filters, select
 from opinion.answers.product_lookup import Catalogue
 from opinion.evidence.evidence import AspectTallies, Evidence
 from opinion.evidence.tallies import SIDES
-from opinion.statistics.proportions import g_statistic, p_value_of_more
+from opinion.statistics.proportions import adjusted_p_values, g_statistic, p_value_of_more
 from opinion.storage.review_store import ReviewStore
 from opinion.themes.members import ThemeStore
 
@@ -130,8 +130,6 @@ def _tested(
     counts: pd.DataFrame, named: list[int], reviews: pd.DataFrame, stored: ReviewStore
 ) -> pd.DataFrame:
     """Each named product against the rest, by Fisher's test with Benjamini and Hochberg's rule."""
-    from scipy.stats import false_discovery_control
-
     points = counts.drop_duplicates("point").set_index("point")[[*POINT, "reach"]]
     points["all"] = counts.groupby("point")["reviews"].sum()
     rows = points.reset_index().merge(pd.DataFrame({"product": named}), how="cross")
@@ -157,7 +155,7 @@ def _tested(
     return rows.assign(
         share=own / size,
         others=others / rest,
-        chance=false_discovery_control(chance) if len(rows) else chance,
+        chance=adjusted_p_values(chance),
         g_statistic=g_statistic(own, size, others, rest) + g_statistic(others, rest, own, size),
     )
 
