@@ -14,8 +14,9 @@ from opinion.storage import tables
 from opinion.storage.language_store import Languages
 from opinion.storage.migrations import Contents
 from opinion.storage.model_folder import Content
-from opinion.storage.review_store import MENTIONS, TEXTS, ReviewStore
+from opinion.storage.review_store import TEXTS, ReviewStore
 from opinion.storage.tables import PRODUCTS, part_name, read_table
+from opinion.storage.word_index import MENTIONS
 from opinion.themes import stored_sample
 from opinion.themes.finding import learning
 from opinion.themes.members import ThemeStore, part_files

@@ -40,7 +40,7 @@ from opinion.answers.themes.comparison import CompareQuery
 from opinion.answers.themes.content_filters import Asked
 from opinion.answers.themes.question import Order, ThemeQuery
 from opinion.answers.themes.ratings import Ratings
-from opinion.answers.themes.totals import Totals
+from opinion.answers.themes.totals import Overall, Totals
 from opinion.answers.word_lookup import WordQuery
 from opinion.embeddings.translations import Translations
 from opinion.evidence.evidence import Evidence
@@ -134,7 +134,7 @@ class Model:
     def _narrowed(self, parts: tuple[int, ...]) -> "Model":
         """This model with only some of its parts."""
         model = copy(self)
-        for name in ("search", "ranking", "totals", "entries", "_reasons"):
+        for name in ("search", "ranking", "_overall", "entries", "_reasons"):
             vars(model).pop(name, None)
         model._look_at(self.stored_reviews.of_parts(np.array(parts)))
         return model
@@ -174,7 +174,7 @@ class Model:
                     catalogue,
                     evidence,
                     themes,
-                    lambda: self.totals,
+                    self._overall,
                     self.check,
                     ratings,
                 )
@@ -409,12 +409,14 @@ class Model:
         sums = read_table(self.contents.read(SUMS)).set_index("product")
         return Ranking(sums, self.products["category"], self.stored_reviews, self.settings)
 
-    @cached_property
+    @property
     def totals(self) -> Totals:
-        """By product and month. A model of an earlier format has not stored them."""
-        if self.contents.outdated:
-            return Totals.of(self.stored_reviews.ranked, self.theme_store, self.settings)
-        return Totals.stored(self._read)
+        return self._overall.totals
+
+    @cached_property
+    def _overall(self) -> Overall:
+        read = None if self.contents.outdated else self._read
+        return Overall(read, self.theme_store, self.catalogue.numbered["category"], self.settings)
 
     @cached_property
     def entries(self) -> Codebook:

@@ -74,6 +74,14 @@ def votes(reviews: pd.DataFrame, settings: Settings, recent: int | None) -> pd.D
     return voting[["product"]].assign(value=value, weight=weight, counted=counted)
 
 
+def all_votes(reviews: pd.DataFrame, settings: Settings) -> pd.DataFrame:
+    """Each review's `product`, and the `weight` and weighted value (`sum`) of its vote, if any."""
+    voting = votes(reviews, settings, recent=None)[["weight", "value"]]
+    voting = voting.reindex(reviews.index, fill_value=0)
+    weight = voting["weight"]
+    return reviews[["product"]].assign(weight=weight, sum=weight * voting["value"])
+
+
 def rank(sums: pd.DataFrame, category: pd.Series, settings: Settings) -> pd.DataFrame:
     """`score`, `low`, `high`, `reviews`, `counted` and `stars`, by product number."""
     tuning, limit = settings.tuning, METHODS[settings.method].scorer.limit

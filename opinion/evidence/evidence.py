@@ -18,9 +18,10 @@ from opinion.evidence.mentions import uses_in
 from opinion.polarity.methods import METHODS
 from opinion.storage.language_store import Languages, LanguageStore
 from opinion.storage.model_folder import Read
-from opinion.storage.review_store import NUMBERS_PER_PART, ReviewStore
+from opinion.storage.review_store import ReviewStore
 from opinion.storage.tables import (
     ASPECTS,
+    NUMBERS_PER_PART,
     SHORTLISTS,
     TALLIES,
     USES,
@@ -58,7 +59,7 @@ class Evidence:
         self._by_review: pd.DataFrame | None = None
 
     def keep_ready(self) -> None:
-        if self.reviews.keep_ready():
+        if self.reviews.word_index.keep_ready():
             self._by_review = self.by_review()
 
     def by_product(self, products: pd.Index) -> pd.DataFrame:
@@ -92,7 +93,8 @@ class Evidence:
             self.reviews if len(parts) == len(self.reviews.parts) else self.reviews.of_parts(parts)
         )
         if self._by_words_alone:
-            mentions = own.mentions(self.aspects.stored_words, reviews=reviews)
+            mentions = own.mentions(self.aspects.stored_words)
+            mentions = mentions[own.ranked.index.isin(reviews)[mentions["row"]]]
             return self.aspects.tally(self.aspects.by_their_words(mentions), own.ranked)
         stored, sizes = own.stacked(ASPECTS)
         stored["row"] += np.repeat(own.firsts, sizes)

@@ -18,9 +18,10 @@ from opinion.pipeline.executors import Workers
 from opinion.pipeline.indexing import Indexed
 from opinion.storage import keys, model_folder, review_store
 from opinion.storage.draft import Draft
-from opinion.storage.review_store import MENTIONS, NUMBERS_PER_PART, SCORES, TEXTS
-from opinion.storage.tables import ASPECTS, MEMBERS, THEMES, part_name, read_table
+from opinion.storage.review_store import SCORES, TEXTS
+from opinion.storage.tables import ASPECTS, MEMBERS, NUMBERS_PER_PART, THEMES, part_name, read_table
 from opinion.storage.tombstones import read_tombstones, tombstones_file, tombstones_of
+from opinion.storage.word_index import WordIndex, file_with
 from opinion.themes.members import part_files
 from opinion.themes.theme import ThemeList
 
@@ -79,7 +80,8 @@ def without(draft: Draft, reviews: pd.Index, pool: Workers) -> Draft:
     part_of, row = np.divmod(reviews.to_numpy(), NUMBERS_PER_PART)
     jobs = []
     for part in np.unique(part_of).tolist():
-        files = (part_name(kind, part) for kind in (SCORES, TEXTS, MENTIONS, ASPECTS, MEMBERS))
+        files = [part_name(kind, part) for kind in (SCORES, TEXTS, ASPECTS, MEMBERS)]
+        files.append(file_with(part, draft.manifest.files))
         jobs.append((row[part_of == part], draft.only(THEMES, *files), part))
     # The count of trained reviews also says where those of updates begin.
     sizes = draft.reviews.placement.groupby("part")["reviews"].sum()
@@ -116,7 +118,8 @@ def _without(rows: Array, own: Draft, part: int) -> Indexed:
         return Index(numbered, *(_moved_up(table, stays) for table in tables))
 
     reviews = read(SCORES)
-    tables = read(MENTIONS).astype({"word": "category"}), read(ASPECTS), read(MEMBERS)
+    mentions = WordIndex(own.read, own.manifest.files, [part]).whole().to_pandas()
+    tables = mentions.astype({"word": "category"}), read(ASPECTS), read(MEMBERS)
     stays = ~reviews.index.isin(rows)
     before, after = indexed(np.ones_like(stays)), indexed(stays)
     contents = review_store.scores_file(part, after.reviews)

@@ -22,7 +22,7 @@ from opinion.pipeline.intake.intake import Intake
 from opinion.storage import model_folder, review_store
 from opinion.storage.draft import Draft
 from opinion.storage.review_store import SCORES, TEXTS
-from opinion.storage.tables import ASPECTS, MEMBERS, part_name, read_table
+from opinion.storage.tables import ASPECTS, MEMBERS, NUMBERS_PER_PART, part_name, read_table
 from opinion.tuning import Tuning
 
 UNMERGED_ROWS = 1_000_000  # of parts' totals, so that memory doesn't grow with the number of parts
@@ -57,7 +57,7 @@ def recount(
     """
     jobs: list[tuple[Any, ...]] = [*_jobs(products, draft, TEXTS, SCORES, ASPECTS, MEMBERS)]
     if only is not None:
-        part_of, row = np.divmod(only.to_numpy(), review_store.NUMBERS_PER_PART)
+        part_of, row = np.divmod(only.to_numpy(), NUMBERS_PER_PART)
         jobs = [(*jobs[part], row[part_of == part]) for part in np.unique(part_of)]
     return reduce(Draft.with_files, pool.run("Counting", _recount_part, jobs), draft)
 

@@ -1,5 +1,6 @@
 """The last pass: workers sum up groups of products, for their scores, aspects and themes."""
 
+from functools import reduce
 from typing import NamedTuple
 
 import pandas as pd
@@ -7,12 +8,14 @@ import pandas as pd
 from opinion.answers import ranking
 from opinion.answers.products.top_themes import ThemeCounts, count_themes, find_leads
 from opinion.answers.themes.measures import gains_of, rated_sample
-from opinion.answers.themes.totals import Totals
+from opinion.answers.themes.totals import Sums, Totals
 from opinion.arrays import Array
 from opinion.evidence import tallies
 from opinion.evidence.evidence import Evidence
 from opinion.pipeline.executors import Workers
+from opinion.storage import model_folder, word_index
 from opinion.storage.draft import Draft
+from opinion.storage.model_folder import Files
 from opinion.storage.review_store import SCORES
 from opinion.storage.tables import (
     ASPECTS,
@@ -21,25 +24,28 @@ from opinion.storage.tables import (
     MEMBERS,
     SUMS,
     THEMES,
+    VOTES,
     part_name,
     to_parquet,
 )
 from opinion.themes.members import ThemeStore
 from opinion.themes.theme import ThemeList
 
-GROUP_REVIEWS = 200_000
+GROUP_REVIEWS = 200_000  # for one task, which holds all their tallies and members in memory
 
 
 class _Summed(NamedTuple):
     sums: pd.DataFrame
     tallies: pd.DataFrame
     themes: ThemeCounts
-    totals: Totals
+    totals: Sums
+    votes: pd.DataFrame  # by `product`, of all its reviews
     rated: pd.DataFrame  # its share of the sample that the gains are fitted on
     members: pd.DataFrame  # of those
 
 
 def with_sums(draft: Draft, products: pd.DataFrame, pool: Workers) -> Draft:
+    draft = _with_segments(draft, pool)
     category, placement = products["category"].reset_index(drop=True), draft.reviews.placement
     # In the order of their parts, so that each part is read for few groups.
     sizes = (
@@ -59,7 +65,11 @@ def with_sums(draft: Draft, products: pd.DataFrame, pool: Workers) -> Draft:
         pd.concat(one.rated for one in summed),
         pd.concat(one.members for one in summed),
     )
+    votes, tuning = pd.concat(one.votes for one in summed), draft.manifest.settings.tuning
+    scores = ranking.scores_of(votes, category, tuning)
+    totals = Totals.of((one.totals for one in summed), scores, category, tuning)
     tables = {
+        VOTES: votes,
         GAINS: gains_of(
             draft.manifest.measure, rated.sort_values("key"), members, listed, category
         ).reset_index(),
@@ -68,7 +78,22 @@ def with_sums(draft: Draft, products: pd.DataFrame, pool: Workers) -> Draft:
     }
     contents = {name: to_parquet(table) for name, table in tables.items()}
     contents |= tallies.tallies_file(pd.concat(one.tallies for one in summed), placement)
-    return draft.with_contents(contents | Totals.stacked(one.totals for one in summed).files())
+    return draft.with_contents(contents | totals.files())
+
+
+def _with_segments(draft: Draft, pool: Workers) -> Draft:
+    """With the word index merged, wherever parts were added or written again."""
+    if not (unmerged := word_index.unmerged(draft.manifest.parts, draft.manifest.files)):
+        return draft
+    jobs = [(segment, draft.only(*names)) for segment, names in unmerged.items()]
+    merged = list(pool.run("Merging the index", _merge, jobs))
+    replaced = set[str]().union(*unmerged.values())
+    return reduce(Draft.with_files, merged, draft.only(*draft.manifest.files.keys() - replaced))
+
+
+def _merge(segment: int, draft: Draft) -> Files:
+    content = word_index.segment_file(segment, draft.read, draft.manifest.files)
+    return model_folder.write(draft.folder, content)
 
 
 def _sum_up(category: pd.Series, parts: Array, draft: Draft, of_all: int) -> _Summed:
@@ -81,7 +106,8 @@ def _sum_up(category: pd.Series, parts: Array, draft: Draft, of_all: int) -> _Su
         ranking.summarise(reviews, settings, settings.tuning.recent_reviews),
         tallies.merge(evidence.by_review(reviews.index)),
         count_themes(themes, reviews, category),
-        Totals.of(reviews, themes, settings),
+        Sums.of(reviews, category, themes, settings),
+        ranking.all_votes(reviews, settings).groupby("product", as_index=False).sum(),
         rated,
         themes.of(rated.index)[["review", "theme"]],
     )

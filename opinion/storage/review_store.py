@@ -1,6 +1,5 @@
 """The stored reviews, in parts. A review's number is given by its part and its row there."""
 
-import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache, cached_property
@@ -17,15 +16,17 @@ from opinion.storage.keys import IDENTITY
 from opinion.storage.manifest import Manifest
 from opinion.storage.model_folder import Content, Read
 from opinion.storage.tables import (
+    NUMBERS_PER_PART,
     PLACEMENT,
-    SortedTable,
+    READING_THREADS,
     open_table,
     part_name,
     read_table,
     to_parquet,
 )
+from opinion.storage.word_index import WordIndex
 
-SCORES, TEXTS, MENTIONS = "scores", "texts", "mentions"
+SCORES, TEXTS = "scores", "texts"
 SCORE_COLUMNS = [
     "key",
     *IDENTITY,
@@ -38,14 +39,7 @@ SCORE_COLUMNS = [
 TEXT_COLUMNS = ["review_id", "text", "answers"]  # earlier formats have no notes of answers
 RANKED = ("key", "product", "date", "stars", "weight", "score")
 
-NUMBERS_PER_PART = 2**20
-TEXT_GROUP, MENTION_GROUP = 500, 8_192  # rows that a reader has to unpack at once
-READING_THREADS = min(os.cpu_count() or 1, 8)
-MOST_READY = 10_000_000  # mentions, which take about 30 bytes each
-# The smallest for each, by trial. The other columns take a dictionary.
-_MENTION_ENCODINGS = {"row": "DELTA_BINARY_PACKED"} | dict.fromkeys(
-    ("place", "into_clause", "into_passage", "clause_length", "passage_length"), "BYTE_STREAM_SPLIT"
-)
+TEXT_GROUP = 500  # rows that a reader has to unpack at once
 
 
 def review_numbers(part: int, rows: int) -> pd.Index:
@@ -75,20 +69,6 @@ def texts_file(part: int, reviews: pd.DataFrame) -> dict[str, Content]:
     return {part_name(TEXTS, part): to_parquet(texts, TEXT_GROUP)}
 
 
-def mentions_file(part: int, mentions: pd.DataFrame) -> dict[str, Content]:
-    """`mentions` are in order of word, so that a reader can skip to the words that it wants."""
-    spelled = mentions.astype({"word": "str"})
-    spelled.insert(0, "word", spelled.pop("word"))
-    content = to_parquet(
-        spelled,
-        MENTION_GROUP,
-        use_dictionary=[name for name in spelled.columns if name not in _MENTION_ENCODINGS],
-        column_encoding=_MENTION_ENCODINGS,
-        write_statistics=["word"],
-    )
-    return {part_name(MENTIONS, part): content}
-
-
 class ReviewStore:
     """All of a model's reviews, or those of some of its `parts`."""
 
@@ -97,9 +77,11 @@ class ReviewStore:
         self.parts = np.arange(manifest.parts) if parts is None else parts
         self.mixed = len(manifest.languages) > 1
         self.unreadable = any(own.get("unreadable") for own in (manifest.trained, manifest.added))
-        self._sorted = cache(lambda name: SortedTable(read(name)))
-        self._ready = False
         self.kept = cache(self._kept)
+
+    @cached_property
+    def word_index(self) -> WordIndex:
+        return WordIndex(self._read, self._manifest.files, self.parts)
 
     @cached_property
     def placement(self) -> pd.DataFrame:
@@ -186,14 +168,6 @@ class ReviewStore:
     def by_key(self, key: bytes | None) -> pd.DataFrame:
         return self.ranked if key is None else self.ranked.loc[np.frombuffer(key, np.int64)]
 
-    def keep_ready(self) -> bool:
-        """Hold the mentions unpacked, unless they are too many. Says whether it does."""
-        tables = [self._sorted(part_name(MENTIONS, part)) for part in self.parts]
-        self._ready = sum(table.rows for table in tables) <= MOST_READY
-        for table in tables if self._ready else ():
-            table.keep_ready()
-        return self._ready
-
     def scores(
         self, columns: Sequence[str], keep: Callable[[pd.DataFrame], Array] | None = None
     ) -> pd.DataFrame:
@@ -255,33 +229,21 @@ class ReviewStore:
         return table.fillna({"answers": ""}).set_axis(distinct).loc[numbers]
 
     def mentions(
-        self,
-        words: Iterable[str],
-        prefix: str = "",
-        columns: Sequence[str] | None = None,
-        reviews: pd.Index | None = None,
+        self, words: Iterable[str], prefix: str = "", columns: Sequence[str] | None = None
     ) -> pd.DataFrame:
-        """The mentions of words of the language with this prefix, in some reviews or in all.
+        """The mentions of words of the language with this prefix.
 
         They have `word`, the chosen `columns` or all, and `row`, which is a position in `ranked`.
         """
-        wanted, parts = sorted(set(words)), self.parts
-        firsts, keys = (
-            dict(zip(parts, self.firsts, strict=True)),
-            [prefix + word for word in wanted],
-        )
-        read_columns = None if columns is None else ["word", "row", *columns]
-        chosen = None if reviews is None else self.ranked.index.isin(reviews)
-        if reviews is not None:
-            parts = np.union1d(reviews // NUMBERS_PER_PART, parts[:1])  # one part gives the columns
+        wanted = sorted(set(words))
+        found = self.word_index.find([prefix + word for word in wanted], columns)
+        table = {name: found[name].to_numpy() for name in found.column_names}
+        table["word"] = pd.Categorical.from_codes(table["word"], wanted, validate=False)
+        table["row"] = self.positions(table["row"])
+        return pd.DataFrame(table, copy=False)
 
-        def read(part: Any) -> pa.Table:
-            table = self._sorted(part_name(MENTIONS, part)).rows_with(keys, read_columns)
-            row = table["row"].to_numpy() + firsts[part]
-            table = table.set_column(1, "row", pa.array(row))
-            return table if chosen is None else table.filter(chosen[row])
-
-        with ThreadPoolExecutor(READING_THREADS) as pool:
-            tables = list(map(read, parts) if self._ready else pool.map(read, parts))
-        found = pa.concat_tables(tables).to_pandas(split_blocks=True)
-        return found.assign(word=pd.Categorical.from_codes(found["word"], wanted))
+    def positions(self, numbers: Array) -> Array:
+        """Where the reviews with these numbers are in `ranked`."""
+        shifts = np.zeros(self.parts.max(initial=0) + 1, np.int64)
+        shifts[self.parts] = self.firsts - self.parts * NUMBERS_PER_PART
+        return numbers + shifts.take(numbers // NUMBERS_PER_PART)

@@ -1,5 +1,6 @@
 """The model's tables, as Parquet."""
 
+import os
 from bisect import bisect, bisect_left
 from collections.abc import Sequence
 from typing import Any
@@ -12,13 +13,17 @@ import pyarrow.parquet as pq
 
 from opinion.storage.model_folder import Content
 
+NUMBERS_PER_PART = 2**20  # a review's number is its part times this, plus its row there
+READING_THREADS = min(os.cpu_count() or 1, 8)  # more would only wait for the interpreter
+
 PRODUCTS, SUMS = "products.parquet", "sums.parquet"
 LISTED, REMOVED = "listed.parquet", "removed.parquet"
 TALLIES, USES, PLACEMENT = "tallies.parquet", "uses.parquet", "placement.parquet"
 THEMES, TRANSLATIONS = "themes.json", "translations.parquet"
 CLASSIFIERS, LEADS = "classifiers.safetensors", "leads.parquet"
 REVIEW_TOTALS, THEME_TOTALS = "review_totals.parquet", "theme_totals.parquet"
-THEME_QUOTES = "theme_quotes.parquet"
+THEME_QUOTES, THEME_IMPACTS = "theme_quotes.parquet", "theme_impacts.parquet"
+VOTES = "votes.parquet"
 GAINS = "gains.parquet"
 SILENT = "silent.parquet"
 PASSED_OVER = "passed_over.parquet"
@@ -33,10 +38,14 @@ def part_name(kind: str, part: int | np.integer[Any]) -> str:
     return f"{kind}-{part:05}.parquet"
 
 
-def to_parquet(table: pd.DataFrame, group_rows: int | None = None, **options: Any) -> Content:
+def to_parquet(
+    table: pd.DataFrame | pa.Table, group_rows: int | None = None, **options: Any
+) -> Content:
     """`group_rows` is the least that a reader has to unpack. `options` are Arrow's."""
     sink = pa.BufferOutputStream()
-    arrow = pa.Table.from_pandas(table, preserve_index=False, nthreads=1).replace_schema_metadata()
+    if isinstance(table, pd.DataFrame):
+        table = pa.Table.from_pandas(table, preserve_index=False, nthreads=1)
+    arrow = table.replace_schema_metadata()
     pq.write_table(
         arrow, sink, group_rows, compression="zstd", **{"use_dictionary": False} | options
     )
@@ -56,33 +65,13 @@ class SortedTable:
         groups = map(self._metadata.row_group, range(self._metadata.num_row_groups))
         spans = [group.column(0).statistics for group in groups if group.num_rows]
         self._spans = [(span.min, span.max) if span.has_min_max else None for span in spans]
-        self._whole: tuple[pa.Table, dict[Any, tuple[int, int]]] | None = None
 
     @property
     def rows(self) -> int:
         return self._metadata.num_rows
 
-    def keep_ready(self) -> None:
-        """Unpack all of it, with where each value's rows start and how many they are."""
-        table = open_table(self._content).read(use_threads=False).combine_chunks()
-        values, sizes = pc.value_counts(table.column(0)).flatten()
-        spans = zip(
-            (sizes.to_numpy().cumsum() - sizes.to_numpy()).tolist(), sizes.to_pylist(), strict=True
-        )
-        empty = table.set_column(0, table.column_names[0], pa.nulls(len(table)))
-        self._whole = empty, dict(zip(values.to_pylist(), spans, strict=True))
-
     def rows_with(self, wanted: Sequence[Any], columns: Sequence[str] | None = None) -> pa.Table:
         """The rows with one of these sorted values. The first column then holds its position."""
-        if self._whole is not None:
-            table, spans = self._whole
-            table, own = (
-                table.select(columns or table.column_names),
-                [spans.get(v, (0, 0)) for v in wanted],
-            )
-            table = pa.concat_tables([table[:0], *(table.slice(*span) for span in own)])
-            position = np.repeat(np.arange(len(own), dtype=np.int32), [size for _, size in own])
-            return table.combine_chunks().set_column(0, table.column_names[0], pa.array(position))
         holding = [
             at
             for at, span in enumerate(self._spans)

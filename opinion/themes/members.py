@@ -13,16 +13,18 @@ from opinion.evidence.aspects import AllAspects
 from opinion.evidence.indexing import Index
 from opinion.evidence.tallies import SIDES
 from opinion.storage.model_folder import Content, Read
-from opinion.storage.review_store import NUMBERS_PER_PART, ReviewStore, mentions_file
+from opinion.storage.review_store import ReviewStore
 from opinion.storage.tables import (
     ASPECTS,
     LEADS,
     MEMBERS,
+    NUMBERS_PER_PART,
     SHORTLISTS,
     part_name,
     read_table,
     to_parquet,
 )
+from opinion.storage.word_index import mentions_file
 from opinion.themes.theme import HIDDEN, ThemeList
 
 PERCENT = 100  # verdicts, strengths and merits are stored in hundredths

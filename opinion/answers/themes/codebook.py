@@ -73,7 +73,7 @@ class Codebook:
                 own = judged.assign(
                     theme=judged["number"], mixed=False, merit=1.0 + judged["counted"]
                 )
-                found = pd.concat([found, own[found.columns.drop("product")]])
+                found = pd.concat([found, own[found.columns.drop("category")]])
             found = found[~keys.loc[found["review"]].isin(labels.drawn["key"]).to_numpy()]
         return quoted(
             found.assign(cell=found["theme"]).reset_index(drop=True), self.evidence, EXAMPLES

@@ -1,6 +1,5 @@
 """The themes of some reviews: how many have each, and what each costs."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from typing import cast
 
@@ -19,11 +18,10 @@ from opinion.answers.themes.groups import MONTH, VERSION, Groups, by_month, grou
 from opinion.answers.themes.measures import ASSOCIATION
 from opinion.answers.themes.question import ThemeQuery, inserted, rows_of_totals
 from opinion.answers.themes.ratings import Ratings
-from opinion.answers.themes.totals import Totals, with_stars
+from opinion.answers.themes.totals import Overall, Sums, Totals, with_stars
 from opinion.evidence.evidence import Evidence
 from opinion.evidence.tallies import SIDES
 from opinion.themes.members import ThemeStore
-from opinion.tuning import Tuning
 
 MOST_ROWS = 200_000  # of a table by a column
 
@@ -33,7 +31,7 @@ def answer(
     catalogue: Catalogue,
     evidence: Evidence,
     themes: ThemeStore,
-    stored: Callable[[], Totals],
+    stored: Overall,
     check: Check,
     ratings: Ratings,
 ) -> Answer:
@@ -43,9 +41,8 @@ def answer(
     selection = of_products(
         question.products, select(filters, catalogue, evidence.reviews), catalogue
     )
-    settings, window, side = evidence.languages.settings, selection.window, question.side
-    every = stored() if window is None else Totals.of(window, themes, settings)
-    totals = every.of_products(selection.products)
+    side = question.side
+    totals = _totals(question, selection, catalogue.numbered["category"], themes, stored)
     if totals.reviews.empty:
         raise InputError("No review of those products passes the filters.")
     by_language = totals.reviews.groupby("language")["reviews"].sum()
@@ -57,9 +54,8 @@ def answer(
 
     shown = themes.listed.shown
     own = totals.themes[totals.themes["theme"].isin(shown.index[shown["side"] == side])]
-    scores = ranking.scores_of(every.reviews, catalogue.numbered["category"], settings.tuning)
     cells = own.groupby("theme")[["reviews"]].sum()
-    cells["impact"] = _impact(own, totals.reviews, scores, settings.tuning)
+    cells["impact"] = totals.impact
     gains, of_ratings = ratings.of(question, selection, int(by_language.sum()))
     gains = gains.reindex(cells.index)
     notices = [_explained(totals.reviews, side, themes.within is None), *of_ratings]
@@ -116,19 +112,23 @@ def _members(
     return reviews, themes.of(reviews.index, question.side), groups
 
 
-def _impact(
-    own: pd.DataFrame, reviews: pd.DataFrame, score: pd.Series, tuning: Tuning
-) -> pd.Series:
-    """By theme, how far a product's score would move without its reviews: the mean by size.
-
-    All reviews vote, and not just the recent ones. The category's mean is held as it is.
-    """
-    total = reviews.groupby("product")["weight"].sum()
-    cells = own.groupby(["product", "theme"], as_index=False)[["weight", "sum"]].sum()
-    size = total[cells["product"]].to_numpy()
-    pull = cells["weight"] * score.reindex(cells["product"], fill_value=0).to_numpy() - cells["sum"]
-    moved = pull / (size + tuning.prior_reviews - cells["weight"])
-    return (moved * size / (total.sum() or 1)).groupby(cells["theme"]).sum().round(9)
+def _totals(
+    question: ThemeQuery,
+    selection: Selection,
+    category: pd.Series,
+    themes: ThemeStore,
+    stored: Overall,
+) -> Totals:
+    """Those of whole categories are stored. Others are added up from their reviews."""
+    if selection.window is None and not question.products:
+        return stored.totals.of_categories(category[selection.products].unique())
+    settings = stored.settings
+    votes = (
+        stored.votes if selection.window is None else ranking.all_votes(selection.window, settings)
+    )
+    scores = ranking.scores_of(votes, category, settings.tuning)
+    sums = Sums.of(selection.reviews(themes.reviews), category, themes, settings)
+    return Totals.of([sums], scores, category, settings.tuning)
 
 
 def _by_group(

@@ -1,6 +1,8 @@
-"""Totals by product and month, from which themes are listed without reading any review."""
+"""Totals by category and month, from which themes are listed without reading any review."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple, Self
 
 import pandas as pd
@@ -9,58 +11,80 @@ from opinion.answers import ranking
 from opinion.evidence.tallies import SIDES
 from opinion.settings import Settings
 from opinion.storage.model_folder import Content, Read
-from opinion.storage.tables import REVIEW_TOTALS, THEME_QUOTES, THEME_TOTALS, read_table, to_parquet
+from opinion.storage.tables import (
+    REVIEW_TOTALS,
+    THEME_IMPACTS,
+    THEME_QUOTES,
+    THEME_TOTALS,
+    VOTES,
+    read_table,
+    to_parquet,
+)
 from opinion.themes.members import ThemeStore, best_of
+from opinion.tuning import Tuning
 
-QUOTES_KEPT = 12  # for each product and theme, to choose a few that differ from
+QUOTES_KEPT = 60  # for each category and theme: enough candidates for over a dozen that differ
 SAME_VERDICT = 2  # quotes at the most; passages with just the same may be one sentence, repeated
 POINTER = ["review", "place", "mixed", "verdict", "merit"]
-_FILES = (REVIEW_TOTALS, THEME_TOTALS, THEME_QUOTES)
+_OF_REVIEWS, _OF_THEMES = ["category", "month", "language"], ["category", "month", "theme"]
+_FILES = (REVIEW_TOTALS, THEME_TOTALS, THEME_QUOTES, THEME_IMPACTS)
 
 
-class Totals(NamedTuple):
-    """The user's edits are applied. A `weight` and a `sum` are those of the reviews' votes."""
+class Sums(NamedTuple):
+    """What some products' reviews add to the totals. A `weight` and a `sum` are of their votes."""
 
-    reviews: pd.DataFrame  # by `product`, `month` and `language`
-    themes: pd.DataFrame  # by `product`, `month` and `theme`, each with its best quote
-    quotes: pd.DataFrame  # by `product` and `theme`, the best few
+    reviews: pd.DataFrame  # by `_OF_REVIEWS`
+    themes: pd.DataFrame  # by `_OF_THEMES`, each with its best quote
+    quotes: pd.DataFrame  # by `category` and `theme`, the best few
+    votes: pd.DataFrame  # by `product` and `theme`, with the `size`: the weight of all its votes
 
     @classmethod
-    def of(cls, reviews: pd.DataFrame, themes: ThemeStore, settings: Settings) -> Self:
-        votes = ranking.votes(reviews, settings, recent=None)[["weight", "value"]]
-        votes = votes.reindex(reviews.index, fill_value=0)
-        weighted = votes["weight"] * votes["value"]
-        rows = reviews[["product"]].assign(
+    def of(
+        cls, reviews: pd.DataFrame, category: pd.Series, themes: ThemeStore, settings: Settings
+    ) -> Self:
+        """`category` is by product number."""
+        votes = ranking.all_votes(reviews, settings)
+        rows = votes.assign(
+            category=category.astype("category").loc[reviews["product"]].array,
             month=reviews["date"].to_numpy().astype("datetime64[M]").astype("datetime64[s]"),
-            reviews=1,
-            weight=votes["weight"],
-            sum=weighted,
         )
-        members = themes.of(reviews.index)
+        members = with_stars(themes.of(reviews.index), reviews)
+        members = members.join(rows[["category", "month", "weight", "sum"]], on="review")
+
+        counted = rows[["category", "month", "weight"]].assign(
+            language=themes.reviews.languages.loc[rows.index].astype("str"), reviews=1
+        )
         sides = members["theme"].map(themes.listed.shown["side"])
-        counted = rows.assign(language=themes.reviews.languages.loc[rows.index].astype("str"))
         for side, sign in SIDES.items():
             counted[side] = reviews["score"] * sign > 0
             explained = rows.index.isin(members["review"][sides == side])
             counted[f"unexplained_{side}"] = counted[side] & ~explained
-        by_language = counted.groupby(["product", "month", "language"], dropna=False).sum()
 
-        members = with_stars(members, reviews).join(rows[["month", "weight", "sum"]], on="review")
-        cell = members.groupby(["product", "month", "theme"], dropna=False)
-        best = best_of(members.assign(cell=cell.ngroup()), ["cell"])[POINTER]
-        by_theme = cell[["reviews", "rated", "stars", "weight", "sum"]].sum().reset_index()
-        quotes = members.sort_values("merit", ascending=False, kind="stable")
-        quotes = quotes[quotes.groupby(["product", "theme", "verdict"]).cumcount() < SAME_VERDICT]
-        return cls(
-            by_language.reset_index(),
-            by_theme.join(best.reset_index(drop=True)),
-            quotes.groupby(["product", "theme"]).head(QUOTES_KEPT)[["product", "theme", *POINTER]],
-        )
+        cells = members.groupby(["product", "theme"], as_index=False)[["weight", "sum"]].sum()
+        cells["size"] = cells["product"].map(votes.groupby("product")["weight"].sum())
+        return cls(_by_language(counted), _by_theme(members), _best_quotes(members), cells)
+
+
+class Totals(NamedTuple):
+    """The user's edits are applied."""
+
+    reviews: pd.DataFrame  # these three are as in `Sums`
+    themes: pd.DataFrame
+    quotes: pd.DataFrame
+    impacts: pd.DataFrame  # by `category` and `theme`: its products' `moves`, each times its size
 
     @classmethod
-    def stacked(cls, parts: Iterable[Self]) -> Self:
-        """Of different products."""
-        return cls(*(pd.concat(own, ignore_index=True) for own in zip(*parts, strict=True)))
+    def of(
+        cls, sums: Iterable[Sums], scores: pd.Series, category: pd.Series, tuning: Tuning
+    ) -> Self:
+        """From the sums of different products. `scores` and `category` are by product number."""
+        reviews, themes, quotes, votes = (
+            pd.concat(tables, ignore_index=True) for tables in zip(*sums, strict=True)
+        )
+        moves = _score_without(votes, scores, tuning) * votes["size"]
+        keys = [category.loc[votes["product"]].set_axis(votes.index), votes["theme"]]
+        impacts = moves.groupby(keys).sum().reset_index(name="moves")
+        return cls(_by_language(reviews), _by_theme(themes), _best_quotes(quotes), impacts)
 
     @classmethod
     def stored(cls, read: Read) -> Self:
@@ -69,11 +93,70 @@ class Totals(NamedTuple):
     def files(self) -> dict[str, Content]:
         return {name: to_parquet(table) for name, table in zip(_FILES, self, strict=True)}
 
-    def of_products(self, products: pd.Index) -> Self:
-        return type(self)(*(table[table["product"].isin(products)] for table in self))
+    def of_categories(self, categories: Iterable[str]) -> Self:
+        return type(self)(*(table[table["category"].isin(categories)] for table in self))
+
+    @property
+    def impact(self) -> pd.Series:
+        """By theme, how far a product's score would move without its reviews: the mean by size."""
+        moves = self.impacts.groupby("theme")["moves"].sum()
+        return (moves / (self.reviews["weight"].sum() or 1)).round(9)
+
+
+@dataclass(frozen=True, eq=False)
+class Overall:
+    """What training has added up for a whole model. Each table is read when it is first needed."""
+
+    read: Read | None  # a model of an earlier format has not stored them
+    themes: ThemeStore
+    category: pd.Series  # by product number
+    settings: Settings
+
+    @cached_property
+    def votes(self) -> pd.DataFrame:
+        if self.read is None:
+            return ranking.all_votes(self.themes.reviews.ranked, self.settings)
+        return read_table(self.read(VOTES))
+
+    @cached_property
+    def totals(self) -> Totals:
+        if self.read is not None:
+            return Totals.stored(self.read)
+        category, tuning = self.category, self.settings.tuning
+        sums = Sums.of(self.themes.reviews.ranked, category, self.themes, self.settings)
+        return Totals.of([sums], ranking.scores_of(self.votes, category, tuning), category, tuning)
 
 
 def with_stars(members: pd.DataFrame, reviews: pd.DataFrame) -> pd.DataFrame:
     """Members as totals of one review each: `reviews`, how many are `rated`, and their `stars`."""
     stars = reviews["stars"].loc[members["review"]].set_axis(members.index)
     return members.assign(reviews=1, rated=stars.notna(), stars=stars.fillna(0))
+
+
+def _score_without(votes: pd.DataFrame, scores: pd.Series, tuning: Tuning) -> pd.Series:
+    """How far each product's score would move without a theme's votes.
+
+    All reviews vote, and not just the recent ones. The category's mean is held as it is.
+    """
+    score = scores.reindex(votes["product"], fill_value=0).to_numpy()
+    remaining = votes["size"] + tuning.prior_reviews - votes["weight"]
+    return (votes["weight"] * score - votes["sum"]) / remaining
+
+
+def _by_language(reviews: pd.DataFrame) -> pd.DataFrame:
+    summed = reviews.groupby(_OF_REVIEWS, dropna=False, as_index=False).sum()
+    return summed.astype({"category": "str"})
+
+
+def _by_theme(members: pd.DataFrame) -> pd.DataFrame:
+    cells = members.groupby(_OF_THEMES, dropna=False)
+    best = best_of(members[POINTER].assign(cell=cells.ngroup()), ["cell"])[POINTER]
+    summed = cells[["reviews", "rated", "stars"]].sum().reset_index()
+    return summed.join(best.reset_index(drop=True)).astype({"category": "str"})
+
+
+def _best_quotes(members: pd.DataFrame) -> pd.DataFrame:
+    cell = ["category", "theme"]
+    quotes = members[[*cell, *POINTER]].sort_values("merit", ascending=False, kind="stable")
+    quotes = quotes[quotes.groupby([*cell, "verdict"]).cumcount() < SAME_VERDICT]
+    return quotes.groupby(cell).head(QUOTES_KEPT).astype({"category": "str"})
