@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 Array = NDArray[Any]
 
 Z = 1.96  # standard errors in half of a 95% interval
+TINY = 1e-9  # stands for a zero that would be divided by
 
 
 def run_starts(numbers: Array) -> Array:
@@ -36,7 +37,7 @@ def positions_in(ordered: Array, wanted: Array) -> tuple[Array, Array]:
 
 
 def unit(vectors: Array) -> Array:
-    return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-9)
+    return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), TINY)
 
 
 def run_sums(values: Array, bounds: Array) -> Array:

@@ -154,7 +154,9 @@ class Model:
         match question:
             case ProductQuery():
                 large = self.stored_reviews.size > scope.LARGE
-                by_needs = NeedRanking(self.search, themes, catalogue, self.settings.tuning, large)
+                by_needs = NeedRanking(
+                    self.search, themes, self._overall, catalogue, self.settings.tuning, large
+                )
                 found = query.answer(
                     question,
                     catalogue,

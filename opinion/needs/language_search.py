@@ -93,7 +93,7 @@ class LanguageSearch:
 
     def has_hints(self, need: Need) -> bool:
         """Whether some passage comes near enough in meaning to rank by."""
-        return not self.find(need).avoided and (self.hints(need)["likeness"] > NEAR_ENOUGH).any()
+        return not self.find(need).avoided and (self.hints(need)["similarity"] > NEAR_ENOUGH).any()
 
     @cached_property
     def finder(self) -> PhraseFinder:

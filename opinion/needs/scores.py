@@ -5,127 +5,130 @@ is which do. Each of those two kinds of need has its weights, which `benchmarks.
 """
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from opinion.evidence import tallies
+from opinion.arrays import Array
 from opinion.needs import signals
 from opinion.needs.language_search import Finding
+from opinion.needs.quality import Signal
 from opinion.needs.segmentation import Need
+from opinion.needs.signals import Products
 from opinion.tuning import Tuning
 
 SHARED = {"overall": 0.35, "verdict": 0.55, "themes": 0.1}
 RARE = {"overall": 0.05, "presence": 0.8, "balance": 0.15}
 
 JUDGED = (0.015, 0.03)  # the share of reviews that judge a need, over which it becomes shared
-MOST_HINTED = 20  # times the counted verdicts
-UNEVEN = (0.7, 1.5)  # the unevenness of its mentions, over which it becomes rare again
-BY_CHANCE = (0.1, 0.4)  # the same, for a virtue that is seldom judged, such as "romantic"
-IMAGINED = 2  # reviews, so that neither one praise nor one complaint decides a presence
+MOST_HINTED = 20  # times the counted verdicts; hints alone don't make a need shared
+DISPERSED = (0.7, 1.5)  # the dispersion of its mentions, over which it becomes rare again
+DISPERSED_VIRTUE = (0.1, 0.4)  # the same, for a virtue that is seldom judged, such as "romantic"
+PSEUDO_REVIEWS = 2  # so that neither one praise nor one complaint decides a presence
 NEUTRAL = 0.1  # of a praise; a review that takes no side still suggests that the thing is there
-FAINT = 0.5  # of the usual rate, times that unevenness; a product with less hardly has the thing
+FAINT = 0.5  # of the usual rate, times the dispersion; a product with less hardly has the thing
+
+
+class Counts(NamedTuple):
+    """By product, the reviews that are counted for a need."""
+
+    mentions: Array
+    praise: Array
+    complaint: Array
+
+
+class Scores(NamedTuple):
+    """By product."""
+
+    score: Array
+    margin: Array
+    counts: Counts
+    shared: Array  # from 0 to 1: how far all products of its family have the thing
 
 
 def for_need(
     need: Need,
     finding: Finding,
     hints: pd.DataFrame,
-    members: Callable[[], pd.DataFrame],
-    products: pd.DataFrame,
+    by_themes: Callable[[], Signal],
+    products: Products,
     tuning: Tuning,
-) -> pd.DataFrame:
-    """`score`, `margin`, the counts, and how far the need is `shared`.
-
-    `products` have their overall `score`, `low` and `high`, their `reviews` and their `family`.
-    `members` are those of the themes that the need means, each with a `product` and a `side`.
-    """
-    said, hints = (t[t["product"].isin(products.index)] for t in (finding.said, hints))
-    counts = _counts(said, products)
-    judging = _in_family(_speaking(hints[hints["judges"]], products), products)
-    counted = _in_family(counts["praise"] + counts["complaint"], products)
-    judged = judging.clip(upper=MOST_HINTED * counted) / _in_family(products["reviews"], products)
-    expected, unevenness = _spread(counts["mentions"], products)
-    shared = _how_shared(judged, unevenness)
+) -> Scores:
+    """`by_themes` gives the balance of the themes that the need means."""
+    said, counts = finding.said, _counts(finding.said, products)
+    judging = signals.speaking(hints, signals.hint_weights(hints) * hints["judges"].to_numpy())
+    hinted = products.in_family(products.sums(*judging))
+    counted = products.in_family(counts.praise + counts.complaint)
+    judged = np.minimum(hinted, MOST_HINTED * counted) / products.in_family(products.reviews)
+    expected, dispersion = _dispersion(counts.mentions, products)
+    shared = _how_shared(judged, dispersion)
     if finding.of_any_product and not need.in_passing:
         # All cars are more or less durable, however few reviews say so.
-        shared = shared.clip(lower=np.interp(unevenness, BY_CHANCE, (1, 0)))
+        shared = np.maximum(shared, np.interp(dispersion, DISPERSED_VIRTUE, (1, 0)))
 
     lazily = {
         "verdict": lambda: signals.verdict(said, hints, products, tuning),
-        "themes": lambda: signals.balance(members(), products),
+        "themes": by_themes,
         "presence": lambda: _borne_out(signals.presence(hints, products), counts, need.in_passing),
         "balance": lambda: _balance(said, products),
     }
-    table = _weighed(lambda name: lazily[name](), shared, products)
+    score, margin = _weighed(lambda name: lazily[name](), shared, products)
+
     # Two stray words on a pool don't make the best hotel in town the best for a pool.
-    has_it = ((counts["mentions"] + 1) / (FAINT * unevenness * expected)).clip(upper=1)
-    table["score"] -= table["score"].clip(lower=0) * shared * (1 - has_it**2)
-    return counts.join(table).assign(shared=shared)
+    has_it = 1 / np.maximum(FAINT * dispersion * expected / (counts.mentions + 1), 1)
+    score = score - np.maximum(score, 0) * shared * (1 - has_it**2)
+    return Scores(score, margin, counts, shared)
 
 
-def for_avoided(finding: Finding, products: pd.DataFrame) -> pd.DataFrame:
+def for_avoided(finding: Finding, products: Products) -> Scores:
     """As `for_need`, by the counted reviews alone: no hint can tell whether the thing is there."""
-    said = finding.said[finding.said["product"].isin(products.index)]
-    counts, balance = _counts(said, products), _balance(said, products)
-    expected, unevenness = _spread(counts["mentions"], products)
-    shared = _how_shared(expected / products["reviews"], unevenness)
-    table = _weighed(lambda _: balance, shared, products)
-    return counts.join(table).assign(shared=shared)
+    counts, balance = _counts(finding.said, products), _balance(finding.said, products)
+    expected, dispersion = _dispersion(counts.mentions, products)
+    shared = _how_shared(expected / products.reviews, dispersion)
+    return Scores(*_weighed(lambda _: balance, shared, products), counts, shared)
 
 
-def _weighed(
-    signal: Callable[[str], pd.DataFrame], shared: pd.Series, products: pd.DataFrame
-) -> pd.DataFrame:
+def _weighed(signal: Callable[[str], Signal], shared: Array, products: Products) -> Signal:
     """A signal without a say is never worked out."""
-    overall = products[["score"]].assign(margin=(products["high"] - products["low"]) / 2)
-    return sum(
-        (overall if name == "overall" else signal(name)).mul(weight * share, axis=0)
-        for weights, share in ((SHARED, shared), (RARE, 1 - shared))
-        for name, weight in weights.items()
-        if share.any()
+    total = np.zeros((len(Signal._fields), len(shared)))
+    for weights, share in ((SHARED, shared), (RARE, 1 - shared)):
+        for name, weight in weights.items() if share.any() else ():
+            own = products.overall if name == "overall" else signal(name)
+            total += np.array(own) * (weight * share)
+    return Signal(*total)
+
+
+def _borne_out(presence: Signal, counts: Counts, by_meaning: bool) -> Signal:
+    """A presence, as far as the counted reviews bear it out. Only a sentence can do without any."""
+    praise = counts.praise + NEUTRAL * (counts.mentions - counts.praise - counts.complaint)
+    net = praise - counts.complaint + (PSEUDO_REVIEWS if by_meaning else 0)
+    return presence._replace(
+        score=presence.score * net / (praise + counts.complaint + PSEUDO_REVIEWS)
     )
 
 
-def _borne_out(presence: pd.DataFrame, counts: pd.DataFrame, by_meaning: bool) -> pd.DataFrame:
-    """A presence, as far as the counted reviews bear it out. Only a sentence can do without any."""
-    complaints = counts["complaint"]
-    praise = counts["praise"] + NEUTRAL * (counts["mentions"] - counts["praise"] - complaints)
-    share = (praise + IMAGINED * by_meaning - complaints) / (praise + IMAGINED + complaints)
-    return presence.assign(score=presence["score"] * share)
+def _counts(said: pd.DataFrame, products: Products) -> Counts:
+    sums = (products.sums(said["product"], said[name]) for name in Counts._fields)
+    return Counts(*(one.astype(int) for one in sums))
 
 
-def _counts(said: pd.DataFrame, products: pd.DataFrame) -> pd.DataFrame:
-    counts = said.groupby("product")[["mentions", *tallies.SIDES]].sum()
-    return counts.reindex(products.index, fill_value=0)
+def _balance(said: pd.DataFrame, products: Products) -> Signal:
+    side = said["praise"].to_numpy() - said["complaint"].to_numpy()
+    return signals.balance(said["product"], side, 1, products)
 
 
-def _balance(said: pd.DataFrame, products: pd.DataFrame) -> pd.DataFrame:
-    return signals.balance(said.assign(side=said["praise"] - said["complaint"]), products)
-
-
-def _speaking(hints: pd.DataFrame, products: pd.DataFrame) -> pd.Series:
-    """By their hints, about how many of each product's reviews speak of the need."""
-    by_review = signals.hint_weights(hints).groupby([hints["product"], hints["review"]]).max()
-    return by_review.groupby("product").sum().reindex(products.index, fill_value=0)
-
-
-def _in_family(values: pd.Series, products: pd.DataFrame) -> pd.Series:
-    return values.groupby(products["family"]).transform("sum")
-
-
-def _spread(mentions: pd.Series, products: pd.DataFrame) -> tuple[pd.Series, pd.Series]:
-    """The mentions that each product would have at its family's rate, and that rate's unevenness.
+def _dispersion(mentions: Array, products: Products) -> tuple[Array, Array]:
+    """The mentions that each product would have at its family's rate, and their overdispersion.
 
     The latter is about the variance of the products' own rates beyond chance, where the mean is 1.
     """
-    total = _in_family(mentions, products) + 1
-    expected = total * products["reviews"] / _in_family(products["reviews"], products)
+    total = products.in_family(mentions) + 1
+    expected = total * products.reviews / products.in_family(products.reviews)
     beyond_chance = ((mentions - expected) ** 2 - mentions) / (expected + 1)
-    return expected, (_in_family(beyond_chance, products) / total).clip(lower=0)
+    return expected, np.maximum(products.in_family(beyond_chance) / total, 0)
 
 
-def _how_shared(judged: pd.Series, unevenness: pd.Series) -> pd.Series:
+def _how_shared(judged: Array, dispersion: Array) -> Array:
     """From 0 to 1: how far a need is one that is often judged, and of all products alike."""
-    shared = np.interp(judged, JUDGED, (0, 1)) * np.interp(unevenness, UNEVEN, (1, 0))
-    return pd.Series(shared, judged.index)
+    return np.interp(judged, JUDGED, (0, 1)) * np.interp(dispersion, DISPERSED, (1, 0))

@@ -8,7 +8,7 @@ import pandas as pd
 from opinion.answers import ranking
 from opinion.answers.products.top_themes import ThemeCounts, count_themes, find_leads
 from opinion.answers.themes.measures import gains_of, rated_sample
-from opinion.answers.themes.totals import Sums, Totals
+from opinion.answers.themes.totals import Sums, Totals, theme_counts
 from opinion.arrays import Array
 from opinion.evidence import tallies
 from opinion.evidence.evidence import Evidence
@@ -23,6 +23,7 @@ from opinion.storage.tables import (
     LEADS,
     MEMBERS,
     SUMS,
+    THEME_COUNTS,
     THEMES,
     VOTES,
     part_name,
@@ -40,6 +41,7 @@ class _Summed(NamedTuple):
     themes: ThemeCounts
     totals: Sums
     votes: pd.DataFrame  # by `product`, of all its reviews
+    counts: pd.DataFrame  # by `product` and `theme`
     rated: pd.DataFrame  # its share of the sample that the gains are fitted on
     members: pd.DataFrame  # of those
 
@@ -70,6 +72,7 @@ def with_sums(draft: Draft, products: pd.DataFrame, pool: Workers) -> Draft:
     totals = Totals.of((one.totals for one in summed), scores, category, tuning)
     tables = {
         VOTES: votes,
+        THEME_COUNTS: pd.concat(one.counts for one in summed),
         GAINS: gains_of(
             draft.manifest.measure, rated.sort_values("key"), members, listed, category
         ).reset_index(),
@@ -108,6 +111,7 @@ def _sum_up(category: pd.Series, parts: Array, draft: Draft, of_all: int) -> _Su
         count_themes(themes, reviews, category),
         Sums.of(reviews, category, themes, settings),
         ranking.all_votes(reviews, settings).groupby("product", as_index=False).sum(),
+        theme_counts(themes.of(reviews.index)),
         rated,
         themes.of(rated.index)[["review", "theme"]],
     )

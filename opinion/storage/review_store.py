@@ -118,6 +118,11 @@ class ReviewStore:
         return self.scores(RANKED)
 
     @cached_property
+    def products(self) -> Array:
+        """The numbers of those that have reviews here."""
+        return self.placement["product"][self.placement["part"].isin(self.parts)].unique()
+
+    @cached_property
     def firsts(self) -> Array:
         """Where each part starts in `ranked`."""
         return self.ranked.index.searchsorted(self.parts * NUMBERS_PER_PART)
@@ -152,8 +157,10 @@ class ReviewStore:
     def in_languages(self, reviews: pd.DataFrame, names: Iterable[str]) -> pd.DataFrame:
         if not self.mixed:
             return reviews
-        spoken = self.languages.isin(list(names))
-        return reviews[(spoken if reviews is self.ranked else spoken.loc[reviews.index]).to_numpy()]
+        spoken = self.languages.isin(list(names)).to_numpy()
+        if spoken.all():
+            return reviews
+        return reviews[spoken[self.positions(reviews.index.to_numpy())]]
 
     def audiences(
         self, reach: pd.Series, reviews: pd.DataFrame

@@ -58,7 +58,7 @@ def topic_files(
     aspects: AllAspects,
 ) -> dict[str, Content]:
     """Those of a part's files that change with the classifiers."""
-    numbered = _numbered(members, members["row"].to_numpy(), reviews, themes)
+    numbered = _numbered(members, True, reviews, themes)
     said = with_members(tallies.unpacked(tallied, reviews), numbered, themes, aspects)
     shortlists = quotability.pointers(said).sort_values("product", kind="stable")
     return {
@@ -109,21 +109,22 @@ def with_members(
 
 
 def _numbered(
-    stored: pd.DataFrame, row: Array, reviews: pd.DataFrame, themes: ThemeList
+    stored: pd.DataFrame, chosen: Array | bool, reviews: pd.DataFrame, themes: ThemeList
 ) -> pd.DataFrame:
     """Stored members with their `review` and `product`, and as the user's edits have them."""
-    is_theme = stored["theme"].to_numpy() >= 0  # the others are of intents
-    stored, row = stored[is_theme], row[is_theme]
-    found = stored.drop(columns="row").assign(
-        review=reviews.index[row],
-        product=reviews["product"].to_numpy()[row],
-        theme=themes.counted_as[stored["theme"].to_numpy()],
-        answers=stored.get("answers", ANY_ANSWER),
-        quoted=stored.get("quoted", ANY_ANSWER),
-        verdict=stored["verdict"].to_numpy() / PERCENT,
-        merit=stored["merit"].to_numpy() / PERCENT
-        + quotability.tie_break(reviews["key"].to_numpy()[row]),
-    )
+    at = np.flatnonzero(chosen & (stored["theme"].to_numpy() >= 0))  # the others are of intents
+    own = {name: stored[name].to_numpy().take(at) for name in stored.columns}
+    row = own.pop("row")
+    for name in ("answers", "quoted"):  # format 2 has neither
+        own.setdefault(name, np.full(len(row), ANY_ANSWER))
+    own |= {
+        "review": reviews.index.to_numpy()[row],
+        "product": reviews["product"].to_numpy()[row],
+        "theme": themes.counted_as[own["theme"]],
+        "verdict": own["verdict"] / PERCENT,
+        "merit": own["merit"] / PERCENT + quotability.tie_break(reviews["key"].to_numpy()[row]),
+    }
+    found = pd.DataFrame(own, copy=False)
     if (hidden := found["theme"] == HIDDEN).any():
         found = found[~hidden]
     if any(theme.part_of for theme in themes.all):
@@ -150,21 +151,15 @@ class ThemeStore:
 
     @cached_property
     def members(self) -> pd.DataFrame:
-        """One row for each `review` and `theme`, with its `product`."""
-        found, sizes = self.reviews.stacked(MEMBERS)
-        row = found["row"].to_numpy() + np.repeat(self.reviews.firsts, sizes)
-        members = _numbered(found, row, self.reviews.ranked, self.listed)
-        if self.within is None:
-            return members
-        return in_answers(members, self.within.loc[members["review"]].to_numpy())
+        """One row for each `review` and theme, with its `product`."""
+        return self._edited(True)
 
     @cached_property
     def of_intents(self) -> pd.DataFrame:
         """One row for each `review` and intent, whose place in `INTENTS` is its `theme`."""
-        found, sizes = self.reviews.stacked(MEMBERS)
-        row = found["row"].to_numpy() + np.repeat(self.reviews.firsts, sizes)
-        found = found.assign(review=self.reviews.ranked.index[row], theme=~found["theme"])
-        return found[found["theme"] >= 0].drop(columns="row")
+        found = self._stored[self._stored["theme"] < 0]
+        review = self.reviews.ranked.index[found["row"]]
+        return found.drop(columns="row").assign(review=review, theme=~found["theme"])
 
     def with_members(
         self, said: pd.DataFrame, reviews: pd.Index, aspects: AllAspects
@@ -182,14 +177,27 @@ class ThemeStore:
 
     def of(self, reviews: pd.Index, side: str | None = None) -> pd.DataFrame:
         """The members among some reviews, on one side or both."""
+        ranked, shown = self.reviews.ranked, self.listed.shown
         parts = np.flatnonzero(np.bincount(reviews // NUMBERS_PER_PART))
-        if "members" not in vars(self) and 0 < 2 * len(parts) < len(self.reviews.parts):
+        if "_stored" not in vars(self) and 0 < 2 * len(parts) < len(self.reviews.parts):
             return replace(self, reviews=self.reviews.of_parts(parts)).of(reviews, side)
-        shown, members = self.listed.shown, self.members
+        chosen = np.zeros(len(ranked), bool)
+        chosen[self.reviews.positions(reviews.to_numpy(int))] = True
+        members = self.members if chosen.all() else self._edited(chosen[self._stored["row"]])
         themes = shown.index if side is None else shown.index[shown["side"] == side]
-        members = members[np.isin(members["theme"], themes)]
-        every = len(reviews) == len(self.reviews.ranked) and reviews.is_unique
-        return members if every else members[members["review"].isin(reviews)]
+        return members[np.isin(members["theme"], themes)]
+
+    @cached_property
+    def _stored(self) -> pd.DataFrame:
+        """As the parts hold them, but each `row` is a position among all the reviews."""
+        found, sizes = self.reviews.stacked(MEMBERS)
+        return found.assign(row=found["row"].to_numpy() + np.repeat(self.reviews.firsts, sizes))
+
+    def _edited(self, chosen: Array | bool) -> pd.DataFrame:
+        members = _numbered(self._stored, chosen, self.reviews.ranked, self.listed)
+        if self.within is None:
+            return members
+        return in_answers(members, self.within.loc[members["review"]].to_numpy())
 
 
 def in_answers(members: pd.DataFrame, bits: Array) -> pd.DataFrame:

@@ -42,7 +42,7 @@ class Presence:
         complains = found["judges"] & (found["verdict"] < COMPLAINS)
         quotable = (counted | (whole & (not is_term))) & ~complains
 
-        merit = hints.padded(found, PADDING)
+        merit = pd.Series(hints.padded(found, PADDING), found.index)
         merit = merit.where(near, PARTLY * merit.clip(upper=merit[near].max()))
         own = city.loc[found["review"]].to_numpy()
         found = found.assign(city=own, merit=merit, near=near, quotable=quotable)
@@ -55,7 +55,7 @@ class Presence:
         """The log of each city's presence, where the best has 1, or else of its absence."""
         found = self._passages
         merit = found["merit"] * (1 + wanted * found["verdict"].clip(upper=0))
-        presence = self._per_city(hints.faded(merit, found["city"], FADING))
+        presence = self._per_city(hints.decayed(merit.to_numpy(), found["city"].to_numpy(), FADING))
         presence[self.near == 0] *= UNSURE
         presence /= presence.max() or 1
         return np.log((presence if wanted else 1 - presence) + FLOOR)
@@ -81,9 +81,9 @@ class Presence:
         language = self._model.languages.by_name[self.need.language].tokeniser.language
         for word in set(self.need.phrase) - contentless(language):
             found = self._model.search.hints(Need(word, (word,), language=language.name))
-            yield found[found["likeness"] > ALIKE]
+            yield found[found["similarity"] > ALIKE]
 
-    def _per_city(self, values: pd.Series) -> Array:
+    def _per_city(self, values: pd.Series | Array) -> Array:
         return np.bincount(self._passages["city"], values, self._cities).astype(float)
 
 

@@ -80,9 +80,8 @@ def standing_out(spans: Spans, catalogue: Catalogue) -> Iterator[Line]:
             yield replace(line, product_id=own_id)
             continue
         one, now = marked.loc[product], spans.now
-        own = Span(
-            name, *(t[t["product"] == product] for t in (now.reviews, now.silent, now.members))
-        )
+        reviews, silent = (rows[rows["product"] == product] for rows in (now.reviews, now.silent))
+        own = Span(name, reviews, silent, now.themes)
         theme = int(one["theme"])
         elsewhere = f"against {percent(one['others'])} elsewhere"
         said.append(f"has {spans.title(theme)} in {own.worded(theme)}, {elsewhere}")

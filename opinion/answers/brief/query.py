@@ -53,7 +53,7 @@ def answer(
     if (reviews := selection.reviews(stored)).empty:
         raise InputError("No review of those products passes the filters.")
     silent = ratings.silent_among(question, selection)
-    whole = Span("all the reviews", reviews, silent, themes.of(reviews.index, "complaint"))
+    whole = Span("all the reviews", reviews, silent, themes)
     until = None if question.until is None else read_moment(question.until, "until", end=True)
     period = periods.latest_whole(question.period, stored.ranked["date"], until)
     if (
@@ -82,8 +82,7 @@ def answer(
 
 def _of(whole: Span, period: pd.Period) -> Span:
     reviews, silent = (periods.within(one, period) for one in (whole.reviews, whole.silent))
-    members = whole.members[whole.members["review"].isin(reviews.index)]
-    return Span(periods.spelled(period), reviews, silent, members)
+    return Span(periods.spelled(period), reviews, silent, whole.themes)
 
 
 def _notices(question: BriefQuery, spans: Spans, period: pd.Period | None) -> list[Notice]:

@@ -12,6 +12,7 @@ from opinion.answers.themes.measures import FEWEST_RATED, NPS, STARS, Measure
 from opinion.answers.themes.question import quoted
 from opinion.evidence.evidence import Evidence
 from opinion.statistics.gains import Regression
+from opinion.themes.members import ThemeStore
 from opinion.themes.theme import ThemeList
 
 QUOTES = 4  # of a theme, so that each line that names it can have its own
@@ -26,7 +27,12 @@ class Span:
     name: str
     reviews: pd.DataFrame
     silent: pd.DataFrame  # respondents with a rating alone
-    members: pd.DataFrame  # of complaints
+    themes: ThemeStore
+
+    @cached_property
+    def members(self) -> pd.DataFrame:
+        """Of complaints."""
+        return self.themes.of(self.reviews.index, "complaint")
 
     @cached_property
     def stars(self) -> pd.Series:
@@ -72,7 +78,8 @@ class Spans:
         rated = pd.concat(measures.rated_sample(one.reviews) for one in spans)
         if len(rated := rated[~rated.index.duplicated()]) < FEWEST_RATED:
             return None
-        return measures.regression(self.gained, rated, self.whole.members, self.category)
+        members = self.whole.themes.of(rated.index, "complaint")
+        return measures.regression(self.gained, rated, members, self.category)
 
     def gains(self, span: Span) -> pd.DataFrame:
         """By theme, the `gain` in this span's measure and its `error`. It needs a `regression`."""

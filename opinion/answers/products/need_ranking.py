@@ -3,34 +3,48 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import compress, starmap
-from typing import Any
+from itertools import compress
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from opinion.answers.filters import Selection
 from opinion.answers.product_lookup import Catalogue
+from opinion.answers.themes.totals import Overall, theme_counts
+from opinion.arrays import Array
 from opinion.evidence.tallies import SIDES
 from opinion.needs import scores, signals
 from opinion.needs.hints import NEAR_ENOUGH
+from opinion.needs.quality import Signal
+from opinion.needs.scores import Scores
 from opinion.needs.search import NeedSearch
 from opinion.needs.segmentation import Need
+from opinion.needs.signals import Products
 from opinion.themes.members import ThemeStore
 from opinion.tuning import Tuning
 
-THEME_LIKENESS = (0.3, 1)  # from which a theme's members begin to count, and count in full
-FEW_COUNTED = 0.25  # of the reviews that speak of a need by their hints
+# These were chosen on half of the queries of `benchmarks.needs`.
+THEME_SIMILARITY = (0.3, 1)  # from which a theme's members begin to count, and count in full
+FEW_COUNTED = 0.25  # of the reviews with hints; with fewer counted, reviewers use other words
 SHARED_ENOUGH = 0.5  # for hints to stand in for a short need
 WEAKEST = 0.7  # the share of a score that comes from the need that is met least
 WHOLE_SENTENCE = 2  # times the say of its rare needs, each by itself
-_NEED_FIELDS = ["need", "score", "mentions", "praise", "complaints", "evidence"]
+
+
+class _ForNeed(NamedTuple):
+    """By product."""
+
+    scores: Scores
+    discussed: Array  # its reviews speak of the need, so it has a score to show
+    ranked: Array
 
 
 @dataclass(frozen=True, eq=False)
 class NeedRanking:
     search: NeedSearch
     themes: ThemeStore
+    overall: Overall
     catalogue: Catalogue
     tuning: Tuning
     large: bool  # so a question on one category sees only chance pieces of the others
@@ -42,88 +56,120 @@ class NeedRanking:
 
         Give it all the products, so that a score doesn't depend on which others are listed.
         """
-        search, stored = self.search, self.search.stored
-        table = table[table.index.isin(stored.ranked["product"].unique())]
+        table = table[table.index.isin(self.search.stored.products)]
         if self.large:
             table = table[table.index.isin(selection.products)]
         families = self.themes.listed.families_in(needs[0].language)
-        products = table.assign(
-            family=families.of(self.catalogue.numbered["category"])[table.index]
-        )
-        by_need = {need.name: self._for_one(need, products, selection) for need in needs}
-        each = pd.concat(by_need, axis=1).swaplevel(axis=1)
-        weights = np.array([search.weight(need) for need in needs])
-        score = each["score"] @ weights / weights.sum()
+        family = families.of(self.catalogue.numbered["category"])[table.index]
+        products = Products.of(table.assign(family=family))
+        each = [self._for_one(need, products, selection) for need in needs]
+        weights = np.array([self.search.weight(need) for need in needs], float)
+        by_need = [one.scores for one in each]
+        score = _combined(needs, by_need, weights)
+        score = self._with_whole_sentence(score, needs, by_need, weights, products, selection)
+        margin = np.sqrt(weights**2 @ [one.margin**2 for one in by_need]) / weights.sum()
 
-        # Whoever lists needs wants them all, so much of one doesn't make up for none of another.
-        if listed := [need.name for need in needs if not need.in_passing]:
-            weakest = each["score"][listed].min(axis=1).clip(upper=score)
-            score = (1 - WEAKEST) * score + WEAKEST * weakest
-
-        # A sentence means more than its parts, as far as those go by presence.
-        sought = [need.in_passing and not search.find(need).avoided for need in needs]
-        rare = (1 - each["shared"]) * weights * sought
-        if np.count_nonzero(joined := rare.any()) > 1:
-            hints = selection.in_window(search.joint_hints(list(compress(needs, joined))))
-            say = WHOLE_SENTENCE * rare.sum(axis=1)
-            share = say / (say + weights.sum())
-            score = (1 - share) * score + share * signals.presence(hints, table)["score"]
-
-        praised = each["praise"] > 0
-        margin = np.sqrt(each["margin"] ** 2 @ weights**2) / weights.sum()
+        # A need that nobody praises anywhere tells no product from another.
+        praised = np.array([one.counts.praise > 0 for one in by_need])
+        evidence = praised[praised.any(axis=1)].all(axis=0) & praised.any(axis=0)
         return table.assign(
             score=score,
-            low=(score - margin).clip(lower=-1),
-            high=(score + margin).clip(upper=1),
+            low=np.maximum(score - margin, -1),
+            high=np.minimum(score + margin, 1),
             overall=table["score"],
-            # A need that nobody praises anywhere tells no product from another.
-            evidence=(praised | ~praised.any()).all(axis=1) & praised.any(axis=1),
-            need_scores=list(map(list, zip(*starmap(_records, by_need.items()), strict=True))),
-            ranked=each["ranked"].any(axis=1),
+            evidence=evidence,
+            need_scores=list(map(list, zip(*map(_records, needs, each), strict=True))),
+            ranked=np.any([one.ranked for one in each], axis=0),
         )
 
-    def _for_one(self, need: Need, products: pd.DataFrame, selection: Selection) -> pd.DataFrame:
-        """Its scores, with whether each product is `discussed` for it, and so `ranked`."""
-        finding, stored = self.search.find(need), self.search.stored
+    def _with_whole_sentence(
+        self,
+        score: Array,
+        needs: Sequence[Need],
+        by_need: Sequence[Scores],
+        weights: Array,
+        products: Products,
+        selection: Selection,
+    ) -> Array:
+        """A sentence means more than its parts, as far as those go by presence."""
+        sought = [need.in_passing and not self.search.find(need).avoided for need in needs]
+        rare = np.array([1 - one.shared for one in by_need]) * (weights * sought)[:, None]
+        joined = list(compress(needs, rare.any(axis=1)))
+        if len(joined) <= 1:
+            return score
+        hints = selection.in_window(self.search.joint_hints(joined))
+        say = WHOLE_SENTENCE * rare.sum(axis=0)
+        share = say / (say + weights.sum())
+        return (1 - share) * score + share * signals.presence(hints, products).score
+
+    def _for_one(self, need: Need, products: Products, selection: Selection) -> _ForNeed:
+        finding = self.search.find(need)
         finding = replace(finding, said=selection.in_window(finding.said))
-        if stored.mixed:  # rates are of the reviews that could have said it
-            reviews = stored.ranked if selection.window is None else selection.window
-            reviews = stored.in_languages(reviews, (one.language for one in need.readings))
-            sizes = reviews["product"][reviews["score"].notna()].value_counts()
-            products = products.assign(reviews=sizes.reindex(products.index).fillna(1))
+        if self.search.stored.mixed:
+            products = products._replace(reviews=self._audience(need, products, selection))
         if finding.avoided:  # of which silence is good news
-            table = scores.for_avoided(finding, products)
-            return table.assign(discussed=table["mentions"] > 0, ranked=True)
+            found = scores.for_avoided(finding, products)
+            return _ForNeed(found, found.counts.mentions > 0, np.ones(len(found.score), bool))
 
         hints = selection.in_window(self.search.hints(need))
-        members = partial(self._members, need, selection)
-        table = scores.for_need(need, finding, hints, members, products, self.tuning)
-        discussed = table["mentions"] > 0
+        by_themes = partial(self._by_themes, need, products, selection)
+        found = scores.for_need(need, finding, hints, by_themes, products, self.tuning)
+        discussed = found.counts.mentions > 0
         if self._is_in_other_words(need) or (need.in_passing and not discussed.any()):
-            near = table.index.isin(hints["product"][hints["likeness"] > NEAR_ENOUGH])
+            near = products.sums(hints["product"], hints["similarity"] > NEAR_ENOUGH) > 0
             # Talk of parking is no talk of free parking, which few have.
-            discussed |= near & (need.in_passing | (table["shared"] > SHARED_ENOUGH))
-        return table.assign(discussed=discussed, ranked=discussed)
+            discussed |= near & (need.in_passing | (found.shared > SHARED_ENOUGH))
+        return _ForNeed(found, discussed, discussed)
+
+    def _audience(self, need: Need, products: Products, selection: Selection) -> Array:
+        """By product, its scored reviews in the need's languages, which could have said it."""
+        stored = self.search.stored
+        reviews = stored.ranked if selection.window is None else selection.window
+        reviews = stored.in_languages(reviews, (one.language for one in need.readings))
+        return np.maximum(products.sums(reviews["product"], reviews["score"].notna()), 1)
 
     def _is_in_other_words(self, need: Need) -> bool:
         """Whether its own words find few of the reviews that speak of it, as "hygiene" does."""
         hints = self.search.hints(need)
-        speaking = signals.hint_weights(hints).groupby(hints["review"]).max().sum()
-        return bool(len(self.search.find(need).said) <= FEW_COUNTED * speaking)
+        _, speaking = signals.speaking(hints, signals.hint_weights(hints))
+        return bool(len(self.search.find(need).said) <= FEW_COUNTED * speaking.sum())
 
-    def _members(self, need: Need, selection: Selection) -> pd.DataFrame:
-        """Those of the themes that a need means. Each `side` is as large as that likeness."""
-        shown = self.themes.listed.shown
-        likeness = self.search.likeness_to(need, list(shown["words"]))
-        sides = shown["side"].map(SIDES) * np.interp(likeness, THEME_LIKENESS, (0, 1)) ** 2
-        if not sides.any():
-            return pd.DataFrame({"product": [], "side": []})
-        members = self.themes.members
-        members = selection.in_window(members[members["theme"].isin(sides.index[sides != 0])])
-        return members[["product"]].assign(side=members["theme"].map(sides))
+    def _by_themes(self, need: Need, products: Products, selection: Selection) -> Signal:
+        """The balance of the themes that a need means. Each counts as far as it is similar."""
+        listed = self.themes.listed
+        similarity = self.search.likeness_to(need, list(listed.shown["words"]))
+        sides = np.zeros(len(listed.all))
+        weight = np.interp(similarity, THEME_SIMILARITY, (0, 1)) ** 2
+        sides[listed.shown.index] = listed.shown["side"].map(SIDES) * weight
+        if selection.window is None:
+            counts = self.overall.counts
+        else:
+            counts = theme_counts(self.themes.of(selection.window.index))
+        side = sides[counts["theme"].to_numpy()]
+        return signals.balance(counts["product"], side, counts["reviews"].to_numpy(), products)
 
 
-def _records(need: str, scored: pd.DataFrame) -> list[dict[str, Any]]:
-    named = scored.assign(need=need, complaints=scored["complaint"], evidence=scored["praise"] > 0)
-    named["score"] = scored["score"].astype(object).where(scored["discussed"], None)
-    return named[_NEED_FIELDS].to_dict("records")
+def _combined(needs: Sequence[Need], by_need: Sequence[Scores], weights: Array) -> Array:
+    mean = np.average([one.score for one in by_need], axis=0, weights=weights)
+    # Whoever lists needs wants them all, so much of one doesn't make up for none of another.
+    listed = [one.score for need, one in zip(needs, by_need, strict=True) if not need.in_passing]
+    if not listed:
+        return mean
+    return (1 - WEAKEST) * mean + WEAKEST * np.min([*listed, mean], axis=0)
+
+
+def _records(need: Need, found: _ForNeed) -> list[dict[str, Any]]:
+    columns = (found.discussed, found.scores.score, *found.scores.counts)
+    return [
+        {
+            "need": need.name,
+            "score": score if discussed else None,
+            "mentions": mentions,
+            "praise": praise,
+            "complaints": complaints,
+            "evidence": praise > 0,
+        }
+        for discussed, score, mentions, praise, complaints in zip(
+            *(column.tolist() for column in columns), strict=True
+        )
+    ]

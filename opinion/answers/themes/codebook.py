@@ -9,7 +9,7 @@ from corpora.layouts.codebook import SEPARATOR, one_line
 from opinion.answers.answer import Answer
 from opinion.answers.themes.checking import Check
 from opinion.answers.themes.question import Quote, quoted
-from opinion.answers.themes.totals import Totals
+from opinion.answers.themes.totals import POINTER, Totals
 from opinion.evidence.evidence import Evidence
 from opinion.storage.tables import JUDGED, read_table
 from opinion.text.names import sanitise
@@ -62,6 +62,7 @@ class Codebook:
         None is from the check, for examples can teach.
         """
         listed, labels, best = self.themes.listed, self.check.labels, self.totals.quotes
+        best = best.loc[best["of_any_month"], ["theme", *POINTER]]
         found = best[
             best["theme"].isin([at for at, one in listed.entries.items() if not one.definition])
         ]
@@ -73,7 +74,7 @@ class Codebook:
                 own = judged.assign(
                     theme=judged["number"], mixed=False, merit=1.0 + judged["counted"]
                 )
-                found = pd.concat([found, own[found.columns.drop("category")]])
+                found = pd.concat([found, own[found.columns]])
             found = found[~keys.loc[found["review"]].isin(labels.drawn["key"]).to_numpy()]
         return quoted(
             found.assign(cell=found["theme"]).reset_index(drop=True), self.evidence, EXAMPLES

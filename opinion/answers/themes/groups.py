@@ -64,16 +64,18 @@ def group(by: str, reviews: pd.DataFrame, catalogue: Catalogue, stored: ReviewSt
     return Groups(column, values, number, left_out(len(reviews) - cells.index.nunique(), role))
 
 
-def by_month(by: str, reviews: pd.DataFrame, themes: pd.DataFrame) -> tuple[Groups, pd.DataFrame]:
-    """The groups of the reviews' totals, and the themes' totals with their `group`."""
+def by_month(
+    by: str, reviews: pd.DataFrame, *tables: pd.DataFrame
+) -> tuple[Groups, list[pd.DataFrame]]:
+    """The groups of the reviews' totals, and the tables' dated rows with their `group`."""
     dated = reviews.dropna(subset="month")
     if dated.empty:
         raise _lacking(by, MONTH)
     number, months = pd.factorize(dated["month"], sort=True)
     notices = left_out(int(reviews["reviews"].sum() - dated["reviews"].sum()), "date")
     groups = Groups(MONTH, months.strftime("%Y-%m"), pd.Series(number), notices, dated["reviews"])
-    themes = themes.dropna(subset="month")
-    return groups, themes.assign(group=months.get_indexer(themes["month"]))
+    in_months = (table.dropna(subset="month") for table in tables)
+    return groups, [table.assign(group=months.get_indexer(table["month"])) for table in in_months]
 
 
 def _lacking(by: str, column: str) -> InputError:

@@ -23,7 +23,7 @@ from opinion.evidence.evidence import Evidence
 from opinion.evidence.tallies import SIDES
 from opinion.themes.members import ThemeStore
 
-MOST_ROWS = 200_000  # of a table by a column
+MOST_ROWS = 200_000  # of a table by a column; each row's quote is cut from its text
 
 
 def answer(
@@ -54,50 +54,61 @@ def answer(
 
     shown = themes.listed.shown
     own = totals.themes[totals.themes["theme"].isin(shown.index[shown["side"] == side])]
+    size = int(by_language.sum())
     cells = own.groupby("theme")[["reviews"]].sum()
     cells["impact"] = totals.impact
-    gains, of_ratings = ratings.of(question, selection, int(by_language.sum()))
+    gains, of_ratings = ratings.of(question, selection, size)
     gains = gains.reindex(cells.index)
     notices = [_explained(totals.reviews, side, themes.within is None), *of_ratings]
     if question.by is None and gains.notna().any(axis=None):
         notices.append(Notice("association", ASSOCIATION))
     notices += remarks
-    notices += [Notice("no_themes", "These reviews have no {} theme.", side)] * cells.empty
-    effects = (gains["nps_gain"], gains["stars_gain"], cells["impact"])
-    effect = next((one for one in effects if one.notna().any()), cells["impact"])
-    merit = cells["reviews"] if question.sort == "reviews" else -SIDES[side] * effect
-    cells = cells.loc[merit.sort_values(ascending=False, kind="stable").index]
-    cells = cells.iloc[question.offset :].iloc[: question.top]
+    if cells.empty:
+        notices.append(Notice("no_themes", "These reviews have no {} theme.", side))
+    cells = _in_order(cells, gains, question).iloc[question.offset :].iloc[: question.top]
 
     if question.by is not None:
         if column_named(question.by, evidence.reviews, MONTH, VERSION) == MONTH:
-            groups, own = by_month(question.by, totals.reviews, own)
+            groups, (own, quotable) = by_month(question.by, totals.reviews, own, totals.quotes)
         else:
-            reviews, members, found_groups = _members(question, selection, catalogue, themes)
-            groups = cast(Groups, found_groups)
-            own = with_stars(members, reviews)
-            if asked.is_question(groups.column, themes.reviews):
-                own = asked.by_question(own, groups.values, themes.reviews)
-            else:
-                own = own.join(groups.number.rename("group"), "review", "inner")
-        return Answer(
-            _by_group(cells.index, own, groups, themes, evidence), notices + groups.notices
-        )
-    cells = cells.assign(theme=cells.index, size=by_language.sum())
-    counted, quotable = (table.assign(cell=table["theme"]) for table in (own, totals.quotes))
-    rows = rows_of_totals(cells, counted, quotable, themes, evidence, question.quotes)
+            groups, own = _by_column(question, selection, catalogue, themes)
+            quotable = own
+        rows = _by_group(cells.index, own, quotable, groups, themes, evidence)
+        return Answer(rows, notices + groups.notices)
+
+    cells = cells.assign(theme=cells.index, size=size)
+    quotable = totals.quotes[totals.quotes["of_any_month"]]
+    own, quotable = (table.assign(cell=table["theme"]) for table in (own, quotable))
+    rows = rows_of_totals(cells, own, quotable, themes, evidence, question.quotes)
     rows = inserted(rows, "words", {"impact": cells["impact"], **gains})
     if len(check.sample) and themes.within is None:  # a label is of all a respondent's answers
-        size, keys = by_language.sum(), None
-        if size < themes.reviews.size:
-            keys = selection.reviews(themes.reviews)["key"]
+        keys = selection.reviews(themes.reviews)["key"] if size < themes.reviews.size else None
         rows = inserted(rows, "share", check.figures(themes.listed, cells["reviews"], size, keys))
         notices += check.notices
     rows = rows.reset_index(drop=True)
     if question.tree:
         parents = tree.aspect_sizes(side, selection, catalogue, evidence, themes)
-        rows = tree.with_parents(rows, parents, by_language.sum())
+        rows = tree.with_parents(rows, parents, size)
     return Answer(rows, notices)
+
+
+def _in_order(cells: pd.DataFrame, gains: pd.DataFrame, question: ThemeQuery) -> pd.DataFrame:
+    """By size, or else by the effect on NPS, on stars or on the score: the first that is known."""
+    effects = (gains["nps_gain"], gains["stars_gain"], cells["impact"])
+    effect = next((one for one in effects if one.notna().any()), cells["impact"])
+    merit = cells["reviews"] if question.sort == "reviews" else -SIDES[question.side] * effect
+    return cells.loc[merit.sort_values(ascending=False, kind="stable").index]
+
+
+def _by_column(
+    question: ThemeQuery, selection: Selection, catalogue: Catalogue, themes: ThemeStore
+) -> tuple[Groups, pd.DataFrame]:
+    """The groups, and the members as totals, each with its `group`."""
+    reviews, members, found = _members(question, selection, catalogue, themes)
+    groups, own = cast(Groups, found), with_stars(members, reviews)
+    if asked.is_question(groups.column, themes.reviews):
+        return groups, asked.by_question(own, groups.values, themes.reviews)
+    return groups, own.join(groups.number.rename("group"), "review", "inner")
 
 
 def _members(
@@ -132,7 +143,12 @@ def _totals(
 
 
 def _by_group(
-    chosen: pd.Index, totals: pd.DataFrame, groups: Groups, themes: ThemeStore, evidence: Evidence
+    chosen: pd.Index,
+    totals: pd.DataFrame,
+    quotable: pd.DataFrame,
+    groups: Groups,
+    themes: ThemeStore,
+    evidence: Evidence,
 ) -> pd.DataFrame:
     """Each theme in each `group`, with one quote. A share is of the group's reviews."""
     count = len(groups.values)
@@ -143,9 +159,13 @@ def _by_group(
         raise InputError(template, len(chosen), count, MOST_ROWS, Parameter("top"))
     number = np.tile(np.arange(count), len(chosen))
     cells = pd.DataFrame({"theme": chosen.repeat(count), "size": groups.sizes[number]})
-    totals = totals[totals["theme"].isin(chosen)]
-    totals = totals.assign(cell=chosen.get_indexer(totals["theme"]) * count + totals["group"])
-    rows = groups.making_room(rows_of_totals(cells, totals, totals, themes, evidence, most=1))
+
+    def in_cells(table: pd.DataFrame) -> pd.DataFrame:
+        table = table[table["theme"].isin(chosen)]
+        return table.assign(cell=chosen.get_indexer(table["theme"]) * count + table["group"])
+
+    rows = rows_of_totals(cells, in_cells(totals), in_cells(quotable), themes, evidence, most=1)
+    rows = groups.making_room(rows)
     return inserted(rows, "reviews", {groups.field(rows): groups.values[number]})
 
 

@@ -11,7 +11,7 @@ from corpora.errors import InputError, check_top
 from corpora.messages import Parameter
 from opinion.answers.answer import Side, check_side
 from opinion.answers.filters import Filters
-from opinion.answers.themes.totals import SAME_VERDICT, with_stars
+from opinion.answers.themes.totals import CANDIDATES, are_best, with_stars
 from opinion.evidence import quotes
 from opinion.evidence.evidence import Evidence
 from opinion.text.names import sanitise
@@ -19,8 +19,7 @@ from opinion.themes.members import ThemeStore
 
 Order = Literal["reviews", "impact"]
 
-QUOTES = 3
-CANDIDATES = 4  # for each quote
+QUOTES = 3  # for each theme; one could be a misreading, and more are not read
 
 
 class Quote(NamedTuple):
@@ -113,8 +112,7 @@ def inserted(rows: pd.DataFrame, before: str, columns: Mapping[str, Any]) -> pd.
 def quoted(members: pd.DataFrame, evidence: Evidence, most: int) -> dict[int, list[Quote]]:
     """By cell, its best quotes. No two of a cell say just the same."""
     ordered = members.sort_values("merit", ascending=False, kind="stable")
-    repeat = ordered.groupby(["cell", "verdict"]).cumcount()
-    best = ordered[repeat < SAME_VERDICT].groupby("cell").head(CANDIDATES * most)
+    best = ordered[are_best(ordered, ["cell"], CANDIDATES * most)]
     best = best.join(evidence.passages(best, best["mixed"].to_numpy()))
     best = best.assign(
         merit=best["merit"] * best["quote"].map(quotes.form).astype(float),

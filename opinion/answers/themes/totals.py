@@ -13,6 +13,7 @@ from opinion.settings import Settings
 from opinion.storage.model_folder import Content, Read
 from opinion.storage.tables import (
     REVIEW_TOTALS,
+    THEME_COUNTS,
     THEME_IMPACTS,
     THEME_QUOTES,
     THEME_TOTALS,
@@ -20,10 +21,11 @@ from opinion.storage.tables import (
     read_table,
     to_parquet,
 )
-from opinion.themes.members import ThemeStore, best_of
+from opinion.themes.members import ThemeStore
 from opinion.tuning import Tuning
 
-QUOTES_KEPT = 60  # for each category and theme: enough candidates for over a dozen that differ
+CANDIDATES = 4  # for each quote that is shown; only their texts tell which reads best
+QUOTES_KEPT = 15 * CANDIDATES  # for each category and theme; no page shows more than 15
 SAME_VERDICT = 2  # quotes at the most; passages with just the same may be one sentence, repeated
 POINTER = ["review", "place", "mixed", "verdict", "merit"]
 _OF_REVIEWS, _OF_THEMES = ["category", "month", "language"], ["category", "month", "theme"]
@@ -34,8 +36,8 @@ class Sums(NamedTuple):
     """What some products' reviews add to the totals. A `weight` and a `sum` are of their votes."""
 
     reviews: pd.DataFrame  # by `_OF_REVIEWS`
-    themes: pd.DataFrame  # by `_OF_THEMES`, each with its best quote
-    quotes: pd.DataFrame  # by `category` and `theme`, the best few
+    themes: pd.DataFrame  # by `_OF_THEMES`
+    quotes: pd.DataFrame  # the best few members of each theme
     votes: pd.DataFrame  # by `product` and `theme`, with the `size`: the weight of all its votes
 
     @classmethod
@@ -119,12 +121,23 @@ class Overall:
         return read_table(self.read(VOTES))
 
     @cached_property
+    def counts(self) -> pd.DataFrame:
+        if self.read is None:
+            return theme_counts(self.themes.members)
+        return read_table(self.read(THEME_COUNTS))
+
+    @cached_property
     def totals(self) -> Totals:
         if self.read is not None:
             return Totals.stored(self.read)
         category, tuning = self.category, self.settings.tuning
         sums = Sums.of(self.themes.reviews.ranked, category, self.themes, self.settings)
         return Totals.of([sums], ranking.scores_of(self.votes, category, tuning), category, tuning)
+
+
+def theme_counts(members: pd.DataFrame) -> pd.DataFrame:
+    """By `product` and `theme`, its number of `reviews`."""
+    return members.groupby(["product", "theme"]).size().reset_index(name="reviews")
 
 
 def with_stars(members: pd.DataFrame, reviews: pd.DataFrame) -> pd.DataFrame:
@@ -149,14 +162,20 @@ def _by_language(reviews: pd.DataFrame) -> pd.DataFrame:
 
 
 def _by_theme(members: pd.DataFrame) -> pd.DataFrame:
-    cells = members.groupby(_OF_THEMES, dropna=False)
-    best = best_of(members[POINTER].assign(cell=cells.ngroup()), ["cell"])[POINTER]
-    summed = cells[["reviews", "rated", "stars"]].sum().reset_index()
-    return summed.join(best.reset_index(drop=True)).astype({"category": "str"})
+    cells = members.groupby(_OF_THEMES, dropna=False, as_index=False)
+    return cells[["reviews", "rated", "stars"]].sum().astype({"category": "str"})
 
 
 def _best_quotes(members: pd.DataFrame) -> pd.DataFrame:
-    cell = ["category", "theme"]
-    quotes = members[[*cell, *POINTER]].sort_values("merit", ascending=False, kind="stable")
-    quotes = quotes[quotes.groupby([*cell, "verdict"]).cumcount() < SAME_VERDICT]
-    return quotes.groupby(cell).head(QUOTES_KEPT).astype({"category": "str"})
+    """Those that are among the best of their month, or `of_any_month`."""
+    quotes = members[[*_OF_THEMES, *POINTER]].sort_values("merit", ascending=False, kind="stable")
+    of_any_month = are_best(quotes, ["category", "theme"], QUOTES_KEPT)
+    kept = of_any_month | are_best(quotes, _OF_THEMES, CANDIDATES)
+    return quotes.assign(of_any_month=of_any_month)[kept].astype({"category": "str"})
+
+
+def are_best(by_merit: pd.DataFrame, cell: list[str], most: int) -> pd.Series:
+    """Whether each member is among its cell's first, of which few have just the same verdict."""
+    number = by_merit.groupby(cell, dropna=False, sort=False).ngroup()
+    varied = by_merit.groupby([number, "verdict"], sort=False).cumcount() < SAME_VERDICT
+    return varied & (varied.groupby(number, sort=False).cumsum() <= most)
