@@ -117,7 +117,7 @@ def _is_topic(said: Sequence[str], finder: PhraseFinder) -> bool:
     thesaurus = finder.thesaurus
     if len(said) > 1 or said[0] not in grammar_of(thesaurus.language).listed("dislikes_or_topics"):
         return False
-    return bool(thesaurus.uses.get(said[0], 0) > TOPIC * thesaurus.uses.sum())
+    return bool(thesaurus.uses.get(said[0], 0) > TOPIC * thesaurus.total_uses)
 
 
 def _are_apart(wish: parser.Wish, following: parser.Wish) -> bool:

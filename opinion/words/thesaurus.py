@@ -69,8 +69,10 @@ class Thesaurus:
         self.lexicon, self.language, self._reviews = lexicon, lexicon.language, reviews
         self.dictionary = lexicon.dictionary
         self.uses = uses.sort_index().sort_values(ascending=False, kind="stable")
-        self._uses: dict[str, int] = self.uses.to_dict()
-        self.words: list[str] = self.uses.index[:COMPARED].tolist()
+        self.total_uses = int(uses.sum())
+        self._uses = dict(zip(self.uses.index.tolist(), self.uses.tolist(), strict=True))
+        self._index = self.uses.index[:COMPARED].astype("str")  # which Arrow searches
+        self.words: list[str] = self._index.tolist()
         self._spaces = TwoSpaces(lexicon, self.words)
         self._cosines = lru_cache(256)(self._compare)
         self.expansion = lru_cache(1024)(self._expansion)
@@ -87,7 +89,7 @@ class Thesaurus:
     def weights(self, chosen: Sequence[str]) -> Array:
         """How much each word adds to a meaning: the rarer, the more."""
         uses = np.array([self._uses.get(word, 0) for word in chosen])
-        return HALF_WEIGHT / (HALF_WEIGHT + uses / max(self.uses.sum(), 1))
+        return HALF_WEIGHT / (HALF_WEIGHT + uses / max(self.total_uses, 1))
 
     def likeness(self, word: str) -> Array:
         """Its cosine to each of `words`, in both spaces together."""
@@ -111,21 +113,26 @@ class Thesaurus:
     def _expansion(self, word: str) -> dict[str, int]:
         """The words that surely speak of what `word` names, each with its role."""
         expansion = dict.fromkeys(self.forms(word), SAME)
-        nearest = np.argsort(-self.likeness(word), kind="stable")[:CANDIDATES]
-        spelled = (other for other in self.words if other.startswith(word[:SHORTEST_ROOT]))
-        related = sorted(self.dictionary.relatives(word))
-        for other in (*(self.words[at] for at in nearest), *spelled, *related):
-            if other in expansion or other in inflections(word) or other not in self._position:
+        for other in self._candidates(word):
+            if other in expansion:
                 continue
             relation = self.dictionary.relation(word, other)
-            role = self._role(word, other, relation)
-            if role is not None and self._confirmed(word, other, relation):
+            if not self._confirmed(word, other, relation):
+                continue
+            if (role := self._role(word, other, relation)) is not None:
                 expansion |= {form: role for form in self.forms(other) if form not in expansion}
         return expansion
 
+    def _candidates(self, word: str) -> list[str]:
+        """Its nearest words, those that begin as it does, and its relatives in the dictionary."""
+        nearest = np.argsort(-self.likeness(word), kind="stable")[:CANDIDATES]
+        same_prefix = self._index[self._index.str.startswith(word[:SHORTEST_ROOT])].tolist()
+        relatives = sorted(one for one in self.dictionary.relatives(word) if one in self._position)
+        found = dict.fromkeys([*(self.words[at] for at in nearest), *same_prefix, *relatives])
+        vague, own_forms = words(self.language.verdicts, self.language.filler), inflections(word)
+        return [other for other in found if other not in vague and other not in own_forms]
+
     def _confirmed(self, word: str, other: str, relation: Relation) -> bool:
-        if other in words(self.language.verdicts, self.language.filler):  # too vague: "place"
-            return False
         if relation is Relation.FAMILY:
             return True
         static, own, trust, _ = (one[self._position[other]] for one in self._cosines(word))
@@ -151,8 +158,6 @@ class Thesaurus:
     def _role(self, word: str, other: str, relation: Relation) -> int | None:
         """The dictionary's role, as far as the sides that reviewers use the words on agree."""
         lexicon = self.lexicon
-        if relation is Relation.OTHER_THING:
-            return None
         side = lexicon.side(word)
         by_sides = {1: SAME, 0: NEAR, -1: OPPOSITE}[side * lexicon.side(other)]
         if relation in (Relation.OPPOSITE, Relation.CONTRARY):

@@ -118,6 +118,7 @@ def is_property(word: str) -> bool:
     return main_part(word) == "n" and any(one.field in _PROPERTIES for one in senses(word, 1))
 
 
+@_remember
 def is_thing(word: str) -> bool:
     """Whether a word is often a noun, and then names something that one can point at."""
     return is_often(word, "n") and can_be_thing(word)
@@ -195,6 +196,7 @@ def _uses(word: str) -> dict[str, float]:
     return {part: sum(entry.uses + UNTAGGED for entry in _entries(word, part)) for part in "nvar"}
 
 
+@_remember
 def _entries(word: str, part: str) -> list[Lemma]:
     return [e for form in wordnet.base_forms(word, part) for e in wordnet.senses(form, part)]
 
