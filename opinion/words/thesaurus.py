@@ -56,7 +56,6 @@ OWN_BARS = {
     Relation.SYNONYM: 0.65,
     Relation.SIMILAR: 0.45,
     Relation.CONTRARY: 0.45,
-    Relation.KIND: 0.8,
     Relation.PARENT: 0.8,
 }
 SPELLED_OWN = 0.55
@@ -142,10 +141,9 @@ class Thesaurus:
         spelled_alike = unrelated and self._spelled_alike(word, other)
         if settled and own >= (SPELLED_OWN if spelled_alike else OWN_BARS.get(relation, np.inf)):
             return True
-        if relation not in BARS or (settled and relation in (Relation.SIMILAR, Relation.CONTRARY)):
+        if relation not in BARS:
             return False
-        # Two opinion words that keep one company judge one matter. Two things may be siblings.
-        wide = self._is_broad(word) or self.lexicon.side(word) * self.lexicon.side(other) != 0
+        wide = self._is_broad(word)
         bar = BROAD_BAR if wide and unrelated else BARS[relation]
         if relation is Relation.KIND and not word_families.is_thing(word):
             bar = BARS[Relation.SYNONYM]  # a price is value, but a bathroom is not quite a room
@@ -176,7 +174,7 @@ class Thesaurus:
     def _static_will_do(self, word: str, other: str) -> bool:
         """Only for a word of which Word2Vec knows little, and between whole dictionary words."""
         unsettled = self._spaces.trust(word) < TRUSTED
-        whole = static_vectors.is_whole(other) and len(other) > 2 and self.dictionary.has(other)
+        whole = static_vectors.is_whole(other) and self.dictionary.has(other)
         # A word in pieces is like its pieces: "showers" is like "show". "Durability" is safe.
         is_known = static_vectors.is_whole(word) or self.dictionary.is_property(word)
         return bool(unsettled and whole and is_known)
@@ -187,8 +185,7 @@ class Thesaurus:
     def _spelled_alike(self, word: str, other: str) -> bool:
         if other.startswith(word.removesuffix("e")) and len(word) >= SHORTEST_ROOT:
             return len(other) <= len(word) + LONGEST_ENDING or self.dictionary.has(other)
-        slip = len(word) >= SHORTEST_SLIP and OSA.distance(word, other) == 1
-        return slip and self._uses[other] < self._uses.get(word, 0)
+        return len(word) >= SHORTEST_SLIP and OSA.distance(word, other) == 1
 
     def _compare(self, word: str) -> Cosines:
         forms = [self._position[form] for form in self.forms(word) if form in self._position]
