@@ -18,6 +18,7 @@ from opinion.words import word_families
 from opinion.words.lexicon import Lexicon
 from opinion.words.similarity import Cosines, TwoSpaces
 from opinion.words.word_families import Relation
+from opinion.words.word_relations import share_stem
 
 SAME, NEAR, OPPOSITE = 1, 0, -1  # a word's role in an expansion
 
@@ -27,7 +28,7 @@ HALF_WEIGHT = 5e-4  # the frequency at which a word weighs half in a meaning
 CANDIDATES = 40  # of the nearest words
 BROAD = 0.04  # a word that so many of the reviews use is a heading, and takes in more
 COMMONER = 2  # times; a commoner word than that would drown a narrow need
-SHORTEST_ROOT, LONGEST_ENDING = 4, 3  # letters
+PREFIX = 4  # letters that a candidate begins with; a stem would miss "resturant" and "pricier"
 SHORTEST_SLIP = 5  # letters; a shorter word is one letter from too many others
 SLIP_RATIO = 50  # uses of a word for each use of one misspelling, at the least
 TRUSTED = 0.5  # trust in Word2Vec's cosine, below which the static one must do alone
@@ -125,7 +126,7 @@ class Thesaurus:
     def _candidates(self, word: str) -> list[str]:
         """Its nearest words, those that begin as it does, and its relatives in the dictionary."""
         nearest = np.argsort(-self.likeness(word), kind="stable")[:CANDIDATES]
-        same_prefix = self._index[self._index.str.startswith(word[:SHORTEST_ROOT])].tolist()
+        same_prefix = self._index[self._index.str.startswith(word[:PREFIX])].tolist()
         relatives = sorted(one for one in self.dictionary.relatives(word) if one in self._position)
         found = dict.fromkeys([*(self.words[at] for at in nearest), *same_prefix, *relatives])
         vague, own_forms = words(self.language.verdicts, self.language.filler), inflections(word)
@@ -183,8 +184,10 @@ class Thesaurus:
         return sum(self._uses[form] for form in self.forms(word))
 
     def _spelled_alike(self, word: str, other: str) -> bool:
-        if other.startswith(word.removesuffix("e")) and len(word) >= SHORTEST_ROOT:
-            return len(other) <= len(word) + LONGEST_ENDING or self.dictionary.has(other)
+        """Whether `other` is derived from the word, or is one edit from it."""
+        is_word = not self.dictionary or self.dictionary.has(other)  # "priceline" is a name
+        if is_word and share_stem(word, other, self.language):
+            return True
         return len(word) >= SHORTEST_SLIP and OSA.distance(word, other) == 1
 
     def _compare(self, word: str) -> Cosines:

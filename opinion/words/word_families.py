@@ -8,7 +8,7 @@ from functools import lru_cache
 from corpora import wordnet
 from corpora.wordnet import Lemma, Synset
 from opinion.text.names import sanitise
-from opinion.words.word_relations import broader, derived, lemmas, senses, spell
+from opinion.words.word_relations import broader, derived, lemmas, senses, share_stem, spell
 
 COMMON_SENSES = 3  # a word's later senses lead to strangers
 SHARED_ROOT = 3  # letters that a relative must begin with: quietness and quiet, but not loud
@@ -228,14 +228,14 @@ def _family(word: str) -> frozenset[Synset]:
         rooted = [e for one in found for e in one.lemmas() if _shares_root(e, word)]
         akin = [other for entry in rooted for other in _derived(entry)]
         qualities = (e for one in found for a in one.related("attributes") for e in a.lemmas())
-        akin += [entry for entry in qualities if _holds_root(entry, word)]
+        akin += [entry for entry in qualities if share_stem(entry.name, word)]
         found |= {entry.synset for entry in akin if _shares_root(entry, word)}
     return frozenset(found)
 
 
 @_remember
 def _opposite(word: str) -> frozenset[str]:
-    rooted = [e for one in _family(word) for e in one.lemmas() if _holds_root(e, word)]
+    rooted = [e for one in _family(word) for e in one.lemmas() if share_stem(e.name, word)]
     opposites = [other for entry in rooted for other in entry.related("antonyms")]
     opposites += [other for entry in opposites for other in _derived(entry)]
     return frozenset(map(spell, opposites))
@@ -262,11 +262,6 @@ def _derived(entry: Lemma) -> list[Lemma]:
 
 def _shares_root(entry: Lemma, word: str) -> bool:
     return entry.name[:SHARED_ROOT].lower() == word[:SHARED_ROOT]
-
-
-def _holds_root(entry: Lemma, word: str) -> bool:
-    """Whether one begins with all of the other, as "thin" and "thick" do not."""
-    return entry.name.startswith(word.rstrip("ey")) or word.startswith(entry.name.rstrip("ey"))
 
 
 def _above(meanings: Iterable[Synset], steps: int) -> set[Synset]:

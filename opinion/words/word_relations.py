@@ -7,12 +7,27 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from corpora import wordnet
+from corpora.language import Language
+from corpora.spelling import snowball
 from corpora.wordnet import Lemma, Synset
 from opinion.text.names import sanitise
 
-RARE = 0.1  # of the first sense's uses
+RARE_SENSE = 0.1  # of the first sense's uses; a rarer sense is seldom the one that is meant
+SHORTEST_STEM = 3  # letters; a shorter stem begins too many unrelated words
+# Letters, from which a typo may have one, two and three edits. Short words lie close together.
+LENGTHS_PER_EDIT = (4, 6, 9)
 
 _remember = lru_cache(maxsize=50_000)
+
+
+def share_stem(word: str, other: str, language: Language | None = None) -> bool:
+    """Whether they have one stem, or one's stem begins the other's: "noise" and "noisy".
+
+    English rules serve a language that names no stemmer, as they do in `inflections`.
+    """
+    stem = language.spelling.stem if language and language.spelling.stemmer else _english_stem
+    shorter, longer = sorted((stem(word), stem(other)), key=len)
+    return longer.startswith(shorter) if len(shorter) >= SHORTEST_STEM else longer == shorter
 
 
 @_remember
@@ -33,7 +48,7 @@ def senses(phrase: str, most: int, parts: str = "n") -> tuple[Synset, ...]:
             found += [
                 entry.synset
                 for entry in entries[:most]
-                if entry.uses + 1 > entries[0].uses * RARE
+                if entry.uses + 1 > entries[0].uses * RARE_SENSE
                 or entry.synset.field == entries[0].synset.field
             ]
     return tuple(dict.fromkeys(found))
@@ -63,10 +78,10 @@ def broader(meanings: Iterable[Synset]) -> list[Synset]:
 
 def respell(word: str, known: Iterable[str]) -> tuple[str, float] | None:
     """The likeliest word behind a typo, and how alike they are. `known` words win ties."""
-    if len(word) < 4:
+    edits = sum(len(word) >= length for length in LENGTHS_PER_EDIT)
+    if not edits:
         return None
-    slips = 1 if len(word) < 6 else 2 if len(word) < 9 else 3
-    near = process.extractOne(word, known, scorer=OSA.distance, score_cutoff=slips)
+    near = process.extractOne(word, known, scorer=OSA.distance, score_cutoff=edits)
     # Any English word that is nearer explains the typo better.
     within = max(near[1] - 1, 0) if near else 1
     other = process.extractOne(
@@ -78,6 +93,11 @@ def respell(word: str, known: Iterable[str]) -> tuple[str, float] | None:
 
 def spell(lemma: Lemma) -> str:
     return sanitise(lemma.name)
+
+
+def _english_stem(word: str) -> str:
+    """Snowball spells a final "y" as "i", which would part "tasty" from "tasteless"."""
+    return snowball("english").stemWord(word).removesuffix("i")
 
 
 def _entry(phrase: str) -> str:
