@@ -8,6 +8,7 @@ from unidecode import unidecode
 from corpora.errors import check_query
 
 _IDEOGRAPH = re.compile("([\u3400-\u9fff])")
+_PLURAL_OR_SINGULAR_ENDING = re.compile(r"(?<=...)(?:ies|ie|ys|y|es|e|(?<!s)s)$")
 
 
 def sanitise(name: str) -> str:
@@ -19,8 +20,12 @@ def sanitise(name: str) -> str:
 
 
 def stem(word: str) -> str:
-    """What a singular and its plural share, without WordNet: "berr" for berry and berries."""
-    return re.sub(r"(?<=...)(?:ies|ie|y|es|e|(?<!s)s)$", "", word)
+    """What an English singular and its plural share: "berr" for "berry" and "berries".
+
+    Snowball cuts too much for names. It would take "dressing" for "dress", and "parking" for
+    "park".
+    """
+    return _PLURAL_OR_SINGULAR_ENDING.sub("", word)
 
 
 def word_list(given: str | Sequence[str]) -> tuple[str, ...]:

@@ -70,6 +70,16 @@ def test_an_ambiguous_name_is_a_question(typed, choices):
     assert str(error.value).endswith(choices)
 
 
+@pytest.mark.parametrize(
+    ("typed", "found"),
+    [("berry", ["1", "2"]), ("tray", ["1", "2"]), ("trays", ["1", "2"]), ("dress", ["3"])],
+)
+def test_a_word_finds_its_plural_and_no_derived_word(typed, found):
+    titles = {"1": "Berry Tray", "2": "Trays of Berries", "3": "Dresses", "4": "Ranch Dressing"}
+    shop = catalogue(*((product, title, "", "") for product, title in titles.items()))
+    assert shop.products.index[shop.matching(typed)].tolist() == found
+
+
 def test_namesakes_get_labels_that_name_them():
     labels = SHOP.labels.tolist()
     assert labels[1:4] == [
