@@ -105,8 +105,7 @@ def read_into(request: Request, text: str, finder: PhraseFinder, places: Names) 
         elif wish.role is Role.PLACE:
             request.places.append(wish)
         else:
-            is_whole = wish.units[0].source == wish.units[-1].source and not is_placed
-            _read_group(request, group, finder, is_whole and _has_source_alone(group, wishes))
+            _read_group(request, group, finder, not is_placed and _has_source_alone(group, wishes))
     said = tuple(split_words(text, language))
     if not wishes and len(said) == 1 and said[0] not in contentless(language):
         # A cue by itself, such as "hate", is a topic.
@@ -149,7 +148,7 @@ def _read_group(
 
     runs = list(_runs(typed, finder))
     is_short = is_alone and len(split_words(source, language)) <= SHORT
-    trimmed = runs if is_short and len(typed) == 1 else _trimmed(runs, finder)
+    trimmed = _trimmed(runs, finder)
     trimmed = [run for run in trimmed if not frame.issuperset(run.phrase)]
     needs = list(_needs(_together(trimmed or runs * is_short, finder), wish, kind, finder))
 
@@ -238,7 +237,7 @@ def _runs(typed: Words, finder: PhraseFinder) -> Iterator[_Run]:
             if set(term) - small and term[0] not in barred and finder.is_term(term):
                 content[at : at + size] = [True] * size
     ends_in_verb = content[-2:] == [True, False] and finder.is_term(typed[-2:], parts="v")
-    if ends_in_verb and typed[-2] not in barred:  # "log in"
+    if ends_in_verb:  # "log in"
         content[-1] = True
     lead: Words = ()
     for is_content, run in groupby(zip(typed, content, strict=True), itemgetter(1)):
