@@ -16,7 +16,7 @@ from opinion.polarity.terms import NO_WORD, term_of
 from opinion.storage.language_store import Languages
 from opinion.text.names import word_list
 from opinion.text.tokens import split_words
-from opinion.words.lexicon import SETTLED, Lexicon
+from opinion.words.lexicon import FEWEST_USES, Lexicon
 
 NEAREST = 6
 
@@ -70,7 +70,7 @@ def _strongest(scorer: Scorer, column: int, top: int) -> list[int]:
     tag, weight = scorer.tags[:, column], scorer.weights[: scorer.vocabulary.terms, column]
     uses = scorer.counts + (not scorer.trained)
     opinionated = (scorer.opinions[:, column] != 0) & (uses > 0)
-    force = weight * uses / (uses + SETTLED)  # rare words say little
+    force = weight * uses / (uses + FEWEST_USES)  # rare words say little
     order = np.argsort(-np.abs(force), kind="stable")
     sides = (order[(opinionated & (tag == side) & (weight * side > 0))[order]] for side in (1, -1))
     return [term for side in sides for term in side[:top]]

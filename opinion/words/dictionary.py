@@ -7,7 +7,7 @@ from opinion.words.word_families import Relation
 
 
 class Dictionary:
-    """That of a language without one: it knows no word, and so objects to nothing."""
+    """The empty dictionary, for a language without one. It is false, and knows no word."""
 
     def __bool__(self) -> bool:
         return False

@@ -15,11 +15,11 @@ from opinion.polarity.word2vec import Space
 from opinion.text.tokens import contentless
 from opinion.words.dictionary import Dictionary, dictionary_of
 
-VARIED = 2_000  # with fewer terms than this, all nouns share their contexts and look alike
+FEWEST_TERMS = 2_000  # with fewer vectors, all nouns share their contexts and look alike
+FEWEST_USES = 30  # of a word; a rarer one's vector and weight are mostly noise
 OPINION_PRIOR = 0.45  # a word with a stronger prior is a verdict, not a thing
-PRAISES = 0.5  # a weight
-TWO_FACED = -0.6  # a weight that shows a bad second sense, as of "cheap"
-SETTLED = 30  # uses below which a vector is mostly noise
+SURE_PRAISE = 0.5  # the weight from which a word praises, and does not just lean that way
+SURE_COMPLAINT = -0.6  # the weight that shows a bad second sense, as "cheap" has
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,8 @@ class Lexicon:
     def settled(self, chosen: Sequence[str]) -> Array:
         """Their vectors, polarity aside, or zero for a word that is too rare to tell."""
         number = np.array([self.vocabulary.number.get(word, -1) for word in chosen], int)
-        return self.topics[number] * ((number >= 0) & (self.counts[number] >= SETTLED))[:, None]
+        is_common = (number >= 0) & (self.counts[number] >= FEWEST_USES)
+        return self.topics[number] * is_common[:, None]
 
     def describes(self, word: str) -> bool:
         """Whether a word is a quality, which is a verdict in itself, and not a thing."""
@@ -69,7 +70,9 @@ class Lexicon:
 
     def is_praise(self, word: str) -> bool:
         """Whether a word surely praises, where `side` takes a slight leaning for enough."""
-        return self.known_side(word) > 0 or (self.side(word) > 0 and self._weight(word) > PRAISES)
+        return self.known_side(word) > 0 or (
+            self.side(word) > 0 and self._weight(word) > SURE_PRAISE
+        )
 
     def known_side(self, word: str) -> int:
         """The side that a word takes whatever these reviews do. A fault's opposite is a virtue."""
@@ -80,7 +83,7 @@ class Lexicon:
         if word in self.language.prior:
             return 1
         opposites = self.dictionary.antonyms(word)
-        return int(any(map(self.is_fault, opposites)) and self._weight(word) > TWO_FACED)
+        return int(any(map(self.is_fault, opposites)) and self._weight(word) > SURE_COMPLAINT)
 
     def is_fault(self, word: str) -> bool:
         return self.language.prior.get(word, 0) < 0 or word in words(self.language.nuisances)
@@ -94,6 +97,7 @@ class Lexicon:
 
     @cached_property
     def content(self) -> Array:
+        """By word, whether it is a content word that the reviews use."""
         return ~self.vocabulary.among(contentless(self.language)) & (self.counts > 0)
 
     @cached_property
@@ -104,4 +108,5 @@ class Lexicon:
         topics = np.zeros((len(self.counts), vectors.shape[1]), np.float32)
         plain = ~is_negated(terms)
         topics[word_of(terms[plain])] = unit(vectors - np.outer(vectors @ axis, axis))[plain]
-        return topics * (self.content & (len(terms) >= VARIED))[:, None]
+        is_reliable = self.content & (len(terms) >= FEWEST_TERMS)
+        return topics * is_reliable[:, None]

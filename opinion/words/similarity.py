@@ -10,16 +10,17 @@ from opinion.arrays import Array
 from opinion.embeddings.static_vectors import StaticSpace
 from opinion.words.lexicon import Lexicon
 
-OWN_SHARE, HALF_WORDS = 0.4, 100_000  # Word2Vec's say in a likeness, and the text that earns half
-HALF_USES = 10  # at which a word's own vector is half trusted
+OWN_SHARE = 0.4  # Word2Vec's greatest share of the blended cosine; the static vectors have the rest
+HALF_WORDS = 100_000  # words of text at which it has half of that, since little text gives noise
+HALF_USES = 10  # uses of a word at which its Word2Vec vector is half trusted
 
 
 class Cosines(NamedTuple):
     """Of one word to each of the others."""
 
-    static: Array
-    own: Array  # in the corpus's Word2Vec
-    trust: Array  # in that one, from 0 to 1
+    static: Array  # in the pretrained vectors
+    word2vec: Array  # in the corpus's own
+    trust: Array  # in the Word2Vec cosine, from 0 to 1
     blended: Array
 
 
@@ -29,27 +30,32 @@ class TwoSpaces:
 
     def cosines(self, word: str, forms: list[int]) -> Cosines:
         """`forms` are the positions of the word's own singular and plural."""
-        pretrained, size = self._lexicon.language.resources.vectors, self._lexicon.counts.sum()
-        vectors, trust = self._own_vectors
-        (vector,), (own_trust,) = self._own([word])
-        own, trust = vectors @ vector, trust * own_trust
-        static = self._static.cosines(word) if pretrained else np.zeros(len(trust))
+        vectors, trusts = self._all_word2vec
+        (vector,), (word_trust,) = self._word2vec([word])
+        word2vec, trust = vectors @ vector, trusts * word_trust
+        if self._lexicon.language.resources.vectors:
+            size = self._lexicon.counts.sum()
+            static = self._static.cosines(word)
+            share = trust * (OWN_SHARE * size / (size + HALF_WORDS))
+        else:
+            static = np.zeros(len(trust))
+            share = trust
         static[forms] = 1
-        share = trust * (OWN_SHARE * size / (size + HALF_WORDS) if pretrained else 1)
-        return Cosines(static, own, trust, (1 - share) * static + share * own)
+        return Cosines(static, word2vec, trust, (1 - share) * static + share * word2vec)
 
     def trust(self, word: str) -> float:
-        return self._own([word])[1][0]
+        _, (trust,) = self._word2vec([word])
+        return trust
 
-    def _own(self, chosen: Sequence[str]) -> tuple[Array, Array]:
+    def _word2vec(self, chosen: Sequence[str]) -> tuple[Array, Array]:
         """Word2Vec's vectors, and how far each is trusted."""
         number = np.array([self._lexicon.vocabulary.number.get(word, -1) for word in chosen], int)
         vectors, uses = self._lexicon.topics[number], self._lexicon.counts[number]
         return vectors, uses / (uses + HALF_USES) * (number >= 0) * vectors.any(axis=1)
 
     @cached_property
-    def _own_vectors(self) -> tuple[Array, Array]:
-        return self._own(self._words)
+    def _all_word2vec(self) -> tuple[Array, Array]:
+        return self._word2vec(self._words)
 
     @cached_property
     def _static(self) -> StaticSpace:

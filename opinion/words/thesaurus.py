@@ -20,50 +20,57 @@ from opinion.words.similarity import Cosines, TwoSpaces
 from opinion.words.word_families import Relation
 from opinion.words.word_relations import share_stem
 
-SAME, NEAR, OPPOSITE = 1, 0, -1  # a word's role in an expansion
+# A word's role in an expansion. For "quiet", these are "peaceful", "sound" and "noisy".
+SAME = 1
+NEAR = 0
+OPPOSITE = -1
 
-COMPARED = 20_000  # the commonest words; a rarer one counts only when it is asked for itself
-HALF_WEIGHT = 5e-4  # the frequency at which a word weighs half in a meaning
-
-CANDIDATES = 40  # of the nearest words
-BROAD = 0.04  # a word that so many of the reviews use is a heading, and takes in more
-COMMONER = 2  # times; a commoner word than that would drown a narrow need
+MOST_WORDS = 20_000  # the commonest are compared; a rarer one counts only if it is asked for itself
+HALF_WEIGHT = 5e-4  # the relative frequency at which a word weighs half (smooth inverse frequency)
+NEIGHBOURS = 40  # nearest words that are candidates; each costs look-ups in the dictionary
 PREFIX = 4  # letters that a candidate begins with; a stem would miss "resturant" and "pricier"
-SHORTEST_SLIP = 5  # letters; a shorter word is one letter from too many others
-SLIP_RATIO = 50  # uses of a word for each use of one misspelling, at the least
-TRUSTED = 0.5  # trust in Word2Vec's cosine, below which the static one must do alone
+BROAD_SHARE = 0.04  # of the reviews; a word with more uses, such as "food", names a broad topic
+MOST_USES_RATIO = 2  # times a narrow word's uses; a commoner synonym would drown it
+
+SHORTEST_RESPELLED = 4  # letters; a shorter word is one edit from too many others
+SHORTEST_MISSPELLED = 5  # letters, likewise, for a variant to count as the word: "eat", "meat"
+LETTERS_PER_EDIT = 8  # a typo may have one edit, and one more for each so many letters
+USES_PER_TYPO = 50  # reviewers get a word right at least so many times for each such typo
 
 
-class Bar(NamedTuple):
+class Threshold(NamedTuple):
     """The cosines that confirm a relation. WordNet knows senses that these reviews never use."""
 
-    both: float  # the mean of the two spaces', where Word2Vec has seen enough of both words
-    static: float  # or else the static one alone
+    mean: float  # of the two spaces' cosines, where Word2Vec's is trusted
+    static: float  # or else of the static one alone
 
 
-BARS = {
-    Relation.SYNONYM: Bar(0.4, 0.35),
-    Relation.SIMILAR: Bar(0.4, 0.35),
-    Relation.CONTRARY: Bar(0.4, 0.35),
-    Relation.KIND: Bar(0.5, 0.45),
-    Relation.NONE: Bar(0.57, 0.5),
+# The less the dictionary says for a pair, the closer its vectors must be.
+THRESHOLDS = {
+    Relation.SYNONYM: Threshold(0.4, 0.35),
+    Relation.SIMILAR: Threshold(0.4, 0.35),
+    Relation.CONTRARY: Threshold(0.4, 0.35),
+    Relation.KIND: Threshold(0.5, 0.45),
+    Relation.NONE: Threshold(0.57, 0.5),
 }
-BROAD_BAR = Bar(0.5, 0.4)  # for unrelated words, under a heading or between two opinion words
-OPPOSED = 0.15  # in either space; opposites seldom keep one company
-LEAST_STATIC, LEAST_OWN = 0.25, 0.4  # neither space may object
-# Word2Vec's cosine alone, where the dictionary or the spelling has spoken: "roomy", "carmel".
-OWN_BARS = {
-    Relation.ROOT: 0.65,
-    Relation.SYNONYM: 0.65,
-    Relation.SIMILAR: 0.45,
-    Relation.CONTRARY: 0.45,
-    Relation.PARENT: 0.8,
+BROAD_THRESHOLD = Threshold(0.5, 0.4)  # for an unrelated word under a broad topic
+LEAST_TRUST = 0.5  # in Word2Vec's cosine, below which the static one decides alone
+LEAST_STATIC = 0.25  # cosine, whatever the mean; Word2Vec alone takes "spotlessly" for "spacious"
+LEAST_WORD2VEC = 0.4  # cosine, likewise; the static vectors alone take "urban" for "city"
+LEAST_OPPOSITE = 0.15  # cosine in either space; it is low since opposites seldom share contexts
+# A trusted Word2Vec cosine that is enough by itself, because the dictionary or the spelling agrees.
+WORD2VEC_THRESHOLDS = {
+    Relation.ROOT: 0.65,  # "shopping", "shops"
+    Relation.SYNONYM: 0.65,  # "free", "complimentary"
+    Relation.SIMILAR: 0.45,  # "clean", "spotless"
+    Relation.CONTRARY: 0.45,  # "clean", "filthy"
+    Relation.PARENT: 0.8,  # "fridge", "refrigerator"
 }
-SPELLED_OWN = 0.55
+SPELLED_ALIKE_THRESHOLD = 0.55  # "caramel", "carmel"
 
 
 class Thesaurus:
-    """`uses` counts each word of the corpus, also those that came after training."""
+    """Query expansion for one language. `uses` counts the corpus's words, updates included."""
 
     def __init__(self, lexicon: Lexicon, uses: pd.Series, reviews: int) -> None:
         self.lexicon, self.language, self._reviews = lexicon, lexicon.language, reviews
@@ -71,7 +78,7 @@ class Thesaurus:
         self.uses = uses.sort_index().sort_values(ascending=False, kind="stable")
         self.total_uses = int(uses.sum())
         self._uses = dict(zip(self.uses.index.tolist(), self.uses.tolist(), strict=True))
-        self._index = self.uses.index[:COMPARED].astype("str")  # which Arrow searches
+        self._index = self.uses.index[:MOST_WORDS].astype("str")  # which Arrow searches
         self.words: list[str] = self._index.tolist()
         self._spaces = TwoSpaces(lexicon, self.words)
         self._cosines = lru_cache(256)(self._compare)
@@ -82,7 +89,7 @@ class Thesaurus:
         spelling = self.language.spelling
         if spelling.stemmer:  # training has made one word of the forms that it met
             others = [] if word in spelling.forms else self._by_stem.get(spelling.stem(word), [])
-            return [*[word] * (word in self._uses), *(form for form in others if form != word)]
+            return [form for form in dict.fromkeys([word, *others]) if form in self._uses]
         used = [form for form in inflections(word) if form in self._uses]
         return [form for form in used if self.dictionary.is_form(word, form)]
 
@@ -97,17 +104,15 @@ class Thesaurus:
 
     def respelled(self, word: str) -> str:
         """The word that was meant, if this is no word and the corpus has one much like it."""
-        if (
-            len(word) <= 3
-            or self.language.spelling.unspaced
-            or (self.dictionary.has(word) if self.dictionary else self.forms(word))
-        ):
+        if len(word) < SHORTEST_RESPELLED or self.language.spelling.unspaced:
             return word
-        # Reviewers make the same slips, but far more seldom than they get the word right.
-        least = SLIP_RATIO * self._all_uses(word)
-        slips = 1 + len(word) // 8
+        is_known = self.dictionary.has(word) if self.dictionary else self.forms(word)
+        if is_known:
+            return word
+        least = USES_PER_TYPO * self._all_uses(word)
+        edits = 1 + len(word) // LETTERS_PER_EDIT
         alike = [other for other in self.words if other[0] == word[0] and self._uses[other] > least]
-        near = process.extractOne(word, alike, scorer=OSA.distance, score_cutoff=slips)
+        near = process.extractOne(word, alike, scorer=OSA.distance, score_cutoff=edits)
         return near[0] if near else word
 
     def _expansion(self, word: str) -> dict[str, int]:
@@ -125,7 +130,7 @@ class Thesaurus:
 
     def _candidates(self, word: str) -> list[str]:
         """Its nearest words, those that begin as it does, and its relatives in the dictionary."""
-        nearest = np.argsort(-self.likeness(word), kind="stable")[:CANDIDATES]
+        nearest = np.argsort(-self.likeness(word), kind="stable")[:NEIGHBOURS]
         same_prefix = self._index[self._index.str.startswith(word[:PREFIX])].tolist()
         relatives = sorted(one for one in self.dictionary.relatives(word) if one in self._position)
         found = dict.fromkeys([*(self.words[at] for at in nearest), *same_prefix, *relatives])
@@ -133,26 +138,37 @@ class Thesaurus:
         return [other for other in found if other not in vague and other not in own_forms]
 
     def _confirmed(self, word: str, other: str, relation: Relation) -> bool:
+        """Whether the vectors bear out what the dictionary says of the two."""
         if relation is Relation.FAMILY:
             return True
-        static, own, trust, _ = (one[self._position[other]] for one in self._cosines(word))
+        static, word2vec, trust, _ = (one[self._position[other]] for one in self._cosines(word))
         if relation is Relation.OPPOSITE:
-            return bool(max(static, own * trust) >= OPPOSED)
-        settled, unrelated = trust >= TRUSTED, relation is Relation.NONE
-        spelled_alike = unrelated and self._spelled_alike(word, other)
-        if settled and own >= (SPELLED_OWN if spelled_alike else OWN_BARS.get(relation, np.inf)):
+            return bool(max(static, word2vec * trust) >= LEAST_OPPOSITE)
+        is_trusted = trust >= LEAST_TRUST
+        if is_trusted and word2vec >= self._word2vec_threshold(word, other, relation):
             return True
-        if relation not in BARS:
+        if relation not in THRESHOLDS:
             return False
-        wide = self._is_broad(word)
-        bar = BROAD_BAR if wide and unrelated else BARS[relation]
+        threshold = self._threshold(word, relation)
+        if not is_trusted:
+            return bool(static >= threshold.static) and (
+                relation is not Relation.NONE or self._static_will_do(word, other)
+            )
+        if static < LEAST_STATIC or word2vec < LEAST_WORD2VEC:
+            return False
+        return bool((static + word2vec) / 2 >= threshold.mean) and not self._drowns(word, other)
+
+    def _word2vec_threshold(self, word: str, other: str, relation: Relation) -> float:
+        if relation is Relation.NONE and self._spelled_alike(word, other):
+            return SPELLED_ALIKE_THRESHOLD
+        return WORD2VEC_THRESHOLDS.get(relation, np.inf)
+
+    def _threshold(self, word: str, relation: Relation) -> Threshold:
+        if relation is Relation.NONE and self._is_broad(word):
+            return BROAD_THRESHOLD
         if relation is Relation.KIND and not word_families.is_thing(word):
-            bar = BARS[Relation.SYNONYM]  # a price is value, but a bathroom is not quite a room
-        if settled:
-            drowns = not wide and self._all_uses(other) > COMMONER * self._all_uses(word)
-            agreed = static >= LEAST_STATIC and own >= LEAST_OWN
-            return bool(agreed and (static + own) / 2 >= bar.both and not drowns)
-        return bool(static >= bar.static) and (not unrelated or self._static_will_do(word, other))
+            return THRESHOLDS[Relation.SYNONYM]  # a price is value, but a bathroom is no room
+        return THRESHOLDS[relation]
 
     def _role(self, word: str, other: str, relation: Relation) -> int | None:
         """The dictionary's role, as far as the sides that reviewers use the words on agree."""
@@ -170,15 +186,21 @@ class Thesaurus:
         return SAME if agrees else NEAR  # "priced" is not "pricey"
 
     def _is_broad(self, word: str) -> bool:
-        return self.dictionary.is_property(word) or self._all_uses(word) > BROAD * self._reviews
+        is_common = self._all_uses(word) > BROAD_SHARE * self._reviews
+        return is_common or self.dictionary.is_property(word)
+
+    def _drowns(self, word: str, other: str) -> bool:
+        """Whether `other` would outnumber a narrow word, as "access" does "accessible"."""
+        is_commoner = self._all_uses(other) > MOST_USES_RATIO * self._all_uses(word)
+        return is_commoner and not self._is_broad(word)
 
     def _static_will_do(self, word: str, other: str) -> bool:
         """Only for a word of which Word2Vec knows little, and between whole dictionary words."""
-        unsettled = self._spaces.trust(word) < TRUSTED
-        whole = static_vectors.is_whole(other) and self.dictionary.has(other)
-        # A word in pieces is like its pieces: "showers" is like "show". "Durability" is safe.
+        if self._spaces.trust(word) >= LEAST_TRUST:
+            return False
+        # A word in several tokens is like those: "showers" is like "show". "Durability" is safe.
         is_known = static_vectors.is_whole(word) or self.dictionary.is_property(word)
-        return bool(unsettled and whole and is_known)
+        return is_known and static_vectors.is_whole(other) and self.dictionary.has(other)
 
     def _all_uses(self, word: str) -> int:
         return sum(self._uses[form] for form in self.forms(word))
@@ -188,7 +210,7 @@ class Thesaurus:
         is_word = not self.dictionary or self.dictionary.has(other)  # "priceline" is a name
         if is_word and share_stem(word, other, self.language):
             return True
-        return len(word) >= SHORTEST_SLIP and OSA.distance(word, other) == 1
+        return len(word) >= SHORTEST_MISSPELLED and OSA.distance(word, other) == 1
 
     def _compare(self, word: str) -> Cosines:
         forms = [self._position[form] for form in self.forms(word) if form in self._position]

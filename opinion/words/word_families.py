@@ -1,4 +1,7 @@
-"""What one English word is to another, by WordNet: a form of it, a synonym, a kind, a sibling."""
+"""What one English word is to another, by WordNet: a form of it, a synonym, a kind, a sibling.
+
+Parts of speech go by WordNet's letters: n, v, a (adjective), s (its satellite) and r (adverb).
+"""
 
 from bisect import bisect_left
 from collections.abc import Iterable
@@ -10,19 +13,24 @@ from corpora.wordnet import Lemma, Synset
 from opinion.text.names import sanitise
 from opinion.words.word_relations import broader, derived, lemmas, senses, share_stem, spell
 
-COMMON_SENSES = 3  # a word's later senses lead to strangers
-SHARED_ROOT = 3  # letters that a relative must begin with: quietness and quiet, but not loud
-KIND_DEPTH = 4  # steps up from a kind: pizza, dish, nutriment, food
-MOSTLY_VERB = 10  # times its uses as an adjective, as "works" and "parked" are
-OFTEN = 0.25  # of a word's uses
-UNTAGGED = 0.5  # uses for a sense that WordNet's makers never met in their texts
+COMMON_SENSES = 3  # a word's later senses lead to unrelated words
+# Letters that a derived word must begin with: "quietness" and "quiet", but not "loud". WordNet has
+# linked the two already, and stems would part "comfort" from "comfy", and "privacy" from "private".
+SHARED_PREFIX = 3
+FAMILY_DEPTH = 2  # derivations away: "comfort", "comfortable", "comfortably"
+KIND_DEPTH = 4  # hypernyms up from a kind: pizza, dish, nutriment, food
+SIBLING_DEPTH = 2  # hypernyms up, within which two things that meet are siblings
+MOSTLY_VERB = 10  # times its uses as an adjective, from which it is a verb: "works", "parked"
+OFTEN = 0.25  # of a word's uses, from which a part of speech is one of its usual ones
+PSEUDO_COUNT = 0.5  # uses added to each sense, since WordNet's tagged texts lack most senses
+LONGEST_ENDING = 3  # letters in which a regular form differs from its base: "-ing"
+SHORTEST_COMPOUND_PART = 3  # letters; shorter words join up by chance, as "car" and "go" do
+
 _PROPERTIES = ("noun.attribute", "noun.state")
 _CONCRETE = frozenset(
     f"noun.{field}"
     for field in "animal artifact body food group location object person plant substance".split()  # noqa: SIM905
 )
-
-ENDING = 3  # letters at most, in which a regular form differs from its base
 
 _remember = lru_cache(maxsize=20_000)
 
@@ -42,39 +50,51 @@ class Relation(Enum):
 
 def relation(word: str, other: str) -> Relation:
     """What `other` is to `word`."""
-    # A bathroom is a thing of its own, whatever root it shares with a bathtub.
-    two_things = is_thing(word) and is_thing(other)
-    meanings = _likeliest(other) | {*senses(other, 1, "v" * other.endswith("ed"))}
-    rooted = other[:SHARED_ROOT] == word[:SHARED_ROOT] and not two_things
-    family = rooted and meanings & _family(word)
-    if family or {*lemmas(word)} & {*lemmas(other)}:
+    in_family = _in_family(word, other)
+    if in_family or {*lemmas(word)} & {*lemmas(other)}:
         shorter, longer = sorted((word, other), key=len)
         if is_thing(shorter) and shorter not in lemmas(longer, "n"):
             return Relation.ROOT
-    if family:
+    if in_family:
         return Relation.FAMILY
     if _opposite(word) & {other, *lemmas(other, "na")}:
         # Only qualities have opposites. Hardware and software are just two things.
         qualities = is_adjective(word) or is_adjective(other) or is_property(word)
         return Relation.OPPOSITE if qualities else Relation.OTHER_THING
-    own, its = set(senses(word, COMMON_SENSES)), set(senses(other, COMMON_SENSES))
     if any(entry.synset in _usual(word) for entry in _entries(other, main_part(word))):
         return Relation.SYNONYM
-    shades = is_adjective(other) and not is_thing(word)  # "spacious" is like "roomy", not "room"
-    if shades and _usual(other) & _similar(word):
-        return Relation.SIMILAR
-    if shades and _usual(other) & _contrary(word):
-        return Relation.CONTRARY
+    if is_adjective(other) and not is_thing(word):  # "spacious" is like "roomy", not "room"
+        if _usual(other) & _similar(word):
+            return Relation.SIMILAR
+        if _usual(other) & _contrary(word):
+            return Relation.CONTRARY
     if main_part(word) == main_part(other) == "n":
-        if own & _above(its, KIND_DEPTH):
-            return Relation.KIND
-        if {*senses(other, 1)} & _above(senses(word, 1), 1):
-            return Relation.PARENT
-        fields = {one.field for one in senses(word, 1)} & _CONCRETE
-        alike = any(entry.synset.field in fields for entry in _entries(other, "n"))
-        if alike or its & _above(own, KIND_DEPTH) or _above(own, 2) & _above(its, 2):
-            return Relation.OTHER_THING
+        return _between_nouns(word, other)
     return Relation.NONE
+
+
+def _in_family(word: str, other: str) -> bool:
+    if other[:SHARED_PREFIX] != word[:SHARED_PREFIX]:
+        return False
+    if is_thing(word) and is_thing(other):  # a bathroom is no bathtub, whatever root they share
+        return False
+    as_participle = senses(other, 1, "v") if other.endswith("ed") else ()
+    return not _family(word).isdisjoint([*_likeliest(other), *as_participle])
+
+
+def _between_nouns(word: str, other: str) -> Relation:
+    own, its = set(senses(word, COMMON_SENSES)), set(senses(other, COMMON_SENSES))
+    if own & _hypernyms(its, KIND_DEPTH):
+        return Relation.KIND
+    if {*senses(other, 1)} & _hypernyms(senses(word, 1), 1):
+        return Relation.PARENT
+    fields = {one.field for one in senses(word, 1)} & _CONCRETE
+    is_other_thing = (
+        any(entry.synset.field in fields for entry in _entries(other, "n"))  # both are foods, say
+        or its & _hypernyms(own, KIND_DEPTH)
+        or _hypernyms(own, SIBLING_DEPTH) & _hypernyms(its, SIBLING_DEPTH)
+    )
+    return Relation.OTHER_THING if is_other_thing else Relation.NONE
 
 
 def relatives(word: str) -> set[str]:
@@ -92,11 +112,10 @@ def main_part(word: str) -> str:
 
 @_remember
 def is_adjective(word: str) -> bool:
-    """Verbs are left aside: in a review, "clean" and "crowded" describe."""
+    """Uses as a verb count for little, since "clean" and "crowded" describe in a review."""
     uses = _uses(word)
-    return (
-        uses["a"] + uses["r"] >= max(uses["n"], UNTAGGED) and uses["a"] >= uses["v"] / MOSTLY_VERB
-    )
+    outweighs_noun = uses["a"] + uses["r"] >= max(uses["n"], PSEUDO_COUNT)
+    return outweighs_noun and uses["a"] >= uses["v"] / MOSTLY_VERB
 
 
 def is_adverb(word: str) -> bool:
@@ -151,9 +170,9 @@ def is_form(word: str, other: str) -> bool:
 @_remember
 def is_term(words: tuple[str, ...], parts: str = "na") -> bool:
     """Whether the dictionary has these words as one noun or adjective: "hot tub", "check-in"."""
-    if len(words) == 2 and not _may_follow(words[0], words[1][:-ENDING] or words[1][:1]):
+    if len(words) == 2 and not _may_follow(words[0], words[1][:-LONGEST_ENDING] or words[1][:1]):
         return False  # as for nearly every neighbour of a word, and far quicker to tell
-    joints = ("_", "-", "") if min(map(len, words)) >= SHARED_ROOT else ("_", "-")
+    joints = ("_", "-", "") if min(map(len, words)) >= SHORTEST_COMPOUND_PART else ("_", "-")
     return any(wordnet.base_forms(joint.join(words), part) for joint in joints for part in parts)
 
 
@@ -173,7 +192,7 @@ def changes_meaning(pair: tuple[str, str], word: str) -> bool:
     meanings = senses(" ".join(pair), COMMON_SENSES)
     if not meanings:
         return False
-    if set(senses(word, COMMON_SENSES)) & {*meanings, *_above(meanings, KIND_DEPTH)}:
+    if set(senses(word, COMMON_SENSES)) & {*meanings, *_hypernyms(meanings, KIND_DEPTH)}:
         return False
     described = sanitise(" ".join(meaning.definition for meaning in meanings)).split()
     return not {form for one in described for form in lemmas(one)} & set(lemmas(word))
@@ -193,7 +212,10 @@ def _followers(word: str) -> list[str]:
 
 @_remember
 def _uses(word: str) -> dict[str, float]:
-    return {part: sum(entry.uses + UNTAGGED for entry in _entries(word, part)) for part in "nvar"}
+    """By part of speech, in WordNet's tagged texts."""
+    return {
+        part: sum(entry.uses + PSEUDO_COUNT for entry in _entries(word, part)) for part in "nvar"
+    }
 
 
 @_remember
@@ -215,7 +237,7 @@ def _likeliest(word: str) -> frozenset[Synset]:
 
 @_remember
 def _family(word: str) -> frozenset[Synset]:
-    """Its usual senses, and those of the words that share their root, two steps away at most."""
+    """Its usual senses, and those of the words that are derived from them."""
     found = set(_usual(word))
     if any(one.field == "noun.person" for one in _likeliest(word)):
         return frozenset(found)  # whoever mentions writing is no writer
@@ -224,12 +246,12 @@ def _family(word: str) -> frozenset[Synset]:
     adjective = word.removesuffix("e") + "y"  # WordNet leads from noisy to noise, but not back
     if any(spell(entry) in lemmas(word, "n") for entry in derived(adjective, 1, "a")):
         found |= _usual(adjective)
-    for _ in range(2):
-        rooted = [e for one in found for e in one.lemmas() if _shares_root(e, word)]
+    for _ in range(FAMILY_DEPTH):
+        rooted = [e for one in found for e in one.lemmas() if _shares_prefix(e, word)]
         akin = [other for entry in rooted for other in _derived(entry)]
         qualities = (e for one in found for a in one.related("attributes") for e in a.lemmas())
         akin += [entry for entry in qualities if share_stem(entry.name, word)]
-        found |= {entry.synset for entry in akin if _shares_root(entry, word)}
+        found |= {entry.synset for entry in akin if _shares_prefix(entry, word)}
     return frozenset(found)
 
 
@@ -243,15 +265,16 @@ def _opposite(word: str) -> frozenset[str]:
 
 @_remember
 def _similar(word: str) -> frozenset[Synset]:
-    return _with_shades({one for one in _family(word) if one.part in "as"}) - _contrary(word)
+    return _with_satellites({one for one in _family(word) if one.part in "as"}) - _contrary(word)
 
 
 @_remember
 def _contrary(word: str) -> frozenset[Synset]:
-    return _with_shades({one for other in _opposite(word) for one in senses(other, 1, "a")})
+    return _with_satellites({one for other in _opposite(word) for one in senses(other, 1, "a")})
 
 
-def _with_shades(heads: set[Synset]) -> frozenset[Synset]:
+def _with_satellites(heads: set[Synset]) -> frozenset[Synset]:
+    """WordNet sets adjectives around a head: "spotless" is a satellite of "clean"."""
     relations = ("similar_tos", "also_sees")
     return frozenset(heads).union(*(one.related(name) for one in heads for name in relations))
 
@@ -260,11 +283,11 @@ def _derived(entry: Lemma) -> list[Lemma]:
     return [*entry.related("derivationally_related_forms"), *entry.related("pertainyms")]
 
 
-def _shares_root(entry: Lemma, word: str) -> bool:
-    return entry.name[:SHARED_ROOT].lower() == word[:SHARED_ROOT]
+def _shares_prefix(entry: Lemma, word: str) -> bool:
+    return entry.name[:SHARED_PREFIX].lower() == word[:SHARED_PREFIX]
 
 
-def _above(meanings: Iterable[Synset], steps: int) -> set[Synset]:
+def _hypernyms(meanings: Iterable[Synset], steps: int) -> set[Synset]:
     found: set[Synset] = set()
     for _ in range(steps):
         meanings = broader(meanings)

@@ -32,7 +32,7 @@ def share_stem(word: str, other: str, language: Language | None = None) -> bool:
 
 @_remember
 def lemmas(phrase: str, parts: str = "nvar") -> tuple[str, ...]:
-    """A phrase's dictionary forms. There are none if WordNet doesn't know it."""
+    """A phrase's dictionary forms in these parts of speech. There are none if it is unknown."""
     found = (form for part in parts for form in wordnet.base_forms(_entry(phrase), part))
     return tuple(dict.fromkeys(form.replace("_", " ") for form in found))
 
@@ -92,6 +92,7 @@ def respell(word: str, known: Iterable[str]) -> tuple[str, float] | None:
 
 
 def spell(lemma: Lemma) -> str:
+    """An entry as a phrase: "hot dog" for `hot_dog`."""
     return sanitise(lemma.name)
 
 
