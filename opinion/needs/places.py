@@ -46,7 +46,9 @@ class Places:
             [label for wish in wishes if wish.wanted is sign for label in self.labels(wish.text)]
             for sign in (True, False)
         )
-        allowed = (self._inside(wanted) | (not wanted)) & ~self._inside(unwanted)
+        allowed = ~self._inside(unwanted)
+        if wanted:
+            allowed &= self._inside(wanted)
         if not allowed.any():
             raise InputError("No review is left outside {}.", unwanted)
         return self._stored.ranked.index[allowed]
@@ -58,8 +60,10 @@ class Places:
     def _columns(self) -> list[pd.Series]:
         stored = self._stored
         kept = [name for name in stored.kept_columns if name.lower() in {*PLACES} - {"country"}]
-        has_cities = "city" in stored.kept_columns or self._products["city"].any()
-        return [*map(stored.kept, kept), *([cities(self._products, stored)] if has_cities else [])]
+        columns = [stored.kept(name) for name in kept]
+        if "city" in stored.kept_columns or self._products["city"].any():
+            columns.append(cities(self._products, stored))
+        return columns
 
     @cached_property
     def _labels(self) -> list[str]:
@@ -72,13 +76,14 @@ class Places:
 
     @cached_property
     def _by_words(self) -> dict[str, list[str]]:
-        runs = ((run, label) for label in self._labels for run in {*_runs(label)})
-        return dict(map_reduce(runs, lambda pair: pair[0], lambda pair: pair[1]))
+        ngrams = ((ngram, label) for label in self._labels for ngram in {*_ngrams(label)})
+        return dict(map_reduce(ngrams, lambda pair: pair[0], lambda pair: pair[1]))
 
 
 def request_for(place: Wish) -> str:
     """Words that are read as this same place. Without its "in", Bath would be a bath."""
-    return " ".join((*place.cue, *["in"] * _is_common(place.text), place.text))
+    name = f"in {place.text}" if _is_common(place.text) else place.text
+    return " ".join((*place.cue, name))
 
 
 def cities(products: pd.DataFrame, stored: ReviewStore) -> pd.Series:
@@ -87,7 +92,7 @@ def cities(products: pd.DataFrame, stored: ReviewStore) -> pd.Series:
     return own.mask(own == "", products["city"].to_numpy()[stored.ranked["product"]])
 
 
-def _runs(label: str) -> Iterator[str]:
+def _ngrams(label: str) -> Iterator[str]:
     said = sanitise(label).split()
     for size in range(1, LONGEST_NAME + 1):
         yield from map(" ".join, sliding_window(said, size))

@@ -19,18 +19,19 @@ from opinion.requests.parser import Sign
 from opinion.requests.units import Names
 from opinion.text.tokens import contentless, split_words
 
-TOGETHER = 0.1  # of the rarer half's reviews, for "room with a view" to be one need
-ITSELF = 0.1  # of a word's uses are "this hotel", if it is the kind of product that is sought
-TOPIC = 0.0002  # of all words, from which "skip" is what the reviews discuss, and no cue
-SHORT = 3  # words; so short a part means what it says, even "near the city"
-LONGEST_TERM = 3
+JOINED_SHARE = 0.1  # of the rarer half's reviews must say "room with a view" for it to be one need
+PRODUCT_SHARE = 0.1  # of a word's uses are as in "this hotel", if it names the kind of product
+TOPIC_SHARE = 0.0002  # of all words, from which "skip" is what the reviews discuss, and no cue
+SHORT_WORDS = 3  # so short a part of a request is no sentence, and means what it says
+LONGEST_TERM = 3  # words of a dictionary's term: "bed and breakfast"
+LONGEST_LINK = 2  # stop words between the halves of one need: "with a"
 
 _HYPHENATED = re.compile(r"\b([^\W\d]+)-([^\W\d]+)\b")
 _NUMBER = re.compile(r"\b\d[\d.]*")
 
 
 class Kind(Enum):
-    """What a request's small words say of its phrase."""
+    """What a request's cues say of its phrase."""
 
     WANTED = auto()
     UNWANTED = auto()  # "no smoking"
@@ -79,7 +80,7 @@ class Request:
 class _Run:
     """Content words in a row, and the other words since the run before."""
 
-    lead: Words
+    before: Words
     phrase: Words
 
 
@@ -95,7 +96,8 @@ def read_into(request: Request, text: str, finder: PhraseFinder, places: Names) 
     """Add what a text in one language asks for."""
     language = finder.thesaurus.language
     wishes = parser.parse(text, language, lambda said: _is_topic(said, finder), places)
-    is_placed = any(wish.role is Role.PLACE for wish in wishes)
+    # Beside a place, "hotel" is only what is sought there, however it is set off.
+    has_place = any(wish.role is Role.PLACE for wish in wishes)
     for group in split_when(wishes, _are_apart):
         wish = group[0]
         if wish.role in (Role.STRUCK, Role.ADDED):
@@ -105,7 +107,7 @@ def read_into(request: Request, text: str, finder: PhraseFinder, places: Names) 
         elif wish.role is Role.PLACE:
             request.places.append(wish)
         else:
-            _read_group(request, group, finder, not is_placed and _has_source_alone(group, wishes))
+            _read_group(request, group, finder, not has_place and _has_source_alone(group, wishes))
     said = tuple(split_words(text, language))
     if not wishes and len(said) == 1 and said[0] not in contentless(language):
         # A cue by itself, such as "hate", is a topic.
@@ -113,10 +115,11 @@ def read_into(request: Request, text: str, finder: PhraseFinder, places: Names) 
 
 
 def _is_topic(said: Sequence[str], finder: PhraseFinder) -> bool:
+    """Whether these reviews discuss a word that would otherwise reject what follows it."""
     thesaurus = finder.thesaurus
     if len(said) > 1 or said[0] not in grammar_of(thesaurus.language).listed("dislikes_or_topics"):
         return False
-    return bool(thesaurus.uses.get(said[0], 0) > TOPIC * thesaurus.total_uses)
+    return bool(thesaurus.uses.get(said[0], 0) > TOPIC_SHARE * thesaurus.total_uses)
 
 
 def _are_apart(wish: parser.Wish, following: parser.Wish) -> bool:
@@ -137,114 +140,116 @@ def _has_source_alone(group: Sequence[parser.Wish], wishes: Sequence[parser.Wish
 def _read_group(
     request: Request, group: Sequence[parser.Wish], finder: PhraseFinder, is_alone: bool
 ) -> None:
-    """`is_alone` says that the group can go by the name that was typed for it."""
-    thesaurus, wish = finder.thesaurus, group[0]
-    language, source = thesaurus.language, wish.units[0].source
-    small, frame = contentless(language), grammar_of(language).listed("frame")
+    """`is_alone` says that the group is all that was typed between two commas."""
+    wish, language = group[0], finder.thesaurus.language
+    skipped = contentless(language)
+    frame = grammar_of(language).listed("frame")  # words around a wish: "hello", "ideally"
     spelled = _spelled(group, finder)
-    slips = {w: thesaurus.respelled(w) for w in spelled if w not in small and w not in frame}
-    request.respelled |= {word: meant for word, meant in slips.items() if meant != word}
-    typed, kind = _with_sign(tuple(slips.get(word, word) for word in spelled), wish, finder)
+    meant = {
+        w: finder.thesaurus.respelled(w) for w in spelled if w not in skipped and w not in frame
+    }
+    request.respelled |= {word: mended for word, mended in meant.items() if mended != word}
+    typed, kind = _with_sign(tuple(meant.get(word, word) for word in spelled), wish, finder)
 
-    runs = list(_runs(typed, finder))
-    is_short = is_alone and len(split_words(source, language)) <= SHORT
-    trimmed = _trimmed(runs, finder)
-    trimmed = [run for run in trimmed if not frame.issuperset(run.phrase)]
-    needs = list(_needs(_together(trimmed or runs * is_short, finder), wish, kind, finder))
+    source = wish.units[0].source
+    all_runs = list(_runs(typed, finder))
+    runs = [run for run in _trimmed(all_runs, finder) if not frame.issuperset(run.phrase)]
+    if not runs and is_alone and len(split_words(source, language)) <= SHORT_WORDS:
+        runs = all_runs  # "near the city" asks for something, though each word would be trimmed
+    needs = list(_needs(_together(runs, finder), wish, kind, finder))
+    request.needs += _as_asked(needs, source, is_alone, language)
 
-    links = words(language.connectives, language.contrast, language.alternatives)
-    whole = split_words(source, language)
-    is_long = max(map(len, split_at(whole, links.__contains__))) > SHORT
-    # "My mother uses a wheelchair" asks for no more than "wheelchair" does.
-    is_sentence = is_long and not (is_alone and [len(need.phrase) for need in needs] == [1])
-    needs = [replace(need, in_passing=is_sentence, language=language.name) for need in needs]
-    if is_alone and len(needs) == 1 and len(whole) < len(needs[0].phrase) + SHORT:
-        needs = [replace(needs[0], name=source)] if whole[0] not in links else needs
-    request.needs += needs
-    used = {word for need in needs for word in need.phrase} | small | words(language.verdicts)
+    used = {word for need in needs for word in need.phrase} | skipped | words(language.verdicts)
     request.left_out += [word for word in typed if word not in used]
     request.left_out += _NUMBER.findall(" ".join(word for one in group for word in one.words))
 
 
+def _as_asked(needs: list[Need], source: str, is_alone: bool, language: Language) -> list[Need]:
+    """Marked if they are from a sentence. A need that was typed by itself keeps that name."""
+    said = split_words(source, language)
+    links = words(language.connectives, language.contrast, language.alternatives)
+    is_sentence = max(map(len, split_at(said, links.__contains__))) > SHORT_WORDS
+    if is_alone and len(needs) == 1:
+        (need,) = needs
+        if len(need.phrase) == 1:
+            is_sentence = False  # "my mother uses a wheelchair" asks for just "wheelchair"
+        if len(said) - len(need.phrase) < SHORT_WORDS and said[0] not in links:
+            needs = [replace(need, name=source)]
+    return [replace(need, in_passing=is_sentence, language=language.name) for need in needs]
+
+
 def _spelled(group: Sequence[parser.Wish], finder: PhraseFinder) -> Words:
     """The group's words as reviews are read, so with all numbers alike."""
-    language, first, *others = finder.thesaurus.language, *group
-    said = " ".join([*first.words, *(w for one in others for w in (one.joiner, *one.words))])
+    language = finder.thesaurus.language
+    first, *others = group
+    text = " ".join([*first.words, *(w for one in others for w in (one.joiner, *one.words))])
     for pair in _HYPHENATED.finditer(first.units[0].source):
-        said = said.replace(" ".join(pair.groups()).lower(), _closed_up(pair, finder))
-    return tuple(
-        word
-        for piece in said.split()
-        for word in (
-            [piece]
-            if piece.isalpha() and language.spelling.can_spell(piece)
-            else split_words(piece, language)
-        )
-    )
+        text = _closed_up(text, pair[1].lower(), pair[2].lower(), finder)
+    spelled: list[str] = []
+    for piece in text.split():
+        is_word = piece.isalpha() and language.spelling.can_spell(piece)
+        spelled += [piece] if is_word else split_words(piece, language)
+    return tuple(spelled)
+
+
+def _closed_up(text: str, first: str, second: str, finder: PhraseFinder) -> str:
+    """With "wifi" for "wi fi", since that finds both spellings, also within a longer phrase."""
+    word = first + second
+    is_noun = finder.thesaurus.forms(word) and finder.is_term((word,), "n")
+    return text.replace(f"{first} {second}", word) if is_noun else text
 
 
 def _with_sign(typed: Words, wish: parser.Wish, finder: PhraseFinder) -> tuple[Words, Kind]:
     """The words to look for, and which of their uses count against a product."""
-    language, roles = finder.thesaurus.language, grammar_of(finder.thesaurus.language).roles
-    cues = [roles.get((word,)) for word in wish.cue]
     if wish.wanted:
         return typed, Kind.WANTED
+    language = finder.thesaurus.language
     if wish.fault:
-        named = [word for word in wish.fault if language.prior.get(word, 0) < 0]
-        named = [word for word in named if word not in words(language.verdicts)]
         # "The staff are rude" is "rude staff", if reviewers say so too.
-        phrase = (*named, *_content(typed, language))
-        return (
-            (phrase, Kind.WANTED) if named and len(finder.find(phrase)) else (typed, Kind.FAULTED)
-        )
+        faults = [word for word in wish.fault if language.prior.get(word, 0) < 0]
+        faults = [word for word in faults if word not in words(language.verdicts)]
+        phrase = (*faults, *(word for word in typed if word not in language.stop_words))
+        if faults and len(finder.find(phrase)):
+            return phrase, Kind.WANTED
+        return typed, Kind.FAULTED
+    cues = [grammar_of(language).roles.get((word,)) for word in wish.cue]
     is_suffix = cues == [Role.SUFFIX] and wish.cue[0] not in language.stop_words
     if is_suffix and len(finder.as_written((*typed, *wish.cue))):  # reviewers say "gluten free" too
         return (*typed, *wish.cue), Kind.WANTED
     # "Won't start" reports a failure, but "don't have a pool" and "won't feel basic" don't.
-    is_deed = wish.units[0].role is (Role.THING if wish.text else Role.FRAME)
-    fails = cues == [Role.AUXILIARY, Role.DENIAL] and is_deed
+    opens_with_verb = wish.units[0].role is (Role.THING if wish.text else Role.FRAME)
+    fails = cues == [Role.AUXILIARY, Role.DENIAL] and opens_with_verb
     return typed, Kind.FAILING if fails else Kind.UNWANTED
 
 
-def _content(typed: Words, language: Language) -> Words:
-    return tuple(word for word in typed if word not in language.stop_words)
-
-
-def _closed_up(pair: re.Match[str], finder: PhraseFinder) -> str:
-    """Of "wi-fi" and "wifi", the second finds both, also within a longer phrase."""
-    word = "".join(pair.groups()).lower()
-    return (
-        word
-        if finder.thesaurus.forms(word) and finder.is_term((word,), "n")
-        else " ".join(pair.groups()).lower()
-    )
-
-
 def _runs(typed: Words, finder: PhraseFinder) -> Iterator[_Run]:
+    before: Words = ()
+    marked = zip(typed, _are_content(typed, finder), strict=True)
+    for is_content, run in groupby(marked, itemgetter(1)):
+        phrase = tuple(word for word, _ in run)
+        if is_content:
+            yield _Run(before, phrase)
+        before = phrase
+
+
+def _are_content(typed: Words, finder: PhraseFinder) -> list[bool]:
+    """For each word, whether it has content. A term keeps its stop words: "check in"."""
     language = finder.thesaurus.language
-    small = contentless(language)
-    content = [word not in small for word in typed]
-    barred = words(language.negators, language.articles, language.indefinites, language.asking)
-    if len(typed) > SHORT:  # "cities known for music", but "steering feel"
-        content = [
-            is_content and word not in words(language.asking)
-            for is_content, word in zip(content, typed, strict=True)
-        ]
-    # A term keeps its small words: "check in", "parking lot".
+    stop_words = contentless(language)
+    # "Cities known for music" asks with "known", but "feel" is part of "steering feel".
+    asking = words(language.asking) if len(typed) > SHORT_WORDS else frozenset()
+    content = [word not in stop_words and word not in asking for word in typed]
+    opens_no_term = words(
+        language.negators, language.articles, language.indefinites, language.asking
+    )
     for size in range(2, LONGEST_TERM + 1):
         for at in range(len(typed) - size + 1):
             term = typed[at : at + size]
-            if set(term) - small and term[0] not in barred and finder.is_term(term):
+            if set(term) - stop_words and term[0] not in opens_no_term and finder.is_term(term):
                 content[at : at + size] = [True] * size
-    ends_in_verb = content[-2:] == [True, False] and finder.is_term(typed[-2:], parts="v")
-    if ends_in_verb:  # "log in"
+    if content[-2:] == [True, False] and finder.is_term(typed[-2:], parts="v"):  # "log in"
         content[-1] = True
-    lead: Words = ()
-    for is_content, run in groupby(zip(typed, content, strict=True), itemgetter(1)):
-        phrase = tuple(word for word, _ in run)
-        if is_content:
-            yield _Run(lead, phrase)
-        lead = phrase
+    return content
 
 
 def _trimmed(runs: list[_Run], finder: PhraseFinder) -> list[_Run]:
@@ -252,63 +257,71 @@ def _trimmed(runs: list[_Run], finder: PhraseFinder) -> list[_Run]:
     language = finder.thesaurus.language
     opening = words(language.asking, language.verdicts)
     verdicts = words(language.verdicts)
-    kept, lead = [], Words()
+    kept = []
+    before: Words = ()
     for run in runs:
-        lead, phrase = lead + run.lead, run.phrase
+        before, phrase = before + run.before, run.phrase
         while phrase and not (len(phrase) > 1 and finder.is_term(phrase)):
             if phrase[0] in opening:
-                lead, phrase = (*lead, phrase[0]), phrase[1:]
+                before, phrase = (*before, phrase[0]), phrase[1:]
             elif judging := [word for word in phrase if word in verdicts]:  # "clean nice room"
-                lead, phrase = (*lead, *judging), tuple(w for w in phrase if w not in verdicts)
+                before, phrase = (*before, *judging), tuple(w for w in phrase if w not in verdicts)
             elif phrase[-1] in words(language.sought) or _ends_in_the_product(phrase, finder):
                 phrase = phrase[:-1]
             else:
                 break
         if set(phrase) - language.stop_words:
-            kept.append(_Run(lead, phrase))
-            lead = ()
+            kept.append(_Run(before, phrase))
+            before = ()
     return kept
 
 
 def _ends_in_the_product(phrase: Words, finder: PhraseFinder) -> bool:
     """A "quiet hotel" is a wish for quiet, but "small" needs its noun."""
-    if words(finder.thesaurus.language.doubtful) & {*phrase[-2:-1]}:
+    thesaurus, language = finder.thesaurus, finder.thesaurus.language
+    if len(phrase) > 1 and phrase[-2] in words(language.doubtful):
         return False
-    thesaurus = finder.thesaurus
     usual = max(thesaurus.forms(phrase[-1]), key=thesaurus.uses.get, default=None)
-    return (
-        usual is not None and finder.share_after(usual, thesaurus.language.demonstratives) > ITSELF
-    )
+    return usual is not None and finder.share_after(usual, language.demonstratives) > PRODUCT_SHARE
 
 
 def _together(runs: list[_Run], finder: PhraseFinder) -> list[_Run]:
-    """Two runs are one need if the reviewers put them together."""
-    language = finder.thesaurus.language
-    determiners = words(language.articles, language.indefinites) - words(language.belonging)
+    """The runs, with those that are one need joined."""
+    stop_words = finder.thesaurus.language.stop_words
     joined: list[_Run] = []
     for run in runs:
-        link = tuple(word for word in run.lead if word in language.stop_words)
-        # "Fish and chips" is one dish, but only in those words. "Clean and quiet" is two wishes.
-        listed = bool(words(language.connectives, language.alternatives) & {*link})
-        apart = listed and finder.describes(run.phrase[0])
-        if joined and 0 < len(link) < LONGEST_TERM and not apart and link[0] not in determiners:
-            last = joined[-1].phrase
-            phrase = last + link + run.phrase
-            uses = finder.as_written(phrase) if listed else finder.find(phrase)
-            rarer = min(finder.find(half)["row"].nunique() for half in (last, run.phrase))
-            belongs = link[0] in words(language.belonging)
-            if belongs or uses["row"].nunique() > TOGETHER * rarer:
-                joined[-1] = _Run(joined[-1].lead, phrase)
-                continue
-        joined.append(run)
+        link = tuple(word for word in run.before if word in stop_words)
+        if joined and _are_one_need(joined[-1].phrase, link, run.phrase, finder):
+            joined[-1] = _Run(joined[-1].before, joined[-1].phrase + link + run.phrase)
+        else:
+            joined.append(run)
     return joined
+
+
+def _are_one_need(first: Words, link: Words, second: Words, finder: PhraseFinder) -> bool:
+    """They are if "of" links them, or if the reviewers put them together."""
+    language = finder.thesaurus.language
+    if not 0 < len(link) <= LONGEST_LINK:
+        return False
+    # "Fish and chips" is one dish, but only in those words. "Clean and quiet" is two wishes.
+    is_list = not words(language.connectives, language.alternatives).isdisjoint(link)
+    if is_list and finder.describes(second[0]):
+        return False
+    if link[0] in words(language.belonging):
+        return True
+    if link[0] in words(language.articles, language.indefinites):
+        return False
+    phrase = first + link + second
+    uses = finder.as_written(phrase) if is_list else finder.find(phrase)
+    rarer = min(finder.find(half)["row"].nunique() for half in (first, second))
+    return bool(uses["row"].nunique() > JOINED_SHARE * rarer)
 
 
 def _needs(runs: list[_Run], wish: parser.Wish, kind: Kind, finder: PhraseFinder) -> Iterator[Need]:
     language = finder.thesaurus.language
     for run in runs:
-        praise = [word for word in run.lead[-1:] if word in words(language.verdicts)]
-        excess = tuple(word for word in run.lead[-1:] if word in words(language.excess))
+        praise = [word for word in run.before[-1:] if word in words(language.verdicts)]
+        excess = tuple(word for word in run.before[-1:] if word in words(language.excess))
         if kind is not Kind.WANTED and finder.thesaurus.lexicon.side(run.phrase[0]) < 0:
             excess = ()  # "not too noisy" is no wish for some noise
         first, *others = _phrases(run.phrase, finder)
@@ -332,9 +345,10 @@ def _named(phrase: Words, wish: parser.Wish, kind: Kind, language: Language) -> 
 
 def _phrases(run: Words, finder: PhraseFinder) -> list[Words]:
     """A run that nobody uses whole may be several needs: "quiet spacious rooms"."""
-    if len(run) == 1 or not all(map(finder.describes, run[:2])) or len(finder.find(run)):
+    opens_with_two_qualities = len(run) > 1 and all(map(finder.describes, run[:2]))
+    if not opens_with_two_qualities or finder.is_term(run[:2]) or len(finder.find(run)):
         return [run]
-    return [run] if finder.is_term(run[:2]) else [run[:1], *_phrases(run[1:], finder)]
+    return [run[:1], *_phrases(run[1:], finder)]
 
 
 def edited(need: Need, edits: Sequence[Edit], finder: PhraseFinder) -> Need:
