@@ -1,4 +1,12 @@
-"""What is known of a language before any review is read: seeds, negators and small words."""
+"""What is known of a language before any review is read: seeds, negators and stop words.
+
+A language is one TOML file, whose keys are the fields of `Language`. To bundle another, write
+`languages/CODE.toml` and add its code, as the language library gives it, to `BUNDLED`. Four lists
+are required, and a bundled file also has an `[exports]` table. `en.toml` is the fullest example.
+
+In a list, "_" joins the words of a phrase, "|" parts the choices for one word, and "#" is any
+number: "works|worked_well".
+"""
 
 import os
 import re
@@ -15,21 +23,23 @@ from corpora.errors import InputError
 from corpora.spelling import Spelling
 
 FOLDER = Path(__file__).parent / "languages"
-BUNDLED: tuple[str, ...] = ("en", "fr", "es", "de", "pt", "it", "nl", "pl")
-BUNDLED += ("sv", "ru", "tr", "id", "vi", "ar", "zh", "ja")
+BUNDLED = tuple("en fr es de pt it nl pl sv ru tr id vi ar zh ja".split())  # noqa: SIM905
 DEFAULT_CODE = BUNDLED[0]  # for texts that show no language
 JOINER = "_"  # between the words of a phrase
 EXACT = "="  # before a word whose stem is another's too: "=preciosas" leaves "precio" alone
 # The prior of each list's words. A seed's is ±1.
 GRADES = {"praises": 0.65, "merits": 0.4, "complaints": -0.65, "faults": -0.4, "misgivings": -0.2}
-HIGH_RATING, LOW_RATING = "★★★★★", "★☆☆☆☆"  # the tokens for "9/10" and "0/10"
+VADER_SCALE = 4  # it rates from -4 to 4
+VADER_SHORTEST = 3  # letters; its shorter entries are mostly emoticons
+HIGH_RATING = "★★★★★"  # the token for "9/10"
+LOW_RATING = "★☆☆☆☆"  # and for "0/10"
 PRAISING_EMOJI = (
     "😀😃😄😁😊🙂☺😍🥰😘🤩😋🤤😎🥳😻👍👌👏🙌💯❤♥💕💖💗💙💚💛💜🧡"
     "💓💞💘💝❣♡🤍🤎🫶😇🤗😌😚😙😺😸🌟✨🎉🎊🏆🥇✅💪🔝🌹💐🔥"
 )
 COMPLAINING_EMOJI = "🙁☹😞😔😟😕😣😖😫😩😢😠😡🤬😤😒🙄😑🤢🤮👎💩💔🤦😾😿👿🖕😓😥😰😨🥴😐🤥❌🚫⛔🗑🚮"
 _STOP_WORD_LISTS = ("common", "negators", "trailing_negators", "contrast", "connectives", "modals")
-_UNINFLECTED = (
+_UNINFLECTED_LISTS = (  # their words are never stemmed
     *_STOP_WORD_LISTS,
     "intensifiers",
     "softeners",
@@ -37,8 +47,8 @@ _UNINFLECTED = (
     "unmet",
     "comparatives",
 )
-_NO_LISTS = ("name", "lexicon", "code", "relatives")
-_NO_FIELDS = ("exports", "requests")
+_OTHER_TEXT_FIELDS = ("name", "lexicon", "code", "relatives")  # the text fields that list no words
+_UNSTORED_TABLES = ("exports", "requests")  # a file's tables that no model stores
 SYMBOLS = dict.fromkeys([*PRAISING_EMOJI, HIGH_RATING], 1.0)
 SYMBOLS |= dict.fromkeys([*COMPLAINING_EMOJI, LOW_RATING], -1.0)
 
@@ -60,82 +70,122 @@ class Resources:
 
 @dataclass(frozen=True)
 class Language:
-    """Each word list is one string of words, separated by white space."""
+    """Each word list is one string of words, separated by white space. The examples are English.
 
-    name: str
-    positive: str
-    negative: str
-    negators: str
-    contrast: str
-    trailing_negators: str = ""
-    negating_suffixes: str = ""
-    praises: str = ""
-    merits: str = ""
-    complaints: str = ""
-    faults: str = ""
-    misgivings: str = ""
-    neutral: str = ""
-    essentials: str = ""
-    soft_negators: str = ""
-    unmet: str = ""
-    remedies: str = ""
-    needing: str = ""
-    searching: str = ""
-    doing: str = ""
-    faultless: str = ""
-    asides: str = ""
-    transparent: str = ""
-    coordinators: str = ""
-    unfinished: str = ""
-    emphatic: str = ""
-    such: str = ""
-    quantifiers: str = ""
-    before_nouns: str = ""
-    intensifiers: str = ""
-    softeners: str = ""
-    connectives: str = ""
-    modals: str = ""
-    comparatives: str = ""
-    articles: str = ""
-    demonstratives: str = ""
-    copulas: str = ""
-    filler: str = ""
-    common: str = ""
-    lacking: str = ""
-    having: str = ""
-    indefinites: str = ""
-    alternatives: str = ""
-    wishing: str = ""
-    supposing: str = ""
-    before_verbs: str = ""
-    trying: str = ""
-    scant: str = ""
-    nuisances: str = ""
-    doubtful: str = ""
-    verdicts: str = ""
-    asking: str = ""
-    avoiding: str = ""
-    auxiliaries: str = ""
-    indifferent: str = ""
-    belonging: str = ""
-    excess: str = ""
-    sought: str = ""
-    chatter: str = ""
-    plain_verdicts: str = ""
-    troubles: str = ""
-    degree: str = ""
-    failing: str = ""
-    joining: str = ""
-    endings: str = ""
+    Models store these fields by name. Their order matters too: of a stem's listed forms, the first
+    stands for the others.
+    """
+
+    name: str  # in English
+
+    # Required.
+    positive: str  # seeds of praise: "excellent"
+    negative: str  # seeds of complaint: "terrible"
+    negators: str  # "not", "never"
+    contrast: str  # what follows overrules what precedes: "but"
+
+    # Negation that comes after its word.
+    trailing_negators: str = ""  # as in Turkish and Japanese
+    negating_suffixes: str = ""  # endings that are read as the first trailing negator
+
+    # Prior polarity. `GRADES` has the values.
+    praises: str = ""  # "spotless"
+    merits: str = ""  # mild praise: "spacious"
+    complaints: str = ""  # "filthy"
+    faults: str = ""  # mild complaints, whose absence is praise: "glitch"
+    misgivings: str = ""  # the faintest: "supposed to"
+    neutral: str = ""  # neither judge nor negate, whatever `lexicon` says: "like", "not only"
+    essentials: str = ""  # complaints only when negated: "work", "buy"
+
+    # Negation of verdicts alone.
+    soft_negators: str = ""  # "far from" perfect, but not "far from" the beach
+    unmet: str = ""  # praise after these was not earned: "could have been"
+
+    # "I can't think of anything to improve" is praise.
+    remedies: str = ""  # "improve"
+    needing: str = ""  # "to", "needs"
+    searching: str = ""  # what may stand around those: "think", "anything"
+    doing: str = ""  # the "do" of "do better"
+    faultless: str = ""  # the one word that the whole is read as
+
+    # How far a negation reaches.
+    asides: str = ""  # never negated: "unfortunately"
+    transparent: str = ""  # it passes over these: "don't think it is good"
+    coordinators: str = ""  # it takes in both sides: "not clean and tidy"
+    unfinished: str = ""  # a line break after one ends no sentence: "the", "very"
+
+    # Negation as emphasis, with `modals` and `comparatives` below.
+    emphatic: str = ""  # the "never" of "never been so happy"
+    such: str = ""  # and its "so"
+    quantifiers: str = ""  # compare nothing before a thing: "could not get enough sleep"
+    before_nouns: str = ""  # make a noun of a comparative: "this cleaner"
+
+    # Degree.
+    intensifiers: str = ""  # "extremely"
+    softeners: str = ""  # "slightly"
+
+    # Grammar.
+    connectives: str = ""  # open a clause, and so end a negation: "and", "because"
+    modals: str = ""  # the "could" of "could not be happier"
+    comparatives: str = ""  # and its "happier"; "*ier" matches an ending
+    articles: str = ""  # things follow these: "the"
+    demonstratives: str = ""  # the product itself follows these: "this"
+    copulas: str = ""  # "is", "feels"
+    filler: str = ""  # nouns that name no topic: "problem", "time"
+    common: str = ""  # all other stop words; without them, foreign reviews go unnoticed
+
+    # A thing that is absent.
+    lacking: str = ""  # "no", "without"; the first names an unwanted need
+    having: str = ""  # the "have" of "does not have a pool"
+    indefinites: str = ""  # and its "a"
+    alternatives: str = ""  # an absence runs on through these: "or"
+    wishing: str = ""  # the "wish" of "I wish it had a pool"
+
+    # Which side a mention takes, if any.
+    supposing: str = ""  # what follows may not have happened: "if"
+    before_verbs: str = ""  # "park" is a verb after these: "to"
+    trying: str = ""  # the "use" of "we did not use the pool"
+    scant: str = ""  # the "little" of "little noise"
+    nuisances: str = ""  # things whose absence is praise: "noise"
+    doubtful: str = ""  # faults only in some things: "small"
+
+    # Reading a request. A bundled `[requests]` table adds to these.
+    verdicts: str = ""  # judge without saying what for: "good"
+    asking: str = ""  # "looking", "recommend"
+    avoiding: str = ""  # "avoid"
+    auxiliaries: str = ""  # negated, they report a failure: "won't start"
+    indifferent: str = ""  # the "mind" of "I don't mind"
+    belonging: str = ""  # joins two words into one need: "ease of use"
+    excess: str = ""  # makes a fault of a quality: "too"
+    sought: str = ""  # name what is sought, and no need: "place"
+
+    # Finding themes.
+    chatter: str = ""  # name no topic: "love", "husband"; by default, the seeds
+
+    # No rule reads these by name. Their words count as `listed`, and so keep their forms.
+    plain_verdicts: str = ""  # "poor"
+    troubles: str = ""  # "problem"
+    degree: str = ""  # "quite"
+    failing: str = ""  # "broken"
+    joining: str = ""  # "of", "with"
+    endings: str = ""  # Japanese inflections
+
+    # Word breaks, for a script without spaces.
     compounds: str = ""  # words that ICU would break up; training adds those that it finds
-    narrators: str = ""
-    being: str = ""
-    lexicon: str = ""
+
+    # What writers say of themselves is no verdict: "we were tired".
+    narrators: str = ""  # "I", "we"
+    being: str = ""  # "am", "were"
+
+    # These are no word lists.
+    lexicon: str = ""  # "vader", or none
     code: str = ""  # the language library's, for a bundled language
     relatives: str = ""  # other codes that the library may give it
     spelling: Spelling = Spelling()
     resources: Resources = Resources()
-    contractions: dict[str, str] = field(default_factory=dict)
+    contractions: dict[str, str] = field(default_factory=dict)  # "dont" is "do not"
+
+    # A file leaves these out. `prepared` and the migrations set them.
     prior: dict[str, float] = field(default_factory=dict)  # polarities known in advance, up to ±1
     verbatim: bool = False  # as format 1 read: no text is mended, and an emphatic "not" counts
     skips_masks: bool = True  # formats 1 and 2 read "XXXX" as a word, and stored places by it
@@ -150,7 +200,11 @@ class Language:
     @cached_property
     def lists(self) -> dict[str, str]:
         """The word lists by name."""
-        own = (one.name for one in fields(self) if one.type is str and one.name not in _NO_LISTS)
+        own = (
+            one.name
+            for one in fields(self)
+            if one.type is str and one.name not in _OTHER_TEXT_FIELDS
+        )
         return {name: getattr(self, name) for name in own}
 
     @cached_property
@@ -211,7 +265,7 @@ def bundled(code: str) -> Language:
 @cache
 def as_written(code: str) -> Language:
     """A bundled language's lists as its file has them, which is far quicker than `bundled`."""
-    return replace(_language(_bundled_file(code)), code=code)
+    return replace(_from_toml(_bundled_file(code)), code=code)
 
 
 @cache
@@ -246,16 +300,13 @@ def prepared(language: Language, symbols: Mapping[str, float] = SYMBOLS) -> Lang
     lists = {name: _folded(text, spelling) for name, text in language.lists.items()}
     exact = re.findall(rf"{EXACT}([^\s|{JOINER}]+)", " ".join(lists.values()))
     lists = {name: text.replace(EXACT, "") for name, text in lists.items()}
-    in_lists: dict[str, set[str]] = {}
-    for name, text in lists.items():
-        for entry in _entries(text) if name != "negating_suffixes" else ():
-            for word in entry.split(JOINER):
-                in_lists.setdefault(word, set()).update([name] * (word == entry))
-    fixed = frozenset(word for word, own in in_lists.items() if not own.isdisjoint(_UNINFLECTED))
-    fixed = fixed.union(exact)
+    in_lists = _lists_by_word(lists)
+    uninflected = (word for word, own in in_lists.items() if not own.isdisjoint(_UNINFLECTED_LISTS))
     # The first form stands for its stem, so a word that is only part of a phrase comes last.
     in_order = sorted(in_lists, key=lambda word: not in_lists[word])
-    spelling = spelling.with_listed(fixed, {word: frozenset(in_lists[word]) for word in in_order})
+    spelling = spelling.with_listed(
+        frozenset([*uninflected, *exact]), {word: frozenset(in_lists[word]) for word in in_order}
+    )
 
     def usual(entry: str) -> str:
         return JOINER.join(spelling.forms.get(word, word) for word in entry.split(JOINER))
@@ -264,6 +315,20 @@ def prepared(language: Language, symbols: Mapping[str, float] = SYMBOLS) -> Lang
         lists = {name: " ".join(map(usual, _entries(text))) for name, text in lists.items()}
     changes: dict[str, Any] = lists | {"spelling": spelling}
     return _with_prior(replace(language, **changes), symbols)
+
+
+def _lists_by_word(lists: Mapping[str, str]) -> dict[str, set[str]]:
+    """The names of the lists that have each word as an entry. A phrase's words may have none."""
+    found: dict[str, set[str]] = {}
+    for name, text in lists.items():
+        if name == "negating_suffixes":  # which are no words
+            continue
+        for entry in _entries(text):
+            for word in entry.split(JOINER):
+                found.setdefault(word, set())
+            if JOINER not in entry:
+                found[entry].add(name)
+    return found
 
 
 def _folded(text: str, spelling: Spelling) -> str:
@@ -283,20 +348,21 @@ def _with_prior(language: Language, symbols: Mapping[str, float]) -> Language:
     return replace(language, prior=content | dict(symbols) | language.seeds)
 
 
-def _known(entries: dict[str, Any], kind: type) -> dict[str, Any]:
+def _with_known_keys(entries: dict[str, Any], kind: type) -> dict[str, Any]:
     if strange := sorted(entries.keys() - {one.name for one in fields(kind)}):
         raise ValueError(f"it has an unknown key, {strange[0]}")
     return entries
 
 
-def _language(written: Mapping[str, Any]) -> Language:
-    entries = {key: value for key, value in written.items() if key not in _NO_FIELDS}
+def _from_toml(written: Mapping[str, Any]) -> Language:
+    entries = {key: value for key, value in written.items() if key not in _UNSTORED_TABLES}
     contractions = dict(entries.pop("contractions", {}))
-    spelling = Spelling(**_known(entries.pop("spelling", {}), Spelling))
+    spelling = Spelling(**_with_known_keys(entries.pop("spelling", {}), Spelling))
     spelling.stem("word")  # a stemmer that Snowball lacks is refused here
-    resources = Resources(**_known(entries.pop("resources", {}), Resources))
+    resources = Resources(**_with_known_keys(entries.pop("resources", {}), Resources))
     lists: dict[str, Any] = {
-        k: v if isinstance(v, str) else " ".join(v) for k, v in _known(entries, Language).items()
+        k: v if isinstance(v, str) else " ".join(v)
+        for k, v in _with_known_keys(entries, Language).items()
     }
     spelled_out = {short: str(long) for short, long in contractions.items()}
     return Language(**lists, contractions=spelled_out, spelling=spelling, resources=resources)
@@ -313,7 +379,7 @@ def _resources(entries: Mapping[str, Any]) -> Resources:
 def _read(path: Path) -> Language:
     try:
         written = {"name": path.stem} | tomllib.loads(path.read_text("utf-8-sig"))
-        language = replace(_language(written), resources=_resources(written))
+        language = replace(_from_toml(written), resources=_resources(written))
     except (TypeError, ValueError, KeyError) as error:
         raise InputError(
             f"{path} is not a language file ({error}). "
@@ -328,9 +394,13 @@ def _read(path: Path) -> Language:
 
 @cache
 def lexicon_named(name: str) -> dict[str, float]:
+    """A published sentiment lexicon's polarities, from -1 to 1."""
     if name != "vader":
         return {}
     lines = (files("vaderSentiment") / "vader_lexicon.txt").read_text("utf-8").splitlines()
     rated = (line.split("\t")[:2] for line in lines)
-    # VADER rates from -4 to 4; its entries of under three letters are mostly emoticons.
-    return {w: float(v) / 4 for w, v in rated if w.isalpha() and w.islower() and len(w) > 2}
+    return {
+        word: float(rating) / VADER_SCALE
+        for word, rating in rated
+        if word.isalpha() and word.islower() and len(word) >= VADER_SHORTEST
+    }

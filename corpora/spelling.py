@@ -15,7 +15,7 @@ Folding = Literal[
     "exact",  # they make another word
 ]
 SHORTEST_ROOT = 3  # letters that a prefix or a suffix must leave
-CUT = 5  # letters, which tell most words apart
+TRUNCATED = 5  # letters kept in place of too short a stem; so many tell most words apart
 UNAMBIGUOUS = 5  # letters, from which a word is known without accents even where they matter
 _PARTS = re.compile(r"\S{1,200}|\s+")
 _NOT_LATIN = re.compile(r"[^\W\x00-\u036f\u1e00-\u1eff\uff21-\uff5a]")
@@ -26,14 +26,16 @@ class Spelling:
     """All forms of a word become one of them, so that whatever is shown is a real word."""
 
     folding: Folding = "exact"
-    letters: dict[str, str] = field(default_factory=dict)  # each read as the one in its place
-    stemmer: str = ""  # one of Snowball's
-    shortest_stem: int = 1
+    letters: dict[str, str] = field(default_factory=dict)  # read as others: {"ё": "е"}
+    stemmer: str = ""  # the name of one of Snowball's; without it, each form is a word
+    shortest_stem: int = 1  # letters; a shorter stem is not trusted
     prefixes: str = ""  # these come off before the stemmer runs, the longest first
     suffixes: str = ""
-    unspaced: bool = False
-    capital_nouns: bool = False
-    forms: dict[str, str] = field(default_factory=dict)  # for the words that the language lists
+    unspaced: bool = False  # the script has no spaces between words
+    capital_nouns: bool = False  # a capital marks no name, as in German
+
+    # A file leaves these out. `with_listed` and `with_learned` set them.
+    forms: dict[str, str] = field(default_factory=dict)  # the one that stands for each listed word
     stems: dict[str, str] = field(default_factory=dict)  # the form that stands for each stem
 
     def __post_init__(self) -> None:
@@ -58,14 +60,14 @@ class Spelling:
         if not self.stemmer:
             return word
         prefixes = self.prefixes.split()
-        while prefix := next((one for one in prefixes if _comes_off(one, word)), ""):
+        while prefix := next((one for one in prefixes if _is_prefix(one, word)), ""):
             word = word.removeprefix(prefix)
         for suffix in self.suffixes.split():
             if word.endswith(suffix) and len(word) - len(suffix) >= SHORTEST_ROOT:
                 word = word.removesuffix(suffix)
                 break
         stem = snowball(self.stemmer).stemWord(word)
-        stem = stem if len(stem) >= self.shortest_stem else word[:CUT]
+        stem = stem if len(stem) >= self.shortest_stem else word[:TRUNCATED]
         return unidecode(stem) if self.folding == "loose" else stem
 
     def usual(self, word: str) -> str:
@@ -79,25 +81,28 @@ class Spelling:
         """
         if self.folding == "ascii" and not self.stemmer:
             return self
-        forms, stems = {word: word for word in sorted(fixed)}, dict[str, str]()
-        for word, lists in listed.items():
-            if word not in fixed:
-                first = stems.setdefault(self.stem(word), word)
-                forms[word] = first if not lists or lists == listed[first] else word
-        stems = {
-            base: stems[self.stem(w)] for w in listed if w not in fixed for base in self._bases(w)
-        } | stems
-        bare: dict[str, set[str]] = {}
-        for word in (word for word in forms if not _NOT_LATIN.search(word)):
-            bare.setdefault(unidecode(word), set()).add(forms[word])
-        # Typed without its accents, a listed word is still known, if only one is spelled so.
-        sure = self.folding == "loose"
-        typed = {
-            w: min(own)
-            for w, own in bare.items()
-            if len(own) == 1 and (sure or len(w) >= UNAMBIGUOUS)
+        forms = {word: word for word in sorted(fixed)}
+        stems: dict[str, str] = {}
+        inflected = [word for word in listed if word not in fixed]
+        for word in inflected:
+            first = stems.setdefault(self.stem(word), word)
+            forms[word] = first if not listed[word] or listed[word] == listed[first] else word
+        longer = {base: stems[self.stem(word)] for word in inflected for base in self._bases(word)}
+        stems = longer | stems if self.stemmer else {}
+        return replace(self, forms=self._without_accents(forms) | forms, stems=stems)
+
+    def _without_accents(self, forms: Mapping[str, str]) -> dict[str, str]:
+        """Typed without its accents, a listed word is still known, if only one is spelled so."""
+        meanings: dict[str, set[str]] = {}
+        for word, form in forms.items():
+            if not _NOT_LATIN.search(word):
+                meanings.setdefault(unidecode(word), set()).add(form)
+        shortest = 0 if self.folding == "loose" else UNAMBIGUOUS
+        return {
+            bare: min(own)
+            for bare, own in meanings.items()
+            if len(own) == 1 and len(bare) >= shortest
         }
-        return replace(self, forms=typed | forms, stems=stems if self.stemmer else {})
 
     def with_learned(self, uses: Mapping[str, int]) -> Self:
         """Each other stem that is used twice or more gets its commonest form."""
@@ -125,10 +130,13 @@ class Spelling:
         German "Probleme" becomes "problem", but "Problem" becomes "probl".
         """
         plain = unidecode(word) if self.folding == "loose" else word
-        return [base for base in (plain, plain[:-1]) if len(base) > max(len(self.stem(word)), CUT)]
+        return [
+            base for base in (plain, plain[:-1]) if len(base) > max(len(self.stem(word)), TRUNCATED)
+        ]
 
     @cached_property
     def _letters(self) -> dict[int, str]:
+        """A key of several letters is read letter by letter. One letter may become several."""
         return {
             ord(letter): read[at : at + 1]
             for written, read in self.letters.items()
@@ -136,7 +144,7 @@ class Spelling:
         } | {ord(written): read for written, read in self.letters.items() if len(written) == 1}
 
 
-def _comes_off(prefix: str, word: str) -> bool:
+def _is_prefix(prefix: str, word: str) -> bool:
     return word.startswith(prefix) and len(word) - len(prefix) >= SHORTEST_ROOT
 
 
