@@ -7,7 +7,7 @@ from opinion.arrays import Array
 from opinion.text.tokens import Tokens, contentless
 
 ABSENCE_REACH = 5  # words: "no gym or swimming pool"
-PERSONAL_REACH = 3
+PERSONAL_REACH = 3  # words after the verb: "we were all very tired"
 
 
 def find_absent(tokens: Tokens, language: Language) -> Array:
@@ -21,11 +21,11 @@ def find_absent(tokens: Tokens, language: Language) -> Array:
     wished = _from_marker(tokens.among(words(language.wishing)), tokens.clause)
     is_not = tokens.among(words(language.negators)) & _follows(copula, tokens)
     opens = (
-        tokens.among(words(language.lacking))
-        | (having & (tokens.negated | wished))
-        | ((is_not | (copula & wished)) & _precedes(indefinite, tokens))
+        tokens.among(words(language.lacking))  # "no pool"
+        | (having & (tokens.negated | wished))  # "does not have a pool"
+        | ((is_not | (copula & wished)) & _precedes(indefinite, tokens))  # "there is not a pool"
     )
-    # An absence runs on through "any" and "or", and ends at any other small word.
+    # An absence runs on through "any" and "or", and ends at any other stop word.
     listing = indefinite | tokens.among(words(language.alternatives))
     passes = (listing | ~tokens.among(contentless(language))) & ~opens
     passes &= ~tokens.among(words(language.comparatives))  # "no better pool"
@@ -50,8 +50,9 @@ def find_untried(tokens: Tokens, language: Language) -> Array:
 def find_personal(tokens: Tokens, language: Language) -> Array:
     """For each token, whether it is what the writer says that they are: "we were very tired"."""
     narrator = _follows(tokens.among(words(language.narrators)), tokens)
-    passes, personal = tokens.among(contentless(language)), np.zeros(len(narrator), bool)
     opens = narrator & tokens.among(words(language.being))
+    passes = tokens.among(contentless(language))
+    personal = np.zeros(len(opens), bool)
     for _ in range(PERSONAL_REACH):
         personal = _follows(opens | (personal & passes), tokens)
     return personal
@@ -60,8 +61,8 @@ def find_personal(tokens: Tokens, language: Language) -> Array:
 def find_names(tokens: Tokens, language: Language) -> Array:
     """For each token, whether its capital marks a name: it opens no sentence, and no headline."""
     content = ~tokens.among(contentless(language))
-    ordinary = np.bincount(tokens.sentence, content & ~tokens.capitalised) > 0
-    capital = tokens.capitalised & content & ordinary[tokens.sentence]
+    is_headline = np.bincount(tokens.sentence, content & ~tokens.capitalised) == 0
+    capital = tokens.capitalised & content & ~is_headline[tokens.sentence]
     opens = np.diff(tokens.sentence, prepend=-1) != 0
     return capital & (~opens | _precedes(capital, tokens))
 
@@ -76,6 +77,7 @@ def _in_clause_with(marked: Array, tokens: Tokens) -> Array:
 
 
 def _follows(marked: Array, tokens: Tokens) -> Array:
+    """The tokens just after a marked one, in its clause."""
     return np.roll(marked, 1) & (np.diff(tokens.clause, prepend=-1) == 0)
 
 

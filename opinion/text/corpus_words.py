@@ -9,7 +9,8 @@ from corpora.language import Language
 from opinion.text.pieces.word_breaks import UNSPACED
 from opinion.text.tokens import Tokeniser, Tokens
 
-COMPOUND_USES, COMPOUND_SHARE = 5, 0.4  # of a character's uses, beside one neighbour
+COMPOUND_USES = 5  # of a pair; a rarer one may have met by chance
+COMPOUND_SHARE = 0.4  # of a character's uses must be beside one neighbour, to be part of its word
 
 
 def with_words_of(texts: pd.Series, language: Language) -> Language:
@@ -26,9 +27,9 @@ def with_words_of(texts: pd.Series, language: Language) -> Language:
 def _compounds(tokens: Tokens, language: Language) -> list[str]:
     """ICU leaves a word that it doesn't know, such as a brand, in single characters."""
     spelled, uses = pd.Series(list(tokens.vocabulary)), np.bincount(tokens.word)
-    free = (spelled.str.fullmatch(f"[{UNSPACED}]+") & ~spelled.isin(language.listed)).to_numpy()
+    unlisted = (spelled.str.fullmatch(f"[{UNSPACED}]+") & ~spelled.isin(language.listed)).to_numpy()
     first, second = tokens.word[:-1], tokens.word[1:]
-    at = free[first] & free[second] & (np.diff(tokens.clause) == 0)
+    at = unlisted[first] & unlisted[second] & (np.diff(tokens.clause) == 0)
     pairs = pd.DataFrame({"first": first[at], "second": second[at]}).value_counts()
     return sorted(
         spelled[one] + spelled[other]

@@ -51,14 +51,14 @@ DEGREE = Kind.INTENSIFIERS | Kind.SOFTENERS
 
 
 def known_kinds(language: Language, tuning: Tuning) -> dict[str, int]:
-    prior, apart = (
-        language.prior,
-        words(language.negators, language.trailing_negators, language.asides),
-    )
+    """The bits of each word or phrase that has any."""
+    prior = language.prior
+    never_excused = words(language.negators, language.trailing_negators, language.asides)
+    complaints = [word for word in prior if prior[word] < tuning.excused_below]
     members = {
         Kind.STOP_WORD: [*language.stop_words, NUMBER],
         Kind.PRAISE: [word for word in prior if prior[word] > tuning.praise_above],
-        Kind.COMPLAINT: [w for w in prior if prior[w] < tuning.excused_below and w not in apart],
+        Kind.COMPLAINT: [word for word in complaints if word not in never_excused],
     }
     listed = (kind for kind in Kind if kind > Kind.PASSED)
     members |= {kind: list(words(getattr(language, str(kind.name).lower()))) for kind in listed}

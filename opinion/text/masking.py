@@ -8,7 +8,8 @@ import pandas as pd
 
 from opinion.text import private_numbers
 
-MASKED_ADDRESS, MASKED_NUMBER = "***@***.***", "***"
+MASKED_ADDRESS = "***@***.***"
+MASKED_NUMBER = "***"
 
 _AT = r"(?:@|＠|%40|&(?:amp;)*(?:#0*64|#[xX]0*40|commat);)"
 _DOT = r"(?:\.|&#0*46;)"
@@ -18,7 +19,8 @@ _ADDRESS = re.compile(
     rf"(?:[\w*-]{{1,63}}{_DOT}){{1,6}}(?:[^\W\d_]{{2,24}}|\*{{3}})"
 )
 _BRACKETED = r" ?[\[({]%s[\])}] ?"
-_WORDED_AT, _WORDED_DOT = _BRACKETED % "at", rf"(?:{_BRACKETED % 'dot'}| dot )"
+_WORDED_AT = _BRACKETED % "at"
+_WORDED_DOT = rf"(?:{_BRACKETED % 'dot'}| dot )"
 # "jo at example dot com" and "jo[at]example.com", but not "sold at example.com".
 _WORDED_ADDRESS = re.compile(
     rf"(?i)\b[\w.+-]{{1,64}}(?:{_WORDED_DOT}\w{{1,63}}){{0,3}}"
@@ -43,9 +45,9 @@ def _without_numbers(text: str) -> str:
     return text
 
 
-def _replaced(texts: pd.Series, sign: str, mask: Callable[[str], str]) -> pd.Series:
-    """Arrow finds the few texts with the `sign`, which Python then has to read."""
-    if not (some := texts.str.contains(sign).to_numpy()).any():
+def _replaced(texts: pd.Series, prefilter: str, mask: Callable[[str], str]) -> pd.Series:
+    """Arrow finds the few texts that match the `prefilter`, which Python then has to read."""
+    if not (some := texts.str.contains(prefilter).to_numpy()).any():
         return texts
     texts = texts.copy()
     texts[some] = [mask(text) for text in texts[some]]

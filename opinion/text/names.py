@@ -7,6 +7,8 @@ from unidecode import unidecode
 
 from corpora.errors import check_query
 
+SHORTEST_PLURAL = 4  # letters; "gas" and "bus" are no plurals
+
 _IDEOGRAPH = re.compile("([\u3400-\u9fff])")
 _PLURAL_OR_SINGULAR_ENDING = re.compile(r"(?<=...)(?:ies|ie|ys|y|es|e|(?<!s)s)$")
 
@@ -35,12 +37,20 @@ def word_list(given: str | Sequence[str]) -> tuple[str, ...]:
 
 
 def inflections(word: str) -> list[str]:
-    """A word, then the spellings that its plural or its singular may have."""
+    """A word, then the spellings that its plural or its singular may have by English rules.
+
+    Most are no words, so the caller keeps those that it knows. Other languages lose little by
+    that, since their stemmers have already made one word of such forms.
+    """
     spellings = [word, word + "s"]
-    if len(word) > 3 and not word.endswith("ss"):
+    if len(word) >= SHORTEST_PLURAL and not word.endswith("ss"):
         spellings.append(word.removesuffix("s"))
-    if word.endswith(("s", "x", "ch", "sh", "ses", "xes", "ches", "shes")):
-        spellings.append(word[:-2] if word.endswith(("ses", "xes", "hes")) else word + "es")
-    if word.endswith(("y", "ies")):
-        spellings.append(word[:-1] + "ies" if word[-1] == "y" else word[:-3] + "y")
+    if word.endswith(("ses", "xes", "hes")):
+        spellings.append(word.removesuffix("es"))
+    elif word.endswith(("s", "x", "ch", "sh")):
+        spellings.append(word + "es")
+    if word.endswith("y"):
+        spellings.append(word.removesuffix("y") + "ies")
+    elif word.endswith("ies"):
+        spellings.append(word.removesuffix("ies") + "y")
     return list(dict.fromkeys(spellings))

@@ -17,14 +17,15 @@ REGIONS = (
     "US CN RU BR IN GB DE FR ES IT JP MX PL PT NL SE TR ID VN SG HK TW AU NZ IE ZA NG PH MY BE CH "
     "AT AR CO CL PE VE UA BY KZ SA AE EG MA DZ TN IQ JO KW QA"
 )
-SHORTEST_IBAN = 15  # characters
-CARD_DIGITS = range(13, 20)
+SHORTEST_IBAN = 15  # characters, as Norway's have
+CARD_DIGITS = range(13, 20)  # as cards are issued
+LONGEST_BAR_CODE = 14  # digits
 ACCOUNT_DIGITS = range(16, 27)  # too long for a phone or a bar code
 PHONE_DIGITS = range(8, 14)  # with the area code
 DIALLED_DIGITS = range(7, 16)  # after a word such as "call", the area code may be missing
 ACCOUNT_GROUP = 4  # digits on average; shorter groups are a list
-PHONE_GROUP = 2  # likewise
-TABLE_CHARACTERS = 120  # of numbers in a row make a table, in which a space always parts two
+PHONE_GROUP = 2  # digits on average, likewise
+TABLE_CHARACTERS = 120  # a longer run of numbers is a table, in which a space always parts two
 CONTEXT = 32  # characters before a number, in which to look for a word that says what it is
 
 _ZEROS = "0０٠۰०"  # ASCII, full-width, Arabic, Persian and Devanagari
@@ -89,8 +90,9 @@ _CALL_BEFORE = re.compile(
 
 
 def find(text: str) -> list[Span]:
-    """In order, and apart from each other."""
-    plain, found = text.translate(_PLAIN), []
+    """The spans of the private numbers, in order and without overlaps."""
+    plain = text.translate(_PLAIN)
+    found = []
     for finder in (_ibans, _cards, _international, _national):
         for start, end in list(finder(plain)):
             plain = plain[:start] + "*" * (end - start) + plain[end:]
@@ -98,8 +100,9 @@ def find(text: str) -> list[Span]:
     merged: list[Span] = []
     for start, end in sorted(found):
         if merged and start < merged[-1][1]:
-            start, end = merged[-1][0], max(end, merged.pop()[1])
-        merged.append((start, end))
+            merged[-1] = merged[-1][0], max(end, merged[-1][1])
+        else:
+            merged.append((start, end))
     return merged
 
 
@@ -121,18 +124,20 @@ def _cards(text: str) -> Iterator[Span]:
         for start, end in _stretches(run, _GROUP, CARD_DIGITS):
             groups = _groups(text[start:end])
             digits = "".join(groups)
-            fraction = re.search(r"(?<!\d)\d\.$", text[max(start - 3, 0) : start])
-            bar_code = len(digits) < 15 and ean.is_valid(digits)
-            unlike = fraction or bar_code or digits[0] in "01" or _is_amount(groups)
-            if len(groups[0]) >= ACCOUNT_GROUP and not unlike and luhn.is_valid(digits):
+            is_fraction = re.search(r"(?<!\d)\d\.$", text[max(start - 3, 0) : start])  # after "3."
+            is_bar_code = len(digits) <= LONGEST_BAR_CODE and ean.is_valid(digits)
+            if is_fraction or is_bar_code or _is_amount(groups):
+                continue
+            starts_as_card = digits[0] not in "01" and len(groups[0]) >= ACCOUNT_GROUP
+            if starts_as_card and luhn.is_valid(digits):
                 yield start, end
 
 
 def _international(text: str) -> Iterator[Span]:
     for found in _INTERNATIONAL.finditer(text):
-        if "+" in found[0] or not _says(_CODE_BEFORE, text, found.start()):
+        if "+" in found[0] or not _comes_before(_CODE_BEFORE, text, found.start()):
             unclosed = found[0].count("(") > found[0].count(")") and found[0][0] == "("
-            yield found.start() + unclosed, found.end()
+            yield found.start() + (1 if unclosed else 0), found.end()
 
 
 def _national(text: str) -> Iterator[Span]:
@@ -141,24 +146,21 @@ def _national(text: str) -> Iterator[Span]:
 
     text = _OTHER_NUMBER.sub(lambda found: "~" * len(found[0]), text)
     for run in _RUN.finditer(text):
-        called, coded, lettered = (
-            _says(words, text, run.start())
-            for words in (_CALL_BEFORE, _CODE_BEFORE, _LETTERS_BEFORE)
-        )
+        after_call = _comes_before(_CALL_BEFORE, text, run.start())  # "call me on"
+        after_code = _comes_before(_CODE_BEFORE, text, run.start())  # "part no."
+        after_letters = _comes_before(_LETTERS_BEFORE, text, run.start())
         for start, end in _stretches(run, _PART, range(DIALLED_DIGITS.start, ACCOUNT_DIGITS.stop)):
-            written, first = text[start:end], start == run.start()
-            if not called and ((coded and (first or " " in written)) or (lettered and first)):
+            written, is_first = text[start:end], start == run.start()
+            is_code = (after_code or after_letters) if is_first else (after_code and " " in written)
+            spans_cells = len(run[0]) > TABLE_CHARACTERS and " " in written
+            if (is_code and not after_call) or spans_cells or _MONEY_AFTER.match(text, end):
                 continue
-            if len(run[0]) > TABLE_CHARACTERS and " " in written:
-                continue
-            book = re.search(r"^97[89]|[ -]\d$", written) and isbn.is_valid(written)
-            if book or _MONEY_AFTER.match(text, end):
-                continue
-            if _is_private(written, called and first):
+            is_book = re.search(r"^97[89]|[ -]\d$", written) and isbn.is_valid(written)
+            if not is_book and _is_private(written, after_call and is_first):
                 yield start, end
 
 
-def _is_private(written: str, called: bool) -> bool:
+def _is_private(written: str, after_call: bool) -> bool:
     groups = _groups(written)
     size = sum(map(len, groups))
     if _is_date(written) or written.count("(") > written.count(")"):
@@ -169,10 +171,10 @@ def _is_private(written: str, called: bool) -> bool:
         return False
     if size in ACCOUNT_DIGITS:
         return size >= ACCOUNT_GROUP * len(groups)
-    if called:
+    if after_call:
         return size in DIALLED_DIGITS
-    listed = ("/" in written and groups[0][0] != "0") or size < PHONE_GROUP * len(groups)
-    return size in PHONE_DIGITS and not listed and _is_in_a_plan(groups)
+    is_list = ("/" in written and groups[0][0] != "0") or size < PHONE_GROUP * len(groups)
+    return size in PHONE_DIGITS and not is_list and _is_in_a_plan(groups)
 
 
 def _is_date(written: str) -> bool:
@@ -226,7 +228,7 @@ def _stretches(run: re.Match[str], part: re.Pattern[str], digits: range) -> Iter
                 yield first.start(), last.end()
 
 
-def _says(words: re.Pattern[str], text: str, start: int) -> bool:
+def _comes_before(words: re.Pattern[str], text: str, start: int) -> bool:
     return bool(words.search(text, max(start - CONTEXT, 0), start))
 
 
@@ -235,5 +237,5 @@ def _groups(written: str) -> list[str]:
 
 
 def _breaks(groups: list[str]) -> set[int]:
-    """Counted from the end, which a prefix doesn't move."""
-    return set(accumulate(map(len, groups[:0:-1])))
+    """Where the groups meet, in digits from the end, which a prefix doesn't move."""
+    return set(accumulate(map(len, reversed(groups[1:]))))

@@ -8,19 +8,20 @@ import numpy as np
 from corpora.language import HIGH_RATING, LOW_RATING, Language
 from opinion.arrays import Array
 
-# Arrow's engine has no back-references.
+# A letter three times in a row. Arrow's engine has no back-references.
 STRETCHED = "|".join(letter * 3 for letter in "abcdefghijklmnopqrstuvwxyz")
 MOST_STRETCHES = 4  # in one word; each doubles the spellings to try
-STARS = 5
-OVERSHOOT = 0.2  # "11/10" is praise, and "25/10" a date
-HIGH_SHARE, LOW_SHARE = 0.8, 0.4  # of a scale: a rating between them takes no side
+STARS = 5  # the scale of a rating that names none: "4★"
+OVERSHOOT = 0.2  # of a scale; "11/10" is praise, and "25/10" a date
+HIGH_SHARE = 0.8  # of a scale, from which a rating praises, as four stars do
+LOW_SHARE = 0.4  # and up to which it complains, as two do
 
 _STRETCH = re.compile(r"([^\W\d])\1\1+")
 _READ_AS_GBK = re.compile("鈥[^ -~]")  # UTF-8's curly quotes and dashes, which ftfy doesn't know
 _MARK_FOR_APOSTROPHE = re.compile(r"\b([a-z]+)[?;,]+([a-z])\b")
 _HEART = re.compile(r"^(?:<3+)+(?=[.!,]*$)|(?<=[a-z!.])(?:<3+)+$")
 _RATING = re.compile(r"^\W?(\d{1,3}(?:[.,]\d)?)(?:/(5|10|100)|[⭐★🌟])(\W*)$")
-_TOP_MARK = re.compile(r"a+\++[.!,]*$")
+_TOP_MARK = re.compile(r"a+\++[.!,]*$")  # "a+++"
 _STARS = re.compile("(?:[⭐★]\ufe0f?){2,}☆*|★☆+")
 
 
@@ -54,12 +55,12 @@ def ratings(piece: str) -> tuple[str, list[str]]:
 def _rated(share: float) -> list[str]:
     if share <= LOW_SHARE:
         return [LOW_RATING]
-    return [HIGH_RATING] * (HIGH_SHARE <= share <= 1 + OVERSHOOT)
+    return [HIGH_RATING] if HIGH_SHARE <= share <= 1 + OVERSHOOT else []
 
 
 def unstretched(word: str, language: Language) -> str:
-    """ "loooove" is "love". A word that is like no known one stays as it is."""
-    parts = _STRETCH.split(word)
+    """Gives "love" for "loooove". A word that is like no known one stays as it is."""
+    parts = _STRETCH.split(word)  # every second part is a stretched letter
     if not 0 < len(parts) // 2 <= MOST_STRETCHES:
         return word
     choices = [(part * 2, part) if at % 2 else (part,) for at, part in enumerate(parts)]
@@ -68,7 +69,7 @@ def unstretched(word: str, language: Language) -> str:
     return next((one for one in spellings if any(one in own for own in known)), word)
 
 
-def split_contractions(language: Language) -> dict[tuple[str, str], list[str]]:
+def _split_contractions(language: Language) -> dict[tuple[str, str], list[str]]:
     """The two words for each contraction that has come apart, as "don t" and "do n't" have."""
     return {
         (short[:cut], short[cut:]): long.split()
@@ -82,11 +83,12 @@ def with_contractions_rejoined(
     token: Array, opens: Array, vocabulary: dict[str, int], language: Language
 ) -> Array:
     """`opens` marks each text's first token. The vocabulary gains the words that it lacks."""
-    split = split_contractions(language)
+    split = _split_contractions(language)
     ends = np.zeros(len(vocabulary), bool)
     ends[[vocabulary[end] for _, end in split if end in vocabulary]] = True
     at = np.flatnonzero(ends.take(token) & ~opens)
-    before, after, token = token[at - 1], token[at], token.copy()
+    before, after = token[at - 1], token[at]
+    token = token.copy()
     for (start, end), spelled_out in split.items():
         if start in vocabulary and end in vocabulary:
             found = at[(before == vocabulary[start]) & (after == vocabulary[end])]

@@ -2,7 +2,7 @@
 
 import re
 
-SIGN = "Google"  # in every language's marker
+SIGN = "Google"  # every language's marker has it, so other texts need no closer look
 _TRANSLATED = re.compile(
     r"\((?:Translated by|Traduit par|Traducido por|Übersetzt von|Traduzido pelo|Tradução do"
     r"|Traduzione di|Tradotto da|Vertaald door|Przetłumaczone przez|Översatt av|Переведено"

@@ -12,7 +12,7 @@ import numpy as np
 from corpora.language import Language
 from opinion.arrays import Array
 
-LONGEST_LISTED = 10  # characters
+LONGEST_LISTED = 10  # characters of a listed word; it bounds the look-ups at each position
 # Thai, Lao, Khmer and Burmese, for a language file of the user's own, and then kana and Han.
 UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3005\u3041-\u30fa\u30fc-\u30ff\u3400-\u9fff"
 _RUN = re.compile(f"[{UNSPACED}]+")
@@ -26,9 +26,11 @@ def spaced(text: str, language: Language) -> tuple[str, Array]:
     cuts = []
     for run in _RUN.finditer(text):
         start, end = run.span()
-        cuts.append(start - (start > 0 and text[start - 1] in _OPENING))
+        after_bracket = start > 0 and text[start - 1] in _OPENING
+        cuts.append(start - 1 if after_bracket else start)
         cuts += [start + at for at in _breaks(_as_listed(run[0], language), language)]
-        cuts += [end] * text[end : end + 1].isalnum()
+        if text[end : end + 1].isalnum():
+            cuts.append(end)
     parts = (text[start:end] for start, end in pairwise([0, *cuts, len(text)]))
     return " ".join(parts), np.array(cuts, int) + np.arange(len(cuts))
 
