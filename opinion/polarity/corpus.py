@@ -25,7 +25,9 @@ from opinion.text.readability import plainly_native
 from opinion.text.tokens import PASSED, Tokeniser, Tokens
 from opinion.tuning import Tuning
 
-FEWEST_REVIEWS, FEWEST_WORDS = 20, 300
+# With less text, training stops and points to the untrained scorer.
+FEWEST_REVIEWS = 20
+FEWEST_WORDS = 300
 
 
 @dataclass(frozen=True)
@@ -38,9 +40,9 @@ class Corpus:
     prior: Prior
     term: Array  # by token
     categories: list[str]
-    columns: Array  # by review
-    product: Array  # by review, a number
-    category: Array  # the same, for small categories too
+    columns: Array  # by review, the column that scores it
+    product: Array  # by review, its product's number
+    category: Array  # by review, its category's number, even if that has no column
     features: Features
     stars: Array | None  # by review, and only if the user asked to learn from them
 

@@ -18,7 +18,7 @@ class Tags:
 
 
 def tag_terms(space: Space, pull: Array, tuning: Tuning) -> Tags:
-    """`pull` is signed, by term. Without seeds on both sides, nothing is tagged."""
+    """`pull` is each term's signed weight as a seed. Both sides need seeds, or none is tagged."""
     from sklearn.cluster import KMeans
 
     tags = Tags(np.zeros(len(pull), np.int8), np.zeros(len(pull)))
@@ -44,13 +44,13 @@ def seed_poles(vectors: Array, pull: Array) -> Array:
 
 
 def seed_axis(vectors: Array, poles: Array, shrinkage: float) -> Array:
-    """The direction from complaint to praise.
+    """The direction from complaint to praise: a linear discriminant with shrinkage.
 
     Whitening turns it away from the topics, along which words spread most.
     """
-    spread = np.cov(vectors.T)
-    spread += shrinkage * np.trace(spread) / len(spread) * np.eye(len(spread))
-    return unit(np.linalg.solve(spread, poles[0] - poles[1]))
+    covariance = np.cov(vectors.T)
+    covariance += shrinkage * np.trace(covariance) / len(covariance) * np.eye(len(covariance))
+    return unit(np.linalg.solve(covariance, poles[0] - poles[1]))
 
 
 def signed_by_seeds(cluster: Array, seeds: Array) -> Array:

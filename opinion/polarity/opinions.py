@@ -1,6 +1,6 @@
 """KMeans' tags and prior knowledge become each term's opinion, in each category.
 
-What was learned leans on what was known before, as far as its text is thin. Every matrix here is
+The less text there is, the more an opinion is shrunk towards the prior. Every matrix here is
 term × column, where column 0 is for all reviews.
 """
 
@@ -29,7 +29,7 @@ def form_opinions(found: Sequence[Tags], counts: Array, prior: Prior, tuning: Tu
     distances = np.stack([one.tag * one.strength * prior.content for one in found], axis=1)
     seed_uses = _rarer_side_uses(counts, prior)
 
-    learned = _leaning_on_all_reviews(distances, clusters != 0, seed_uses, tuning)
+    learned = _shrunk_to_all_reviews(distances, clusters != 0, seed_uses, tuning)
     blended = _with_prior(learned, seed_uses[0], prior, tuning)
     opinions = _with_complaints_weighed(_with_negation(blended, tuning), tuning)
     tags = _first_nonzero(prior.own[:, None], learned, clusters, clusters[:, :1], opinions)
@@ -47,7 +47,7 @@ def _rarer_side_uses(counts: Array, prior: Prior) -> Array:
     return np.minimum(counts[prior.pull > 0].sum(axis=0), counts[prior.pull < 0].sum(axis=0))
 
 
-def _leaning_on_all_reviews(
+def _shrunk_to_all_reviews(
     distances: Array, has_vector: Array, seed_uses: Array, tuning: Tuning
 ) -> Array:
     """A category departs from the shared column only where it clearly differs."""

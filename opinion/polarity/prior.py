@@ -16,7 +16,7 @@ from opinion.text.pieces.cleaning import SYMBOL
 from opinion.text.tokens import Tokens, contentless, split_words
 
 _SIDES = Parameter("positive"), Parameter("negative")
-LONGEST_PHRASE = 6  # words
+LONGEST_PHRASE = 6  # words of a user's own entry; a longer one is likely a list without its commas
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class Prior:
     polarity: Array  # from -1 to 1, as the language gives it
     own: Array  # the sign that the user has fixed, or 0
     pull: Array  # signed: how hard a seed or an own word pulls the axis
-    content: Array  # whether it is more than a small word or a number
+    content: Array  # whether it is more than a stop word or a number
 
 
 def prior_of(vocabulary: Vocabulary, language: Language, settings: Settings) -> Prior:
@@ -64,13 +64,12 @@ def own_words(language: Language, settings: Settings) -> dict[str, int]:
         {spelled(entry, language) for entry in side} - {""}
         for side in (settings.positive, settings.negative)
     )
-    return dict.fromkeys(sorted(praise - complaint), 1) | dict.fromkeys(
-        sorted(complaint - praise), -1
-    )
+    signs = dict.fromkeys(sorted(praise - complaint), 1)
+    return signs | dict.fromkeys(sorted(complaint - praise), -1)
 
 
 def with_own_phrases(language: Language, settings: Settings) -> Language:
-    """The language, in which the user's phrases are single words, and their words no degrees."""
+    """The language, reading each of the user's phrases as one word, and none as a degree word."""
     if not (own := own_words(language, settings)):
         return language
     degrees = {
@@ -92,7 +91,8 @@ def require_both_sides(tokens: Tokens, language: Language, settings: Settings) -
     ]
     only_seeds = not (language.lexicon or language.complaints)
     maybe_tickets = language.praises and not settings.use_stars  # which need no word of opinion
-    if (len(unused) == len(_SIDES) and not maybe_tickets) or (unused and only_seeds):
+    no_opinions = len(unused) == len(_SIDES) and not maybe_tickets
+    if no_opinions or (unused and only_seeds):
         raise InputError(
             "These reviews use none of the {} seeds of {}, so that side can't be learned. "
             "Name some words of it that they do use with {}, or add reviews that take it.",
@@ -103,7 +103,7 @@ def require_both_sides(tokens: Tokens, language: Language, settings: Settings) -
 
 
 def spelled(entry: str, language: Language) -> str:
-    """Empty if the language would only transliterate it: 慢 is not "man"."""
+    """An entry as the vocabulary has it, or empty if it is in another script: 慢 is not "man"."""
     if not language.spelling.can_spell(entry):
         return ""
     return JOINER.join(split_words(entry.replace(JOINER, " "), language, digits=True))

@@ -12,7 +12,10 @@ from opinion.arrays import Array
 
 Number = TypeVar("Number", int, Array)
 
-PLAIN, NEGATED = slice(0, None, 2), slice(1, None, 2)  # of an array by term
+# The two halves of an array by term.
+PLAIN = slice(0, None, 2)
+NEGATED = slice(1, None, 2)
+
 NO_WORD = -1  # its terms are negative too
 PASSED_OVER = -2  # for a word that another speaks for. Its neighbours pair up across it.
 

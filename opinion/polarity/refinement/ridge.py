@@ -1,4 +1,4 @@
-"""The reviews and passages that the tags are sure of teach a weight for every word and pair.
+"""Self-training: the first weights label reviews and passages, and ridge regression fits those.
 
 Weights are feature × column matrices, where column 0 is for all reviews.
 """
@@ -15,18 +15,22 @@ from opinion.polarity.features import Features
 from opinion.polarity.terms import NEGATED, PLAIN
 from opinion.tuning import Tuning
 
-MIDDLE_STARS = 3
-FEWEST_RATINGS = 3  # on each side, to learn from stars
+MIDDLE_STARS = 3  # of five, which takes no side
+FEWEST_RATINGS = 3  # on each side, to learn from stars; each side weighs half, however few it has
+TOLERANCE = 1e-3  # of the solver's residual; it trades precision for time
 
 
 def refine(corpus: Corpus, opinions: Array, generality: Array, tuning: Tuning) -> Array:
-    """The weights that scores use, from the terms' first `opinions`."""
+    """The weights that scores use, from the terms' first `opinions`.
+
+    `generality` is by feature, the share of its fitted weight that it keeps.
+    """
     vocabulary = corpus.vocabulary
     first = np.zeros((len(vocabulary), opinions.shape[1]))
     first[: vocabulary.terms] = opinions
-    reviews = Teacher(corpus.features, corpus.columns, generality, first.shape, tuning)
+    reviews = _Regression(corpus.features, corpus.columns, generality, first.shape, tuning)
 
-    weights = _self_taught(reviews.scaled(first), reviews, corpus)
+    weights = _self_trained(reviews.scaled(first), reviews, corpus)
     if corpus.stars is not None and can_teach_stars(corpus.stars):
         weights = reviews.scaled(weights + reviews.scaled(reviews.from_stars(corpus.stars)))
     terms = slice(vocabulary.terms)
@@ -34,9 +38,10 @@ def refine(corpus: Corpus, opinions: Array, generality: Array, tuning: Tuning) -
     return weights
 
 
-def _self_taught(first: Array, reviews: "Teacher", corpus: Corpus) -> Array:
+def _self_trained(first: Array, reviews: "_Regression", corpus: Corpus) -> Array:
     """The first weights, mixed with those that their verdicts on reviews and passages teach."""
-    tuning, scores = reviews.tuning, reviews.totals(first)
+    tuning = reviews.tuning
+    scores = reviews.totals(first)
     if not reviews.can_teach(scores):
         return first
     by_reviews = reviews.scaled(reviews.from_scores(scores))
@@ -70,7 +75,7 @@ def _in_context(totals: Array, review: Array, sentence: Array, tuning: Tuning) -
 
 
 @dataclass(frozen=True)
-class Teacher:
+class _Regression:
     """Fits weights to the sample's reviews, or to its passages."""
 
     features: Features
@@ -93,16 +98,16 @@ class Teacher:
     def mixed(self, first: Array, taught: Array) -> Array:
         """The regression knows little of a rare word, which keeps more of its first weight."""
         share, rare = self.tuning.unrefined_share, self.tuning.rare_reviews
-        kept = share + (1 - share) * rare / (rare + self._holders[:, None])
+        kept = share + (1 - share) * rare / (rare + self._document_frequency[:, None])
         return self.scaled(kept * first + (1 - share) * taught)
 
     def from_scores(self, scores: Array) -> Array:
         """Weights that reproduce the scores' signs. Both sides weigh the same in total."""
-        sureness = np.zeros(len(scores))
+        confidence = np.zeros(len(scores))
         for side in (scores > 0, scores < 0):
             sure = np.minimum(scores[side] / scores[side].mean(), self.tuning.surest) ** 2
-            sureness[side] = sure / sure.sum() * np.count_nonzero(scores) / 2
-        return self._regress(np.sign(scores), sureness)
+            confidence[side] = sure / sure.sum() * np.count_nonzero(scores) / 2
+        return self._regress(np.sign(scores), confidence)
 
     def from_stars(self, stars: Array) -> Array:
         """Weights that reproduce the ratings, from -1 to 1. NaN marks an unrated review."""
@@ -113,33 +118,40 @@ class Teacher:
         return self._regress(target, balance)
 
     @cached_property
-    def _holders(self) -> Array:
+    def _document_frequency(self) -> Array:
         """By feature, how many texts hold it."""
         return np.bincount(self.features.feature, minlength=self.shape[0])
 
-    def _regress(self, target: Array, importance: Array) -> Array:
+    def _regress(self, target: Array, sample_weight: Array) -> Array:
         """Column 0 is fitted on every review, and each other adds a category's own part to it."""
         from sklearn.linear_model import Ridge
 
         filled = np.count_nonzero(np.diff(self.features.bounds))
-        rarity = np.log((1 + filled) / (1 + self._holders)) * (self._holders > 1)
-        # The matrix is the largest thing in all of training.
+        frequency = self._document_frequency
+        idf = np.log((1 + filled) / (1 + frequency)) * (frequency > 1)
+        # The matrix is the largest thing in all of training, so it is not copied.
         ridge = Ridge(
-            self.tuning.penalty, fit_intercept=False, copy_X=False, solver="sparse_cg", tol=1e-3
+            self.tuning.penalty,
+            fit_intercept=False,
+            copy_X=False,
+            solver="sparse_cg",
+            tol=TOLERANCE,
         )
-        ridge.fit(self._matrix(rarity), target, importance)
-        weights = ridge.coef_.reshape(self.shape) * rarity[:, None]
+        ridge.fit(self._matrix(idf), target, sample_weight)
+        weights = ridge.coef_.reshape(self.shape) * idf[:, None]
         weights[:, 1:] += weights[:, :1]
         return weights * self.generality[:, None]
 
-    def _matrix(self, rarity: Array) -> Any:
+    def _matrix(self, idf: Array) -> Any:
         """Texts by each feature in each column."""
         from scipy.sparse import csr_array
 
-        features, (size, width) = self.features, self.shape
-        value = features.value * rarity[features.feature]
+        features = self.features
+        size, width = self.shape
+        value = features.value * idf[features.feature]
         column = np.repeat(self.columns.astype(np.int32), np.diff(features.bounds))
-        cell, bounds = features.feature.astype(np.int32) * width, features.bounds.astype(np.int32)
+        cell = features.feature.astype(np.int32) * width
+        bounds = features.bounds.astype(np.int32)
         matrix = csr_array((value, cell, bounds), (features.reviews, size * width))
         if width > 1:
             matrix += csr_array((value * (column > 0), cell + column, bounds), matrix.shape)

@@ -22,14 +22,15 @@ from opinion.tuning import Tuning
 
 PLAIN_PRAISE = 0.6  # a prior; below it are "free", "thanks" and "approved", which tickets use too
 MOST_PRAISE = 0.002  # of all words; a bank's tickets have 0.0003, and one-star reviews over 0.003
-RAISED = -0.3  # the weight of any other content word: ten of them cancel one "great"
+MENTION_WEIGHT = -0.3  # the weight of any other content word: ten of them cancel one "great"
 PRAISE_WEIGHT = 3.0  # times its prior, so that a short text that does praise still scores so
 
 
 def are_tickets(corpus: Corpus, notes: Iterable[str]) -> bool:
-    """Ratings to learn from say otherwise, and so do the `notes` of answers to "What was good?".
+    """Whether hardly any text praises.
 
-    A language of seeds alone can't tell.
+    They never are if training uses their stars, if the `notes` show answers to a question such as
+    "What was good?", or if the language lists too few words of praise to tell.
     """
     asks_for_praise = any(one.side > 0 for note in {*notes} for one in asked_in(note))
     if asks_for_praise or corpus.stars is not None or not corpus.language.praises:
@@ -45,7 +46,9 @@ def ticket_scorer(corpus: Corpus, tuning: Tuning) -> Scorer:
     opinions = np.where(praising, opinions, np.minimum(opinions, 0)).astype(np.float32)
     weights = np.zeros(len(vocabulary), np.float32)
     weights[: vocabulary.terms] = np.where(
-        praising, PRAISE_WEIGHT * opinions, SEED_WEIGHT * opinions + RAISED * corpus.prior.content
+        praising,
+        PRAISE_WEIGHT * opinions,
+        SEED_WEIGHT * opinions + MENTION_WEIGHT * corpus.prior.content,
     )
     return Scorer(
         corpus.language,
@@ -71,6 +74,6 @@ def notice(language: Language) -> Notice:
 
 
 def _praising(corpus: Corpus) -> Array:
-    """By term."""
+    """By term, whether it plainly praises."""
     prior = corpus.prior
     return np.where(prior.own != 0, prior.own > 0, prior.polarity >= PLAIN_PRAISE)

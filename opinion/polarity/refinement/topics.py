@@ -12,7 +12,7 @@ from opinion.arrays import Array
 from opinion.polarity.features import Features
 from opinion.tuning import Tuning
 
-DOUBT = 2  # standard errors, which are taken off a difference
+STANDARD_ERRORS = 2  # taken off an effect, so that a rare word shows none by expected
 
 
 def generality(
@@ -20,7 +20,7 @@ def generality(
 ) -> Array:
     """By feature, from 0 for a mere topic to 1: the share of what is learned of it that it keeps.
 
-    `known` is each feature's weight before learning. `product` and `category` number the reviews'.
+    `known` is each feature's weight before learning. `product` and `category` are by review.
     """
     from scipy.sparse import csr_array
 
@@ -33,14 +33,18 @@ def generality(
 
     # A fault of one product, such as "rusty", also parts that product's bad reviews from its good.
     verdicts = np.tanh(features.total(known[:, None], np.zeros(features.reviews, int)))
-    apart = verdicts - pd.Series(verdicts).groupby(product).transform("mean").to_numpy()
+    residual = verdicts - pd.Series(verdicts).groupby(product).transform("mean").to_numpy()
     holders = np.maximum(holds.sum(axis=1), 1)
-    effect = np.abs(holds @ apart) / holders / max(apart.std(), 1e-9) - DOUBT / np.sqrt(holders)
+    effect = np.abs(holds @ residual) / holders / max(residual.std(), 1e-9)
+    effect -= STANDARD_ERRORS / np.sqrt(holders)
     return np.maximum(spread, np.minimum(effect / tuning.opinion_effect, 1))
 
 
 def _concentration(holds: Array, product: Array, category: Array) -> Array:
-    """How often two holders of one category are of one product: 0 is by chance, and 1 always."""
+    """By feature, how often two of a category's reviews that hold it are of one product.
+
+    It is corrected for chance as a kappa is: 0 is what chance gives, and 1 is always.
+    """
     from scipy.sparse import csr_array
 
     def pairs(counts: Array) -> Array:
@@ -50,8 +54,8 @@ def _concentration(holds: Array, product: Array, category: Array) -> Array:
     of_product, of_category = (
         csr_array((np.ones(len(group)), (reviews, group))) for group in (product, category)
     )
-    chance = pairs(of_product.T @ of_category).sum(axis=0)
-    chance /= np.maximum(pairs(of_category.sum(axis=0)), 1)
+    expected = pairs(of_product.T @ of_category).sum(axis=0)
+    expected /= np.maximum(pairs(of_category.sum(axis=0)), 1)
     possible = pairs(holds @ of_category)
-    excess = pairs(holds @ of_product).sum(axis=1) - possible @ chance
-    return np.clip(excess / np.maximum(possible @ (1 - chance), 1), 0, 1)
+    excess = pairs(holds @ of_product).sum(axis=1) - possible @ expected
+    return np.clip(excess / np.maximum(possible @ (1 - expected), 1), 0, 1)
