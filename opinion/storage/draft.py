@@ -40,6 +40,7 @@ class Draft:
         return self.noting(files={name: self.manifest.files[name] for name in names})
 
     def noting(self, **changes: Any) -> Self:
+        """With these fields of the manifest changed."""
         return replace(self, manifest=replace(self.manifest, **changes))
 
     def commit(self) -> None:

@@ -63,7 +63,8 @@ def with_step(before: Saved, after: Saved) -> Saved:
         step = Step(id=uuid4().hex, change=_change.get() or "", noted=noted, files=files)
         steps = [step, *steps][:MOST_STEPS]
     sizes = accumulate(sum(one["bytes"] for one in kept_files(step).values()) for step in steps)
-    return after | {KEY: steps[: max(sum(size <= MOST_BYTES for size in sizes), 1)]}
+    fitting = sum(size <= MOST_BYTES for size in sizes)
+    return after | {KEY: steps[: max(fitting, 1)]}  # the latest stays, however large
 
 
 def without_step(manifest: Saved) -> Saved:

@@ -11,7 +11,7 @@ import pandas as pd
 from opinion.arrays import Array
 from opinion.text.masking import without_emails
 
-KEYS = 2.0**64  # so a key over this is a random number from 0 to 1
+KEYS = 2.0**64  # how many there are, so a key divided by this is a random number from 0 to 1
 NO_KEY = np.uint64(0)  # for a review without an id, or without an author
 HELD_OUT = 5  # with `use_stars`, one text in this many keeps its stars for `evaluate`
 # What tells whether two rows are one review, and which of them is the newer version.
@@ -32,9 +32,8 @@ def text_keys(masked_texts: pd.Series) -> Array:
 
 def body_keys(masked_texts: pd.Series, headed: pd.Series | bool) -> Array:
     """The same with a headline or without, whatever an export does to marks, spaces and case."""
-    bodies = masked_texts.str.replace(r"^[^\n]*\n", "", regex=True).where(
-        pd.Series(headed, masked_texts.index), masked_texts
-    )
+    after_first_line = masked_texts.str.replace(r"^[^\n]*\n", "", regex=True)
+    bodies = after_first_line.where(pd.Series(headed, masked_texts.index), masked_texts)
     plain = bodies.str.replace(_TYPOGRAPHY, "", regex=True)
     return _hashes(text.encode().lower().translate(None, _MARKS) for text in plain.tolist())
 

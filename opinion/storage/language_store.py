@@ -23,7 +23,8 @@ from opinion.storage.model_folder import Content, Read
 from opinion.text.tokens import Tokeniser
 from opinion.words.lexicon import Lexicon
 
-LANGUAGE, WORDS = "language.json", "words.tsv"
+LANGUAGE = "language.json"
+WORDS = "words.tsv"
 SEPARATOR = "-"  # ends a prefix. No word holds one.
 _MATRICES = ("tags", "strengths", "opinions", "weights")
 
@@ -69,8 +70,9 @@ class Languages:
     def __init__(self, read: Read, manifest: Manifest) -> None:
         self.settings = manifest.settings
         self.all = [LanguageStore(read, entry, self.settings) for entry in manifest.languages]
-        self.main, self.by_name = self.all[0], {one.entry.name: one for one in self.all}
-        self.learned = [one for one in self.all if one.entry.share]
+        self.main = self.all[0]
+        self.by_name = {one.entry.name: one for one in self.all}
+        self.learned = [one for one in self.all if one.entry.share]  # the others have only priors
 
     @cached_property
     def polyglot(self) -> Polyglot:
@@ -112,9 +114,12 @@ def lexicon_files(lexicon: Lexicon, prefix: str) -> dict[str, Content]:
     words = table.to_csv(sep="\t", index=False, float_format="%.4f", lineterminator="\n")
     files = {LANGUAGE: language_file(lexicon.language), WORDS: words.encode()}
     arrays = {name: getattr(scorer, name) for name in _MATRICES}
-    arrays |= {"pairs": vocabulary.pairs.to_numpy(), "embedded": lexicon.space.terms}
-    for name, array in (arrays | {"vectors": lexicon.space.vectors}).items():
-        np.save(content := io.BytesIO(), array, allow_pickle=False)
+    arrays["pairs"] = vocabulary.pairs.to_numpy()
+    arrays["embedded"] = lexicon.space.terms
+    arrays["vectors"] = lexicon.space.vectors
+    for name, array in arrays.items():
+        content = io.BytesIO()
+        np.save(content, array, allow_pickle=False)
         files[f"{name}.npy"] = content.getvalue()
     return {prefix + name: content for name, content in files.items()}
 

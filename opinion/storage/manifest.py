@@ -28,7 +28,7 @@ class Manifest:
     settings: Settings
     languages: list[LanguageEntry]
     files: Files
-    parts: int = 0
+    parts: int = 0  # how many parts the reviews are stored in
     kept: list[str] = field(default_factory=list)  # the exports' columns that are stored
     trained: dict[str, int] = field(default_factory=dict)  # counts of reviews and words
     added: dict[str, int] = field(default_factory=dict)  # the same, for all updates since
@@ -41,11 +41,13 @@ class Manifest:
 
     @classmethod
     def from_json(cls, saved: dict[str, Any]) -> Self:
-        chosen: dict[str, Any] = dict(
-            saved["settings"], tuning=Tuning(**saved["settings"]["tuning"])
-        )
-        chosen |= {name: tuple(value) for name, value in chosen.items() if isinstance(value, list)}
-        languages = [LanguageEntry(**entry) for entry in saved["languages"]]
-        others = {one.name: saved[one.name] for one in fields(cls)[2:] if one.name in saved}
-        others["habits"] = Habits(**others.get("habits", {}))
-        return cls(Settings(**chosen), languages, **others)
+        settings: dict[str, Any] = {
+            name: tuple(value) if isinstance(value, list) else value
+            for name, value in saved["settings"].items()
+        }
+        settings["tuning"] = Tuning(**settings["tuning"])
+        known = {one.name: saved[one.name] for one in fields(cls) if one.name in saved}
+        known["settings"] = Settings(**settings)
+        known["languages"] = [LanguageEntry(**entry) for entry in saved["languages"]]
+        known["habits"] = Habits(**saved.get("habits", {}))
+        return cls(**known)

@@ -141,7 +141,8 @@ def _tombstones_2(store: Store) -> Content:
 
 
 def _from_format_1(store: Store) -> Contents:
-    old, settings = store.manifest, dict(store.manifest["settings"])
+    old = store.manifest
+    settings = dict(old["settings"])
     language = _language_1(settings.pop("language"))
     settings["tuning"] = FORMAT_1_TUNING | (
         FORMAT_1_CLASSIC if settings["method"] == "classic" else {}
@@ -158,12 +159,13 @@ def _from_format_1(store: Store) -> Contents:
 
 def _language_1(saved: dict[str, Any]) -> Language:
     """Lists that format 1 lacked come from the bundled language, if they change no score."""
-    # An entry that looks like a phrase never matched a token.
+    # Format 1 had no phrases, so an entry that looks like one never matched, and must not now.
     saved = {
         name: re.sub(r"\S*[_|]\S*", "", own) if isinstance(own, str) and name != "name" else own
         for name, own in saved.items()
     }
-    faults = words(saved["faults"]) - lexicon_named(saved["lexicon"]).keys()  # it outranked them
+    # In format 1 the lexicon outranked the list of faults, and now the list outranks it.
+    faults = words(saved["faults"]) - lexicon_named(saved["lexicon"]).keys()
     saved = dict.fromkeys(_LATER_LISTS.split(), "") | saved
     saved |= {"faults": " ".join(sorted(faults)), "verbatim": True, "skips_masks": False}
     saved |= {"code": "", "spelling": Spelling("ascii")}
@@ -177,7 +179,7 @@ def _scores_1(store: Store, part: int, language: str) -> Content:
     texts = read_table(store.read(part_name(TEXTS, part)))
     ids = texts["review_id"]
     table["own_id"] = ~ids.str.fullmatch(_MADE_UP_ID)
-    table["held_out"] = keys.held_out(table["text_key"])  # by the key of its day, a last line's
+    table["held_out"] = keys.held_out(table["text_key"])  # by format 1's key, as training did
     table["id_key"] = keys.optional_keys(keys.private_ids(whole(ids)), table["own_id"])
     text = masked(texts["text"])
     # Its first line may be a headline. If it isn't, the whole text's key still matches.

@@ -26,8 +26,9 @@ from opinion.storage import history
 FORMAT = 3
 MANIFEST = "model.json"
 MOST_MAPPED = 5_000  # files; a process may map only so many, and each takes time
-_LOCK, _DRAFT = ".opinion-lock", ".opinion-draft"
-_DATA = re.compile(r"data-[0-9a-f]{16}")
+_LOCK = ".opinion-lock"
+_DRAFT = ".opinion-draft"
+_DATA = re.compile(r"data-[0-9a-f]{16}")  # a folder of files, named by their `_digest`
 _PART = re.compile(r"-\d+\.parquet$")
 
 Files = dict[str, dict[str, Any]]  # name: its bytes, crc32 and, once committed, its folder
@@ -66,7 +67,7 @@ class Store:
                 self._buffers = {name: self._map(name) for name in held}
                 break
             except FileNotFoundError as error:
-                # Unless a writer has just finished.
+                # A writer that has just finished deletes the old files. Then read the new model.
                 if self.manifest == _read_manifest(self.folder, kind):
                     raise _damaged(self.folder, "a file is missing") from error
         for name in self.manifest["files"]:
@@ -171,7 +172,8 @@ def discard_draft(folder: Path) -> None:
 
 def commit(draft: Path, contents: dict[str, Any], kind: Kind = REVIEW_MODEL) -> None:
     """Publish a model. Of its `files`, those that name no folder yet are in the draft."""
-    folder, files = draft.parent, contents.pop("files")
+    folder = draft.parent
+    files = contents.pop("files")
     before = _read_manifest(folder, kind) if history.is_recording() else None
     if before is not None:
         files |= _unchanged(draft, files, before["files"])
@@ -193,7 +195,10 @@ def commit(draft: Path, contents: dict[str, Any], kind: Kind = REVIEW_MODEL) -> 
 
 
 def undo(target: StrPath, step_id: str) -> str:
-    """Go back to the model before its latest change, which must be that one. Gives its words."""
+    """Go back to the model before its latest change, and return what that change was.
+
+    `step_id` must be that change's, so that nobody undoes one that they have not seen.
+    """
     with drafting(target) as draft:
         manifest = _read_manifest(draft.parent, REVIEW_MODEL)
         steps = history.steps_of(manifest)
@@ -219,7 +224,8 @@ def _unchanged(draft: Path, files: Files, before: Files) -> Files:
 
 
 def _switch(draft: Path, manifest: dict[str, Any]) -> None:
-    folder, manifest = draft.parent, manifest | {"digest": _digest(manifest)}
+    folder = draft.parent
+    manifest = manifest | {"digest": _digest(manifest)}
     write_synced(draft / MANIFEST, json.dumps(manifest, indent=1).encode())
     _publish(draft / MANIFEST, folder / MANIFEST, like=folder / MANIFEST)
     sync_folder(folder)  # or a crash could leave the old manifest without its files
@@ -238,7 +244,7 @@ def _sweep(folder: Path, manifest: dict[str, Any]) -> None:
 
 
 def _publish(file: Path, target: Path, like: Path) -> None:
-    """A model that was made private stays so."""
+    """Move a file into place with the mode of `like`, so that a private model stays so."""
     if like.exists():
         shutil.copymode(like, file)
     file.replace(target)
@@ -257,6 +263,7 @@ def claims_of(folder: Path) -> dict[str, Any]:
 
 
 def check_replaceable(folder: Path, kind: Kind) -> None:
+    """Refuse a folder that holds anything but a model of this kind, or what a writer left."""
     if not folder.exists():
         return
     held = "is not a model"
@@ -264,11 +271,12 @@ def check_replaceable(folder: Path, kind: Kind) -> None:
         names = {path.name for path in folder.iterdir()} - CLUTTER
         ours = {name for name in names if name in (_LOCK, _DRAFT) or _DATA.fullmatch(name)}
         claims = claims_of(folder) if ours else {}
+        is_model = MANIFEST in names and any(map(_DATA.fullmatch, ours))
         if claims.get("kind", kind.name) != kind.name:
             held = f"holds {_called(claims['kind'])}"
         elif _is_newer(claims, kind):
             raise _newer(folder, kind)
-        elif names == ours or (MANIFEST in names and any(map(_DATA.fullmatch, ours))):
+        elif is_model or names == ours:
             return
     template = "{} exists and {}, so it was left alone. Give {} a new folder."
     raise InputError(template, folder, held, Parameter(kind.parameter))
@@ -294,10 +302,9 @@ def _read_manifest(folder: Path, kind: Kind) -> dict[str, Any]:
         raise _newer(folder, kind)
     if manifest.pop("digest", None) != _digest(manifest):
         raise _damaged(folder, f"{MANIFEST} has changed")
-    if not all(
-        _DATA.fullmatch(e["folder"]) and Path(n).name == n for n, e in manifest["files"].items()
-    ):
-        raise _damaged(folder, f"{MANIFEST} points outside the folder")
+    for name, entry in manifest["files"].items():
+        if not _DATA.fullmatch(entry["folder"]) or Path(name).name != name:
+            raise _damaged(folder, f"{MANIFEST} points outside the folder")
     return manifest
 
 

@@ -8,11 +8,15 @@ from opinion.storage.manifest import Manifest
 from opinion.storage.model_folder import Content, Read
 from opinion.storage.tables import REMOVED, read_table, to_parquet
 
-# A product's number changes with each training, and its id doesn't.
-_COLUMNS = {"product_id": "str", "replaced": "bool"}
-_COLUMNS |= {name: "uint64" for name in IDENTITY if name.endswith("_key")}
-_COLUMNS |= {"name_key": "uint64"}  # of the id that `remove` took, be it only a file and a line
-_COLUMNS |= {"date": "datetime64[us]", "revised": "datetime64[us]", "stars": "float64"}
+_COLUMNS = {
+    "product_id": "str",  # a product's number changes with each training, and its id doesn't
+    "replaced": "bool",  # by a newer version, and not removed
+    **{name: "uint64" for name in IDENTITY if name.endswith("_key")},
+    "name_key": "uint64",  # of the id that `remove` took, even if that is only a file and a line
+    "date": "datetime64[us]",
+    "revised": "datetime64[us]",
+    "stars": "float64",
+}
 
 
 def read_tombstones(read: Read, manifest: Manifest) -> pd.DataFrame:
