@@ -77,11 +77,14 @@ def in_order(condition: Condition, values: pd.Series) -> pd.Series:
     """Those of a column's values that are within a bound. An empty one, or a word, never is."""
     limit: object
     if holds_versions(condition.column, values):
-        kind, keys = "version", values.map(_version_key)
+        kind = "version"
+        keys = values.map(_version_key)
         readable = _ONE_VERSION.fullmatch(condition.value) or (values == condition.value).any()
         limit = _version_key(condition.value) if readable else None
     else:
-        kind, keys, limit = "number", as_numbers(values), condition.number
+        kind = "number"
+        keys = as_numbers(values)
+        limit = condition.number
     unread = values[keys.isna() & values.str.contains(r"\d")]
     if keys.isna().all() or len(unread):
         example = next(filter(None, [*unread, *values]))
@@ -100,7 +103,7 @@ def _equalities(column: str, given: Value | Sequence[Value]) -> list[Condition]:
 
 
 def _parsed(entry: str) -> Condition:
-    """At the first sign. A value may have signs of its own, as in "age=<18"."""
+    """Split at the first sign. A value may have signs of its own, as in "age=<18"."""
     if (parts := _ENTRY.fullmatch(check_query(entry))) is None:
         raise malformed(entry)
     column, relation, value = map(str.strip, parts.groups())
@@ -115,4 +118,6 @@ def _version_key(version: str) -> tuple[list[int], bool, list[str]] | None:
         return None
     numbers = [int(part) for part in re.sub(r"(?:\.0+)+$", "", parts[1]).split(".")]
     stage = re.findall(r"[a-z]+|\d+", parts[2]) if _PRERELEASE.search(parts[2]) else []
-    return numbers, not stage, [part.zfill(9) if part.isdigit() else part for part in stage]
+    is_final = not stage
+    padded = [part.zfill(9) if part.isdigit() else part for part in stage]  # so rc10 follows rc9
+    return numbers, is_final, padded

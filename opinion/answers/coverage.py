@@ -8,8 +8,8 @@ from opinion.evidence.evidence import Evidence
 from opinion.needs.segmentation import Need
 from opinion.storage.review_store import ReviewStore, placement_of
 
-MATTERS = 0.02  # of the reviews; fewer would change no answer, and a notice would only be noise
-SHOWN = 5  # products or languages
+NOTABLE_SHARE = 0.02  # of the reviews; fewer would hardly change an answer, so go unmentioned
+SHOWN = 5  # products or languages that a notice names, to stay on one line
 
 
 def unread(reviews: pd.DataFrame, stored: ReviewStore) -> list[Notice]:
@@ -23,7 +23,7 @@ def unread_of(count: int, reviews: int) -> list[Notice]:
         "Not counted: {reviews:,} of {of:,} reviews, which are garbled or in another language."
     )
     notice = Caution("unreadable", template, reviews=count, of=reviews)
-    return [notice] * (count >= max(MATTERS * reviews, 1))
+    return [notice] if count >= max(NOTABLE_SHARE * reviews, 1) else []
 
 
 def by_product(selection: Selection, stored: ReviewStore) -> pd.DataFrame:
@@ -42,7 +42,7 @@ def unlisted(lost: pd.Series, scored: pd.Series, fewest: int, ids: pd.Index) -> 
     names = ids[lost.index[(read < fewest) & (read + lost >= fewest)]].tolist()
     template = "Not listed, since too few of their reviews could be read: {}."
     notice = Caution("unreadable_products", template, some_of(names, SHOWN), products=names)
-    return [notice] * bool(names)
+    return [notice] if names else []
 
 
 def without_topics(reviews: pd.DataFrame, evidence: Evidence) -> list[Notice]:
@@ -55,24 +55,27 @@ def without_topics(reviews: pd.DataFrame, evidence: Evidence) -> list[Notice]:
 
 def languages_without_topics(counts: pd.Series, evidence: Evidence) -> list[Notice]:
     """The same, from the number of reviews in each language."""
-    others = _beside(counts, [one.entry.name for one in evidence.languages.learned])
+    others = _in_other_languages(counts, [one.entry.name for one in evidence.languages.learned])
     template = "Not counted, since training had too few of them to find themes or aspects: {}."
     notice = Caution("not_learned", template, _worded(others), reviews=others)
-    return unread_of(int(counts.get("", 0)), int(counts.sum())) + [notice] * bool(others)
+    notices = unread_of(int(counts.get("", 0)), int(counts.sum()))
+    return [*notices, notice] if others else notices
 
 
 def without_intents(reviews: pd.DataFrame, evidence: Evidence) -> list[Notice]:
     learned = (one.lexicon.language for one in evidence.languages.learned)
     searched = [language.name for language in learned if language.resources.intents]
-    others = _beside(evidence.reviews.languages.loc[reviews.index].value_counts(), searched)
+    others = _in_other_languages(
+        evidence.reviews.languages.loc[reviews.index].value_counts(), searched
+    )
     template = "Intents are read in English only. Not searched: {}."
-    return [Caution("no_intents", template, _worded(others), reviews=others)] * bool(others)
+    return [Caution("no_intents", template, _worded(others), reviews=others)] if others else []
 
 
 def of_need(need: Need, selection: Selection, stored: ReviewStore) -> list[Notice]:
     if not stored.mixed:
         return []
-    others = _beside(
+    others = _in_other_languages(
         stored.languages.loc[selection.reviews(stored).index].value_counts(),
         [one.language for one in need.readings],
     )
@@ -83,13 +86,13 @@ def of_need(need: Need, selection: Selection, stored: ReviewStore) -> list[Notic
     notice = Caution(
         "not_searched", template, _worded(others), advice, need=need.name, reviews=others
     )
-    return [notice] * bool(others)
+    return [notice] if others else []
 
 
-def _beside(counts: pd.Series, names: list[str]) -> dict[str, int]:
+def _in_other_languages(counts: pd.Series, names: list[str]) -> dict[str, int]:
     """How many are in each other language, unless they are too few to matter."""
     others = counts.drop(["", *names], errors="ignore").sort_values(ascending=False, kind="stable")
-    return others[others > 0].to_dict() if others.sum() >= MATTERS * counts.sum() else {}
+    return others[others > 0].to_dict() if others.sum() >= NOTABLE_SHARE * counts.sum() else {}
 
 
 def _worded(counts: dict[str, int]) -> str:

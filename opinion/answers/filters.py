@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
-from more_itertools import map_reduce
+from more_itertools import always_iterable, map_reduce
 
 from corpora.cells.dates import Moment, read_moment
 from corpora.errors import InputError, check_query, unknown
@@ -32,10 +32,10 @@ from opinion.text.names import sanitise
 
 OF_PRODUCTS = ("product_id", "title", "category")
 OF_REVIEWS = ("stars", "language")
-_FRACTION = re.compile(r"\d\.\d*[1-9]0*")
+_FRACTION = re.compile(r"\d\.\d*[1-9]0*")  # "4.5", but not "4.0"
 _PADDED = r"0\d"  # as codes start, such as the postcode 01234
 # Marks between words only spell a name. These may mean something, as in "stars~", "!US" and "4+".
-_TELLING_MARKS = re.compile(r"^[^\w(\[\"'“‘]|[^\w)\]\"'”’?.]$|[<=>≤≥≠~^*|]")
+_OPERATOR_LIKE = re.compile(r"^[^\w(\[\"'“‘]|[^\w)\]\"'”’?.]$|[<=>≤≥≠~^*|]")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -120,7 +120,7 @@ def _between_dates(filters: Filters, dates: pd.Series) -> pd.Series:
 def _in_city(name: str, city: pd.Series) -> pd.Series:
     """A city is also found by the start of its name, as "Paris" in "Paris, France"."""
     known = list(filter(None, city.unique()))
-    wanted = "" if _TELLING_MARKS.search(check_query(name).strip()) else sanitise(name)
+    wanted = "" if _OPERATOR_LIKE.search(check_query(name).strip()) else sanitise(name)
     opening = [one for one in known if wanted and sanitise(one).startswith(f"{wanted} ")]
     if not (found := _alike(name, known) or opening):
         raise unknown("city", name, known)
@@ -133,17 +133,18 @@ def of_products(
     names: str | Sequence[str], selection: Selection, catalogue: Catalogue
 ) -> Selection:
     """Narrowed to these ids or titles, if there are any."""
-    named = [*map(catalogue.number, [names] if isinstance(names, str) else names)]
-    return (
-        replace(selection, products=selection.products.intersection(named)) if named else selection
-    )
+    named = [catalogue.number(name) for name in always_iterable(names)]
+    if not named:
+        return selection
+    return replace(selection, products=selection.products.intersection(named))
 
 
 def column_named(column: str, stored: ReviewStore, *others: str) -> str:
     columns = [*others, *stored.kept_columns, *OF_PRODUCTS, *OF_REVIEWS, QUESTION]
     named = _alike(check_query(column), columns) or questions_with(column, stored.kept_columns)
     # Only a kept column can have been a question, or the end of a sentence.
-    if not named or (column.rstrip().endswith(("?", ".")) and named[0] not in stored.kept_columns):
+    is_sentence = column.rstrip().endswith(("?", "."))
+    if not named or (is_sentence and named[0] not in stored.kept_columns):
         raise unknown("column", column, dict.fromkeys(columns))
     return named[0]
 
@@ -165,7 +166,7 @@ def _column_of(condition: Condition, stored: ReviewStore) -> str:
     try:
         return column_named(condition.column, stored)
     except InputError:
-        if _TELLING_MARKS.search(condition.column):  # the start of a sign that we lack, as in ~=
+        if _OPERATOR_LIKE.search(condition.column):  # the start of a sign that we lack, as in ~=
             raise malformed(condition) from None
         raise
 
@@ -181,7 +182,8 @@ def _meeting(
         raise InputError("This model's reviews have no {}. Leave {} out.", name, Parameter("where"))
     passed, alternatives = [], []
     for condition in (replace(one, column=name) for one in asked):
-        code, own = condition.value.lower(), cells
+        own = cells
+        code = condition.value.lower()
         if name == "language" and name not in stored.kept_columns and code in BUNDLED:
             condition = replace(condition, value=as_written(code).name)
         if name == "stars" and _FRACTION.fullmatch(condition.value):  # so it isn't of rounded stars
@@ -201,13 +203,13 @@ def _meeting(
 
 
 def _equal(condition: Condition, cells: pd.Series, values: pd.Series) -> pd.Series:
-    """A value that no review has is a slip, unless it is a number to leave out."""
+    """A value that no review has is taken for a typo, unless it is a number to leave out."""
     if condition.column == "city":
         return _in_city(condition.value, cells)
     number, numbers = condition.number, as_numbers(values)
-    codes = condition.column in OF_PRODUCTS or values.str.match(_PADDED).any()
-    numeric = number is not None and numbers.notna().any()
-    numeric = numeric and not codes and not holds_versions(condition.column, values)
+    holds_codes = condition.column in OF_PRODUCTS or values.str.match(_PADDED).any()
+    compares_as_text = holds_codes or holds_versions(condition.column, values)
+    numeric = number is not None and numbers.notna().any() and not compares_as_text
     found = list(values[numbers == number]) if numeric else _alike(condition.value, list(values))
     if not found and not (numeric and condition.relation == "!="):
         raise unknown(f"review whose {condition.column} is", condition.value, filter(None, values))
@@ -222,6 +224,6 @@ def _folded(name: str) -> str:
 def _alike(name: str, known: Sequence[str]) -> list[str]:
     """Those that differ from a name in case and accents at most or, failing that, in spacing."""
     same = [one for one in known if _folded(one) == _folded(name.strip())]
-    if same or _TELLING_MARKS.search(name.strip()):
+    if same or _OPERATOR_LIKE.search(name.strip()):
         return same
     return [one for one in known if sanitise(one) == sanitise(name) != ""]

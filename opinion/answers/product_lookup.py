@@ -13,9 +13,9 @@ from corpora.messages import Notice, Parameter, some_of
 from opinion.arrays import Array
 from opinion.text.names import sanitise, stem
 
-NAMING_SHARE = 0.15  # of an untitled product's reviews must use the product words,
-NAMING_QUANTILE = 0.9  # unless it uses them more than this share of all products do
-CHOICES_SHOWN = 10
+NAMING_SHARE = 0.15  # of an untitled product's reviews must use the typed words for it to match
+NAMING_QUANTILE = 0.9  # of all products' shares, which is enough for words that are seldom used
+CHOICES_SHOWN = 10  # products, in the error for an ambiguous name
 SHORTEST_START = 2  # letters, from which the start of a word will do
 SHORTEST_INSIDE = 5  # letters; a shorter run lies inside too many words by chance
 # Titles write "&" or "'n" for "and", and people type "the Ritz in Paris".
@@ -77,7 +77,7 @@ class Catalogue:
         return labels_of(self.numbered)
 
     def number(self, name: str) -> int:
-        """A product's number, from its id, title or label in full. What erases goes by this."""
+        """A product's number, from its id, title or label in full. Removals must use this."""
         return self._only(name, self._called(name))
 
     def meant(self, name: str) -> int:
@@ -100,7 +100,8 @@ class Catalogue:
         """The numbers of the products that a name could mean. A whole title beats a longer one."""
         if len(called := self._called(check_query(name))):
             return called
-        found, typed = np.flatnonzero(self.matching(name)), set(_stems(name))
+        found = np.flatnonzero(self.matching(name))
+        typed = set(_stems(name))
         titles = _titles(self.numbered.loc[found])
         whole = titles.map(lambda title: typed.issuperset(_stems(title))).to_numpy(bool)
         return found[whole] if whole.any() else found
@@ -117,10 +118,17 @@ class Catalogue:
             fits |= self._described_as(typed, share_using)
         if fits.any():
             return fits
-        looser = (self._names.having_parts, self._with_ids.having, self._with_ids.having_parts)
-        return next((found for test in looser if (found := test(typed)).any()), fits)
+        for looser in (
+            self._names.having_parts,
+            self._with_ids.having,
+            self._with_ids.having_parts,
+        ):
+            if (found := looser(typed)).any():
+                return found
+        return fits
 
     def _called(self, name: str) -> Array:
+        """The numbers of the products whose id, title or label is the whole name."""
         if name in self.products.index:
             return np.array([self.products.index.get_loc(name)])
         for column in ("product_id", "title", "label"):
@@ -178,10 +186,12 @@ class _Names:
     """One text for each product, to be searched for typed words."""
 
     def __init__(self, written: pd.Series) -> None:
-        self.written, self._plain = written, written.map(sanitise).astype("str")
+        self.written = written
+        self._plain = written.map(sanitise).astype("str")
         self._stems = [frozenset(map(stem, name.split())) for name in self._plain]
 
     def having(self, typed: list[str]) -> Array:
+        """Whether each has all of the words, plurals aside. Without words, none does."""
         wanted = set(map(stem, typed))
         return np.array([wanted <= own for own in self._stems], bool) & bool(typed)
 
@@ -190,7 +200,7 @@ class _Names:
         return np.all(each, axis=0) if each else self.having(typed)
 
     def _having_part(self, word: str) -> Array:
-        """From a word's start, also over its end ("ohare"), or inside one ("berry")."""
+        """Whether it starts a word, perhaps across spaces ("ohare"), or lies in one ("berry")."""
         if len(word) < SHORTEST_START:
             return np.zeros(len(self._plain), bool)
         pattern = "(?:^| )" + " ?".join(map(re.escape, word))
@@ -204,7 +214,8 @@ class _Names:
 def labels_of(products: pd.DataFrame) -> pd.Series:
     """Each row's title. Namesakes also get their category, city or id, as far as those differ."""
     title = _titles(products)
-    alike, details = title.str.casefold(), pd.Series("", products.index, "str")
+    alike = title.str.casefold()
+    details = pd.Series("", products.index, "str")
     for _, column in products.filter(["category", "city", "product_id"]).fillna("").items():
         differs = column.groupby([alike, details]).transform("nunique") > 1
         details = details.mask(differs & (column != ""), details + ", " + column)

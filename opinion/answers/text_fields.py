@@ -8,17 +8,18 @@ import pandas as pd
 
 class TextField(NamedTuple):
     name: str
-    word: Callable[[list[Any]], str | None]
+    to_text: Callable[[list[Any]], str | None]
 
 
 def _aspect_counts(counts: list[dict[str, Any]]) -> str | None:
+    return ", ".join(map(_aspect_count, counts)) or None
+
+
+def _aspect_count(one: dict[str, Any]) -> str:
     """An aspect's count is out of its mentions, and a theme's out of all the reviews."""
-    worded = (
-        "{aspect} ({reviews} of {mentions}".format(**one)
-        + (" reviews)" if one["theme_id"] else ")")
-        for one in counts
-    )
-    return ", ".join(worded) or None
+    if one["theme_id"]:
+        return "{aspect} ({reviews} of {mentions} reviews)".format(**one)
+    return "{aspect} ({reviews} of {mentions})".format(**one)
 
 
 def _need_scores(scores: list[dict[str, Any]]) -> str:
@@ -30,9 +31,9 @@ def _need_score(one: dict[str, Any]) -> str:
         return "{need}: not discussed".format(**one)
     if not one["mentions"]:
         return "{need} {score:+z.2f} (in other words)".format(**one)
-    return "{need} {score:+z.2f} ({mentions}".format(**one) + (
-        ")" if one["evidence"] else ", no praise)"
-    )
+    if not one["evidence"]:
+        return "{need} {score:+z.2f} ({mentions}, no praise)".format(**one)
+    return "{need} {score:+z.2f} ({mentions})".format(**one)
 
 
 # By the column of lists that each is made from.
@@ -62,7 +63,7 @@ def flat(rows: pd.DataFrame, fields: Mapping[str, TextField] = TEXT_FIELDS) -> p
     """The rows with text fields in place of their lists."""
     present = {lists: field for lists, field in fields.items() if lists in rows}
     worded = {
-        lists: pd.Series(list(map(field.word, rows[lists])), rows.index, "str")
+        lists: pd.Series(list(map(field.to_text, rows[lists])), rows.index, "str")
         for lists, field in present.items()
     }
     return rows.assign(**worded).rename(columns={k: field.name for k, field in present.items()})

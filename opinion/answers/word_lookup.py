@@ -18,7 +18,7 @@ from opinion.text.names import word_list
 from opinion.text.tokens import split_words
 from opinion.words.lexicon import FEWEST_USES, Lexicon
 
-NEAREST = 6
+NEAREST = 6  # neighbours shown for a word, to fit in one cell
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,8 @@ class WordQuery:
 
 
 def answer(question: WordQuery, catalogue: Catalogue, languages: Languages) -> Answer:
-    chosen, category = word_list(question.words), catalogue.category(question.category)
+    chosen = word_list(question.words)
+    category = catalogue.category(question.category)
     lexicons = _lexicons(question.language, languages)
     if not chosen:
         scorer = lexicons[0].scorer
@@ -42,9 +43,8 @@ def answer(question: WordQuery, catalogue: Catalogue, languages: Languages) -> A
     for text in chosen:
         lexicon, term = _most_used(text, lexicons)
         scorer = lexicon.scorer
-        rows.append(
-            _row(scorer, term, scorer.column(category)) if term >= 0 else (text, None, 0, 0)
-        )
+        is_known = term >= 0
+        rows.append(_row(scorer, term, scorer.column(category)) if is_known else (text, None, 0, 0))
         nearest.append(_nearest(lexicon, term))
     return Answer(_table(rows).assign(nearest=nearest))
 
@@ -68,10 +68,10 @@ def _most_used(text: str, lexicons: list[Lexicon]) -> tuple[Lexicon, int]:
 
 def _strongest(scorer: Scorer, column: int, top: int) -> list[int]:
     tag, weight = scorer.tags[:, column], scorer.weights[: scorer.vocabulary.terms, column]
-    uses = scorer.counts + (not scorer.trained)
+    uses = scorer.counts if scorer.trained else scorer.counts + 1
     opinionated = (scorer.opinions[:, column] != 0) & (uses > 0)
-    force = weight * uses / (uses + FEWEST_USES)  # rare words say little
-    order = np.argsort(-np.abs(force), kind="stable")
+    shrunk = weight * uses / (uses + FEWEST_USES)  # rare words say little
+    order = np.argsort(-np.abs(shrunk), kind="stable")
     sides = (order[(opinionated & (tag == side) & (weight * side > 0))[order]] for side in (1, -1))
     return [term for side in sides for term in side[:top]]
 
@@ -93,7 +93,7 @@ def _term(lexicon: Lexicon, text: str) -> int | None:
     if JOINER.join(said) in lexicon.language.phrases:
         return term_of(numbers[JOINER.join(said)])
     negated = len(said) > 1 and said[0] in words(lexicon.language.negators, "not")
-    word = JOINER.join(said[negated:])
+    word = JOINER.join(said[1:] if negated else said)
     if JOINER in word and word not in numbers:
         return None
     return term_of(numbers.get(word, NO_WORD), negated)
