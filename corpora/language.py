@@ -149,7 +149,7 @@ class Language:
     nuisances: str = ""  # things whose absence is praise: "noise"
     doubtful: str = ""  # faults only in some things: "small"
 
-    # Reading a request. A bundled `[requests]` table adds to these.
+    # Reading a request. A bundled `[requests]` table replaces `avoiding` and `indifferent`.
     verdicts: str = ""  # judge without saying what for: "good"
     asking: str = ""  # "looking", "recommend"
     avoiding: str = ""  # "avoid"

@@ -20,7 +20,7 @@ from opinion.words.similarity import Cosines, TwoSpaces
 from opinion.words.word_families import Relation
 from opinion.words.word_relations import share_stem
 
-# A word's role in an expansion. For "quiet", these are "peaceful", "sound" and "noisy".
+# A word's role in an expansion. For "quiet", these are "quieter", "silent" and "noisy".
 SAME = 1
 NEAR = 0
 OPPOSITE = -1

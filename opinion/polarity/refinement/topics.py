@@ -12,7 +12,7 @@ from opinion.arrays import Array
 from opinion.polarity.features import Features
 from opinion.tuning import Tuning
 
-STANDARD_ERRORS = 2  # taken off an effect, so that a rare word shows none by expected
+STANDARD_ERRORS = 2  # taken off an effect, so that a rare word shows none by chance
 
 
 def generality(
