@@ -24,9 +24,11 @@ class Synset:
     field: str  # the lexicographer's file, such as noun.food
     definition: str
 
+    def __hash__(self) -> int:
+        return self.id
+
     def lemmas(self) -> list["Lemma"]:
-        found = _select("place, name, uses FROM lemmas WHERE synset = ? ORDER BY place", self.id)
-        return [Lemma(self, *row) for row in found]
+        return _lemmas(self.id)
 
     def related(self, relation: str) -> list["Synset"]:
         """Its `hypernyms`, `instance_hypernyms`, `attributes`, `similar_tos` or `also_sees`."""
@@ -88,8 +90,14 @@ def _synset(number: int) -> Synset:
     return Synset(*_select("* FROM synsets WHERE id = ?", number)[0])
 
 
+@cache
+def _lemmas(synset: int) -> list[Lemma]:
+    found = _select("place, name, uses FROM lemmas WHERE synset = ? ORDER BY place", synset)
+    return [Lemma(_synset(synset), *row) for row in found]
+
+
 def _lemma(synset: int, place: int) -> Lemma:
-    return _synset(synset).lemmas()[place]
+    return _lemmas(synset)[place]
 
 
 @cache

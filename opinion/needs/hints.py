@@ -88,7 +88,7 @@ def decayed(merit: Array, owner: Array, decay: int) -> Array:
     return merit * np.exp(-rank / decay)
 
 
-def likeness_to_topics(
+def similarity_to_topics(
     phrase: Sequence[str], topics: Sequence[Sequence[str]], thesaurus: Thesaurus
 ) -> Array:
     """For each topic, given by its words: how well the first few match those of the phrase."""
@@ -113,7 +113,7 @@ def _most_similar(
 
 def _similarity(word: str, thesaurus: Thesaurus) -> Array:
     """Vectors can miss what the dictionary knows, as that "clean" is about cleanliness."""
-    similarity = thesaurus.likeness(word).copy()
+    similarity = thesaurus.similarity(word).copy()
     sure = _positions(list(thesaurus.expansion(word)), thesaurus)
     sure = sure[sure >= 0]
     similarity[sure] = np.maximum(similarity[sure], SURE)
@@ -122,4 +122,4 @@ def _similarity(word: str, thesaurus: Thesaurus) -> Array:
 
 def _positions(words: Sequence[str] | Array, thesaurus: Thesaurus) -> Array:
     """Among the thesaurus's words, or -1."""
-    return np.array([thesaurus._position.get(word, -1) for word in words], int)
+    return np.array([thesaurus.position.get(word, -1) for word in words], int)

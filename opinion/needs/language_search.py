@@ -12,7 +12,7 @@ from opinion.arrays import Array
 from opinion.evidence import tallies
 from opinion.evidence.evidence import Evidence
 from opinion.needs import sides
-from opinion.needs.hints import NEAR_ENOUGH, find_hints, likeness_to_topics
+from opinion.needs.hints import NEAR_ENOUGH, find_hints, similarity_to_topics
 from opinion.needs.phrases import PhraseFinder, Words
 from opinion.needs.segmentation import Kind, Need
 from opinion.storage.language_store import LanguageStore
@@ -20,7 +20,8 @@ from opinion.text.names import inflections
 from opinion.text.tokens import contentless, split_words
 from opinion.words.thesaurus import Thesaurus
 
-REMEMBERED = 32
+REMEMBERED = 32  # needs; a few requests' worth, since each holds its mentions
+LOOKED_UP = 5_000  # words, ahead of any need; they are most of any word's neighbours
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,8 +52,12 @@ class LanguageSearch:
 
     def keep_ready(self) -> None:
         """Build now what the first need would."""
-        for word in self.finder.thesaurus.words[:1]:
-            self.finder.find((word,))
+        thesaurus = self.finder.thesaurus
+        for commonest in thesaurus.words[:1]:
+            self.finder.find((commonest,))
+            for word in thesaurus.words[:LOOKED_UP]:  # the dictionary remembers what it reads
+                thesaurus.dictionary.relation(commonest, word)
+                thesaurus.dictionary.is_term((word, commonest))
 
     def familiarity(self, text: str) -> Familiarity:
         language, said = self._language.tokeniser.language, self.spelled(text)
@@ -83,11 +88,11 @@ class LanguageSearch:
         struck = frozenset[str]().union(*(need.struck for need in needs))
         return find_hints([words], struck, self.finder.thesaurus, self._stored, self._prefix)
 
-    def likeness_to(self, need: Need, topics: Sequence[Sequence[str]]) -> Array:
+    def similarity_to(self, need: Need, topics: Sequence[Sequence[str]]) -> Array:
         """How nearly the need means each of these topics, which are given by their words."""
         topics = [[word for word in words if word not in need.struck] for words in topics]
         each = [
-            likeness_to_topics(own, topics, self.finder.thesaurus) for own in self._content(need)
+            similarity_to_topics(own, topics, self.finder.thesaurus) for own in self._content(need)
         ]
         return np.max(each, axis=0)
 

@@ -89,7 +89,7 @@ def request_for(place: Wish) -> str:
 def cities(products: pd.DataFrame, stored: ReviewStore) -> pd.Series:
     """Each review's own city, or else its product's."""
     own = stored.kept("city")
-    return own.mask(own == "", products["city"].to_numpy()[stored.ranked["product"]])
+    return own.mask(own == "", products["city"].take(stored.ranked["product"]).set_axis(own.index))
 
 
 def _ngrams(label: str) -> Iterator[str]:

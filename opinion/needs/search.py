@@ -61,8 +61,8 @@ class NeedSearch:
         found = (self._by_language[name].joint_hints(own) for name, own in readings.items())
         return pd.concat(found, ignore_index=True)
 
-    def likeness_to(self, need: Need, topics: Sequence[Sequence[str]]) -> Array:
-        each = [self._by_language[one.language].likeness_to(one, topics) for one in need.readings]
+    def similarity_to(self, need: Need, topics: Sequence[Sequence[str]]) -> Array:
+        each = [self._by_language[one.language].similarity_to(one, topics) for one in need.readings]
         return np.max(each, axis=0)
 
     def has_hints(self, need: Need) -> bool:

@@ -211,13 +211,10 @@ class ReviewStore:
 
     def _kept(self, name: str) -> pd.Series:
         """One of the exports' own columns, by review number. It is empty where a part lacks it."""
-        column = KEPT + name
-        return (
-            self.scores(["product", column])
-            .reindex(columns=[column])[column]
-            .astype("str")
-            .fillna("")
-        )
+        cells = self._whole_columns(["product", KEPT + name]).get(KEPT + name)
+        if cells is None:
+            return pd.Series("", self.ranked.index, "str", name=KEPT + name)
+        return cells.astype("str").fillna("")
 
     def texts(self, reviews: Iterable[int]) -> pd.DataFrame:
         """`review_id`, `text` and the `answers` note of these reviews, in their order."""

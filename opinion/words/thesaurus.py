@@ -98,7 +98,7 @@ class Thesaurus:
         uses = np.array([self._uses.get(word, 0) for word in chosen])
         return HALF_WEIGHT / (HALF_WEIGHT + uses / max(self.total_uses, 1))
 
-    def likeness(self, word: str) -> Array:
+    def similarity(self, word: str) -> Array:
         """Its cosine to each of `words`, in both spaces together."""
         return self._cosines(word).blended
 
@@ -130,9 +130,9 @@ class Thesaurus:
 
     def _candidates(self, word: str) -> list[str]:
         """Its nearest words, those that begin as it does, and its relatives in the dictionary."""
-        nearest = np.argsort(-self.likeness(word), kind="stable")[:NEIGHBOURS]
+        nearest = np.argsort(-self.similarity(word), kind="stable")[:NEIGHBOURS]
         same_prefix = self._index[self._index.str.startswith(word[:PREFIX])].tolist()
-        relatives = sorted(one for one in self.dictionary.relatives(word) if one in self._position)
+        relatives = sorted(one for one in self.dictionary.relatives(word) if one in self.position)
         found = dict.fromkeys([*(self.words[at] for at in nearest), *same_prefix, *relatives])
         vague, own_forms = words(self.language.verdicts, self.language.filler), inflections(word)
         return [other for other in found if other not in vague and other not in own_forms]
@@ -141,7 +141,7 @@ class Thesaurus:
         """Whether the vectors bear out what the dictionary says of the two."""
         if relation is Relation.FAMILY:
             return True
-        static, word2vec, trust, _ = (one[self._position[other]] for one in self._cosines(word))
+        static, word2vec, trust, _ = (one[self.position[other]] for one in self._cosines(word))
         if relation is Relation.OPPOSITE:
             return bool(max(static, word2vec * trust) >= LEAST_OPPOSITE)
         is_trusted = trust >= LEAST_TRUST
@@ -213,7 +213,7 @@ class Thesaurus:
         return len(word) >= SHORTEST_MISSPELLED and OSA.distance(word, other) == 1
 
     def _compare(self, word: str) -> Cosines:
-        forms = [self._position[form] for form in self.forms(word) if form in self._position]
+        forms = [self.position[form] for form in self.forms(word) if form in self.position]
         return self._spaces.cosines(word, forms)
 
     @cached_property
@@ -222,5 +222,5 @@ class Thesaurus:
         return map_reduce((w for w in self._uses if w not in spelling.forms), spelling.stem)
 
     @cached_property
-    def _position(self) -> dict[str, int]:
+    def position(self) -> dict[str, int]:
         return {word: at for at, word in enumerate(self.words)}

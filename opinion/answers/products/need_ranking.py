@@ -137,7 +137,7 @@ class NeedRanking:
     def _by_themes(self, need: Need, products: Products, selection: Selection) -> Signal:
         """The balance of the themes that a need means. Each counts as far as it is similar."""
         listed = self.themes.listed
-        similarity = self.search.likeness_to(need, list(listed.shown["words"]))
+        similarity = self.search.similarity_to(need, list(listed.shown["words"]))
         sides = np.zeros(len(listed.all))
         weight = np.interp(similarity, THEME_SIMILARITY, (0, 1)) ** 2
         sides[listed.shown.index] = listed.shown["side"].map(SIDES) * weight
