@@ -63,6 +63,14 @@ def stable_order(numbers: Array) -> Array:
     return np.remainder(keys, max(len(numbers), 1), out=keys)
 
 
+def ranks_within(group: Array) -> Array:
+    """For each entry, how many before it are of its group, which is a natural number."""
+    order = stable_order(group)
+    starts, ranks = run_starts(group[order]), np.empty(len(group), int)
+    ranks[order] = np.arange(len(group)) - np.repeat(starts, np.diff(starts, append=len(group)))
+    return ranks
+
+
 def expand(kind: Array, values: Array, sizes: Array) -> tuple[Array, Array, Array]:
     """Put each entry's run of values in its place. `sizes` has the length of each kind's run.
 

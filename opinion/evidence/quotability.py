@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from opinion.arrays import Array
+from opinion.arrays import Array, ranks_within, sort_key
 from opinion.evidence.mentions import STEPS
 
 SHORTLIST = 8  # candidates for each product, topic and side
@@ -65,5 +65,8 @@ def pointers(said: pd.DataFrame) -> pd.DataFrame:
 
 
 def shortlist(candidates: pd.DataFrame) -> pd.DataFrame:
-    ordered = candidates.sort_values("merit", ascending=False, kind="stable")
-    return ordered.groupby(POINTER[:3]).head(SHORTLIST).reset_index(drop=True)
+    """The best few of each product, topic and side, the best first."""
+    product, topic, side = (candidates[name].to_numpy() for name in POINTER[:3])
+    by_merit = np.argsort(-candidates["merit"].to_numpy(), kind="stable")
+    rank = ranks_within(sort_key(product, topic, (side > 0).astype(int))[by_merit])
+    return candidates.take(by_merit[rank < SHORTLIST]).reset_index(drop=True)

@@ -1,32 +1,36 @@
 """Quotes: passages cut whole from the stored reviews, and the choice of a typical one."""
 
+import math
 import re
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from itertools import chain, compress, groupby
+from itertools import chain, compress, groupby, pairwise
 from operator import itemgetter
 
 import numpy as np
 import pandas as pd
 
 from corpora.language import words
-from opinion.arrays import Array, run_around, unit
+from opinion.arrays import Array, run_starts, unit
 from opinion.embeddings.static_vectors import StaticSpace
 from opinion.polarity.polyglot import Polyglot
 from opinion.text.pieces.cleaning import readable
 from opinion.text.tokens import Tokeniser, contentless
 
 LONGEST = 45  # words; of a longer passage just the clause is quoted, and of that no more
-BATCH, THREADS = 2_000, 2  # reviews; more threads would wait for the interpreter
+BATCH = 8_000  # reviews; each batch cleans its distinct pieces anew, so large ones save time
+THREADS = 2  # more would wait for the interpreter
 CELL = ["product", "topic", "side"]
+HIGHLIGHTED = 0.35  # the least weight of a marked word, so that only clear ones are
 
-# Factors of a quote's merit.
+# Factors of a quote's merit, each as small as its flaw is distracting.
 BROKEN = 0.6  # it opens in lower case, or has half a bracket
-UNFINISHED = 0.9
+UNFINISHED = 0.9  # it ends without a full stop
 SHOUTED = 0.7
-ASKED = 0.3
+QUESTION = 0.3  # it states nothing
 
-_HIGHLIGHT = 0.35  # the least weight of a highlighted word
+Highlights = list[tuple[str, int]]
+
 _MARK = re.compile(r"(?<=\S)[.!?,;:()]+(?=[^\W\d])")
 _SHOUT = re.compile(r"!!|\b[A-Z]{4,}\b")
 
@@ -67,15 +71,26 @@ def choose(candidates: pd.DataFrame, tokeniser: Tokeniser) -> pd.DataFrame:
     return ordered.loc[chosen]
 
 
-def highlighted(quote: str, polyglot: Polyglot, category: str) -> list[tuple[str, int]]:
-    """A quote in pieces, each with +1 or -1 if it is an opinion word, and 0 if not."""
-    *_, scorer = (batch.scorer for batch in polyglot.batches([quote]))
-    tokens, spans = scorer.tokeniser.locate([quote])
-    term, column = scorer.vocabulary.terms_of(tokens), scorer.column(category)
-    weight = scorer.weights[term, column] * (term >= 0)
-    marked = (weight * scorer.opinions[term, column] > 0) & (np.abs(weight) >= _HIGHLIGHT)
+def highlighted(
+    quotes: Sequence[str], categories: Sequence[str], polyglot: Polyglot
+) -> list[Highlights]:
+    """Each quote in pieces, with +1 or -1 if the piece is an opinion word, and 0 if not."""
+    found: dict[int, Highlights] = {}
+    for batch in polyglot.batches(quotes, categories):  # a later one has the right language
+        scorer, own = batch.scorer, [quotes[row] for row in batch.rows]
+        tokens, spans = scorer.tokeniser.locate(own)
+        term, column = scorer.vocabulary.terms_of(tokens), batch.columns[tokens.review]
+        weight = scorer.weights[term, column] * (term >= 0)
+        marked = (weight * scorer.opinions[term, column] > 0) & (np.abs(weight) >= HIGHLIGHTED)
+        for row, quote, bounds in zip(batch.rows, own, pairwise(tokens.bounds), strict=True):
+            at = bounds[0] + np.flatnonzero(marked[slice(*bounds)])
+            found[row] = _in_pieces(quote, spans[at], np.sign(weight[at]))
+    return [found[row] for row in range(len(quotes))]
+
+
+def _in_pieces(quote: str, spans: Array, signs: Array) -> Highlights:
     pieces, done = [], 0
-    for (start, end), sign in zip(spans[marked], np.sign(weight[marked]), strict=True):
+    for (start, end), sign in zip(spans, signs, strict=True):
         if start >= done:
             pieces += [(quote[done:start], 0), (quote[start:end], int(sign))]
             done = end
@@ -93,12 +108,13 @@ def _passages_at(
             next(cut) if has else readable(text) for text, has in zip(texts, worded, strict=True)
         ]
     word = tokens.bounds[:-1] + places
-    passage, clause = run_around(tokens.passage, word), run_around(tokens.clause, word)
+    passage, clause = _run_around(tokens.passage, word), _run_around(tokens.clause, word)
     by_clause = by_clause | (passage[1] > LONGEST)
     first, length = np.where(by_clause, clause, passage)
     last = first + length - 1
     first = np.maximum(first, np.minimum(word - LONGEST // 2, last - LONGEST + 1))
     last = np.minimum(last, first + LONGEST - 1)
+    # A quote neither opens nor ends with a linking word.
     turns = tokens.among(words(tokeniser.language.contrast))
     links = turns | tokens.among(words(tokeniser.language.connectives))
     first += np.where(by_clause, links[first], turns[first]) & (first < word)
@@ -107,6 +123,12 @@ def _passages_at(
     piece = np.concatenate([[-1], tokens.piece, [-1]])
     shared = piece[first] == piece[first + 1], piece[last + 1] == piece[last + 2]
     return list(map(_cut, texts, spans[first].tolist(), spans[last].tolist(), *shared))
+
+
+def _run_around(ordered: Array, at: Array) -> tuple[Array, Array]:
+    """The start and the length of the run of one number that holds each of a few positions."""
+    start, end = (ordered.searchsorted(ordered[at], side) for side in ("left", "right"))
+    return start, end - start
 
 
 def _cut(
@@ -122,11 +144,13 @@ def _cut(
 
 def form(quote: str) -> float:
     """A factor of its merit, for how it reads."""
-    broken = BROKEN if quote[:1].islower() or quote.count("(") != quote.count(")") else 1
-    broken *= 1 if quote.endswith((".", "!", "。", "！")) else UNFINISHED
-    return (
-        broken * (SHOUTED if _SHOUT.search(quote) else 1) * (ASKED if {*"?？؟"} & {*quote} else 1)
+    flaws = (
+        (BROKEN, quote[:1].islower() or quote.count("(") != quote.count(")")),
+        (UNFINISHED, not quote.endswith((".", "!", "。", "！"))),
+        (SHOUTED, _SHOUT.search(quote)),
+        (QUESTION, any(mark in quote for mark in "?？؟")),
     )
+    return math.prod(factor for factor, found in flaws if found)
 
 
 def _typicality(candidates: pd.DataFrame, tokeniser: Tokeniser) -> Array:
@@ -137,6 +161,7 @@ def _typicality(candidates: pd.DataFrame, tokeniser: Tokeniser) -> Array:
     filled = tokens.per_review() > 0
     meanings = np.zeros((len(candidates), vectors.shape[1]), np.float32)
     meanings[filled] = unit(np.add.reduceat(vectors[tokens.word], tokens.bounds[:-1][filled]))
-    cell = [candidates[name].to_numpy() for name in CELL]
-    others = pd.DataFrame(meanings).groupby(cell).transform("sum").to_numpy() - meanings
+    cell = candidates.groupby(CELL, sort=False).ngroup().to_numpy()
+    order = np.argsort(cell, kind="stable")
+    others = np.add.reduceat(meanings[order], run_starts(cell[order]))[cell] - meanings
     return (1 + (meanings * unit(others)).sum(axis=1)) / 2

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from opinion.arrays import Array, run_starts, sort_key, stable_order
+from opinion.arrays import Array, ranks_within, run_starts, sort_key
 from opinion.evidence.mentions import STEPS, verdicts
 from opinion.storage.review_store import ReviewStore
 from opinion.words.thesaurus import Thesaurus
@@ -81,10 +81,8 @@ def padded(hints: pd.DataFrame, padding: int) -> Array:
 
 def decayed(merit: Array, owner: Array, decay: int) -> Array:
     """Each owner's next best passage counts for less, by e for every `decay` of them."""
-    order = np.argsort(-merit)
-    order = order[stable_order(owner[order])]
-    starts, rank = run_starts(owner[order]), np.empty(len(order))
-    rank[order] = np.arange(len(order)) - np.repeat(starts, np.diff(starts, append=len(order)))
+    order, rank = np.argsort(-merit), np.empty(len(merit))
+    rank[order] = ranks_within(owner[order])
     return merit * np.exp(-rank / decay)
 
 

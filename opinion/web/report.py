@@ -5,6 +5,7 @@ import hashlib
 import json
 from base64 import b64encode
 from collections import Counter, defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -20,6 +21,7 @@ from opinion.answers import ranking
 from opinion.answers.products.query import ProductQuery
 from opinion.answers.review_lookup import ReviewQuery
 from opinion.answers.themes.question import ThemeQuery
+from opinion.evidence.quotes import Highlights, highlighted
 from opinion.model import Model
 from opinion.statistics.timeline import trend
 from opinion.web import report_topics, templating
@@ -31,7 +33,8 @@ from opinion.web.views.table import by_theme
 from opinion.web.views.themes import theme
 
 # These keep the page near 5 MB.
-MOST_PRODUCTS, MOST_THEMES = 500, 30
+MOST_PRODUCTS = 500
+MOST_THEMES = 30  # on each side
 TOP_PER_BOTTOM = 3  # where a category is cut, its best get more room than its worst
 
 
@@ -141,7 +144,7 @@ def _product_pages(
     reviews, own = site.model.stored_reviews.ranked.groupby("product"), defaultdict(list)
     for row in records(aspects):
         own[row["product_id"]].append(row)
-    pages = {}
+    context, pages = context | {"highlighted": _highlighter(site.model, products)}, {}
     for product in products:
         said = reviews.get_group(site.model.catalogue.number(product["product_id"]))
         pages[product["product_id"]] = render(
@@ -153,6 +156,19 @@ def _product_pages(
             aspects=own[product["product_id"]],
         )
     return pages
+
+
+def _highlighter(model: Model, products: list[View]) -> Callable[[str, str], Highlights]:
+    """`Site.highlighted` for the products' quotes, which are read together to save time."""
+    asked = [
+        (quote, product["category"] or "")
+        for product in products
+        for quote in (product["pro_quote"], product["con_quote"])
+        if quote
+    ]
+    quotes, categories = [quote for quote, _ in asked], [category for _, category in asked]
+    found = dict(zip(asked, highlighted(quotes, categories, model.languages.polyglot), strict=True))
+    return lambda quote, category: found[quote, category]
 
 
 def _review_pages(model: Model, passages: dict[str, list[str]], context: View) -> dict[str, str]:

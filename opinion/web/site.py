@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import cached_property, lru_cache, partial
+from functools import cached_property, lru_cache
 from typing import Any
 
 import pandas as pd
@@ -15,7 +15,7 @@ from opinion.answers.answer import Answer, Side
 from opinion.answers.filters import Filters, cells_of, of_products, select
 from opinion.answers.ranking import FEWEST_REVIEWS
 from opinion.answers.themes.asked import answers_under
-from opinion.evidence.quotes import highlighted
+from opinion.evidence.quotes import Highlights, highlighted
 from opinion.model import Model, Question
 from opinion.storage.tables import THEMES
 from opinion.themes.members import ThemeStore
@@ -71,7 +71,7 @@ class Site:
                 zip(self.model.products.index, self.model.catalogue.labels, strict=True)
             ),
             "has_themes": self.judges_clauses,
-            "highlighted": partial(highlighted, polyglot=self.model.languages.polyglot),
+            "highlighted": self.highlighted,
             "fewest": int(min(FEWEST_REVIEWS, ranked["reviews"].max() if len(ranked) else 1)),
         }
 
@@ -97,6 +97,9 @@ class Site:
                 "held_out": model.settings.use_stars,
             }
         return {"words": charts.word_map(model.lexicon), "agreement": agreed}
+
+    def highlighted(self, quote: str, category: str) -> Highlights:
+        return highlighted([quote], [category], self.model.languages.polyglot)[0]
 
     def reviews_of(self, at: Address, products: Sequence[str] = ()) -> pd.DataFrame:
         catalogue, stored = self.model.catalogue, self.model.stored_reviews

@@ -18,8 +18,9 @@ from opinion.evidence.tallies import SIDES
 from opinion.storage.review_store import key_of
 from opinion.themes.members import ThemeStore
 
-REMEMBERED = 8  # selections
-ALL_AT_ONCE = 1_000  # products
+REMEMBERED = 8  # selections; a few users' worth of filters
+MOST_READY = 20_000  # products, whose pros and cons are listed ahead, in a few seconds
+MOST_READY_FILTERED = 1_000  # the same under a filter, where a request waits for them
 
 
 class _Listed(NamedTuple):
@@ -32,24 +33,24 @@ class _Listed(NamedTuple):
 
 class Reasons:
     def __init__(self, catalogue: Catalogue, evidence: Evidence, themes: ThemeStore) -> None:
-        self._category, self._evidence, self._themes = (
-            catalogue.numbered["category"],
-            evidence,
-            themes,
-        )
+        self._category = catalogue.numbered["category"]
+        self._evidence, self._themes = evidence, themes
         self._listed = lru_cache(REMEMBERED)(self._list)
-        self._all_at_once = False
+        self._ready = False
 
     def keep_ready(self) -> None:
         """List every product's from now on: one answer pays a little, and later ones nothing."""
-        self._all_at_once = len(self._category) <= ALL_AT_ONCE
+        if len(self._category) <= MOST_READY and self._evidence.judges_clauses:
+            self._listed(None, None)
+        self._ready = True
 
     def of(
         self, products: pd.Index, asked: Understanding | None, selection: Selection, quoted: bool
     ) -> pd.DataFrame:
         """Pros and cons with counts, and a quote for each side: about a need, if any were asked."""
         evidence = self._evidence
-        among = None if self._all_at_once else tuple(products)
+        most = MOST_READY if selection.window is None else MOST_READY_FILTERED
+        among = None if self._ready and len(self._category) <= most else tuple(products)
         listed = self._listed(key_of(selection.window), among)
         if not quoted:
             cells = listed.cells[:0].assign(quote="", review_id="")
@@ -73,10 +74,8 @@ class Reasons:
     def _list(self, reviews: bytes | None, among: tuple[int, ...] | None) -> _Listed:
         category, evidence, themes = self._category, self._evidence, self._themes
         window = None if reviews is None else evidence.reviews.by_key(reviews)
-        products, tallied = (
-            category.index if among is None else among,
-            AspectTallies(evidence, window),
-        )
+        products = category.index if among is None else among
+        tallied = AspectTallies(evidence, window)
         said = tallied.by_product(category.index[category.isin(category.loc[list(products)])])
         leading = pros_and_cons(evidence.aspects.named(said, category), category)
         leads = themes.leads if window is None else leads_of(themes, window, category)

@@ -27,7 +27,6 @@ LINE_BREAK = ".\x1e"  # a piece that cleans to a full stop, and can still be tol
 _BREAK = r"(?i)(?:<|&lt;)/?(?:br|p|div|li|ul|ol|h[1-6])(?:[ /][^<>&]{0,200})?(?:>|&gt;)"
 _MARKUP = r"</?[a-zA-Z][a-zA-Z0-9]{0,9}(?: [^<>]{0,20}=[^<>]{0,400})? ?/?>|\[/?[a-zA-Z1-6]{1,7}\]"
 _ENTITY = re.compile(r"&(?:amp;){0,3}(#?\w{1,10};)")  # some exports escape twice
-_WHITE_SPACE = b" \t\n\r\f\v"
 _TOKEN = re.compile(r"[a-z]+(?:'t\b)?|\d+(?:[.,:]\d+)*|[.!?]+|[,;:()]|--+|^-$")
 # The same in any script. Devanagari, Thai and others write vowels as marks, which `\w` lacks.
 _ANY_TOKEN = re.compile(
@@ -52,54 +51,39 @@ def split_pieces(texts: pa.Array, language: Language) -> pa.Array:
     if not language.verbatim and pc.any(twice).as_py():
         once = pa.array(map(translations.once, texts.filter(twice).to_pylist()), texts.type)
         texts = pc.replace_with_mask(texts, twice, once)
-    # Few texts hold markup, and finding those few is far quicker than a regex over all.
-    letters, offsets = _buffers(texts)
-    brackets = np.flatnonzero((letters == ord("<")) | (letters == ord("[")))
-    escaped = pc.match_substring_regex(texts, "&[lL][tT];")
-    openers = np.append(brackets, offsets[:-1][_numpy(escaped)])
-    if language.skips_masks:
-        openers = np.append(openers, redactions.signs(letters))
-    marked = np.isin(np.arange(len(texts)), offsets.searchsorted(openers, "right") - 1)
+    marked = _may_have_markup(texts)
     plain = pc.replace_substring_regex(texts.filter(marked), _BREAK, "\n")
     plain = pc.replace_substring_regex(plain, _MARKUP, " ")
     if language.skips_masks:
         plain = pc.replace_substring_regex(plain, redactions.MASK, " ")
     texts = pc.replace_with_mask(texts, marked, plain)
     if language.spelling.unspaced:
-        texts = pa.array(
-            (word_breaks.spaced(t, language)[0] for t in texts.to_pylist()), texts.type
-        )
+        spaced = (word_breaks.spaced(text, language)[0] for text in texts.to_pylist())
+        texts = pa.array(spaced, texts.type)
     return _split_lines(texts)
 
 
 def locate_pieces(texts: Sequence[str], language: Language) -> tuple[pa.Array, Array]:
     """`split_pieces`, and each piece's start and end in its text."""
-    masked = [_without_markup(t if language.verbatim else translations.once(t)) for t in texts]
-    if language.skips_masks:
-        masked = _without_masks(masked)
-    added: Sequence[Array] = []
-    if language.spelling.unspaced and texts:
-        masked, added = map(
-            list, zip(*(word_breaks.spaced(t, language) for t in masked), strict=True)
-        )
-    letters = np.frombuffer(" ".join(["", *masked, ""]).encode("utf-32-le"), np.uint32)
-    line_break = letters == ord("\n")
-    inside = ~np.isin(letters, list(_WHITE_SPACE))
-    starts = np.flatnonzero(inside & ~np.roll(inside, 1) | line_break)
-    ends = np.flatnonzero(inside & ~np.roll(inside, -1) | line_break) + 1
-    firsts = np.cumsum([1, *(len(text) + 1 for text in masked)])
-    spans = np.stack([starts, ends, firsts[firsts.searchsorted(starts, "right") - 1]], 1)
-    if added:
-        spaces = np.concatenate([own + first for own, first in zip(added, firsts, strict=False)])
-        spans -= spaces.searchsorted(spans)
-    spans = spans[:, :2] - spans[:, 2:]
+    plain = _blanked(texts, language)
+    added: list[Array] = []  # by text, where a space was put between two words
+    for at, text in enumerate(plain if language.spelling.unspaced else ()):
+        plain[at], spaces = word_breaks.spaced(text, language)
+        added.append(spaces)
 
-    pieces = _split_lines(pa.array(masked, pa.large_string()))
-    # Arrow gives an empty piece for white space at either end.
+    # All the texts are searched as one, in which each has its origin.
+    spans = _spans(" ".join(plain))
+    origins = np.cumsum([0, *(len(text) + 1 for text in plain)])
+    origin = np.repeat(origins[:-1], np.diff(spans[0].searchsorted(origins)))
+    if added:
+        spaces = np.concatenate([own + start for own, start in zip(added, origins, strict=False)])
+        spans -= spaces.searchsorted(spans)
+        origin -= spaces.searchsorted(origin)
+
+    pieces = _split_lines(pa.array(plain, pa.large_string()))
+    # Arrow gives an empty piece for white space at either end. It has no token to use a span.
     filled = pc.binary_length(pieces.flatten()).to_numpy() > 0
-    every = np.zeros((len(filled), 2), int)
-    every[filled] = spans
-    return pieces, every
+    return pieces, np.pad(spans - origin, ((0, 0), (1, 0))).take(filled.cumsum(), axis=1).T
 
 
 def readable(text: str) -> str:
@@ -212,6 +196,41 @@ def _spelled(raw: str, language: Language) -> list[str]:
 
 def _numpy(flags: pa.Array) -> Array:
     return flags.to_numpy(zero_copy_only=False)
+
+
+def _may_have_markup(texts: pa.Array) -> Array:
+    """Few texts have a tag or a mask, and finding those is far quicker than a regex over all."""
+    letters, offsets = _buffers(texts)
+    brackets = np.flatnonzero((letters == ord("<")) | (letters == ord("[")))
+    signs = np.append(brackets, redactions.signs(letters))
+    marked = np.array(pc.match_substring_regex(texts, "&[lL][tT];"), bool)
+    marked[offsets.searchsorted(signs, "right") - 1] = True
+    return marked
+
+
+def _blanked(texts: Sequence[str], language: Language) -> list[str]:
+    """With white space for all that is not read, so that the rest stays where it was."""
+    plain = [
+        text if language.verbatim or translations.SIGN not in text else translations.once(text)
+        for text in texts
+    ]
+    marked = np.flatnonzero(_may_have_markup(pa.array(plain, pa.large_string()))).tolist()
+    changed = [_without_markup(plain[at]) for at in marked]
+    changed = _without_masks(changed) if language.skips_masks else changed
+    for at, text in zip(marked, changed, strict=True):
+        plain[at] = text
+    return plain
+
+
+def _spans(text: str) -> Array:
+    """Two rows: where each piece of a text starts, and where it ends. A line break is a piece."""
+    letters = np.frombuffer(f" {text} ".encode("utf-32-le"), np.uint32)
+    line_break = letters[1:-1] == ord("\n")
+    space = (letters == ord(" ")) | ((letters >= ord("\t")) & (letters <= ord("\r")))
+    inside = ~space[1:-1]
+    starts = np.flatnonzero((inside & space[:-2]) | line_break)
+    ends = np.flatnonzero((inside & space[2:]) | line_break) + 1
+    return np.stack([starts, ends])
 
 
 def _without_markup(text: str) -> str:
