@@ -18,6 +18,7 @@ FOLDS, TREES = 5, 150
 TELLING_ORDERS = 5_000  # enough to set a threshold by
 MOST_NEGATIVES = 300_000
 CLASSIC_ROWS, CLASSIC_THRESHOLD = 60_000, 0.8
+SMOTE_NEIGHBOURS = 5  # as in the paper
 _CELLS = 500_000  # places × vendors in memory at once
 
 
@@ -119,15 +120,14 @@ class Classic:
 
     @staticmethod
     def learn(places: Places, ordered: Array, vendors: Places) -> State:
-        from imblearn.over_sampling import SMOTE
         from sklearn.preprocessing import StandardScaler
 
         drawn = np.random.default_rng(0).permutation(len(places))
         drawn = drawn[: max(CLASSIC_ROWS // len(vendors), 50)]
         x, y = _classic_rows(places[drawn], vendors), ordered[drawn].ravel()
-        _require_orders(min(y.sum(), (~y).sum()) > 5)
+        _require_orders(min(y.sum(), (~y).sum()) > SMOTE_NEIGHBOURS)
         typical, scaler = x.median().fillna(0), StandardScaler()
-        rows, y = SMOTE(random_state=0).fit_resample(scaler.fit_transform(x.fillna(typical)), y)
+        rows, y = smote(scaler.fit_transform(x.fillna(typical)), y)
         scaling = np.stack([typical, scaler.mean_, scaler.scale_])
         return {"rows": rows, "ordered": y, "scaling": scaling}
 
@@ -140,6 +140,22 @@ class Classic:
 
 
 MODELS: dict[str, type[Ranker | Classic]] = {"default": Ranker, "classic": Classic}
+
+
+def smote(rows: Array, labels: Array) -> tuple[Array, Array]:
+    """Balance two classes with random points between neighbours of the rarer (Chawla et al.)."""
+    from sklearn.neighbors import NearestNeighbors
+
+    rarer_label = labels.sum() < (~labels).sum()
+    rarer = rows[labels == rarer_label]
+    missing = len(rows) - 2 * len(rarer)
+    search = NearestNeighbors(n_neighbors=SMOTE_NEIGHBOURS + 1).fit(rarer)
+    neighbours = search.kneighbors(rarer, return_distance=False)[:, 1:]  # the first is the row
+    random = np.random.RandomState(0)  # it draws what imbalanced-learn's SMOTE draws
+    start, nth = np.divmod(random.randint(neighbours.size, size=missing), SMOTE_NEIGHBOURS)
+    steps = random.uniform(size=(missing, 1))
+    made = rarer[start] + steps * (rarer[neighbours[start, nth]] - rarer[start])
+    return np.vstack([rows, made]), np.append(labels, np.full(missing, rarer_label))
 
 
 def _classic_rows(places: Places, vendors: Places) -> pd.DataFrame:

@@ -6,7 +6,7 @@ import user
 from corpora import InputError
 from corpora.layouts.orders import KEY
 from recsys import Orders
-from recsys.orders.models import examples_of
+from recsys.orders.models import examples_of, smote
 
 SPOTS = np.array([[0.0, 0.0], [1.0, 0.0], [0.0, 1.0], [1.0, 1.0]])
 
@@ -174,3 +174,13 @@ def test_two_ordinary_tables_will_do_and_cancelled_orders_dont_count():
     engine = Orders.fit([tables["vendors"], log.rename(columns=names)])
     best, second = engine.recommend((0, 0), top=2).itertuples()
     assert best.vendor_id == "1" and second.score < 0.1
+
+
+@pytest.mark.parametrize("rarer", [True, False])
+def test_smote_balances_with_points_between_those_of_the_rarer_class(rarer):
+    rows = np.column_stack([np.arange(30.0), 2 * np.arange(30.0)])
+    balanced, labels = smote(rows, (rows[:, 0] < 8) == rarer)
+    assert labels.sum() == (~labels).sum() == 22
+    assert (balanced[:30] == rows).all() and (labels[30:] == rarer).all()
+    x, y = balanced[30:].T
+    assert ((x > 0) & (x < 7) & (x % 1 > 0)).all() and np.allclose(y, 2 * x)
