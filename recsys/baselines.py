@@ -1,25 +1,48 @@
-"""Learned rivals for `evaluate`. Each takes user × item likes, and scores all items for a row."""
+"""Learned baselines for `evaluate`: EASE, and ALS if its extra is installed."""
 
+import logging
 from collections.abc import Callable
+from importlib.util import find_spec
 
 import numpy as np
 from scipy.sparse import csr_array, csr_matrix
 from threadpoolctl import threadpool_limits
 
+from corpora.messages import Notice
 from opinion.arrays import Array
 from recsys.item_weights import ItemWeights
 
 Scorer = Callable[[Array], Array]  # from a user's items to every item's score
 
-FACTORS, CONFIDENCE, REGULARISATION, ROUNDS = 32, 2.0, 10.0, 15
-_BY_POPULARITY = 1e-6  # orders what a rival knows nothing about
+# ALS has this one setting for all logs.
+FACTORS = 32
+CONFIDENCE = 2.0  # in a like, beside 1 in its absence
+REGULARISATION = 10.0
+ITERATIONS = 15
+_BY_POPULARITY = 1e-6  # so small that it orders only the items that a baseline knows nothing about
+
+log = logging.getLogger(__name__)
 
 
-def rivals(likes: csr_array) -> dict[str, Scorer]:
+def fit_baselines(likes: csr_array) -> dict[str, Scorer]:
+    """`likes` is user × item."""
     fans = likes.sum(axis=0)
     floor = _BY_POPULARITY * fans / max(fans.max(initial=0), 1)
     with threadpool_limits(1):
-        return {"EASE": _ease(likes, floor), "ALS": _als(likes, floor)}
+        baselines = {"EASE": _ease(likes, floor)}
+        if find_spec("implicit"):
+            baselines["ALS"] = _als(likes, floor)
+    return baselines
+
+
+def log_missing_baselines() -> None:
+    """Once for an evaluation, which may fit the baselines many times."""
+    if not find_spec("implicit"):
+        template = (
+            "The ALS baseline is left out, because it needs the {extra} extra. "
+            'In the project\'s folder, run: pip install ".[{extra}]"'
+        )
+        Notice("baseline_left_out", template, extra="als").log(log)
 
 
 def _ease(likes: csr_array, floor: Array) -> Scorer:
@@ -36,7 +59,7 @@ def _als(likes: csr_array, floor: Array) -> Scorer:
     from implicit.cpu.als import AlternatingLeastSquares
 
     model = AlternatingLeastSquares(
-        FACTORS, REGULARISATION, CONFIDENCE, iterations=ROUNDS, num_threads=1, random_state=0
+        FACTORS, REGULARISATION, CONFIDENCE, iterations=ITERATIONS, num_threads=1, random_state=0
     )
     model.fit(_narrow(likes), show_progress=False)
 

@@ -140,6 +140,8 @@ class Events(Recommender):
 
     def _evaluation(self, new: bool, known_users: bool) -> pd.DataFrame:
         """Over the last windows, each unseen by what predicts it, tuning included."""
+        from recsys.baselines import log_missing_baselines
+
         now = self._now(notify=False)
         had, windows = self._had(now.history)[int(new)], now.windows(EVALUATION_WINDOWS)
         rankers: dict[Past, dict[str, Ranker]] = {}
@@ -155,10 +157,11 @@ class Events(Recommender):
         if not results:
             raise InputError("The last days of this log hold no likes by its users to predict.")
         offered = (now.signals.category >= 0).sum() if self.by_category else len(now.history.items)
+        log_missing_baselines()
         return metrics.list_table(results, max(offered, 1))
 
     def _rankers(self, past: Past, had: LeaveOut) -> dict[str, Ranker]:
-        from recsys.baselines import Scorer, rivals
+        from recsys.baselines import Scorer, fit_baselines
 
         weights, signals = tuning.tune(past, had, self.by_category), past.signals
         size = len(past.history.users) + 1, len(past.history.items)
@@ -182,7 +185,7 @@ class Events(Recommender):
 
         simple = {"default": lambda found: tuning.blend(found, weights), **self._baselines()}
         rankers = {name: among_candidates(scorer) for name, scorer in simple.items()}
-        return rankers | {name: among_all(scorer) for name, scorer in rivals(likes).items()}
+        return rankers | {name: among_all(scorer) for name, scorer in fit_baselines(likes).items()}
 
 
 def best_among(found: Candidates, scores: Array, query: Query, top: int) -> tuple[Array, Array]:

@@ -10,7 +10,7 @@ from corpora.messages import Parameter
 from opinion.arrays import Array
 from recsys import metrics
 from recsys.base import best
-from recsys.baselines import Scorer, rivals
+from recsys.baselines import Scorer, fit_baselines, log_missing_baselines
 from recsys.conditional_logit import Choice, fit_weights
 from recsys.venues.signals import COLUMN, SIGNALS, Signals, Taste
 
@@ -66,7 +66,7 @@ def evaluate(signals: Signals, cosines: Callable[[Taste], Array]) -> pd.DataFram
     past = choices(signals, tried)
     fold = metrics.folds([signals.users[taste.user] for taste, _ in tried], FOLDS)
     weights = [weights_from([past[at] for at in np.flatnonzero(fold != f)]) for f in range(FOLDS)]
-    others = [_rivals_without(signals, tried, fold == f) for f in range(FOLDS)]
+    baselines = [_baselines_without(signals, tried, fold == f) for f in range(FOLDS)]
     hits: dict[str, list[float]] = {}
     for (taste, hidden), matrix, own in zip(
         tried, signals.of([t for t, _ in tried]), fold, strict=True
@@ -78,16 +78,17 @@ def evaluate(signals: Signals, cosines: Callable[[Taste], Array]) -> pd.DataFram
             "dot": cosine * (1 + matrix[:, COLUMN["visited"]]),
             "popularity": matrix[:, COLUMN["liked"]].copy(),
         }
-        ranked |= {name: rival(np.array(taste.liked)) for name, rival in others[own].items()}
+        ranked |= {name: scorer(np.array(taste.liked)) for name, scorer in baselines[own].items()}
         for method, scores in ranked.items():
             scores[[*taste.liked, *taste.disliked]] = -np.inf
             hits.setdefault(method, []).append(hidden in best(scores, metrics.K))
+    log_missing_baselines()
     return metrics.hit_table(hits)
 
 
-def _rivals_without(
+def _baselines_without(
     signals: Signals, tried: Sequence[tuple[Taste, int]], held: Array
 ) -> dict[str, Scorer]:
     """Fitted on the likes of all users but those of the held trials."""
     users = [taste.user for (taste, _), out in zip(tried, held, strict=True) if out]
-    return rivals(signals.likes[np.setdiff1d(np.arange(len(signals.users)), users)])
+    return fit_baselines(signals.likes[np.setdiff1d(np.arange(len(signals.users)), users)])

@@ -3,6 +3,7 @@
 import inspect
 import json
 import shutil
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from threading import Barrier
 
@@ -148,3 +149,12 @@ def test_evaluate_sets_the_default_beside_baselines(kind):
     table = kind.fit(frames(kind)).evaluate()
     assert table["method"][0] == "default" and len(table) > 1
     assert table.iloc[:, 1].between(0, 1).all()
+
+
+@pytest.mark.parametrize("kind", [Items, Venues, Ads])
+def test_without_its_extra_als_is_left_out_with_one_notice(kind, monkeypatch, caplog):
+    monkeypatch.setitem(sys.modules, "implicit", None)
+    with caplog.at_level("INFO"):
+        methods = kind.fit().evaluate()["method"].tolist()
+    assert "EASE" in methods and "ALS" not in methods
+    assert caplog.text.count('pip install ".[als]"') == 1

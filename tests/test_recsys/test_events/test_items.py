@@ -81,7 +81,7 @@ def test_a_late_update_counts_and_ages_nothing(shop_log, tmp_path):
     assert listed(engine, "u7", top=3) == listed(shop_log, "u7", top=3)
 
 
-def test_evaluate_shows_the_learned_rivals():
+def test_evaluate_shows_the_learned_baselines():
     recall = Items.fit(films(dated=False)).evaluate().set_index("method")["recall_at_10"]
     assert recall[["default", "EASE", "ALS"]].min() > 0.8 > 0.4 > recall["popular"]
 
