@@ -70,17 +70,18 @@ class Ads(Events):
 
     def _reasons(self, found: Candidates, at: int) -> list[Reason]:
         views, messages = int(found.views[at]), int(found.fans[at])
-        reasons = [reason("viewed", views=views)] * bool(views)
+        reasons = [reason("viewed", views=views)] if views else []
         if self.method == "classic":
             return reasons or [reason("most_messaged", messages=messages)]
         if found.together[at] > 0:
             reasons.append(reason("viewed_together", ad_id=self._item_id(found.via[at])))
-        heat = trending(found)
-        if not reasons or is_trending(found, at):
-            reasons.append(
-                reason("trending") if heat[at] else reason("messaged", messages=messages)
-            )
-        return reasons
+        if is_trending(found, at) or (not reasons and trending(found)[at] > 0):
+            reasons.append(reason("trending"))
+        if reasons:
+            return reasons
+        if messages:
+            return [reason("messaged", messages=messages)]
+        return [reason("looked_at" if found.known[at] else "nothing")]
 
 
 def _cascade(found: Candidates) -> Array:

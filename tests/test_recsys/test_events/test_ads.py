@@ -37,6 +37,12 @@ def test_no_disabled_messaged_unlisted_or_untouched_ad_is_offered():
     assert table.loc["2", "why"].startswith("viewed 3 times")
 
 
+def test_a_given_ad_without_events_claims_no_messages():
+    table = Ads.fit(SMALL).recommend("me", "c", among=["7", "2"])
+    assert table["ad_id"].tolist() == ["2", "7"]
+    assert table["why"][1] == "nothing to go by"
+
+
 def test_it_learns_what_users_with_the_same_views_went_on_to_message():
     events = []
     for who in range(600):
