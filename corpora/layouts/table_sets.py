@@ -3,7 +3,7 @@
 import os
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import reduce
 from pathlib import Path
@@ -14,7 +14,7 @@ from more_itertools import peekable
 
 from corpora.cells.values import fold
 from corpora.errors import InputError, unknown
-from corpora.layouts.layout import Layout
+from corpora.layouts.layout import Layout, has_no_names
 from corpora.messages import column_for
 from corpora.reading.grids import Fit
 from corpora.reading.locations import TABLE_SUFFIXES, split_name
@@ -29,7 +29,7 @@ Tables: TypeAlias = Mapping[str, pd.DataFrame]
 Chunks: TypeAlias = "peekable[pd.DataFrame]"
 
 IGNORED_SHOWN = 15
-_POSITION = re.compile(r"(?:column_)?\d{1,3}")  # a longer number is a name, such as a year
+_NUMBERED = re.compile(r"(?:column_)?\d{1,3}")  # a longer number is a name, such as a year
 
 
 @dataclass(frozen=True)
@@ -76,13 +76,26 @@ def read_tables(
     for role in chosen:
         if not any(one.chosen_columns({role: ""}) for one in layouts):
             raise unknown("column role", role, (name for one in layouts for name in one.roles))
-    usual, parts = {**(before or {}), **chosen}, defaultdict(list)
+    usual = {**(before or {}), **chosen}
     offers = list(_offers(data))
+    matched: Iterable[tuple[Layout, Chunks]] = _matched(offers, layouts, usual, reading)
+    reserved: set[str] = set()
+    positions: Chosen = {}
+    if _numbered(usual):  # what a number means depends on the names in all the tables
+        matched = list(matched)
+        heads = [(layout, chunks.peek()) for layout, chunks in matched]
+        reserved = _reserved(usual, chosen, layouts[0], heads)
+        names = {role for head in heads for role in _named_by_number(usual, *head, reserved)}
+        positions = {role: given for role, given in chosen.items() if role not in names}
+    parts = defaultdict(list)
     placed: dict[str, str | Sequence[str]] = {}
     guessed: dict[str, str] = {}
-    for layout, chunks in _matched(offers, layouts, usual, reading):
+    for layout, chunks in matched:
         main = layout is layouts[0]
-        own = _placed(usual, chunks.peek()) if main else _by_name(usual)
+        if main:
+            own = {**usual, **_placed(positions, chunks.peek())}
+        else:
+            own = _by_name(usual) | _named_by_number(usual, layout, chunks.peek(), reserved)
         parts[layout.name].append(table := layout.read(chunks, own, reading))
         if main:
             placed |= {role: own[role] for role in own if own[role] != usual[role]}
@@ -108,22 +121,60 @@ def require(tables: Tables, layout: Layout) -> pd.DataFrame:
 
 
 def _placed(chosen: Chosen, chunk: pd.DataFrame) -> Chosen:
-    """With a column's name in place of its position, unless the number is a name there."""
+    """The name of each column that is chosen by its position, unless the number is a name there."""
     at = {str(position): name for position, name in enumerate(chunk.columns, 1)}
     at = {position: name for position, name in at.items() if position not in chunk}
-    placed = {role: at[own] for role in chosen for own in column_list(chosen[role]) if own in at}
-    return {**chosen, **placed}
+    return {role: at[own] for role in chosen for own in column_list(chosen[role]) if own in at}
 
 
-def _by_name(chosen: Chosen) -> Chosen:
-    """Without the choices by position, which are for the main table only."""
-    if any("0" in column_list(given) for given in chosen.values()):  # names, as pandas gives them
-        return chosen
+def _numbered(chosen: Chosen) -> Chosen:
+    """The choices such as `2` and `column_2`, which may be positions in the main table."""
     return {
         role: given
         for role, given in chosen.items()
-        if not any(map(_POSITION.fullmatch, column_list(given)))
+        if any(map(_NUMBERED.fullmatch, column_list(given)))
     }
+
+
+def _by_name(chosen: Chosen) -> dict[str, str | Sequence[str]]:
+    """The choices that can only be names."""
+    from_pandas = any("0" in column_list(given) for given in chosen.values())
+    numbered = {} if from_pandas else _numbered(chosen)
+    return {role: given for role, given in chosen.items() if role not in numbered}
+
+
+def _named_by_number(
+    chosen: Chosen, layout: Layout, chunk: pd.DataFrame, reserved: Collection[str]
+) -> dict[str, str | Sequence[str]]:
+    """The numbered choices for a layout's roles that are the very names of this table's columns."""
+    return {
+        role: given
+        for role, given in _numbered(chosen).items()
+        if layout.chosen_columns({role: given})
+        and _has(chunk, given)
+        and not (role in reserved and has_no_names(chunk))
+    }
+
+
+def _reserved(
+    usual: Chosen, chosen: Chosen, main: Layout, heads: Sequence[tuple[Layout, pd.DataFrame]]
+) -> set[str]:
+    """The choices that are the main table's, though any table without a header has a `column_2`.
+
+    An update may bring no main table, so the remembered choices of its ids are among them.
+    """
+    reserved = set()
+    for role, given in usual.items():
+        own = main.chosen_columns({role: given})
+        is_there = any(layout is main and _has(chunk, given) for layout, chunk in heads)
+        is_remembered_id = role not in chosen and own.keys() <= {*main.required}
+        if own and (is_there or is_remembered_id):
+            reserved.add(role)
+    return reserved
+
+
+def _has(chunk: pd.DataFrame, given: str | Sequence[str]) -> bool:
+    return all(name in chunk for name in column_list(given))
 
 
 def _offers(data: Data) -> Iterator[_Offer]:
@@ -172,9 +223,13 @@ def _matched(
             if offer.in_folder:
                 continue
             raise
-        layout = max(recognisable, key=lambda one: one.suits(first, chosen))
+        fits = {
+            one.name: one.suits(first, chosen | _named_by_number(given, one, first, reserved=given))
+            for one in recognisable
+        }
+        layout = max(recognisable, key=lambda one: fits[one.name])
         if offer.in_folder:
-            if named[layout.name] or layout.suits(first, chosen) < Fit.FULLY:
+            if named[layout.name] or fits[layout.name] < Fit.FULLY:
                 continue
             _refuse_both(taken.setdefault(layout.name, offer), offer)
         yield layout, chunks

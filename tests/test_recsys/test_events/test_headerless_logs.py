@@ -90,6 +90,29 @@ def test_positions_name_the_logs_columns_and_not_the_lists(file, expected):
         events(log, columns={"time": "9"})
 
 
+@pytest.mark.parametrize(
+    ("header", "column"),
+    [("item_id,x,2\n", "2"), ("item_id,x,column_2\n", "column_2"), ("", "column_3")],
+)
+def test_a_number_reaches_the_lists_column_of_that_name(file, tmp_path, expected, header, column):
+    log = file("a.csv", LOG.to_csv(index=False))
+    films = file("b.csv", header + "100,Not this,Up\n101,Nor this,Far Out\n")
+    engine = Items.fit([log, films], columns={"name": column})
+    assert engine.items.loc["101", "name"] == "Far Out"
+    engine.save(folder := tmp_path / "m")
+    updated = Items.update(log, folder)  # nor is it taken for a position later
+    pd.testing.assert_frame_equal(updated.tables["events"], expected)
+
+
+def test_the_columns_of_a_log_without_a_header_are_not_those_of_such_a_list(file, tmp_path):
+    log, films = file("a.csv", lines(LOG, ",")), file("b.csv", "100,Up High\n101,Far Out\n")
+    engine = Items.fit([log, films], columns={"item_id": "column_2"})
+    assert engine.items.loc["101", "name"] == "Far Out"
+    engine.save(folder := tmp_path / "m")
+    later = {"items": file("c.csv", "102,Low Down\n103,Way In\n")}
+    assert Items.update(later, folder).items.loc["103", "name"] == "Way In"
+
+
 def test_numbers_that_pandas_gave_as_names_stay_names(file, expected):
     numbered = LOG.set_axis(range(4), axis=1)
     columns = {role: str(at) for at, role in enumerate(LOG)}
