@@ -1,4 +1,8 @@
-"""The sizes past which input is refused. All lie well above what real exports hold."""
+"""The limits past which input is refused. The sizes lie well above what real exports hold."""
+
+# The share of a model's rows that saving over it may lose. The next export of the last year lacks
+# a twelfth. Past this, the new rows were more likely meant to be added.
+MOST_LOST = 0.2
 
 REVIEW_CHARACTERS = 2_000_000
 LINE_CHARACTERS = 16_000_000

@@ -8,7 +8,7 @@ from copy import copy
 from dataclasses import asdict, dataclass, field, replace
 from functools import wraps
 from pathlib import Path
-from typing import Any, ClassVar, ParamSpec, Self
+from typing import TYPE_CHECKING, Any, ClassVar, ParamSpec, Self
 
 import numpy as np
 import pandas as pd
@@ -35,6 +35,9 @@ from recsys.stored.addresses import Spellings, respelled, without_addresses
 from recsys.stored.forgetting import keys_in, rows_in, turned_away, user_keys, without_users
 from recsys.stored.replacing import check_losses, forgotten_in
 from recsys.stored.storage import Saved, State
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
 
 Query = ParamSpec("Query")
 Texts = str | Sequence[str]
@@ -295,3 +298,10 @@ def best(scores: Array, top: int) -> Array:
     floor = np.partition(scores, -top)[-top] if check_top(top) < len(scores) else -np.inf
     chosen = np.flatnonzero((scores >= floor) & (scores > -np.inf))
     return chosen[np.argsort(-scores[chosen], kind="stable")][:top]
+
+
+def normalise_rows(rows: "csr_array", norm: int = 2) -> "csr_array":
+    """As scikit-learn's `normalize`, which takes a second to import. No value may be negative."""
+    lengths = rows.power(norm).sum(axis=1) ** (1 / norm)
+    each = np.repeat(np.where(lengths > 0, lengths, 1), np.diff(rows.indptr))
+    return type(rows)((rows.data / each, rows.indices, rows.indptr), rows.shape)

@@ -5,6 +5,7 @@ import pandas as pd
 from scipy.sparse import csr_array, hstack
 
 from opinion.arrays import Array
+from recsys.base import normalise_rows
 
 NEIGHBOURS = 100
 PASSION_WEIGHT = 0.3  # of the user × passion counts, beside the user × city counts
@@ -19,10 +20,10 @@ class Travellers:
             return csr_array((rows["count"], (user, rows[column])), (len(self.users), size))
 
         self.been = (counts("city", cities) > 0).astype(float)
-        self.passions = _normalised(counts("passion", passions), 1)
+        self.passions = normalise_rows(counts("passion", passions), 1)
         self.popularity = self.been.sum(axis=0)
-        profiles = hstack([_normalised(self.been, 2), PASSION_WEIGHT * self.passions.sqrt()])
-        self._profiles = _normalised(profiles.tocsr(), 2)
+        profiles = hstack([normalise_rows(self.been, 2), PASSION_WEIGHT * self.passions.sqrt()])
+        self._profiles = normalise_rows(profiles.tocsr(), 2)
 
     def similar(self, users: Array) -> csr_array:
         """User × user weights, on each one's nearest others."""
@@ -35,23 +36,16 @@ class Travellers:
 
     def appeal(self, similar: csr_array) -> Array:
         """User × city: the share of similar travellers who went there, backed by that of all."""
-        share = (_normalised(similar, 1) @ self.been).toarray()
+        share = (normalise_rows(similar, 1) @ self.been).toarray()
         return 0.8 * share + 0.2 * (self.popularity + 0.5) / (len(self.users) + 1)
 
     def shared_passions(self, similar: csr_array, most: int = 2) -> list[int]:
         """What one user's neighbours do often, and more often than others do."""
         share, usual = (
-            (_normalised(similar, 1) @ self.passions).toarray()[0],
+            (normalise_rows(similar, 1) @ self.passions).toarray()[0],
             self.passions.mean(axis=0),
         )
         force = share**2 / np.maximum(usual, 1e-9)
         return [
             int(p) for p in np.argsort(-force, kind="stable")[:most] if share[p] >= usual[p] > 0
         ]
-
-
-def _normalised(rows: csr_array, norm: int) -> csr_array:
-    """As scikit-learn's `normalize`, which takes a second to import. No value is negative."""
-    lengths = rows.power(norm).sum(axis=1) ** (1 / norm)
-    each = np.repeat(np.where(lengths > 0, lengths, 1), np.diff(rows.indptr))
-    return csr_array((rows.data / each, rows.indices, rows.indptr), rows.shape)

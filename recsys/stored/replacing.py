@@ -6,13 +6,12 @@ from pathlib import Path
 from corpora.errors import InputError
 from corpora.layouts.layout import Layout
 from corpora.layouts.table_sets import Tables
+from corpora.limits import MOST_LOST
 from corpora.messages import Caution, Command, Notice, Parameter
 from corpora.reading.locations import StrPath
 from opinion.storage.model_folder import Kind, Store, claims_of
 from recsys.stored.addresses import without_addresses
 from recsys.stored.storage import GIVEN, Saved
-
-MOST_LOST = 0.2  # of a table. Past that, the new rows were more likely meant to be added.
 
 
 def check_losses(

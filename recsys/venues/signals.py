@@ -8,6 +8,7 @@ import pandas as pd
 from scipy.sparse import csr_array, diags_array
 
 from opinion.arrays import Array
+from recsys.base import normalise_rows
 from recsys.geography import distances, in_space
 from recsys.stored.storage import State
 from recsys.venues.incidence import matrix_in, ones
@@ -47,7 +48,7 @@ class Signals:
         self._incidence, self.names = incidence, incidence["names"]["name"].tolist()
         size, self.features = len(venues), matrix_in(incidence, "features", len(self.names))
         self.rarity = np.log((1 + size) / (1 + self.features.sum(axis=0))) + 0.1
-        self._content = _unit(self.features @ diags_array(self.rarity))
+        self._content = normalise_rows(self.features @ diags_array(self.rarity))
         self.city = venues["city"].str.casefold().replace("", None).factorize()[0]
         self.prices = Prices.of(venues["price"], self.features, self.names)
         self.rating = venues["rating"].to_numpy(float)
@@ -98,7 +99,9 @@ class Signals:
             others = others - others.multiply(own)
             return np.log1p((others @ to).toarray())
 
-        profile = _unit(liked @ self._content) - DISLIKE * _unit(disliked @ self._content)
+        profile = normalise_rows(liked @ self._content) - DISLIKE * normalise_rows(
+            disliked @ self._content
+        )
         content = (self._content @ profile.toarray().T).T
         nearest = np.argpartition(-content, min(SIMILAR, size - 1), axis=1)[:, :SIMILAR]
         similar = _rows(nearest.tolist(), size).multiply(np.maximum(content, 0)).tocsr()
@@ -129,7 +132,3 @@ class Signals:
 def _rows(lists: Sequence[Sequence[int]], width: int) -> csr_array:
     rows = np.repeat(np.arange(len(lists)), [len(one) for one in lists])
     return ones(rows, np.array([at for one in lists for at in one]), (len(lists), width))
-
-
-def _unit(rows: csr_array) -> csr_array:
-    return diags_array(1 / np.maximum(np.sqrt(rows.power(2).sum(axis=1)), 1e-9)) @ rows

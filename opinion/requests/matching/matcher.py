@@ -27,7 +27,7 @@ VETO = 0.15  # below it, the dictionary went through a wrong sense
 OUTDONE = 0.1  # by so much, another name's nearness overrules the dictionary
 DISTINCTIVE = 0.6  # of a part to its whole name
 
-_JOINING = re.compile(r"[&/+|,]|\band\b", re.IGNORECASE)
+NAME_SEPARATOR = re.compile(r"[&/+|,]|\band\b", re.IGNORECASE)  # as in "Forts & Castles"
 
 
 @dataclass(frozen=True)
@@ -67,7 +67,7 @@ class Matcher:
         marks = [word for word in said if not word.isalnum() and word != "&"]
         joined = not {"and", "&"}.isdisjoint(said) and found.how != "alias"
         return all(mark in found.name for mark in marks) and (
-            not joined or bool(_JOINING.search(found.name))
+            not joined or bool(NAME_SEPARATOR.search(found.name))
         )
 
     def literally(self, phrase: str) -> Match | None:

@@ -1,6 +1,5 @@
 """Which of a table's passions each entry of the travel lexicon stands for."""
 
-import re
 from dataclasses import dataclass
 from functools import cache, cached_property
 
@@ -9,14 +8,13 @@ from more_itertools import map_reduce
 
 from opinion.arrays import Array, unit
 from opinion.embeddings.static_vectors import StaticSpace
-from opinion.requests.matching.matcher import Matcher
+from opinion.requests.matching.matcher import NAME_SEPARATOR, Matcher
 from opinion.text.names import inflections, sanitise
 from recsys.cities.mapper.lexicon import Entry, TravelLexicon, phrase_key
 
 ALIKE = 0.43  # the likeness from which a passion that no entry names may stand for one
 SURELY_ALIKE = 0.6  # and from which it goes before a broader entry's passion
 LISTED = 0.85  # the likeness of a passion that is one of an entry's words
-_PARTS = re.compile(r"[&/,+]|\band\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -83,7 +81,9 @@ class Links:
     def _by_name(self) -> dict[str, str]:
         """Both halves of "Forts & Castles" are names too, unless another passion has them."""
         names = self._matcher.names
-        halves = [(sanitise(half), name) for name in names.values() for half in _PARTS.split(name)]
+        halves = [
+            (sanitise(half), name) for name in names.values() for half in NAME_SEPARATOR.split(name)
+        ]
         return {
             key: name
             for phrase, name in (*halves, *names.items())
@@ -92,7 +92,9 @@ class Links:
 
     @cached_property
     def _by_word(self) -> dict[Entry, str]:
-        parts = ((part, name) for _, name in self._others for part in (*_PARTS.split(name), name))
+        parts = (
+            (part, name) for _, name in self._others for part in (*NAME_SEPARATOR.split(name), name)
+        )
         return {
             entry: name for part, name in parts if (entry := self._lexicon.entry_of(sanitise(part)))
         }
