@@ -28,7 +28,7 @@ from recsys.cities.mapper.dictionary import Dictionary
 from recsys.cities.mapper.lexicon import travel_lexicon
 from recsys.cities.mapper.linking import Links
 from recsys.cities.mapper.mapping import Mapped, Mapper
-from recsys.cities.mapper.nearness import Nearness
+from recsys.cities.mapper.similarities import Nearness
 from recsys.reasons import TEXT_FIELDS
 
 if TYPE_CHECKING:

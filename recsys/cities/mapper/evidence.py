@@ -8,7 +8,7 @@ from opinion.requests.matching.matcher import Match
 from opinion.requests.parser import Mood, Wish
 from opinion.words import word_families, word_relations
 from recsys.cities.mapper.dictionary import Dictionary, Part
-from recsys.cities.mapper.nearness import Likeness, Nearness
+from recsys.cities.mapper.similarities import Likeness, Nearness
 
 # The kinds of candidate, each with its own classifier.
 NAMED = "named"  # by the passion's own name

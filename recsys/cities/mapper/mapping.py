@@ -11,7 +11,7 @@ from opinion.requests.matching.matcher import Match
 from opinion.requests.parser import Sign, Wish
 from recsys.cities.mapper.dictionary import Dictionary
 from recsys.cities.mapper.evidence import CLAUSE, Candidate, Evidence
-from recsys.cities.mapper.nearness import Nearness
+from recsys.cities.mapper.similarities import Nearness
 
 WEIGHTS = Path(__file__).with_name("weights.json")  # `benchmarks.passions --fit` writes it
 INTERCEPT = "intercept"
