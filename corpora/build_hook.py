@@ -16,8 +16,9 @@ from typing import Any
 
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
-DATABASE, LICENCE = "corpora/wordnet.sqlite", "corpora/wordnet-licence.txt"
 LANGID = "corpora/langid"
+DATABASE = "corpora/wordnet.sqlite"
+LICENCE = "corpora/wordnet-licence.txt"
 PARTS = {"n": "noun", "v": "verb", "a": "adj", "r": "adv"}
 SYNSET_RELATIONS = ("hypernyms", "instance_hypernyms", "attributes", "similar_tos", "also_sees")
 LEMMA_RELATIONS = ("antonyms", "derivationally_related_forms", "pertainyms")

@@ -6,6 +6,11 @@ from difflib import get_close_matches
 from corpora.limits import QUERY_CHARACTERS
 from corpora.messages import Message, Parameter
 
+COMPARED_CHARACTERS = 200  # of an unknown name; the search for close ones slows with its length
+SHOWN_CHARACTERS = 80  # of it, in the message
+MOST_SUGGESTED = 3  # close names
+MOST_LISTED = 25  # known names, if none is close
+
 
 class InputError(ValueError):
     """A mistake that the user can put right. Commands print it without a traceback.
@@ -25,14 +30,15 @@ class DamagedRow(InputError):
 def unknown(kind: str, name: str, known: Iterable[str]) -> InputError:
     """The error for a name that isn't among the known ones, with the closest of them."""
     spelled = {option.casefold(): option for option in known}
-    close = [spelled[key] for key in get_close_matches(name[:200].casefold(), spelled, n=3)]
+    keys = get_close_matches(name[:COMPARED_CHARACTERS].casefold(), spelled, MOST_SUGGESTED)
+    close = [spelled[key] for key in keys]
     if close:
         hint = f" Did you mean {' or '.join(map(repr, close))}?"
-    elif 0 < len(spelled) <= 25:
+    elif 0 < len(spelled) <= MOST_LISTED:
         hint = f" Choose from: {', '.join(sorted(spelled.values()))}."
     else:
         hint = ""
-    return InputError(f"There is no {kind} {name[:80]!r}.{hint}")
+    return InputError(f"There is no {kind} {name[:SHOWN_CHARACTERS]!r}.{hint}")
 
 
 def check_query(text: str) -> str:

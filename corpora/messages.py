@@ -43,7 +43,9 @@ class Message:
     """
 
     def __init__(self, template: str, /, *values: object, **facts: object) -> None:
-        self.template, self.values, self.facts = template, values, facts
+        self.template = template
+        self.values = values
+        self.facts = facts
 
     def __str__(self) -> str:
         return self.worded(str)
@@ -101,4 +103,9 @@ Notify = Callable[[Notice], None]
 
 def some_of(names: Sequence[str], shown: int) -> str:
     """The first few, and how many more there are."""
-    return ", ".join(names[:shown]) + f" and {len(names) - shown:,} more" * (len(names) > shown)
+    return ", ".join(names[:shown]) + and_more(len(names), shown)
+
+
+def and_more(count: int, shown: int) -> str:
+    """What follows a list that was cut short, or nothing."""
+    return f" and {count - shown:,} more" if count > shown else ""

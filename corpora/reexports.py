@@ -12,11 +12,12 @@ from numpy.typing import NDArray
 
 MOST = 0.8  # of the smaller side's rows must agree; the rest were edited or deleted meanwhile
 FEWEST_ROWS = 5  # fewer could agree by chance
-MISSING = 0.5  # what a missing row counts against a shift; one export may well be the fuller
+MISSING_COST = 0.5  # of a row that a shift leaves unmatched; one export may well be the fuller
 PROBED_ROWS = 2_000  # enough to find the shift
 
 # In minutes.
-_HOUR, _DAY = 60, 24 * 60
+_HOUR = 60
+_DAY = 24 * _HOUR
 _ZONE_STEP = 15  # every time zone is a multiple of this from every other
 _FARTHEST_ZONE = 14 * _HOUR  # from UTC
 _ZONE_SHIFTS = sorted(range(_ZONE_STEP - _DAY, _DAY, _ZONE_STEP), key=abs)
@@ -53,13 +54,14 @@ def are_most(agreeing: int, *sizes: float) -> bool:
 
 
 def _aligned(fixed: pd.DataFrame, moved: pd.DataFrame, recurring: bool) -> pd.DataFrame:
+    """The pairs of rows under the best shift of `moved`'s clock, or none if too few agree."""
     unit = _DAY if _has_only_days(fixed) else 1
     shifts = _shifts_of_a_log(fixed, moved, unit) if recurring else _ZONE_SHIFTS
     # Summer time moves some rows by an hour more. Of mere days, another zone moves some by a day.
     slip = _DAY if _has_only_days(moved) else _HOUR
     shift = 0 if slip == _DAY else _best_shift(fixed, moved, unit, shifts)
-    fixed, shifted = _shifted(fixed, 0, unit), _shifted(moved, shift, unit)
-    shared = _shared(fixed, shifted)
+    fixed = _shifted(fixed, 0, unit)
+    shared = _shared(fixed, _shifted(moved, shift, unit))
     if slip == _DAY:  # the day before the shared ones would pair with those who came again
         fixed, moved = fixed[shared[0]], moved[shared[1]]
     pairs = one_to_one(fixed, _shifted(moved, shift, unit), ["content", "time"])
@@ -81,7 +83,7 @@ def _shared(first: pd.DataFrame, second: pd.DataFrame) -> tuple[pd.Series, pd.Se
 
 
 def _shifts_of_a_log(fixed: pd.DataFrame, moved: pd.DataFrame, unit: int) -> list[int]:
-    """Not those that would only lay one day's habits over the next day's."""
+    """The shifts to try, without those that would only lay one day's habits over the next's."""
     tables = _shifted(fixed, 0, unit), _shifted(moved, 0, unit)
     first, second = (rows[own] for rows, own in zip(tables, _shared(*tables), strict=True))
     if not len(first) == len(second) == len(one_to_one(first, second, ["content", "time"])):
@@ -91,7 +93,7 @@ def _shifts_of_a_log(fixed: pd.DataFrame, moved: pd.DataFrame, unit: int) -> lis
 
 
 def _best_shift(fixed: pd.DataFrame, moved: pd.DataFrame, unit: int, shifts: list[int]) -> int:
-    """The one under which most rows agree, and fewest don't. Of equals, the smallest."""
+    """The shift under which most rows agree, and fewest don't. Of equals, the smallest."""
     probe = moved[moved["content"].isin(fixed["content"])]
     probe = probe.iloc[:: len(probe) // PROBED_ROWS + 1]
     times, contents = probe["time"].to_numpy(), probe["content"].to_numpy()
@@ -107,7 +109,7 @@ def _best_shift(fixed: pd.DataFrame, moved: pd.DataFrame, unit: int, shifts: lis
         agreeing = np.minimum(asked, held.to_numpy()[found]).sum()
         missing = ((moments >= first) & (moments <= last)).sum() - agreeing
         # Daily habits agree under a shift of -8 hours and of +16 alike. The nearer is likelier.
-        return float(agreeing - MISSING * missing) / (2 if abs(shift) > _FARTHEST_ZONE else 1)
+        return float(agreeing - MISSING_COST * missing) / (2 if abs(shift) > _FARTHEST_ZONE else 1)
 
     return max(shifts, key=agreement)
 
@@ -121,7 +123,7 @@ def _shifted(rows: pd.DataFrame, shift: int, unit: int) -> pd.DataFrame:
 
 
 def _in_minutes(rows: pd.DataFrame) -> pd.DataFrame:
-    """A spreadsheet drops the seconds."""
+    """The dated rows, with times in whole minutes, since a spreadsheet drops the seconds."""
     dated = rows.loc[rows["time"].notna(), ["content", "time"]]
     return dated.assign(time=dated["time"].to_numpy().astype("datetime64[m]").astype(np.int64))
 

@@ -17,8 +17,6 @@ def leaves(categories: pd.Series) -> pd.Series:
         return str(path[-1]) if path else ""
 
     paths = categories[categories.str.startswith("[")].unique()
-    return (
-        categories.map({path: leaf(path) for path in paths}).fillna(categories)
-        if len(paths)
-        else categories
-    )
+    if not len(paths):
+        return categories
+    return categories.map({path: leaf(path) for path in paths}).fillna(categories)

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from corpora.cells import worded_dates
-from corpora.cells.values import as_text, is_missing, parse_numbers, refuse
+from corpora.cells.values import SHOWN_CHARACTERS, as_text, is_missing, parse_numbers, refuse
 from corpora.cells.worded_dates import LAST_CENTURY
 from corpora.errors import InputError
 from corpora.messages import Message, Parameter
@@ -30,6 +30,15 @@ _PLAIN = str.maketrans("٠١٢٣٤٥٦٧٨٩۰۱۲۳۴۵۶۷۸۹", "0123456789" 
 _ISO_DAY = r"\d{4}-\d\d-\d\d"
 _TYPE = "datetime64[us]"
 _AT_ONCE = 100_000  # cells, since pandas makes a Python string of each
+
+# The numbers that are taken for dates. No two of these ranges overlap.
+_YEARS = 1900, 2100
+_SPREADSHEET_DAYS = 20_000, 80_000  # from 1954 to 2119
+_COMPACT_DAYS = 19e6, 21e6  # as in 20240331
+_UNIX_SECONDS = 1e8, 9e9  # from 1973 to 2255
+UNIX_UNITS = 1, 1e3, 1e6, 1e9  # in a second
+_SPREADSHEET_1970 = 25_569  # its number for the day on which Unix time starts
+_SECONDS_A_DAY = 86_400
 
 
 class DateReader:
@@ -82,7 +91,8 @@ class DateReader:
         next_year = pd.Timestamp.now().year + 1
         merit = {one: (days.count(), days.max().year <= next_year) for one, days in read.items()}
         best = [one for one in read if merit[one] == max(merit.values())]
-        first, *others = self.orders = [one for one in best if one == self._earlier] or best
+        self.orders = [one for one in best if one == self._earlier] or best
+        first, *others = self.orders
         for other in others:
             template = "could have the day, the month or the year first. Add {} or {}."
             problem = Message(template, Parameter("date_order", first), " or ".join(others))
@@ -122,22 +132,26 @@ def _parse(text: pd.Series, spelling: str, only: str = "") -> pd.Series:
 
 
 def _from_numbers(number: pd.Series) -> pd.Series:
-    """A number's size tells its unit: the ranges that give plausible dates don't overlap."""
-    seconds = (
-        number.where(number.between(20_000, 80_000)) - 25_569
-    ) * 86_400  # a spreadsheet's days
-    for unit in (1, 1e3, 1e6, 1e9):
-        seconds = seconds.fillna(number.where(number.between(1e8 * unit, 9e9 * unit)) / unit)
+    """A number's size tells its unit."""
+
+    def within(bounds: tuple[float, float], unit: float = 1) -> pd.Series:
+        low, high = bounds
+        return number.where(number.between(low * unit, high * unit)) / unit
+
+    seconds = (within(_SPREADSHEET_DAYS) - _SPREADSHEET_1970) * _SECONDS_A_DAY
+    for unit in UNIX_UNITS:
+        seconds = seconds.fillna(within(_UNIX_SECONDS, unit))
     dates = pd.to_datetime((seconds * 1e3).round(), unit="ms").astype(_TYPE)
-    for spelling, low, high in (("%Y", 1900, 2100), ("%Y%m%d", 19e6, 21e6)):
-        dates = dates.fillna(_parse(as_text(number.where(number.between(low, high))), spelling))
+    for spelling, bounds in (("%Y", _YEARS), ("%Y%m%d", _COMPACT_DAYS)):
+        dates = dates.fillna(_parse(as_text(within(bounds)), spelling))
     return dates
 
 
 def read_moment(given: Moment, parameter: str, *, end: bool = False) -> pd.Timestamp:
     """A date that the user typed. With `end`, the last instant of the day, month or year named."""
     text = str(given).strip()
-    if re.fullmatch(r"\d{4}(-\d\d)?", text) and "1900" <= text < "2200" and text[5:] <= "12":
+    year, _, month = text.partition("-")
+    if re.fullmatch(r"\d{4}(-\d\d)?", text) and "1900" <= year < "2200" and month <= "12":
         period = pd.Period(text.removesuffix("-00"))
         return period.end_time.floor("us") if end else period.start_time
     try:
@@ -146,7 +160,9 @@ def read_moment(given: Moment, parameter: str, *, end: bool = False) -> pd.Times
         moment = pd.NaT
     if pd.isna(moment):
         raise InputError(
-            "{} {!r} is no clear date. Write it as 2024-03-31.", Parameter(parameter), text[:60]
+            "{} {!r} is no clear date. Write it as 2024-03-31.",
+            Parameter(parameter),
+            text[:SHOWN_CHARACTERS],
         )
     whole_day = end and moment == moment.normalize() and ":" not in text
     return moment + pd.Timedelta(days=1, microseconds=-1) if whole_day else moment

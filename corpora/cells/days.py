@@ -8,10 +8,11 @@ from corpora.messages import Message, column_for
 
 DAY = pd.Timedelta(days=1)
 _EPOCH = pd.Timestamp(0)
+_FARTHEST_DAY = 100_000  # from 1970, about as far as pandas' nanoseconds reach
 
 
 def spell_day(days: float) -> str:
-    return f"{_EPOCH + DAY * int(days):%Y-%m-%d}" if abs(days) < 100_000 else f"{days:g}"
+    return f"{_EPOCH + DAY * int(days):%Y-%m-%d}" if abs(days) < _FARTHEST_DAY else f"{days:g}"
 
 
 def today() -> float:

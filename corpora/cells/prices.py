@@ -9,8 +9,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from corpora.cells.values import parse_numbers
 
-MOST_TIERS = 5
-AROUND = 0.25  # of an amount, to either side
+MOST_TIERS = 5  # a column of plain numbers that go no higher holds tiers, and not amounts
+AROUND = 0.25  # of an amount, to either side, for "around $20"
 _TIERS = {"low": 1, "cheap": 1, "inexpensive": 1, "medium": 2, "moderate": 2, "high": 3}
 _TIERS |= {"expensive": 3, "very expensive": 4}
 _MONEY = r"[$€£¥₹]|\b(?:usd|eur|gbp)\b|(?:dollars?|euros?|pounds?|bucks)\b"
@@ -41,17 +41,17 @@ class Span(NamedTuple):
 
 def find_amounts(text: str) -> list[tuple[str, Span]]:
     """Each phrase of a text that names money, or that ends a wish as "under 30" does."""
-    return [
-        (one[0].strip(), span)
-        for one in _PRICE.finditer(text)
-        if not (span := _span(one)).low
-        and _WISH_ENDS.match(text, one.end())
-        or re.search(f"(?i){_MONEY}", one[0])
-    ]
+    found = []
+    for phrase in _PRICE.finditer(text):
+        span = _span(phrase)
+        is_budget = span.low == 0 and _WISH_ENDS.match(text, phrase.end())
+        if is_budget or re.search(f"(?i){_MONEY}", phrase[0]):
+            found.append((phrase[0].strip(), span))
+    return found
 
 
 def span_of(text: str, bare: bool = False) -> Span | None:
-    """If all of the text is an amount. A `bare` number will do only if that is allowed."""
+    """The amount that all of a text is. It must name money, unless a `bare` number will do."""
     whole = _PRICE.fullmatch(text.strip())
     return _span(whole) if whole and (bare or re.search(f"(?i){_MONEY}", text)) else None
 

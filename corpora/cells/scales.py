@@ -8,15 +8,19 @@ from typing import Self
 
 import pandas as pd
 
+from corpora.cells.values import SHOWN_CHARACTERS
 from corpora.errors import InputError
 from corpora.messages import Parameter
 
-STRAY_SHARE = 0.05  # of a column's ratings may lie outside its scale, and are set aside
-TELLING = 30  # ratings, among which the top of the scale would have been used
-TELLING_LOW = 10  # ratings, among which one would have been above 3 of 5
+OUTLIER_SHARE = 0.05  # of a column's ratings may lie outside its scale, and are set aside
+ENOUGH_FOR_TOP = 30  # ratings, among which the top of the scale would have been used
+ENOUGH_FOR_HIGH = 10  # ratings, among which one would have been above 3 of 5
 CONVINCING = 100  # ratings, which outweigh the scale that the column had before
-MIXED_SHARE, MIXED_CLIFF = 0.1, 2  # where scales are mixed, ratings pile up at 5 and drop after it
-PILE, PILED_SHARE = 5, 0.25
+# Where scales are mixed, ratings pile up at the top of the shorter one, and drop after it.
+MIXED_SHARE = 0.1  # of the ratings must be in that pile
+MIXED_CLIFF = 2  # times as many as the next two values have
+PILE = 5  # ratings of one value; fewer may be chance
+PILED_SHARE = 0.25  # of the ratings at the highest value, which shows it to be the scale's top
 
 _NUMBER = r"\s*([-+]?\d+(?:\.\d+)?)\s*"
 
@@ -35,7 +39,7 @@ class Scale:
         ends = re.fullmatch(rf"{_NUMBER}(?:-|–|to|\.\.){_NUMBER}", text)
         if not ends or float(ends[1]) >= float(ends[2]):
             template = "{} is the lowest rating and the highest, such as 1-7, not {!r}."
-            raise InputError(template, Parameter("scale"), text[:60])
+            raise InputError(template, Parameter("scale"), text[:SHOWN_CHARACTERS])
         return cls(float(ends[1]), float(ends[2]))
 
     def stars(self, ratings: pd.Series) -> pd.Series:
@@ -45,20 +49,23 @@ class Scale:
             return (5 * inside / self.high).clip(lower=1)
         return 1 + 4 * (inside - self.low) / (self.high - self.low)
 
-    def strays(self, counts: Counter[float]) -> int:
+    def outliers(self, counts: Counter[float]) -> int:
         """How many ratings lie outside it. Many sites write 0 or -1 for "not rated"."""
         outside = (one for one in counts if not self.low <= one <= self.high)
         return sum(counts[one] for one in outside if one not in (0, -1) or self.high <= 1)
 
     def holds(self, counts: Counter[float]) -> bool:
-        return self.strays(counts) <= STRAY_SHARE * counts.total()
+        return self.outliers(counts) <= OUTLIER_SHARE * counts.total()
 
     def holds_most(self, counts: Counter[float]) -> bool:
-        return 2 * self.strays(counts) < counts.total()
+        return 2 * self.outliers(counts) < counts.total()
 
 
-FIVE, TEN, HUNDRED = Scale(1, 5), Scale(0, 10), Scale(0, 100)
-YES_OR_NO, THUMBS = Scale(0, 1), Scale(-1, 1)
+FIVE = Scale(1, 5)
+TEN = Scale(0, 10)
+HUNDRED = Scale(0, 100)
+YES_OR_NO = Scale(0, 1)
+THUMBS = Scale(-1, 1)
 USUAL = (FIVE, TEN, HUNDRED)
 
 
@@ -78,12 +85,13 @@ def shown_by(counts: Counter[float]) -> Scale | str:
     if -1 <= low < 1 and 0 < high <= 1:
         return THUMBS if low < 0 else YES_OR_NO
     if FIVE.holds(counts):
-        no_five = not between(4, 5) and (low < 1 or (high == 4 and total >= TELLING))
+        no_five = not between(4, 5) and (low < 1 or (high == 4 and total >= ENOUGH_FOR_TOP))
         return span if no_five else FIVE
     if TEN.holds(counts):
         if not between(8, 10):
             return span
-        piled = counts[5] > max(MIXED_CLIFF * between(5, 7), MIXED_SHARE * total, PILE - 1)
+        cliff = counts[5] > max(MIXED_CLIFF * between(5, 7), MIXED_SHARE * total)
+        piled = cliff and counts[5] >= PILE
         return "some seem to be out of 5, and some out of 10" if piled else TEN
     if HUNDRED.holds(counts) and between(50, 100):
         small = between(1, 10) > max(between(10, 50), MIXED_SHARE * total)
@@ -93,10 +101,11 @@ def shown_by(counts: Counter[float]) -> Scale | str:
 
 def settle(counts: Counter[float], earlier: Sequence[Scale]) -> Scale | str:
     """As `shown_by`, for a column that had scales before. A few low ratings show none."""
-    shown, total = shown_by(counts), counts.total()
+    shown = shown_by(counts)
+    total = counts.total()
     span = f"they run from {min(counts):g} to {max(counts):g}"
     # Not in `shown_by`, since a saved recommender works out its log's scale again when it opens.
-    if shown == FIVE and 1 < max(counts) <= 3 and total >= TELLING_LOW and not earlier:
+    if shown == FIVE and 1 < max(counts) <= 3 and total >= ENOUGH_FOR_HIGH and not earlier:
         shown = span
     fitting = [scale for scale in earlier if scale.holds(counts)]
     doubt = f"{span}, and the column's scale has been {' and '.join(map(str, earlier))}"

@@ -14,6 +14,9 @@ from corpora.messages import Message
 MISSING = ("", "na", "n/a", "#n/a", "nan", "nat", "none", "null", "-", "?", "\\n")
 # Play Console's links hold `reviewId=...`. Some old ones end in `#ReviewPlace:id=...` instead.
 LINKED_ID = r"(?i)https?://.*(?:[?&#]review_?id=([^&#]+).*|#ReviewPlace:id=([^&]+))$"
+SHOWN_CHARACTERS = 60  # of a bad cell, in a message
+YES = ("true", "t", "yes", "y")
+NO = ("false", "f", "no", "n")
 _BINARY = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffd]")
 _GROUPED = r"[-+]?[1-9]\d{0,2}(?:%s\d{3})+"
 
@@ -40,7 +43,7 @@ def refuse(
     """Raise an error that names the first bad cell, if there is one."""
     if bad.any():
         at = int(np.argmax(bad.to_numpy()))
-        value = str(table[column].iloc[at])[:60]
+        value = str(table[column].iloc[at])[:SHOWN_CHARACTERS]
         source = table.attrs.get("source", "table")
         name = table.attrs.get("columns", {}).get(column, column)  # as the file calls it
         raise error("{}, line {}: {} {!r} {}", source, table.index[at], name, value, problem)
@@ -74,9 +77,7 @@ def parse_numbers(text: pd.Series, *, counts: bool = False) -> pd.Series:
 def flags(table: pd.DataFrame, column: str) -> pd.Series:
     """A yes-or-no column as 1.0, 0.0 or NaN."""
     text = as_text(table[column]).str.lower()
-    words = dict.fromkeys(("true", "t", "yes", "y"), 1) | dict.fromkeys(
-        ("false", "f", "no", "n"), 0
-    )
+    words = dict.fromkeys(YES, 1) | dict.fromkeys(NO, 0)
     values = parse_numbers(text).fillna(text.map(words).astype(float))
     refuse(table, column, ~values.isin([0, 1]) & ~is_missing(text), "is neither 1 nor 0.")
     return values

@@ -13,10 +13,13 @@ def read_votes(helpful: pd.Series, total: pd.Series, unhelpful: pd.Series) -> pd
         both = helpful[paired].str.extract(_PAIR)
         helpful = helpful.mask(paired, both[0].fillna(both[2]))
         total = total.mask(paired, both[1].fillna(both[3]))
-    unread, counts = pd.Series(False, helpful.index), []
+    unread = pd.Series(False, helpful.index)
+    counts = []
     for cells in (helpful, total, unhelpful):
-        counts.append(parse_numbers(cells, counts=True))
-        unread |= ~((counts[-1] >= 0) & (counts[-1] % 1 == 0)) & ~is_missing(cells)
+        count = parse_numbers(cells, counts=True)
+        is_count = (count >= 0) & (count % 1 == 0)
+        unread |= ~is_count & ~is_missing(cells)
+        counts.append(count)
     yes, everyone, no = (count.mask(unread) for count in counts)
     votes = {"helpful_votes": yes, "total_votes": everyone.fillna(yes + no), "unread": unread}
     return pd.DataFrame(votes)

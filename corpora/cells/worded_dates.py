@@ -14,8 +14,8 @@ from typing import Any
 from corpora.language import BUNDLED
 
 LONGEST = 120  # characters, enough for "Reviewed in the United Kingdom on" before a full date
-REMEMBERED = 2**14  # spellings of a day, which is over forty years
-LAST_CENTURY = 69  # two-digit years from this one on
+CACHED_DAYS = 2**14  # spellings of a day, which is over forty years
+LAST_CENTURY = 69  # two-digit years from this one on are 19xx, as in POSIX
 MONTHS = """january february march april may june july august september october november
     december"""
 
@@ -73,14 +73,14 @@ def is_relative(text: str) -> bool:
     return _is_relative(rest.strip())
 
 
-@lru_cache(REMEMBERED)
+@lru_cache(CACHED_DAYS)
 def _is_relative(text: str) -> bool:
     if _WITHOUT_YEAR.fullmatch(_parts(text)[0]):
         return True
     return not re.search(r"\d{4}", text) and _counts_from_today(re.sub(r"\d+", "2", text))
 
 
-@lru_cache(REMEMBERED)
+@lru_cache(CACHED_DAYS)
 def _counts_from_today(text: str) -> bool:
     if _ago().search(_folded(text)):
         return True
@@ -106,7 +106,7 @@ def _time(clock: re.Match[str]) -> timedelta:
     return local - _offset(clock["zone"]) if clock["zone"] else local
 
 
-@lru_cache(REMEMBERED)
+@lru_cache(CACHED_DAYS)
 def _offset(zone: str) -> timedelta:
     if given := re.search(r"([-+])(\d\d??):?(\d\d)?$", zone):
         sign, hours, minutes = given.groups("0")
@@ -119,7 +119,7 @@ def _offset(zone: str) -> timedelta:
     return offset
 
 
-@lru_cache(REMEMBERED)
+@lru_cache(CACHED_DAYS)
 def _day(text: str) -> datetime | None:
     kinds, values = _parts(text)
     if not (layout := _LAYOUT.fullmatch(kinds)):

@@ -10,14 +10,14 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from corpora.cells.scales import FIVE, STRAY_SHARE, Scale
+from corpora.cells.scales import FIVE, OUTLIER_SHARE, Scale
 
 TEXTS = 100  # sampled for each rating
 CHARACTERS = 1_000  # of each
 USUAL_COMPLAINTS = 0.75  # the share of one-star texts that a lexicon reads as complaints
 PSEUDO_COUNT = 10  # texts that this share counts as, beside the file's own lowest ratings
-TELLING = log(20)  # odds that settle it
-OVERWHELMING = log(1e6)  # odds that outweigh what was settled for the column before
+DECISIVE = log(20)  # log odds that settle it
+OVERWHELMING = log(1e6)  # log odds that outweigh what was settled for the column before
 
 # Below 0 for a complaint, and NaN for a text that takes no side.
 TextScorer: TypeAlias = Callable[[Sequence[str]], NDArray[np.float64]]
@@ -35,7 +35,8 @@ class RatedTexts:
         ratings = ratings.where(ratings.between(0, 100) & (texts != "")).to_numpy()
         levels = np.where(ratings > 10, 10 * np.ceil(ratings / 10), np.ceil(ratings))
         for level in np.unique(levels[~np.isnan(levels)]).astype(int).tolist():
-            rows, own = np.flatnonzero(levels == level), self.texts.setdefault(level, [])
+            rows = np.flatnonzero(levels == level)
+            own = self.texts.setdefault(level, [])
             own += [text[:CHARACTERS] for text in texts.iloc[rows[: TEXTS - len(own)]]]
             self.counts[level] += len(rows)
 
@@ -53,18 +54,18 @@ def settle(
     `before` is what was settled for the column earlier.
     """
     evidence = _log_odds(rated, usual.high, score)
-    if abs(evidence) >= (OVERWHELMING if before else TELLING):
+    if abs(evidence) >= (OVERWHELMING if before else DECISIVE):
         return Scale(0 if evidence > 0 else 1, usual.high)
     return before
 
 
 def matter(usual: Scale, rated: RatedTexts) -> bool:
     """Whether unexplained zeros put the scale in doubt. Longer scales usually do start at 0."""
-    return usual == FIVE and rated.counts[0] > STRAY_SHARE * rated.counts.total()
+    return usual == FIVE and rated.counts[0] > OUTLIER_SHARE * rated.counts.total()
 
 
 def _log_odds(rated: RatedTexts, top: float, score: TextScorer) -> float:
-    """That the zeros' texts complain as often as the lowest ratings', and not as all others do."""
+    """The log odds that the zeros' texts complain as the lowest ratings' do, not as all others."""
     levels = np.repeat(list(rated.texts), [len(own) for own in rated.texts.values()])
     scores = score([text for own in rated.texts.values() for text in own])
     complains, judged = scores < 0, ~np.isnan(scores)

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from corpora.cells.values import is_missing, parse_numbers
+from corpora.cells.values import NO, YES, is_missing, parse_numbers
 
 ROLES = {
     "enabled": "status business_status is_open open active is_active available in_stock is_enabled",
@@ -12,14 +12,13 @@ _GONE = (
     "closed|inactive|disabled|discontinued|deleted|removed|expired|sold|suspended|unavailable"
     "|shut|out.of|defunct|archived"
 )
-_NO, _YES = "false|f|no|n", "true|t|yes|y"
 
 
 def parse(table: pd.DataFrame) -> pd.DataFrame:
     """With one column, `enabled`, in place of both: 1, 0, or NaN where neither says."""
     enabled, closed = (table[role].str.lower() for role in ROLES)
-    off = (parse_numbers(enabled) == 0) | enabled.str.fullmatch(_NO) | _says_gone(enabled)
-    shut = (parse_numbers(closed) > 0) | closed.str.fullmatch(_YES) | _says_gone(closed)
+    off = (parse_numbers(enabled) == 0) | enabled.isin(NO) | _says_gone(enabled)
+    shut = (parse_numbers(closed) > 0) | closed.isin(YES) | _says_gone(closed)
     unsaid = is_missing(enabled) & is_missing(closed)
     return table.drop(columns="closed").assign(enabled=(1.0 - (off | shut)).mask(unsaid))
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import pandas as pd
 
@@ -42,7 +43,7 @@ _DASHES = r"^[–—−]$"  # what a spreadsheet may make of `NONE`
 
 @dataclass(frozen=True)
 class Row:
-    """Of a codebook. A field is None if the table lacks its column."""
+    """One entry of a codebook. A field is None if the table lacks its column."""
 
     where: str
     name: str
@@ -123,7 +124,7 @@ def _without_lists(chunk: pd.DataFrame) -> pd.DataFrame:
     labels = find_columns(chunk.columns, ("themes", *_LABELS["themes"].split()))
     own = chunk.copy()
     for name in chunk.columns[chunk.dtypes == "object"]:
-        own[name] = chunk[name].map(lambda cell, name=name: joined(cell, NONE * (name in labels)))
+        own[name] = chunk[name].map(partial(joined, empty=NONE if name in labels else ""))
     return own
 
 

@@ -53,7 +53,7 @@ def _quantities(table: pd.DataFrame) -> pd.Series:
 
 
 def _names_vary(table: pd.DataFrame) -> bool:
-    """Within an item, as a headline or an order's name does."""
+    """Whether the name varies within an item, as a headline or an order's name does."""
     named = table[(table["name"] != "") & table["item_id"].duplicated(keep=False)]
     return bool(named.groupby("item_id")["name"].nunique().median() > 1)
 

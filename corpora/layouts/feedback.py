@@ -43,10 +43,11 @@ ROLES = {
 }
 
 
-DISLIKED, LIKED = 0.4, 0.65  # of the way up a scale: below one, and from the other
+DISLIKED_BELOW = 0.4  # of the way up a scale: 1 and 2 of five stars
+LIKED_FROM = 0.65  # likewise: 4 and 5
 UNRATED = 10  # times as many zeros as ones, from which 0 of 10 means "not rated"
 BLANK = "(blank)"  # an unknown event, in a file whose other rows name theirs
-EVENTS_SHOWN = 20
+EVENTS_SHOWN = 20  # in a message
 
 log = logging.getLogger(__name__)
 
@@ -127,7 +128,8 @@ def judge_events(events: pd.Series, meanings: Meanings, notify: bool) -> pd.Seri
 
 def _by_rating(table: pd.DataFrame, given: str | None) -> tuple[pd.Series, Scale | None]:
     """A rating outside the scale, such as -1 for "not rated", is a glance."""
-    ratings, scale = table["rating"], None
+    ratings = table["rating"]
+    scale = None
     height = (table["stars"] - FIVE.low) / (FIVE.high - FIVE.low)
     if ratings.notna().any():
         counts = Counter(ratings.value_counts().to_dict())
@@ -138,9 +140,9 @@ def _by_rating(table: pd.DataFrame, given: str | None) -> tuple[pd.Series, Scale
         height = height.fillna((ratings - scale.low) / (scale.high - scale.low))
     kinds = {
         Meaning.GLANCE: (height < 0) | (height > 1),
-        Meaning.DISLIKE: (height < DISLIKED) | (ratings < 0),
-        Meaning.LUKEWARM: height < LIKED,
-        Meaning.LIKE: height >= LIKED,
+        Meaning.DISLIKE: (height < DISLIKED_BELOW) | (ratings < 0),
+        Meaning.LUKEWARM: height < LIKED_FROM,
+        Meaning.LIKE: height >= LIKED_FROM,
     }
     return pd.Series(np.select(list(kinds.values()), list(kinds), np.nan), table.index), scale
 
@@ -151,11 +153,15 @@ def _scale(counts: Counter[float]) -> Scale:
     if low == high == 1:  # as implicit feedback is often written
         return scales.YES_OR_NO
     shown = scales.shown_by(counts)
-    if low < 0 and (high <= 1 or low != -1 or isinstance(shown, str)):
-        return Scale(-max(-low, high, 1), max(-low, high, 1))
+    in_doubt = isinstance(shown, str)
+    minus_one_is_unrated = low == -1 and high > 1 and not in_doubt
+    if low < 0 and not minus_one_is_unrated:
+        reach = max(-low, high, 1)
+        return Scale(-reach, reach)
     if isinstance(shown, str):
-        shown = Scale(1, 5 if 3 < high < 5 else max(high, 1))
-        return Scale(min(low, 0 if high <= 2 else 1), shown.high)
+        bottom = 0 if high <= 2 else 1
+        top = 5 if 3 < high < 5 else max(high, 1)  # ratings that reach 4 are out of 5
+        return Scale(min(low, bottom), top)
     if shown == scales.TEN and counts[0] > UNRATED * (counts[1] + 1):
         return Scale(1, shown.high)
     lowest = min((rating for rating in counts if rating > 0), default=shown.low)

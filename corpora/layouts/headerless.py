@@ -4,14 +4,13 @@ from collections.abc import Collection
 
 import pandas as pd
 
-from corpora.cells.dates import could_be_dates
+from corpora.cells.dates import UNIX_UNITS, could_be_dates
 from corpora.cells.values import as_text, is_missing, parse_numbers
 from corpora.layouts.event_names import meaning_of
 
 MOST = 0.8  # of a column's filled cells, for it to be of their kind
 UNIX_TIMES = 7e8, 2.2e9  # seconds, from 1992 to 2039. Few ids lie only in that range.
-UNITS = 1, 1e3, 1e6, 1e9  # of such a time, in a second
-HIGHEST_RATING = 10
+HIGHEST_RATING = 10  # larger numbers are counts or ids
 SKEWED = 4  # times the median, which the largest count passes. The largest id is about twice it.
 
 
@@ -20,7 +19,8 @@ def roles_in_log(table: pd.DataFrame, taken: Collection[str]) -> dict[str, str]:
 
     The roles that are `taken` already have their columns, which `table` lacks.
     """
-    columns, found = _filled(table), {}
+    columns = _filled(table)
+    found = {}
     ids = [role for role in ("user_id", "item_id") if role not in taken]
     times = [name for name, cells in columns.items() if _are_times(cells)]
     if times and len(columns) > len(ids):
@@ -60,7 +60,7 @@ def _are_times(cells: pd.Series) -> bool:
     numbers = parse_numbers(cells, counts=True)
     if numbers.isna().all():
         return bool(could_be_dates(cells).mean() > MOST)
-    return any((numbers / unit).between(*UNIX_TIMES).mean() > MOST for unit in UNITS)
+    return any((numbers / unit).between(*UNIX_TIMES).mean() > MOST for unit in UNIX_UNITS)
 
 
 def _are_words(cells: pd.Series) -> bool:

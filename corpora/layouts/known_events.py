@@ -31,7 +31,7 @@ def same_events(old: pd.DataFrame, new: pd.DataFrame, replacing: bool = False) -
     undated = _exactly(held[~held["stamped"]], given[~given["stamped"]])
     pairs = _stamped_pairs(held[held["stamped"]], given[given["stamped"]])
     # Without their stamps, a day's repeat purchases would all be among those of a long log.
-    stripped = any(_filled(t[role]).any() for t in (old, new) for role in lacking if role == "time")
+    stripped = "time" in lacking and any(_filled(table["time"]).any() for table in (old, new))
     size = len(old) if stripped else min(len(old), len(new))
     if replacing or len(pairs) + len(undated) >= MOST * size:
         pairs = pd.concat([pairs, undated], ignore_index=True)
@@ -74,7 +74,8 @@ def _described(table: pd.DataFrame) -> pd.DataFrame:
     for role in table.filter(USER_ROLES):  # an e-mail address is the same in any letter case
         table[role] = table[role].mask(table[role].str.contains("@"), table[role].str.lower())
     time, order = (table.get(role, pd.Series("", table.index)) for role in ("time", "order_id"))
-    stamped, content = _filled(time) | _filled(order), table.drop(columns="time", errors="ignore")
+    stamped = _filled(time) | _filled(order)
+    content = table.drop(columns="time", errors="ignore")
     if "quantity" in content:  # a running total of plays grows from one export to the next
         content["quantity"] = content["quantity"].where(stamped, np.sign(content["quantity"]))
     return pd.DataFrame(

@@ -36,6 +36,7 @@ def ids_of(subjects: str) -> str:
 
 
 def names_of(subjects: str) -> str:
+    """The usual names for the name of each subject, such as `movie_title`."""
     return " ".join(map("".join, product(subjects.split(), ("name", "title"))))
 
 
@@ -69,7 +70,9 @@ class Layout:
 
     def recognise(self, names: Iterable[str], chosen: Chosen) -> dict[str, str]:
         """The column of each role that has one: the user's choices, then our own."""
-        free, found, own = list(names), {}, self.chosen_columns(chosen)
+        free = list(names)
+        found: dict[str, str] = {}
+        own = self.chosen_columns(chosen)
 
         def take(role: str, wanted: Sequence[str]) -> None:
             if role not in found and (columns := find_columns(free, wanted)):
@@ -110,7 +113,7 @@ class Layout:
         chosen = self._with_guesses(chunk, chosen)
         filled = {name: (as_text(chunk[name].dropna()) != "").sum() for name in chunk}
         every = found = self.recognise(chunk.columns, chosen)
-        for least in (0, len(chunk) / 2):
+        for least in (0, len(chunk) / 2):  # any cell filled, and then most
             better = self.recognise([name for name in chunk if filled[name] > least], chosen)
             found = {r: name for r, name in found.items() if name not in better.values()} | better
         found |= {role: every[role] for role in self.chosen_columns(chosen) if role in every}
@@ -131,7 +134,8 @@ class Layout:
         parts: list[pd.DataFrame] = []
         for chunk in map(self.reshape, chunks) if self.reshape else chunks:
             if not parts:
-                source, found = chunk.attrs["source"], self.roles_in(chunk, chosen)
+                source = chunk.attrs["source"]
+                found = self.roles_in(chunk, chosen)
                 self._require(found, chunk)
                 guessed = bool(self.guess) and has_no_names(chunk)
                 ignored = [name for name in chunk if name not in found.values()]
@@ -164,9 +168,8 @@ class Layout:
         twice = keys.duplicated(keep=False)
         same = keys[twice].groupby(list(keys)).ngroup()
         latest = both[twice].replace("", None).groupby(same).transform("last")
-        both.loc[twice] = latest.fillna(dict.fromkeys(both.select_dtypes("str"), "")).astype(
-            both.dtypes
-        )
+        blanks = dict.fromkeys(both.select_dtypes("str"), "")
+        both.loc[twice] = latest.fillna(blanks).astype(both.dtypes)
         return both[~keys.duplicated()].reset_index(drop=True)
 
     def lost(self, old: pd.DataFrame, new: pd.DataFrame) -> tuple[float, float]:

@@ -15,7 +15,8 @@ from corpora.layouts.table_sets import Tables, require
 from corpora.messages import Parameter
 from corpora.reading.sources import Reading
 
-KEY = "CID X LOC_NUM X VENDOR"
+KEY = "CID X LOC_NUM X VENDOR"  # the column of a submission
+KEY_SEPARATOR = " X "
 PLACE = ["customer_id", "location_number"]
 VENDOR_NUMBERS = {
     "vendor_rating": "rating stars",
@@ -67,7 +68,8 @@ def _customers(table: pd.DataFrame, _: Reading) -> pd.DataFrame:
 
 
 def _keys(table: pd.DataFrame, _: Reading) -> pd.DataFrame:
-    refuse(table, KEY, table[KEY].str.count(" X ") != 2, "is not a key such as A7B8IGM X 0 X 105.")
+    malformed = table[KEY].str.count(KEY_SEPARATOR) != 2
+    refuse(table, KEY, malformed, "is not a key such as A7B8IGM X 0 X 105.")
     return table
 
 
@@ -125,7 +127,8 @@ class Deliveries:
 
 
 def deliveries(tables: Tables, meanings: Meanings, notify: bool) -> Deliveries:
-    vendors, orders = require(tables, VENDORS).set_index("vendor_id"), require(tables, ORDERS)
+    vendors = require(tables, VENDORS).set_index("vendor_id")
+    orders = require(tables, ORDERS)
     orders = orders[feedback.judge_events(orders["event"], meanings, notify) == Meaning.LIKE]
     if orders.empty:
         template = "No order is left to learn from. Name the statuses of real orders with {}."

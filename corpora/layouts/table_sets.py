@@ -15,7 +15,7 @@ from more_itertools import peekable
 from corpora.cells.values import fold
 from corpora.errors import InputError, unknown
 from corpora.layouts.layout import Layout, has_no_names
-from corpora.messages import column_for
+from corpora.messages import and_more, column_for
 from corpora.reading.grids import Fit
 from corpora.reading.locations import TABLE_SUFFIXES, split_name
 from corpora.reading.nesting import flattened
@@ -28,7 +28,7 @@ Data: TypeAlias = Source | Named | Sequence[Source | Named]
 Tables: TypeAlias = Mapping[str, pd.DataFrame]
 Chunks: TypeAlias = "peekable[pd.DataFrame]"
 
-IGNORED_SHOWN = 15
+IGNORED_SHOWN = 15  # columns or files, in a message
 _NUMBERED = re.compile(r"(?:column_)?\d{1,3}")  # a longer number is a name, such as a year
 
 
@@ -56,10 +56,14 @@ class Found:
         for file in self.files:
             pairs = file["columns"].items()
             read = ", ".join(r if fold(r) == fold(name) else f"{r}={name}" for r, name in pairs)
-            shown, more = file["ignored"][:IGNORED_SHOWN], len(file["ignored"]) - IGNORED_SHOWN
-            ignored = f" Ignored: {listed(shown)}{f' and {more} more' * (more > 0)}." * bool(shown)
-            guessed = " has no header, so its columns are read by what they hold" * file["guessed"]
-            yield f"{file['source']}{guessed}: {read}.{ignored}"
+            line = file["source"]
+            if file["guessed"]:
+                line += " has no header, so its columns are read by what they hold"
+            line += f": {read}."
+            if ignored := file["ignored"]:
+                more = and_more(len(ignored), IGNORED_SHOWN)
+                line += f" Ignored: {listed(ignored[:IGNORED_SHOWN])}{more}."
+            yield line
         if self.unread:
             yield f"Not read: {', '.join(self.unread[:IGNORED_SHOWN])}. To read a file, name it."
 
@@ -85,8 +89,8 @@ def read_tables(
         matched = list(matched)
         heads = [(layout, chunks.peek()) for layout, chunks in matched]
         reserved = _reserved(usual, chosen, layouts[0], heads)
-        names = {role for head in heads for role in _named_by_number(usual, *head, reserved)}
-        positions = {role: given for role, given in chosen.items() if role not in names}
+        by_name = {role for head in heads for role in _named_by_number(usual, *head, reserved)}
+        positions = {role: given for role, given in chosen.items() if role not in by_name}
     parts = defaultdict(list)
     placed: dict[str, str | Sequence[str]] = {}
     guessed: dict[str, str] = {}
@@ -196,7 +200,9 @@ def _offers(data: Data) -> Iterator[_Offer]:
 def _matched(
     offers: list[_Offer], layouts: Sequence[Layout], chosen: Chosen, reading: Reading
 ) -> Iterator[tuple[Layout, Chunks]]:
-    given, chosen = chosen, _by_name(chosen)
+    """Each table with its layout: first by the names of the files, and then by their columns."""
+    given = chosen
+    chosen = _by_name(given)
     by_position = chosen != given
 
     def opened(offer: _Offer, among: Sequence[Layout]) -> Chunks:

@@ -37,18 +37,14 @@ def _venues(table: pd.DataFrame, _: Reading) -> pd.DataFrame:
     table = listed_once(table, "venue_id", "venues")
     prices = _prices(table)
     # A later file's amounts must not turn these numbers into amounts too.
-    tiers = (
-        prices["price"]
-        .map("tier {:g}".format)
-        .where(prices["price"].notna() & prices["low"].isna())
-    )
+    is_tier = prices["price"].notna() & prices["low"].isna()
+    tiers = prices["price"].map("tier {:g}".format).where(is_tier)
     lat, lon = numbers(table, "lat"), numbers(table, "lon")
     refuse(table, "lat", lat.abs() > 90, "is not a latitude.")
     refuse(table, "lon", lon.abs() > 180, "is not a longitude.")
-    table, features = availability.parse(table), _barred(table["features"])
     ratings = read_ratings(table["rating"])
-    return table.assign(
-        features=features,
+    return availability.parse(table).assign(
+        features=_with_bars(table["features"]),
         lat=lat,
         lon=lon,
         rating=ratings["bare_rating"].fillna(ratings["stars"]),
@@ -84,9 +80,9 @@ _QUERIES = Layout(
 
 
 def listed_venues(tables: Tables) -> pd.DataFrame:
-    """By id, in their order."""
+    """The venues by id, in their order, with whether each is `enabled`."""
     venues = tables[VENUES.name] if VENUES.name in tables else venues_among(_visits_in(tables))
-    _prices(venues)
+    _prices(venues)  # files that were joined may mix tiers and amounts
     marked = venues["features"].str.contains(_CLOSED) | venues["name"].str.contains(_NAMED_CLOSED)
     names = venues["name"].mask(venues["name"] == "", venues["venue_id"])
     venues = venues.assign(name=names, enabled=(venues["enabled"] != 0) & ~marked)
@@ -94,7 +90,7 @@ def listed_venues(tables: Tables) -> pd.DataFrame:
 
 
 def visits_to(venues: pd.DataFrame, tables: Tables, notify: bool) -> pd.DataFrame:
-    """With `venue` as a position among them."""
+    """The visits to these venues, with `venue` as a position among them."""
     visits = _visits_in(tables)
     venue = pd.Series(venues.index.get_indexer(visits["venue_id"]), visits.index, "int32")
     if (venue < 0).all():
@@ -112,7 +108,7 @@ def _visits_in(tables: Tables) -> pd.DataFrame:
 
 
 def venues_among(visits: pd.DataFrame) -> pd.DataFrame:
-    """Where one table says it all."""
+    """The venues as the visits describe them, for when there is no list."""
     said = visits[["venue_id", *_DETAILS]].replace("", None).groupby("venue_id").last()
     said = said.reset_index().reindex(columns=list(VENUES.roles)).astype("str").fillna("")
     said.attrs = {"source": "The visits"}
@@ -141,7 +137,7 @@ def _prices(table: pd.DataFrame) -> pd.DataFrame:
     return prices
 
 
-def _barred(features: pd.Series) -> pd.Series:
+def _with_bars(features: pd.Series) -> pd.Series:
     features = features.mask(is_missing(features), "")
     # A list as JSON or Python writes it.
     listed = features.str.fullmatch(r"\[.*\]")

@@ -1,1 +1,1 @@
-"""The columns of each kind of table: reviews, cities, venues, orders and events."""
+"""Review exports and surveys: which column plays which role, and what its cells say."""

@@ -22,7 +22,7 @@ from corpora.schemas.column_names import (
 
 Roles = Mapping[str, Sequence[str]]
 
-VERSIONS = 2.5  # texts for each id, from which the id cannot be a review's
+TEXTS_PER_SHARED_ID = 2.5  # from which an id cannot be a review's, even with its edited versions
 _CHECKS: dict[str, Callable[[pd.Series], bool]] = {
     **dict.fromkeys(TEXT_ROLES, contents.are_words),
     **dict.fromkeys(("date", "edited"), contents.are_dates),
@@ -64,7 +64,10 @@ class Casting:
         closed: Collection[str],
         before: Mapping[str, str],
     ) -> None:
-        self.chunk, self.columns, self.roles, self.closed = chunk, list(columns), roles, closed
+        self.chunk = chunk
+        self.columns = list(columns)
+        self.roles = roles
+        self.closed = closed  # the roles that the user has settled
         self.before = before  # the roles that columns had in earlier files, by folded name
         self.sample = cache(lambda column: contents.sample(chunk[column]))
 
@@ -92,7 +95,7 @@ class Casting:
         return sorted(found, key=lambda c: (self.before.get(fold(c)) != role, suggested(c)[role]))
 
     def once_a_text(self, cells: pd.Series) -> pd.Series:
-        """Without the copies that joining two exports leaves."""
+        """The cells, without those of the copied rows that joining two exports leaves."""
         role = next((role for role in TEXT_ROLES if role in self.roles), "text")
         rows = pd.DataFrame({"cell": cells, "text": cells_of(self.chunk, self.roles, role)})
         return cells[~rows.duplicated() | (rows["text"] == "")]
@@ -103,10 +106,10 @@ class Casting:
         found = self._suiting(role)
         if role == "text":
             # In a few rows, the review's column may be empty by chance, and the reply's filled.
-            few = found and len(self.chunk) < contents.FEWEST_TELLING
+            few = found and len(self.chunk) < contents.FEWEST_ROWS
             found = [c for c in self.named(role) if c in found or (few and not self.filled(c))]
             if found and self.before.get(fold(found[0])) != role:
-                self._refuse_rivals(found)
+                self._refuse_ambiguous_text(found)
         elif role == "stars":
             own = [column for column in found if not self._is_average(column)]
             found = own or [column for column in found if subject_of(column) != "product"]
@@ -122,7 +125,7 @@ class Casting:
             return
         ids = cells_of(self.chunk, self.roles, "review_id")
         within_product = self.once_a_text((self.products + "\0" + ids).mask(ids == "")).dropna()
-        if contents.repeat(within_product, VERSIONS):
+        if contents.repeat(within_product, TEXTS_PER_SHARED_ID):
             del self.roles["review_id"]
 
     def require_text(self) -> None:
@@ -188,9 +191,9 @@ class Casting:
         if column.startswith(OUTER):  # or is it the page's title?
             return not cells.str.contains(r"(?i)\breviews\b").all()
         # A company that differs from row to row is the author's.
-        return len(cells) < contents.FEWEST_TELLING or contents.repeat(
-            as_text(self.chunk[column]), 2
-        )
+        if len(cells) < contents.FEWEST_ROWS:
+            return True
+        return contents.repeat(as_text(self.chunk[column]), contents.ROWS_PER_ID)
 
     def _paths(self) -> list[str]:
         """Names that are ids, such as `places/p0`."""
@@ -202,7 +205,7 @@ class Casting:
         cells = as_text(self.chunk[column])
         return contents.follow(cells, self.products) or contents.are_runs_of_decimals(cells)
 
-    def _refuse_rivals(self, texts: Sequence[str]) -> None:
+    def _refuse_ambiguous_text(self, texts: Sequence[str]) -> None:
         for other in texts[1:]:
             as_sure = suggested(other)["text"][0] == suggested(texts[0])["text"][0]
             if as_sure and not self.chunk[other].equals(self.chunk[texts[0]]):

@@ -10,11 +10,13 @@ from corpora.cells.ratings import read_ratings
 from corpora.cells.values import LINKED_ID, as_text, fold, is_missing, parse_numbers
 from corpora.language import BUNDLED, as_written
 
-SAMPLE, DATES_SAMPLE = 200, 20  # cells; a date in words takes a while to read
-FEWEST_TELLING = 5  # rows, below which nothing can be said to repeat
+SAMPLE = 200  # cells
+DATES_SAMPLE = 20  # fewer, since a date in words takes a while to read
+FEWEST_ROWS = 5  # rows, below which nothing can be said to repeat
 PROSE_WORDS = 5  # in the median cell
-ROWS_PER_NAME = 4
-NEARLY_ALL = 0.9
+ROWS_PER_NAME = 4  # from which a column repeats as products' names do, and texts don't
+ROWS_PER_ID = 2  # the same, for a column whose name already suggests a product's id
+NEARLY_ALL = 0.9  # of the cells; real exports have a few odd ones
 NO_AUTHOR = (
     r"(?i)anon(?:ym\w*|\.)?|guest|unknown"
     r"|(?:an? |amazon |google |kindle |verified )*(?:customer|user|buyer)"
@@ -94,7 +96,7 @@ def are_row_numbers(text: pd.Series) -> bool:
 
 
 def repeat(cells: pd.Series, times: float = ROWS_PER_NAME) -> bool:
-    return len(cells) >= FEWEST_TELLING and cells.nunique() <= len(cells) / times
+    return len(cells) >= FEWEST_ROWS and cells.nunique() <= len(cells) / times
 
 
 def come_in_runs(cells: pd.Series) -> bool:
@@ -118,15 +120,12 @@ def follow(cells: pd.Series, products: pd.Series) -> bool:
     own = cells[(cells != "") & (products != "")].groupby(products)
     later = own.cumcount() > 0
     agreeing = (own.transform("first") == cells[later.index])[later]
-    return bool(len(agreeing) >= FEWEST_TELLING - 1 and agreeing.mean() > NEARLY_ALL)
+    return bool(len(agreeing) >= FEWEST_ROWS - 1 and agreeing.mean() > NEARLY_ALL)
 
 
 def start_with(titles: pd.Series, products: pd.Series) -> bool:
     """Whether most titles only extend their product's name: "Air Canada Lounge, Toronto"."""
     pairs = zip(titles.head(SAMPLE).map(fold), products.head(SAMPLE).map(fold), strict=True)
     extending = [title.startswith(name) and name.isalpha() for title, name in pairs]
-    return (
-        len(extending) >= FEWEST_TELLING
-        and sum(extending) > len(extending) / 2
-        and hold_no_opinions(titles)
-    )
+    most_extend = len(extending) >= FEWEST_ROWS and sum(extending) > len(extending) / 2
+    return most_extend and hold_no_opinions(titles)

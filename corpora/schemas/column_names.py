@@ -49,7 +49,9 @@ _NAMES = {
     "review_id": "review_id recommendation_id",
 }
 ROLES = tuple(_NAMES)
-TEXT_ROLES, PRODUCT_ROLES = ("text", "pros", "cons"), ("product_id", "product_title")
+TEXT_ROLES = ("text", "pros", "cons")
+PRODUCT_ROLES = ("product_id", "product_title")
+LONGEST_NAME = 200  # characters that are read; a row of data may have been taken for the header
 # These hold the review only in a table that has no better column.
 _VAGUE_TEXT = "description message sentence opinion verbatim"
 # What an object around the reviews can say of each of them. Its rating is an average.
@@ -121,13 +123,15 @@ def suggested(column: str) -> Mapping[str, tuple[Tier, int]]:
     outer = column.startswith(OUTER)
     name = column.removeprefix(OUTER)
     parts = parts_of(name)
-    subject, rest = subject_of(column), {*parts} - _SUBJECT_OF.keys()
+    subject = subject_of(column)
+    rest = {*parts} - _SUBJECT_OF.keys()
     ranks = {}
     for rule in (rule for rule in _RULES if parts and subject in rule.subjects.split()):
         needed = rest.intersection(rule.needs.split()) or (rule.alone and not rest)
         if needed and rest <= {*rule.needs.split(), *rule.allows.split()}:
             vague = rule.role in PRODUCT_ROLES and not {*parts}.isdisjoint(_SELLERS.split())
-            ranks[rule.role] = (Tier.VAGUE if vague else Tier.BY_PARTS, len(parts) + 2 * (not rest))
+            length = len(parts) if rest else len(parts) + 2  # "hotel name" goes before "hotel"
+            ranks[rule.role] = (Tier.VAGUE if vague else Tier.BY_PARTS, length)
     if parts in (["location"], ["store"], ["shop"]):  # as often the author's, or "App Store"
         ranks.clear()
     if subject == "review":  # as in the Play API's `userComment.thumbsUpCount`
@@ -135,9 +139,8 @@ def suggested(column: str) -> Mapping[str, tuple[Tier, int]]:
         ranks |= {role: (Tier.BY_PARTS, len(parts)) for role in own if role.endswith("_votes")}
     for role, rank in _whole_names().get(_key("".join(parts)), {}).items():
         ranks[role] = (max(rank[0], Tier.BY_PARTS), 0)
-    for role, rank in _whole_names().get(_key(name), {}).items():
-        if not outer:
-            ranks[role] = rank
+    if not outer:
+        ranks |= _whole_names().get(_key(name), {})
     if "".join(parts) in _VAGUE_TEXT.split():
         ranks["text"] = (Tier.VAGUE, 0)
     if outer:
@@ -164,12 +167,17 @@ def _whole_names() -> Mapping[str, Mapping[str, tuple[Tier, int]]]:
 
 def _key(name: str) -> str:
     """Headers often lose their accents, and Turkish capitals lose the difference of i and ı."""
-    return fold(unicodedata.normalize("NFKD", name[:200])).replace("ı", "i")
+    return fold(unicodedata.normalize("NFKD", name[:LONGEST_NAME])).replace("ı", "i")
+
+
+def words_in(name: str) -> list[str]:
+    """In lower case, and parted at punctuation and in camelCase."""
+    return re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())
 
 
 def parts_of(name: str) -> list[str]:
-    """Its telling words, in lower case: of `attributes.createdAt`, only created."""
-    words = re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name[:200]).lower())
+    """Its content words, in lower case: of `attributes.createdAt`, only created."""
+    words = words_in(name[:LONGEST_NAME])
     split = (
         [word[:-2], "id"] if word[:-2] in _SUBJECT_OF and word[-2:] == "id" else [word]
         for word in words
@@ -182,7 +190,10 @@ def names_places(column: str) -> bool:
 
 
 def subject_of(column: str) -> str:
-    """The last one counts: a user's comment is a review. A user's company is nothing of ours."""
+    """Whose column it is: the review's, the author's, the product's, or "none" if it doesn't say.
+
+    The last subject counts, so a user's comment is a review. A user's company gives "".
+    """
     usual = "product" if column.startswith(OUTER) else "none"
     subjects = [_SUBJECT_OF[part] for part in parts_of(column) if part in _SUBJECT_OF]
     return "" if subjects[-2:] == ["author", "product"] else [usual, *subjects][-1]

@@ -54,7 +54,9 @@ def _subjects(cast: Casting, columns: list[str], served: list[str]) -> list[str]
     ids = [column for column in ids if (cells[column] != "").mean() > contents.NEARLY_ALL]
     commented = [c for c in ids if _owner(c)[-1] in _COMMENTED.split()]
     authors = cells_of(cast.chunk, cast.roles, "user_id")
-    return [c for c in commented if contents.repeat(cells[c], 2)] or [
+    if repeating := [c for c in commented if contents.repeat(cells[c], contents.ROWS_PER_ID)]:
+        return repeating
+    return [
         column
         for column in ids
         if contents.repeat(cells[column])
@@ -66,8 +68,9 @@ def _subjects(cast: Casting, columns: list[str], served: list[str]) -> list[str]
 def _owner(column: str) -> list[str]:
     """The words before "id" in a name, unless they speak of something that we know."""
     *words, last = parts_of(column) or [""]
-    if last.removesuffix("id") in _COMMENTED.split():
-        words, last = [*words, last.removesuffix("id")], "id" * last.endswith("id")
+    if last.endswith("id") and last.removesuffix("id") in _COMMENTED.split():  # "videoid"
+        words.append(last.removesuffix("id"))
+        last = "id"
     if last not in ("id", "uuid") or not words or subject_of(column) in ("author", ""):
         return []
     has_role = words[-1] not in _COMMENTED.split() and suggested(words[-1])
@@ -88,7 +91,8 @@ def _dates(cast: Casting, columns: list[str], served: list[str]) -> list[str]:
 
 
 def _may_date_reviews(cast: Casting, column: str) -> bool:
-    words, cells = {*parts_of(column)}, cast.sample(column)
+    words = {*parts_of(column)}
+    cells = cast.sample(column)
     if subject_of(column) in ("author", "") or not words.isdisjoint(_OTHER_DATES.split()):
         return False
     timed = words & _OF_MOMENTS and (parse_numbers(cells) >= _UNIX_TIME).all()

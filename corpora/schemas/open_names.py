@@ -13,7 +13,7 @@ _TITLED = {"book", "movie", "film", "game", "album", "place"}
 
 def settle(cast: Casting) -> None:
     """A table that is too short to tell goes by the roles that these names had before."""
-    usual = cast.before if len(cast.chunk) < contents.FEWEST_TELLING else {}
+    usual = cast.before if len(cast.chunk) < contents.FEWEST_ROWS else {}
     called = {" ".join(parts_of(column)): column for column in reversed(cast.columns)}
     for name, judge in (("id", _of_id), ("name", _of_name)):
         if (column := called.get(name, "")) in cast.free and cast.filled(column):
@@ -21,7 +21,8 @@ def settle(cast: Casting) -> None:
             inner = role == "review_id" and "." in column_of(cast.roles, role)  # a reply's
             if role and (cast.is_open(role) or (inner and role not in cast.closed)):
                 cast.roles[role] = [column]
-    if "title" in cast.closed or cast.roles.get("title") != [title := called.get("title", "")]:
+    title = called.get("title", "")
+    if "title" in cast.closed or cast.roles.get("title") != [title]:
         return
     role = usual.get("title") or _of_title(cast, as_text(cast.chunk[title]))
     if role != "title":
@@ -33,7 +34,7 @@ def settle(cast: Casting) -> None:
 
 
 def _of_id(cast: Casting, cells: pd.Series) -> str | None:
-    if contents.repeat(cast.once_a_text(cells), 2):
+    if contents.repeat(cast.once_a_text(cells), contents.ROWS_PER_ID):
         return None if cast.has(*PRODUCT_ROLES) else "product_id"
     return None if contents.are_row_numbers(cells) else "review_id"
 

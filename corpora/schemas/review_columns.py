@@ -80,7 +80,8 @@ class Columns:
             leftovers.settle(cast)
             cast.drop_shared_ids()
             if column := column_of(roles, STARS):
-                self.measure = kinds[-1] if kinds and kinds[-1] != STARS else form.measure(column)
+                stated = kinds[-1] if kinds else STARS
+                self.measure = form.measure(column) if stated == STARS else stated
             if self.questions or self.measure != STARS or is_export(chunk):
                 self.segments = form.segments()
                 cast.columns[:] = [c for c in cast.columns if c not in self.segments]
@@ -130,8 +131,9 @@ def _all_in(columns: Iterable[str], names: Sequence[str]) -> bool:
 
 
 def _called(columns: Iterable[str], name: str) -> list[str]:
-    """By its name in any case or, in nested data, by either end of its dotted path."""
-    columns, path = list(columns), [*map(fold, name.split("."))]
+    """The columns of this name in any case or, in nested data, of a path that ends alike."""
+    columns = list(columns)
+    path = [*map(fold, name.split("."))]
     if same := [c for c in columns if c == name] or find_columns(columns, [name]):
         return same[:1]
     paths = {column: [*map(fold, column.split("."))] for column in columns}

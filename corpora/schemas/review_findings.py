@@ -10,13 +10,14 @@ from corpora.cells.scales import FIVE, TEN, YES_OR_NO, Scale
 from corpora.cells.values import fold
 from corpora.cells.zeros import RatedTexts, TextScorer
 from corpora.errors import InputError
-from corpora.messages import Caution, Notice, Parameter, column_for
+from corpora.messages import Caution, Notice, Parameter, and_more, column_for
 from corpora.schemas.casting import column_of
 from corpora.schemas.column_names import PRODUCT_ROLES
 from corpora.schemas.review_columns import Columns
 from corpora.schemas.surveys.measures import NPS, STARS
 
-LINES_SHOWN, UNUSED_SHOWN = 50, 8
+LINES_SHOWN = 50  # damaged ones, in a notice
+UNUSED_SHOWN = 8  # columns, likewise
 _YES_OR_NO = ("recommended", "recommendation", "votedup", "liked")
 _OF_ZEROS = ":0"  # after a column's name, for the scale that its last zeros were on
 _UNCLEAR_ZEROS = 'their texts don\'t show whether 0 is the lowest rating or means "not rated"'
@@ -85,7 +86,8 @@ class Findings:
         if isinstance(found, str):
             self.doubt = found
         else:
-            self.scale, self.set_aside["ratings"] = found, found.strays(self.ratings)
+            self.scale = found
+            self.set_aside["ratings"] = found.outliers(self.ratings)
 
     def to_remember(self, known: Remembered) -> Remembered:
         """What this table adds to the `known` scales."""
@@ -110,13 +112,13 @@ def notices(tables: Sequence[Findings], product_given: bool = False) -> Iterator
     for table in tables:
         alike.setdefault(repr((table.columns.roles, table.scale, table.doubt)), []).append(table)
     for first, *others in alike.values():
-        source = first.name + (f" and {len(others):,} more" if others else "")
+        source = first.name + and_more(len(others), shown=0)
         yield from _of_columns(first, source, product_given)
     for kind, count in sum((table.set_aside for table in tables), Counter[str]()).items():
         yield Caution(f"{kind}_set_aside", _SET_ASIDE[kind], count=count)
     for table in (table for table in tables if table.damaged):
         lines = sorted(table.damaged)
-        more = f" and {len(lines) - LINES_SHOWN:,} more" * (len(lines) > LINES_SHOWN)
+        more = and_more(len(lines), LINES_SHOWN)
         template = "Damaged rows of {source}, passed over: lines {}{}. Line {} {}"
         shown = lines[:LINES_SHOWN], more, lines[0], table.damaged[lines[0]]
         yield Caution("rows_skipped", template, *shown, source=table.name, lines=lines)
@@ -145,7 +147,7 @@ def _of_columns(table: Findings, source: str, product_given: bool) -> Iterator[N
         yield Notice("segments", template, *options, source=source, columns=segments)
     if unused := table.columns.unused:
         looks = [f"{name} ({role})" for name, role in unused.items()]
-        more = f" and {len(looks) - UNUSED_SHOWN} more" * (len(looks) > UNUSED_SHOWN)
+        more = and_more(len(looks), UNUSED_SHOWN)
         template = "Not used, though they look like dates, ratings or text: {}{}. Use one with {}."
         shown = looks[:UNUSED_SHOWN], more, column_for("ROLE")
         yield Notice("columns_unused", template, *shown, source=source, columns=unused)

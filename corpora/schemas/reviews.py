@@ -84,7 +84,8 @@ class ReviewTable:
     def __init__(
         self, file: ReviewFile, sheet: str, chunks: Iterator[pd.DataFrame], damaged: dict[int, str]
     ) -> None:
-        self._file, self._chunks = file, chunks
+        self._file = file
+        self._chunks = chunks
         self._dates = DateReader(file.reading.date_order)
         self.columns = Columns(file.columns, file.habits)
         name = f"{file.name}[{sheet}]" if sheet else file.name
@@ -107,7 +108,8 @@ class ReviewTable:
         """Each review's headline and texts, on separate lines, which end their passages."""
         roles = self.columns.roles
         names = [name for role in TEXT_ROLES for name in roles.get(role, ())]
-        text, note = self.columns.cells(chunk, "title"), pd.Series("", chunk.index, "str")
+        text = self.columns.cells(chunk, "title")
+        note = pd.Series("", chunk.index, "str")
         for name in (name for name in names if name in chunk):
             cells = read(_prose(chunk[name]))
             if name not in roles.get("text", ()) or len(roles["text"]) > 1:
@@ -136,7 +138,8 @@ class ReviewTable:
             table = pd.DataFrame(
                 {role: cells(role) for role in ("product_id", "product_title", "city")}
             )
-            author, own_id = cells("user_id"), whole(cells("review_id"))
+            author = cells("user_id")
+            own_id = whole(cells("review_id"))
             table["user_id"] = author.mask(author.str.fullmatch(NO_AUTHOR), "")
             table["review_id"] = own_id.mask(
                 is_missing(own_id) | own_id.str.fullmatch(_ROUNDED_ID), ""
@@ -155,7 +158,8 @@ class ReviewTable:
         """The whole table's `text`, `headed`, `product_id`, `category` and `stars`."""
         parts = []
         for _, chunk in self.chunks():
-            texts, headed = self.texts(chunk), self.columns.cells(chunk, "title") != ""
+            texts = self.texts(chunk)
+            headed = self.columns.cells(chunk, "title") != ""
             ratings = self._ratings(chunk, texts["text"])
             parts.append(self.products(chunk).assign(**texts, headed=headed, **ratings))
         table = pd.concat(parts)

@@ -15,9 +15,9 @@ def own_words(cells: pd.Series) -> pd.Series:
     A cell that is no answer, such as "N/A", becomes empty.
     """
     # Arrow finds the few cells that Python has to read. pandas may leave that to Python too.
-    sign = f"{replies.sign()}|{checklists.SIGN}|{scorecards.SIGN}"
+    prefilter = f"{replies.prefilter()}|{checklists.PREFILTER}|{scorecards.PREFILTER}"
     texts = pa.array(cells, pa.large_string())
-    some = np.array(pc.match_substring_regex(texts, sign), bool)
+    some = np.array(pc.match_substring_regex(texts, prefilter), bool)
     written = cells[some].tolist()
     meant = [scorecards.with_scale(checklists.ticked(replies.without_reply(t))) for t in written]
     if meant != written:

@@ -14,7 +14,7 @@ _KINDS = (
 )
 _LINE_BREAK = re.compile(r"\r?\n|<br ?/?>")
 
-SIGN = "|".join(empty for empty, _ in _KINDS)
+PREFILTER = "|".join(empty for empty, _ in _KINDS)
 
 
 def ticked(text: str) -> str:

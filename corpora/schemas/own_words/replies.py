@@ -11,7 +11,7 @@ from functools import cache
 from corpora.language import export_words
 
 FEWEST_WORDS = 4  # of a reply that starts in lower case; "Hotel response: none" is the reviewer's
-SIGN_LETTERS = 11  # with fewer, "Management" and "Responsive" would match
+PREFILTER_LETTERS = 11  # with fewer, "Management" and "Responsive" would match
 CONTEXT = 16  # characters before a phrase, which show whether it starts a line or a sentence
 
 _BREAK = r"(?:\r?\n|</?(?:br|p|div) ?/?>)"
@@ -40,9 +40,9 @@ _HEADING_END = re.compile(
 
 
 @cache
-def sign() -> str:
+def prefilter() -> str:
     """A pattern for the phrases' first letters, which Arrow compiles sooner than the whole."""
-    return _any_of(phrase[:SIGN_LETTERS] for phrase in export_words()["replies"])
+    return _any_of(phrase[:PREFILTER_LETTERS] for phrase in export_words()["replies"])
 
 
 @cache

@@ -6,7 +6,8 @@
 import re
 from statistics import mean
 
-USUAL_TOP, LONG_TOP = 5, 10
+USUAL_TOP = 5  # of a scale
+LONG_TOP = 10  # if any rating is above that
 MIDDLE = 0.6  # of a scale, as 3 stars are of 5
 
 _RATED = (
@@ -36,12 +37,15 @@ _RATING = re.compile(
     rf"|(?P<open>[.,;] | {_NEXT_LABEL}))"
 )
 
-SIGN = rf"[:：]\s?{_NUMBER}[.,;，；]? *(?:$|[\r\n|<]|[^\d:：\n.]{{1,31}}[:：] ?\d)"
+PREFILTER = rf"[:：]\s?{_NUMBER}[.,;，；]? *(?:$|[\r\n|<]|[^\d:：\n.]{{1,31}}[:：] ?\d)"
 
 
 def with_scale(text: str) -> str:
-    """Ratings against the card's mean stay bare, since a score counts each side only once."""
-    ratings = list(_RATING.finditer(text)) if re.search(SIGN, text) else []
+    """The text with "Food: 1" as "Food: 1/5".
+
+    Ratings on the other side from the card's mean stay bare, since a score counts each side once.
+    """
+    ratings = list(_RATING.finditer(text)) if re.search(PREFILTER, text) else []
     if all(one["countable"] or one["open"] for one in ratings):
         return text
     values = [_value(one) for one in ratings]
@@ -52,7 +56,7 @@ def with_scale(text: str) -> str:
         if lean * (_value(rating) - MIDDLE * top) <= 0:
             return rating[0]
         joined = re.match(r"[^\s.,;]|[.,;]\S", text[rating.end() : rating.end() + 2])
-        return f"{rating['label']} {rating['number']}/{top}" + " " * bool(joined)
+        return f"{rating['label']} {rating['number']}/{top}" + (" " if joined else "")
 
     return _RATING.sub(scaled, text)
 

@@ -10,7 +10,9 @@ import pandas as pd
 
 from corpora.schemas.surveys.wording import side_of
 
-_FIELD, _END = "\x1f", "\x1e"  # white space to Python, so that no tidied header holds them
+# ASCII's separators are white space to Python, so no tidied header holds them.
+_FIELD = "\x1f"
+_END = "\x1e"
 _LAST_BIT = 62  # of a signed 64-bit number
 
 

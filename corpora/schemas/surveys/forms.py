@@ -57,14 +57,19 @@ class Form:
         return self.wording.get(column, column)
 
     def take_roles(self) -> list[str]:
-        """Before names are matched to roles. It returns the open questions, if it cast them."""
+        """Give the score, date, id and open questions their roles, and return those questions.
+
+        It runs before names are matched to roles.
+        """
         self._take_score()
         asked = self._open_questions()
         if not (asked or self._is_known):
             return []
         cast = self.cast
         if self._is_form:
-            unwanted = {*_BOOKKEEPING.split(), *["name"] * bool(cast.named("user_id"))}
+            unwanted = set(_BOOKKEEPING.split())
+            if cast.named("user_id"):
+                unwanted.add("name")
             cast.columns[:] = [c for c in cast.columns if fold(c) not in unwanted]
         self._take_date_and_id()
         for column in asked:
@@ -134,7 +139,7 @@ class Form:
             if dates := [column for column in dates if contents.are_dates(cast.sample(column))]:
                 cast.roles["date"] = dates[:1]
         if cast.is_open("review_id") and not cast.named("review_id"):
-            names = [*_IDS.split(), *_OWN_IDS * self._is_form]
+            names = [*_IDS.split(), *(_OWN_IDS if self._is_form else ())]
             ids = [filled[name] for name in names if name in filled]
             if ids := [c for c in ids if not contents.are_row_numbers(cast.sample(c))]:
                 cast.roles["review_id"] = ids[:1]
@@ -157,7 +162,8 @@ class Form:
         """In a form `every` column may be a question, however it is worded."""
         if fold(column) in self.habits.questions:
             return True
-        header, roles = self.header(column), suggested(column)
+        header = self.header(column)
+        roles = suggested(column)
         if roles and roles.keys().isdisjoint(TEXT_ROLES):
             return False
         if not wording.is_question(header):
@@ -166,7 +172,8 @@ class Form:
                 return False
             # A ticket's other fields are lists of choices, however long and many those are.
             inviting = roles or wording.invites_words(header) or wording.side_of(header)
-            if not (inviting or self._is_form or not is_export(self.cast.chunk)):
+            is_ticket = is_export(self.cast.chunk) and not self._is_form
+            if is_ticket and not inviting:
                 return False
         return questions.is_open(header, self.cast.sample(column))
 

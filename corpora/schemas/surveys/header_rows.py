@@ -8,7 +8,7 @@ import pandas as pd
 from corpora.cells.values import as_text, fold
 
 FURTHER_ROWS = 2  # Qualtrics has the wording, and then its import ids
-FEWEST_ECHOES = 2  # cells that spell their header again, as "Start Date" does under StartDate
+FEWEST_REPEATS = 2  # cells that spell their header again, as "Start Date" does under StartDate
 
 _IMPORT_ID = r"""\{\s*["']ImportId["']"""
 _UNNAMED = re.compile(r"column_\d+|Unnamed: \d+")  # by our reader, and by pandas
@@ -48,7 +48,7 @@ def under_their_wording(
 
 def _further_rows(chunk: pd.DataFrame) -> tuple[int, Mapping[str, str]]:
     """How many there are, and the wording that they give each column."""
-    if chunk.empty or len(chunk.columns) < FEWEST_ECHOES:
+    if chunk.empty or len(chunk.columns) < FEWEST_REPEATS:
         return 0, {}
     top = [as_text(row.astype(object)) for _, row in chunk.head(FURTHER_ROWS).iterrows()]
     first = top[0].str.replace(r"\s+", " ", regex=True)
@@ -56,7 +56,7 @@ def _further_rows(chunk: pd.DataFrame) -> tuple[int, Mapping[str, str]]:
     for at, row in enumerate(top):
         if row.str.match(_IMPORT_ID).mean() > 0.5:
             return at + 1, worded if at else {}
-    if sum(fold(column) == fold(cell) != "" for column, cell in worded.items()) >= FEWEST_ECHOES:
+    if sum(fold(column) == fold(cell) != "" for column, cell in worded.items()) >= FEWEST_REPEATS:
         return 1, worded
     unowned = not first.iloc[0]  # every respondent has an id there
     if unowned and (fold(chunk.columns[0]) == "respondentid" or _KINDS_OF_ANSWER[1] in {*first}):

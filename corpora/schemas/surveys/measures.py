@@ -10,8 +10,10 @@ from corpora.cells.scales import FIVE, TEN
 from corpora.schemas import column_contents as contents
 from corpora.schemas.surveys.wording import is_question, plain
 
-STARS, NPS, CSAT = "stars", "nps", "csat"
-TELLING = 10  # answers, among which one would have been 0 or above 5 on a scale to 10
+STARS = "stars"
+NPS = "nps"
+CSAT = "csat"
+ENOUGH_ANSWERS = 10  # among which one would have been 0 or above 5 on a scale to 10
 
 _NAMED_NPS = re.compile(
     r"\bnps\b|net promoter|\b0 (?:to )?10\b.*recommend|recommend.*\b0 (?:to )?10\b"
@@ -32,7 +34,7 @@ def measure_of(header: str, cells: pd.Series, was_out_of_ten: bool = False) -> s
     if _NAMED_NPS.search(words) or _ASKS_NPS.search(words):
         fits = cells.empty or numbers.between(TEN.low, TEN.high).mean() > contents.NEARLY_ALL
         # The same question is also asked with five answers, and is no NPS then.
-        short = len(numbers) >= TELLING and numbers.between(FIVE.low, FIVE.high).all()
+        short = len(numbers) >= ENOUGH_ANSWERS and numbers.between(FIVE.low, FIVE.high).all()
         if fits and (not short or was_out_of_ten or _NAMED_NPS.search(words)):
             return NPS
     return CSAT if _ASKS_CSAT.search(words) else STARS

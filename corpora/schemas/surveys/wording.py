@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from corpora.schemas.column_names import subject_of, suggested
+from corpora.schemas.column_names import subject_of, suggested, words_in
 
 LONGEST = 500  # characters of a header that are read; a question may follow a long preamble
 
@@ -50,8 +50,7 @@ _OF_A_KIND = re.compile(r"\b(?:type|kind|segment|tier|level|group|role|status|ho
 @lru_cache(4_096)
 def plain(header: str) -> str:
     """Its words in lower case, between single spaces."""
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", re.sub("['’]", "", header[-LONGEST:]))
-    return " ".join(re.findall(r"[^\W_]+", spaced.lower()))
+    return " ".join(words_in(re.sub("['’]", "", header[-LONGEST:])))
 
 
 def is_question(header: str) -> bool:
@@ -69,7 +68,8 @@ def asks_who(header: str) -> bool:
 
 def side_of(header: str) -> int:
     """-1 if it asks for complaints, 1 if for praise, and 0 if for both or for neither."""
-    roles, words = suggested(header), plain(header)
+    roles = suggested(header)
+    words = plain(header)
     if "pros" in roles or "cons" in roles:
         return 1 if "pros" in roles else -1
     # "What did you like least?" holds "did you like", so the complaint's words go first.
