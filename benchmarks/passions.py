@@ -28,10 +28,12 @@ from recsys.cities.mapper.evidence import NAMED, Candidate
 from recsys.cities.mapper.mapping import INTERCEPT, WEIGHTS
 
 REQUESTS = Path(__file__).with_name("requests")
-RIGHT, WRONG, REFUSED = "right", "wrong", "refused in whole or part"
-THINGS = "breakfast", "parking"
-SURE = 0.9  # the probability from which a passion is given, since a wrong one harms most
-SURE_IF_NAMED = 0.5  # whoever types a passion's own name expects it to be taken
+RIGHT = "right"
+WRONG = "wrong"
+REFUSED = "refused in whole or part"
+THINGS = "breakfast", "parking"  # they fill the wordings' blanks
+THRESHOLD = 0.9  # the probability from which a passion is given, since a wrong one harms most
+THRESHOLD_IF_NAMED = 0.5  # whoever types a passion's own name expects it to be taken
 HARMLESS = 0.5  # the weight of an example that is neither asked for nor a mistake
 REGULARISATION = 0.5  # scikit-learn's C, on standardised features
 
@@ -73,8 +75,8 @@ def fitted(usual: Passions, other: Passions) -> dict[str, dict[str, float]]:
         scale = features.std().replace(0, 1)
         model = LogisticRegression(C=REGULARISATION, solver="newton-cholesky")
         model.fit(features / scale, acceptable, weight)
-        sure = SURE_IF_NAMED if kind == NAMED else SURE
-        intercept = model.intercept_[0] - np.log(sure / (1 - sure))
+        threshold = THRESHOLD_IF_NAMED if kind == NAMED else THRESHOLD
+        intercept = model.intercept_[0] - np.log(threshold / (1 - threshold))
         weights[kind] = {INTERCEPT: round(intercept, 2), **(model.coef_[0] / scale).round(2)}
     return weights
 
@@ -84,9 +86,9 @@ def examples(mapper: Passions, path: Path) -> Iterator[Example]:
         due = set().union(*_wishes(wanted, True), *_wishes(unwanted, False))
         harmless = set().union(*_wishes(also, True)) - due
         wishes = [wish for wish in mapper.parse(text) if wish.text and wish.role is Role.THING]
-        evidence = mapper.mapper.evidence(wishes)
+        proposed = mapper.mapper.candidates(wishes)
         signs = [*(wish.sign for wish in wishes), Sign.WANTED]
-        for sign, own in zip(signs, [*evidence.candidates(), evidence.together()], strict=True):
+        for sign, own in zip(signs, [*proposed.by_wish(), proposed.together()], strict=True):
             for candidate in (one for one in own if one.kind and sign is not Sign.INDIFFERENT):
                 name, is_wanted = found = candidate.match.name, sign is Sign.WANTED
                 if found in due or (name, not is_wanted) not in due:  # else the parser erred
@@ -98,7 +100,9 @@ def of_queries(mapper: Passions, path: Path) -> pd.Series:
 
     def verdict(query: str, expected: str) -> str:
         found = mapper.normalize(query)["passion"].fillna("")[0]
-        return RIGHT if found in expected.split("|") else WRONG if found else REFUSED
+        if found in expected.split("|"):
+            return RIGHT
+        return WRONG if found else REFUSED
 
     rows = pd.read_csv(path, keep_default_na=False)
     return pd.Series(map(verdict, rows["query"], rows["expected"]), rows["query"])

@@ -16,6 +16,8 @@ from benchmarks.common import show
 from corpora.layouts.orders import KEY
 from recsys import Ads, Cities, Items, Orders, Venues, metrics
 
+RESAMPLES = 500  # of customers, for the bootstrap error of F1
+
 
 def main(data: Path) -> None:
     logging.disable(logging.WARNING)
@@ -106,9 +108,10 @@ def orders(folder: Path) -> pd.DataFrame:
     for method in Orders.methods:
         table = Orders.fit(folder, method=method).submission()
         said, real = table["target"] == 1, table[KEY].isin(answers)
-        counts = pd.DataFrame({"hits": said & real, "both": 1 * said + real})
+        counts = pd.DataFrame({"hits": said & real, "both": said.astype(int) + real})
         by_customer = counts.groupby(table[KEY].str.split(" X ").str[0]).sum().to_numpy()
-        draws = np.random.default_rng(0).choice(by_customer, (500, len(by_customer))).sum(axis=1)
+        draws = np.random.default_rng(0).choice(by_customer, (RESAMPLES, len(by_customer)))
+        draws = draws.sum(axis=1)
         error = np.std(2 * draws[:, 0] / draws[:, 1])
         rows.append((method, *metrics.precision_recall_f1(said.to_numpy(), real.to_numpy()), error))
     return pd.DataFrame(rows, columns=["method", "precision", "recall", "f1", "error"])
@@ -123,12 +126,8 @@ def ads(folder: Path) -> pd.DataFrame:
             .merge(answers, on=["user_id", "category_id"])
         )
         lists = zip(map(json.loads, both["ads_x"]), map(json.loads, both["ads_y"]), strict=True)
-        rows.append(
-            (
-                method,
-                *metrics.mean_and_error([metrics.average_precision(a, set(b)) for a, b in lists]),
-            )
-        )
+        precisions = [metrics.average_precision(ranked, set(due)) for ranked, due in lists]
+        rows.append((method, *metrics.mean_and_error(precisions)))
     return pd.DataFrame(rows, columns=["method", "map_at_10", "error"])
 
 

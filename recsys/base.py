@@ -96,13 +96,15 @@ class Recommender(ABC):
     recommend: Callable[..., pd.DataFrame]  # each has `as_table(answer)`
 
     def __init__(self, tables: Tables, settings: Settings, learned: State | None = None) -> None:
-        """Given nothing `learned`, it learns now."""
+        """It is fitted now, unless what it `learned` is given."""
         if settings.method not in self.methods:
             raise InputError("The method is one of {}, not {!r}.", [*self.methods], settings.method)
         self.spellings: Spellings = {}  # of hashed ids. They are never saved.
         if learned is None:
             tables, self.spellings = without_addresses(tables, self.layouts)
-        self.tables, self.settings, self.method = tables, settings, settings.method
+        self.tables = tables
+        self.settings = settings
+        self.method = settings.method
         self.paths: list[Path] = []  # the files that it came from
         self._prepare(learned)
         if learned is None:
@@ -165,18 +167,7 @@ class Recommender(ABC):
             old = cls.load(folder)
             reading = replace(reading, earlier_date_order=old.settings.date_order)
             found = cls._read(data, columns or {}, reading, old.settings.columns)
-            new = found.tables
-            held = {one.name: old._known(one.name) for one in cls.layouts if one.name in new}
-            known = {**old.tables, **{name: own for name, own in held.items() if own is not None}}
-            tables, new = (dict(without_addresses(own, cls.layouts)[0]) for own in (known, new))
-            new = dict(turned_away(new, old.settings.forgotten))
-            for layout in (layout for layout in cls.layouts if layout.name in new):
-                before = tables.get(layout.name, new[layout.name][:0])
-                tables[layout.name] = layout.joined(before, new[layout.name])
-                added, read = len(tables[layout.name]) - len(before), len(new[layout.name])
-                log.info(
-                    "Rows of %s: %s, of which %s are new.", layout.name, f"{read:,}", f"{added:,}"
-                )
+            tables = old._joined(found.tables)
             settings = replace(old.settings, columns={**old.settings.columns, **(columns or {})})
             updated = cls(tables, settings.after(found).judging(good, bad, scale))
             updated._commit(draft)
@@ -187,10 +178,12 @@ class Recommender(ABC):
         """Erase users from a saved recommender, and fit it again. No update brings them back."""
         names = [as_id(one) for one in ([users] if np.isscalar(users) else users)]
         with drafting(folder, storage.kind(cls.command)) as draft:
-            old, keys = cls.load(folder), user_keys(names)
+            old = cls.load(folder)
+            keys = user_keys(names)
             known = keys_in(old.tables).union(old.settings.forgotten)
-            for name in (name for name, key in zip(names, keys, strict=True) if key not in known):
-                raise InputError("{} has no user {!r}, so nothing was removed.", folder, name)
+            for name, key in zip(names, keys, strict=True):
+                if key not in known:
+                    raise InputError("{} has no user {!r}, so nothing was removed.", folder, name)
             left = cls(without_users(old.tables, keys), old.settings.forgetting(keys))
             left._commit(draft)
         rows = rows_in(old.tables) - rows_in(left.tables)
@@ -235,13 +228,30 @@ class Recommender(ABC):
         fitted.paths = [Path(file["source"]) for file in found.files]
         return fitted
 
+    def _joined(self, given: Tables) -> Tables:
+        """Its tables with the given rows that they lack, but for those of removed users."""
+        held = {one.name: self._known(one.name) for one in self.layouts if one.name in given}
+        known = {**self.tables, **{name: own for name, own in held.items() if own is not None}}
+        tables = dict(without_addresses(known, self.layouts)[0])
+        new = turned_away(without_addresses(given, self.layouts)[0], self.settings.forgotten)
+        for layout in self.layouts:
+            if (rows := new.get(layout.name)) is None:
+                continue
+            before = tables.get(layout.name, rows[:0])
+            tables[layout.name] = layout.joined(before, rows)
+            added = len(tables[layout.name]) - len(before)
+            template = "Rows of %s: %s, of which %s are new."
+            log.info(template, layout.name, f"{len(rows):,}", f"{added:,}")
+        return tables
+
     def _known(self, table: str) -> pd.DataFrame | None:
         """What an update of this table adds to."""
         return self.tables.get(table)
 
     def _private(self, forgotten: Sequence[str]) -> Self:
-        """Fitted again if it holds any of these users or, being of format 1, an address."""
-        tables, settings = self.tables, self.settings.forgetting(forgotten)
+        """A copy without these users or, if it is of format 1, addresses. It may need a new fit."""
+        tables = self.tables
+        settings = self.settings.forgetting(forgotten)
         if isinstance(tables, Saved):
             tables, _ = without_addresses(tables, self.layouts)
         tables = turned_away(tables, forgotten)
@@ -253,10 +263,9 @@ class Recommender(ABC):
 
     def _commit(self, draft: Path) -> None:
         kind = storage.kind(self.command)
-        # A row of data may have been taken for a header.
-        (settings,) = without_emails(
-            pd.Series([json.dumps(asdict(self.settings), ensure_ascii=False)])
-        )
+        # Column names are masked too, since a row of data may have been taken for a header.
+        text = json.dumps(asdict(self.settings), ensure_ascii=False)
+        (settings,) = without_emails(pd.Series([text]))
         storage.commit(draft, kind, json.loads(settings), self.tables, self.learned)
 
     def _result(
@@ -289,8 +298,10 @@ def as_table(answer: Callable[Query, Answer]) -> Callable[Query, pd.DataFrame]:
 
 def ids_in(given: Any, is_id: Callable[[str], object]) -> list[str]:
     """From one entry or several. Each is an id if there is one such, and otherwise a list."""
-    entries = map(as_id, [given] if np.isscalar(given) else given)
-    return [one for e in entries for one in ([e] if is_id(e) else word_list(e.replace("|", ",")))]
+    ids: list[str] = []
+    for entry in map(as_id, [given] if np.isscalar(given) else given):
+        ids += [entry] if is_id(entry) else word_list(entry.replace("|", ","))
+    return ids
 
 
 def best(scores: Array, top: int) -> Array:

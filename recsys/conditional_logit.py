@@ -17,12 +17,12 @@ class Choice:
     stands_for: Array  # how many candidates each sampled row represents
 
 
-def fit_weights(choices: Sequence[Choice], default: Array, lowest: Array) -> tuple[Array, float]:
-    """The weights, none below `lowest`, and their loss. Few choices leave them near `default`."""
+def fit_weights(choices: Sequence[Choice], default: Array, lowest: Array) -> Array:
+    """The weights, none below `lowest`. An L2 penalty keeps them near `default` on few choices."""
     from scipy.optimize import minimize
 
     if not choices:
-        return default, 0.0
+        return default
     signals = np.concatenate([choice.signals for choice in choices]).astype(float)
     target = np.concatenate([choice.chosen / choice.chosen.sum() for choice in choices])
     offset = np.log(np.concatenate([choice.stands_for for choice in choices]))
@@ -38,5 +38,4 @@ def fit_weights(choices: Sequence[Choice], default: Array, lowest: Array) -> tup
         value = np.log(totals).sum() - target @ utility + drift @ drift
         return value, (odds / np.repeat(totals, sizes) - target) @ signals + 2 * drift
 
-    found = minimize(loss, default, jac=True, bounds=[(low, None) for low in lowest])
-    return found.x, float(found.fun)
+    return minimize(loss, default, jac=True, bounds=[(low, None) for low in lowest]).x

@@ -11,10 +11,10 @@ if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
 MOST_ITEMS = 5_000  # time grows with the cube, and size with the square
-FEWEST_USERS = 3
-PENALTY = 8.0  # for each item that the average user has
-LEVELS = 127  # a weight is stored in a byte
-_USERS_AT_ONCE = 2_000
+FEWEST_USERS = 3  # of an item; the weights of a rarer one would be noise
+PENALTY = 8.0  # the ridge penalty, for each item that the average user has
+LEVELS = 127  # of either sign, so that a weight is stored in a byte
+_USERS_AT_ONCE = 2_000  # bounds the memory of a dense block
 _DENSE = 0.01  # the share of filled cells from which a dense product is the quicker
 
 
@@ -55,12 +55,12 @@ class ItemWeights:
 
     def main_causes(self, items: Array, strengths: Array, targets: Array) -> Array:
         """For each target, the one of `items` that adds most to its score, or -1."""
-        (known, rows), (scored, columns) = self.positions(items), self.positions(targets)
+        known, rows = self.positions(items)
+        scored, columns = self.positions(targets)
         causes = np.full(len(targets), -1)
         if len(rows):
-            parts = (
-                self.levels[np.ix_(rows, columns)] * (strengths[known] * self.steps[rows])[:, None]
-            )
+            amounts = strengths[known] * self.steps[rows]
+            parts = self.levels[np.ix_(rows, columns)] * amounts[:, None]
             causes[scored] = np.where(parts.max(axis=0) > 0, items[known][parts.argmax(axis=0)], -1)
         return causes
 

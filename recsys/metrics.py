@@ -10,7 +10,10 @@ from opinion.arrays import Array
 
 Outcome = tuple[Sequence[Hashable], Collection[Hashable]]  # a ranked list, and the answers
 
-K = 10
+K = 10  # the length of the lists that are judged
+NEAR_BEST = (
+    0.98  # of the best F1. Its peak is flat and noisy, so thresholds this close are as good.
+)
 
 
 def average_precision(ranked: Sequence[Hashable], answers: Collection[Hashable]) -> float:
@@ -60,8 +63,7 @@ def best_threshold(scores: Array, truth: Array, weights: Array | None = None) ->
 
     precision, recalled, thresholds = precision_recall_curve(truth, scores, sample_weight=weights)
     f1 = (2 * precision * recalled / np.maximum(precision + recalled, 1e-12))[:-1]
-    # The peak is flat and noisy, so take the middle of all that come close to it.
-    return float(np.quantile(thresholds[f1 >= 0.98 * f1.max()], 0.5, method="lower"))
+    return float(np.quantile(thresholds[f1 >= NEAR_BEST * f1.max()], 0.5, method="lower"))
 
 
 def folds(ids: Sequence[str], count: int) -> Array:

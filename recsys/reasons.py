@@ -10,7 +10,7 @@ Reason = dict[str, Any]  # its `kind`, and the facts that its wording needs
 _WORDING: dict[str, Callable[[Reason], str]] = {
     # Cities.
     "passions": lambda r: ", ".join(f"{name} ({n:,.0f})" for name, n in r["counts"].items()),
-    "known_for": lambda r: "also " * r["also"] + f"known for {', '.join(r['passions'])}",
+    "known_for": lambda r: f"{'also ' if r['also'] else ''}known for {', '.join(r['passions'])}",
     "quoted": lambda r: '{wish}: "{quote}" [{review_id}]'.format(**r),
     "thin": lambda r: "thin evidence",
     "similar_travellers": lambda r: f"{r['share']:.0%} of similar travellers went",

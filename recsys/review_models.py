@@ -11,13 +11,13 @@ from opinion.storage.model_folder import REVIEW_MODEL, kind_of
 if TYPE_CHECKING:
     from opinion.model import Model
 
-FEWEST_REVIEWS = 2  # that praise a thing, unless the product has only a few
-FEW = 10
-_ROUNDING = 1e-9
+FEWEST_PRAISING = 2  # reviews, so that one person's remark makes no feature
+FEW_REVIEWS = 10  # of a product, below which one remark has to do
+_ROUNDING = 1e-9  # so that equal shares compare as equal
 
 
 def with_models_read(data: Any, read: Callable[["Model"], Any]) -> Any:
-    """With what `read` makes of each review model, or its folder, in the model's place."""
+    """The data, in which each review model or model folder is replaced by `read(model)`."""
     if isinstance(data, Mapping):
         named = {name: with_models_read(source, read) for name, source in data.items()}
         # Tables that come with names of their own keep those.
@@ -52,5 +52,5 @@ def known_for(praise: pd.DataFrame, model: "Model") -> pd.DataFrame:
     reviews = model.stored_reviews.ranked["product"].value_counts()
     own = reviews.reindex(praise["product"]).to_numpy()
     usual = praise.groupby("feature")["praising"].transform("sum") / reviews.sum()
-    enough = (praise["praising"] >= FEWEST_REVIEWS) | (own < FEW)
+    enough = (praise["praising"] >= FEWEST_PRAISING) | (own < FEW_REVIEWS)
     return praise[enough & (praise["praising"] / own >= usual - _ROUNDING)]

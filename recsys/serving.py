@@ -119,6 +119,7 @@ def web_app(
     elif of_reviews is not None:
         site = LiveSite(of_reviews)
     if site is not None and CitiesParameters not in others:
-        guide, reviews = lru_cache(1)(Guide), site
+        guide = lru_cache(1)(Guide)  # made again only when the model changes
+        reviews = site
         others[CitiesParameters] = lambda: guide(reviews().model)
     return create_app(site, others, access, editor)

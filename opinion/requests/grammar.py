@@ -58,7 +58,8 @@ class Grammar:
 
         The longest comes first. Adverbs may stand inside one: "not really a big fan".
         """
-        found, entry = [], Words()
+        found = []
+        entry: Words = ()
         for size, word in enumerate(said, 1):
             if (*entry, word) in self.openings:
                 entry += (word,)

@@ -18,7 +18,7 @@ from opinion.words import word_families
 _LINKS = (Role.MARK, Role.CONTRAST, Role.AND)
 _OBJECTS = (Role.THING, Role.PLACE, Role.PRICE)
 _EDITS = (Role.STRUCK, Role.ADDED)
-_TURNS = (Role.DISLIKE, Role.DENIAL, Role.FAULT)
+_NEGATIONS = (Role.DISLIKE, Role.DENIAL, Role.FAULT)
 _CONJUNCTIONS = (Role.AND, Role.WITH)
 _GLUE = (Role.STOP_WORD, Role.FRAME, *CUES)
 _VERBS = (Role.COPULA, Role.AUXILIARY)
@@ -46,7 +46,7 @@ class Mood(Enum):
 class Wish:
     """A thing, a place, a price or an edit, with what the request says of it."""
 
-    units: tuple[Unit, ...]  # with the small words around it, but without cues
+    units: tuple[Unit, ...]  # with the stop words around it, but without cues
     sign: Sign = Sign.WANTED
     joiner: str = ""  # the word or mark before it
     alternative: bool = False  # it will do in place of the wish before it
@@ -96,6 +96,15 @@ class _Clause:
     def cues(self) -> list[Unit]:
         return [unit for unit in self.having(*CUES) if unit.role is not Role.SUFFIX]
 
+    @property
+    def extends_list(self) -> bool:
+        return self.link == "," or self.link_role is Role.AND
+
+    @property
+    def starts_with_verb(self) -> bool:
+        """Its subject is then the clause before it."""
+        return not self.link and self.units[0].role in _VERBS
+
 
 @dataclass(frozen=True)
 class _Stance:
@@ -123,11 +132,13 @@ def parse(
 
 
 def _mood(at: int, clauses: Sequence[_Clause], stances: Sequence[_Stance | None]) -> Mood:
-    clause, following = clauses[at], clauses[at + 1 : at + 2]
-    if clause.cues or (following and stances[at + 1] is None):
+    clause = clauses[at]
+    following = clauses[at + 1] if at + 1 < len(clauses) else None
+    is_commented = following is not None and stances[at + 1] is None
+    if clause.cues or is_commented:
         return Mood.ASKED
-    if following and not following[0].link and following[0].units[0].role in _VERBS:
-        return Mood.DOUBTED if following[0].having(*_TURNS) else Mood.TOLD
+    if following and following.starts_with_verb:
+        return Mood.DOUBTED if following.having(*_NEGATIONS) else Mood.TOLD
     return Mood.TOLD if clause.having(Role.SUBJECT, *_VERBS) else Mood.LISTED
 
 
@@ -180,19 +191,19 @@ def _stances(clauses: Sequence[_Clause], grammar: Grammar) -> list[_Stance | Non
             spoken_of = [at]
         else:
             stances.append(_stance(clause))
-            governing = clause if _is_in_reach(clause, grammar) else None
+            governing = clause if _reaches_on(clause, grammar) else None
             spoken_of = _list_ending_at(at, clauses, spoken_of, grammar)
     return stances
 
 
 def _stance(clause: _Clause) -> _Stance:
-    """Each denial or dislike turns what follows it, so two cancel: "never tired of art"."""
+    """Each denial or dislike negates what follows it, so two cancel: "never tired of art"."""
     roles = [unit.role for unit in clause.cues]
-    turns = sum(role in _TURNS for role in roles)
+    negations = sum(role in _NEGATIONS for role in roles)
     needless = Role.NEED in roles and Role.DENIAL in roles[: roles.index(Role.NEED)]
     if Role.INDIFFERENCE in roles or needless:
         return _Stance(Sign.INDIFFERENT)
-    if turns % 2 == 0:
+    if negations % 2 == 0:
         return _Stance()
     cue = _words(clause.having(Role.AUXILIARY, *CUES))
     return _Stance(Sign.UNWANTED, cue, _words(clause.having(Role.FAULT)))
@@ -205,14 +216,16 @@ def _is_denied_twice(before: _Clause, clause: _Clause, grammar: Grammar) -> bool
     opening = clause.cues[0].text
     if _stance(before).sign is Sign.UNWANTED:
         return opening in grammar.listed("prepositions")
-    things, prior = before.having(Role.THING), grammar.language.prior
+    things = before.having(Role.THING)
+    prior = grammar.language.prior
     regrets = all(not unit.named and prior.get(unit.text, 0) < 0 for unit in things)
     return regrets and bool(things) and bool(before.having(Role.SUBJECT, *_VERBS))
 
 
 def _as_comment(clause: _Clause, grammar: Grammar) -> _Stance | None:
     """What a clause says of the one before it, if that is all that it says."""
-    things, prior = clause.having(*_OBJECTS, *_EDITS), grammar.language.prior
+    things = clause.having(*_OBJECTS, *_EDITS)
+    prior = grammar.language.prior
     own = _stance(clause)
     verbs = {unit.text for unit in clause.having(*_VERBS)}
     is_supposed = bool(verbs & grammar.listed("conditionals"))
@@ -249,7 +262,8 @@ def _commented(subject: _Clause, clause: _Clause, comment: _Stance) -> _Stance:
 
 def _is_bare(clause: _Clause, grammar: Grammar) -> bool:
     """It only names things, as the next item of a list does."""
-    prior, determiners = grammar.language.prior, grammar.listed("determiners")
+    prior = grammar.language.prior
+    determiners = grammar.listed("determiners")
 
     def is_item(unit: Unit) -> bool:
         praises = prior.get(unit.text, 0) > 0 and not unit.named
@@ -259,7 +273,7 @@ def _is_bare(clause: _Clause, grammar: Grammar) -> bool:
     return is_item(first) and all(is_item(unit) or unit.role is Role.STOP_WORD for unit in others)
 
 
-def _is_in_reach(clause: _Clause, grammar: Grammar) -> bool:
+def _reaches_on(clause: _Clause, grammar: Grammar) -> bool:
     """Whether its cues may reach on. A verdict, or a denial of one quality, is spent."""
     stance = _stance(clause)
     spent = bool(stance.fault) or _denied_quality(clause, grammar) is not None
@@ -273,24 +287,26 @@ def _continues(governing: _Clause, rest: Sequence[_Clause], grammar: Grammar) ->
         return False
     if not clause.link:  # "no towns that are full of bars"
         return True
-    if not _is_bare(clause, grammar) or (clause.link != "," and clause.link_role is not Role.AND):
+    if not (_is_bare(clause, grammar) and clause.extends_list):
         return False
-    if len(rest) > 1 and not rest[1].link and rest[1].units[0].role in _VERBS:
+    if len(rest) > 1 and rest[1].starts_with_verb:
         return False  # it is the subject of a statement of its own
+    if governing.having(Role.MARK):  # a heading, such as "Dislikes:"
+        return True
     ending = _list_ends_in(rest, grammar)
+    if ending is not Role.AND:
+        return ending is Role.OR
     # A bare "no" takes "or". With "and", it is a verb or a preposition that governs a list.
-    is_terse = all(unit.text in grammar.language.stop_words for unit in governing.cues)
-    is_terse &= not governing.having(Role.SUBJECT) and not (
-        governing.cues[0].text in grammar.listed("prepositions") and clause.link != ","
-    )
-    is_heading = bool(governing.having(Role.MARK))
-    return is_heading or ending is Role.OR or (ending is Role.AND and not is_terse)
+    has_verb = any(unit.text not in grammar.language.stop_words for unit in governing.cues)
+    has_preposition = governing.cues[0].text in grammar.listed("prepositions")
+    has_subject = bool(governing.having(Role.SUBJECT))
+    return has_verb or has_subject or (has_preposition and clause.link != ",")
 
 
 def _list_ends_in(clauses: Sequence[_Clause], grammar: Grammar) -> Role | None:
     """The "and" or "or" that closes the list with which these clauses begin."""
     for clause in clauses:
-        if clause.cues or (clause.link != "," and clause.link_role is not Role.AND):
+        if clause.cues or not clause.extends_list:
             return None
         if clause.link_role is Role.AND:
             return Role.AND if _is_bare(clause, grammar) else None
@@ -335,7 +351,8 @@ def _wishes(clause: _Clause, stance: _Stance, grammar: Grammar) -> Iterator[Wish
         sign = Sign.UNWANTED if edits[0].role is Role.STRUCK else Sign.WANTED
         yield Wish(tuple(edits), sign, clause.link)
         return
-    quality, is_spent = _denied_quality(clause, grammar), False
+    quality = _denied_quality(clause, grammar)
+    is_spent = False
     for joiner, units in _segments(clause, quality):
         # In "no pool in Paris", the denial is spent before it comes to the place.
         is_setting = units[-1].role in (Role.PLACE, Role.PRICE)
@@ -351,14 +368,17 @@ def _wishes(clause: _Clause, stance: _Stance, grammar: Grammar) -> Iterator[Wish
 
 
 def _segments(clause: _Clause, quality: Unit | None) -> Iterator[tuple[Unit, list[Unit]]]:
-    """Each with the unit that joins it to the one before."""
+    """A clause's runs of units, each with the unit that joins it to the one before."""
     nothing = Unit("", Role.STOP_WORD, "")
-    joiner, own = Unit(clause.link, clause.link_role or Role.STOP_WORD, ""), list[Unit]()
+    joiner = Unit(clause.link, clause.link_role or Role.STOP_WORD, "")
+    own: list[Unit] = []
     for unit, following in zip(clause.units, [*clause.units[1:], nothing], strict=True):
         is_alone = unit.role in (Role.PLACE, Role.PRICE) or following.role is Role.SUFFIX
         if own and (is_alone or unit.role in (Role.OR, Role.WITH)):
             yield joiner, own
-            joiner, own = nothing if any(u.role in _OBJECTS for u in own) else joiner, []
+            if any(one.role in _OBJECTS for one in own):
+                joiner = nothing
+            own = []
         if unit.role in (Role.OR, Role.WITH):
             joiner = unit
         elif not _only_signs(unit, following):

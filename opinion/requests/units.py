@@ -102,7 +102,8 @@ def _joined(tokens: list[Unit], grammar: Grammar, names: Names, places: Names) -
     """From the left, the longest of a name, a place and an entry of the grammar."""
     said, at = [token.text for token in tokens], 0
     while at < len(tokens):
-        token, size = tokens[at], 1
+        token = tokens[at]
+        size = 1
         if token.role is Role.THING:
             name, place = (_longest(tokens[at:], known) for known in (names, places))
             entry, role, follows = _entry_at(tokens, at, grammar)
@@ -133,8 +134,13 @@ def _entry_at(tokens: Sequence[Unit], at: int, grammar: Grammar) -> tuple[int, R
         if follows and entry in grammar.predicates:
             # "Essential oils" has no cue, but "bores me stiff" can be nothing else.
             role = grammar.predicates[entry]
-            is_plain = role is Role.DISLIKE and (size > 2 or entry[-1] in grammar.listed("objects"))
-            if is_plain or not entry[0].isalnum() or _ends_clause(tokens[at + size :], grammar):
+            is_idiom = size > 2 or entry[-1] in grammar.listed("objects")
+            is_symbol = not entry[0].isalnum()
+            if (
+                (role is Role.DISLIKE and is_idiom)
+                or is_symbol
+                or _ends_clause(tokens[at + size :], grammar)
+            ):
                 return size, role, True
         if entry in grammar.roles:
             return size, grammar.roles[entry], False
@@ -147,7 +153,7 @@ def _ends_clause(rest: Sequence[Unit], grammar: Grammar) -> bool:
 
 
 def _is_place(said: Sequence[str], start: int, end: int, grammar: Grammar) -> bool:
-    """Not in "a nice bath", "the London Eye" or "flying from Leeds"."""
+    """Whether the place is meant: not in "a nice bath", "the London Eye" or "flying from Leeds"."""
     before = tuple(word for word in said[:start] if word != "the")
     preposition = before[-1] if before else ""
     ends = end == len(said) or not said[end].isalnum() or (said[end],) in grammar.openings
@@ -162,7 +168,8 @@ def _is_place(said: Sequence[str], start: int, end: int, grammar: Grammar) -> bo
 
 def _in_context(units: Sequence[Unit], at: int, grammar: Grammar) -> Unit:
     """Some words are cues only beside certain others."""
-    unit, listed = units[at], grammar.listed
+    unit = units[at]
+    listed = grammar.listed
     edge = Unit(".", Role.MARK, "")
     earlier, before = [edge, edge, *units][at : at + 2]
     after = next((one for one in units[at + 1 :] if one.role is not Role.STOP_WORD), edge)

@@ -13,13 +13,13 @@ from recsys.cities.passions import Passions
 def endorsements(model: Model, passions: Iterable[str] | None = None) -> pd.DataFrame:
     """`city`, `passion` and `count`, for `Cities.fit`. By default, the sample's passions."""
     model.evidence.require_clauses()
-    city, found = cities(model.catalogue, model.stored_reviews), []
+    city = cities(model.catalogue, model.stored_reviews)
+    found = []
     for passion in Passions.load().names if passions is None else passions:
         needs = model.search.read(passion).needs
         said = (model.search.find(need).said for need in needs)
         praising = city.loc[list({r for own in said for r in own["review"][own["praise"] > 0]})]
         found.append(pd.DataFrame({"city": praising[praising != ""], "passion": passion}))
     table = pd.concat(found).value_counts().reset_index()
-    return table.iloc[np.lexsort((table["passion"], -table["count"], table["city"]))].reset_index(
-        drop=True
-    )
+    order = np.lexsort((table["passion"], -table["count"], table["city"]))
+    return table.iloc[order].reset_index(drop=True)

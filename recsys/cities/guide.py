@@ -30,7 +30,9 @@ class Guide:
 
     def __init__(self, model: Model) -> None:
         model.evidence.require_clauses()
-        self._model, stored, products = model, model.stored_reviews, model.products
+        self._model = model
+        stored = model.stored_reviews
+        products = model.products
         self._by_product = not (products["city"].any() or stored.kept("city").any())
         if not self._by_product:
             named = filters.cities(model.catalogue, stored)
@@ -67,10 +69,10 @@ class Guide:
         score = in_tiers(score, has_some.astype(int), allowed)  # a presence grows with evidence
         chosen = best(np.where(allowed, score, -np.inf), top)
         quoted = [one.quoted(chosen) for one in wanted]
-        reasons = [
-            [own[city] for own in quoted if city in own] + [reason("thin")] * bool(thin[city])
-            for city in chosen
-        ]
+        reasons = [[own[city] for own in quoted if city in own] for city in chosen]
+        for city, its_reasons in zip(chosen, reasons, strict=True):
+            if thin[city]:
+                its_reasons.append(reason("thin"))
         rows = {
             "rank": np.arange(1, len(chosen) + 1),
             "city": self.cities[chosen],

@@ -28,7 +28,7 @@ from recsys.cities.mapper.dictionary import Dictionary
 from recsys.cities.mapper.lexicon import travel_lexicon
 from recsys.cities.mapper.linking import Links
 from recsys.cities.mapper.mapping import Mapped, Mapper
-from recsys.cities.mapper.similarities import Nearness
+from recsys.cities.mapper.similarities import Similarities
 from recsys.reasons import TEXT_FIELDS
 
 if TYPE_CHECKING:
@@ -74,11 +74,8 @@ class Passions:
             names = list(read_counts(table, reading)["passion"].unique())
         else:
             names = list(read_counts(SAMPLE, Reading())["passion"].unique())
-        return cls(
-            names,
-            {} if aliases is None else dict(read_aliases(aliases, reading).to_numpy()),
-            semantic,
-        )
+        by_alias = {} if aliases is None else dict(read_aliases(aliases, reading).to_numpy())
+        return cls(names, by_alias, semantic)
 
     @property
     def names(self) -> list[str]:
@@ -98,16 +95,18 @@ class Passions:
                 said = [unit.text for unit in run]
                 for phrase in said if named else [" ".join(said)]:
                     match = self.matcher.literally(phrase)
-                    found.append(
-                        Mapped(phrase, wish.sign, match if match and match.how == "exact" else None)
-                    )
+                    exact = match if match and match.how == "exact" else None
+                    found.append(Mapped(phrase, wish.sign, exact))
         return [one for one in found if one.sign is not Sign.INDIFFERENT]
 
     def mapped(self, wishes: Sequence[Wish]) -> list[Mapped]:
         """Each passion once, as it was last spoken of, and each phrase that wasn't understood."""
         things = [wish for wish in wishes if wish.text and wish.role is not Role.PLACE]
         found = self._mapped([wish for wish in things if wish.price is None])
-        found = [*map(_as_freedom, found), *(Mapped(w.text, w.sign) for w in things if w.price)]
+        found = [
+            *map(_flipped_if_free_of, found),
+            *(Mapped(w.text, w.sign) for w in things if w.price),
+        ]
         return list({one.match.name if one.match else one.text: one for one in found}.values())
 
     def wishes(self, text: str) -> list[Mapped]:
@@ -140,7 +139,7 @@ class Passions:
     def nearest(self, wishes: Sequence[Mapped], text: str) -> list[str]:
         phrases = [wish.text for wish in wishes[:SUGGESTED_FOR]] or [sanitise(text)]
         found = (
-            self.matcher.suggest(one, self._nearness.of(one).ranked or None) for one in phrases
+            self.matcher.suggest(one, self._similarities.of(one).ranked or None) for one in phrases
         )
         return list(dict.fromkeys(chain.from_iterable(found)))
 
@@ -168,11 +167,11 @@ class Passions:
 
     @cached_property
     def mapper(self) -> Mapper:
-        return Mapper(self._dictionary, self._nearness)
+        return Mapper(self._dictionary, self._similarities)
 
     @cached_property
-    def _nearness(self) -> Nearness:
-        return Nearness(travel_lexicon(), self._links, self.encoder)
+    def _similarities(self) -> Similarities:
+        return Similarities(travel_lexicon(), self._links, self.encoder)
 
     @cached_property
     def _dictionary(self) -> Dictionary:
@@ -188,7 +187,7 @@ class Passions:
         return encoders.english() if self._semantic else encoders.english_if_present()
 
 
-def _as_freedom(mapped: Mapped) -> Mapped:
+def _flipped_if_free_of(mapped: Mapped) -> Mapped:
     """To want no gluten is to want Gluten Free Options."""
     is_free = mapped.match and f"{mapped.text} free" in sanitise(mapped.match.name)
     return replace(mapped, sign=mapped.sign.times(Sign.UNWANTED)) if is_free else mapped

@@ -39,14 +39,15 @@ class Places:
 
     def allowed(self, named: Mapping[str, bool]) -> Array:
         """By city, whether it is in any of the wanted places, and in none of the others."""
-        wanted, unwanted = ([name for name in named if named[name] is s] for s in (True, False))
+        wanted = [name for name in named if named[name]]
+        unwanted = [name for name in named if not named[name]]
         allowed = (self._inside(wanted) | (not wanted)) & ~self._inside(unwanted)
         if not allowed.any():
             raise InputError("No city is left outside {}.", unwanted)
         return allowed
 
     def among(self, among: str | Sequence[str]) -> Array | bool:
-        """A city may go without its country, and a name may hold commas."""
+        """By city, whether it is listed. It may go without its country, or hold commas."""
         allowed = np.zeros(len(self._cities), bool)
         for entry in [among] if isinstance(among, str) else among:
             pieces = [piece for piece in entry.replace(";", ",").split(",") if piece.strip()]
@@ -56,7 +57,8 @@ class Places:
                         break
                 else:
                     raise unknown("city", pieces[0].strip(), self._cities)
-                allowed[found], pieces = True, pieces[size:]
+                allowed[found] = True
+                pieces = pieces[size:]
         return allowed if allowed.any() else True
 
     def _inside(self, places: Sequence[str]) -> Array:
@@ -72,8 +74,7 @@ class Places:
         for number, name in enumerate(self._cities):
             said = sanitise(name).split()
             # "Paris" stands for "Paris, France" or, with no commas to go by, "Paris Ile de France".
-            for size in (
-                [len(sanitise(name.split(",")[0]).split())] if "," in name else range(1, len(said))
-            ):
+            before_comma = len(sanitise(name.split(",")[0]).split())
+            for size in [before_comma] if "," in name else range(1, len(said)):
                 short.setdefault(" ".join(said[:size]), []).append(number)
         return short | {sanitise(name): [number] for number, name in enumerate(self._cities)}

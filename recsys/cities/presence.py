@@ -17,10 +17,10 @@ from recsys.reasons import Reason, reason
 FADING = 20  # passages; a city's next best one adds less, by e for every so many
 PADDING = 40  # words; a guide's shortest passages are headings and addresses, which say little
 FLOOR = 0.05  # of the best city's presence, so that one missing wish doesn't decide alone
-ALIKE = 0.45  # a word's likeness to one of a wish
+SIMILAR_WORD = 0.45  # the similarity from which a word stands for one of the wish's
 PARTLY = 0.5  # the merit of a passage whose text lacks one of the wish's words
 UNSURE = 0.2  # what is left of a presence that has only such passages
-COMPLAINS = -0.4  # a verdict
+COMPLAINT_BELOW = -0.4  # the verdict, from -1 to 1, below which a passage is not quoted
 SHORTLIST = 5  # passages, of which the one that reads best is quoted
 UNCOUNTED = 0.6  # the merit, as a quote, of a passage that is only like the wish
 
@@ -28,8 +28,11 @@ UNCOUNTED = 0.6  # the merit, as a quote, of a passage that is only like the wis
 class Presence:
     def __init__(self, need: Need, model: Model, city: pd.Series, cities: int) -> None:
         """`city` has each review's, as a number below `cities`, or -1."""
-        self.need, self._model, self._cities = need, model, cities
-        found, said = model.search.hints(need), model.search.find(need).said
+        self.need = need
+        self._model = model
+        self._cities = cities
+        found = model.search.hints(need)
+        said = model.search.find(need).said
         place = found["review"].map(said["place"].set_axis(said["review"])) - found["passage"]
         counted = (place >= 0) & (place < found["passage_length"])
         alike = list(self._like_each_word())
@@ -39,7 +42,7 @@ class Presence:
         # A quote must say it all by itself, and a hot spring is no warm season.
         is_term = len(need.phrase) > 1 and word_families.is_term(need.phrase)
         whole = _hold_all(found, alike, ["review", "passage"])
-        complains = found["judges"] & (found["verdict"] < COMPLAINS)
+        complains = found["judges"] & (found["verdict"] < COMPLAINT_BELOW)
         quotable = (counted | (whole & (not is_term))) & ~complains
 
         merit = pd.Series(hints.padded(found, PADDING), found.index)
@@ -54,7 +57,9 @@ class Presence:
     def score(self, wanted: bool) -> Array:
         """The log of each city's presence, where the best has 1, or else of its absence."""
         found = self._passages
-        merit = found["merit"] * (1 + wanted * found["verdict"].clip(upper=0))
+        merit = found["merit"]
+        if wanted:  # a complaint shows that a city has the thing, but is no reason to go
+            merit = merit * (1 + found["verdict"].clip(upper=0))
         presence = self._per_city(hints.decayed(merit.to_numpy(), found["city"].to_numpy(), FADING))
         presence[self.near == 0] *= UNSURE
         presence /= presence.max() or 1
@@ -81,7 +86,7 @@ class Presence:
         language = self._model.languages.by_name[self.need.language].tokeniser.language
         for word in set(self.need.phrase) - contentless(language):
             found = self._model.search.hints(Need(word, (word,), language=language.name))
-            yield found[found["similarity"] > ALIKE]
+            yield found[found["similarity"] > SIMILAR_WORD]
 
     def _per_city(self, values: pd.Series | Array) -> Array:
         return np.bincount(self._passages["city"], values, self._cities).astype(float)

@@ -37,9 +37,10 @@ from recsys.stored.storage import State
 if TYPE_CHECKING:
     from recsys.cities.similar_travellers import Travellers
 
-SMOOTHING = 100  # endorsements that a city borrows from the overall shares
-CLASSIC_MIN_COUNT = 10
-HINT = 0.1  # what similar travellers share only tips the balance; stated passions decide
+PSEUDO_COUNT = 100  # endorsements that a city borrows from the overall shares
+CLASSIC_MIN_COUNT = 10  # endorsements, below which the classic method drops a row
+SHARED_PASSION_WEIGHT = 0.1  # similar travellers' passions only tip the balance; stated ones decide
+EVALUATED_USERS = 3_000  # each takes a query
 KNOWN_FOR = 2  # further passions that a reason names
 ALIASES = "aliases"
 
@@ -47,14 +48,14 @@ log = logging.getLogger(__name__)
 
 
 class Cities(Recommender):
-    command, item, layouts, sample = "cities", "city", (COUNTS,), "cities.csv"
+    command = "cities"
+    item = "city"
+    layouts = (COUNTS,)
+    sample = "cities.csv"
 
     def _prepare(self, learned: State | None) -> None:
-        table, method, min_count = (
-            require(self.tables, COUNTS),
-            self.method,
-            self.settings.min_count,
-        )
+        table = require(self.tables, COUNTS)
+        min_count = self.settings.min_count
         aliases = dict(self.tables[ALIASES].to_numpy()) if ALIASES in self.tables else {}
         city, self.cities = _numbered(table["city"])
         passion, self.names = _numbered(table["passion"])
@@ -63,7 +64,7 @@ class Cities(Recommender):
         self.passions = Passions(self.names, aliases, self.settings.semantic)
         rows = table.assign(city=city, passion=passion)
         self._users = rows[(rows["user"] != "") & (rows["count"] > 0)]
-        if method == "classic":
+        if self.method == "classic":
             rows = rows[rows["count"] >= min_count].drop_duplicates(
                 ["user", "city", "passion"], keep="last"
             )
@@ -132,8 +133,9 @@ class Cities(Recommender):
         elif stored is not None:
             appeal, new, shared = self._for_user(stored)
             hints = {name: True for name in shared if name not in wishes}
-            score = score + np.log(appeal) + HINT * self._by_passions(hints)[0]
-            allowed, shown = allowed & new, shown or shared
+            score = score + np.log(appeal) + SHARED_PASSION_WEIGHT * self._by_passions(hints)[0]
+            allowed = allowed & new
+            shown = shown or shared
         thin = is_thin(evidence)
         if self.method != "classic":
             score = in_tiers(score, evidence, allowed)
@@ -141,12 +143,12 @@ class Cities(Recommender):
         order = np.lexsort((np.arange(len(score)), -self.totals, -score.round(12)))
         chosen = order[allowed[order]][:top]
         counts = {name: self._counts(name) for name in (*shown, *wishes)}
-        reasons = [
-            self._reasons(city, counts, appeal)
-            + [reason("thin")] * bool(thin[city])
-            + [reason("unknown_user")] * stranger
-            for city in chosen
-        ]
+        reasons = [self._reasons(city, counts, appeal) for city in chosen]
+        for city, own in zip(chosen, reasons, strict=True):
+            if thin[city]:
+                own.append(reason("thin"))
+            if stranger:
+                own.append(reason("unknown_user"))
         totals = self.totals[chosen]
         details = {"total": totals.astype(int) if self._whole else totals, "thin": thin[chosen]}
         fallback = stranger | (evidence[chosen] == 0)
@@ -165,7 +167,9 @@ class Cities(Recommender):
             raise InputError(
                 "{} needs users who have been to two cities or more.", Parameter("evaluate")
             )
-        left_out = pairs.sample(frac=1, random_state=0).drop_duplicates("user").head(3000)
+        left_out = (
+            pairs.sample(frac=1, random_state=0).drop_duplicates("user").head(EVALUATED_USERS)
+        )
         rest = rows[rows["city"] != rows["user"].map(left_out.set_index("user")["city"])]
         named = rest.assign(city=self.cities[rest["city"]], passion=self.names[rest["passion"]])
         fitted = Cities({COUNTS.name: named}, Settings(), {})
@@ -196,11 +200,8 @@ class Cities(Recommender):
         notices += self.passions.unmatched(passions) + words_left_out(indifferent)
         template = "No city has enough of {passion}, so it is left out."
         absent = [name for name in named if not self._counts(name).any()]
-        return (
-            named,
-            allowed,
-            notices + [Caution("too_rare", template, passion=name) for name in absent],
-        )
+        notices += [Caution("too_rare", template, passion=name) for name in absent]
+        return named, allowed, notices
 
     def _by_passions(self, wishes: Mapping[str, bool]) -> tuple[Array, Array]:
         """Each city's score, and its count of the wanted passions."""
@@ -208,18 +209,18 @@ class Cities(Recommender):
         evidence = np.full(len(self.cities), 0 if any(wishes.values()) else ENOUGH, float)
         for name, wanted in wishes.items():
             count = self._counts(name)
-            evidence += wanted * count
+            if wanted:
+                evidence += count
             overall = count.sum() / self.totals.sum()
             if self.method == "classic":
-                score += (1 if wanted else -1) * np.log(
-                    np.where(count > 0, count, 1) / (self.totals + 1)
-                )
+                log_share = np.log(np.where(count > 0, count, 1) / (self.totals + 1))
+                score += log_share if wanted else -log_share
             elif not overall:
                 continue
             elif wanted:
-                score += np.log((count + SMOOTHING * overall) / (self.totals + SMOOTHING))
+                score += np.log((count + PSEUDO_COUNT * overall) / (self.totals + PSEUDO_COUNT))
             else:  # the mirror of the wanted score would reward big cities without bound
-                score -= np.log1p(count / (self.totals + SMOOTHING) / overall)
+                score -= np.log1p(count / (self.totals + PSEUDO_COUNT) / overall)
         # Fractions are shares or ratings, which say nothing of how many people spoke.
         return score, evidence if self._whole else ENOUGH * (evidence > 0)
 
@@ -229,6 +230,7 @@ class Cities(Recommender):
         return np.bincount(self._city[start:end], self._count[start:end], len(self.cities))
 
     def _for_user(self, user: str) -> tuple[Array, Array, list[str]]:
+        """By city, its appeal and whether it is new to the user; and their neighbours' passions."""
         travellers = self._travellers
         number = np.array([travellers.users.get_loc(user)])
         similar = travellers.similar(number)

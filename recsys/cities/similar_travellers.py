@@ -7,7 +7,10 @@ from scipy.sparse import csr_array, hstack
 from opinion.arrays import Array
 from recsys.base import normalise_rows
 
-NEIGHBOURS = 100
+NEIGHBOURS = 100  # the most similar other users, who speak for one
+AMPLIFICATION = 4  # the power of a cosine, which lets the most similar count most
+POPULARITY_SHARE = 0.2  # of a city's appeal comes from all travellers, so that none has 0
+SHARED_PASSIONS = 2  # that are taken from a user's neighbours
 PASSION_WEIGHT = 0.3  # of the user × passion counts, beside the user × city counts
 
 
@@ -30,22 +33,21 @@ class Travellers:
         count = min(NEIGHBOURS + 1, len(self.users))
         gaps = np.maximum(1 - (self._profiles[users] @ self._profiles.T).toarray(), 0)
         others = np.argpartition(gaps, count - 1)[:, :count]
-        weights = (1 - np.take_along_axis(gaps, others, 1)) ** 4 * (others != users[:, None])
+        cosines = 1 - np.take_along_axis(gaps, others, 1)
+        weights = np.where(others == users[:, None], 0, cosines**AMPLIFICATION)
         starts = np.arange(len(users) + 1) * count
         return csr_array((weights.ravel(), others.ravel(), starts), (len(users), len(self.users)))
 
     def appeal(self, similar: csr_array) -> Array:
         """User × city: the share of similar travellers who went there, backed by that of all."""
         share = (normalise_rows(similar, 1) @ self.been).toarray()
-        return 0.8 * share + 0.2 * (self.popularity + 0.5) / (len(self.users) + 1)
+        overall = (self.popularity + 0.5) / (len(self.users) + 1)
+        return (1 - POPULARITY_SHARE) * share + POPULARITY_SHARE * overall
 
-    def shared_passions(self, similar: csr_array, most: int = 2) -> list[int]:
+    def shared_passions(self, similar: csr_array) -> list[int]:
         """What one user's neighbours do often, and more often than others do."""
-        share, usual = (
-            (normalise_rows(similar, 1) @ self.passions).toarray()[0],
-            self.passions.mean(axis=0),
-        )
-        force = share**2 / np.maximum(usual, 1e-9)
-        return [
-            int(p) for p in np.argsort(-force, kind="stable")[:most] if share[p] >= usual[p] > 0
-        ]
+        share = (normalise_rows(similar, 1) @ self.passions).toarray()[0]
+        usual = self.passions.mean(axis=0)
+        share_times_lift = share**2 / np.maximum(usual, 1e-9)
+        first = np.argsort(-share_times_lift, kind="stable")[:SHARED_PASSIONS]
+        return [int(passion) for passion in first if share[passion] >= usual[passion] > 0]

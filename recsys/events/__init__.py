@@ -1,1 +1,1 @@
-"""Classified ads for a browsing history."""
+"""Items or classified ads, from a log of events."""

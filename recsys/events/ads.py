@@ -25,16 +25,22 @@ log = logging.getLogger(__name__)
 
 
 class Ads(Events):
-    command, item, layouts, sample = "ads", "ad_id", ADS, "ads"
+    command = "ads"
+    item = "ad_id"
+    layouts = ADS
+    sample = "ads"
     by_category = True
     relating = False  # ads are too short-lived for it, and it measured no better
 
     def answer(self, user: str, category: str, *, among: ItemList = (), top: int = 10) -> Answer:
-        user, given = as_stored(as_id(user), self.users), self._lookup.listed(among, "rank")
+        user = as_stored(as_id(user), self.users)
+        given = self._lookup.listed(among, "rank")
         query = Query(self._user(user), self._categories(as_id(category)), LeaveOut.JUDGED)
         query = replace(query, among=given.of(user)) if given else query
         found, chosen, scores = self._ranked(query, check_top(top))
-        reasons = [[reason("cold_start")] * found.cold + self._reasons(found, at) for at in chosen]
+        reasons = [self._reasons(found, at) for at in chosen]
+        if found.cold:
+            reasons = [[reason("cold_start"), *own] for own in reasons]
         ids = self.items.index[found.items[chosen]]
         return Answer(
             self._result(ids, scores, reasons, found.cold), given.notices if given else []
@@ -44,7 +50,8 @@ class Ads(Events):
 
     def submission(self, top: int = 10) -> pd.DataFrame:
         """`user_id`, `category_id` and `ads` for each row of the table `user_messages_test`."""
-        table, lists = require(self.tables, PAIRS).reset_index(drop=True), []
+        table = require(self.tables, PAIRS).reset_index(drop=True)
+        lists = []
         categories = self.signals.categories.get_indexer(table["category_id"])
         for user, category in zip(table["user_id"], categories, strict=True):
             ads = []
@@ -62,7 +69,7 @@ class Ads(Events):
         """MAP@10, recall@10 and coverage, with cold starts among the queries."""
         return self._evaluation(new=False, known_users=False)
 
-    def _had(self, history: History) -> list[LeaveOut]:
+    def _leave_out(self, history: History) -> list[LeaveOut]:
         return [LeaveOut.JUDGED]
 
     def _baselines(self) -> dict[str, Callable[[Candidates], Array]]:

@@ -12,16 +12,17 @@ import pandas as pd
 from opinion.arrays import Array, unit
 
 # These four were chosen on groceries and films, with the events of a tenth of the items hidden.
-NEIGHBOURS = 30
-SHARPNESS = 0.1  # a neighbour whose cosine is this much below the nearest's counts 1/e as much
-CROWD_ITEMS = 100  # everyone's taste counts as much as this many of a user's own items
-SPARE_ITEMS = 3  # added to every neighbourhood, so that a small one doesn't win by chance
-FEW_ITEMS = 0.5  # added to both sides of a lift, which is then near 1 without evidence
+NEIGHBOURS = 30  # kept for each description
+TEMPERATURE = 0.1  # a neighbour whose cosine is this much below the nearest's counts 1/e as much
+PRIOR_ITEMS = 100  # everyone's taste counts as much as this many of a user's own items
+NEIGHBOURHOOD_PSEUDO_COUNT = 3  # items, so that a small neighbourhood doesn't win by chance
+
+LIFT_PSEUDO_COUNT = 0.5  # items, on both sides of a lift, which is then near 1 without evidence
 MOST_NEIGHBOURS = 10_000  # descriptions that can be one. Time grows with their number.
 RESEMBLING = 0.45  # the cosine from which a reason may say that an item is like another
 CHARACTERS = 500  # of a text. The mean of more words tells no more.
-DETAIL = 0.5  # the weight of a long description or of praise, beside the name and category
-_ROWS_AT_ONCE = 1_000
+DETAIL_WEIGHT = 0.5  # of a long description or of praise, beside 1 for the name and category
+_ROWS_AT_ONCE = 1_000  # bounds the memory of a block of cosines
 
 
 class Content(NamedTuple):
@@ -56,7 +57,8 @@ class Resemblance:
 
     def __init__(self, content: Content, popularity: Array) -> None:
         """`popularity` is by item."""
-        self.content, self._popularity = content, popularity
+        self.content = content
+        self._popularity = popularity
 
     def of(self, items: Array, taste: tuple[Array, Array]) -> tuple[Array, Array]:
         """For each item, its lift, and the user's item that it is most like, or -1.
@@ -66,11 +68,15 @@ class Resemblance:
         lift, cause = np.zeros(len(items)), np.full(len(items), -1)
         if not (said := self.content.description[items] >= 0).any():
             return lift, cause
-        own, rows = self._profile(*taste), self.content.description[items[said]]
-        neighbours, weights = self.content.neighbours[rows], self._weights(rows)
+        own = self._profile(*taste)
+        rows = self.content.description[items[said]]
+        neighbours = self.content.neighbours[rows]
+        weights = self._weights(rows)
         parts = weights * own[neighbours]
-        expected = own.sum() * (weights * self._crowd[neighbours]).sum(axis=1)
-        lift[said] = np.log((parts.sum(axis=1) + FEW_ITEMS) / (expected + FEW_ITEMS))
+        expected = own.sum() * (weights * self._prior[neighbours]).sum(axis=1)
+        lift[said] = np.log(
+            (parts.sum(axis=1) + LIFT_PSEUDO_COUNT) / (expected + LIFT_PSEUDO_COUNT)
+        )
         parts *= self.content.cosines[rows] >= RESEMBLING
         main = neighbours[np.arange(len(rows)), parts.argmax(axis=1)]
         cause[said] = np.where(parts.any(axis=1), self._strongest(*taste)[main], -1)
@@ -81,14 +87,15 @@ class Resemblance:
 
         It is taken for an average one among its neighbours: their appeal over their number.
         """
-        appeal = self._profile(*taste) + CROWD_ITEMS * self._crowd
+        appeal = self._profile(*taste) + PRIOR_ITEMS * self._prior
         rate = np.einsum("ij,ij->i", self._per_item, appeal[self.content.neighbours])
         by_item = np.append(rate, 0)[self.content.description]
         return by_item[self.content.new] / max(by_item[offered].sum(), np.finfo(float).tiny)
 
-    def closeness(self, items: Array) -> Array:
+    def similarity(self, items: Array) -> Array:
         """For every item, its highest cosine with one of these. It is 0 beyond the neighbours."""
-        content, own = self.content, self.content.description[items]
+        content = self.content
+        own = content.description[items]
         own = own[own >= 0]
         close = np.where(np.isin(content.neighbours, own), content.cosines, 0).max(1, initial=0)
         np.maximum.at(close, content.neighbours[own], content.cosines[own])
@@ -97,10 +104,10 @@ class Resemblance:
 
     def _weights(self, rows: Array | slice) -> Array:
         cosines = self.content.cosines[rows].astype(np.float32)
-        return np.exp((cosines - cosines[:, :1]) / SHARPNESS)
+        return np.exp((cosines - cosines[:, :1]) / TEMPERATURE)
 
     def _profile(self, items: Array, amounts: Array) -> Array:
-        """Their sums by description."""
+        """These items' amounts, summed by description."""
         shifted = self.content.description[items] + 1
         return np.bincount(shifted, amounts, len(self.content.neighbours) + 1)[1:]
 
@@ -112,7 +119,7 @@ class Resemblance:
         return found
 
     @cached_property
-    def _crowd(self) -> Array:
+    def _prior(self) -> Array:
         """By description, its share of everyone's choices."""
         total = max(self._popularity.sum(), np.finfo(float).tiny)
         return self._profile(np.arange(len(self._popularity)), self._popularity / total)
@@ -124,7 +131,7 @@ class Resemblance:
         known[self.content.new] = 0
         sizes = self._profile(np.arange(len(known)), known)[self.content.neighbours]
         weights = self._weights(slice(None))
-        return weights / ((weights * sizes).sum(axis=1, keepdims=True) + SPARE_ITEMS)
+        return weights / ((weights * sizes).sum(axis=1, keepdims=True) + NEIGHBOURHOOD_PSEUDO_COUNT)
 
 
 def _vectors(texts: pd.DataFrame) -> Array:
@@ -142,13 +149,14 @@ def _vectors(texts: pd.DataFrame) -> Array:
     vectors[numbered] += SpellingSpace(numbers.tolist(), unspaced=False).vectors[which]
     for detail in (texts[name] for name in ("description", "praise")):
         if (detail != "").any():
-            vectors += DETAIL * of_words(detail)
+            vectors += DETAIL_WEIGHT * of_words(detail)
     return unit(vectors)
 
 
 def _nearest(vectors: Array, known: Array, alone: Array) -> tuple[Array, Array]:
     """Among the `known` descriptions. One that has an item `alone` is no neighbour of itself."""
-    most, neighbours, cosines = min(NEIGHBOURS, len(known)), [], []
+    most = min(NEIGHBOURS, len(known))
+    neighbours, cosines = [], []
     targets = vectors[known].T
     for start in range(0, len(vectors), _ROWS_AT_ONCE):
         block = vectors[start : start + _ROWS_AT_ONCE] @ targets

@@ -19,15 +19,18 @@ from recsys.events.history import History
 from recsys.events.item_lookup import ItemLookup
 from recsys.events.migration import upgraded
 from recsys.events.signals import SHORTLIST, Candidates, Categories, LeaveOut, Own, Query, Signals
-from recsys.events.snapshot import TRENDING_LIVES, Snapshot, as_matrix
+from recsys.events.snapshot import TRENDING_HALF_LIVES, Snapshot, as_matrix
 from recsys.events.tuning import Past
 from recsys.stored.addresses import as_stored
 from recsys.stored.storage import State
 
 Ranker = Callable[[Query, Candidates], Array]  # gives the top items
 
-EVALUATION_WINDOWS, EVALUATION_QUERIES = 3, 3_000
-ONE_HORIZON = int(TRENDING_LIVES.searchsorted(1))
+EVALUATION_WINDOWS = 3  # each needs a fit of its own
+EVALUATION_QUERIES = 3_000  # in all; more take longer, and narrow the standard errors
+ONE_HORIZON = int(
+    TRENDING_HALF_LIVES.searchsorted(1)
+)  # the column of `trending` for that half-life
 
 
 class Events(Recommender):
@@ -35,7 +38,7 @@ class Events(Recommender):
     relating: ClassVar[bool]  # whether items are related, by learned weights and by their content
 
     @abstractmethod
-    def _had(self, history: History) -> list[LeaveOut]:
+    def _leave_out(self, history: History) -> list[LeaveOut]:
         """What its queries leave out of a user's own items: usually, and on request."""
 
     @abstractmethod
@@ -46,7 +49,7 @@ class Events(Recommender):
 
     def _learn(self) -> State:
         now = self._now(notify=True)
-        had = self._had(now.history)
+        had = self._leave_out(now.history)
         blends = {one: tuning.tune(now, one, self.by_category) for one in dict.fromkeys(had)}
         now = replace(now)  # without the windows that it has kept, which are as large as itself
         return {
@@ -79,7 +82,7 @@ class Events(Recommender):
         return ItemLookup(self.items, self.users)
 
     def _user(self, name: str) -> int:
-        """Strangers share the one number that has no events."""
+        """A user's position. All unknown users share the one after the last, without events."""
         name = as_stored(name, self.users)
         return self.users.get_loc(name) if name in self.users else len(self.users)
 
@@ -143,7 +146,8 @@ class Events(Recommender):
         from recsys.baselines import log_missing_baselines
 
         now = self._now(notify=False)
-        had, windows = self._had(now.history)[int(new)], now.windows(EVALUATION_WINDOWS)
+        had = self._leave_out(now.history)[int(new)]
+        windows = now.windows(EVALUATION_WINDOWS)
         rankers: dict[Past, dict[str, Ranker]] = {}
         results: dict[str, list[tuple[list[int], set[int]]]] = {}
         asked = tuning.queries(windows, had, self.by_category, EVALUATION_QUERIES)
@@ -163,7 +167,8 @@ class Events(Recommender):
     def _rankers(self, past: Past, had: LeaveOut) -> dict[str, Ranker]:
         from recsys.baselines import Scorer, fit_baselines
 
-        weights, signals = tuning.tune(past, had, self.by_category), past.signals
+        weights = tuning.tune(past, had, self.by_category)
+        signals = past.signals
         size = len(past.history.users) + 1, len(past.history.items)
         events = past.history.events[past.history.events["meaning"] >= past.history.goal]
         likes = as_matrix(events["user"], events["item"], np.ones(len(events)), size).sign()

@@ -17,14 +17,14 @@ from corpora.layouts.table_sets import Tables, require
 from opinion.arrays import Array, sort_key
 
 UNDATED = -np.inf  # the time of an event that has none, in a log that has times
-WINDOW = 0.1  # of the log's span
+WINDOW = 0.1  # of the log's span: the usual horizon
 FEWEST_WINDOWS = 4  # in a log too short for windows of a day
 LONGEST_HORIZON = 14  # days
 THINNEST_WINDOW = 0.02  # of the events. A horizon grows until the last window holds as many.
 OWN_WINDOW = 0.15  # of each user's events, where time gives no window or too few
 REPEATS = 0.01  # of the likes, below which a repeat is an accident
-STRAYS = 0.01  # of the events may lie apart from the rest
-STRAY_GAP = 3  # times the longest pause among the rest
+OUTLIER_SHARE = 0.01  # of the events may lie apart from the rest
+OUTLIER_GAP = 3  # times the longest pause among the rest
 TEXTS = ["name", "category", "description", "praise"]
 
 log = logging.getLogger(__name__)
@@ -46,7 +46,7 @@ class History:
         table = require(tables, EVENTS)
         if table.empty:
             raise InputError("{} has no events.", table.attrs.get("source", "The log"))
-        table = _without_strays(table, notify)
+        table = _without_late_outliers(table, notify)
         rows = table[["user_id", "item_id", "time"]].assign(
             meaning=feedback.judge(table, meanings, notify),
             confidence=_confidence(table["quantity"]),
@@ -63,7 +63,7 @@ class History:
             **{name: rows[name].to_numpy() for name in ("meaning", "confidence")}
         )
         dated = rows["time"].nunique() > 1
-        time = rows["time"].fillna(UNDATED).to_numpy() if dated else _by_chance(events)
+        time = rows["time"].fillna(UNDATED).to_numpy() if dated else _random_times(events)
         events = _in_order(events.assign(time=time))
         horizon = _horizon(events["time"].to_numpy()) if dated else OWN_WINDOW
         goal = Meaning.LIKE if (events["meaning"] == Meaning.LIKE).any() else Meaning.GLANCE
@@ -101,7 +101,7 @@ class History:
         return self.events[self.events["time"].searchsorted(UNDATED, "right") :]
 
     def _before(self, past: pd.DataFrame, window: pd.DataFrame) -> tuple[Self, pd.DataFrame]:
-        """What is disabled today was not then."""
+        """The earlier log and the window's likes. What is disabled today was on offer then."""
         earlier = replace(self, events=past, items=self.items.assign(enabled=True))
         return earlier, window[window["meaning"] >= self.goal]
 
@@ -141,17 +141,17 @@ def _catalogue(log_rows: pd.DataFrame, tables: Tables, ids: pd.Index) -> pd.Data
     return items.reindex(columns=TEXTS).astype("str").fillna("").assign(enabled=enabled)
 
 
-def _without_strays(table: pd.DataFrame, notify: bool) -> pd.DataFrame:
+def _without_late_outliers(table: pd.DataFrame, notify: bool) -> pd.DataFrame:
     """A few events long after all others would make the rest look old.
 
     Those in the future are set aside. The others may be true, and count as of the rest's last day.
     """
     time = np.sort(table["time"].dropna().to_numpy())
-    few = int(np.ceil(STRAYS * len(time)))
+    few = int(np.ceil(OUTLIER_SHARE * len(time)))
     rest = time[few:-few]
     if len(np.unique(rest)) < 3:
         return table
-    pause = max(STRAY_GAP * np.diff(rest).max(), WINDOW * (rest[-1] - rest[0]))
+    pause = max(OUTLIER_GAP * np.diff(rest).max(), WINDOW * (rest[-1] - rest[0]))
     tail = time[-few - 1 :]
     if not (gaps := np.flatnonzero(np.diff(tail) > pause)).size:
         return table
@@ -159,28 +159,27 @@ def _without_strays(table: pd.DataFrame, notify: bool) -> pd.DataFrame:
     late = table["time"] > last
     future = late & (table["time"] > today() + 1)
     fates = {"set aside": future, "counted as of that day": late & ~future}
-    for fate, rows in (
-        (fate, table[rows]) for fate, rows in fates.items() if notify and rows.any()
-    ):
-        template = (
-            "Events long after the rest, which end on %s, are %s: %d, such as %s by %s on %s."
-        )
-        item, user, day = rows.iloc[0][["item_id", "user_id", "time"]]
-        days = spell_day(last), spell_day(day)
-        log.warning(template, days[0], fate, len(rows), item, user, days[1])
+    for fate, chosen in fates.items():
+        if notify and chosen.any():
+            template = (
+                "Events long after the rest, which end on %s, are %s: %d, such as %s by %s on %s."
+            )
+            item, user, day = table[chosen].iloc[0][["item_id", "user_id", "time"]]
+            log.warning(template, spell_day(last), fate, chosen.sum(), item, user, spell_day(day))
     return table.assign(time=table["time"].clip(upper=last))[~future]
 
 
 def _horizon(time: Array) -> float:
+    """The length of a window, in days."""
     time = time[time > UNDATED]
-    first, thin = np.quantile(time, [STRAYS, 1 - THINNEST_WINDOW])
+    first, start_of_thinnest = np.quantile(time, [OUTLIER_SHARE, 1 - THINNEST_WINDOW])
     span = max(time[-1] - first, 1e-6)
-    return float(
-        max(np.clip(WINDOW * span, min(1, span / FEWEST_WINDOWS), LONGEST_HORIZON), time[-1] - thin)
-    )
+    shortest = min(1, span / FEWEST_WINDOWS)
+    usual = np.clip(WINDOW * span, shortest, LONGEST_HORIZON)
+    return float(max(usual, time[-1] - start_of_thinnest))
 
 
-def _by_chance(events: pd.DataFrame) -> Array:
+def _random_times(events: pd.DataFrame) -> Array:
     """From 0 to 1, whatever the order of the rows. A dislike stays the last word on its item."""
     event = ["user", "item", "meaning"]
     repeat = events.sort_values("confidence", kind="stable").groupby(event).cumcount()

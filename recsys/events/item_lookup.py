@@ -21,8 +21,8 @@ from recsys.stored.addresses import as_stored, stored_ids
 
 ItemList: TypeAlias = Source | Sequence[Source]  # ids, or files or tables of them
 
-EVERYONE = ""
-IDS_SHOWN = 10
+EVERYONE = ""  # in place of a user's id
+IDS_SHOWN = 10  # in a message
 _NONE = np.zeros(0, int)
 
 
@@ -62,7 +62,7 @@ class ItemLookup:
         return Listed({user: np.array(items, int) for user, items in by_user.items()}, notices)
 
     def _pairs(self, entry: object) -> list[tuple[str, str]]:
-        """Users and items' names."""
+        """A user and an item's id or name, for each item that an entry lists."""
         if not isinstance(entry, PathLike | pd.DataFrame):
             return [(EVERYONE, name) for name in self._names(as_id(entry))]
         table = read_item_list(entry, Reading())

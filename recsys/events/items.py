@@ -24,16 +24,19 @@ from recsys.events.engine import Events, best_among, is_trending, trending
 from recsys.events.history import History
 from recsys.events.item_lookup import ItemList, Listed
 from recsys.events.praise import Praise, tables_of
-from recsys.events.signals import OWN_LIVES, SHORTLIST, Candidates, LeaveOut, Own, Query
+from recsys.events.signals import OWN_HALF_LIVES, SHORTLIST, Candidates, LeaveOut, Own, Query
 from recsys.events.snapshot import STRENGTH
 from recsys.reasons import Reason, reason
 from recsys.review_models import with_models_read
 from recsys.stored.addresses import as_stored, hash_notices
 
-LASTING = int(OWN_LIVES.searchsorted(4))
-# In a list of similar items, beside the learned weights, whose best is 1.
-WALKED, RESEMBLES, SAME_CATEGORY, POPULAR = 0.1, 0.1, 0.05, 0.01
-TELLING = 0.1  # of the best related item's score, from which a reason names the cause
+FOUR_HORIZONS = int(OWN_HALF_LIVES.searchsorted(4))  # the half-life of the "own history" baseline
+# In a list of similar items the learned weights decide, whose best is 1. These order the rest.
+WALK_WEIGHT = 0.1
+CONTENT_WEIGHT = 0.1
+CATEGORY_WEIGHT = 0.05
+POPULARITY_WEIGHT = 0.01
+NAMED_FROM = 0.1  # of the best related item's score, from which a reason names the cause
 
 
 class Row(NamedTuple):
@@ -46,9 +49,13 @@ class Row(NamedTuple):
 
 
 class Items(Events):
-    command, item, layouts, sample = "recommend", "item_id", LOG, "log"
+    command = "recommend"
+    item = "item_id"
+    layouts = LOG
+    sample = "log"
     methods = ("default",)
-    by_category, relating = False, True
+    by_category = False
+    relating = True
 
     def answer(
         self,
@@ -124,13 +131,15 @@ class Items(Events):
         known = super()._known(table)
         return known[:0] if table == PRAISE.name and known is not None else known
 
-    def _had(self, history: History) -> list[LeaveOut]:
+    def _leave_out(self, history: History) -> list[LeaveOut]:
         once = LeaveOut.JUDGED if history.goal is Meaning.LIKE else LeaveOut.TOUCHED
         return [LeaveOut.DISLIKED if history.repeats else once, LeaveOut.TOUCHED]
 
     def _baselines(self) -> dict[str, Callable[[Candidates], Array]]:
         def own_history(found: Candidates) -> Array:
-            own = (found.recent_likes + STRENGTH[Meaning.GLANCE] * found.recent_views)[:, LASTING]
+            own = (found.recent_likes + STRENGTH[Meaning.GLANCE] * found.recent_views)[
+                :, FOUR_HORIZONS
+            ]
             return np.where(own > 0, own, -1 / (1 + trending(found)))
 
         return {
@@ -145,24 +154,32 @@ class Items(Events):
         return self._rows(name, found, chosen, scores, own)
 
     def _similar(self, liked: Array, query: Query, top: int) -> list[Row]:
-        own, signals = Own.liking(liked), self.signals
-        query, most = replace(query, had=LeaveOut.TOUCHED), max(top, SHORTLIST)
-        close, popular = signals.resemblance.closeness(liked), signals.snapshot.crowd.fans
-        merit = close + POPULAR * popular / popular.max(initial=1)
+        signals = self.signals
+        own = Own.liking(liked)
+        query = replace(query, had=LeaveOut.TOUCHED)
+        most = max(top, SHORTLIST)
+        close = signals.resemblance.similarity(liked)
+        popular = signals.snapshot.item_stats.fans
+        merit = close + POPULARITY_WEIGHT * popular / popular.max(initial=1)
         allowed = (close > 0) & signals.offered(np.arange(len(close)), query.categories)
         closest = best(np.where(allowed, merit, -np.inf), most + len(liked) + len(query.excluded))
-        found, kinds = signals.candidates(query, most, own, closest), signals.category
+        found = signals.candidates(query, most, own, closest)
+        category = signals.category
+        # If nothing is related to these items, the first one's category stands in.
         alone = not (found.personal.any() or (close[found.items] >= RESEMBLING).any())
-        if alone and not query.categories and query.among is None and kinds[liked[0]] >= 0:
-            found = signals.candidates(replace(query, categories=(kinds[liked[0]],)), most, own)
+        if alone and not query.categories and query.among is None and category[liked[0]] >= 0:
+            found = signals.candidates(replace(query, categories=(category[liked[0]],)), most, own)
         scores = (
             found.related * np.exp(found.confidence)
-            + WALKED * found.together / found.together.max(initial=1e-9)
-            + RESEMBLES * close[found.items]
-            + SAME_CATEGORY * np.isin(kinds[found.items], kinds[liked][kinds[liked] >= 0])
-            + POPULAR * trending(found) / trending(found).max(initial=1e-9)
+            + WALK_WEIGHT * found.together / found.together.max(initial=1e-9)
+            + CONTENT_WEIGHT * close[found.items]
+            + CATEGORY_WEIGHT
+            * np.isin(category[found.items], category[liked][category[liked] >= 0])
+            + POPULARITY_WEIGHT * trending(found) / trending(found).max(initial=1e-9)
         )
-        each = np.stack([signals.resemblance.closeness(one)[found.items] for one in liked[:, None]])
+        each = np.stack(
+            [signals.resemblance.similarity(one)[found.items] for one in liked[:, None]]
+        )
         resembled = np.where(each.max(axis=0) >= RESEMBLING, liked[each.argmax(axis=0)], -1)
         found = replace(found, resembled=resembled)
         return self._rows(None, found, *best_among(found, scores, query, top), own)
@@ -173,8 +190,8 @@ class Items(Events):
         items, personal = found.items[chosen], found.personal[chosen]
         had, strengths = own.taste()
         causes = self.signals.snapshot.weights.main_causes(had, strengths, items)
-        walked = (found.together[chosen] > 0) & (found.related[chosen] < TELLING)
-        causes = np.where(walked, found.via[chosen], np.where(found.related[chosen], causes, -1))
+        walked = (found.together[chosen] > 0) & (found.related[chosen] < NAMED_FROM)
+        causes = np.select([walked, found.related[chosen] > 0], [found.via[chosen], causes], -1)
         reasons = [
             self._reasons(found, at, cause) for at, cause in zip(chosen, causes, strict=True)
         ]
@@ -190,7 +207,7 @@ class Items(Events):
         likes, views, fans = (int(count[at]) for count in (found.likes, found.views, found.fans))
         if likes:
             return [reason("chosen", times=likes)]
-        reasons = [reason("viewed", views=views)] * bool(views)
+        reasons = [reason("viewed", views=views)] if views else []
         if found.share[at] > 0:
             reasons.append(reason("new_item"))
         if cause >= 0:
@@ -213,7 +230,8 @@ class Items(Events):
         return Praise(self.tables[PRAISE.name], self.items.index) if given else None
 
     def _frame(self, rows: list[Row]) -> pd.DataFrame:
-        user, rank, item, score, reasons, fallback = zip(*rows, strict=True) if rows else [()] * 6
+        columns = zip(*rows, strict=True) if rows else [()] * len(Row._fields)
+        user, rank, item, score, reasons, fallback = columns
         items = self.items.iloc[list(item)]
         details = {"name": items["name"].array, "category": items["category"].array}
         table = self._result(items.index, np.array(score), reasons, np.array(fallback), details)
@@ -222,7 +240,7 @@ class Items(Events):
 
 
 def _left_out(query: Query, listed: int, top: int) -> list[Notice]:
-    """For a list that is short of the candidates given."""
+    """A notice, if the list lacks some of the items that were given to be ranked."""
     if query.among is None or listed >= min(top, len(query.among)):
         return []
     template = (

@@ -7,7 +7,7 @@ from typing import Any, cast
 import numpy as np
 
 from recsys.events.content import Content
-from recsys.events.snapshot import NEWCOMER_LIVES
+from recsys.events.snapshot import NEWCOMER_HALF_LIVES
 from recsys.events.tuning import DEFAULT, Blend
 from recsys.stored.storage import State
 
@@ -16,12 +16,13 @@ def upgraded(learned: State) -> State:
     """Every confidence is 1, no item has neighbours, and later signals weigh nothing."""
     if "content-new" in learned:
         return learned
-    facts, blends = learned["events-values"], learned["blends"]
+    facts = learned["events-values"]
+    blends = learned["blends"]
     content = Content.none(len(learned["items"]))
     later = len(DEFAULT) - blends.shape[-1]
     added = {
         "events-values": np.column_stack([facts, np.ones(len(facts), facts.dtype)]),
-        "crowd-newcomers": np.zeros((len(learned["items"]), len(NEWCOMER_LIVES))),
+        "crowd-newcomers": np.zeros((len(learned["items"]), len(NEWCOMER_HALF_LIVES))),
         "crowd-confidence": np.zeros_like(learned["crowd-fans"]),
         "blends": np.pad(
             blends[:, [Blend.USER, Blend.STRANGER, Blend.USER]], [(0, 0), (0, 0), (0, later)]

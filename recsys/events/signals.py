@@ -14,13 +14,15 @@ from recsys.base import best
 from recsys.events.content import Resemblance
 from recsys.events.snapshot import STRENGTH, Snapshot
 
-REMEMBERED = 4_096  # rankings, one for each choice of categories
-REMEMBERED_MASKS = 64  # likewise, but each has a byte for every item
+CACHED_RANKINGS = 4_096  # one for each choice of categories
+CACHED_MASKS = 64  # likewise, but each has a byte for every item
 SHORTLIST = 30  # candidates from each source
+RELATED_SHORTLISTS = 3  # the item-to-item weights give this many times as many
 SAMPLE = 100  # items that stand for those beyond the shortlists
 OWN_ITEMS = 20  # the latest, from which the walk starts
-OWN_LIVES = np.array([1 / 4, 1, 4, 16])  # half-lives, in horizons
-TASTE_LIFE = 8  # half-life of an item as evidence of its user's taste
+OWN_HALF_LIVES = np.array([1 / 4, 1, 4, 16])  # of a user's own events, in horizons
+TASTE_HALF_LIFE = 8  # of an item as evidence of its user's taste, in horizons
+TASTE_FADES_FOR = 2 * TASTE_HALF_LIFE  # so an old or undated event keeps a quarter of its weight
 
 Categories = tuple[int, ...]  # an item must be of one of them, if there are any
 
@@ -68,8 +70,9 @@ class Own:
     def taste(self) -> tuple[Array, Array]:
         """Each item once, and how much it tells."""
         items, which = np.unique(self.items, return_inverse=True)
-        strengths, ages = np.zeros(len(items)), np.minimum(self.ages, 2 * TASTE_LIFE)
-        each = STRENGTH[self.meanings] * self.confidences * 0.5 ** (ages / TASTE_LIFE)
+        strengths = np.zeros(len(items))
+        ages = np.minimum(self.ages, TASTE_FADES_FOR)
+        each = STRENGTH[self.meanings] * self.confidences * 0.5 ** (ages / TASTE_HALF_LIFE)
         np.maximum.at(strengths, which, each)
         return items, strengths
 
@@ -112,12 +115,14 @@ class Candidates:
 
 class Signals:
     def __init__(self, snapshot: Snapshot, items: pd.DataFrame) -> None:
-        self.snapshot, self._enabled = snapshot, items["enabled"].to_numpy(bool)
+        self.snapshot = snapshot
+        self._enabled = items["enabled"].to_numpy(bool)
         self.category, self.categories = items["category"].replace("", None).factorize(sort=True)
-        popularity = snapshot.crowd.fans + snapshot.crowd.trending[:, -1]  # some logs have no likes
+        stats = snapshot.item_stats
+        popularity = stats.fans + stats.trending[:, -1]  # some logs have no likes
         self.resemblance = Resemblance(snapshot.content, popularity)
-        self._leading = lru_cache(REMEMBERED)(self._ranked)
-        self._chosen = lru_cache(REMEMBERED_MASKS)(self._of_categories)
+        self._leading = lru_cache(CACHED_RANKINGS)(self._ranked)
+        self._chosen = lru_cache(CACHED_MASKS)(self._of_categories)
 
     def candidates(
         self, query: Query, most: int = SHORTLIST, own: Own | None = None, also: Array | None = None
@@ -135,49 +140,53 @@ class Signals:
 
         reached, pull, via = self._walk(query, own)
         pull = np.where(offered(reached), pull, -np.inf)
-        weights, crowd = self.snapshot.weights, self.snapshot.crowd
+        weights = self.snapshot.weights
         taste = own.taste()
         related = weights.scores(*taste)
         # An exclusion only takes items out. It moves no other item's score.
-        rivals = self.offered(weights.items, query.categories)
-        rivals &= ~_among(weights.items, had)
-        related /= related[rivals].max(initial=1e-9)
-        related[~rivals | _among(weights.items, excluded) | (related <= 0)] = -np.inf
+        competing = self.offered(weights.items, query.categories)
+        competing &= ~_among(weights.items, had)
+        related /= related[competing].max(initial=1e-9)
+        related[~competing | _among(weights.items, excluded) | (related <= 0)] = -np.inf
         leading = [ranked[: most + len(barred)] for ranked in self._leading(query.categories)]
-        new, shares = self.snapshot.content.new, self._shares(query, taste)
+        new = self.snapshot.content.new
+        shares = self._shares(query, taste)
         sources = (
             *(given[offered(given)] for given in (query.among, also) if given is not None),
             new[best(np.where(offered(new) & (shares > 0), shares, -np.inf), most)],
             own.items[offered(own.items)],
             reached[best(pull, most)],
-            weights.items[best(related, 3 * most)],
+            weights.items[best(related, RELATED_SHORTLISTS * most)],
             *(ranked[~_among(ranked, barred)][:most] for ranked in leading),
         )
         items = np.unique(np.concatenate(sources))
         views, recent_views, last_view = _counted(items, own, own.meanings < Meaning.LIKE)
         likes, recent_likes, _ = _counted(items, own, own.meanings == Meaning.LIKE)
+        log_confidences = _summed(items, own.items, np.log(own.confidences))
+        lift, resembled = self.resemblance.of(items, taste)
+        undisliked = own.items[own.meanings > Meaning.DISLIKE]
+        stats = self.snapshot.item_stats
         return Candidates(
-            items,
-            views,
-            likes,
-            last_view,
-            recent_views,
-            recent_likes,
-            crowd.trending[items],
-            crowd.fans[items],
-            crowd.loyalty[items],
-            crowd.age[items],
-            crowd.newcomers[items],
-            crowd.confidence[items],
-            _summed(items, own.items, np.log(own.confidences)) / np.maximum(views + likes, 1),
-            _looked_up(items, reached, pull, 0),
-            _looked_up(items, reached, via, -1),
-            _looked_up(items, weights.items, np.maximum(related, 0), 0),
-            *self.resemblance.of(items, taste),
-            _looked_up(items, new, shares, 0),
-            cold=not self._within(
-                own.items[own.meanings > Meaning.DISLIKE], query.categories
-            ).any(),
+            items=items,
+            views=views,
+            likes=likes,
+            last_view=last_view,
+            recent_views=recent_views,
+            recent_likes=recent_likes,
+            trending=stats.trending[items],
+            fans=stats.fans[items],
+            loyalty=stats.loyalty[items],
+            age=stats.age[items],
+            newcomers=stats.newcomers[items],
+            confidence=stats.confidence[items],
+            own_confidence=log_confidences / np.maximum(views + likes, 1),
+            together=_looked_up(items, reached, pull, 0),
+            via=_looked_up(items, reached, via, -1),
+            related=_looked_up(items, weights.items, np.maximum(related, 0), 0),
+            lift=lift,
+            resembled=resembled,
+            share=_looked_up(items, new, shares, 0),
+            cold=not self._within(undisliked, query.categories).any(),
         )
 
     def sampled(self, query: Query, also: Array) -> tuple[Candidates, Array]:
@@ -204,9 +213,9 @@ class Signals:
 
     def _ranked(self, categories: Categories) -> list[Array]:
         """A category's items by their fans, and by their users under each half-life."""
-        crowd = self.snapshot.crowd
+        item_stats = self.snapshot.item_stats
         items = np.flatnonzero(self.offered(np.arange(len(self.category)), categories))
-        counts = crowd.fans[items], *crowd.trending[items].T
+        counts = item_stats.fans[items], *item_stats.trending[items].T
         return [items[np.argsort(-own, kind="stable")[: np.count_nonzero(own)]] for own in counts]
 
     def _walk(self, query: Query, own: Own) -> tuple[Array, Array, Array]:
@@ -217,15 +226,18 @@ class Signals:
         others = np.flatnonzero(other != query.user)
         items_of = self.snapshot.items_of
         at, sizes = items_of.positions(other[others])
-        item, step = items_of.columns.take(at), np.repeat(others, sizes)
+        # For each path: the item that it ends at, and its first step, from an item to a user.
+        item = items_of.columns.take(at)
+        step = np.repeat(others, sizes)
         within = np.flatnonzero(self._within(item, query.categories))
-        keep = within[item[within] != start[source[step[within]]]]
-        via, weight = start[source[step[keep]]], items_of.values[at[keep]] * share[step[keep]]
+        keep = within[item[within] != start[source[step[within]]]]  # not back to where it began
+        via = start[source[step[keep]]]
+        weight = items_of.values[at[keep]] * share[step[keep]]
         which, items = pd.factorize(item[keep], sort=True)
         strongest, main = np.zeros(len(items), np.float32), np.zeros(len(items), int)
         np.maximum.at(strongest, which, weight)
-        leads = weight == strongest[which]
-        main[which[leads]] = via[leads]
+        is_strongest = weight == strongest[which]
+        main[which[is_strongest]] = via[is_strongest]
         return items, np.bincount(which, weight, len(items)), main
 
 
@@ -233,7 +245,7 @@ def _counted(items: Array, own: Own, chosen: Array) -> tuple[Array, Array, Array
     """Some of the user's events, by item: their number, the same decayed, and the latest's age."""
     chosen = chosen & _among(own.items, items)
     at, ages = items.searchsorted(own.items[chosen]), own.ages[chosen]
-    decayed = [np.bincount(at, 0.5 ** (ages / life), len(items)) for life in OWN_LIVES]
+    decayed = [np.bincount(at, 0.5 ** (ages / life), len(items)) for life in OWN_HALF_LIVES]
     latest = np.full(len(items), np.inf)
     latest[at] = ages
     return np.bincount(at, minlength=len(items)), np.stack(decayed, axis=1), latest

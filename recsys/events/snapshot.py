@@ -15,16 +15,18 @@ from recsys.stored.storage import State
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
-TRENDING_LIVES = np.array([1 / 16, 1 / 4, 1, 4])  # half-lives, in horizons
-NEWCOMER_LIVES = np.array([1, 16])  # the ratio of the two counts shows an item on the rise
-# Bounds on the walk from a user's items, through their other users, to those users' items.
-THEIR_USERS, THEIR_ITEMS = 60, 40
-WALK_LIFE = 0.25  # half-life of the walk's last step, in horizons
-STRENGTH = np.array([0, 1 / 3, 2 / 3, 1])  # by meaning
+TRENDING_HALF_LIVES = np.array([1 / 16, 1 / 4, 1, 4])  # in horizons
+NEWCOMER_HALF_LIVES = np.array([1, 16])  # the ratio of the two counts shows an item on the rise
+# The walk goes from a user's items, through their other users, to those users' items. Its bounds
+# keep a query's time the same in a log of any size.
+WALK_USERS = 60  # the latest of each item
+WALK_ITEMS = 40  # the latest of each of those users
+WALK_HALF_LIFE = 0.25  # of the last step, in horizons
+STRENGTH = np.array([0, 1 / 3, 2 / 3, 1])  # how much an event counts, by its `Meaning`
 
 
 class Rows(NamedTuple):
-    """A sparse matrix, row by row."""
+    """A sparse matrix in CSR form, which a query can read without importing SciPy."""
 
     starts: Array
     columns: Array
@@ -64,8 +66,8 @@ class Rows(NamedTuple):
         return np.repeat(np.arange(len(rows)), sizes), self.columns[at], self.values[at]
 
 
-class Crowd(NamedTuple):
-    """By item."""
+class ItemStats(NamedTuple):
+    """What all users' events say of each item."""
 
     trending: Array  # by half-life too: the decayed number of its users
     fans: Array
@@ -77,10 +79,10 @@ class Crowd(NamedTuple):
 
 @dataclass(frozen=True)
 class Snapshot:
-    """The user after the last one is the stranger, who has no events."""
+    """It has one more user than the log, without events, who stands for any unknown user."""
 
     events: Rows  # user → items, each with its age, meaning and confidence; oldest first
-    crowd: Crowd
+    item_stats: ItemStats
     users_of: Rows  # item → its latest users
     items_of: Rows  # user → their latest items
     weights: ItemWeights
@@ -90,37 +92,43 @@ class Snapshot:
     def of(cls, history: History, relating: bool, content: Content) -> Self:
         """Unless it is `relating`, no item has weights."""
         users, items = len(history.users) + 1, len(history.items)
-        events = _Events.of(history).standing()
-        own, pairs = events.by_user(users), events.pairs()
+        events = _Events.of(history).without_undone()
+        own = events.by_user(users)
+        pairs = events.pairs()
         weights = ItemWeights.none()
         if relating:
             had = as_matrix(pairs.user, pairs.item, STRENGTH[pairs.meaning], (users, items))
             weights = ItemWeights.fit(had)
-        crowd = _crowd(events, pairs, items)
+        item_stats = _item_stats(events, pairs, items)
         pairs = pairs.where(np.isfinite(pairs.age))
         return cls(
-            own, crowd, _latest_users(pairs, items), _latest_items(pairs, users), weights, content
+            own,
+            item_stats,
+            _latest_users(pairs, items),
+            _latest_items(pairs, users),
+            weights,
+            content,
         )
 
     def state(self) -> State:
-        parts = {name: getattr(self, name) for name in _PARTS}
         return {
-            f"{name}-{field}": getattr(part, field)
-            for name, part in parts.items()
-            for field in _PARTS[name].__annotations__
+            _stored_name(name, field): getattr(getattr(self, name), field)
+            for name, part in Snapshot.__annotations__.items()
+            for field in part.__annotations__
         }
 
     @classmethod
     def from_state(cls, state: State) -> Self:
-        return cls(
-            *(
-                part(*(state[f"{name}-{field}"] for field in part.__annotations__))
-                for name, part in _PARTS.items()
-            )
-        )
+        parts = {
+            name: part(*(state[_stored_name(name, field)] for field in part.__annotations__))
+            for name, part in Snapshot.__annotations__.items()
+        }
+        return cls(**parts)
 
 
-_PARTS: dict[str, type] = Snapshot.__annotations__
+def _stored_name(part: str, field: str) -> str:
+    """Saved recommenders have the items' statistics under `crowd`."""
+    return f"{'crowd' if part == 'item_stats' else part}-{field}"
 
 
 def as_matrix(users: Array, items: Array, values: Array, shape: tuple[int, int]) -> "csr_array":
@@ -147,7 +155,7 @@ class _Events(NamedTuple):
     def where(self, chosen: Array) -> Self:
         return self if chosen.all() else type(self)(*(column[chosen] for column in self))
 
-    def standing(self) -> Self:
+    def without_undone(self) -> Self:
         """A dislike undoes its user's other events on the item, unless a better verdict follows."""
         dislike = self.meaning == Meaning.DISLIKE
         final = dislike & self._last_of_pair(self.meaning != Meaning.GLANCE)
@@ -178,26 +186,26 @@ class _Events(NamedTuple):
 
 
 def _latest_users(pairs: _Events, items: int) -> Rows:
-    """Each has an equal share."""
+    """Each item's latest users, with equal weights that sum to 1."""
     rows = Rows.of(pairs.item, pairs.user, np.ones(len(pairs.item), np.float32), items)
-    rows = rows.last(THEIR_USERS)
+    rows = rows.last(WALK_USERS)
     return rows.divided(rows.sizes)
 
 
 def _latest_items(pairs: _Events, users: int) -> Rows:
     """A user who goes to many items pulls less toward each."""
-    pull = STRENGTH[pairs.meaning] * 0.5 ** (pairs.age / WALK_LIFE)
-    rows = Rows.of(pairs.user, pairs.item, pull, users).last(THEIR_ITEMS)
+    pull = STRENGTH[pairs.meaning] * 0.5 ** (pairs.age / WALK_HALF_LIFE)
+    rows = Rows.of(pairs.user, pairs.item, pull, users).last(WALK_ITEMS)
     return rows.divided(np.sqrt(rows.sizes))
 
 
-def _crowd(events: _Events, pairs: _Events, items: int) -> Crowd:
-    def decayed(ages: Array, lives: Array) -> Array:
-        each = (0.5 ** (ages / life) for life in lives)
+def _item_stats(events: _Events, pairs: _Events, items: int) -> ItemStats:
+    def decayed(ages: Array, half_lives: Array) -> Array:
+        each = (0.5 ** (ages / life) for life in half_lives)
         return np.stack([np.bincount(pairs.item, own, items) for own in each], axis=1)
 
-    trending = decayed(pairs.age, TRENDING_LIVES)
-    newcomers = decayed(events.most(events.age)[pairs.pair], NEWCOMER_LIVES)
+    trending = decayed(pairs.age, TRENDING_HALF_LIVES)
+    newcomers = decayed(events.most(events.age)[pairs.pair], NEWCOMER_HALF_LIVES)
     dated = events.where(np.isfinite(events.age))
     fans, likes = (
         np.bincount(rows.item, rows.meaning == Meaning.LIKE, items) for rows in (pairs, dated)
@@ -207,4 +215,4 @@ def _crowd(events: _Events, pairs: _Events, items: int) -> Crowd:
     users = np.bincount(pairs.item, minlength=items)
     confidence = np.bincount(pairs.item, np.log(pairs.confidence), items) / (users + 1)
     loyalty = np.maximum(likes - fans, 0) / (likes + 1)
-    return Crowd(trending, fans, loyalty, age, newcomers, confidence)
+    return ItemStats(trending, fans, loyalty, age, newcomers, confidence)

@@ -18,10 +18,11 @@ from recsys.events.history import TEXTS, History
 from recsys.events.signals import Candidates, LeaveOut, Own, Query, Signals
 from recsys.events.snapshot import Snapshot
 
-WINDOWS, QUERIES = 6, 1_500
+WINDOWS = 6  # the last ones of the log; each takes a snapshot of its own
+QUERIES = 1_500  # from those windows, for the usual blend; fitting time grows with them
 FEWEST_CHOICES = 1_000  # below which each user's own last events make up the number
-STRANGERS = 300  # queries, for the blend that serves users without a history
-GIVEN = 300  # queries, for the blend that ranks given items
+STRANGER_QUERIES = 300  # queries, for the blend that serves users without a history
+GIVEN_QUERIES = 300  # queries, for the blend that ranks given items
 CONTENDERS = 150  # of a query's candidates, so that the fit attends to the top of the list
 # Name: the weights that serve without evidence, by column, and the least that fitting may give.
 SIGNALS = {
@@ -45,7 +46,9 @@ SIGNALS = {
 DEFAULT = np.concatenate([weights for weights, _ in SIGNALS.values()])
 LOWEST = np.concatenate([[lowest] * len(weights) for weights, lowest in SIGNALS.values()])
 # The amounts below which the logarithms level off.
-FAINT, FAINT_PULL, YOUNG = 0.02, 0.007, 0.1
+FLOOR = 0.02  # of decayed numbers of users, and of `related`
+WALK_FLOOR = 0.007  # of `together`
+AGE_FLOOR = 0.1  # horizons
 
 
 class Blend(IntEnum):
@@ -58,7 +61,7 @@ class Blend(IntEnum):
 
 def matrix(found: Candidates) -> Array:
     """Candidate × signal."""
-    related = np.log1p(found.related / FAINT)
+    related = np.log1p(found.related / FLOOR)
     untried = found.likes == 0  # what foretells a first choice misleads about a repeat
     columns = {
         "viewed": found.views > 0,
@@ -66,13 +69,13 @@ def matrix(found: Candidates) -> Array:
         "liked": found.likes > 0,
         "recent likes": np.log1p(found.recent_likes),
         "loyalty": found.loyalty * (found.likes > 0),
-        "trending": np.log(found.trending + FAINT),
-        "together": np.log1p(found.together / FAINT_PULL),
+        "trending": np.log(found.trending + FLOOR),
+        "together": np.log1p(found.together / WALK_FLOOR),
         "related": np.column_stack([found.related, related]),
-        "related by its fans": np.log1p(found.fans) * related / np.log1p(1 / FAINT),
+        "related by its fans": np.log1p(found.fans) * related / np.log1p(1 / FLOOR),
         "fans": np.log1p(found.fans),
-        "age": np.log(found.age + YOUNG),
-        "newcomers": np.log(found.newcomers + FAINT) * untried[:, None],
+        "age": np.log(found.age + AGE_FLOOR),
+        "newcomers": np.log(found.newcomers + FLOOR) * untried[:, None],
         "lift": found.lift * untried,
         "confidence": np.column_stack([found.confidence, found.own_confidence]),
     }
@@ -135,7 +138,7 @@ def queries(
         answers = answers.sample(min(enough, len(answers)), random_state=0)
         for (user, category), items in answers.items():
             if len(items := np.setdiff1d(items, Own.of(past.signals.snapshot, user).barred(had))):
-                yield past, Query(user, (category,) * by_category, had), items
+                yield past, Query(user, (category,) if by_category else (), had), items
         if (enough := enough - len(answers)) <= 0:
             return
 
@@ -143,7 +146,8 @@ def queries(
 def tune(now: Past, had: LeaveOut, by_category: bool) -> Array:
     """The weights under which past likes were likeliest, for each `Blend`."""
     asked = list(queries(now.windows(WINDOWS), had, by_category, QUERIES))
-    known, more = _choices(asked, personal=True), []
+    known = _choices(asked, personal=True)
+    more = []
     # People who rate films come once, so few of them have both a history and a later window.
     if not by_category and len(known) < FEWEST_CHOICES:
         missing = FEWEST_CHOICES - len(known)
@@ -151,9 +155,9 @@ def tune(now: Past, had: LeaveOut, by_category: bool) -> Array:
         known += _choices(more, personal=True)
     nobody = len(now.history.users)
     strangers = ((past, replace(query, user=nobody), liked) for past, query, liked in asked)
-    unknown = _choices(islice(strangers, STRANGERS), personal=False)
-    given = _choices_among_all((more + asked)[:GIVEN])
-    return np.stack([fit_weights(past, DEFAULT, LOWEST)[0] for past in (known, unknown, given)])
+    unknown = _choices(islice(strangers, STRANGER_QUERIES), personal=False)
+    given = _choices_among_all((more + asked)[:GIVEN_QUERIES])
+    return np.stack([fit_weights(past, DEFAULT, LOWEST) for past in (known, unknown, given)])
 
 
 def blend(found: Candidates, weights: Array, given: bool = False) -> Array:

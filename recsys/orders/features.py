@@ -12,7 +12,14 @@ from corpora.layouts.orders import VENDOR_NUMBERS
 from opinion.arrays import Array
 from recsys.geography import distances
 
-NEIGHBOURS = (10, 30, 100, 300)
+NEIGHBOURS = (10, 30, 100, 300)  # the sizes of the neighbourhoods, in addresses
+NARROW = 30  # the one whose radius shows how dense a place is, and that a reason calls nearby
+WIDE = 100  # the one that shows the local taste
+# A point is remote if its nearest address is several times as far as nearly any address's tenth.
+REMOTE_TIMES = 3
+REMOTE_NEIGHBOUR = 10
+REMOTE_QUANTILE = 0.99
+REMOTE_SAMPLE = 2_000  # addresses, so that one query stays quick
 REACHES = (0.5, 0.9)  # a vendor's reach is the distance that holds such a share of its customers
 LOCATION_TYPES = {"home": 0, "work": 1, "other": 2}
 
@@ -31,7 +38,7 @@ class Places:
         return len(self.points)
 
 
-class Evidence:
+class OrderStats:
     """Built from `known` places. To keep answers out of features, ask it about other customers."""
 
     def __init__(self, known: Places, ordered: Array, vendors: Places) -> None:
@@ -48,15 +55,16 @@ class Evidence:
         self._tags = tagged / np.maximum(np.linalg.norm(tagged, axis=1, keepdims=True), 1)
 
     def nearby(self, places: Places) -> tuple[dict[int, Array], Array]:
-        """By number of neighbours, the share of them that ordered; and how far the 30th is."""
+        """By number of neighbours, the share of them that ordered; and the `NARROW` radius."""
         placed = np.flatnonzero(np.isfinite(places.points[:, 0]))
         shares = {
             k: np.full((len(places), len(self._vendors)), np.nan, np.float32) for k in NEIGHBOURS
         }
         radius = np.full(len(places), np.nan)
-        if most := min(max(NEIGHBOURS), self._tree.n) * bool(len(placed)):
+        most = min(max(NEIGHBOURS), self._tree.n)
+        if most and len(placed):
             gaps, nearest = self._tree.query(places.points[placed], range(1, most + 1))
-            radius[placed] = gaps[:, min(30, most) - 1]
+            radius[placed] = gaps[:, min(NARROW, most) - 1]
             for k, share in shares.items():
                 used = nearest[:, :k]
                 starts = np.arange(len(placed) + 1) * used.shape[1]
@@ -68,13 +76,15 @@ class Evidence:
         return shares, radius
 
     def is_remote(self, point: Array) -> bool:
-        """Whether a point is further from every known place than nearly any is from its 10th."""
-        return not self._tree.n or bool(self._tree.query(point)[0] > 3 * self._spacing)
+        if not self._tree.n:
+            return True
+        return bool(self._tree.query(point)[0] > REMOTE_TIMES * self._spacing)
 
     @cached_property
     def _spacing(self) -> float:
-        gaps = self._tree.query(self._tree.data[:2_000], [min(10, self._tree.n)])[0]
-        return float(np.quantile(gaps, 0.99))
+        sample = self._tree.data[:REMOTE_SAMPLE]
+        gaps = self._tree.query(sample, [min(REMOTE_NEIGHBOUR, self._tree.n)])[0]
+        return float(np.quantile(gaps, REMOTE_QUANTILE))
 
     def features(self, places: Places) -> Array:
         """Place × vendor × feature. All of a customer's places must be passed together."""
@@ -85,19 +95,19 @@ class Evidence:
         closest_own = pd.DataFrame(gap).groupby(customer).transform("min").to_numpy()
         by_place = [
             radius,
-            shares[100].sum(axis=1),
+            shares[WIDE].sum(axis=1),
             table.groupby("customer_id")["customer_id"].transform("size"),
             pd.to_numeric(table["location_number"], errors="coerce"),
             table["location_type"].map(LOCATION_TYPES),
             table["verified"],
             table["female"],
         ]
+        # The nearby share of orders, averaged over the vendors that serve the same things.
+        similar_vendors = np.maximum((self._tags @ self._tags.T).sum(axis=0), 1)
+        local_taste = shares[WIDE] @ self._tags @ self._tags.T / similar_vendors
         columns = [
             *shares.values(),
-            shares[100]
-            @ self._tags
-            @ self._tags.T
-            / np.maximum((self._tags @ self._tags.T).sum(axis=0), 1),
+            local_taste,
             gap,
             pd.DataFrame(gap).rank(axis=1).to_numpy(),
             gap - closest_own,

@@ -11,13 +11,18 @@ from corpora.errors import InputError
 from opinion.arrays import Array, unit
 from recsys import metrics
 from recsys.geography import distances
-from recsys.orders.features import LOCATION_TYPES, Evidence, Places
+from recsys.orders.features import LOCATION_TYPES, OrderStats, Places
 from recsys.stored.storage import State
 
-FOLDS, TREES = 5, 150
-TELLING_ORDERS = 5_000  # enough to set a threshold by
-MOST_NEGATIVES = 300_000
-CLASSIC_ROWS, CLASSIC_THRESHOLD = 60_000, 0.8
+FOLDS = 5  # of customers
+FEWEST_FOLDS = 3  # with orders: one to hold out, one to learn from, and one for its features
+TREES = 150  # the time to fit and to answer grows with them
+THRESHOLD_ORDERS = 5_000  # enough to set a threshold by
+MOST_NEGATIVES = 300_000  # rows without an order; more are sampled down, to bound time and memory
+ORDERS_PER_LEAF = 300  # so that a small table gets small trees
+CLASSIC_ROWS = 60_000  # places × vendors; the search for neighbours slows with more
+CLASSIC_FEWEST_PLACES = 50  # however many vendors there are
+CLASSIC_THRESHOLD = 0.8  # four of the five neighbours
 SMOTE_NEIGHBOURS = 5  # as in the paper
 _CELLS = 500_000  # places × vendors in memory at once
 
@@ -34,8 +39,9 @@ class Examples(NamedTuple):
 class Ranker:
     """Gradient boosting, kept as LightGBM's own text."""
 
-    def __init__(self, evidence: Evidence, vendors: Places, learned: State) -> None:
-        self._evidence, self._vendors = evidence, len(vendors)
+    def __init__(self, stats: OrderStats, vendors: Places, learned: State) -> None:
+        self._stats = stats
+        self._vendors = len(vendors)
         self._trees = lightgbm.Booster(model_str=learned["trees"])
         self.threshold = float(learned["threshold"])
 
@@ -45,9 +51,9 @@ class Ranker:
         trees = _boosted(examples, np.full(len(examples.fold), True))
         return {"trees": trees.model_to_string(), "threshold": np.array(_threshold(examples))}
 
-    def chances(self, places: Places) -> Array:
+    def probabilities(self, places: Places) -> Array:
         def predict(block: Places) -> Array:
-            features = self._evidence.features(block)
+            features = self._stats.features(block)
             rows = features.reshape(-1, features.shape[-1])
             return np.asarray(self._trees.predict(rows, num_threads=1))
 
@@ -57,15 +63,15 @@ class Ranker:
 def examples_of(places: Places, ordered: Array, vendors: Places) -> Examples:
     """Each row's features come from the other folds' customers."""
     fold = metrics.folds(places.table["customer_id"].tolist(), FOLDS)
-    _require_orders(len(np.unique(fold[ordered.any(axis=1)])) > 2 and not ordered.all())
+    _require_orders(len(np.unique(fold[ordered.any(axis=1)])) >= FEWEST_FOLDS and not ordered.all())
     kept = min(MOST_NEGATIVES / (~ordered).sum(), 1)
     used = ordered | (np.random.default_rng(0).random(ordered.shape) < kept)
     rows, order = [], []
     for number in np.unique(fold):
         others, own = np.flatnonzero(fold != number), np.flatnonzero(fold == number)
-        evidence = Evidence(places[others], ordered[others], vendors)
+        stats = OrderStats(places[others], ordered[others], vendors)
         for block in _blocks(places[own], len(vendors)):
-            rows.append(evidence.features(places[own[block]])[used[own[block]]])
+            rows.append(stats.features(places[own[block]])[used[own[block]]])
             order.append(own[block])
     at = np.concatenate(order)
     truth, folds = ordered[at][used[at]], np.repeat(fold[at], used[at].sum(axis=1))
@@ -78,7 +84,7 @@ def _threshold(examples: Examples) -> float:
     for number in np.unique(examples.fold):
         held = examples.fold == number
         scores[held] = _boosted(examples, ~held).predict(examples.features[held], num_threads=1)
-        if examples.ordered[np.isfinite(scores)].sum() > TELLING_ORDERS:
+        if examples.ordered[np.isfinite(scores)].sum() > THRESHOLD_ORDERS:
             break
     tried = np.isfinite(scores)
     return metrics.best_threshold(
@@ -91,7 +97,7 @@ def _boosted(examples: Examples, rows: Array) -> lightgbm.Booster:
     settings = {
         "objective": "binary",
         "learning_rate": 0.05,
-        "num_leaves": int(np.clip(truth.sum() // 300, 6, 40)),
+        "num_leaves": int(np.clip(truth.sum() // ORDERS_PER_LEAF, 6, 40)),
         "min_data_in_leaf": int(np.clip(len(truth) // 1000, 10, 200)),
         "lambda_l2": 10,
         "feature_fraction_bynode": 0.4,
@@ -109,7 +115,7 @@ class Classic:
 
     threshold = CLASSIC_THRESHOLD
 
-    def __init__(self, evidence: Evidence, vendors: Places, learned: State) -> None:
+    def __init__(self, stats: OrderStats, vendors: Places, learned: State) -> None:
         from sklearn.neighbors import KNeighborsClassifier
 
         self._vendors = vendors
@@ -123,15 +129,16 @@ class Classic:
         from sklearn.preprocessing import StandardScaler
 
         drawn = np.random.default_rng(0).permutation(len(places))
-        drawn = drawn[: max(CLASSIC_ROWS // len(vendors), 50)]
+        drawn = drawn[: max(CLASSIC_ROWS // len(vendors), CLASSIC_FEWEST_PLACES)]
         x, y = _classic_rows(places[drawn], vendors), ordered[drawn].ravel()
         _require_orders(min(y.sum(), (~y).sum()) > SMOTE_NEIGHBOURS)
-        typical, scaler = x.median().fillna(0), StandardScaler()
+        typical = x.median().fillna(0)
+        scaler = StandardScaler()
         rows, y = smote(scaler.fit_transform(x.fillna(typical)), y)
         scaling = np.stack([typical, scaler.mean_, scaler.scale_])
         return {"rows": rows, "ordered": y, "scaling": scaling}
 
-    def chances(self, places: Places) -> Array:
+    def probabilities(self, places: Places) -> Array:
         def predict(block: Places) -> Array:
             rows = _classic_rows(block, self._vendors).fillna(pd.Series(self._typical)).to_numpy()
             return self._neighbours.predict_proba(unit((rows - self._mean) / self._spread))[:, 1]
@@ -171,11 +178,11 @@ def _classic_rows(places: Places, vendors: Places) -> pd.DataFrame:
 
 
 def _predict(predict: Callable[[Places], Array], places: Places, vendors: int) -> Array:
-    """Place × vendor chances. `predict` gives them for some places, one after the other."""
-    chances = np.zeros((len(places), vendors))
+    """Place × vendor probabilities. `predict` gives them for some places, one after the other."""
+    probabilities = np.zeros((len(places), vendors))
     for block in _blocks(places, vendors):
-        chances[block] = predict(places[block]).reshape(len(block), -1)
-    return chances
+        probabilities[block] = predict(places[block]).reshape(len(block), -1)
+    return probabilities
 
 
 def _blocks(places: Places, vendors: int) -> Iterator[Array]:

@@ -11,6 +11,7 @@ from corpora.errors import InputError, check_top
 from corpora.layouts.orders import (
     DELIVERIES,
     KEY,
+    KEY_SEPARATOR,
     KEYS,
     PLACE,
     TEST_LOCATIONS,
@@ -24,20 +25,24 @@ from opinion.arrays import Array
 from recsys import metrics
 from recsys.base import Recommender, as_table, best
 from recsys.geography import Point, are_degrees, distances, in_space, read_point
-from recsys.orders.features import Evidence, Places
+from recsys.orders.features import NARROW, WIDE, OrderStats, Places
 from recsys.orders.models import MODELS, Classic, Ranker
 from recsys.reasons import Reason, reason
 from recsys.stored.addresses import as_stored, hash_notices, respelled
 from recsys.stored.storage import State
 
 _POINT = ["latitude", "longitude"]
-SHOWN_NEIGHBOURS = 30  # the addresses that a reason calls nearby
+TEST_FOLDS = 5  # `evaluate` holds out one of so many folds of customers
+TUNING_FOLDS = 3  # and, of the rest, one of so many for the baselines' thresholds
 
 log = logging.getLogger(__name__)
 
 
 class Orders(Recommender):
-    command, item, layouts, sample = "orders", "vendor_id", DELIVERIES, "orders"
+    command = "orders"
+    item = "vendor_id"
+    layouts = DELIVERIES
+    sample = "orders"
 
     def _prepare(self, learned: State | None) -> None:
         self._data = data = deliveries(self.tables, self.settings.meanings, notify=learned is None)
@@ -50,7 +55,7 @@ class Orders(Recommender):
         self._train = self._places(data.train.sort_values(PLACE, ignore_index=True))
         self._ordered = self._orders_at(self._train.table, PLACE) > 0
         self._open = data.vendors["enabled"].to_numpy() != 0
-        self._evidence = Evidence(self._train, self._ordered, self._vendors)
+        self._stats = OrderStats(self._train, self._ordered, self._vendors)
 
     def _learn(self) -> State:
         data = self._data
@@ -74,14 +79,14 @@ class Orders(Recommender):
         place = self._places(pd.DataFrame([row]).assign(verified=1.0, female=np.nan))
         gap = distances(place.points, self._vendors.points)[0]
         past = self._orders_at(place.table, ["customer_id"])[0]
-        chances = self._with_history(self._model.chances(place)[0], past)
-        chosen = best(np.where(self._open, chances, -np.inf), top)
-        share = self._evidence.nearby(place)[0][SHOWN_NEIGHBOURS][0]
+        probabilities = self._with_history(self._model.probabilities(place)[0], past)
+        chosen = best(np.where(self._open, probabilities, -np.inf), top)
+        share = self._stats.nearby(place)[0][NARROW][0]
         notices: list[Notice] = []
         if stranger := user is not None and not past.any():
             template = "Customer {user!r} has no orders, so this is the list for anyone there."
             notices.append(Caution("unknown_user", template, user=user))
-        if self._evidence.is_remote(place.points[0]):
+        if self._stats.is_remote(place.points[0]):
             template = "No known address is near that point. Is it latitude, then longitude?"
             notices.append(Caution("remote_point", template))
             share = np.zeros(len(share))
@@ -92,9 +97,10 @@ class Orders(Recommender):
             "name": vendors["name"].to_numpy(),
             "tags": vendors["vendor_tag_name"].to_numpy(),
         }
-        fallback = (~(share > 0) & (past == 0) | stranger)[chosen]
+        supported = (share > 0) | (past > 0)
+        fallback = ~supported[chosen] | stranger
         return Answer(
-            self._result(vendors.index, chances[chosen], reasons, fallback, details), notices
+            self._result(vendors.index, probabilities[chosen], reasons, fallback, details), notices
         )
 
     recommend = as_table(answer)
@@ -102,24 +108,24 @@ class Orders(Recommender):
     def submission(self) -> pd.DataFrame:
         """A 0 or 1 `target` for each of the sample's keys or, without one, for all keys."""
         require(self.tables, TEST_LOCATIONS)
-        test, vendors = self._data.test, self._vendors.table
+        test = self._data.test
         assert test is not None
-        keys = key_parts(self.tables[KEYS.name]) if KEYS.name in self.tables else None
-        if keys is None:
+        vendors = self._vendors.table
+        if KEYS.name in self.tables:
+            keys = key_parts(self.tables[KEYS.name])
+        else:
             keys = test[PLACE].merge(vendors.index.to_series(name="vendor_id"), how="cross")
-            keys[KEY] = (
-                keys["customer_id"] + " X " + keys["location_number"] + " X " + keys["vendor_id"]
-            )
+            others = keys[["location_number", "vendor_id"]]
+            keys[KEY] = keys["customer_id"].str.cat(others, sep=KEY_SEPARATOR)
         listed = pd.concat([test, self._train.table]).drop_duplicates(PLACE)
         asked = keys[PLACE].drop_duplicates().merge(listed, how="left", indicator=True)
         vendor = vendors.index.get_indexer(keys["vendor_id"])
-        if lost := int(
-            (asked["_merge"] == "left_only").sum() + keys["vendor_id"][vendor < 0].nunique()
-        ):
+        unlisted_places = (asked["_merge"] == "left_only").sum()
+        if lost := int(unlisted_places + keys["vendor_id"][vendor < 0].nunique()):
             log.warning("Locations and vendors that only the sample submission names: %d.", lost)
-        chances = self._model.chances(self._places(asked))
-        chances = self._with_history(chances, self._orders_at(asked, ["customer_id"]))
-        yes = (chances >= self._model.threshold) | (self._orders_at(asked, PLACE) > 0)
+        probabilities = self._model.probabilities(self._places(asked))
+        probabilities = self._with_history(probabilities, self._orders_at(asked, ["customer_id"]))
+        yes = (probabilities >= self._model.threshold) | (self._orders_at(asked, PLACE) > 0)
         yes &= self._open
         place = keys.groupby(PLACE, sort=False).ngroup()
         target = (yes[place, vendor] & (vendor >= 0)).astype(int)
@@ -129,22 +135,24 @@ class Orders(Recommender):
 
     def evaluate(self) -> pd.DataFrame:
         """Precision, recall and F1 on a fifth of the customers, all fitted on the rest."""
-        held = (
-            metrics.folds([f"held out {name}" for name in self._train.table["customer_id"]], 5) == 0
-        )
+        # The prefix makes this split independent of the folds that fitting uses.
+        salted = [f"held out {name}" for name in self._train.table["customer_id"]]
+        held = metrics.folds(salted, TEST_FOLDS) == 0
         if not self._ordered[held].any():
             raise InputError("There are too few customers with orders to hold any out.")
         test, truth = self._train[np.flatnonzero(held)], self._ordered[held]
         fit, ordered = self._train[np.flatnonzero(~held)], self._ordered[~held]
-        evidence = Evidence(fit, ordered, self._vendors)
+        stats = OrderStats(fit, ordered, self._vendors)
         models = {
-            name: kind(evidence, self._vendors, kind.learn(fit, ordered, self._vendors))
+            name: kind(stats, self._vendors, kind.learn(fit, ordered, self._vendors))
             for name, kind in MODELS.items()
         }
-        said = {name: model.chances(test) >= model.threshold for name, model in models.items()}
+        said = {
+            name: model.probabilities(test) >= model.threshold for name, model in models.items()
+        }
 
         # The baselines' thresholds are tuned on held-out customers too.
-        inner = metrics.folds(fit.table["customer_id"].tolist(), 3) == 0
+        inner = metrics.folds(fit.table["customer_id"].tolist(), TUNING_FOLDS) == 0
         tuning = self._baselines(
             fit[np.flatnonzero(~inner)], ordered[~inner], fit[np.flatnonzero(inner)]
         )
@@ -160,15 +168,15 @@ class Orders(Recommender):
 
     @cached_property
     def _model(self) -> Ranker | Classic:
-        return MODELS[self.method](self._evidence, self._vendors, self.learned)
+        return MODELS[self.method](self._stats, self._vendors, self.learned)
 
     @cached_property
     def _customers(self) -> pd.Index:
         return pd.Index(self._data.orders["customer_id"].unique())
 
     @cached_property
-    def _loyalty(self) -> float:
-        """How often a customer who has ordered from a vendor does so again."""
+    def _repeat_rate(self) -> float:
+        """How often a customer who has ordered from a vendor does so again, smoothed."""
         orders = self._data.orders
         return float((orders.duplicated(["customer_id", "vendor"]).sum() + 1) / (len(orders) + 2))
 
@@ -184,22 +192,20 @@ class Orders(Recommender):
             reasons.append(reason("distance_rank", rank=int((gap < gap[vendor]).sum()) + 1))
         return reasons or [reason("popular")]
 
-    def _with_history(self, chances: Array, past: Array) -> Array:
+    def _with_history(self, probabilities: Array, past: Array) -> Array:
         """History is added here, because in training it would be the answers themselves."""
         if self.method == "classic":
-            return chances
-        return 1 - (1 - chances) * (1 - self._loyalty) ** np.log2(1 + past)
+            return probabilities
+        return 1 - (1 - probabilities) * (1 - self._repeat_rate) ** np.log2(1 + past)
 
     def _baselines(self, known: Places, ordered: Array, places: Places) -> dict[str, Array]:
-        evidence = Evidence(known, ordered, self._vendors)
+        stats = OrderStats(known, ordered, self._vendors)
         gap = pd.DataFrame(distances(places.points, self._vendors.points))
-        popularity = (
-            -pd.Series(evidence.popularity).rank(ascending=False, method="first").to_numpy()
-        )
+        popularity = -pd.Series(stats.popularity).rank(ascending=False, method="first").to_numpy()
         return {
             "popularity": np.broadcast_to(popularity, gap.shape),
             "nearest": -gap.rank(axis=1, method="first").fillna(gap.shape[1] + 1).to_numpy(),
-            "geographic neighbours": np.nan_to_num(evidence.nearby(places)[0][100]),
+            "geographic neighbours": np.nan_to_num(stats.nearby(places)[0][WIDE]),
         }
 
     def _orders_at(self, places: pd.DataFrame, by: list[str]) -> Array:

@@ -6,7 +6,7 @@ from collections.abc import Container, Iterable, Mapping, Sequence
 import pandas as pd
 
 from corpora.layouts.layout import Layout
-from corpora.layouts.orders import KEY
+from corpora.layouts.orders import KEY, KEY_SEPARATOR
 from corpora.layouts.table_sets import Tables
 from corpora.messages import Caution, Notice
 from opinion.storage.keys import private_ids
@@ -14,7 +14,6 @@ from opinion.text.masking import without_emails
 
 _ID_ROLES = re.compile(r"\w+_id|user|location_number")
 _HASH = r"\bid-[0-9a-f]{16}\b"
-_KEY_GAP = " X "  # between the ids in a submission's key
 
 Spellings = Mapping[str, str]  # by each hash, the id as its table first had it
 
@@ -33,8 +32,9 @@ def as_stored(name: str, known: Container[str]) -> str:
 
 
 def without_addresses(tables: Tables, layouts: Sequence[Layout]) -> tuple[Tables, Spellings]:
-    """A table that had none is the same object."""
-    private, spellings = dict(tables), dict[str, str]()
+    """The tables without addresses, and what was hashed. A table that had none is not copied."""
+    private = dict(tables)
+    spellings: dict[str, str] = {}
     keyed = {layout.name: layout for layout in layouts if layout.key}
     for name, table in tables.items():
         for role in table.select_dtypes(["str", object]):
@@ -43,8 +43,8 @@ def without_addresses(tables: Tables, layouts: Sequence[Layout]) -> tuple[Tables
             if (personal := values[masked != values]).empty:
                 continue
             if role == KEY:
-                parts = personal.str.split(_KEY_GAP).explode()
-                stand_ins = _hashed(parts, spellings).groupby(level=0).agg(_KEY_GAP.join)
+                parts = personal.str.split(KEY_SEPARATOR).explode()
+                stand_ins = _hashed(parts, spellings).groupby(level=0).agg(KEY_SEPARATOR.join)
             elif _ID_ROLES.fullmatch(role):
                 stand_ins = _hashed(personal, spellings)
             else:
@@ -79,7 +79,7 @@ def hash_notices(ids: pd.Series, spellings: Spellings) -> list[Notice]:
 
 
 def _hashed(ids: pd.Series, spellings: dict[str, str]) -> pd.Series:
-    """It adds to the `spellings`."""
+    """The ids as they are stored. Those that are hashed are added to `spellings`."""
     hashed = pd.Series(stored_ids(ids), ids.index, "str")
     for key, name in zip(hashed, ids, strict=True):
         if key != name:

@@ -20,7 +20,7 @@ def user_keys(ids: Iterable[str]) -> list[str]:
 
 
 def keys_in(tables: Tables) -> set[str]:
-    """Of all the users that these tables name."""
+    """The keys of all the users that these tables name."""
     users = (_users(table) for table in tables.values())
     return {
         key for own in users if own is not None for key in user_keys(filter(None, own.unique()))
@@ -28,7 +28,7 @@ def keys_in(tables: Tables) -> set[str]:
 
 
 def without_users(tables: Tables, keys: Collection[str]) -> Tables:
-    """A table that had none of them is the same object."""
+    """The tables without these users' rows. One that had none is not copied."""
     left = dict(tables)
     for name, table in tables.items():
         if keys and (users := _users(table)) is not None:

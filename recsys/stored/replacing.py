@@ -37,9 +37,12 @@ def check_losses(
                 "To add to it, use {}. To start afresh, give {}.",
                 *(lost, total, what, folder, update, Parameter("replace", True)),
             )
-        template = "Lost, because the new data lacks them: {lost:,.0f} of the {held:,.0f} {} saved."
-        facts = {"table": layout.name, "lost": lost, "held": total}
-        notices += [Caution("lost_rows", template, what, **facts)] * (lost > 0)
+        if lost:
+            template = (
+                "Lost, because the new data lacks them: {lost:,.0f} of the {held:,.0f} {} saved."
+            )
+            facts = {"table": layout.name, "lost": lost, "held": total}
+            notices.append(Caution("lost_rows", template, what, **facts))
     return notices
 
 

@@ -15,7 +15,8 @@ from opinion.storage.model_folder import Content, Kind, Store
 from opinion.storage.tables import read_table, to_parquet
 
 FORMAT = 2  # format 1 held e-mail addresses, and its readers would not find a user by the hash
-GIVEN, LEARNED = "given-", "learned-"
+GIVEN = "given-"  # starts the file name of a table that the user gave
+LEARNED = "learned-"  # and of anything that was fitted
 
 State: TypeAlias = Mapping[str, Any]  # of arrays, tables and texts
 
@@ -38,7 +39,8 @@ class Saved(Mapping[str, Any]):
     """The files that start with a prefix. Each is decoded when it is first asked for."""
 
     def __init__(self, store: Store, prefix: str) -> None:
-        self._store, self._decoded = store, dict[str, Any]()
+        self._store = store
+        self._decoded: dict[str, Any] = {}
         names = (name for name in store.manifest["files"] if name.startswith(prefix))
         self._files = {Path(name).stem.removeprefix(prefix): name for name in names}
 

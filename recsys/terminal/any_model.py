@@ -10,7 +10,8 @@ from opinion.terminal import options as o
 
 app = Typer()
 
-HOST, PORT = "127.0.0.1", 8000
+HOST = "127.0.0.1"
+PORT = 8000
 
 
 @app.command()
@@ -56,7 +57,7 @@ def update(
             training.update(files, model, progress=progress, **of_reviews, **how)
         return
     _refuse("a review model", **of_reviews)
-    data: list[Any] = [*files, *[{"items": items}] * (items is not None)]
+    data: list[Any] = files if items is None else [*files, {"items": items}]
     with progress_bars.working("Fitting"):
         kind.update(data, model, good=good or (), bad=bad or (), **how)
 

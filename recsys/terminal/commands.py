@@ -64,7 +64,7 @@ def normalize(
     )
     view = printing.View(
         ["query", "passion", "how", "confidence", "wanted"],
-        lambda row: [f"nearest: {row.suggestions}"] * isinstance(row.suggestions, str),
+        lambda row: [f"nearest: {row.suggestions}"] if isinstance(row.suggestions, str) else [],
     )
     printing.show(mapper.answer(texts), form, view, TEXT_FIELDS)
 

@@ -1,4 +1,4 @@
-"""The two doors of the engine for logs. Each parses, calls the library and prints."""
+"""The two commands for event logs. Each parses, calls the library and prints."""
 
 import os
 from typing import TYPE_CHECKING, Annotated, Any
@@ -65,7 +65,9 @@ def recommend(
     reading = o.reading(encoding, date_order)
     o.only_one(among=among, new_items=new_items, evaluate=evaluate)
     barred, candidates = _item_list(exclude, reading), _item_list(among, reading)
-    data: list[Any] = [*(files or ()), *[{ITEMS.name: items}] * (items is not None)]
+    data: list[Any] = list(files or ())
+    if items is not None:
+        data.append({ITEMS.name: items})
     how = {"columns": o.roles(column), "good": good, "bad": bad, "scale": scale}
     engine = running.engine(Items, data, model, save, replace, reading, **how)
     if evaluate:
@@ -83,7 +85,8 @@ def recommend(
                 category=category,
                 top=top,
             )
-        running.show(answer, form, *["user_id"] * all_users, "item_id", "name", "score")
+        whose = ["user_id"] if all_users else []
+        running.show(answer, form, *whose, "item_id", "name", "score")
 
 
 @app.command()

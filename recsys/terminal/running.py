@@ -60,7 +60,7 @@ def engine(
 
 
 def refuse_fitting(data: Any, save: str | None, how: dict[str, Any]) -> None:
-    """Beside a saved model."""
+    """Refuse files and options that are for fitting, when a saved model is to answer."""
     if data:
         template = "{} answers from what was saved. To add files to it, use `opinion update`."
         raise InputError(template, Parameter("model"))
@@ -71,7 +71,7 @@ def refuse_fitting(data: Any, save: str | None, how: dict[str, Any]) -> None:
 
 @contextmanager
 def without(package: str) -> Iterator[None]:
-    """Meanwhile, a library that can do without this package finds none to import."""
+    """Hide a package from imports, so that a library that can do without it loads sooner."""
     if package in sys.modules:
         yield
         return
@@ -100,7 +100,7 @@ def evaluate(run: Callable[[], pd.DataFrame], form: Format) -> None:
 
 
 def write(rows: Callable[[], pd.DataFrame], out: str, fitted: Recommender) -> None:
-    """Neither over an input, nor under a name that would be mistaken for one."""
+    """Write CSV, but neither over an input nor under a name that would be mistaken for one."""
     alike = [path.with_name(split_name(path.name)[0] + ".csv") for path in fitted.paths]
     check_output(out, fitted.paths + alike)
     with progress_bars.working("Ranking"):

@@ -11,8 +11,10 @@ from opinion.text.names import stem
 from recsys.review_models import known_for, praised_themes, praising
 
 WORDS = 5_000  # the commonest, of which the praised ones may be features
-_COLUMNS: tuple[str, ...] = ("clause", "rest", "negated", "absent", "last", "supposed", "name")
-_COLUMNS += ("before", "after", "name_goes_on")
+_COLUMNS = (
+    *("clause", "rest", "negated", "absent", "last", "supposed", "name"),
+    *("before", "after", "name_goes_on"),
+)
 
 
 def venues_of(model: Model) -> pd.DataFrame:
@@ -41,7 +43,7 @@ def venues_of(model: Model) -> pd.DataFrame:
 
 
 def _words(model: Model, language: LanguageStore) -> pd.DataFrame:
-    """Themes are the largest points only. These are all that more reviews praise than fault."""
+    """By product, the words that more reviews praise than fault. Themes have only large points."""
     commonest = model.evidence.uses(language).nlargest(WORDS).index
     said = model.stored_reviews.mentions(commonest, language.entry.prefix, _COLUMNS)
     said = said[~said["supposed"] & ~said["name"]]

@@ -11,7 +11,7 @@ from scipy.sparse import csr_array
 from corpora.cells.prices import Span, midpoints, read_prices, span_of
 from opinion.arrays import Array
 
-RANGE = 1 / 3  # of the venues are cheap, and as many dear, where prices are amounts
+CHEAP_SHARE = 1 / 3  # of the venues are cheap, and as many dear, where prices are amounts
 
 
 @dataclass(frozen=True)
@@ -40,15 +40,15 @@ class Prices:
         return cls(price, low, high, tiered)
 
     def cheap(self) -> Array:
-        return self.price <= np.nanquantile(self.price, 0 if self.tiered else RANGE)
+        return self.price <= np.nanquantile(self.price, 0 if self.tiered else CHEAP_SHARE)
 
     def dear(self) -> Array:
         if self.tiered:
             return self.price > (np.nanmin(self.price) + np.nanmax(self.price)) / 2
-        return (self.price >= np.nanquantile(self.price, 1 - RANGE)) & ~self.cheap()
+        return (self.price >= np.nanquantile(self.price, 1 - CHEAP_SHARE)) & ~self.cheap()
 
     def within(self, wanted: Span) -> Array:
-        """All of a venue's range must be. An amount alone is a budget."""
+        """The venues whose whole range lies within a span. An amount alone is a budget."""
         low = 0 if wanted.low == wanted.high else wanted.low
         inside = (self.low >= low) & (self.high <= wanted.high)
         on_the_bound = (self.low == wanted.high) | ((self.high == low) & (low > 0))

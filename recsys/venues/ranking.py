@@ -11,11 +11,15 @@ from recsys.base import best
 from recsys.reasons import Reason, reason
 from recsys.venues.signals import COLUMN, Signals, Taste
 from recsys.venues.tuning import DEFAULT
-from recsys.venues.wishes import Wanted
+from recsys.venues.wishes import Condition
 
-MUST, PREFER, BONUS = 3.0, 2.0, 0.75
-NEAR = 0.5  # the cost of each e-fold of kilometres
-SHARED = 3  # the rarest shared features that a reason names
+# The weights of wishes, beside a taste's score of about 1 at most.
+MUST = 3.0  # it only filters, except in the classic methods' profile
+PREFER = 2.0  # more than any taste
+BONUS = 0.75  # less than a strong taste
+DISTANCE_COST = 0.5  # of each e-fold of kilometres
+FARTHEST_KM = 20_000  # half way round the Earth, for a venue without a position
+SHARED_SHOWN = 3  # the rarest shared features that a reason names
 _LOGITS = 10  # about the blend's range, so that stated wishes outweigh it
 
 
@@ -33,7 +37,7 @@ class Request:
     signals: Signals
     method: str
     weights: Array  # for a taste that has likes
-    wishes: list[tuple[float, Wanted]]
+    wishes: list[tuple[float, Condition]]
     km: Array | None
     allowed: Array  # by venue: whether it passes every filter
     notices: list[Notice]  # how the wishes were understood
@@ -50,7 +54,7 @@ class Request:
             scores = np.log1p(self.signals.fans) / _LOGITS
         if self.km is None:
             return scores
-        return scores - NEAR * np.log1p(np.nan_to_num(self.km, nan=20_000))
+        return scores - DISTANCE_COST * np.log1p(np.nan_to_num(self.km, nan=FARTHEST_KM))
 
     def lists(self, tastes: list[Taste], top: int) -> list[list[Row]]:
         return [
@@ -66,7 +70,8 @@ class Request:
         rows = []
         for venue in best(scores, top):
             reasons = self._reasons(venue, liked, matrix)
-            fallback, fans = not reasons, int(self.signals.fans[venue])
+            fallback = not reasons
+            fans = int(self.signals.fans[venue])
             if fans and (fallback or self.method != "classic"):
                 reasons.append(reason("fans", people=fans))
             if np.isfinite(rating := self.signals.rating[venue]) and self.method == "default":
@@ -86,9 +91,11 @@ class Request:
             for _, wish in self.wishes
             if wish.met[venue]
         ]
-        shared = sorted((f for f in own if f in liked), key=lambda f: -self.signals.rarity[f])
+        shared = sorted((f for f in own if f in liked), key=lambda f: -self.signals.idf[f])
         if shared:
-            reasons.append(reason("shared_features", features=[names[f] for f in shared[:SHARED]]))
+            reasons.append(
+                reason("shared_features", features=[names[f] for f in shared[:SHARED_SHOWN]])
+            )
         together = round(np.expm1(matrix[venue, COLUMN["liked next"]]))
         if together and self.method == "default":
             reasons.append(reason("same_taste", people=together))
@@ -97,7 +104,7 @@ class Request:
         return reasons
 
 
-def cosines(signals: Signals, taste: Taste, wishes: list[tuple[float, Wanted]]) -> Array:
+def cosines(signals: Signals, taste: Taste, wishes: list[tuple[float, Condition]]) -> Array:
     """The classic score. The profile is the sum of the liked venues' features and the wishes."""
     profile = signals.features[list(taste.liked)].sum(axis=0).astype(float)
     for level, wish in wishes:

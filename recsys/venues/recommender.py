@@ -36,13 +36,13 @@ from recsys.venues.incidence import incidence
 from recsys.venues.ranking import BONUS, MUST, PREFER, Request, Row, cosines
 from recsys.venues.refinement import read_steps, refined
 from recsys.venues.signals import Signals, Taste
-from recsys.venues.wishes import Features, meeting
+from recsys.venues.wishes import FeatureMatcher, meeting
 
 if TYPE_CHECKING:
     from opinion.model import Model
 
 LEVELS = {"must": MUST, "prefer": PREFER, "bonus": BONUS}
-WITHIN = 25.0  # kilometres
+WITHIN = 25.0  # kilometres, unless the user says; about a city and its outskirts
 
 log = logging.getLogger(__name__)
 
@@ -61,15 +61,19 @@ class Wishes:
 
 
 class Venues(Recommender):
-    command, item, layouts, sample = "venues", "venue_id", (VISITS, VENUES), "venues"
+    command = "venues"
+    item = "venue_id"
+    layouts = (VISITS, VENUES)
+    sample = "venues"
     methods = ("default", "classic", "dot")
 
     def _prepare(self, learned: State | None) -> None:
         if learned is None or "venues" not in learned:  # format 1 stored only the weights
             learned = self._derived(notify=learned is None)
-        self.venues, self._state = learned["venues"].set_index("venue_id"), learned
+        self._state = learned
+        self.venues = learned["venues"].set_index("venue_id")
         self.signals = Signals(self.venues, learned)
-        self.features = Features(self.signals)
+        self.features = FeatureMatcher(self.signals)
 
     def _derived(self, notify: bool) -> State:
         venues = listed_venues(self.tables)
@@ -78,7 +82,7 @@ class Venues(Recommender):
         return {"venues": venues.reset_index(), **incidence(venues, visits.assign(meaning=meaning))}
 
     def _learn(self) -> State:
-        """With the blend's `weights`, in the order of `SIGNALS`."""
+        """What `_prepare` derived, and the blend's `weights` in the order of `SIGNALS`."""
         counts = len(self.venues), (~self.venues["enabled"]).sum(), len(self.signals.names)
         log.info("Venues: %s, of which %s are closed. Features: %s.", *map("{:,}".format, counts))
         tried = tuning.trials(self.signals) if self.method == "default" else []
@@ -151,7 +155,8 @@ class Venues(Recommender):
         self, start: str, refine: Texts, taste: Taste, wishes: Wishes, top: int
     ) -> Answer:
         """Venues like this one that move the ways of `refine`, in its city unless told another."""
-        request, origin = self._request(wishes), self._position(start)
+        request = self._request(wishes)
+        origin = self._position(start)
         allowed = request.allowed.copy()
         allowed[[origin, *taste.liked, *taste.disliked]] = False
         if wishes.city is None and wishes.near is None:
@@ -178,7 +183,8 @@ class Venues(Recommender):
             wanted[parameter], read = self.features.read(getattr(wishes, parameter), parameter)
             notices += read
         levelled = [(level, wish) for name, level in LEVELS.items() for wish in wanted[name]]
-        among, km = self._in_city(wishes.city) & self.venues["enabled"].to_numpy(), None
+        among = self._in_city(wishes.city) & self.venues["enabled"].to_numpy()
+        km = None
         if not among.any():
             raise InputError("Every venue there is closed.")
         if wishes.near is not None:
@@ -186,7 +192,8 @@ class Venues(Recommender):
             among &= _within(np.where(among, km, np.nan), wishes.within)
         elif wishes.within is not None:
             raise InputError("{} needs {}.", Parameter("within"), Parameter("near", "LAT,LON"))
-        allowed, weights = meeting(wanted["must"], wanted["avoid"], among), self.learned["weights"]
+        allowed = meeting(wanted["must"], wanted["avoid"], among)
+        weights = self.learned["weights"]
         return Request(self.signals, self.method, weights, levelled, km, allowed, notices)
 
     def _frame(self, rows: list[Row]) -> pd.DataFrame:
@@ -197,7 +204,8 @@ class Venues(Recommender):
             "city": self.venues["city"].array[at],
             "price": self.signals.prices.price[at],
         }
-        score, reasons = table["score"].to_numpy(float), table["reasons"].tolist()
+        score = table["score"].to_numpy(float)
+        reasons = table["reasons"].tolist()
         return self._result(self.venues.index[at], score, reasons, table["fallback"].array, details)
 
     def taste(self, like: Texts = (), dislike: Texts = (), user: str | None = None) -> Taste:

@@ -12,10 +12,12 @@ from recsys.base import best
 from recsys.reasons import reason
 from recsys.venues.ranking import Request, Row
 from recsys.venues.signals import COLUMN, Signals, Taste
-from recsys.venues.wishes import Features
+from recsys.venues.wishes import FeatureMatcher
 
 WAYS = "cheaper, pricier, popular, hidden, nearer, more FEATURE or less FEATURE"
-MOST_STEPS = 6
+_SYNONYMS = {"more popular": "popular", "less known": "hidden", "less popular": "hidden"}
+MOST_STEPS = 6  # the search grows with `_TRIES` to this power
+CONTENT_BOOST = 2  # the blend asks where people go next, but here the venues are to be alike
 _TRIES = 4  # venues tried at each step before the chain is given up
 
 
@@ -29,7 +31,7 @@ class Step:
 
 
 def read_steps(
-    refine: str | Sequence[str], signals: Signals, features: Features, km: Array | None
+    refine: str | Sequence[str], signals: Signals, features: FeatureMatcher, km: Array | None
 ) -> tuple[list[Step], list[Notice]]:
     known = {
         "cheaper": Step("cheaper", "price", -signals.prices.price),
@@ -45,9 +47,7 @@ def read_steps(
         raise InputError("{} takes up to {} steps.", Parameter("refine"), MOST_STEPS)
     steps, notices = [], []
     for way in (way.lower().replace(":", " ") for way in ways):
-        way = {"more popular": "popular", "less known": "hidden", "less popular": "hidden"}.get(
-            way, way
-        )
+        way = _SYNONYMS.get(way, way)
         amount, _, feature = way.partition(" ")
         if way in known:
             steps.append(known[way])
@@ -69,20 +69,21 @@ def read_steps(
 def refined(
     request: Request, origin: int, taste: Taste, steps: Sequence[Step], top: int
 ) -> list[Row]:
-    def likeness(venue: int) -> Array:
+    def similarity(venue: int) -> Array:
         matrix = next(request.signals.of([Taste([venue], taste.disliked)]))
         scores = request.scores(Taste([venue]), matrix)
-        # The blend asks where people go next. Here the venues are to be alike.
-        return scores + 2 * matrix[:, COLUMN["content"]] * (request.method == "default")
+        if request.method != "default":
+            return scores
+        return scores + CONTENT_BOOST * matrix[:, COLUMN["content"]]
 
-    last, scores = _walk(origin, steps, request.allowed, likeness)
+    last, scores = _walk(origin, steps, request.allowed, similarity)
     rows = request.rows(scores, Taste([last]), next(request.signals.of([Taste([last])])), top)
     moved = [reason("steps", steps=list(dict.fromkeys(step.label for step in steps)))]
     return [row._replace(reasons=moved + row.reasons) for row in rows] if steps else rows
 
 
 def _walk(
-    start: int, steps: Sequence[Step], allowed: Array, likeness: Callable[[int], Array]
+    start: int, steps: Sequence[Step], allowed: Array, similarity: Callable[[int], Array]
 ) -> tuple[int, Array]:
     """The venue that the last step leaves from, and every venue's score (-inf unless it qualifies).
 
@@ -94,13 +95,13 @@ def _walk(
         here: int, ahead: Sequence[Step], taken: list[tuple[Step, float]]
     ) -> tuple[int, Array]:
         if not ahead:
-            return here, np.where(allowed, likeness(here), -np.inf)
+            return here, np.where(allowed, similarity(here), -np.inf)
         step = ahead[0]
         turns = any(old.axis == step.axis and old.label != step.label for old, _ in taken)
         bar = step.value[here] if turns else np.fmax(step.value[here], step.value[start])
         taken = [*(t for t in taken if t[0].axis != step.axis), (step, bar)]
         moved = np.logical_and.reduce([old.value > passed for old, passed in taken])
-        scores = np.where(allowed & moved, likeness(here), -np.inf)
+        scores = np.where(allowed & moved, similarity(here), -np.inf)
         if len(ahead) == 1:
             return here, scores
         # A venue that is already at the far end of the next step would be a dead end.

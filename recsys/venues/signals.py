@@ -14,9 +14,12 @@ from recsys.stored.storage import State
 from recsys.venues.incidence import matrix_in, ones
 from recsys.venues.prices import Prices
 
-DISLIKE = 0.5  # how much a disliked venue's features count, against a liked one's
-SIMILAR = 20
-RATED = 2.0  # standard deviations, past which a listed rating counts no more
+DISLIKE_WEIGHT = 0.5  # how much a disliked venue's features count, against a liked one's
+SIMILAR_VENUES = 20  # the nearest in content, whose visitors speak for a taste too
+RECENT_LIKES = 20  # the last of a taste's venues, which show where its owner goes
+IDF_FLOOR = 0.1  # so that a feature that all venues have still counts a little
+_CELLS = 400_000  # tastes × venues in memory at once
+RATING_CLIP = 2.0  # standard deviations, past which a listed rating counts no more
 # Name: the weight that serves without visits, and the least that fitting may give.
 SIGNALS = {
     "content": (6.0, 1.0),
@@ -45,15 +48,17 @@ class Taste:
 
 class Signals:
     def __init__(self, venues: pd.DataFrame, incidence: State) -> None:
-        self._incidence, self.names = incidence, incidence["names"]["name"].tolist()
-        size, self.features = len(venues), matrix_in(incidence, "features", len(self.names))
-        self.rarity = np.log((1 + size) / (1 + self.features.sum(axis=0))) + 0.1
-        self._content = normalise_rows(self.features @ diags_array(self.rarity))
+        size = len(venues)
+        self._incidence = incidence
+        self.names = incidence["names"]["name"].tolist()
+        self.features = matrix_in(incidence, "features", len(self.names))
+        self.idf = np.log((1 + size) / (1 + self.features.sum(axis=0))) + IDF_FLOOR
+        self._content = normalise_rows(self.features @ diags_array(self.idf))
         self.city = venues["city"].str.casefold().replace("", None).factorize()[0]
         self.prices = Prices.of(venues["price"], self.features, self.names)
         self.rating = venues["rating"].to_numpy(float)
-        spread = (venues["rating"] - venues["rating"].mean()) / venues["rating"].std()
-        self._rated = spread.fillna(0).clip(-RATED, RATED).to_numpy(float)
+        z_score = (venues["rating"] - venues["rating"].mean()) / venues["rating"].std()
+        self._rated = z_score.fillna(0).clip(-RATING_CLIP, RATING_CLIP).to_numpy(float)
         self.points = in_space(venues[["lat", "lon"]].to_numpy(float))
 
         self.users = pd.Index(incidence["users"]["user_id"])
@@ -83,7 +88,7 @@ class Signals:
 
     def of(self, tastes: Sequence[Taste]) -> Iterator[Array]:
         """For each taste, a venue × signal matrix."""
-        step = max(1, 400_000 // len(self.city))
+        step = max(1, _CELLS // len(self.city))
         for start in range(0, len(tastes), step):
             yield from self._block(tastes[start : start + step])
 
@@ -91,7 +96,7 @@ class Signals:
         size = len(self.city)
         liked = _rows([taste.liked for taste in tastes], size)
         disliked = _rows([taste.disliked for taste in tastes], size)
-        own = _rows([[taste.user] * (taste.user >= 0) for taste in tastes], len(self.users))
+        own = _rows([[one.user] if one.user >= 0 else [] for one in tastes], len(self.users))
 
         def through(venues: csr_array, by: csr_array, to: csr_array) -> Array:
             """The log of how often the other users of these venues went to each venue."""
@@ -99,15 +104,16 @@ class Signals:
             others = others - others.multiply(own)
             return np.log1p((others @ to).toarray())
 
-        profile = normalise_rows(liked @ self._content) - DISLIKE * normalise_rows(
-            disliked @ self._content
-        )
+        toward, away = (normalise_rows(venues @ self._content) for venues in (liked, disliked))
+        profile = toward - DISLIKE_WEIGHT * away
         content = (self._content @ profile.toarray().T).T
-        nearest = np.argpartition(-content, min(SIMILAR, size - 1), axis=1)[:, :SIMILAR]
+        nearest = np.argpartition(-content, min(SIMILAR_VENUES, size - 1), axis=1)[
+            :, :SIMILAR_VENUES
+        ]
         similar = _rows(nearest.tolist(), size).multiply(np.maximum(content, 0)).tocsr()
         city, close = np.zeros((2, len(tastes), size))
         for at, taste in enumerate(tastes):
-            places = list(taste.liked)[-20:]
+            places = list(taste.liked)[-RECENT_LIKES:]
             city[at] = np.isin(self.city, self.city[places]) & (self.city >= 0)
             points = self.points[places]
             if len(points := points[np.isfinite(points[:, 0])]):

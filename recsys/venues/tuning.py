@@ -15,10 +15,11 @@ from recsys.conditional_logit import Choice, fit_weights
 from recsys.venues.signals import COLUMN, SIGNALS, Signals, Taste
 
 DEFAULT, LOWEST = np.array(list(SIGNALS.values())).T
-FEWEST_TRIALS, MOST_TRIALS = 300, 2_000
-FOLDS = 5
-_CELLS = 30_000_000  # trials × venues
-_CANDIDATES = 150
+FOLDS = 5  # of users, in `evaluate`
+_CELLS = 30_000_000  # trials × venues, which bounds the time to fit
+FEWEST_TRIALS = 300  # however many venues there are
+MOST_TRIALS = 2_000  # however few
+_CANDIDATES = 150  # a trial's likeliest venues, and as many again drawn from the rest
 
 
 def trials(signals: Signals) -> list[tuple[Taste, int]]:
@@ -40,11 +41,13 @@ def trials(signals: Signals) -> list[tuple[Taste, int]]:
 
 def choices(signals: Signals, tried: Sequence[tuple[Taste, int]]) -> list[Choice]:
     """Each trial's likeliest candidates, and a sample that stands for all the others."""
-    random, found = np.random.default_rng(0), []
+    random = np.random.default_rng(0)
+    found = []
     for (taste, hidden), matrix in zip(tried, signals.of([t for t, _ in tried]), strict=True):
         scores = matrix @ DEFAULT
         scores[[*taste.liked, *taste.disliked, hidden]] = -np.inf
-        scores[likely := best(scores, _CANDIDATES)] = -np.inf
+        likely = best(scores, _CANDIDATES)
+        scores[likely] = -np.inf
         rest = np.flatnonzero(scores > -np.inf)
         drawn = random.choice(rest, min(_CANDIDATES, len(rest)), replace=False)
         rows = np.concatenate([[hidden], likely, drawn])
@@ -54,7 +57,7 @@ def choices(signals: Signals, tried: Sequence[tuple[Taste, int]]) -> list[Choice
 
 
 def weights_from(past: Sequence[Choice]) -> Array:
-    return fit_weights(past, DEFAULT, LOWEST)[0]
+    return fit_weights(past, DEFAULT, LOWEST)
 
 
 def evaluate(signals: Signals, cosines: Callable[[Taste], Array]) -> pd.DataFrame:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import islice, product
 from typing import Any
@@ -17,15 +17,35 @@ from opinion.requests.matching import senses
 from opinion.text.names import sanitise
 from opinion.words import word_families, word_relations
 
-SENSES, RARER_SENSES = 3, 5  # of a name, the rarer are too unsure to have synonyms
-LONGEST_WALK = 3  # steps from a narrower term up to a name
-SUGGESTED, MISTYPED = 3, 70  # names, and the likeness in spelling, of 100, that puts one first
-ALIAS = 0.95  # the confidence of a word that is listed for a name
-SLIP = 0.85  # the confidence of a spelling with about one letter in five wrong
+SENSES = 3  # a word's commonest; the rarer are too unsure to have synonyms
+RARER_SENSES = 5  # of a name, which a narrower term or a derived form may still reach
+COUNTED_SENSES = 9  # that are looked at, to tell whether a word has only one
+MOST_HYPERNYM_STEPS = 3  # from a narrower term up to a name
+MOST_FORMS = 64  # of a phrase, since its words' forms multiply
+LONG_PHRASE = 9  # characters, from which one wrong letter is a typo even if it makes a word
+CLOSE_SPELLING = 0.8  # the similarity above which a corrected word may go on through WordNet
+SUGGESTED = 3  # names
+SUGGESTED_RATIO = 70  # of 100: the similarity in spelling that puts a suggestion first
+CACHED_PHRASES = 10_000
+
+# The confidence of each kind of match. Only their order matters.
+ALIAS_CONFIDENCE = 0.95
+INFLECTION_CONFIDENCE = 0.95
+ONE_TYPO_CONFIDENCE = 0.9
+SYNONYM_CONFIDENCE = 0.85
+HYPERNYM_STEP_COST = 0.07  # taken from a synonym's, for each step
+PART_CONFIDENCE = 0.8
+DERIVED_CONFIDENCE = 0.75
+RESPELLED_RELATIVE_CONFIDENCE = 0.55
+DEFINITION_CONFIDENCE = 0.5
+SPELLING_BASE = 0.5  # a corrected spelling has this much,
+SPELLING_SLOPE = 0.45  # and this much times its similarity
+SURE_SPELLING = 0.85  # what that gives with about one letter in five wrong
+
 # Cosines.
-VETO = 0.15  # below it, the dictionary went through a wrong sense
-OUTDONE = 0.1  # by so much, another name's nearness overrules the dictionary
-DISTINCTIVE = 0.6  # of a part to its whole name
+LEAST_SIMILARITY = 0.15  # below it, the dictionary went through a wrong sense
+OVERRULING_MARGIN = 0.1  # if another name is nearer by this, it overrules the dictionary
+DISTINCTIVE = 0.6  # of a part to its whole name, from which the part stands for it
 
 NAME_SEPARATOR = re.compile(r"[&/+|,]|\band\b", re.IGNORECASE)  # as in "Forts & Castles"
 
@@ -41,9 +61,9 @@ class Match:
     @property
     def sure(self) -> bool:
         """It is the same word, and no relative."""
-        return self.how in ("exact", "alias", "inflection") or (
-            self.how == "spelling" and self.confidence > SLIP
-        )
+        if self.how == "spelling":
+            return self.confidence > SURE_SPELLING
+        return self.how in ("exact", "alias", "inflection")
 
 
 class Matcher:
@@ -55,9 +75,11 @@ class Matcher:
         self.phrases = dict(self.names)  # with the aliases
         for alias, target in (aliases or {}).items():
             if (known := self.literally(sanitise(target))) and sanitise(alias) not in self.names:
-                self._exact[_squeeze(sanitise(alias))] = Match(known.name, "alias", ALIAS)
+                self._exact[_squeeze(sanitise(alias))] = Match(
+                    known.name, "alias", ALIAS_CONFIDENCE
+                )
                 self.phrases[sanitise(alias)] = known.name
-        self.match = lru_cache(maxsize=10_000)(self._match)
+        self.match = lru_cache(CACHED_PHRASES)(self._match)
 
     def is_name(self, said: Sequence[str]) -> bool:
         """Across a mark or an "and", only a name that is written so counts as one."""
@@ -66,9 +88,9 @@ class Matcher:
             return False
         marks = [word for word in said if not word.isalnum() and word != "&"]
         joined = not {"and", "&"}.isdisjoint(said) and found.how != "alias"
-        return all(mark in found.name for mark in marks) and (
-            not joined or bool(NAME_SEPARATOR.search(found.name))
-        )
+        if joined and not NAME_SEPARATOR.search(found.name):
+            return False
+        return all(mark in found.name for mark in marks)
 
     def literally(self, phrase: str) -> Match | None:
         """A name or an alias, whatever its spacing, without a look at WordNet."""
@@ -87,13 +109,15 @@ class Matcher:
         holding = [name for key, name in self.names.items() if key.startswith(starts)]
         if len(holding) != 1 or word_families.antonyms(phrase):  # "old" is said of anything
             return None
-        if _likeness(phrase, holding[0]) >= DISTINCTIVE:
-            return Match(holding[0], "part of a name", 0.8)
+        if _similarity(phrase, holding[0]) >= DISTINCTIVE:
+            return Match(holding[0], "part of a name", PART_CONFIDENCE)
         return None
 
     def suggest(self, phrase: str, nearest: Iterable[str] | None = None) -> list[str]:
         """Names that are spelled much like a phrase, then those that are `nearest` in meaning."""
-        alike = process.extract(phrase, list(self.names), scorer=fuzz.ratio, score_cutoff=MISTYPED)
+        alike = process.extract(
+            phrase, list(self.names), scorer=fuzz.ratio, score_cutoff=SUGGESTED_RATIO
+        )
         if nearest is None:
             order = np.argsort(-self._meanings @ senses.meaning(phrase), kind="stable")
             nearest = np.take(list(self.names.values()), order[:SUGGESTED]).tolist()
@@ -107,57 +131,64 @@ class Matcher:
         """A relative by the dictionary, unless the vectors object."""
         if (match := self.related(phrase)) is None:
             return None
-        likeness = _likeness(phrase, match.name)
+        similarity = _similarity(phrase, match.name)
         nearest = (self._meanings @ senses.meaning(phrase)).max()
-        return match if likeness >= max(VETO, nearest - OUTDONE) else None
+        return match if similarity >= max(LEAST_SIMILARITY, nearest - OVERRULING_MARGIN) else None
 
     def _inflected(self, phrase: str) -> Match | None:
         # "Parking" is a noun in its own right, and no form of "parks".
-        name = _first(
-            self._by_form, _forms(phrase, "n" if word_relations.lemmas(phrase, "n") else "nv")
-        )
-        return Match(name, "inflection", 0.95) if name else None
+        parts = "n" if word_relations.lemmas(phrase, "n") else "nv"
+        name = _first(self._by_form, _forms(phrase, parts))
+        return Match(name, "inflection", INFLECTION_CONFIDENCE) if name else None
 
     def _mistyped(self, phrase: str) -> Match | None:
         """Only a word that WordNet lacks is corrected, unless it is one slip in a long name."""
-        if len(phrase) >= 9:
+        if len(phrase) >= LONG_PHRASE:
             near = process.extractOne(
                 phrase, list(self.phrases), scorer=OSA.distance, score_cutoff=1
             )
             if near and (" " in phrase or not word_relations.lemmas(near[0])):
-                return Match(self.phrases[near[0]], "spelling", 0.9)
+                return Match(self.phrases[near[0]], "spelling", ONE_TYPO_CONFIDENCE)
         if word_relations.lemmas(phrase):
             return None
-        guesses = [
-            (not word_relations.lemmas(word) and word_relations.respell(word, self._spellings))
-            or (word, 1.0)
-            for word in phrase.split()
-        ]
+        guesses = list(map(self._corrected, phrase.split()))
         mended = " ".join(word for word, _ in guesses)
         if mended == phrase:
             return None
-        likeness = min(alike for _, alike in guesses)
+        similarity = min(alike for _, alike in guesses)
         if found := self.same_word(mended):
-            return Match(found.name, "spelling", round(0.5 + 0.45 * likeness, 2))
-        found = self._confirmed(mended) if likeness > 0.8 else None
-        return found and replace(found, how=f"spelling, {found.how}", confidence=0.55)
+            confidence = SPELLING_BASE + SPELLING_SLOPE * similarity
+            return Match(found.name, "spelling", round(confidence, 2))
+        if similarity > CLOSE_SPELLING and (found := self._confirmed(mended)):
+            return Match(found.name, f"spelling, {found.how}", RESPELLED_RELATIVE_CONFIDENCE)
+        return None
+
+    def _corrected(self, word: str) -> tuple[str, float]:
+        """The word that was likely meant, and its similarity in spelling."""
+        if word_relations.lemmas(word):
+            return word, 1.0
+        return word_relations.respell(word, self._spellings) or (word, 1.0)
 
     def related(self, phrase: str) -> Match | None:
+        """A name that WordNet relates to the phrase, by the closest relation that gives one."""
         meanings = list(_senses(phrase, SENSES))
         if name := _first(self._by_sense, meanings):
-            return Match(name, "synonym", 0.85)
+            return Match(name, "synonym", SYNONYM_CONFIDENCE)
         own = word_relations.senses(phrase, 1, "n" if word_relations.lemmas(phrase, "n") else "va")
         if name := _first(self._by_any_sense, _family(phrase)) or _first(self._by_family, own):
-            return Match(name, "derived form", 0.75)
-        for steps in range(1, LONGEST_WALK + 1):
+            return Match(name, "derived form", DERIVED_CONFIDENCE)
+        for steps in range(1, MOST_HYPERNYM_STEPS + 1):
             meanings = word_relations.broader(meanings)
             if name := _first(self._by_any_sense, meanings):
-                return Match(name, "narrower term", round(0.85 - 0.07 * steps, 2))
+                confidence = SYNONYM_CONFIDENCE - HYPERNYM_STEP_COST * steps
+                return Match(name, "narrower term", round(confidence, 2))
         # Definitions mislead, unless the word has one meaning and names one thing in it.
-        if len(word_relations.senses(phrase, 9)) == 1 and not word_families.is_proper_name(phrase):
-            defined = set(self._defined(phrase))
-            return Match(defined.pop(), "definition", 0.5) if len(defined) == 1 else None
-        return None
+        has_one_sense = len(word_relations.senses(phrase, COUNTED_SENSES)) == 1
+        if not has_one_sense or word_families.is_proper_name(phrase):
+            return None
+        if len(defined := set(self._defined(phrase))) != 1:
+            return None
+        return Match(defined.pop(), "definition", DEFINITION_CONFIDENCE)
 
     def _defined(self, phrase: str) -> list[str]:
         nouns = (
@@ -205,7 +236,7 @@ class Matcher:
         return sorted(words.union(self._by_form))
 
 
-def _likeness(phrase: str, name: str) -> float:
+def _similarity(phrase: str, name: str) -> float:
     return float(senses.meaning(sanitise(name)) @ senses.meaning(phrase))
 
 
@@ -226,7 +257,7 @@ def _family(phrase: str) -> list[Any]:
 
 def _forms(phrase: str, parts: str) -> list[str]:
     choices = ((word, *word_relations.lemmas(word, parts)) for word in phrase.split())
-    return ["".join(words) for words in islice(product(*choices), 64)]
+    return ["".join(words) for words in islice(product(*choices), MOST_FORMS)]
 
 
 def _squeeze(phrase: str) -> str:

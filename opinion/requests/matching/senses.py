@@ -13,15 +13,16 @@ from opinion.embeddings.static_vectors import DIMENSIONS, is_whole
 from opinion.text.names import sanitise
 from opinion.words import word_families, word_relations
 
-SENSES = 3
-DEFINED = 0.7  # a definition's weight beside the word's own vector
-SYNONYMS, BROADER = 0.8, 0.4  # beside a definition
+SENSES = 3  # a word's commonest, each weighted by the inverse of its rank
+DEFINITION_WEIGHT = 0.7  # beside 1 for the word's own vector
+SYNONYM_WEIGHT = 0.8  # beside 1 for a definition
+HYPERNYM_WEIGHT = 0.4  # likewise; a broader term says less of the word
 
-_remember = lru_cache(maxsize=20_000)
+_cached = lru_cache(maxsize=20_000)
 
 
 def meaning(phrase: str) -> Array:
-    """A unit vector, or zero if no word tells."""
+    """A unit vector, or zero if it has no content word."""
     return unit(_total(map(_term, terms(phrase.split()))))
 
 
@@ -35,15 +36,15 @@ def terms(said: Sequence[str]) -> Iterator[str]:
         at += size
 
 
-@_remember
+@_cached
 def _term(term: str) -> Array:
     """Its length is that of its tokens' vectors, which is greater the more a word tells."""
     said = term.split()
-    own = _total(map(_term, said) if len(said) > 1 else map(_word, _telling(said)))
-    return (unit(own) + DEFINED * _defined(term)) * np.linalg.norm(own)
+    own = _total(map(_term, said) if len(said) > 1 else map(_word, _content_words(said)))
+    return (unit(own) + DEFINITION_WEIGHT * _defined(term)) * np.linalg.norm(own)
 
 
-@_remember
+@_cached
 def _word(word: str) -> Array:
     """By those of its forms that are one token. "Parking" is a noun, and no form of "park"."""
     forms = dict.fromkeys(
@@ -61,16 +62,18 @@ def _defined(term: str) -> Array:
 
 def _sense(sense: Synset) -> Array:
     def bag(text: str) -> Array:
-        return unit(_total(map(_word, _telling(sanitise(text).split()))))
+        return unit(_total(map(_word, _content_words(sanitise(text).split()))))
 
     def names(senses: Iterable[Synset]) -> Array:
         return bag(" ".join(entry.name for one in senses for entry in one.lemmas()))
 
     broader = word_relations.broader([sense])
-    return unit(bag(sense.definition) + SYNONYMS * names([sense]) + BROADER * names(broader))
+    return unit(
+        bag(sense.definition) + SYNONYM_WEIGHT * names([sense]) + HYPERNYM_WEIGHT * names(broader)
+    )
 
 
-def _telling(said: Iterable[str]) -> list[str]:
+def _content_words(said: Iterable[str]) -> list[str]:
     english = bundled("en")
     idle = words(english.asking, english.verdicts, english.sought, english.chatter)
     return [w for w in said if w not in idle and w not in english.stop_words and w.isalpha()]

@@ -7,13 +7,13 @@ from itertools import groupby
 from corpora.language import bundled
 from opinion.requests.grammar import grammar_of
 from opinion.requests.matching import senses
-from opinion.requests.matching.matcher import ALIAS, LONGEST_WALK, Match, Matcher
+from opinion.requests.matching.matcher import ALIAS_CONFIDENCE, MOST_HYPERNYM_STEPS, Match, Matcher
 from opinion.requests.parser import Wish
 from opinion.words import word_relations
 from recsys.cities.mapper.lexicon import TravelLexicon
 from recsys.cities.mapper.linking import Links
 
-STEP = 0.08  # the confidence that an alias loses with each step to a broader term
+STEP_COST = 0.08  # the confidence that an alias loses with each step to a broader term
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,9 @@ class Dictionary:
     """The table's own names and aliases, the travel lexicon and WordNet, as one."""
 
     def __init__(self, matcher: Matcher, lexicon: TravelLexicon, links: Links) -> None:
-        self._matcher, self._lexicon, self._links = matcher, lexicon, links
+        self._matcher = matcher
+        self._lexicon = lexicon
+        self._links = links
 
     def has(self, said: Sequence[str]) -> bool:
         """Whether the parser should keep these words whole."""
@@ -63,7 +65,8 @@ class Dictionary:
     def _known(self, phrase: str) -> Part:
         if match := self._matcher.same_word(phrase):
             return Part(phrase, match, known=True, is_sure=True)
-        listed, related = self._listed(phrase), self._matcher.related(phrase)
+        listed = self._listed(phrase)
+        related = self._matcher.related(phrase)
         agreed = related and listed.match and related.name == listed.match.name
         if related and agreed and related.how != "definition":
             return replace(listed, match=related, is_sure=True)
@@ -80,15 +83,15 @@ class Dictionary:
         if (link := self._links.of(entry)) is None:
             return Part(phrase, None, known=True, figurative=not entry.description)
         how = "narrower term" if link.steps else "alias"
-        confidence = round(ALIAS * link.likeness - STEP * link.steps, 2)
-        is_sure = link.likeness == 1 and not link.steps
+        confidence = round(ALIAS_CONFIDENCE * link.similarity - STEP_COST * link.steps, 2)
+        is_sure = link.similarity == 1 and not link.steps
         return Part(phrase, Match(link.passion, how, confidence), known=True, is_sure=is_sure)
 
     def _unknown(self, run: str) -> Iterator[Part]:
         for term in senses.terms(run.split()):
             match = self._matcher.surely(term)
             is_sure = match is not None and match.sure
-            yield Part(term, match or self._respelled(term) or self._related(term), False, is_sure)
+            yield Part(term, match or self._respelled(term) or self._related(term), is_sure=is_sure)
 
     def _respelled(self, term: str) -> Match | None:
         known = word_relations.lemmas(term)
@@ -104,7 +107,9 @@ class Dictionary:
         for steps, (how, relatives) in enumerate(_relatives(term), 1):
             if part := next((p for p in map(self._listed, relatives) if p.known), None):
                 match = part.match
-                return match and Match(match.name, how, round(match.confidence - STEP * steps, 2))
+                return match and Match(
+                    match.name, how, round(match.confidence - STEP_COST * steps, 2)
+                )
         return None
 
 
@@ -112,6 +117,6 @@ def _relatives(term: str) -> Iterator[tuple[str, list[str]]]:
     """Its verb, its synonyms, and then ever broader terms."""
     yield "derived form", list(word_relations.lemmas(term, "v"))
     meanings = list(word_relations.senses(term, 1))
-    for how in ("synonym", *["narrower term"] * LONGEST_WALK):
+    for how in ("synonym", *["narrower term"] * MOST_HYPERNYM_STEPS):
         yield how, [word_relations.spell(lemma) for one in meanings for lemma in one.lemmas()]
         meanings = word_relations.broader(meanings)

@@ -8,7 +8,7 @@ from opinion.requests.matching.matcher import Match
 from opinion.requests.parser import Mood, Wish
 from opinion.words import word_families, word_relations
 from recsys.cities.mapper.dictionary import Dictionary, Part
-from recsys.cities.mapper.similarities import Likeness, Nearness
+from recsys.cities.mapper.similarities import PassionScores, Similarities
 
 # The kinds of candidate, each with its own classifier.
 NAMED = "named"  # by the passion's own name
@@ -29,7 +29,7 @@ class Candidate:
 @dataclass(frozen=True)
 class _Clause:
     parts: Sequence[Part]
-    words: str  # with the small ones
+    words: str  # stop words too
 
     @property
     def content(self) -> str:
@@ -40,12 +40,15 @@ class _Clause:
         return {part.match.name for part in self.parts if part.match and part.known}
 
 
-class Evidence:
-    def __init__(self, wishes: Sequence[Wish], dictionary: Dictionary, nearness: Nearness) -> None:
-        self._wishes, self._nearness = wishes, nearness
+class Candidates:
+    def __init__(
+        self, wishes: Sequence[Wish], dictionary: Dictionary, similarities: Similarities
+    ) -> None:
+        self._wishes = wishes
+        self._similarities = similarities
         self._clauses = [_Clause(dictionary.parts(w), " ".join(w.words)) for w in wishes]
 
-    def candidates(self) -> Iterator[list[Candidate]]:
+    def by_wish(self) -> Iterator[list[Candidate]]:
         """For each wish, one for each of its parts, and perhaps a last one for all of it."""
         for wish, clause in zip(self._wishes, self._clauses, strict=True):
             parts = clause.parts
@@ -59,7 +62,7 @@ class Evidence:
             yield found + (self._of_clause(clause, request, wish) if is_open else [])
 
     def together(self) -> list[Candidate]:
-        """The one for all wanted clauses as one, if there are several."""
+        """The candidate for all wanted clauses read as one, if there are several."""
         if sum(wish.wanted for wish in self._wishes) < 2:
             return []
         request = self._joined(True)
@@ -70,8 +73,8 @@ class Evidence:
         parts = [part for clause in own for part in clause.parts]
         return _Clause(parts, " ".join(clause.words for clause in own))
 
-    def _near(self, clause: _Clause) -> Likeness:
-        return self._nearness.of(clause.content, clause.words)
+    def _near(self, clause: _Clause) -> PassionScores:
+        return self._similarities.of(clause.content, clause.words)
 
     def _of_part(self, part: Part, clause: _Clause, request: _Clause, wish: Wish) -> Candidate:
         if part.match is None:
@@ -82,7 +85,7 @@ class Evidence:
         senses = word_relations.senses(word, MOST_SENSES, "nva")
         features = {
             **self._support(passion, clause, request, wish),
-            "likeness to the other words": self._nearness.of(rest).of(passion),
+            "likeness to the other words": self._similarities.of(rest).of(passion),
             "no other words": not rest,
             "another word's passion": any(o.match and o.match.name == passion for o in others),
             "confidence": part.match.confidence,
@@ -91,7 +94,9 @@ class Evidence:
             "verb": word_families.main_part(word) == "v",
             "plural": word.endswith("s"),
         }
-        kind = NAMED if part.is_own_name else LISTED if part.known else RELATED
+        kind = LISTED if part.known else RELATED
+        if part.is_own_name:
+            kind = NAMED
         return Candidate(word, part.match, kind, features)
 
     def _of_clause(self, clause: _Clause, request: _Clause, wish: Wish) -> list[Candidate]:
@@ -105,7 +110,7 @@ class Evidence:
             "a word's passion": any(p.match and p.match.name == passion for p in clause.parts),
             "others named": bool(request.named - {passion}),
         }
-        how = "semantic" if self._nearness.has_encoder else "meaning"
+        how = "semantic" if self._similarities.has_encoder else "meaning"
         match = Match(passion, how, round(near.of(passion), 2))
         return [Candidate(clause.content, match, CLAUSE, features)]
 
@@ -115,9 +120,9 @@ class Evidence:
         near, around = self._near(clause), self._near(request)
         return {
             "likeness to the clause": near.of(passion),
-            "lead in the clause": near.lead(passion, but=request.named),
+            "lead in the clause": near.margin(passion, but=request.named),
             "likeness to the request": around.of(passion),
-            "lead in the request": around.lead(passion),
+            "lead in the request": around.margin(passion),
             "unwanted": not wish.wanted,
             "asked": wish.mood is Mood.ASKED,
             "told": wish.mood is Mood.TOLD,

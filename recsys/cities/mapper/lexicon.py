@@ -14,7 +14,7 @@ from corpora.language import bundled, words
 from corpora.spelling import snowball
 from opinion.text.names import inflections
 
-SHORTEST_WORD = 3  # letters
+SHORTEST_WORD = 3  # letters, from which words may be inflected or closed up
 
 _POSSESSIVE = re.compile(r" s\b")  # the tokeniser parts it from its word
 

@@ -12,15 +12,15 @@ from opinion.requests.matching.matcher import NAME_SEPARATOR, Matcher
 from opinion.text.names import inflections, sanitise
 from recsys.cities.mapper.lexicon import Entry, TravelLexicon, phrase_key
 
-ALIKE = 0.43  # the likeness from which a passion that no entry names may stand for one
-SURELY_ALIKE = 0.6  # and from which it goes before a broader entry's passion
-LISTED = 0.85  # the likeness of a passion that is one of an entry's words
+SIMILAR = 0.43  # the similarity from which a passion that no entry names may stand for one
+VERY_SIMILAR = 0.6  # and from which it goes before a broader entry's passion
+LISTED = 0.85  # the similarity of a passion that is one of an entry's words
 
 
 @dataclass(frozen=True)
 class Link:
     passion: str
-    likeness: float = 1.0  # it is 1 if the entry has the passion's name
+    similarity: float = 1.0  # it is 1 if the entry has the passion's name
     steps: int = 0  # through the entry's broader ones
 
 
@@ -28,7 +28,8 @@ class Links:
     """An entry is linked when it is first needed, so a long list of passions costs little."""
 
     def __init__(self, lexicon: TravelLexicon, matcher: Matcher) -> None:
-        self._lexicon, self._matcher = lexicon, matcher
+        self._lexicon = lexicon
+        self._matcher = matcher
         self.of = cache(self._link)
 
     @cached_property
@@ -46,12 +47,12 @@ class Links:
         if entry.names[0] in self._matcher.names:
             return Link(self._matcher.names[entry.names[0]])
         own = self._own(entry)
-        if own and own.likeness >= SURELY_ALIKE:
+        if own and own.similarity >= VERY_SIMILAR:
             return own
         for place, name in enumerate(entry.broader, 1):
             above = self._lexicon.entry_of(name)
-            if above and (link := self._own(above)) and link.likeness >= SURELY_ALIKE:
-                return Link(link.passion, link.likeness, place)
+            if above and (link := self._own(above)) and link.similarity >= VERY_SIMILAR:
+                return Link(link.passion, link.similarity, place)
         return own or self._only_kind(entry)
 
     def _only_kind(self, entry: Entry) -> Link | None:
@@ -72,10 +73,11 @@ class Links:
         phrases = StaticSpace(entry.phrases).vectors
         whole = unit(phrases.mean(axis=0) + phrases[: len(entry.names)].mean(axis=0))
         nearest = (self._vectors @ phrases.T).max(axis=1)
-        likeness = (nearest + self._vectors @ whole) / 2
-        best = int(likeness.argmax())
-        passion, alike = self._others[best][1], float(likeness[best])
-        return Link(passion, alike) if alike >= ALIKE else None
+        similarity = (nearest + self._vectors @ whole) / 2
+        best = int(similarity.argmax())
+        _, passion = self._others[best]
+        link = Link(passion, float(similarity[best]))
+        return link if link.similarity >= SIMILAR else None
 
     @cached_property
     def _by_name(self) -> dict[str, str]:

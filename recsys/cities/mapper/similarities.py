@@ -1,4 +1,4 @@
-"""How near a clause comes to each passion, by the phrases and descriptions that mean it."""
+"""How similar a clause is to each passion, by the phrases and descriptions that mean it."""
 
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
@@ -18,14 +18,14 @@ if TYPE_CHECKING:
 
 SHORTLIST = 6  # entries; more are slower and no better
 PHRASES = 2  # of each, which the encoder reads
-NEAREST = 0.65  # the weight of an entry's nearest phrase, beside the entry as a whole
-ENCODER = 0.6  # its weight, beside the static vectors
-REMEMBERED = 10_000
+NEAREST_WEIGHT = 0.65  # of an entry's nearest phrase; the rest is for the entry as a whole
+ENCODER_WEIGHT = 0.6  # the rest is for the static vectors
+CACHED_TEXTS = 10_000
 
 
 @dataclass(frozen=True)
-class Likeness:
-    """A clause's, to its nearest passions. None stands for all that the table lacks."""
+class PassionScores:
+    """A clause's similarity to its nearest passions. None stands for all that the table lacks."""
 
     by_passion: dict[str | None, float]
 
@@ -40,53 +40,57 @@ class Likeness:
     def of(self, passion: str) -> float:
         return self.by_passion.get(passion, min(self.by_passion.values(), default=0))
 
-    def lead(self, passion: str, but: Collection[str] = ()) -> float:
-        """Over the nearest other one."""
+    def margin(self, passion: str, but: Collection[str] = ()) -> float:
+        """By how much a passion is more similar than the nearest other one."""
         others = self.by_passion.keys() - {passion, *but}
         return self.of(passion) - max((self.by_passion[other] for other in others), default=0)
 
 
-class Nearness:
+class Similarities:
     """Static vectors make a shortlist, so that the encoder reads little and needs no index."""
 
     def __init__(
         self, lexicon: TravelLexicon, links: Links, encoder: Callable[[], "Encoder | None"]
     ) -> None:
-        self._lexicon, self._links, self._encoder = lexicon, links, cache(encoder)
-        self._encoded = lru_cache(REMEMBERED)(self._encode)
-        self.of = lru_cache(REMEMBERED)(self._of)
+        self._lexicon = lexicon
+        self._links = links
+        self._encoder = cache(encoder)
+        self._encoded = lru_cache(CACHED_TEXTS)(self._encode)
+        self.of = lru_cache(CACHED_TEXTS)(self._of)
 
     @property
     def has_encoder(self) -> bool:
         return self._encoder() is not None
 
-    def _of(self, content: str, clause: str = "") -> Likeness:
-        """`content` has the clause's telling words. Without the `clause`, no encoder is asked."""
+    def _of(self, content: str, clause: str = "") -> PassionScores:
+        """`content` has the clause's content words. Without the `clause`, no encoder is asked."""
         if not content:
-            return Likeness({})
+            return PassionScores({})
         asked = unit(StaticSpace([content]).vectors[0] + senses.meaning(content))
         cosines = self._vectors @ asked
         nearest = np.maximum.reduceat(cosines, self._starts)
-        static = NEAREST * nearest + (1 - NEAREST) * self._centres @ asked
+        static = NEAREST_WEIGHT * nearest + (1 - NEAREST_WEIGHT) * self._centres @ asked
         found: dict[str | None, float] = {}
         for at in np.argsort(-static, kind="stable")[:SHORTLIST]:
-            entry, likeness = self._entries[at], float(static[at])
+            entry, similarity = self._entries[at], float(static[at])
             if clause and (encoder := self._encoder()):
                 own = cosines[self._starts[at] :][: len(entry.phrases)]
                 phrases = [entry.phrases[n] for n in np.argsort(-own, kind="stable")[:PHRASES]]
                 encoded = self._by_encoder(encoder, clause, entry, phrases)
-                likeness = ENCODER * encoded + (1 - ENCODER) * likeness
+                similarity = ENCODER_WEIGHT * encoded + (1 - ENCODER_WEIGHT) * similarity
             link = self._links.of(entry)
             passion = link.passion if link else None
-            found[passion] = max(found.get(passion, -1), likeness)
-        return Likeness(found)
+            found[passion] = max(found.get(passion, -1), similarity)
+        return PassionScores(found)
 
     def _by_encoder(
         self, encoder: "Encoder", clause: str, entry: Entry, phrases: Sequence[str]
     ) -> float:
         texts = (clause, f"{entry.names[0]}: {entry.description}", *phrases)
         asked, whole, *own = (self._encoded(encoder, text) for text in texts)
-        return float(NEAREST * max(one @ asked for one in own) + (1 - NEAREST) * whole @ asked)
+        return float(
+            NEAREST_WEIGHT * max(one @ asked for one in own) + (1 - NEAREST_WEIGHT) * whole @ asked
+        )
 
     @staticmethod
     def _encode(encoder: "Encoder", text: str) -> Array:
