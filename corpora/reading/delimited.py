@@ -31,7 +31,7 @@ from corpora.reading.sources import Opened
 
 Lines: TypeAlias = "peekable[tuple[int, str]]"
 
-_PROBED = 100_000  # characters of a line, in the search for the header
+_PROBED = 100_000  # characters of a line, in the search for the header, which is never so long
 _MOST_REREAD = 4 * LINE_CHARACTERS  # or a file of broken rows would take quadratic time
 _MARKUP = re.compile(r"(?i)\s*<(!doctype|html|\?xml)")
 _SEPARATORS = "\t;|,"  # of two that serve equally well, the earlier is the rarer in text

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import repeat
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -23,6 +22,8 @@ from opinion.tuning import Tuning
 
 NEGATED_PREFIX = "not_"
 _LEVEL_BITS = 4  # for four levels of emphasis, each in three degrees
+_KEY_BITS = 31  # of a signed 32-bit number
+_NO_PAIR = -1
 
 
 @dataclass(frozen=True)
@@ -96,31 +97,30 @@ class Vocabulary:
     def with_pairs(self, tokens: Tokens, allowed: Array, fewest_uses: int) -> "Vocabulary":
         """Add the pairs of allowed words that are common in these tokens."""
         term = self.terms_of(tokens)
-        keys = self._pair_keys(
-            tokens, np.where(allowed[word_of(term)] | (term < 0), term, NO_WORD)
-        )[2]
-        pairs, counts = np.unique(keys, return_counts=True)
-        return Vocabulary(self.words, pairs[counts >= fewest_uses])
+        term = np.where(allowed[word_of(term)] | (term < 0), term, NO_WORD)
+        pairs, counts = np.unique(self._pair_keys(tokens, term)[1], return_counts=True)
+        return Vocabulary(self.words, pairs[(counts >= fewest_uses) & (pairs != _NO_PAIR)])
 
     def pairs_of(self, tokens: Tokens, term: Array) -> tuple[Array, Array, Array]:
         """Where each known pair starts and ends, and its feature."""
-        first, second, keys = self._pair_keys(tokens, term)
+        read, keys = self._pair_keys(tokens, term)
         pair = self.pairs.get_indexer(pd.Index(keys, copy=False))
         found = np.flatnonzero(pair >= 0)
-        return first.take(found), second.take(found), pair.take(found) + self.terms
+        return read.take(found), read[1:].take(found), pair.take(found) + self.terms
 
     def features(self, tokens: Tokens, term: Array, tuning: Tuning) -> Features:
         """Each feature at its most emphatic use, with every review scaled to about length 1."""
+        # A token's level is its place in this table of emphasis by degree.
         emphases = [tuning.conceded, tuning.conceded * tuning.opening, 1, tuning.opening]
         degrees = [tuning.softened, 1, tuning.intensified]
         emphasis = 2 * (~tokens.conceded).view(np.int8) + _in_first_sentence(tokens)
-        uses = _Uses(
-            tokens.review, len(degrees) * emphasis + tokens.degree, tokens.reviews, len(self)
-        )
+        level = len(degrees) * emphasis + tokens.degree
+
         first, _, pair = self.pairs_of(tokens, term)
-        bounds, feature, level = uses.strongest(term, first, pair)
+        bounds, feature, level = _strongest_uses(tokens, level, term, first, pair, len(self))
+
         # Degree is no part of the length, or "very good" would be scaled back to "good".
-        squares = run_sums(np.repeat(emphases, len(degrees)).take(level) ** 2, bounds)
+        squares = run_sums(np.square(np.repeat(emphases, len(degrees))).take(level), bounds)
         value = np.outer(emphases, degrees).take(level)
         value /= np.repeat(np.sqrt(squares + tuning.imagined_length), np.diff(bounds))
         return Features(bounds, feature, value)
@@ -129,45 +129,49 @@ class Vocabulary:
         numbers = map(self.number.get, tokens.vocabulary, repeat(NO_WORD))
         return np.fromiter(numbers, np.int32, len(tokens.vocabulary))
 
-    def _pair_keys(self, tokens: Tokens, term: Array) -> tuple[Array, Array, Array]:
+    def _pair_keys(self, tokens: Tokens, term: Array) -> tuple[Array, Array]:
+        """The tokens that are read, and a key for each of them together with the next."""
         read = np.flatnonzero(~is_passed_over(term))
         term, clause = term.take(read), tokens.clause.take(read)
-        known = term >= 0
-        at = np.flatnonzero(known[:-1] & known[1:] & (clause[:-1] == clause[1:]))
-        keys = term.take(at).astype(np.int64) * self.terms + term[1:].take(at)
-        return read.take(at), read[1:].take(at), keys
+        keys = np.multiply(term[:-1], self.terms, dtype=np.int64)
+        keys += term[1:]
+        keys[(term[:-1] < 0) | (term[1:] < 0) | (clause[:-1] != clause[1:])] = _NO_PAIR
+        return read, keys
 
 
-class _Uses:
-    """Review, feature and level of emphasis, packed into one integer from the high bits down.
+def _strongest_uses(
+    tokens: Tokens, level: Array, term: Array, pair_at: Array, pair: Array, features: int
+) -> tuple[Array, Array, Array]:
+    """The bounds of each review's distinct features, those features, and their top levels.
 
-    Scoring spends much of its time here, and one sort of small integers is the quickest way.
+    Review, feature and level are packed into one key, from the high bits down, and the keys are
+    sorted. That is done for as many reviews at a time as fit in 32 bits, which sort the quickest.
     """
+    review_shift = features.bit_length() + _LEVEL_BITS
+    block = 1 << (_KEY_BITS - review_shift)  # reviews
+    of_token = (tokens.review & (block - 1)) << review_shift | level
+    term_keys = np.where(term >= 0, of_token | term << _LEVEL_BITS, -1).astype(np.int32, copy=False)
+    pair_keys = of_token.take(pair_at) | pair.astype(np.int32) << _LEVEL_BITS
 
-    def __init__(self, review: Array, level: Array, reviews: int, features: int) -> None:
-        self._reviews = reviews
-        self._review_shift = features.bit_length() + _LEVEL_BITS
-        self._type: Any = np.int32 if reviews << self._review_shift < 2**31 else np.int64
-        review = review.astype(self._type)
-        self._tokens = review << self._review_shift | level
-
-    def strongest(self, term: Array, pair_at: Array, pair: Array) -> tuple[Array, Array, Array]:
-        """The bounds of each review's distinct features, those features, and their top levels."""
-        terms = (self._tokens | term << _LEVEL_BITS)[term >= 0]
-        pairs = self._tokens.take(pair_at) | pair.astype(self._type) << _LEVEL_BITS
-        keys = np.concatenate([terms, pairs])
+    found, sizes = [np.zeros(0, np.int32)], [np.zeros(1, int)]
+    for first in range(0, tokens.reviews, block):
+        reviews = min(block, tokens.reviews - first)
+        span = tokens.bounds[[first, first + reviews]]
+        keys = np.append(term_keys[slice(*span)], pair_keys[slice(*pair_at.searchsorted(span))])
         keys.sort()
-        last = np.ones(len(keys), bool)
-        last[:-1] = keys[1:] ^ keys[:-1] >= 1 << _LEVEL_BITS  # the next differs above the level
-        keys = keys.compress(last)
-        reviews: Array = np.arange(self._reviews + 1, dtype=self._type)
-        firsts = reviews << self._review_shift
-        feature = _low_bits(keys, self._review_shift) >> _LEVEL_BITS
-        return keys.searchsorted(firsts), feature, _low_bits(keys, _LEVEL_BITS)
+        keys = keys[keys.searchsorted(np.int32(0)) :]
+        is_top = np.ones(len(keys), bool)
+        is_top[:-1] = keys[1:] >> _LEVEL_BITS != keys[:-1] >> _LEVEL_BITS
+        found.append(keys := keys.compress(is_top))
+        starts = keys.searchsorted(np.arange(reviews, dtype=np.int32) << review_shift)
+        sizes.append(np.diff(starts, append=len(keys)))
+    keys = np.concatenate(found)
+    feature = _low_bits(keys, review_shift) >> _LEVEL_BITS
+    return np.concatenate(sizes).cumsum(), feature, _low_bits(keys, _LEVEL_BITS)
 
 
 def _low_bits(keys: Array, count: int) -> Array:
-    return keys & (1 << count) - 1
+    return keys & ((1 << count) - 1)
 
 
 def _in_first_sentence(tokens: Tokens) -> Array:

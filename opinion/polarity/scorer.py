@@ -86,32 +86,33 @@ class Scorer:
         legible = np.broadcast_to(certain, tokens.reviews).copy()
         if not legible.all():
             legible |= readable(tokens, ~is_unknown(term), self.foreign, self.tuning)
-        return Judged(np.where(legible & evident, np.tanh(total).round(DECIMALS), np.nan), legible)
+        scores = np.tanh(total).round(DECIMALS)
+        return Judged(np.where(legible & evident, scores, np.nan), legible)
 
     def from_questions(self, tokens: Tokens, term: Array, columns: Array) -> Leaning:
         """The weight that takes each passage to the side that its question asks for."""
         passages, review = tokens.by_passage()
         side = tokens.asked[run_starts(passages.review)]
-        own = side * self.features(passages, term).total(self.weights, columns[review])
+        toward = side * self.features(passages, term).total(self.weights, columns[review])
         content = ~tokens.among(contentless(self.language))
         sizes = passages.per_review(content)
-        contrary = self._contradict(passages, own, content)
+        contrary = self._contradict(passages, toward, content)
         denials = words(self.language.negators, self.language.trailing_negators)
         denies = passages.per_review(tokens.meaning(denials)) > 0  # as "No complaints" does
         # In an answer that mostly goes against its question, the rest is narration.
         answer = run_numbers(sort_key(review, tokens.answer[run_starts(passages.review)]))
-        against = np.bincount(answer, contrary)
-        ignored = ((against > 1) & (2 * against >= np.bincount(answer)))[answer]
+        against, of_all = np.bincount(answer, contrary), np.bincount(answer)
+        ignored = ((against > 1) & (against >= of_all / 2))[answer]
         taken = (sizes > 0) & ~(contrary | denies | ignored)
         length = np.sqrt(passages.per_review() + self.tuning.imagined_length)
-        added = side * np.maximum(ASKED - own, 0) * taken * length
+        added = side * np.maximum(ASKED - toward, 0) * taken * length
         whole = np.sqrt(tokens.per_review() + self.tuning.imagined_length)
         return Leaning(
             (added / np.maximum(sizes, 1))[passages.review] * content,
             np.bincount(review, added, tokens.reviews) / whole,
         )
 
-    def _contradict(self, passages: Tokens, own: Array, content: Array) -> Array:
+    def _contradict(self, passages: Tokens, toward: Array, content: Array) -> Array:
         """By passage, whether it clearly takes the other side, as "Everything was great" does."""
         language = self.language
 
@@ -121,7 +122,8 @@ class Scorer:
 
         sizes, known = passages.per_review(content), against(language.prior)
         # One word, such as "Friendliness", names a topic whatever its weight is.
-        judges = (against(language.seeds) > 0) | ((own < -CONTRARY) & (known > 0) & (sizes > 1))
+        weighs_against = (toward < -CONTRARY) & (known > 0) & (sizes > 1)
+        judges = weighs_against | (against(language.seeds) > 0)
         only_judges = (known == sizes) & (known > 0) & (passages.per_review() >= SENTENCE)
         # "Friendlier staff" and "a pool would be nice" ask for a thing that is lacking.
         supposed = find_supposed(passages, language) & (known < sizes)[passages.review]

@@ -21,18 +21,27 @@ from opinion.text.readability import known_elsewhere
 from opinion.text.tokens import Tokeniser, Tokens
 
 OPENING = 240  # characters; more tell the library nothing new
-# A text is plainly in a language if this share of its words belong to no other, and are so many
-# times the words that belong only to others.
-OWN_SHARE, OWN_PER_FOREIGN = 0.15, 4
-SHORT_SHARE = 0.5  # for a text with one such word
+
+# When a text's own words show its language, so that the library is not asked.
+OWN_SHARE = 0.15  # of its words belong to no other language; any prose has more
+SHORT_SHARE = 0.5  # the same for a text with just one such word, which may be a loan
+OWN_PER_FOREIGN = 4  # for each word that only other languages have, such as a quoted "la"
 UNKNOWN_SHARE = 0.15  # with no more unknown words, it need only not lean elsewhere
-SURE, BEYOND_DOUBT = 0.6, 0.95  # the library's probability that will do, with the corpus or against
-# The share that any language is taken to have, beside its share of the corpus.
-ANY_BUNDLED, ANY_OTHER = 0.01, 0.002
-KNOWN_WORDS = 8.0  # the log of how much likelier a language is if it knows all of a text's words
-RIVALS, WEIGHED_WORDS = 5, 20  # the likeliest bundled languages are asked, about so many words
-NEGLIGIBLE = 1e-4  # a probability
+BYTES_PER_LETTER = 1.5  # in UTF-8, from which a text is mostly in another script than Latin
+
+# How the library's probabilities are weighed against the corpus.
+SURE = 0.6  # will do for the language that the corpus suggests too
+BEYOND_DOUBT = 0.95  # will do against the corpus
+ANY_BUNDLED = 0.01  # is added to a bundled language's share, so that an unseen one can win
+ANY_OTHER = 0.002  # the same for the others, which reviews are more seldom in
+NEGLIGIBLE = 1e-4  # the least probability, so that the corpus and the words still have a say
+
+# A text that is still in doubt goes by the words that each language knows.
+CANDIDATES = 5  # languages, the likeliest; each has to load its lists
+WEIGHED_WORDS = 20  # of the text; a longer one is seldom in doubt
+KNOWN_WORDS = 8.0  # the log of how much likelier a language is if it knows them all
 LEARNED = 0.7  # of a listed word's say, for one that the language has only met in reviews
+
 _MODEL = FOLDER.with_name("langid")
 _WORD = re.compile(r"(?:[^\W\d_]|[\u0300-\u036f\u064b-\u0652])+")
 
@@ -63,10 +72,11 @@ class Detector:
         odds, likeliest = likelihoods * prior, likelihoods.max(axis=1)
         agreed = odds.argmax(axis=1) == likelihoods.argmax(axis=1)
         odds[likeliest >= BEYOND_DOUBT] = likelihoods[likeliest >= BEYOND_DOUBT]
-        for at in np.flatnonzero(likeliest < np.where(agreed, SURE, BEYOND_DOUBT)).tolist():
+        in_doubt = likeliest < np.where(agreed, SURE, BEYOND_DOUBT)
+        for at in np.flatnonzero(in_doubt).tolist():
             words = _WORD.findall(openings[at].lower())[:WEIGHED_WORDS]
-            for rival in np.argsort(-odds[at, : len(BUNDLED)], kind="stable")[:RIVALS]:
-                odds[at, rival] *= math.exp(KNOWN_WORDS * self._share_known(words, codes[rival]))
+            for column in np.argsort(-odds[at, : len(BUNDLED)], kind="stable")[:CANDIDATES]:
+                odds[at, column] *= math.exp(KNOWN_WORDS * self._share_known(words, codes[column]))
         best = odds.argmax(axis=1)
         certain = likelihoods[np.arange(len(best)), best] >= SURE
         return Detected(np.array(codes, object)[best], certain)
@@ -92,13 +102,13 @@ def plainly_in(language: Language, tokens: Tokens, texts: pd.Series, unknown: Ar
     own_words, foreign_words = _telling_words(language.code)
     own, foreign = (tokens.per_review(tokens.among(one)) for one in (own_words, foreign_words))
     size = tokens.per_review()
-    plain = (own >= np.where(own > 1, OWN_SHARE, SHORT_SHARE) * size) & (
-        own > OWN_PER_FOREIGN * foreign
-    )
-    plain |= (tokens.per_review(unknown) <= UNKNOWN_SHARE * size) & (own >= foreign)
+    many_own = own >= np.where(own > 1, OWN_SHARE, SHORT_SHARE) * size
+    few_unknown = tokens.per_review(unknown) <= UNKNOWN_SHARE * size
+    plain = (many_own & (own > OWN_PER_FOREIGN * foreign)) | (few_unknown & (own >= foreign))
     if language.spelling.folding == "ascii":  # which makes words of any script look like its own
         column = pa.array(texts, pa.large_string())
-        plain &= 2 * pc.binary_length(column).to_numpy() < 3 * pc.utf8_length(column).to_numpy()
+        letters = pc.utf8_length(column).to_numpy()
+        plain &= pc.binary_length(column).to_numpy() < BYTES_PER_LETTER * letters
     return plain | (size == 0)
 
 

@@ -58,7 +58,7 @@ def find_negation(kinds: Array, literal: Array, clause: Array, tuning: Tuning) -
     _deny_softly(soft, kinds, clause, negated, excusing)
     # After a negator a wish is met: "nothing could have been better".
     wishes = markers[Kind.UNMET.of(kinds[markers])]
-    latest = np.append(negators, -1)[negators.searchsorted(wishes) - 1]
+    latest = _latest(negators, wishes)
     wishes = wishes[(latest < 0) | (clause[latest] != clause[wishes])]
     _leave_unmet(wishes, kinds, clause, negated)
     _carry_over(kinds, clause, negated)
@@ -68,6 +68,11 @@ def find_negation(kinds: Array, literal: Array, clause: Array, tuning: Tuning) -
     return Negation(negated, excusing, np.append(negators[emphatic], deniers), needless)
 
 
+def _latest(negators: Array, positions: Array) -> Array:
+    """The last negator before each position, or -1."""
+    return np.append(negators, -1)[negators.searchsorted(positions) - 1]
+
+
 def _needless(negators: Array, kinds: Array, literal: Array, clause: Array) -> tuple[Array, Array]:
     """The negators that deny any need for a remedy, and those remedies.
 
@@ -75,7 +80,7 @@ def _needless(negators: Array, kinds: Array, literal: Array, clause: Array) -> t
     itself, and "nothing could improve this film" says what is beyond help.
     """
     remedies = np.flatnonzero(Kind.REMEDIES.of(literal))
-    denier = np.append(negators, -1)[negators.searchsorted(remedies) - 1]
+    denier = _latest(negators, remedies)
     near = (denier >= 0) & (clause[denier] == clause[remedies]) & (remedies - denier <= WINDOW + 1)
     remedies, denier = remedies[near], denier[near]
     behind, ahead = (Ahead.of(remedies, literal, clause, step) for step in (-1, 1))
@@ -127,7 +132,8 @@ def _deny_before(
     content &= ~np.logical_or.accumulate(Kind.TRAILING_NEGATORS.of(behind.kinds), axis=1)
     # In "it is dirty and towels there are none", the dirt stays.
     nearest_complaint = Kind.COMPLAINT.of(behind.kinds) & (content.cumsum(axis=1) == 1)
-    fit = content * (1 + ((Kind.PRAISE | Kind.ESSENTIALS).of(behind.kinds) | nearest_complaint))
+    preferred = (Kind.PRAISE | Kind.ESSENTIALS).of(behind.kinds) | nearest_complaint
+    fit = content * np.where(preferred, 2, 1)
     found = fit.any(axis=1)
     denied = behind.at[found, fit[found].argmax(axis=1)]
     negated[denied] = True

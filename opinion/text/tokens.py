@@ -106,16 +106,15 @@ class Tokens:
         starts = run_starts(self.sentence)
         lengths = np.diff(starts, append=len(self.word))
         place = np.arange(len(self.word)) - np.repeat(starts, lengths)
+
+        # A sentence's hash is a sum of random numbers, by word and place, and one for its review.
         random = np.random.default_rng(0)
-        noise, places = (
-            random.integers(2**62, size=n + 1) for n in (len(self.vocabulary), lengths.max())
-        )
-        prints = (
-            np.add.reduceat(noise[self.word] * places[place], starts)
-            + self.review[starts] * noise[-1]
-        )
+        of_word = random.integers(2**62, size=len(self.vocabulary) + 1)
+        of_place = random.integers(2**62, size=lengths.max() + 1)
+        hashes = np.add.reduceat(of_word[self.word] * of_place[place], starts)
+        hashes += self.review[starts] * of_word[-1]
         first = np.zeros(len(starts), bool)
-        first[np.unique(prints, return_index=True)[1]] = True
+        first[np.unique(hashes, return_index=True)[1]] = True
         return self.where(np.repeat(first, lengths))
 
 
@@ -150,38 +149,39 @@ class Tokeniser:
         return Kind.COMPARATIVES.of(self._kinds(tokens.vocabulary))[tokens.word]
 
     def _from_pieces(self, pieces: pa.Array) -> Tokens:
-        encoded = pc.dictionary_encode(pieces.flatten())
-        spellings, token, piece, firsts = _clean_pieces(encoded, self.language)
-        bounds = firsts[pieces.offsets.to_numpy()]
+        language, encoded = self.language, pc.dictionary_encode(pieces.flatten())
+        spellings, token, piece, firsts = self._clean(encoded)
         vocabulary = dict(zip(spellings.to_pylist(), range(len(spellings)), strict=True))
-        opens = np.zeros(len(token), bool)
+        bounds = firsts[pieces.offsets.to_numpy()]
+        opens = np.zeros(len(token), bool)  # whether a token is the first of its text
         opens[bounds[bounds < len(token)]] = True
-        if not self.language.verbatim:
-            token = mending.with_contractions_rejoined(token, opens, vocabulary, self.language)
+        if not language.verbatim:
+            token = mending.with_contractions_rejoined(token, opens, vocabulary, language)
         word, sense = self._words_and_senses(token, opens, vocabulary)
         kinds = self._kinds(vocabulary)
 
+        # The two marks come first in the vocabulary. They number the clauses, and then go.
         stops = word == vocabulary[STOP]
         stops[_wrapped(np.flatnonzero(stops), encoded, piece, word, kinds)] = False
         links = (Kind.CONTRAST | Kind.CONNECTIVES).of(kinds) | membership(vocabulary, [PAUSE])
-        # The two marks come first in the vocabulary. They number the clauses, and then go.
         kept = np.flatnonzero(word > vocabulary[PAUSE])
         sentence = _running(opens | stops).take(kept)
         clause = _running(opens | stops | links.take(sense)).take(kept)
         word, sense, piece = word.take(kept), sense.take(kept), piece.take(kept)
+        lengths = np.diff(kept.searchsorted(bounds))
 
         meant = kinds.take(sense)
         negation = find_negation(meant, kinds.take(word), clause, self.tuning)
         degree, modifiers = find_degree(meant, clause, negation.negated)
         sense[modifiers] = vocabulary[PASSED]
-        if not self.language.verbatim:
+        if not language.verbatim:
             sense[negation.emphatic] = vocabulary[PASSED]
-        for praise in self.language.faultless.split()[:1]:
-            # The word too, or "improved" would name a theme of praise.
-            sense[negation.needless] = word[negation.needless] = vocabulary.setdefault(
-                praise, len(vocabulary)
-            )
-        lengths = np.diff(kept.searchsorted(bounds))
+        if language.faultless:
+            # "Nothing to improve" is praise. Its word changes too, or it would name a theme.
+            praise = vocabulary.setdefault(language.faultless.split()[0], len(vocabulary))
+            sense[negation.needless] = word[negation.needless] = praise
+
+        capitalised = _capitalised(encoded).take(piece) & (not language.spelling.capital_nouns)
         return Tokens(
             vocabulary,
             reviews=len(pieces),
@@ -191,8 +191,7 @@ class Tokeniser:
             sentence=sentence,
             clause=clause,
             piece=piece,
-            capitalised=_capitalised(encoded).take(piece)
-            & (not self.language.spelling.capital_nouns),
+            capitalised=capitalised,
             negated=negation.negated,
             excusing=negation.excusing,
             conceded=find_conceded(Kind.CONTRAST.of(meant), sentence),
@@ -200,6 +199,16 @@ class Tokeniser:
             answer=np.zeros(len(word), np.int16),
             asked=np.zeros(len(word), np.int8),
         )
+
+    def _clean(self, encoded: pa.Array) -> tuple[pa.Array, Array, Array, Array]:
+        """A vocabulary, every token's number in it and its piece, and each piece's first token."""
+        distinct = pc.ascii_lower(encoded.dictionary)
+        spellings, cleaned, sizes = cleaning.clean_all(distinct, self._raw_tokens)
+        return spellings, *expand(encoded.indices.to_numpy(), cleaned, sizes)
+
+    @cached_property
+    def _raw_tokens(self) -> cleaning.RawTokens:
+        return cleaning.RawTokens(self.language)
 
     def _words_and_senses(
         self, token: Array, opens: Array, vocabulary: dict[str, int]
@@ -258,12 +267,6 @@ def topicless(language: Language) -> frozenset[str]:
     if not language.resources.dictionary:  # which would tell an adverb from a topic
         vague |= words(language.praises, language.intensifiers, language.softeners)
     return contentless(language) | vague | chatter
-
-
-def _clean_pieces(encoded: pa.Array, language: Language) -> tuple[pa.Array, Array, Array, Array]:
-    """A vocabulary, every token's number in it and its piece, and each piece's first token."""
-    spellings, cleaned, sizes = cleaning.clean_all(pc.ascii_lower(encoded.dictionary), language)
-    return spellings, *expand(encoded.indices.to_numpy(), cleaned, sizes)
 
 
 def _answers(texts: Sequence[str], notes: pd.Series) -> pd.DataFrame:

@@ -20,7 +20,8 @@ NUMBER = "#"
 DIGITS = frozenset(map(str, range(11)))  # numbers until phrases such as "5 stars" have been found
 STOP, PAUSE = ".", ","
 _NUMBERED_FIRST = (STOP, PAUSE)  # in every vocabulary
-SHORTEST_NEGATED = 2  # letters before a negating suffix
+REMEMBERED_PIECES = 200_000  # about 40 MB; rarer ones seldom come again
+SHORTEST_NEGATED = 2  # letters before a negating suffix, so that a stem is left
 LINE_BREAK = ".\x1e"  # a piece that cleans to a full stop, and can still be told from one
 
 # Bounded, so that Python's backtracking engine takes linear time on them, as Arrow's does.
@@ -39,8 +40,8 @@ SYMBOL = "[\u2600-\u27bf\U0001f300-\U0001f3fa\U0001f400-\U0001faff]"
 _SYMBOL = re.compile(f"({SYMBOL})")
 _EMOTICON = re.compile(r"(?<![\d(])[:;=]-?(?:(\)+|d$)|\(+(?!\w))")
 # What may be an entity, an emoticon, a rating, an address or a damaged apostrophe.
-_UNUSUAL = r"[^ -~]|[&`<^@]|a\+|[:;=]-?[()d]|\d/|[?,;][a-z]\b|^(?:https?:|www\.)"
-_LONGEST_MENDED = 999  # characters
+_UNUSUAL = re.compile(r"[^ -~]|[&`<^@]|a\+|[:;=]-?[()d]|\d/|[?,;][a-z]\b|^(?:https?:|www\.)")
+_LONGEST_MENDED = 999  # characters; a longer piece is no word, and mending it would be slow
 _MARKS = dict.fromkeys(".!?", STOP) | dict.fromkeys(",;:()-", PAUSE)
 _MARKS |= dict.fromkeys("0123456789", NUMBER)
 
@@ -98,12 +99,28 @@ def wordings(texts: Iterable[str]) -> list[str]:
     return _without_masks([readable(text) for text in texts])
 
 
-def clean_all(pieces: pa.Array, language: Language) -> tuple[pa.Array, Array, Array]:
+class RawTokens(dict[str, tuple[str, ...]]):
+    """By piece, found when first asked for. They are kept, since batches share most pieces."""
+
+    def __init__(self, language: Language) -> None:
+        self.language = language
+
+    def __missing__(self, piece: str) -> tuple[str, ...]:
+        if len(self) >= REMEMBERED_PIECES:
+            self.clear()
+        found = _raw(piece, self.language) if _UNUSUAL.search(piece) else _TOKEN.findall(piece)
+        if len(piece) < _LONGEST_MENDED:
+            self[piece] = tuple(found)
+        return tuple(found)
+
+
+def clean_all(pieces: pa.Array, raw_tokens: RawTokens) -> tuple[pa.Array, Array, Array]:
     """A vocabulary that starts with the two marks, all tokens in it, and each piece's count.
 
     It gives what `clean` would, but Python sees only the unusual pieces, and each raw token once.
     """
-    raw, tokens, sizes = _all_raw(pc.replace_substring(pieces, "’", "'"), language)
+    language = raw_tokens.language
+    raw, tokens, sizes = _all_raw(pc.replace_substring(pieces, "’", "'"), raw_tokens)
     contracted = pc.is_in(raw, pa.array(list(language.contractions), raw.type))
     changed = pc.or_(contracted, pc.match_substring_regex(raw, mending.STRETCHED))
     same = _numpy(pc.and_not(pc.ascii_is_alpha(raw), changed)) & (not language.spelling.forms)
@@ -118,16 +135,11 @@ def clean(piece: str, language: Language) -> list[str]:
     return [token for raw in _raw(piece, language) for token in _spelled(raw, language)]
 
 
-def _all_raw(pieces: pa.Array, language: Language) -> tuple[pa.Array, Array, Array]:
+def _all_raw(pieces: pa.Array, raw_tokens: RawTokens) -> tuple[pa.Array, Array, Array]:
     # Most pieces are a word and perhaps a mark, which Arrow can part.
     bare = pc.ascii_rtrim(pieces, ".!?,")
     simple = _numpy(pc.ascii_is_alpha(bare))
-    others = pieces.filter(~simple)
-    unusual = pc.match_substring_regex(others, _UNUSUAL).to_pylist()
-    found = [
-        _raw(piece, language) if is_unusual else _TOKEN.findall(piece)
-        for piece, is_unusual in zip(others.to_pylist(), unusual, strict=True)
-    ]
+    found = list(map(raw_tokens.__getitem__, pieces.filter(~simple).to_pylist()))
     raw, tokens, sizes = _numbered(bare.filter(simple), simple, found)
 
     word_length = pc.binary_length(bare).to_numpy()
@@ -139,7 +151,7 @@ def _all_raw(pieces: pa.Array, language: Language) -> tuple[pa.Array, Array, Arr
 
 
 def _numbered(
-    singles: pa.Array, single: Array, lists: list[list[str]]
+    singles: pa.Array, single: Array, lists: Sequence[Sequence[str]]
 ) -> tuple[pa.Array, Array, Array]:
     """Rows that are one of the `singles` or one of the `lists`: a vocabulary, tokens and sizes."""
     marks, rest = (
