@@ -31,7 +31,7 @@ class Period:
 
 
 @dataclass(frozen=True)
-class Change:
+class Slope:
     change: float
     margin: float  # half of its 95% interval
 
@@ -84,13 +84,13 @@ def _direction(sign: float, periods: list[Period], amounts: Array) -> Direction:
     return "up and down" if uneven else "no clear change"
 
 
-def _slope(along: Array, amounts: Array) -> Change:
+def _slope(along: Array, amounts: Array) -> Slope:
     """By the larger of the usual standard error and White's."""
     x, y = along - along.mean(), amounts - amounts.mean()
     slope = x @ y / (x @ x)
     squares = (y - slope * x) ** 2 * len(x) / (len(x) - 2)
     variance = max(squares.mean() / (x @ x), x**2 @ squares / (x @ x) ** 2)
-    return Change(float(slope), float(Z * np.sqrt(variance) + 1e-9))
+    return Slope(float(slope), float(Z * np.sqrt(variance) + 1e-9))
 
 
 def _periods(days: Array, amounts: Array, share: bool) -> list[Period]:

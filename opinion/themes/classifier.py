@@ -13,8 +13,8 @@ from corpora.intents import INTENTS
 from opinion.arrays import Array, run_starts, unit
 from opinion.storage.model_folder import Content
 from opinion.themes.correction import Correction, Weights
-from opinion.themes.passages import Passages, Verbatim
-from opinion.themes.space import Reading, Space
+from opinion.themes.passages import HashedPassages, Passages
+from opinion.themes.space import Embedded, Space
 
 ASPECT = 0  # the side of an aspect, which is counted on both
 LEANING_SHARE = 0.1  # a passage that takes its side more clearly needs to be a little less alike
@@ -93,16 +93,16 @@ class Classifier:
         arrays = {name: getattr(self, name)[kept] for name in _BY_CLASS}
         return replace(self, correction=None, **arrays)
 
-    def taking_in(self, passages: Passages, vectors: Array) -> tuple[Passages, Array]:
+    def prepared(self, passages: Passages, vectors: Array) -> tuple[Passages, Array]:
         """As `margins` needs them."""
         if self.examples is not None:
-            return verbatim(passages, vectors)
+            return hashed(passages, vectors)
         if self.intents is not None:
-            margins = self.intents.margins(*verbatim(passages, vectors))
-            passages = passages.with_requests(self.intents.asking(margins))
+            margins = self.intents.margins(*hashed(passages, vectors))
+            passages = passages.with_requests(self.intents.requests(margins))
         return passages, vectors
 
-    def asking(self, margins: Array) -> Array:
+    def requests(self, margins: Array) -> Array:
         """By passage, from the margins of the intents' classifier."""
         return np.any(margins[self.numbers == INTENTS.index("request")] >= 0, axis=0)
 
@@ -120,23 +120,23 @@ class Classifier:
             else:
                 whole = self.centres[own] @ reviews.T
                 margins[own] = _competing(scores, whole, passages, side) - least
-        if self.examples is not None and isinstance(passages, Verbatim):
-            margins += self.examples.shifts(margins, passages.apart, vectors)
+        if self.examples is not None and isinstance(passages, HashedPassages):
+            margins += self.examples.shifts(margins, passages.as_reviews, vectors)
         if self.correction is not None:
             margins[self.correction.classes] += self.correction.shifts(margins, passages, vectors)
         margins[:, passages.empty] = NEVER
         return margins
 
-    def classify(self, passages: Passages, reading: Reading) -> pd.DataFrame:
-        """A row for each passage and class that it has, with its `likeness` and a `mention`.
+    def classify(self, passages: Passages, embedded: Embedded) -> pd.DataFrame:
+        """A row for each passage and class that it has, with its `similarity` and a `mention`.
 
         That is the mention which speaks most for the class, and so says where the point is made.
         """
-        _, words, vectors = reading
+        _, words, vectors = embedded
         margins = self.margins(passages, vectors)
         own, passage = np.nonzero(margins >= 0)
         hits = {
-            "likeness": np.minimum(margins[own, passage] + self.thresholds[own], 1),
+            "similarity": np.minimum(margins[own, passage] + self.thresholds[own], 1),
             "side": self.sides[own],
             "number": self.numbers[own],
             "described": self.described[own],
@@ -145,16 +145,16 @@ class Classifier:
         return pd.DataFrame(hits)
 
 
-def verbatim(passages: Passages, vectors: Array) -> tuple[Verbatim, Array]:
+def hashed(passages: Passages, vectors: Array) -> tuple[HashedPassages, Array]:
     """One without a content word has no direction, or all such passages would look alike."""
-    return Verbatim.of(passages), vectors * ~passages.empty[:, None]
+    return HashedPassages.of(passages), vectors * ~passages.empty[:, None]
 
 
 def leaning_bonus(passages: Passages, side: int) -> Array:
     """By passage, what is added to its cosine with a discovered class of this side."""
     bonus = LEANING_SHARE * (passages.leaning * side - USUAL_LEANING) * (side != ASPECT)
     if side < 0:
-        bonus = np.where(passages.asking, np.maximum(bonus, 0), bonus)
+        bonus = np.where(passages.is_request, np.maximum(bonus, 0), bonus)
     return bonus.astype(np.float32)
 
 
@@ -162,7 +162,7 @@ def _on_side(margins: Array, passages: Passages, side: int) -> Array:
     if side == ASPECT:
         return margins
     taking = np.zeros(len(passages), bool)
-    taking[passages.taking(side)] = True
+    taking[passages.on_side(side)] = True
     margins += leaning_bonus(passages, side)
     return np.where(taking, margins, np.minimum(margins, 0) - OFF_SIDE)
 

@@ -13,7 +13,7 @@ from scipy import sparse
 from opinion.arrays import Array, run_sums
 from opinion.themes.passages import Passages
 
-SLOPE = 9.0  # logits for each unit of likeness, as a logistic fit to answer keys gives
+SLOPE = 9.0  # logits for each unit of similarity, as a logistic fit to answer keys gives
 CUT = -0.9  # the logit from which a review counts; at an even chance, counts would fall short
 SHORT_BAG = 30.0  # added to a bag's squared length, so that a review of two words stays short
 USUAL_WORDS = 4.5  # of content in a passage

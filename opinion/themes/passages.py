@@ -121,26 +121,26 @@ class Passages:
         return self.verdict + REVIEW_SHARE * self.review_score
 
     @cached_property
-    def asking(self) -> Array:
+    def is_request(self) -> Array:
         """Whether it is a request, which `with_requests` tells it."""
         return np.zeros(len(self), bool)
 
-    def with_requests(self, asking: Array) -> Self:
+    def with_requests(self, is_request: Array) -> Self:
         """These complain too, however kindly: they say that something is lacking."""
         known = copy(self)
-        vars(known)["asking"] = asking & ~self.empty
+        vars(known)["is_request"] = is_request & ~self.empty
         return known
 
-    def taking(self, side: int) -> Array:
+    def on_side(self, side: int) -> Array:
         """The numbers of those that praise, or complain. For side 0, all that have content."""
         chosen = ~self.empty
         if side:
             chosen &= self.leaning * side > LEAST_LEANING[side]
             chosen &= self.verdict * side >= LEAST_VERDICT[side]
-        return np.flatnonzero(chosen | self.asking if side < 0 else chosen)
+        return np.flatnonzero(chosen | self.is_request if side < 0 else chosen)
 
 
-class Verbatim(Passages):
+class HashedPassages(Passages):
     """With hashes of all words and pairs as features. The scorer passes over "would be" and "will
     not", and "never again" has no content word, but an intent lies in just those."""
 
@@ -179,7 +179,7 @@ class Verbatim(Passages):
         return (middle - self.tokens.bounds[self.review[passages]]).astype(np.int32)
 
     @cached_property
-    def apart(self) -> Self:
+    def as_reviews(self) -> Self:
         """As if each were a review of its own, without a score."""
         apart, each = copy(self), np.arange(len(self))
         vars(apart).update(_features=self._features, empty=np.zeros(len(self), bool))

@@ -83,7 +83,9 @@ class Space:
             )
 
         # Complaints are the fewer, and have to be told apart as well as the rest.
-        chosen = np.append(passages.taking(-1)[: FITTED // 2], passages.taking(0)[: FITTED // 2])
+        chosen = np.append(
+            passages.on_side(-1)[: FITTED // 2], passages.with_content()[: FITTED // 2]
+        )
         raw = counts[chosen] @ (words @ projection)
         raw += passages.counts_of(features)[chosen] @ own
         turn = _whitening(_softly_unit(raw))
@@ -94,12 +96,12 @@ class Space:
             projection, features, own, mean, np.array([UNTAUGHT * (encoded is None)], np.float32)
         )
 
-    def read(self, passages: Passages, lexicon: Lexicon) -> "Reading":
+    def embed(self, passages: Passages, lexicon: Lexicon) -> "Embedded":
         """Their words need not have been met in training."""
         words, sums = self._sums(passages, lexicon)
-        return Reading(self, words, self.centred(sums))
+        return Embedded(self, words, self.centred(sums))
 
-    def read_whole(self, passages: Passages, lexicon: Lexicon) -> Array:
+    def embed_texts(self, passages: Passages, lexicon: Lexicon) -> Array:
         """A unit vector for each text, or zero for one without a content word.
 
         It is not centred, or a text about nothing in these reviews would match their odd passages.
@@ -122,7 +124,7 @@ class Space:
         return _softly_unit(sums, 1e-6)
 
 
-class Reading(NamedTuple):
+class Embedded(NamedTuple):
     """Some passages in a space."""
 
     space: Space

@@ -106,16 +106,16 @@ class Topics:
                 batch.scores[chosen],
             )
             classifier = self.classifiers[number]
-            reading = classifier.space.read(passages, self.lexicon)
+            embedded = classifier.space.embed(passages, self.lexicon)
             if (inner := classifier.intents) is not None:
-                worded, vectors = inner.taking_in(passages, reading.passages)
+                worded, vectors = inner.prepared(passages, embedded.passages)
                 margins = inner.margins(worded, vectors)
-                passages = passages.with_requests(inner.asking(margins))
+                passages = passages.with_requests(inner.requests(margins))
                 members = intents.members_of(inner, worded, margins)
                 intending.append(members.assign(row=np.flatnonzero(chosen)[members["row"]]))
-            hits = classifier.classify(passages, reading)
+            hits = classifier.classify(passages, embedded)
             found.append(own.take(hits.pop("mention")).reset_index(drop=True).join(hits))
-        none = mentions[:0].assign(likeness=0.0, side=0, number=0, described=False)
+        none = mentions[:0].assign(similarity=0.0, side=0, number=0, described=False)
         return pd.concat(found or [none], ignore_index=True), intending
 
 
@@ -177,12 +177,12 @@ class AllTopics:
         judging = np.array([self._judging(topics.language, word) for word in words], bool)
         describes, fault = judging.reshape(-1, 2)[code].T
         heads = np.array([[*topics.aspects.members[name], ""][0] for name in names], object)
-        return found.drop(columns=["side", "number", "described", "likeness", "word"]).assign(
+        return found.drop(columns=["side", "number", "described", "similarity", "word"]).assign(
             topic=topic[of_class],
             central=heads[of_class] == np.asarray(words, object)[code],
             describes=describes,
             fault=fault,
-            strength=found["likeness"],
+            strength=found["similarity"],
         )
 
     def _with_ancestors(self, found: pd.DataFrame) -> pd.DataFrame:
@@ -211,7 +211,7 @@ def _members(found: pd.DataFrame, batch: Batch) -> pd.DataFrame:
     mixed = quotability.is_mixed(found)
     length = np.where(mixed, found["clause_length"], found["passage_length"])
     merit: Array = (
-        found["likeness"].to_numpy()
+        found["similarity"].to_numpy()
         * np.interp(length, PASSAGE_WORDS, PASSAGE_FIT)
         * np.interp(found["verdict"] * found["side"], VERDICTS, VERDICT_FIT)
         * np.where(mixed, quotability.DOUBTFUL, 1)
@@ -220,6 +220,6 @@ def _members(found: pd.DataFrame, batch: Batch) -> pd.DataFrame:
     bit = bit_of(batch.tokens.answer[token])
     found = found.assign(mixed=mixed, merit=merit, answers=bit, quoted=bit)
     best = best_in_any_answer(found.astype({"theme": int}), ["row", "theme"])
-    shares = {"verdict": best["verdict"], "strength": best["likeness"], "merit": best["merit"]}
+    shares = {"verdict": best["verdict"], "strength": best["similarity"], "merit": best["merit"]}
     best = best.assign(**{name: (PERCENT * own).round() for name, own in shares.items()})
     return best[list(COLUMNS)].astype(COLUMNS)

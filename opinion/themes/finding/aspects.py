@@ -10,13 +10,13 @@ from opinion.arrays import Array, unit
 from opinion.themes.finding.grouping import Grouper, kmeans
 from opinion.themes.finding.phrases import Phrases
 from opinion.themes.finding.sample import Sample
-from opinion.themes.space import Reading
+from opinion.themes.space import Embedded
 
 MOST_PASSAGES = 40_000
 MOST_ASPECTS = 30
 KEY_WORDS = 400  # that are grouped
 SAME_TOPIC = 0.3  # the mean cosine of the passages of two groups of key words
-THRESHOLD = 0.3  # the likeness from which a passage has an aspect
+THRESHOLD = 0.3  # the similarity from which a passage has an aspect
 ROUNDS = 2  # of KMeans
 SELDOM_JUDGED = 0.6  # times the usual strength of verdicts: a word below this only narrates
 LEAST_TRUTH = 0.55  # the cosine of the noun that names an aspect to its centre
@@ -26,7 +26,7 @@ MOST_WORDS = 30
 COMPOUND = 0.5  # of a noun's uses lie in one pair of nouns, which then names it: "front desk"
 
 
-class Topic(NamedTuple):
+class AspectCandidate(NamedTuple):
     """An aspect in the making."""
 
     name: str
@@ -34,13 +34,15 @@ class Topic(NamedTuple):
     centre: Array
 
 
-def discover(sample: Sample, reading: Reading, least: float, taken: Collection[str]) -> list[Topic]:
+def discover(
+    sample: Sample, embedded: Embedded, least: float, taken: Collection[str]
+) -> list[AspectCandidate]:
     """The largest first. The `taken` words are the user's own, and lead no aspect.
 
-    `least` is the likeness from which a passage has an aspect.
+    `least` is the similarity from which a passage has an aspect.
     """
-    rows = sample.passages.taking(0)[:MOST_PASSAGES]
-    vectors = reading.passages[rows]
+    rows = sample.passages.with_content()[:MOST_PASSAGES]
+    vectors = embedded.passages[rows]
     phrases, table = Phrases.of(sample, rows, longest=1), sample.words
     word = table.iloc[sample.passages.tokens.word[phrases.table["first"]]].reset_index(drop=True)
     word["uses"] = phrases.table["uses"]
@@ -48,7 +50,7 @@ def discover(sample: Sample, reading: Reading, least: float, taken: Collection[s
     strength = np.abs(sample.passages.verdict[rows])
     judged = phrases.passages @ strength / word["uses"] / max(strength.mean(), 1e-9)
     allowed = ~word["in_title"] & ~word["word"].isin(taken) & (judged >= SELDOM_JUDGED)
-    grouper = Grouper(phrases, vectors, reading)
+    grouper = Grouper(phrases, vectors, embedded)
     ranked = grouper.ranked((judged * allowed).to_numpy(float))
     groups = grouper.linked(ranked[:KEY_WORDS], SAME_TOPIC)
 
@@ -57,19 +59,19 @@ def discover(sample: Sample, reading: Reading, least: float, taken: Collection[s
     for group in groups:
         own = word.iloc[group.phrases]
         nouns = own[own["noun"] & ~judging[own.index]]
-        truth = reading.of_phrases(phrases.words[nouns.index]) @ group.centre
+        truth = embedded.of_phrases(phrases.words[nouns.index]) @ group.centre
         # Without a noun that fits them, the words are qualities of anything.
         if truth.max(initial=0) >= LEAST_TRUTH:
             noun = (truth + COMMON * np.log2(nouns["uses"]))[truth >= LEAST_TRUTH].idxmax()
             heads.append(noun)
             spelled = list(dict.fromkeys([own["word"][noun], *own["word"][:MOST_WORDS]]))
-            found.append(Topic(_with_modifier(spelled[0], sample), spelled, group.centre))
+            found.append(AspectCandidate(_with_modifier(spelled[0], sample), spelled, group.centre))
     found = found[:MOST_ASPECTS]
     centres = np.array([one.centre for one in found], np.float32).reshape(-1, vectors.shape[1])
     centres = kmeans(vectors, centres, least, ROUNDS)
     centres = unit(
         centres
-        + NAME_SHARE * reading.of_phrases(phrases.words[np.array(heads[:MOST_ASPECTS], int)])
+        + NAME_SHARE * embedded.of_phrases(phrases.words[np.array(heads[:MOST_ASPECTS], int)])
     )
     return [one._replace(centre=centre) for one, centre in zip(found, centres, strict=True)]
 

@@ -13,14 +13,14 @@ from opinion.arrays import Array, unit
 from opinion.evidence.tallies import SIDES
 from opinion.text.tokens import contentless, split_words
 from opinion.themes.classifier import ASPECT, Classifier, Kind
-from opinion.themes.finding.aspects import MOST_PASSAGES, Topic
+from opinion.themes.finding.aspects import MOST_PASSAGES, AspectCandidate
 from opinion.themes.finding.discovery import Discovery
 from opinion.themes.finding.naming import leading_words
 from opinion.themes.finding.phrases import Phrases
 from opinion.themes.finding.sample import Sample
 from opinion.themes.theme import HIDDEN, NO_SIDE, Definition, Theme, ThemeList
 
-THRESHOLD = 0.315  # the likeness from which a passage has an entry; lower ones lose precision
+THRESHOLD = 0.315  # the similarity from which a passage has an entry; lower ones lose precision
 CLEAR = 0.6  # a cosine that a few passages reach, for 19 in 20 entries that the reviews do have
 CLEAREST = 3  # passages
 FEEDBACK = 0.7  # the say of an entry's nearest passages, beside its own words
@@ -35,51 +35,58 @@ CONFUSED = 0.5  # of the passages that either of two entries has, both have
 Encode = Callable[[Sequence[str]], Array]
 
 
-class Class(NamedTuple):
+class EntryClass(NamedTuple):
     number: int
     centre: Array
     threshold: float
 
 
-def describe(found: Discovery, changed: Collection[int] = (), encode: Encode | None = None) -> None:
+def describe(
+    discovery: Discovery, changed: Collection[int] = (), encode: Encode | None = None
+) -> None:
     """Give the family a class for each described entry. Only `changed` and new ones are fitted.
 
     `encode` is a multilingual encoder, which lets an entry reach languages that it is not in.
     """
-    _take_over_aspects(found)
-    listed, before = found.topics.themes, found.classifier
+    _take_over_aspects(discovery)
+    listed, before = discovery.topics.themes, discovery.classifier
     numbers = [at for at, one in enumerate(listed.all) if one.definition]
     numbers = [at for at in numbers if listed.counted_as[at] != HIDDEN]
     own = before.only(before.described & ~np.isin(before.numbers, list(changed)))
-    every = map(Class, own.numbers.tolist(), own.centres, own.thresholds)
+    every = map(EntryClass, own.numbers.tolist(), own.centres, own.thresholds)
     classes = [one for one in every if one.number in numbers]
     if fresh := [number for number in numbers if number not in own.numbers]:
-        classes += _fitted(found, fresh, classes, encode)
+        classes += _fitted(discovery, fresh, classes, encode)
 
     redefined = [at for at, one in enumerate(listed.all) if one.definition]
     others = before.only(~(before.listed & np.isin(before.numbers, redefined)))
-    found.topics = found.topics.with_classifier(
-        found.family, _with_entries(others, listed, classes)
+    discovery.topics = discovery.topics.with_classifier(
+        discovery.family, _with_entries(others, listed, classes)
     )
     if numbers:
-        _add_words(found, fresh)
+        _add_words(discovery, fresh)
 
 
-def add_parents(found: Discovery) -> None:
+def add_parents(discovery: Discovery) -> None:
     """A parent that is no aspect yet becomes one, which has just the reviews of its themes."""
-    topics = found.topics
-    known = {*topics.aspects.among(topics.families.categories(found.family))}
+    topics = discovery.topics
+    known = {*topics.aspects.among(topics.families.categories(discovery.family))}
     for theme in topics.themes.entries.values():
-        here = theme.definition or (theme.language, theme.family) == (topics.language, found.family)
+        here = theme.definition or (theme.language, theme.family) == (
+            topics.language,
+            discovery.family,
+        )
         if here and theme.aspect and theme.aspect not in known:
             known.add(theme.aspect)
-            found.add_aspect(Topic(theme.aspect, [theme.aspect], 0 * found.space.mean), np.inf)
+            discovery.add_aspect(
+                AspectCandidate(theme.aspect, [theme.aspect], 0 * discovery.space.mean), np.inf
+            )
 
 
-def confused(found: Discovery) -> Iterator[tuple[str, str]]:
+def confused(discovery: Discovery) -> Iterator[tuple[str, str]]:
     """The names of described entries that have much the same passages."""
-    own, members = _members(found)
-    listed, both = found.topics.themes, members.astype(np.float32) @ members.T
+    own, members = _members(discovery)
+    listed, both = discovery.topics.themes, members.astype(np.float32) @ members.T
     for one, other in combinations(range(len(members)), 2):
         either = both[one, one] + both[other, other] - both[one, other]
         roots = [listed.root(own.numbers[at]) for at in (one, other)]
@@ -88,52 +95,56 @@ def confused(found: Discovery) -> Iterator[tuple[str, str]]:
             yield listed.all[roots[0]].name, listed.all[roots[1]].name
 
 
-def superseded(found: Discovery) -> Iterator[int]:
+def superseded(discovery: Discovery) -> Iterator[int]:
     """The numbers of the discovered themes that the described ones explain."""
     for side in SIDES:
-        explained = found.explained(side)
-        yield from (at for at, one in found.points(side).items() if one.lies_within(explained))
+        explained = discovery.explained(side)
+        yield from (at for at, one in discovery.points(side).items() if one.lies_within(explained))
 
 
-def _take_over_aspects(found: Discovery) -> None:
+def _take_over_aspects(discovery: Discovery) -> None:
     """An aspect gets the user's spelling of its name and, if it is described, the user's class."""
-    listed = found.topics.themes
+    listed = discovery.topics.themes
     parents = (one.aspect for one in listed.entries.values() if one.own_parent and one.aspect)
     spelled = {name.casefold(): name for name in (*parents, *listed.own_aspects)}
-    names = {name: spelled.get(name.casefold(), name) for name in found.topics.aspects.members}
-    topics = found.topics.with_aspects_renamed(names)
-    members, classes = list(topics.aspects.members), topics.classifiers[found.family]
+    names = {name: spelled.get(name.casefold(), name) for name in discovery.topics.aspects.members}
+    topics = discovery.topics.with_aspects_renamed(names)
+    members, classes = list(topics.aspects.members), topics.classifiers[discovery.family]
     taken = [at for at, name in enumerate(members) if name in listed.own_aspects]
     classified = list(dict.fromkeys([*topics.aspects.classified, *(members[at] for at in taken)]))
-    found.topics = replace(
+    discovery.topics = replace(
         topics, aspects=replace(topics.aspects, classified=classified)
-    ).with_classifier(found.family, classes.only(classes.listed | ~np.isin(classes.numbers, taken)))
+    ).with_classifier(
+        discovery.family, classes.only(classes.listed | ~np.isin(classes.numbers, taken))
+    )
 
 
 def _fitted(
-    found: Discovery, numbers: list[int], others: list[Class], encode: Encode | None
-) -> list[Class]:
+    discovery: Discovery, numbers: list[int], others: list[EntryClass], encode: Encode | None
+) -> list[EntryClass]:
     """An aspect whose name has an opposite gets a second class, for its other side."""
-    listed = found.topics.themes
+    listed = discovery.topics.themes
     entries = [(number, listed.all[number]) for number in numbers]
     entries += [
         (number, replace(one, found_name=opposite, definition=None))
         for number, one in entries
-        if one.side == NO_SIDE and (opposite := found.opposite(one.found_name))
+        if one.side == NO_SIDE and (opposite := discovery.opposite(one.found_name))
     ]
     owners, first = (
         [at for at, _ in entries],
-        _from_words(found, [one for _, one in entries], encode),
+        _from_words(discovery, [one for _, one in entries], encode),
     )
-    least = _thresholds(found, first)
+    least = _thresholds(discovery, first)
     trial = _with_entries(
-        Classifier.empty(found.space), listed, [*map(Class, owners, first, least), *others]
+        Classifier.empty(discovery.space), listed, [*map(EntryClass, owners, first, least), *others]
     )
-    centres = unit(first + FEEDBACK * _feedback(found, trial)[: len(entries)])
-    return list(map(Class, owners, centres, least))
+    centres = unit(first + FEEDBACK * _feedback(discovery, trial)[: len(entries)])
+    return list(map(EntryClass, owners, centres, least))
 
 
-def _with_entries(classifier: Classifier, listed: ThemeList, classes: list[Class]) -> Classifier:
+def _with_entries(
+    classifier: Classifier, listed: ThemeList, classes: list[EntryClass]
+) -> Classifier:
     parents = {listed.all[at].aspect for at in listed.own_aspects.values()}
     for number, centre, threshold in classes:
         entry = listed.all[listed.root(number)]
@@ -143,30 +154,30 @@ def _with_entries(classifier: Classifier, listed: ThemeList, classes: list[Class
     return classifier
 
 
-def _from_words(found: Discovery, entries: list[Theme], encode: Encode | None) -> Array:
+def _from_words(discovery: Discovery, entries: list[Theme], encode: Encode | None) -> Array:
     """A name, a description and the mean of the examples have an equal say."""
-    lexicon, rows = found.sample.lexicon, []
+    lexicon, rows = discovery.sample.lexicon, []
     for at, entry in enumerate(entries):
         own = entry.definition or Definition()
         rows += [(at, "name", entry.found_name), (at, "description", own.description)]
         rows += [(at, "examples", example) for example in own.examples]
     texts = pd.DataFrame(rows, columns=["entry", "part", "text"]).query("text != ''")
     texts = texts.assign(text=texts["text"].str.replace("_", " "), category="", product_title="")
-    vectors = found.space.read_whole(Sample.read(texts, lexicon).passages, lexicon)
+    vectors = discovery.space.embed_texts(Sample.read(texts, lexicon).passages, lexicon)
 
     # A text in another language would only add noise. Pretrained vectors know any word of theirs.
     if not lexicon.language.resources.vectors:
-        vectors *= np.array([_is_native(text, found) for text in texts["text"]])[:, None]
+        vectors *= np.array([_is_native(text, discovery) for text in texts["text"]])[:, None]
     parts = pd.DataFrame(vectors, texts.index).groupby([texts["entry"], texts["part"]]).sum()
     centres = unit(pd.DataFrame(unit(parts.to_numpy()), parts.index).groupby("entry").sum().values)
     if encode is not None:
         whole = texts.groupby("entry")["text"].agg(". ".join).tolist()
-        centres = unit(centres + _translated(found, whole, encode))
+        centres = unit(centres + _translated(discovery, whole, encode))
     return centres.astype(np.float32)
 
 
-def _is_native(text: str, found: Discovery) -> bool:
-    lexicon = found.sample.lexicon
+def _is_native(text: str, discovery: Discovery) -> bool:
+    lexicon = discovery.sample.lexicon
     words = [
         w for w in split_words(text, lexicon.language) if w not in contentless(lexicon.language)
     ]
@@ -175,44 +186,44 @@ def _is_native(text: str, found: Discovery) -> bool:
     return bool(known and known >= LEAST_KNOWN * len(words))
 
 
-def _translated(found: Discovery, texts: list[str], encode: Encode) -> Array:
+def _translated(discovery: Discovery, texts: list[str], encode: Encode) -> Array:
     """For each text, the mean of the passages that the encoder finds to say the same."""
-    chosen = found.sample.to_encode(TRANSLATED_PASSAGES)
-    cosines = encode(texts) @ encode(found.sample.texts(chosen)).T
+    chosen = discovery.sample.to_encode(TRANSLATED_PASSAGES)
+    cosines = encode(texts) @ encode(discovery.sample.texts(chosen)).T
     alike = (cosines >= TRANSLATED) & (cosines == cosines.max(axis=0))
-    return unit(alike @ found.vectors[chosen])
+    return unit(alike @ discovery.vectors[chosen])
 
 
-def _thresholds(found: Discovery, centres: Array) -> Array:
+def _thresholds(discovery: Discovery, centres: Array) -> Array:
     """Stricter for an entry that no passage clearly has, or it would take whatever is nearest."""
-    slack = found.space.slack.item()
-    cosines = np.pad(centres @ found.vectors.T, [(0, 0), (0, CLEAREST)])
+    slack = discovery.space.slack.item()
+    cosines = np.pad(centres @ discovery.vectors.T, [(0, 0), (0, CLEAREST)])
     peak = np.partition(cosines, -CLEAREST, axis=1)[:, -CLEAREST:].mean(axis=1)
     # Without an encoder, a description's cosines fall about half as far as a mean's do.
     return THRESHOLD - slack / 2 + np.maximum(CLEAR - slack - peak, 0)
 
 
-def _feedback(found: Discovery, entries: Classifier) -> Array:
+def _feedback(discovery: Discovery, entries: Classifier) -> Array:
     """For each class, the mean of its clearest members."""
-    margins = entries.margins(found.sample.passages, found.vectors)
+    margins = entries.margins(discovery.sample.passages, discovery.vectors)
     most = max(FEEDBACK_PASSAGES, round(FEEDBACK_SHARE * margins.shape[1]))
     nearest = margins >= 0
     if most < margins.shape[1]:
         nearest &= margins >= np.partition(margins, -most, axis=1)[:, [-most]]
-    return nearest.astype(np.float32) @ found.vectors / (nearest.sum(axis=1) + DOUBT)[:, None]
+    return nearest.astype(np.float32) @ discovery.vectors / (nearest.sum(axis=1) + DOUBT)[:, None]
 
 
-def _members(found: Discovery) -> tuple[Classifier, Array]:
-    own = found.classifier.only(found.classifier.described)
-    return own, own.margins(found.sample.passages, found.vectors) >= 0
+def _members(discovery: Discovery) -> tuple[Classifier, Array]:
+    own = discovery.classifier.only(discovery.classifier.described)
+    return own, own.margins(discovery.sample.passages, discovery.vectors) >= 0
 
 
-def _add_words(found: Discovery, fresh: list[int]) -> None:
+def _add_words(discovery: Discovery, fresh: list[int]) -> None:
     """The words that each entry's members use. With them, an own aspect joins its language's."""
-    (own, members), topics = _members(found), found.topics
-    rows = found.sample.passages.taking(0)[:MOST_PASSAGES]
+    (own, members), topics = _members(discovery), discovery.topics
+    rows = discovery.sample.passages.with_content()[:MOST_PASSAGES]
     phrases, listed, aspects = (
-        Phrases.of(found.sample, rows, longest=1),
+        Phrases.of(discovery.sample, rows, longest=1),
         topics.themes,
         topics.aspects,
     )
@@ -223,7 +234,7 @@ def _add_words(found: Discovery, fresh: list[int]) -> None:
         if entry.side == NO_SIDE:
             name, categories = (
                 topics.aspect_name(number, True),
-                topics.families.categories(found.family),
+                topics.families.categories(discovery.family),
             )
             aspects = aspects.with_classified(name, words or [name], categories)
-    found.topics = replace(topics, themes=listed, aspects=aspects)
+    discovery.topics = replace(topics, themes=listed, aspects=aspects)

@@ -12,8 +12,8 @@ from opinion.evidence.tallies import SIDES
 from opinion.text.names import inflections
 from opinion.themes.classifier import ASPECT, Classifier
 from opinion.themes.finding import aspects
-from opinion.themes.finding.aspects import Topic
-from opinion.themes.finding.points import Point, Side
+from opinion.themes.finding.aspects import AspectCandidate
+from opinion.themes.finding.points import Point, SidePassages
 from opinion.themes.finding.sample import Sample
 from opinion.themes.space import Space, common_opposites
 from opinion.themes.teaching.bundled import fit_intents
@@ -46,19 +46,23 @@ class Discovery:
             topics = replace(topics, classifiers=[*topics.classifiers, first])
         self.topics, self.family = topics, family
         self.space = self.classifier.space
-        self._reading = self.space.read(sample.passages, sample.lexicon)
-        passages, self.vectors = self.classifier.taking_in(sample.passages, self._reading.passages)
+        self._embedded = self.space.embed(sample.passages, sample.lexicon)
+        passages, self.vectors = self.classifier.prepared(sample.passages, self._embedded.passages)
         self.sample = sample = replace(sample, passages=passages)
-        self.sides = {name: Side(sample, sign, self._reading) for name, sign in SIDES.items()}
+        self.sides = {
+            name: SidePassages(sample, sign, self._embedded) for name, sign in SIDES.items()
+        }
 
-    def find_aspects(self, rename: Callable[[Topic], Topic] = lambda same: same) -> None:
+    def find_aspects(
+        self, rename: Callable[[AspectCandidate], AspectCandidate] = lambda same: same
+    ) -> None:
         known = self.topics.aspects
         own = [(name, *words) for name, words in known.members.items() if known.by_words(name)]
         taken = {word for words in own for word in words}
         for name in self.topics.themes.own_aspects:
             taken |= {*inflections(name.lower()), self.opposite(name)}
         least = aspects.THRESHOLD - self.space.slack.item()
-        for topic in aspects.discover(self.sample, self._reading, least, taken):
+        for topic in aspects.discover(self.sample, self._embedded, least, taken):
             self.add_aspect(rename(topic), least)
 
     def opposite(self, name: str) -> str:
@@ -79,18 +83,18 @@ class Discovery:
         taken |= {*self.topics.aspects.members, *(one.theme.own_name or "" for one in seeds)}
         described = self.classifier.described & (self.classifier.sides == own.sign)
         found = list(filter(wanted, own.discover(known, taken, int(described.sum()))))
-        sown = [own.point(seed.centre, seed.most) for seed in seeds]
-        same = _same_themes(found, sown)
+        seeded = [own.point(seed.centre, seed.most) for seed in seeds]
+        same = _same_themes(found, seeded)
         left = [
             at for at, seed in enumerate(seeds) if at not in same.values() and not seed.optional
         ]
         for at, point in enumerate(found):
             if at in same:
                 self._add_theme(side, point, seeds[same[at]].theme)
-            elif not any(point.lies_within(sown[other].members) for other in left):
+            elif not any(point.lies_within(seeded[other].members) for other in left):
                 self._add_theme(side, point, None)
         for at in left:
-            self._add_theme(side, sown[at], seeds[at].theme)
+            self._add_theme(side, seeded[at], seeds[at].theme)
 
     def keep_themes(self, seeds: dict[int, Seed]) -> None:
         """Classes for themes that the model already lists, by their numbers."""
@@ -133,7 +137,7 @@ class Discovery:
         grown = self.classifier.with_class(centre, threshold, side, number)
         self.topics = self.topics.with_classifier(self.family, grown)
 
-    def add_aspect(self, topic: Topic, threshold: float) -> None:
+    def add_aspect(self, topic: AspectCandidate, threshold: float) -> None:
         categories = self.topics.families.categories(self.family)
         known = self.topics.aspects.with_classified(topic.name, topic.words, categories)
         self.topics = replace(self.topics, aspects=known)
@@ -188,17 +192,17 @@ class Discovery:
         if name not in shares:
             # Under the theme's own name it has only the theme's reviews, so that one count serves.
             threshold = np.inf if name == theme.found_name else point.threshold
-            self.add_aspect(Topic(name, words or [name], point.centre), threshold)
+            self.add_aspect(AspectCandidate(name, words or [name], point.centre), threshold)
         return name
 
 
-def _same_themes(found: Sequence[Point], sown: Sequence[Point]) -> dict[int, int]:
+def _same_themes(found: Sequence[Point], seeded: Sequence[Point]) -> dict[int, int]:
     """By a position among the found themes, that of the seed which has much the same passages."""
     shared = np.array(
         [
-            [(a.members & b.members).sum() / max((a.members | b.members).sum(), 1) for b in sown]
+            [(a.members & b.members).sum() / max((a.members | b.members).sum(), 1) for b in seeded]
             for a in found
         ]
-    ).reshape(len(found), len(sown))
+    ).reshape(len(found), len(seeded))
     pairs = zip(*linear_sum_assignment(-shared), strict=True)
     return {int(one): int(other) for one, other in pairs if shared[one, other] >= SAME_THEME}

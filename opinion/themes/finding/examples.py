@@ -52,19 +52,19 @@ def examples_of(
     return list(map(of, numbers))
 
 
-def seeds_of(examples: list[Examples], found: Discovery) -> list[Seed]:
+def seeds_of(examples: list[Examples], discovery: Discovery) -> list[Seed]:
     """In the space of the family that is being learned."""
     if not examples:
         return []
     reviews = pd.concat([one.reviews for one in examples], ignore_index=True)
-    passages = Sample.read(reviews, found.sample.lexicon).passages
+    passages = Sample.read(reviews, discovery.sample.lexicon).passages
     bounds = passages.tokens.bounds
     # Another release may count a few words otherwise.
     token = np.minimum(bounds[:-1] + reviews["place"].to_numpy(), bounds[1:] - 1)
-    vectors: Array = found.space.read(passages, found.sample.lexicon).passages
+    vectors: Array = discovery.space.embed(passages, discovery.sample.lexicon).passages
     vectors = vectors[passages.of_token[token]] * (np.diff(bounds) > 0)[:, None]
     ends = np.cumsum([len(one.reviews) for one in examples])
-    size = ROOM * len(found.sample.reviews)
+    size = ROOM * len(discovery.sample.reviews)
     return [
         Seed(one.theme, unit(own.sum(axis=0)), int(one.share * size) + 1)
         for one, own in zip(examples, np.split(vectors, ends[:-1]), strict=True)

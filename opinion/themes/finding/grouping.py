@@ -8,7 +8,7 @@ from scipy.cluster.hierarchy import fcluster, linkage
 
 from opinion.arrays import Array, unit
 from opinion.themes.finding.phrases import Phrases
-from opinion.themes.space import Reading
+from opinion.themes.space import Embedded
 
 LEAST_COHERENCE = 0.1  # the mean cosine of two passages with one phrase; below, it names no point
 OWN = 1.0  # the say of a phrase's own words, beside its passages'
@@ -23,19 +23,19 @@ class Group(NamedTuple):
 class Grouper:
     """A phrase means what its passages do, which have these `vectors`.
 
-    A `reading` gives its own words a say too. Without, two things that are often named in one
+    A `embedded` gives its own words a say too. Without, two things that are often named in one
     breath are one.
     """
 
-    def __init__(self, phrases: Phrases, vectors: Array, reading: Reading | None = None) -> None:
+    def __init__(self, phrases: Phrases, vectors: Array, embedded: Embedded | None = None) -> None:
         self._phrases, self._uses, self._vectors = phrases, phrases.passages, vectors
-        self._reading = reading
+        self._embedded = embedded
 
     def _meanings(self, phrases: Array) -> Array:
         meanings = unit(self._uses[phrases] @ self._vectors)
-        if self._reading is None:
+        if self._embedded is None:
             return meanings
-        return unit(meanings + OWN * self._reading.of_phrases(self._phrases.words[phrases]))
+        return unit(meanings + OWN * self._embedded.of_phrases(self._phrases.words[phrases]))
 
     def ranked(self, merit: Array) -> Array:
         """The phrases of any `merit`, first those that many like passages use."""

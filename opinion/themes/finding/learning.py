@@ -12,7 +12,7 @@ from opinion.themes.finding import described
 from opinion.themes.finding.described import Encode
 from opinion.themes.finding.discovery import Discovery, Seed
 from opinion.themes.finding.examples import Examples, seeds_of
-from opinion.themes.finding.points import Point, Side
+from opinion.themes.finding.points import Point, SidePassages
 from opinion.themes.finding.sample import Sample
 from opinion.themes.finding.translation import Translator
 from opinion.themes.space import Encoded, Space
@@ -50,12 +50,12 @@ def learn(
             chosen = sample.to_encode(max(teacher.passages * len(own) // total, FEWEST_ENCODED))
             encoded = Encoded(chosen, teacher.encode(sample.texts(chosen))) if len(chosen) else None
         space = Space.fit(sample.passages, topics.lexicon, encoded)
-        found = Discovery(topics, family, sample, space)
-        seeds = seeds_of([one for one in kept if _family_of(one, topics) == family], found)
+        discovery = Discovery(topics, family, sample, space)
+        seeds = seeds_of([one for one in kept if _family_of(one, topics) == family], discovery)
         seeds = [replace(one, optional=optional) for one in seeds]
-        _discover(found, seeds, encoded, teacher)
-        on_confused(described.confused(found))
-        topics = found.topics
+        _discover(discovery, seeds, encoded, teacher)
+        on_confused(described.confused(discovery))
+        topics = discovery.topics
     return topics
 
 
@@ -65,11 +65,13 @@ def relearn(topics: Topics, reviews: pd.DataFrame, kept: dict[int, Examples]) ->
     for family in range(len(topics.families.profiles)):
         own = bounded(reviews[family_of == family] if (family_of == family).any() else reviews)
         sample = Sample.read(own, topics.lexicon)
-        found = Discovery(topics, family, sample, Space.fit(sample.passages, topics.lexicon, None))
+        discovery = Discovery(
+            topics, family, sample, Space.fit(sample.passages, topics.lexicon, None)
+        )
         numbers = [number for number, one in kept.items() if one.theme.family == family]
-        seeds = seeds_of([kept[number] for number in numbers], found)
-        found.keep_themes(dict(zip(numbers, seeds, strict=True)))
-        topics = found.topics
+        seeds = seeds_of([kept[number] for number in numbers], discovery)
+        discovery.keep_themes(dict(zip(numbers, seeds, strict=True)))
+        topics = discovery.topics
     return topics
 
 
@@ -79,31 +81,33 @@ def renew(topics: Topics, added: pd.DataFrame, earlier: Callable[[], pd.DataFram
     for family, own in by_family.items():
         sample = Sample.read(own, topics.lexicon)
         if family < len(topics.classifiers):
-            found = Discovery(topics, family, sample, None)
-            found.find_themes("complaint", wanted=_has_grown(found, earlier))
+            discovery = Discovery(topics, family, sample, None)
+            discovery.find_themes("complaint", wanted=_has_grown(discovery, earlier))
         else:
             space = Space.fit(sample.passages, topics.lexicon, None)
-            _discover(found := Discovery(topics, family, sample, space), [], None, None)
-        topics = found.topics
+            _discover(discovery := Discovery(topics, family, sample, space), [], None, None)
+        topics = discovery.topics
     return topics
 
 
 def _discover(
-    found: Discovery, seeds: list[Seed], encoded: Encoded | None, teacher: Teacher | None
+    discovery: Discovery, seeds: list[Seed], encoded: Encoded | None, teacher: Teacher | None
 ) -> None:
     translator = teacher.translator if teacher else None
     if translator is None or encoded is None:
-        if found.topics.aspects.inclusive:
-            found.find_aspects()
+        if discovery.topics.aspects.inclusive:
+            discovery.find_aspects()
     else:
-        found.find_aspects(partial(translator.renamed, found, encoded))
-        seeds = seeds + [s for side in found.sides for s in translator.seeds(found, encoded, side)]
-    described.describe(found, encode=teacher.encode if teacher and translator else None)
+        discovery.find_aspects(partial(translator.renamed, discovery, encoded))
+        seeds = seeds + [
+            s for side in discovery.sides for s in translator.seeds(discovery, encoded, side)
+        ]
+    described.describe(discovery, encode=teacher.encode if teacher and translator else None)
     for side in ("complaint", "praise"):
-        found.find_themes(side, [one for one in seeds if one.theme.side == side])
-    described.add_parents(found)
+        discovery.find_themes(side, [one for one in seeds if one.theme.side == side])
+    described.add_parents(discovery)
     if translator is not None and encoded is not None:
-        translator.learn(found, encoded)
+        translator.learn(discovery, encoded)
 
 
 def _with_families(topics: Topics, reviews: pd.DataFrame) -> tuple[Topics, dict[int, pd.DataFrame]]:
@@ -136,16 +140,18 @@ def _family_of(examples: Examples, topics: Topics) -> int:
     return int(np.bincount(topics.families.of(examples.reviews["category"]), minlength=1).argmax())
 
 
-def _has_grown(found: Discovery, earlier: Callable[[], pd.DataFrame]) -> Callable[[Point], bool]:
-    def baselines() -> Iterator[Side]:  # read only if there is something to test
+def _has_grown(
+    discovery: Discovery, earlier: Callable[[], pd.DataFrame]
+) -> Callable[[Point], bool]:
+    def baselines() -> Iterator[SidePassages]:  # read only if there is something to test
         reviews = earlier()
-        reviews = reviews[found.topics.families.of(reviews["category"]) == found.family]
-        sample = Sample.read(reviews, found.topics.lexicon)
-        side = Discovery(found.topics, found.family, sample, None).sides["complaint"]
+        reviews = reviews[discovery.topics.families.of(reviews["category"]) == discovery.family]
+        sample = Sample.read(reviews, discovery.topics.lexicon)
+        side = Discovery(discovery.topics, discovery.family, sample, None).sides["complaint"]
         while True:
             yield side
 
-    now, before = found.sides["complaint"], baselines()
+    now, before = discovery.sides["complaint"], baselines()
 
     def has_grown(point: Point) -> bool:
         then = next(before)

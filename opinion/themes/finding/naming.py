@@ -13,7 +13,7 @@ from opinion.arrays import Array, unit
 from opinion.polarity.terms import is_negated, word_of
 from opinion.text.masking import MASKED_NUMBER
 from opinion.themes.finding.phrases import Phrases
-from opinion.themes.space import Reading
+from opinion.themes.space import Embedded
 
 KNOWN_PRIOR = 0.3  # from which the lexicon alone gives a word its side
 STATING_WEIGHT = 1.0  # from which the scorer alone does so for a phrase: "changed the recipe"
@@ -50,8 +50,8 @@ class Name(NamedTuple):
 
 
 class Namer:
-    def __init__(self, phrases: Phrases, reading: Reading, side: int) -> None:
-        self._phrases, self._reading, self._side = phrases, reading, side
+    def __init__(self, phrases: Phrases, embedded: Embedded, side: int) -> None:
+        self._phrases, self._embedded, self._side = phrases, embedded, side
         self._language, self._words = phrases.sample.lexicon.language, phrases.sample.words
         self.of_tickets = phrases.sample.passages.scorer.tickets and side < 0
 
@@ -60,7 +60,7 @@ class Namer:
         table = self._phrases.table
         inside = self._phrases.passages @ members.astype(np.float32)
         chosen = np.flatnonzero(self.states & (inside >= LEAST_INSIDE * table["uses"].to_numpy()))
-        vectors = self._reading.of_phrases(self._phrases.words[chosen])
+        vectors = self._embedded.of_phrases(self._phrases.words[chosen])
         true = vectors @ centre >= LEAST_TRUTH
         if not true.any():
             return None
@@ -113,7 +113,7 @@ class Namer:
         terms, used = self._phrases.terms[chosen], self._phrases.passage_terms[members]
         own, theirs = np.unique(terms.indices), np.unique(used.indices)
         own = own[self._words["topic"].to_numpy()[word_of(own)]]
-        one, other = (unit(self._reading.words[word_of(these)]) for these in (own, theirs))
+        one, other = (unit(self._embedded.words[word_of(these)]) for these in (own, theirs))
         alike = (one @ other.T >= ALIKE) & (is_negated(own)[:, None] == is_negated(theirs))
         lacking = used[:, theirs] @ alike.T == 0
         return (terms[:, own] @ lacking.T == 0).sum(axis=1) / max(used.shape[0], 1)

@@ -76,7 +76,7 @@ class Phrases:
     @cached_property
     def wanted(self) -> Array:
         """By phrase, whether it names a thing that is mostly spoken of in requests."""
-        asked = self.passages @ self.sample.passages.asking[self.rows].astype(np.float32)
+        asked = self.passages @ self.sample.passages.is_request[self.rows].astype(np.float32)
         share = asked * (self.table["share"] / self.table["uses"]).to_numpy()
         things = self.having(self.sample.words["noun"] & self.sample.words["topic"]) > 0
         return things & (asked >= FEWEST_ASKING) & (share >= MOSTLY_ASKED)

@@ -12,7 +12,7 @@ from opinion.themes.finding.grouping import Group, Grouper
 from opinion.themes.finding.naming import Name, Namer, leading_words
 from opinion.themes.finding.phrases import Phrases
 from opinion.themes.finding.sample import Sample
-from opinion.themes.space import Reading
+from opinion.themes.space import Embedded
 
 MOST_PASSAGES = {-1: 50_000, 1: 20_000}  # by side
 FEWEST_REVIEWS = 3  # of a theme
@@ -26,7 +26,7 @@ MOST_USUAL = 0.6  # where nearly all passages take one side, a phrase can still 
 SAME_POINT = 0.35  # the mean cosine of the passages of two groups of key phrases
 JOINS_POINT = 0.45  # the cosine of another key phrase's passages to a group's
 
-THRESHOLD = 0.44  # the likeness from which a passage has a theme
+THRESHOLD = 0.44  # the similarity from which a passage has a theme
 GROWTH = 5  # members for each example, at the most: a rare point must not swallow a common one
 MARGIN = 0.01  # below the last of those, so that rounding parts no two equal passages
 NAME_SHARE = 0.5  # the say of its name in a theme's centre, so that the members fit the name
@@ -52,20 +52,20 @@ class Point:
 
 
 @dataclass(frozen=True, eq=False)
-class Side:
+class SidePassages:
     """A sample's passages that take one side."""
 
     sample: Sample
     sign: int
-    reading: Reading  # of all the sample's passages
+    embedded: Embedded  # of all the sample's passages
 
     @cached_property
     def rows(self) -> Array:
-        return self.sample.passages.taking(self.sign)[: MOST_PASSAGES[self.sign]]
+        return self.sample.passages.on_side(self.sign)[: MOST_PASSAGES[self.sign]]
 
     @cached_property
     def vectors(self) -> Array:
-        return self.reading.passages[self.rows]
+        return self.embedded.passages[self.rows]
 
     @cached_property
     def phrases(self) -> Phrases:
@@ -73,15 +73,15 @@ class Side:
 
     def point(self, centre: Array, most: int) -> Point:
         """The passages that are like a centre, but hardly more than the `most` alike."""
-        scores = self._likeness(centre)
+        scores = self._similarity(centre)
         last = np.partition(scores, -most)[-most] if most < len(scores) else -np.inf
-        threshold = max(THRESHOLD - self.reading.space.slack.item(), float(last) - MARGIN)
+        threshold = max(THRESHOLD - self.embedded.space.slack.item(), float(last) - MARGIN)
         return Point(centre, threshold, scores >= threshold)
 
     def reaching(self, centre: Array, threshold: float) -> Point:
-        return Point(centre, threshold, self._likeness(centre) >= threshold)
+        return Point(centre, threshold, self._similarity(centre) >= threshold)
 
-    def _likeness(self, centre: Array) -> Array:
+    def _similarity(self, centre: Array) -> Array:
         return self.vectors @ centre + self._bonus
 
     @cached_property
@@ -100,7 +100,7 @@ class Side:
         So many `described` themes leave room for fewer, since what is left is mostly verdicts.
         """
         room = max(MOST_THEMES[self.sign] - described, FEWEST_BESIDE)
-        namer, found = Namer(self.phrases, self.reading, self.sign), list[Point]()
+        namer, found = Namer(self.phrases, self.embedded, self.sign), list[Point]()
         for group in self._groups(namer):
             most = (PROBLEM_GROWTH if namer.of_tickets else GROWTH) * len(group.examples)
             name = namer.name(self.point(group.centre, most).members, group.centre, taken)

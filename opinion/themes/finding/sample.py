@@ -59,8 +59,8 @@ class Sample:
 
     def to_encode(self, most: int) -> Array:
         """The numbers of some passages, spread over all the reviews."""
-        complaints = _spread(self.passages.taking(-1), round(COMPLAINT_SHARE * most))
-        others = np.setdiff1d(self.passages.taking(0), complaints)
+        complaints = _spread(self.passages.on_side(-1), round(COMPLAINT_SHARE * most))
+        others = np.setdiff1d(self.passages.with_content(), complaints)
         return np.union1d(complaints, _spread(others, most - len(complaints)))
 
     def written(self, first: Array, last: Array) -> list[str]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from opinion.arrays import Array, unit
-from opinion.themes.finding.aspects import THRESHOLD, Topic
+from opinion.themes.finding.aspects import THRESHOLD, AspectCandidate
 from opinion.themes.finding.discovery import Discovery, Seed
 from opinion.themes.finding.points import FEWEST_REVIEWS, GROWTH
 from opinion.themes.space import Encoded
@@ -28,25 +28,27 @@ class Translator:
 
     known: list[_Known] = field(default_factory=list)
 
-    def learn(self, found: Discovery, encoded: Encoded) -> None:
-        vectors, categories = _centred(encoded), _categories(found)
-        for key, passages in found.members().items():
-            topic = key if isinstance(key, str) else found.topics.themes.all[key]
+    def learn(self, discovery: Discovery, encoded: Encoded) -> None:
+        vectors, categories = _centred(encoded), _categories(discovery)
+        for key, passages in discovery.members().items():
+            topic = key if isinstance(key, str) else discovery.topics.themes.all[key]
             own = np.isin(encoded.passages, passages)
             if own.any() and (isinstance(topic, str) or not topic.translates):
                 self.known.append(_Known(topic, categories, unit(vectors[own].sum(axis=0))))
 
-    def renamed(self, found: Discovery, encoded: Encoded, topic: Topic) -> Topic:
+    def renamed(
+        self, discovery: Discovery, encoded: Encoded, topic: AspectCandidate
+    ) -> AspectCandidate:
         """Under the name of the same aspect in an earlier language, if there is one."""
-        own = found.vectors[encoded.passages] @ topic.centre >= THRESHOLD
+        own = discovery.vectors[encoded.passages] @ topic.centre >= THRESHOLD
         centre = unit(_centred(encoded)[own].sum(axis=0))
-        names = {one.topic: one.centre @ centre for one in self._for(found, "")}
+        names = {one.topic: one.centre @ centre for one in self._for(discovery, "")}
         best = max(names, key=names.__getitem__, default="")
         return topic._replace(name=str(best)) if names.get(best, 0) >= SAME_ASPECT else topic
 
-    def seeds(self, found: Discovery, encoded: Encoded, side: str) -> list[Seed]:
+    def seeds(self, discovery: Discovery, encoded: Encoded, side: str) -> list[Seed]:
         """The earlier themes that these reviews have too, with this language's examples."""
-        known, rows = self._for(found, side), found.sides[side].rows
+        known, rows = self._for(discovery, side), discovery.sides[side].rows
         taking = np.isin(encoded.passages, rows)
         if not known or not taking.any():
             return []
@@ -60,12 +62,12 @@ class Translator:
                 edits |= {"in_codebook": False, "own_parent": False}
                 theme = replace(one.topic, id="", translates=one.topic.id, **edits)  # type: ignore[arg-type]
                 most = GROWTH * len(examples) * len(rows) // int(taking.sum())
-                seeds.append(Seed(theme, unit(found.vectors[examples].sum(axis=0)), most))
+                seeds.append(Seed(theme, unit(discovery.vectors[examples].sum(axis=0)), most))
         return seeds
 
-    def _for(self, found: Discovery, side: str) -> list[_Known]:
+    def _for(self, discovery: Discovery, side: str) -> list[_Known]:
         """Those of this side, or the aspects, whose family shares a category with this one."""
-        categories = _categories(found)
+        categories = _categories(discovery)
         return [
             one
             for one in self.known
@@ -73,8 +75,8 @@ class Translator:
         ]
 
 
-def _categories(found: Discovery) -> set[str]:
-    return set(found.topics.families.categories(found.family))
+def _categories(discovery: Discovery) -> set[str]:
+    return set(discovery.topics.families.categories(discovery.family))
 
 
 def _centred(encoded: Encoded) -> Array:

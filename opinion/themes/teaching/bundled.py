@@ -12,9 +12,9 @@ import pandas as pd
 from corpora.intents import INTENTS, bundled
 from opinion.arrays import Array, unit
 from opinion.evidence.tallies import SIDES
-from opinion.themes.classifier import ASPECT, Classifier, Kind, verbatim
+from opinion.themes.classifier import ASPECT, Classifier, Kind, hashed
 from opinion.themes.finding.sample import Sample
-from opinion.themes.passages import Verbatim
+from opinion.themes.passages import HashedPassages
 from opinion.themes.space import Space
 from opinion.themes.teaching import fitting
 from opinion.themes.teaching.labels import Answers
@@ -60,7 +60,7 @@ def fit_intents(sample: Sample, space: Space) -> Classifier:
     return replace(classifier, thresholds=classifier.thresholds + stricter, examples=fitted)
 
 
-def _examples(sample: Sample, space: Space) -> tuple[Verbatim, Array, Array]:
+def _examples(sample: Sample, space: Space) -> tuple[HashedPassages, Array, Array]:
     """The passages to learn from, with their vectors and the number of each one's entry."""
     entries, others = bundled()
     rows = [
@@ -70,5 +70,5 @@ def _examples(sample: Sample, space: Space) -> tuple[Verbatim, Array, Array]:
     rows += [(text, _UNLABELLED) for text in sample.texts(sample.to_encode(NEGATIVES))]
     table = pd.DataFrame(rows, columns=["text", "label"]).assign(category="", product_title="")
     read = Sample.read(table, sample.lexicon).passages
-    passages, vectors = verbatim(read, space.read(read, sample.lexicon).passages)
-    return passages.apart, vectors, table["label"].to_numpy()[read.review]
+    passages, vectors = hashed(read, space.embed(read, sample.lexicon).passages)
+    return passages.as_reviews, vectors, table["label"].to_numpy()[read.review]

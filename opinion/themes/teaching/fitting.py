@@ -36,7 +36,7 @@ def fit(
     entry = np.full(len(classifier.numbers), HIDDEN)
     entry[classifier.listed] = listed.counted_as[classifier.numbers[classifier.listed]]
     classes = np.flatnonzero(np.isin(entry, np.flatnonzero(answers.covers.any(axis=0))))
-    if not len(classes) or not len(passages.taking(0)):
+    if not len(classes) or not len(passages.with_content()):
         return None
     numbers, entries = np.unique(entry[classes], return_inverse=True)
     margins = classifier.margins(passages, vectors)[classes]

@@ -44,7 +44,7 @@ class Judged:
     def _read(self) -> tuple[Passages, Array]:
         classifier, lexicon = self.classifier, self.topics.lexicon
         passages = Sample.read(self.reviews, lexicon).passages
-        return classifier.taking_in(passages, classifier.space.read(passages, lexicon).passages)
+        return classifier.prepared(passages, classifier.space.embed(passages, lexicon).passages)
 
     @cached_property
     def best(self) -> tuple[Array, Array]:

@@ -32,8 +32,8 @@ def with_complaints(**counts):
 
 def test_a_passage_is_a_sentence_or_one_side_of_its_but(kettles):
     sample = read(kettles, "I love the colour, but the lid leaks. We unpacked it on Monday.")
-    assert sample.texts(sample.passages.taking(-1))[0] == "but the lid leaks."
-    assert sample.texts(sample.passages.taking(1))[0].startswith("I love the colour")
+    assert sample.texts(sample.passages.on_side(-1))[0] == "but the lid leaks."
+    assert sample.texts(sample.passages.on_side(1))[0].startswith("I love the colour")
     assert len(sample.passages) == 3
 
 
@@ -55,7 +55,7 @@ def test_a_word_is_moved_away_from_its_opposite(tmp_path, monkeypatch):
         said = {"The jug is too big": 30, "The jug is too small": 20}
         model = opinion.train(with_complaints(**said), tmp_path)
         (classifier,) = Topics.stored(model.contents.read, model.languages.main).classifiers
-        big, small = classifier.space.read(read(model, *said).passages, model.lexicon).passages
+        big, small = classifier.space.embed(read(model, *said).passages, model.lexicon).passages
         return big @ small
 
     apart = cosine()
