@@ -8,7 +8,9 @@ from onnx import NodeProto, TensorProto, helper, numpy_helper
 
 from opinion.arrays import Array
 
-LARGEST = 63  # of a quantised weight; with all eight bits, sums overflow on processors without VNNI
+LARGEST_WEIGHT = 63  # once quantised; with all eight bits, sums overflow on processors without VNNI
+OPSET = 17  # by default both versions are onnx's newest, which onnxruntime may not read yet
+IR_VERSION = 8
 _FUSED = "com.microsoft"  # the domain of the operators that onnxruntime adds to the standard ones
 
 
@@ -60,13 +62,13 @@ class _Graph:
 
     def dense(self, states: str, name: str) -> str:
         matrix, bias = self._weights[f"{name}.weight"].T, self._weights[f"{name}.bias"]
-        steps = np.abs(matrix).max(axis=0) / LARGEST
-        quantised = np.rint(matrix / steps).astype(np.int8)
+        scales = np.abs(matrix).max(axis=0) / LARGEST_WEIGHT
+        quantised = np.rint(matrix / scales).astype(np.int8)
         # A batch is quantised on one scale, so tokens are first brought to the same size.
         # Otherwise a few huge ones leave little precision for the rest.
         sizes = self.node("ReduceMax", self.node("Abs", states), axes=[-1])
         even = self.node("Div", states, sizes)
-        product = self.node(f"{_FUSED}.DynamicQuantizeMatMul", even, quantised, steps)
+        product = self.node(f"{_FUSED}.DynamicQuantizeMatMul", even, quantised, scales)
         return self.node("Add", self.node("Mul", product, sizes), bias)
 
     def add_and_normalise(self, states: str, others: str, name: str) -> str:
@@ -81,9 +83,9 @@ class _Graph:
             for name in (*inputs, output)
         ]
         graph = helper.make_graph(self._nodes, "bert", ends[:-1], ends[-1:], self._constants)
-        # By default the versions are onnx's newest, which onnxruntime may not read yet.
-        operators = [helper.make_opsetid("", 17), helper.make_opsetid(_FUSED, 1)]
-        return helper.make_model(graph, opset_imports=operators, ir_version=8).SerializeToString()
+        operators = [helper.make_opsetid("", OPSET), helper.make_opsetid(_FUSED, 1)]
+        model = helper.make_model(graph, opset_imports=operators, ir_version=IR_VERSION)
+        return model.SerializeToString()
 
     def _constant(self, values: Array) -> str:
         self._constants.append(numpy_helper.from_array(values, f"constant {len(self._constants)}"))

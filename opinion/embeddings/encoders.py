@@ -23,10 +23,12 @@ MULTILINGUAL = Release(
     "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
     "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
 )
-LONGEST = 48  # tokens of a text, with its markers; few passages have more
-BATCH = 256  # tokens; larger batches are hardly quicker, and are quantised more coarsely
+MOST_TOKENS = 48  # of a text, with its markers; few passages have more
+BATCH_TOKENS = 256  # larger batches are hardly quicker, and are quantised more coarsely
 MOST_THREADS = 16  # beyond these, the Python between batches is the limit
 
+_ENGLISH_VARIABLE = "OPINION_MINILM"
+_MULTILINGUAL_VARIABLE = "OPINION_MULTILINGUAL"
 _TOKENIZER = "tokenizer.json"
 _QUANTISED = "onnx/model_quantized.onnx"
 _LAYOUTS = (_QUANTISED, "model_quantized.onnx", "onnx/model.onnx", "model.onnx")  # quickest first
@@ -43,7 +45,7 @@ class Encoder:
     def __init__(self, name: str, tokenizer: Path, network: Network) -> None:
         self.name, self._network = name, network
         settings = Tokenizer.from_file(tokenizer)
-        settings.padding, settings.truncation = None, Truncation(LONGEST)
+        settings.padding, settings.truncation = None, Truncation(MOST_TOKENS)
         self._tokenizer = settings.compile()
         # A model that loads but is no sentence encoder fails here, and not in mid-training.
         _, _, self._dimensions = network(np.array([self._tokenizer.encode("a test").ids])).shape
@@ -55,11 +57,13 @@ class Encoder:
         other texts. It never depends on their order, their repeats or the number of cores.
         """
         tokens = [tuple(one.ids) for one in self._tokenizer.encode_batch(list(texts))]
-        rows = map_reduce(range(len(tokens)), tokens.__getitem__)
+        rows = map_reduce(range(len(tokens)), tokens.__getitem__)  # by distinct text
         # Texts of one length run together, so none needs padding.
         by_length = map_reduce(sorted(filter(None, rows)), len)
         batches = [
-            batch for size, alike in by_length.items() for batch in chunked(alike, BATCH // size)
+            batch
+            for size, alike in by_length.items()
+            for batch in chunked(alike, BATCH_TOKENS // size)
         ]
         vectors = np.zeros((len(tokens), self._dimensions), np.float32)
         with ThreadPoolExecutor(min(os.cpu_count() or 1, MOST_THREADS)) as pool:
@@ -75,28 +79,27 @@ class Encoder:
 @cache
 def english() -> Encoder:
     """Quantised MiniLM, or what is in the folder that `OPINION_MINILM` names."""
-    variable = "OPINION_MINILM"
-    if folder := os.environ.get(variable):
+    if folder := os.environ.get(_ENGLISH_VARIABLE):
         return from_folder(folder)
-    tokenizer, model = _fetched(ENGLISH, (_TOKENIZER, _QUANTISED), variable)
+    tokenizer, model = _fetched(ENGLISH, (_TOKENIZER, _QUANTISED), _ENGLISH_VARIABLE)
     with _loading(model.parents[1]):
         return Encoder(str(ENGLISH), tokenizer, _onnx(model))
 
 
 def english_if_present() -> Encoder | None:
     """The same, unless it would have to be fetched."""
-    named = os.environ.get("OPINION_MINILM")
+    named = os.environ.get(_ENGLISH_VARIABLE)
     return english() if named or all(map(ENGLISH.cached, (_TOKENIZER, _QUANTISED))) else None
 
 
 @cache
 def multilingual() -> Encoder:
     """One space for fifty languages, or what is in the folder that `OPINION_MULTILINGUAL` names."""
-    variable, files = "OPINION_MULTILINGUAL", (_TOKENIZER, *_BERT)
-    if folder := os.environ.get(variable):
+    files = (_TOKENIZER, *_BERT)
+    if folder := os.environ.get(_MULTILINGUAL_VARIABLE):
         name, paths = Path(folder).resolve().name, [Path(folder, file) for file in files]
     else:
-        name, paths = str(MULTILINGUAL), _fetched(MULTILINGUAL, files, variable)
+        name, paths = str(MULTILINGUAL), _fetched(MULTILINGUAL, files, _MULTILINGUAL_VARIABLE)
     tokenizer, config, weights = paths
     with _loading(tokenizer.parent):
         return Encoder(name, tokenizer, _bert(config, weights))
@@ -148,7 +151,11 @@ def _onnx(model: Path) -> Network:
     types = {one.name: "int32" if "int32" in one.type else "int64" for one in session.get_inputs()}
 
     def run(ids: Array) -> Array:
-        known = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": 0 * ids}
+        known = {
+            "input_ids": ids,
+            "attention_mask": np.ones_like(ids),
+            "token_type_ids": np.zeros_like(ids),
+        }
         inputs = {name: known[name].astype(types[name]) for name in known.keys() & types}
         for output in session.run(None, inputs):
             if output.shape[:-1] == ids.shape:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from threading import Thread
 
-PATIENCE = 4  # seconds for the hub's first answer, which an offline user waits at each training
+TIMEOUT = 4  # seconds for the hub's first answer, which an offline user waits at each training
 
 
 @dataclass(frozen=True)
@@ -50,12 +50,12 @@ class Release:
 
         def ask() -> None:
             try:
-                answer.set_result(get_hf_file_metadata(url, token=False, timeout=PATIENCE))
+                answer.set_result(get_hf_file_metadata(url, token=False, timeout=TIMEOUT))
             except Exception as error:
                 answer.set_exception(error)
 
         Thread(target=ask, daemon=True).start()
-        answer.result(PATIENCE)
+        answer.result(TIMEOUT)
 
 
 @contextmanager

@@ -12,10 +12,10 @@ import pandas as pd
 from opinion.arrays import Array, unit
 
 COLUMNS = ["language", "word", "other_language", "other_word"]
-ALIKE = 0.7  # a cosine
-NEARLY_BEST = 0.08  # below the best cosine, for a further translation
-MOST_TRANSLATIONS = 3
-CROWD = 10  # nearest words, whose mean cosine shows how near a word is to anything
+LEAST_SIMILARITY = 0.7  # a cosine; a lower one finds more translations, and more mere relatives
+NEARLY_BEST = 0.08  # how far below the best one a further translation may score
+MOST_TRANSLATIONS = 3  # of one word, each of which widens a search
+NEIGHBOURS = 10  # the nearest words, whose mean cosine shows how near a word is to anything
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,14 +44,14 @@ class Translations:
 def _matches(
     words: Sequence[str], vectors: Array, others: Sequence[str], theirs: Array
 ) -> Iterator[tuple[int, int]]:
-    """A vague word is near to all, so half its crowd's cosine is taken off (Conneau's CSLS)."""
-    if min(len(words), len(others)) <= CROWD:  # too few to tell what they have in common
+    """A vague word is near to all, so it loses half its neighbours' cosine (Conneau's CSLS)."""
+    if min(len(words), len(others)) <= NEIGHBOURS:  # too few to tell what they have in common
         return
     cosines = unit(vectors - vectors.mean(axis=0)) @ unit(theirs - theirs.mean(axis=0)).T
     # A borrowed word, such as "bed" in Italian, would hide the language's own.
     same = pd.Index(others).get_indexer(words)
     cosines[same >= 0, same[same >= 0]] = 0
-    fair = cosines - np.sort(cosines, axis=0)[-CROWD:].mean(axis=0) / 2
-    good = (cosines >= ALIKE) & (fair >= fair.max(axis=1, keepdims=True) - NEARLY_BEST)
+    csls = cosines - np.sort(cosines, axis=0)[-NEIGHBOURS:].mean(axis=0) / 2
+    good = (cosines >= LEAST_SIMILARITY) & (csls >= csls.max(axis=1, keepdims=True) - NEARLY_BEST)
     good &= good.cumsum(axis=1) <= MOST_TRANSLATIONS
     yield from zip(*np.nonzero(good), strict=True)

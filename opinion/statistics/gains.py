@@ -15,9 +15,9 @@ from opinion.arrays import Array
 
 MOST_CATEGORIES = 30  # that get a level of their own; the smaller ones share one
 PENALTY = 0.05  # ridge's, which only keeps two themes with the same members from cancelling
-STEPS = 25  # of Newton's method, at the most
-SETTLED = 1e-4  # a step in logits, below which it stops
-LONGEST_STEP = 2.0
+MOST_STEPS = 25  # of Newton's method, in case it never settles
+TOLERANCE = 1e-4  # a step in logits, below which it has settled
+LONGEST_STEP = 2.0  # in logits, since Newton's method overshoots where the curve is flat
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,14 +28,18 @@ class Regression:
 
     def gains(self, among: pd.Index | None = None) -> pd.DataFrame:
         """By theme: the `gain` in the mean of all reviews, or some, and its standard `error`."""
-        (patterns, of_review), (weights, covariance) = self._patterns, self._fit
+        patterns, of_review = self._patterns
+        weights, covariance = self._fit
         own = of_review if among is None else of_review[self.ratings.index.isin(among)]
-        counts, found = np.bincount(own, minlength=len(patterns)), []
+        counts = np.bincount(own, minlength=len(patterns))
+        found = []
         for column in range(len(self._themes)):
             rows = np.flatnonzero((patterns[:, column] > 0) & (counts > 0))
             having, size = patterns[rows], counts[rows] / max(len(own), 1)
-            without = having * (np.arange(having.shape[1]) != column)
+            without = having.copy()
+            without[:, column] = 0
             now, then = _logistic(having @ weights), _logistic(without @ weights)
+            # The gain's gradient in the weights gives its variance, by the delta method.
             slope = (size * then * (1 - then)) @ without - (size * now * (1 - now)) @ having
             gain = size @ (then - now)
             # How many reviews have the theme is a matter of chance too.
@@ -50,14 +54,17 @@ class Regression:
 
     @cached_property
     def _patterns(self) -> tuple[Array, Array]:
-        """The distinct rows of the design, which are few, and each review's."""
+        """The distinct rows of the design matrix, which are few, and each review's.
+
+        Its columns are the themes, then all small categories together, and then each large one.
+        """
         largest = self.categories.value_counts().index[:MOST_CATEGORIES]
         design = np.zeros((len(self.ratings), len(self._themes) + len(largest) + 1), bool)
         row = self.ratings.index.get_indexer(self.members["review"])
         design[row[row >= 0], self._themes.get_indexer(self.members["theme"][row >= 0])] = True
-        design[
-            np.arange(len(design)), len(self._themes) + 1 + largest.get_indexer(self.categories)
-        ] = True
+        level = 1 + largest.get_indexer(self.categories)
+        design[np.arange(len(design)), len(self._themes) + level] = True
+        # Rows are compared as packed bytes, which is quicker than `unique` along an axis.
         packed = np.packbits(design, axis=1)
         keys = np.ascontiguousarray(packed).view(f"V{packed.shape[1]}").ravel()
         _, first, of_review = np.unique(keys, return_index=True, return_inverse=True)
@@ -66,23 +73,23 @@ class Regression:
     @cached_property
     def _fit(self) -> tuple[Array, Array]:
         """The weights, and their covariance by quasi-likelihood."""
-        (patterns, of_review), ratings = self._patterns, self.ratings.to_numpy(float)
+        patterns, of_review = self._patterns
+        ratings = self.ratings.to_numpy(float)
         counts, sums = np.bincount(of_review), np.bincount(of_review, ratings)
-        weights, ridge = np.zeros(patterns.shape[1]), PENALTY * np.eye(patterns.shape[1])
-        for _ in range(STEPS):
+        weights = np.zeros(patterns.shape[1])
+        ridge = PENALTY * np.eye(patterns.shape[1])
+        for _ in range(MOST_STEPS):
             mean = _logistic(patterns @ weights)
             information = (patterns.T * (counts * mean * (1 - mean))) @ patterns + ridge
-            step = np.linalg.solve(
-                information, patterns.T @ (sums - counts * mean) - PENALTY * weights
-            )
+            gradient = patterns.T @ (sums - counts * mean) - PENALTY * weights
+            step = np.linalg.solve(information, gradient)
             weights += step / max(np.abs(step).max() / LONGEST_STEP, 1)
-            if np.abs(step).max() < SETTLED:
+            if np.abs(step).max() < TOLERANCE:
                 break
         expected = mean[of_review]
         freedom = max(len(ratings) - len(self._themes) - 1, 1) / len(ratings)
-        dispersion = (
-            np.square(ratings - expected).sum() / (expected * (1 - expected)).sum() / freedom
-        )
+        squared_error = np.square(ratings - expected).sum()
+        dispersion = squared_error / (expected * (1 - expected)).sum() / freedom
         return weights, dispersion * np.linalg.inv(information)
 
 

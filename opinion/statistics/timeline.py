@@ -8,11 +8,12 @@ import pandas as pd
 
 from opinion.arrays import Array, Z
 
-FEWEST_REVIEWS = 10
-LATELY = 0.25  # of the reviews. A line is slow to show a turn at its end.
-MOST_PERIODS, FEWEST_PERIODS = 14, 4
-USUAL_REVIEWS = 8  # for each period, as far as that leaves the fewest periods
-UNEVEN = 0.001  # the most chance that periods differ as they do, for "up and down"
+FEWEST_REVIEWS = 10  # with a date; fewer show no trend
+LATELY = 0.25  # the newest share of the reviews, which is tested too: a line is slow to show a turn
+MOST_PERIODS = 14  # so that their labels fit along a chart
+FEWEST_PERIODS = 4  # to aim for, however few the reviews; fewer would have no shape
+USUAL_REVIEWS = 8  # for each period, so that its mean is more than noise
+UNEVEN_P_VALUE = 0.001  # of the periods' differences, for "up and down", which noise must not earn
 _MONTHS = (1, 3, 6, 12, 24, 60, 120)  # the lengths of periods, after days and weeks
 
 Direction = Literal["rising", "falling", "up and down", "no clear change"]
@@ -32,7 +33,7 @@ class Period:
 
 @dataclass(frozen=True)
 class Slope:
-    change: float
+    change: float  # over the whole axis
     margin: float  # half of its 95% interval
 
     @property
@@ -61,11 +62,15 @@ def trend(dates: pd.Series, values: pd.Series) -> Trend | None:
     # A few reviews long before the rest can tilt the line, but not one through their ranks.
     line, by_rank = _slope(along, amounts), _slope(rank, amounts)
     late = rank > 1 - LATELY
-    lately = _slope(late * 1.0, amounts) if FEWEST_REVIEWS <= late.sum() < len(late) else None
-    clear = (line.is_clear and by_rank.is_clear) or (lately is not None and lately.is_clear)
-    signs = {np.sign(one.change) for one in (line, by_rank, lately) if one is not None}
-    periods = _periods(days, amounts, values.dtype == bool)
-    direction = _direction(signs.pop() if clear and len(signs) == 1 else 0, periods, amounts)
+    slopes = [line, by_rank]
+    clear = line.is_clear and by_rank.is_clear
+    if FEWEST_REVIEWS <= late.sum() < len(late):
+        slopes.append(_slope(late.astype(float), amounts))
+        clear = clear or slopes[-1].is_clear
+    signs = {np.sign(one.change) for one in slopes}
+    sign = signs.pop() if clear and len(signs) == 1 else 0
+    periods = _periods(days, amounts, share=values.dtype == bool)
+    direction = _direction(sign, periods, amounts)
     older, newer = (float(half.mean()) for half in np.array_split(amounts, 2))
     return Trend(periods, direction, (older, newer), len(days))
 
@@ -80,12 +85,14 @@ def _direction(sign: float, periods: list[Period], amounts: Array) -> Direction:
             return "rising" if sign > 0 else "falling"
         return "up and down"
     between = sum(one.reviews * (one.mean - amounts.mean()) ** 2 for one in periods)
-    uneven = amounts.var() > 0 and chdtrc(len(periods) - 1, between / amounts.var()) <= UNEVEN
-    return "up and down" if uneven else "no clear change"
+    variance = amounts.var()
+    if variance > 0 and chdtrc(len(periods) - 1, between / variance) <= UNEVEN_P_VALUE:
+        return "up and down"
+    return "no clear change"
 
 
 def _slope(along: Array, amounts: Array) -> Slope:
-    """By the larger of the usual standard error and White's."""
+    """By least squares. Its margin is from the larger of the usual standard error and White's."""
     x, y = along - along.mean(), amounts - amounts.mean()
     slope = x @ y / (x @ x)
     squares = (y - slope * x) ** 2 * len(x) / (len(x) - 2)
@@ -100,8 +107,10 @@ def _periods(days: Array, amounts: Array, share: bool) -> list[Period]:
     joined = number.clip(number[few - 1], number[-few])
     numbers, starts, sizes = np.unique(joined, return_index=True, return_counts=True)
     labels = [_label(days[at], unit) for at in number.searchsorted(numbers)]
-    labels[0] = "≤ " * int(number[0] < numbers[0]) + labels[0]
-    labels[-1] += "+" * int(number[-1] > numbers[-1])
+    if number[0] < numbers[0]:
+        labels[0] = f"≤ {labels[0]}"
+    if number[-1] > numbers[-1]:
+        labels[-1] += "+"
     means = np.add.reduceat(amounts, starts) / sizes
     if share:  # Wilson's interval
         centre = (means * sizes + Z**2 / 2) / (sizes + Z**2)
@@ -120,20 +129,29 @@ def _periods(days: Array, amounts: Array, share: bool) -> list[Period]:
 
 
 def _calendar(days: Array) -> tuple[Array, int]:
-    """Each day's period, in the shortest unit that gives few enough: 0, or a number of months."""
+    """Each day's period, in the shortest unit that gives few enough, and that unit's months.
+
+    Days and weeks have 0 months.
+    """
     most = np.clip(len(days) // USUAL_REVIEWS, FEWEST_PERIODS, MOST_PERIODS)
     day, month = days.astype(int), days.astype("datetime64[M]").astype(int)
     monday = 4  # 1970 began on a Thursday
     units = [(day, 0), ((day - monday) // 7, 0), *((month // n, n) for n in _MONTHS)]
-    return next((unit for unit in units if unit[0][-1] - unit[0][0] < most), units[-1])
+    for period, months in units:
+        if period[-1] - period[0] < most:
+            return period, months
+    return units[-1]
 
 
 def _label(first: np.datetime64, months: int) -> str:
     day = pd.Timestamp(first)
-    if months < 3:
-        return f"{day:%b %Y}" if months else f"{day.day} {day:%b}"
+    if months == 0:
+        return f"{day.day} {day:%b}"
+    if months == 1:
+        return f"{day:%b %Y}"
     if months < 12:
-        return f"{day.year} {'Q' if months == 3 else 'H'}{(day.month - 1) // months + 1}"
+        letter = "Q" if months == 3 else "H"
+        return f"{day.year} {letter}{(day.month - 1) // months + 1}"
     years = months // 12
     start = day.year - (day.year - 1970) % years
     return str(start) if years == 1 else f"{start}–{(start + years - 1) % 100:02}"

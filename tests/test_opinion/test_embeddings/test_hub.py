@@ -12,7 +12,7 @@ import pytest
 
 PROGRAM = """
 from opinion.embeddings import hub
-hub.PATIENCE = {patience}
+hub.TIMEOUT = {timeout}
 try:
     print(hub.Release("some/model", "a" * 40).file("weights").read_text())
 except Exception as error:
@@ -46,7 +46,7 @@ def server():
 
 @pytest.fixture
 def fetch(tmp_path):
-    def fetch(listener, patience=60, **variables):
+    def fetch(listener, timeout=60, **variables):
         environment = {
             "HF_ENDPOINT": "http://{}:{}".format(*listener.getsockname()),
             "HF_HOME": str(tmp_path),
@@ -56,7 +56,7 @@ def fetch(tmp_path):
             "no_proxy": "127.0.0.1",
         }
         done = subprocess.run(
-            [sys.executable, "-c", PROGRAM.format(patience=patience)],
+            [sys.executable, "-c", PROGRAM.format(timeout=timeout)],
             capture_output=True,
             text=True,
             env=os.environ | environment | variables,
@@ -94,4 +94,4 @@ def test_a_refused_connection_is_not_retried(fetch):
 
 def test_a_server_that_never_answers_is_given_up(fetch):
     with socket.create_server(("127.0.0.1", 0)) as silent:
-        assert "Timeout" in fetch(silent, patience=0.2)
+        assert "Timeout" in fetch(silent, timeout=0.2)
