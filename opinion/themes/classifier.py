@@ -1,4 +1,9 @@
-"""What passages are about. Each theme and aspect is a direction in the space, and a threshold."""
+"""A nearest-centroid classifier of passages. Each theme and aspect is a centre and a threshold.
+
+A passage's margin for a class is its similarity to the centre, less the threshold. A discovered
+theme takes every passage of its side whose margin is 0 or more. The entries of a codebook also
+compete: a passage loses margin for one entry as far as it is nearer to another.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -13,31 +18,33 @@ from corpora.intents import INTENTS
 from opinion.arrays import Array, run_starts, unit
 from opinion.storage.model_folder import Content
 from opinion.themes.correction import Correction, Weights
-from opinion.themes.passages import HashedPassages, Passages
+from opinion.themes.passages import COMPLAINT, HashedPassages, Passages
 from opinion.themes.space import Embedded, Space
 
 ASPECT = 0  # the side of an aspect, which is counted on both
-LEANING_SHARE = 0.1  # a passage that takes its side more clearly needs to be a little less alike
-USUAL_LEANING = 0.5
-OFF_SIDE = 0.15  # how far a passage of another side falls short at the least, for labels to undo
-NEVER = -9.0  # the margin of a passage without content
+LEANING_WEIGHT = 0.1  # a passage that takes its side more clearly needs a little less similarity
+USUAL_LEANING = 0.5  # at which that neither adds nor takes off
+OFF_SIDE_PENALTY = (
+    0.15  # off the margin of a passage of another side; finite, so labels can undo it
+)
+NEVER = -9.0  # the margin of a passage without content, far below any that a cosine gives
 
 # For the codebook's entries, from a logistic fit to answer keys. A user's complaint is often told
 # without a word of blame, so the side only weighs in, and bars nothing.
-VERDICT_SHARE = 0.17
-SCORE_SHARE = 0.09  # of the whole review
+VERDICT_WEIGHT = 0.17  # of the passage's verdict, beside its cosine
+SCORE_WEIGHT = 0.09  # of the whole review's score
 USUAL_TONE = 0.5  # the verdict and the score at which those two cost nothing
-PASSAGE_GAP = 0.5  # of how much nearer the passage is to another entry, which is taken off
-REVIEW_GAP = 0.35  # the same, for the whole review
-UNCONTESTED = 0.15  # over two more than the entries: what each of a short list is stricter by
-SIDELESS = 0.04  # what an aspect is stricter by, since any passage can have it
-ON_TOPIC = 0.55  # a cosine; being nearer still makes up for no praise, and for no gap
+PASSAGE_GAP_WEIGHT = 0.5  # of how much nearer the passage is to another entry, which is taken off
+REVIEW_GAP_WEIGHT = 0.35  # the same, for the whole review
+FEW_ENTRIES_PENALTY = 0.15  # divided by the entries plus 2; among few, being nearest says less
+ASPECT_PENALTY = 0.04  # off an aspect's margin, since a passage of any side can have it
+COSINE_CAP = 0.55  # so that being right on the topic cannot outweigh the wrong side or a rival
 
 _BY_CLASS = ("centres", "thresholds", "sides", "numbers", "kinds")
 _OF_SPACE = ("projection", "features", "feature_vectors", "mean", "slack")
 _OF_CORRECTION = ("classes", "entries", "features", "idf")
 _OF_EXAMPLES = "examples."  # before the stored names of their correction
-_HALVED = ("centres", "projection", "feature_vectors", "mean")  # stored in 16 bits
+_AS_FLOAT16 = ("centres", "projection", "feature_vectors", "mean")  # the large ones
 
 
 class Kind(IntEnum):
@@ -94,7 +101,7 @@ class Classifier:
         return replace(self, correction=None, **arrays)
 
     def prepared(self, passages: Passages, vectors: Array) -> tuple[Passages, Array]:
-        """As `margins` needs them."""
+        """As `margins` needs them: hashed for the intents, and with their requests for themes."""
         if self.examples is not None:
             return hashed(passages, vectors)
         if self.intents is not None:
@@ -103,7 +110,7 @@ class Classifier:
         return passages, vectors
 
     def requests(self, margins: Array) -> Array:
-        """By passage, from the margins of the intents' classifier."""
+        """By passage, whether it asks for something. Only the intents' classifier can tell."""
         return np.any(margins[self.numbers == INTENTS.index("request")] >= 0, axis=0)
 
     def margins(self, passages: Passages, vectors: Array) -> Array:
@@ -114,12 +121,12 @@ class Classifier:
         reviews = unit(passages.by_review(vectors)) if self.described.any() else vectors[:0]
         for side, kind in {*zip(self.sides.tolist(), self.kinds.tolist(), strict=True)}:
             own = (self.sides == side) & (self.kinds == kind)
-            scores, least = margins[own], self.thresholds[own, None]
+            cosines, thresholds = margins[own], self.thresholds[own, None]
             if kind == Kind.DISCOVERED:
-                margins[own] = _on_side(scores - least, passages, side)
+                margins[own] = _on_side(cosines - thresholds, passages, side)
             else:
-                whole = self.centres[own] @ reviews.T
-                margins[own] = _competing(scores, whole, passages, side) - least
+                of_reviews = self.centres[own] @ reviews.T
+                margins[own] = _competing(cosines, of_reviews, passages, side) - thresholds
         if self.examples is not None and isinstance(passages, HashedPassages):
             margins += self.examples.shifts(margins, passages.as_reviews, vectors)
         if self.correction is not None:
@@ -152,31 +159,35 @@ def hashed(passages: Passages, vectors: Array) -> tuple[HashedPassages, Array]:
 
 def leaning_bonus(passages: Passages, side: int) -> Array:
     """By passage, what is added to its cosine with a discovered class of this side."""
-    bonus = LEANING_SHARE * (passages.leaning * side - USUAL_LEANING) * (side != ASPECT)
-    if side < 0:
+    if side == ASPECT:
+        return np.zeros(len(passages), np.float32)
+    bonus = LEANING_WEIGHT * (passages.leaning * side - USUAL_LEANING)
+    if side == COMPLAINT:  # a request loses nothing by being polite
         bonus = np.where(passages.is_request, np.maximum(bonus, 0), bonus)
     return bonus.astype(np.float32)
 
 
 def _on_side(margins: Array, passages: Passages, side: int) -> Array:
+    """The margins of discovered classes, which stay below 0 for the passages of another side."""
     if side == ASPECT:
         return margins
     taking = np.zeros(len(passages), bool)
     taking[passages.on_side(side)] = True
     margins += leaning_bonus(passages, side)
-    return np.where(taking, margins, np.minimum(margins, 0) - OFF_SIDE)
+    return np.where(taking, margins, np.minimum(margins, 0) - OFF_SIDE_PENALTY)
 
 
 def _competing(cosines: Array, of_reviews: Array, passages: Passages, side: int) -> Array:
+    """The similarities to entries of one side and kind, from the passages' and reviews' cosines."""
     nearest = cosines.max(axis=0)
-    scores = np.minimum(nearest, ON_TOPIC) - (1 + PASSAGE_GAP) * (nearest - cosines)
-    scores -= REVIEW_GAP * (of_reviews.max(axis=0) - of_reviews)[:, passages.runs[1]]
-    scores -= UNCONTESTED / (len(cosines) + 2)
+    scores = np.minimum(nearest, COSINE_CAP) - (1 + PASSAGE_GAP_WEIGHT) * (nearest - cosines)
+    scores -= REVIEW_GAP_WEIGHT * (of_reviews.max(axis=0) - of_reviews)[:, passages.review_run]
+    scores -= FEW_ENTRIES_PENALTY / (len(cosines) + 2)
     if side == ASPECT:
-        scores -= SIDELESS
+        scores -= ASPECT_PENALTY
     else:
-        tone = VERDICT_SHARE * (passages.verdict * side - USUAL_TONE)
-        tone += SCORE_SHARE * (passages.review_score * side - USUAL_TONE)
+        tone = VERDICT_WEIGHT * (passages.verdict * side - USUAL_TONE)
+        tone += SCORE_WEIGHT * (passages.review_score * side - USUAL_TONE)
         scores += tone.astype(np.float32)
     return scores
 
@@ -186,7 +197,7 @@ def classifiers_file(by_family: Sequence[Classifier]) -> Content:
 
     def add(prefix: str, own: dict[str, Array]) -> None:
         for name, array in own.items():
-            stored = array.astype(np.float16) if name in _HALVED else array
+            stored = array.astype(np.float16) if name in _AS_FLOAT16 else array
             arrays[f"{prefix}.{name}"] = np.ascontiguousarray(stored)
 
     def add_classes(prefix: str, one: Classifier) -> None:
@@ -210,7 +221,7 @@ def read_classifiers(content: Content) -> list[Classifier]:
 
     def own(prefix: str, names: Sequence[str]) -> dict[str, Array]:
         stored = {name: arrays[f"{prefix}.{name}"] for name in names}
-        return {n: one.astype(np.float32) if n in _HALVED else one for n, one in stored.items()}
+        return {n: one.astype(np.float32) if n in _AS_FLOAT16 else one for n, one in stored.items()}
 
     def correction(prefix: str) -> Correction | None:
         if f"{prefix}taught.classes" not in arrays:
@@ -234,11 +245,11 @@ def read_classifiers(content: Content) -> list[Classifier]:
 
 def _strongest_mentions(passages: Passages, weights: Array, passage: Array, own: Array) -> Array:
     """For each passage and class, the mention whose word has the largest of the class's weights."""
+    if not len(passage):
+        return passage
     starts, sizes = passages.mention_bounds[passage], np.diff(passages.mention_bounds)[passage]
     hit, firsts = np.repeat(np.arange(len(passage)), sizes), sizes.cumsum() - sizes
     mention = np.arange(len(hit)) + (starts - firsts)[hit]
     weight = weights[passages.tokens.word[passages.mention_tokens[mention]], own[hit]]
-    largest = (
-        np.flatnonzero(weight == np.maximum.reduceat(weight, firsts)[hit]) if len(hit) else hit
-    )
+    largest = np.flatnonzero(weight == np.maximum.reduceat(weight, firsts)[hit])
     return mention[largest[run_starts(hit[largest])]]

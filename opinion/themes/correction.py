@@ -14,9 +14,9 @@ from opinion.arrays import Array, run_sums
 from opinion.themes.passages import Passages
 
 SLOPE = 9.0  # logits for each unit of similarity, as a logistic fit to answer keys gives
-CUT = -0.9  # the logit from which a review counts; at an even chance, counts would fall short
-SHORT_BAG = 30.0  # added to a bag's squared length, so that a review of two words stays short
-USUAL_WORDS = 4.5  # of content in a passage
+LOGIT_AT_THRESHOLD = -0.9  # from which a review counts; at an even chance, counts would fall short
+BAG_DAMPING = 30.0  # added to a bag's squared length, so that a review of two words stays short
+USUAL_WORDS = 4.5  # content words in a passage, at which the input for its length is 0
 LARGEST_LOGIT = 30  # whose exponential is still exact enough to subtract
 
 
@@ -24,7 +24,7 @@ class Inputs(NamedTuple):
     """Some passages, and the reviews that they make up."""
 
     passages: Array  # their vectors
-    tone: Array  # by passage, the few numbers that bear on all entries alike
+    tone: Array  # by passage: its verdict, its review's score, its length and a constant
     reviews: Array  # the mean of each one's vectors, which is short if it rambles
     bags: sparse.csr_array  # reviews by the scorer's words and pairs
     starts: Array  # each review's first passage
@@ -36,12 +36,12 @@ class Inputs(NamedTuple):
         length = np.log(np.maximum(np.diff(passages.mention_bounds), 1) / USUAL_WORDS) / 2
         praise = np.maximum(verdict, 0), np.maximum(score, 0)
         tone = np.array([verdict, score, *praise, length, np.ones(len(passages))], np.float32).T
-        starts, review_of = passages.runs
+        starts, review_of = passages.review_starts, passages.review_run
         sizes = np.diff(starts, append=len(passages)).astype(np.float32)
         means = passages.by_review(vectors) / sizes[:, None]
         bags = passages.by_review(passages.counts_of(features))
         weights = idf[bags.indices]  # a word counts once, however often it is repeated
-        lengths = np.sqrt(run_sums(weights**2, bags.indptr) + SHORT_BAG)
+        lengths = np.sqrt(run_sums(weights**2, bags.indptr) + BAG_DAMPING)
         bags.data = (weights / lengths.repeat(np.diff(bags.indptr))).astype(np.float32)
         return cls(vectors, tone, means, bags, starts, review_of)
 
@@ -74,6 +74,7 @@ class Logits(NamedTuple):
         by_review = weights.reviews @ inputs.reviews.T + (inputs.bags @ weights.bags.T).T
         best = np.maximum.reduceat(prior + by_passage, inputs.starts, axis=1)
         odds = np.exp(np.minimum(best + by_review, LARGEST_LOGIT), dtype=float)
+        # With full exclusion, taking off the log of this turns the logits into a softmax's.
         others = 1 + np.maximum(odds.sum(axis=0) - odds, 0)
         return cls(by_passage, by_review - weights.exclusion * np.log(others), best, odds, others)
 
@@ -97,4 +98,4 @@ class Correction:
 def prior_of(margins: Array, entries: Array) -> Array:
     """Logits by entry, from the margins of the classes that count as each."""
     best = [margins[entries == entry].max(axis=0) for entry in range(entries.max() + 1)]
-    return SLOPE * np.array(best) + np.float32(CUT)
+    return SLOPE * np.array(best) + np.float32(LOGIT_AT_THRESHOLD)

@@ -1,5 +1,8 @@
-"""Intents are entries of a bundled codebook. They have a list of their own, and a classifier beside
-each family's, so that they neither show among its themes nor compete with them."""
+"""Intents: whether a review makes a request, says that its author is leaving, or tells of danger.
+
+They are entries of a bundled codebook. They have a list of their own, and a classifier beside each
+family's, so that they neither show among its themes nor compete with them.
+"""
 
 import numpy as np
 import pandas as pd
@@ -9,11 +12,11 @@ from opinion.arrays import Array, run_starts, sort_key
 from opinion.themes.classifier import Classifier
 from opinion.themes.members import ANY_ANSWER, COLUMNS, PERCENT
 from opinion.themes.passages import Passages
-from opinion.themes.theme import EVERY_FAMILY, Theme, ThemeList
+from opinion.themes.theme import Theme, ThemeList
 
 PREFIX = "intent:"  # of their ids in stored labels; no id of a codebook has a colon
 LISTED = ThemeList(
-    [Theme(PREFIX + name, "complaint", "", EVERY_FAMILY, name, False, None, []) for name in INTENTS]
+    [Theme.unmatched(PREFIX + name, name, "complaint", language="") for name in INTENTS]
 )
 
 
@@ -24,14 +27,14 @@ def members_of(classifier: Classifier, passages: Passages, margins: Array) -> pd
     order = np.lexsort((-margins[own, passage], cell))
     best = order[run_starts(cell[order])]
     own, passage = own[best], passage[best]
-    clarity = (PERCENT * np.minimum(margins[own, passage], 1)).round()
+    strength = (PERCENT * np.minimum(margins[own, passage], 1)).round()
     members = {
         "row": passages.review[passage],
         "theme": classifier.numbers[own],
         "place": passages.places(passage),
         "verdict": (PERCENT * passages.verdict[passage]).round(),
-        "strength": clarity,
-        "merit": clarity,
+        "strength": strength,
+        "merit": strength,
         "mixed": False,
         "answers": ANY_ANSWER,
         "quoted": ANY_ANSWER,

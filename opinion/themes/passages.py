@@ -11,15 +11,22 @@ from scipy import sparse
 
 from opinion.arrays import Array, run_numbers, run_starts, sort_key
 from opinion.evidence.mentions import STEPS
+from opinion.evidence.tallies import SIDES
 from opinion.polarity.scorer import Scorer
 from opinion.text.tokens import Tokens
 
-LONGEST = 15  # words; a longer passage often makes several points, and is cut between its clauses
-REVIEW_SHARE = 0.4  # "they changed the recipe" complains in an angry review, and not in a glad one
-# By side, the least leaning that takes it. Faint praise is mostly narration in a glad review.
-LEAST_LEANING = {-1: 0.1, 1: 0.45}
-LEAST_VERDICT = {-1: 0.0, 1: 0.2}  # of the passage by itself, toward that side
-BUCKETS = 1 << 20  # for hashed words and pairs, so that few of them share one
+COMPLAINT = SIDES["complaint"]
+PRAISE = SIDES["praise"]
+
+MOST_WORDS = 15  # a longer passage often makes several points, and is cut between its clauses
+# The weight of the review's score beside a passage's own verdict. "They changed the recipe"
+# complains in an angry review, and not in a glad one.
+REVIEW_WEIGHT = 0.4
+# The leaning that takes a side. Faint praise is mostly narration in a glad review.
+LEAST_LEANING = {COMPLAINT: 0.1, PRAISE: 0.45}
+# The passage's own verdict toward that side, so that the review's score never decides alone.
+LEAST_VERDICT = {COMPLAINT: 0.0, PRAISE: 0.2}
+HASH_BUCKETS = 1 << 20  # for hashed words and pairs, so that few of them share one
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,14 +41,16 @@ class Passages:
 
     @cached_property
     def of_token(self) -> Array:
-        starts = run_starts(self.tokens.clause)
+        """Each token's passage. The tokeniser's long ones are cut into pieces of even length."""
+        starts = run_starts(self.tokens.clause)  # this and all below are by clause
         lengths = np.diff(starts, append=len(self.term))
-        whole = run_numbers(self.tokens.passage[starts])
-        size = np.bincount(whole, lengths).astype(int)[whole]
-        # Pieces of even length, each with the clauses whose middle falls in it.
-        middle = starts + lengths // 2 - starts[run_starts(whole)][whole]
-        piece = middle * -(-size // LONGEST) // np.maximum(size, 1)
-        return np.repeat(run_numbers(sort_key(whole, piece)).astype(np.int32), lengths)
+        uncut = run_numbers(self.tokens.passage[starts])
+        size = np.bincount(uncut, lengths).astype(int)[uncut]
+        pieces = np.ceil(size / MOST_WORDS).astype(int)
+        # A clause goes to the piece in which its middle word falls.
+        middle = starts + lengths // 2 - starts[run_starts(uncut)][uncut]
+        piece = middle * pieces // np.maximum(size, 1)
+        return np.repeat(run_numbers(sort_key(uncut, piece)).astype(np.int32), lengths)
 
     @cached_property
     def bounds(self) -> Array:
@@ -56,15 +65,20 @@ class Passages:
         return self.tokens.review[self.bounds[:-1]]
 
     @cached_property
-    def runs(self) -> tuple[Array, Array]:
-        """Of the reviews that have passages: where each starts, and which each passage is in."""
-        return run_starts(self.review), run_numbers(self.review)
+    def review_starts(self) -> Array:
+        """The first passage of each review that has any."""
+        return run_starts(self.review)
+
+    @cached_property
+    def review_run(self) -> Array:
+        """By passage, the position of its review in `review_starts`."""
+        return run_numbers(self.review)
 
     def by_review(self, rows: Any) -> Any:
-        """The sums of the passages' rows, for the reviews in `runs`."""
-        cells = np.ones(len(self), np.float32), np.arange(len(self))
-        bounds = np.append(self.runs[0], len(self))
-        return sparse.csr_array((*cells, bounds), (len(bounds) - 1, len(self))) @ rows
+        """The sums of the passages' rows, dense or sparse, for the reviews in `review_starts`."""
+        ones, bounds = np.ones(len(self), np.float32), np.append(self.review_starts, len(self))
+        shape = len(self.review_starts), len(self)
+        return sparse.csr_array((ones, np.arange(len(self)), bounds), shape) @ rows
 
     @property
     def feature_count(self) -> int:
@@ -81,16 +95,19 @@ class Passages:
 
     @cached_property
     def _features(self) -> tuple[Array, Array]:
+        """For each use of a term or a pair: its passage, and its feature's number."""
         known = np.flatnonzero(self.term >= 0)
         first, _, pair = self.scorer.vocabulary.pairs_of(self.tokens, self.term)
         return self.of_token[np.append(known, first)], np.append(self.term[known], pair)
 
     @cached_property
     def mention_tokens(self) -> Array:
+        """By mention (one use of a content word), its token."""
         return self.tokens.bounds[self.mentions["row"]] + self.mentions["place"].to_numpy()
 
     @cached_property
     def mention_bounds(self) -> Array:
+        """Where each passage's mentions start, and where the last one's end."""
         return self.mention_tokens.searchsorted(self.bounds)
 
     def places(self, passages: Array) -> Array:
@@ -112,17 +129,19 @@ class Passages:
 
     @cached_property
     def review_score(self) -> Array:
-        """A glad respondent's answer to "What went wrong?" complains no less for the gladness."""
+        """By passage. It is 0 where it goes against the question, since a glad respondent's answer
+        to "What went wrong?" is a complaint all the same."""
         score = np.nan_to_num(self.scores)[self.review]
         return np.where(score * self.tokens.asked[self.bounds[:-1]] < 0, 0, score)
 
     @cached_property
     def leaning(self) -> Array:
-        return self.verdict + REVIEW_SHARE * self.review_score
+        """The passage's verdict, tilted by the score of its review."""
+        return self.verdict + REVIEW_WEIGHT * self.review_score
 
     @cached_property
     def is_request(self) -> Array:
-        """Whether it is a request, which `with_requests` tells it."""
+        """None is, until `with_requests` says so."""
         return np.zeros(len(self), bool)
 
     def with_requests(self, is_request: Array) -> Self:
@@ -131,33 +150,39 @@ class Passages:
         vars(known)["is_request"] = is_request & ~self.empty
         return known
 
+    def with_content(self) -> Array:
+        """The numbers of those that have something to classify."""
+        return np.flatnonzero(~self.empty)
+
     def on_side(self, side: int) -> Array:
-        """The numbers of those that praise, or complain. For side 0, all that have content."""
-        chosen = ~self.empty
-        if side:
-            chosen &= self.leaning * side > LEAST_LEANING[side]
-            chosen &= self.verdict * side >= LEAST_VERDICT[side]
-        return np.flatnonzero(chosen | self.is_request if side < 0 else chosen)
+        """The numbers of those that praise, or of those that complain."""
+        leans = self.leaning * side > LEAST_LEANING[side]
+        agrees = self.verdict * side >= LEAST_VERDICT[side]
+        chosen = leans & agrees & ~self.empty
+        return np.flatnonzero(chosen | self.is_request if side == COMPLAINT else chosen)
 
 
 class HashedPassages(Passages):
-    """With hashes of all words and pairs as features. The scorer passes over "would be" and "will
-    not", and "never again" has no content word, but an intent lies in just those."""
+    """Passages whose features are hashes of all their words and pairs, for the intents.
+
+    The scorer passes over "would be" and "will not", and "never again" has no content word, but an
+    intent lies in just those.
+    """
 
     @classmethod
     def of(cls, passages: Passages) -> Self:
         own = cls(*(getattr(passages, one.name) for one in fields(passages)))
-        shared = ("of_token", "bounds", "mention_bounds", "verdict")
+        shared = ("of_token", "bounds", "mention_bounds", "verdict")  # not to be computed twice
         vars(own).update({name: getattr(passages, name) for name in shared})
         return own
 
     @property
     def feature_count(self) -> int:
-        return BUCKETS
+        return HASH_BUCKETS
 
     def by_review(self, rows: Any) -> Any:
-        """Once they are `apart`, there is nothing to sum."""
-        return rows if len(self.runs[0]) == len(self) else super().by_review(rows)
+        """If each passage is a review, as in `as_reviews`, there is nothing to sum."""
+        return rows if len(self.review_starts) == len(self) else super().by_review(rows)
 
     @cached_property
     def _features(self) -> tuple[Array, Array]:
@@ -166,7 +191,7 @@ class HashedPassages(Passages):
         first = np.flatnonzero(passage[1:] == passage[:-1])
         pairs = pd.util.hash_array(plain[first]) + plain[first + 1]
         hashes = np.append(plain + tokens.negated.astype(np.uint64), pairs)
-        return np.append(passage, passage[first]), (hashes % BUCKETS).astype(np.int32)
+        return np.append(passage, passage[first]), (hashes % HASH_BUCKETS).astype(np.int32)
 
     @cached_property
     def empty(self) -> Array:
@@ -181,7 +206,13 @@ class HashedPassages(Passages):
     @cached_property
     def as_reviews(self) -> Self:
         """As if each were a review of its own, without a score."""
-        apart, each = copy(self), np.arange(len(self))
-        vars(apart).update(_features=self._features, empty=np.zeros(len(self), bool))
-        vars(apart).update(review=each, runs=(each, each), review_score=np.zeros(len(self)))
-        return apart
+        alone, each = copy(self), np.arange(len(self))
+        vars(alone).update(
+            _features=self._features,
+            empty=np.zeros(len(self), bool),
+            review=each,
+            review_starts=each,
+            review_run=each,
+            review_score=np.zeros(len(self)),
+        )
+        return alone

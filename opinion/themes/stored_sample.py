@@ -6,7 +6,8 @@ import pandas as pd
 from opinion.arrays import Array
 from opinion.storage.review_store import ReviewStore
 
-STORED_REVIEWS, STORED_CHARACTERS = 20_000, 5_000  # the most of them, and of each
+MOST_REVIEWS = 20_000  # of one language, since all their texts are held in memory
+MOST_CHARACTERS = 5_000  # of each, so that a few long ones don't fill the sample
 
 
 def choose_stored(
@@ -14,15 +15,15 @@ def choose_stored(
     products: pd.DataFrame,
     language: str,
     among: Array | slice = slice(None),
-    most: int = STORED_REVIEWS,
+    most: int = MOST_REVIEWS,
 ) -> pd.DataFrame:
     """Rows for a sample, but for their text, from `among` the stored reviews of a language.
 
-    Keys are hashes, so the lowest are a random draw. Every category has its turn.
+    Keys are hashes, so the lowest are a random draw. The categories take turns, so that a small
+    one keeps all its reviews.
     """
-    reviews = stored.in_languages(stored.ranked[among], [language]).sort_values("key")[
-        ["product", "date"]
-    ]
+    reviews = stored.in_languages(stored.ranked[among], [language])
+    reviews = reviews.sort_values("key")[["product", "date"]]
     reviews = reviews.assign(**labels(products, reviews["product"]))
     turn = reviews.groupby("category").cumcount().to_numpy()
     return reviews.iloc[np.sort(np.argsort(turn, kind="stable")[:most])]
@@ -30,7 +31,7 @@ def choose_stored(
 
 def with_text(chosen: pd.DataFrame, stored: ReviewStore) -> pd.DataFrame:
     texts = stored.texts(chosen.index)
-    return chosen.assign(text=texts["text"].str[:STORED_CHARACTERS], answers=texts["answers"])
+    return chosen.assign(text=texts["text"].str[:MOST_CHARACTERS], answers=texts["answers"])
 
 
 def labels(products: pd.DataFrame, numbers: pd.Series) -> dict[str, pd.Series]:

@@ -18,12 +18,21 @@ from opinion.storage.tables import THEMES
 from opinion.text.names import sanitise
 from opinion.themes.families import Families
 
-HIDDEN = -1
+HIDDEN = -1  # in place of a theme's number
 EVERY_FAMILY = -1  # and every language, for an entry that is made from the user's words
 NO_SIDE = ""  # of the user's own aspect
-IN_SCOPE = 3  # categories that are named
-_SHOWN = dict.fromkeys(("theme_id", "name", "aspect", "side", "language", "scope"), "str")
-_SHOWN |= {"words": "object", "bare": "bool", "reach": "object"}
+CATEGORIES_SHOWN = 3  # in a theme's scope, which must fit a table's cell
+_SHOWN_COLUMNS = {
+    "theme_id": "str",
+    "name": "str",
+    "aspect": "str",
+    "side": "str",
+    "language": "str",
+    "scope": "str",
+    "words": "object",
+    "bare": "bool",
+    "reach": "object",  # the languages in which it is counted
+}
 
 
 @dataclass(frozen=True)
@@ -42,7 +51,7 @@ class Theme:
     side: str
     language: str
     family: int  # among its language's
-    found_name: str
+    found_name: str  # the name that discovery, or its first row in a codebook, gave it
     bare: bool  # the name only judges a thing, as "poor service" does
     aspect: str | None
     words: list[str]
@@ -54,6 +63,11 @@ class Theme:
     in_codebook: bool = False  # the user has listed it, or labelled reviews for it
     own_parent: bool = False  # and has chosen its aspect
     definition: Definition | None = None  # without one, it is counted as it was discovered
+
+    @classmethod
+    def unmatched(cls, theme_id: str, name: str, side: str, language: str) -> Self:
+        """One that has only a name so far: no family, no aspect and no words of its members."""
+        return cls(theme_id, side, language, EVERY_FAMILY, name, bare=False, aspect=None, words=[])
 
     @classmethod
     def from_json(cls, saved: dict[str, Any]) -> Self:
@@ -71,6 +85,7 @@ class Theme:
 
     @property
     def part_of(self) -> str | None:
+        """The id of the theme that it is counted as, if that is another."""
         return self.merged_into or self.translates
 
 
@@ -102,8 +117,10 @@ class ThemeList:
         return self.all[self.position(theme_id)]
 
     def free_id(self, side: str) -> str:
+        """Such as c4 for a complaint, p4 for a praise and a4 for an aspect."""
         used = {*self._numbers, *map(str.casefold, self.reserved)}
-        ids = (f"{side[:1] or 'a'}{number}" for number in count(1))
+        letter = "a" if side == NO_SIDE else side[0]
+        ids = (f"{letter}{number}" for number in count(1))
         return next(one for one in ids if one not in used)
 
     def settled(self) -> Self:
@@ -117,7 +134,7 @@ class ThemeList:
         return self.families.get(language, Families())
 
     def are_alike(self, categories: pd.Series) -> bool:
-        """Whether no language has them in different families."""
+        """Whether these categories are of one family, in every language."""
         found = ({own.by_category.get(one) for one in categories} for own in self.families.values())
         return all(len(own - {None}) <= 1 for own in found)
 
@@ -165,17 +182,32 @@ class ThemeList:
                 words[number] += [word for word in theme.words if word not in words[number]]
                 reach[number] += [one for one in spoken if one not in reach[number]]
         rows = [self._row(self.all[at], own, reach[at]) for at, own in words.items()]
-        return pd.DataFrame(rows, pd.Index(list(words), int), list(_SHOWN)).astype(_SHOWN)
+        table = pd.DataFrame(rows, pd.Index(list(words), int), list(_SHOWN_COLUMNS))
+        return table.astype(_SHOWN_COLUMNS)
 
-    def _row(self, theme: Theme, words: list[str], reach: list[str]) -> tuple[object, ...]:
-        # Where there are several languages or families, two of them may have a theme of one name.
-        families, language = self.families_in(theme.language), ", ".join(reach)
-        categories = sorted(filter(None, families.categories(theme.family)))
-        own = ", ".join(categories[:IN_SCOPE]) + ", …" * (len(categories) > IN_SCOPE)
-        scope = language * (len(self.families) > 1), own * (len(families.profiles) > 1)
-        bare = theme.bare and not theme.own_name
-        named = theme.id, theme.name, theme.aspect, theme.side, language
-        return *named, ": ".join(filter(None, scope)) or None, words, bare, tuple(reach)
+    def _row(self, theme: Theme, words: list[str], reach: list[str]) -> dict[str, object]:
+        languages = ", ".join(reach)
+        return {
+            "theme_id": theme.id,
+            "name": theme.name,
+            "aspect": theme.aspect,
+            "side": theme.side,
+            "language": languages,
+            "scope": self._scope(theme, languages),
+            "words": words,
+            "bare": theme.bare and not theme.own_name,
+            "reach": tuple(reach),
+        }
+
+    def _scope(self, theme: Theme, languages: str) -> str | None:
+        """What tells it from a theme of the same name in another language or family."""
+        families = self.families_in(theme.language)
+        parts = [languages] if len(self.families) > 1 else []
+        if len(families.profiles) > 1:
+            categories = sorted(filter(None, families.categories(theme.family)))
+            more = ", …" if len(categories) > CATEGORIES_SHOWN else ""
+            parts.append(", ".join(categories[:CATEGORIES_SHOWN]) + more)
+        return ": ".join(filter(None, parts)) or None
 
     def number(self, given: str, side: str | None = None) -> int:
         """By a theme's id or its name. Of one name on both sides, `side` says which is meant."""
@@ -195,31 +227,33 @@ class ThemeList:
         return [self.root(at) for at in self.called(name) or [self.number(name)]]
 
     def called(self, name: str) -> list[int]:
-        """Accents count only if some theme has the name with just those."""
+        """The themes of this name. Accents are ignored only if none matches with them."""
         themes = {at: one for at, one in enumerate(self.all) if one.side != NO_SIDE}
-        for fold in (str.casefold, folded):
+        for fold in (str.casefold, _folded):
             if found := [at for at, one in themes.items() if fold(one.name) == fold(name)]:
                 break
         # An entry that took a dropped theme's name is the one that is meant.
         return [at for at in found if self.counted_as[at] != HIDDEN] or found
 
     def root(self, number: int) -> int:
-        """During training, a theme may be merged into one that is still to come."""
+        """Where its merges lead. During training, a merge into a theme to come is not followed."""
         while (target := self.all[number].part_of) and self.has(target):
             number = self.position(target)
         return number
 
     def renamed(self, number: int, name: str) -> Self:
-        if not (name := " ".join(check_query(name).split())) or name.casefold() in self._numbers:
+        name = " ".join(check_query(name).split())
+        if not name or name.casefold() in self._numbers:
             raise InputError("A theme's name cannot be empty, or a theme's id.")
         self._require_unmerged(number)
         theme = self.all[number]
         for other, one in enumerate(self.all):
             # A restored theme takes its first name again, so that one stays its own.
-            named = folded(name) in map(folded, (one.name, one.found_name))
-            meet = (one.language, one.family) == (theme.language, theme.family)
-            meet |= EVERY_FAMILY in (one.family, theme.family)
-            if named and meet and one.side == theme.side and self.root(other) != number:
+            has_name = _folded(name) in map(_folded, (one.name, one.found_name))
+            same_family = (one.language, one.family) == (theme.language, theme.family)
+            shares_reviews = same_family or EVERY_FAMILY in (one.family, theme.family)
+            is_another = one.side == theme.side and self.root(other) != number
+            if has_name and shares_reviews and is_another:
                 same = Parameter("merge_into", one.id)
                 raise InputError("Another theme is called {!r}. To join them, use {}.", name, same)
         return self.with_theme(number, replace(theme, own_name=name))
@@ -243,7 +277,7 @@ class ThemeList:
         return self.with_theme(number, replace(theme, merged_into=into.id))
 
     def linked(self, one: int, other: int) -> Self:
-        """As one theme under the earlier id, unless that would give a language two of its own."""
+        """With the later as a translation of the earlier, unless the two share a language."""
         first, second = sorted((self.root(one), self.root(other)))
         languages = [
             {theme.language for at, theme in enumerate(self.all) if self.root(at) == root}
@@ -258,12 +292,9 @@ class ThemeList:
         return self.with_theme(number, replace(self.all[number], hidden=True))
 
     def restored(self, number: int) -> Self:
-        return self.with_theme(
-            number,
-            replace(
-                self.all[number], own_name=None, merged_into=None, translates=None, hidden=False
-            ),
-        )
+        theme = self.all[number]
+        unedited = replace(theme, own_name=None, merged_into=None, translates=None, hidden=False)
+        return self.with_theme(number, unedited)
 
     def _require_unmerged(self, number: int) -> None:
         if (root := self.root(number)) != number:
@@ -279,5 +310,5 @@ class ThemeList:
         return {theme.id.casefold(): at for at, theme in enumerate(self.all)}
 
 
-def folded(name: str) -> str:
+def _folded(name: str) -> str:
     return sanitise(name) or name.strip()

@@ -1,4 +1,4 @@
-"""All that one language knows of what passages are about, and the rows that it gives a part."""
+"""Classifying a batch of reviews: from passages to mentions of aspects and members of themes."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -19,7 +19,7 @@ from opinion.storage.language_store import Languages, LanguageStore
 from opinion.storage.model_folder import Content, Read
 from opinion.storage.tables import CLASSIFIERS
 from opinion.themes import intents
-from opinion.themes.classifier import ASPECT, Classifier, classifiers_file, read_classifiers
+from opinion.themes.classifier import ASPECT, Classifier, classifiers_file, hashed, read_classifiers
 from opinion.themes.families import Families
 from opinion.themes.members import COLUMNS, PERCENT, best_in_any_answer
 from opinion.themes.passages import Passages
@@ -27,13 +27,16 @@ from opinion.themes.teaching.overrides import Overrides
 from opinion.themes.theme import ThemeList
 from opinion.words.lexicon import Lexicon
 
-# Factors of a quote's merit. "Dirty." is nearest the centre, and tells the reader nothing.
-PASSAGE_WORDS, PASSAGE_FIT = (1, 6, 18, 30, 60), (0.3, 1, 1, 0.6, 0.3)
-VERDICTS, VERDICT_FIT = (0, 0.5), (0.5, 1)  # toward the theme's side
+# Factors of a quote's merit, each as the points of a line. By its number of words: "Dirty." is
+# nearest the centre and tells the reader nothing, and a long passage buries the point.
+MERIT_BY_WORDS = {1: 0.3, 6: 1.0, 18: 1.0, 30: 0.6, 60: 0.3}
+MERIT_BY_VERDICT = {0.0: 0.5, 0.5: 1.0}  # toward the theme's side, which a quote should show
 
 
 @dataclass(frozen=True, eq=False)
 class Topics:
+    """One language's aspects and themes, with the classifiers that find them in passages."""
+
     lexicon: Lexicon
     themes: ThemeList  # of all languages
     aspects: Aspects
@@ -68,7 +71,7 @@ class Topics:
         return replace(self, classifiers=every)
 
     def aspect_name(self, number: int, described: bool) -> str:
-        """That of a class of the side `ASPECT`."""
+        """A described aspect is numbered among the themes, and a discovered one among aspects."""
         if described:
             return self.themes.all[self.themes.root(number)].name
         return list(self.aspects.members)[number]
@@ -94,40 +97,37 @@ class Topics:
     ) -> tuple[pd.DataFrame, list[pd.DataFrame]]:
         """The mentions that make a point, each with what `Classifier.classify` says of it, and
         each family's members of intents."""
-        family, found, intending = self.families.of(categories), [], []
+        family = self.families.of(categories)
+        found, of_intents = [], []
         for number in np.unique(family[mentions["row"]]) if self.classifiers else ():
             chosen = family == number
-            own = mentions[chosen[mentions["row"]]] if not chosen.all() else mentions
-            passages = Passages(
-                batch.scorer,
-                batch.tokens.of_reviews(chosen),
-                batch.term[chosen[batch.tokens.review]],
-                own.assign(row=(chosen.cumsum() - 1)[own["row"]]),
-                batch.scores[chosen],
-            )
+            own = mentions if chosen.all() else mentions[chosen[mentions["row"]]]
+            passages = _passages_of(batch, own, chosen)
             classifier = self.classifiers[number]
             embedded = classifier.space.embed(passages, self.lexicon)
-            if (inner := classifier.intents) is not None:
-                worded, vectors = inner.prepared(passages, embedded.passages)
-                margins = inner.margins(worded, vectors)
-                passages = passages.with_requests(inner.requests(margins))
-                members = intents.members_of(inner, worded, margins)
-                intending.append(members.assign(row=np.flatnonzero(chosen)[members["row"]]))
+            if classifier.intents is not None:
+                with_hashes, vectors = hashed(passages, embedded.passages)
+                margins = classifier.intents.margins(with_hashes, vectors)
+                passages = passages.with_requests(classifier.intents.requests(margins))
+                members = intents.members_of(classifier.intents, with_hashes, margins)
+                of_intents.append(members.assign(row=np.flatnonzero(chosen)[members["row"]]))
             hits = classifier.classify(passages, embedded)
             found.append(own.take(hits.pop("mention")).reset_index(drop=True).join(hits))
         none = mentions[:0].assign(similarity=0.0, side=0, number=0, described=False)
-        return pd.concat(found or [none], ignore_index=True), intending
+        return pd.concat(found or [none], ignore_index=True), of_intents
 
 
 class AllTopics:
-    """Those of each language that was learned."""
+    """The `Topics` of each language that was learned. Indexing calls it on each batch."""
 
     def __init__(
         self, by_language: Sequence[Topics], aspects: AllAspects, overrides: Overrides | None = None
     ) -> None:
-        self._own, self.aspects = {one.language: one for one in by_language}, aspects
-        self.themes, self._overrides = by_language[0].themes, overrides
-        self._judging = cache(self._is_judging)
+        self.themes = by_language[0].themes
+        self.aspects = aspects
+        self._own = {one.language: one for one in by_language}
+        self._overrides = overrides
+        self._word_flags = cache(self._describes_and_is_fault)
 
     @classmethod
     def stored(cls, draft: Draft, languages: Languages) -> Self:
@@ -150,21 +150,21 @@ class AllTopics:
     def as_labelled(
         self, said: pd.DataFrame, members: pd.DataFrame, reviews: pd.DataFrame
     ) -> tuple[pd.DataFrame, pd.DataFrame]:
-        if self._overrides is None:
+        """The aspects' tallies and the themes' members, as the reviews' own labels have them."""
+        if (overrides := self._overrides) is None:
             return said, members
-        return self._overrides.on_aspects(said, reviews), self._overrides.on_themes(
-            members, reviews
-        )
+        return overrides.on_aspects(said, reviews), overrides.on_themes(members, reviews)
 
     def __call__(
         self, batch: Batch, mentions: pd.DataFrame, categories: pd.Series
     ) -> tuple[pd.DataFrame, pd.DataFrame]:
         """The mentions of aspects, as `AllAspects.tally` takes them, and the themes' members."""
         if (topics := self._own.get(batch.scorer.language.name)) is None:
+            # A language that was not learned has no classifiers, so any lexicon will do.
             topics = Topics(next(iter(self._own.values())).lexicon, self.themes, Aspects({}, {}))
-        found, intending = topics.classify(batch, mentions, categories)
+        found, of_intents = topics.classify(batch, mentions, categories)
         is_aspect = (found["side"] == ASPECT).to_numpy()
-        members = [_members(found[~is_aspect], batch), *map(intents.complemented, intending)]
+        members = [_members(found[~is_aspect], batch), *map(intents.complemented, of_intents)]
         return self._of_aspects(found[is_aspect], topics), pd.concat(members, ignore_index=True)
 
     def _of_aspects(self, found: pd.DataFrame, topics: Topics) -> pd.DataFrame:
@@ -174,9 +174,10 @@ class AllTopics:
         of_class = classes.ngroup().to_numpy(int)
         topic = pd.Index(list(self.aspects.members), object).get_indexer(names)
         code, words = pd.factorize(found["word"])
-        judging = np.array([self._judging(topics.language, word) for word in words], bool)
-        describes, fault = judging.reshape(-1, 2)[code].T
-        heads = np.array([[*topics.aspects.members[name], ""][0] for name in names], object)
+        flags = np.array([self._word_flags(topics.language, word) for word in words], bool)
+        describes, fault = flags.reshape(-1, 2)[code].T
+        first_words = (next(iter(topics.aspects.members[name]), "") for name in names)
+        heads = np.array(list(first_words), object)
         return found.drop(columns=["side", "number", "described", "similarity", "word"]).assign(
             topic=topic[of_class],
             central=heads[of_class] == np.asarray(words, object)[code],
@@ -199,9 +200,25 @@ class AllTopics:
         more["number"] = more.pop("above")
         return pd.concat([found, more], ignore_index=True)
 
-    def _is_judging(self, language: str, word: str) -> tuple[bool, bool]:
+    def _describes_and_is_fault(self, language: str, word: str) -> tuple[bool, bool]:
         lexicon = self._own[language].lexicon
         return lexicon.describes(word), lexicon.is_fault(word)
+
+
+def _passages_of(batch: Batch, mentions: pd.DataFrame, chosen: Array) -> Passages:
+    """Of the `chosen` reviews, which have these mentions, and are numbered from 0 again."""
+    new_row = chosen.cumsum() - 1
+    return Passages(
+        batch.scorer,
+        batch.tokens.of_reviews(chosen),
+        batch.term[chosen[batch.tokens.review]],
+        mentions.assign(row=new_row[mentions["row"]]),
+        batch.scores[chosen],
+    )
+
+
+def _on_line(values: Array, points: Mapping[float, float] | Mapping[int, float]) -> Array:
+    return np.interp(values, list(points), list(points.values()))
 
 
 def _members(found: pd.DataFrame, batch: Batch) -> pd.DataFrame:
@@ -212,8 +229,8 @@ def _members(found: pd.DataFrame, batch: Batch) -> pd.DataFrame:
     length = np.where(mixed, found["clause_length"], found["passage_length"])
     merit: Array = (
         found["similarity"].to_numpy()
-        * np.interp(length, PASSAGE_WORDS, PASSAGE_FIT)
-        * np.interp(found["verdict"] * found["side"], VERDICTS, VERDICT_FIT)
+        * _on_line(length, MERIT_BY_WORDS)
+        * _on_line(found["verdict"] * found["side"], MERIT_BY_VERDICT)
         * np.where(mixed, quotability.DOUBTFUL, 1)
     )
     token = batch.tokens.bounds[found["row"]] + found["place"].to_numpy()

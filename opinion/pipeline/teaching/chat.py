@@ -2,6 +2,7 @@
 
 import json
 import os
+from http import HTTPStatus
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -23,7 +24,9 @@ class Chat:
             import openai
         except ImportError as error:
             raise missing_extra("llm") from error
-        self.model, self.address, self._openai = model, _without_secrets(url), openai
+        self.model = model
+        self.address = _without_secrets(url)
+        self._openai = openai
         self._client = openai.OpenAI(
             base_url=url,
             api_key=os.environ.get(KEY_VARIABLE) or "none",  # a local server asks for none
@@ -58,7 +61,7 @@ class Chat:
             reply = self._client.chat.completions.create(
                 model=self.model, messages=messages, **options
             )
-            return reply.choices[0].message.content + ""
+            return reply.choices[0].message.content + ""  # a TypeError, if it is no text
         except (openai.BadRequestError, openai.UnprocessableEntityError) as error:
             if not strict:
                 raise Unanswered(f"it refused the request (status {error.status_code})") from None
@@ -76,7 +79,7 @@ class Chat:
             raise Unanswered("its reply had no message") from error
 
     def _refusal(self, status: int) -> InputError:
-        if status in (401, 403):
+        if status in (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN):
             return InputError(
                 "{} refused the key (status {}). Set {}.", self.address, status, KEY_VARIABLE
             )

@@ -14,9 +14,10 @@ from opinion.themes.teaching.labels import PERSON, Labels, answers_of, turns
 from opinion.themes.theme import ThemeList
 from opinion.themes.topics import Topics
 
-POOL = 10_000  # unlabelled reviews of each language, among which the choice is made
-POOL_CHARACTERS = 4_000_000  # unless that leaves too little choice
-CHOICE = 2  # times as many as are asked for
+# The pool of unlabelled reviews from which to choose. A larger one takes longer to classify.
+POOL_REVIEWS = 10_000  # over all languages
+POOL_CHARACTERS = 4_000_000  # of each language
+LEAST_CHOICE = 2  # times as many as are asked for, whatever those two say
 
 
 def topics_of(model: Model) -> list[Topics]:
@@ -27,21 +28,21 @@ def instructive(
     model: Model, every: Sequence[Topics], scope: list[int], taken: pd.Series, count: int
 ) -> pd.Series:
     """By review number, the entries that each has now. Reviews with `taken` keys are left out."""
-    stored, pool = model.stored_reviews, list[judging.Judged]()
+    stored = model.stored_reviews
+    pool: list[judging.Judged] = []
     free = ~stored.ranked["key"].isin(taken).to_numpy()
     for topics in every:
-        most = max(
-            round(POOL * model.languages.by_name[topics.language].entry.share), CHOICE * count
-        )
+        share = model.languages.by_name[topics.language].entry.share
+        most = max(round(POOL_REVIEWS * share), LEAST_CHOICE * count)
         own = stored_sample.choose_stored(stored, model.products, topics.language, free, most)
         own = own.assign(**stored.texts(own.index)[["text", "answers"]], language=topics.language)
-        size = CHOICE * count * own["text"].str.len().mean() if len(own) else 0
+        size = LEAST_CHOICE * count * own["text"].str.len().mean() if len(own) else 0
         pool += judging.by_family(topics, bounded(own, max(POOL_CHARACTERS, size)))
     chosen = asking.most_instructive(pool, scope, count, model.settings.seed)
     has = {
         review: [number for number in scope if margins[number] >= 0]
         for one in pool
-        for review, margins in zip(one.reviews.index, one.best[0], strict=True)
+        for review, margins in zip(one.reviews.index, one.best.margin, strict=True)
         if review in chosen
     }
     return pd.Series([has[review] for review in chosen], chosen, object)
@@ -55,8 +56,10 @@ def next_to_check(
     An answer is whole if it speaks of the entries of the `scope`, or else of all described ones.
     """
     done = labels.answered
-    done = done[~done["check"] | done.index.isin(labels.uncorrected.answered.index)]
-    done = done[(done["by"] == PERSON) | (done["check"] & (by != PERSON))]
+    only_corrected = done["check"] & ~done.index.isin(labels.uncorrected.answered.index)
+    # A person's label always stands. A model's stands only in a check that is again a model's.
+    good_enough = (done["by"] == PERSON) | (done["check"] & (by != PERSON))
+    done = done[good_enough & ~only_corrected]
     wanted = list(scope) or [at for at, one in listed.entries.items() if one.definition]
     whole = answers_of(done, listed).covers[:, wanted].all(axis=1) | ~done["check"]
     keys = model.stored_reviews.ranked["key"]

@@ -68,9 +68,8 @@ def adopted(
 ) -> Draft:
     """`whole` is as `Adoption.adopt` takes it."""
     before = ThemeList.stored(draft.read)
-    listed = Adoption(before, old.languages.main.entry.name, old.entries.is_quote).adopt(
-        rows, whole
-    )
+    adoption = Adoption(before, old.languages.main.entry.name, old.entries.is_quote)
+    listed = adoption.adopt(rows, whole)
     if list(map(_as_counted, listed.all)) == list(map(_as_counted, before.all)):
         return draft.with_contents(listed.files())
     draft = relearning.with_codebook(draft, listed, old.products, pool, notify)
@@ -79,6 +78,5 @@ def adopted(
 
 def _as_counted(entry: Theme) -> Theme:
     """Without what no stored count depends on. An aspect is stored by its name."""
-    return replace(
-        entry, in_codebook=False, own_name=entry.own_name if entry.side == NO_SIDE else None
-    )
+    name = entry.own_name if entry.side == NO_SIDE else None
+    return replace(entry, in_codebook=False, own_name=name)

@@ -23,8 +23,8 @@ def with_earlier(rows: pd.DataFrame, held: Labels) -> pd.DataFrame:
     earlier = rows[same].merge(held.table, how="left")[["themes", "scope", "corrected"]].fillna("")
 
     def joined(cell: str, before: str, scope: str) -> str:
-        alone = all(one.startswith(intents.PREFIX) for one in scope.split())
-        kept = (one for one in before.split() if alone or one.startswith(intents.PREFIX))
+        only_intents = all(one.startswith(intents.PREFIX) for one in scope.split())
+        kept = (one for one in before.split() if only_intents or one.startswith(intents.PREFIX))
         return " ".join([*cell.split(), *(one for one in kept if one not in scope.split())])
 
     return rows.assign(

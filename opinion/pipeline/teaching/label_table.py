@@ -22,6 +22,7 @@ from opinion.themes.teaching.labels import PERSON, turns
 from opinion.themes.theme import HIDDEN, NO_SIDE, ThemeList
 
 ENOUGH_TO_TELL = 20  # labels; if none of so many names a side, nobody was looking for it
+ID_CHARACTERS = 80  # of an id in a message, since a wrong column may hold whole reviews
 
 
 @dataclass(frozen=True)
@@ -34,29 +35,20 @@ class Given:
 
 def resolved(table: pd.DataFrame, model: Model, listed: ThemeList, notify: Notify) -> Given:
     """Any unknown name or id is an error. Several rows for one review add up."""
-    known = with_intents(listed)
-    source, meant = table.attrs["source"], cache(lambda cell: _meant(cell, known))
-    answers = {}
-    for line, cell in table["themes"].items():
-        try:
-            answers[line] = meant(cell)
-        except InputError as error:
-            raise InputError(
-                "{}, line {}: {} Nothing was taught.", source, line, error.message
-            ) from error
+    answers = _answers(table, with_intents(listed))
     reviews = _reviews(table, model, notify)
     themes = pd.Series(answers, dtype=object)[reviews.index].groupby(reviews)
-    for line in reviews.index[
-        themes.transform(lambda own: own.map(bool).nunique() > 1).astype(bool)
-    ]:
+    contradicted = themes.transform(lambda own: own.map(bool).nunique() > 1).astype(bool)
+    if contradicted.any():
+        line = reviews.index[contradicted][0]
         template = "{}, line {}: review {!r} has both {} and a name. Nothing was taught."
-        raise InputError(template, source, line, table["review_id"][line], NONE)
+        raise InputError(template, table.attrs["source"], line, table["review_id"][line], NONE)
     named = {number for own in answers.values() for number in own}
     suggested = {at for cell in table["suggested"].unique() for at in _suggested(cell, listed)}
     intents = {number for number in named if number >= len(listed.all)}
     # Whoever only marked intents has not looked for anything else.
-    alone = intents and named == intents and not suggested
-    scope = [] if alone else _scope(listed, named - intents, suggested, len(table), notify)
+    only_intents = intents and named == intents and not suggested
+    scope = [] if only_intents else _scope(listed, named - intents, suggested, len(table), notify)
     scope += sorted(intents)
     return Given(themes.agg(lambda own: frozenset().union(*own)), scope)
 
@@ -98,6 +90,19 @@ def blank_rows(model: Model, reviews: pd.Index) -> pd.DataFrame:
     )
 
 
+def _answers(table: pd.DataFrame, listed: ThemeList) -> dict[int, frozenset[int]]:
+    """By line, the numbers of the entries that it names."""
+    meant = cache(lambda cell: _meant(cell, listed))
+    answers = {}
+    for line, cell in table["themes"].items():
+        try:
+            answers[line] = meant(cell)
+        except InputError as error:
+            template = "{}, line {}: {} Nothing was taught."
+            raise InputError(template, table.attrs["source"], line, error.message) from error
+    return answers
+
+
 def _meant(cell: str, listed: ThemeList) -> frozenset[int]:
     if cell == NONE:
         return frozenset()
@@ -123,12 +128,11 @@ def _called(name: str, listed: ThemeList) -> list[int]:
     """By its name, its id, or a name that it had. The user's own entries come first."""
     counted = {at: one for at, one in enumerate(listed.all) if listed.counted_as[at] != HIDDEN}
     for fold in (str, str.casefold, sanitise):
+        if not (wanted := fold(name)):
+            continue
         for field in ("name", "id", "found_name"):
-            same = [
-                at for at, one in counted.items() if fold(getattr(one, field)) == fold(name) != ""
-            ]
-            own = [at for at in same if listed.all[listed.root(at)].in_codebook]
-            if same:
+            if same := [at for at, one in counted.items() if fold(getattr(one, field)) == wanted]:
+                own = [at for at in same if listed.all[listed.root(at)].in_codebook]
                 return sorted({listed.root(at) for at in own or same})
     return []
 
@@ -167,26 +171,28 @@ def _reviews(table: pd.DataFrame, model: Model, notify: Notify) -> pd.Series:
     pairs = table[["text", "product_id"]].assign(review_id=ids, line=table.index).merge(held)
     twins = pairs[pairs["line"].duplicated(keep=False)]
     texts = model.stored_reviews.texts(twins["review"])["text"].map(sanitise).to_numpy()
-    other = (twins["text"] != "") & (twins["text"].map(sanitise) != texts)
-    other |= (twins["product_id"] != "") & (
-        twins["product_id"] != model.products.index[twins["product"]]
-    )
-    pairs = pairs.drop(twins.index[other])
-    for line in ids.index[~missing][pairs["line"].value_counts().reindex(ids.index[~missing]) != 1]:
+    products = model.products.index[twins["product"]]
+    other_text = (twins["text"] != "") & (twins["text"].map(sanitise) != texts)
+    other_product = (twins["product_id"] != "") & (twins["product_id"] != products)
+    pairs = pairs.drop(twins.index[other_text | other_product])
+    matches = pairs["line"].value_counts().reindex(ids.index[~missing])
+    if len(unclear := matches.index[matches != 1]):
+        line = unclear[0]
         template = "{}, line {}: several reviews are called {!r}. Add its product_id or its text."
-        raise InputError(template, source, line, table["review_id"][line][:80])
+        raise InputError(template, source, line, table["review_id"][line][:ID_CHARACTERS])
     return pairs.set_index("line")["review"]
 
 
 def _pass_over(ids: pd.Series, source: str, model: Model, notify: Notify) -> None:
     """Ids of no stored review, by line. One that the model has never read is an error."""
-    hashed, files = keys.fingerprints(removal.as_stored(ids)), (model.contents.read, model.manifest)
-    removed = np.isin(hashed, read_tombstones(*files)["name_key"])
-    dropped = np.isin(hashed, read_passed_over(*files)) & ~removed
-    for line, name in (strange := ids[~removed & ~dropped]).items():
+    hashes = keys.fingerprints(removal.as_stored(ids))
+    read, manifest = model.contents.read, model.manifest
+    removed = np.isin(hashes, read_tombstones(read, manifest)["name_key"])
+    dropped = np.isin(hashes, read_passed_over(read, manifest)) & ~removed
+    if len(strange := ids[~removed & ~dropped]):
         template = "{}, line {}: the model has no review {!r}{}. Nothing was taught."
-        more = f", nor those of {len(strange) - 1:,} more rows" * (len(strange) > 1)
-        raise InputError(template, source, line, name[:80], more)
+        more = f", nor those of {len(strange) - 1:,} more rows" if len(strange) > 1 else ""
+        raise InputError(template, source, strange.index[0], strange.iloc[0][:ID_CHARACTERS], more)
     if removed.any():
         template = "Passed over, since their reviews were removed: {labels:,} labels."
         notify(Caution("labels_of_removed", template, labels=int(removed.sum())))

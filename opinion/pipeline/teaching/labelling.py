@@ -91,10 +91,10 @@ def teach(
         rows = label_table.label_rows(old, listed, given, by)
         rows["check"] = rows["key"].isin(held.drawn["key"])
         rows = intent_labels.with_earlier(rows, held)
-        draft = with_scope(draft, [at for at in given.scope if at < len(listed.all)])
-        draft = relearning.recounted(
-            draft, held.with_rows(rows), old.products, pool, Change.ENTRIES
-        )
+        not_intents = [at for at in given.scope if at < len(listed.all)]
+        draft = with_scope(draft, not_intents)
+        every = held.with_rows(rows)
+        draft = relearning.recounted(draft, every, old.products, pool, Change.ENTRIES)
         with_sums(draft, old.products, pool).commit()
         new = Model(model)
     for notice in (*of_labels(rows, new.check.labels), *reporting.of_teaching(old, new)):
@@ -112,9 +112,8 @@ def require_no_new_labels(path: StrPath, model: Model) -> None:
         return
     if not np.isin(fingerprints(as_stored(ids)), model.check.labels.answered["name_key"]).all():
         template = "{} has labels that the model lacks. First run {}, or give {} another name."
-        raise InputError(
-            template, path, Command("teach", (Parameter("reviews", path),)), Parameter("out")
-        )
+        command = Command("teach", (Parameter("reviews", path),))
+        raise InputError(template, path, command, Parameter("out"))
 
 
 def with_scope(draft: Draft, scope: list[int]) -> Draft:
@@ -157,6 +156,5 @@ def _how_to_answer(kind: str, reviews: int) -> Notice:
 
 def _sheet(model: Model, reviews: pd.Index, suggested: list[str]) -> pd.DataFrame:
     texts = model.stored_reviews.texts(reviews)[["review_id", "text"]].reset_index(drop=True)
-    return texts.assign(text=texts["text"].map(readable), suggested=suggested, themes="").astype(
-        "str"
-    )
+    sheet = texts.assign(text=texts["text"].map(readable), suggested=suggested, themes="")
+    return sheet.astype("str")

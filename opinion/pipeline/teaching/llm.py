@@ -29,17 +29,19 @@ from opinion.text.pieces.cleaning import readable
 from opinion.themes.teaching import judging
 from opinion.themes.teaching.labels import PERSON, Labels
 
-BUDGET = 1_000  # reviews
-CODEBOOK_SHARE = 0.2  # of the budget, at the most
-QUOTES, UNEXPLAINED = 3, 40  # passages of each theme, and whole complaints, to write it from
-CHECK_SHARE = 0.3  # of the budget
-ROUNDS = 4  # more teach hardly better
-LEAST_ROUND = 50  # reviews
-BATCH_REVIEWS, BATCH_CHARACTERS = 10, 6_000  # of one request, which a small model's context holds
-REQUESTS_AT_ONCE = 4
+BUDGET = 1_000  # reviews that are sent, unless the user says otherwise
+CODEBOOK_SHARE = 0.2  # of the budget at the most, so that most of it is left for labels
+QUOTES = 3  # passages of each theme, to write the codebook from
+UNEXPLAINED = 40  # complaints without a theme, which may show entries that are missing
+CHECK_SHARE = 0.3  # of the budget; more narrows the intervals, and leaves less to learn from
+ROUNDS = 4  # of choosing and labelling; more teach hardly better
+LEAST_ROUND = 50  # reviews, since each round fits the classifiers again
+BATCH_REVIEWS = 10  # in one request, each of which repeats the codebook
+BATCH_CHARACTERS = 6_000  # of those, which a small model's context holds
+REQUESTS_AT_ONCE = 4  # more are quicker, and sooner meet a rate limit
 ATTEMPTS = 2  # for a review whose label isn't valid; the second time, it goes alone
-MOST_FAILURES = 8  # requests in a row, after which the run stops
-SAVED_EVERY = 10  # requests
+MOST_FAILURES = 8  # requests in a row, after which the server is taken to be down
+SAVED_EVERY = 10  # requests, which is the most that a killed run loses
 MEASURED = 500  # reviews, whose mean length says how much text will go
 
 
@@ -60,7 +62,7 @@ def teach_with_llm(
     with revising(model, cluster, progress, notify) as (old, draft, pool):
         if old.contents.outdated:
             draft.commit()
-        run = _Run(chat, Model(model), draft.folder, pool, notify, budget)
+        run = _LlmRun(chat, Model(model), draft.folder, pool, notify, budget)
         try:
             run.teach()
         except Unanswered as error:
@@ -68,22 +70,25 @@ def teach_with_llm(
             raise InputError(template, chat.address, str(error), run.labelled) from error
         finally:
             run.count_again()
-    summary = Notice(
-        "llm_labelled",
-        "{llm_model} labelled {labels:,} reviews, of {sent:,} that were sent.",
-        llm_model=chat.model,
-        labels=run.labelled,
-        sent=budget - run.left,
+    notify(
+        Notice(
+            "llm_labelled",
+            "{llm_model} labelled {labels:,} reviews, of {sent:,} that were sent.",
+            llm_model=chat.model,
+            labels=run.labelled,
+            sent=budget - run.left,
+        )
     )
-    template = "Reviews without a valid reply: {reviews:,}. Run it again to carry on."
-    failed = [Caution("llm_unanswered", template, reviews=run.unanswered)] * bool(run.unanswered)
-    for notice in (summary, *failed, *reporting.of_teaching(old, run.model)):
+    if run.unanswered:
+        template = "Reviews without a valid reply: {reviews:,}. Run it again to carry on."
+        notify(Caution("llm_unanswered", template, reviews=run.unanswered))
+    for notice in reporting.of_teaching(old, run.model):
         notify(notice)
     return run.model
 
 
 @dataclass
-class _Run:
+class _LlmRun:
     """It holds the folder's lock, and commits as it goes."""
 
     chat: Chat
@@ -108,7 +113,7 @@ class _Run:
     def teach(self) -> None:
         budget, unlabelled = self.left, self._unlabelled()
         covers_all = len(unlabelled) <= budget
-        self._announce(unlabelled if covers_all else unlabelled[:budget])
+        self._announce(unlabelled[:budget])
         if not any(one.in_codebook for one in self.model.theme_store.listed.all):
             self._write_codebook(budget if covers_all else int(CODEBOOK_SHARE * budget))
         if covers_all:
@@ -165,9 +170,8 @@ class _Run:
         quoted = {number: model.entries.quotes[number][:each] for number in numbers}
         shown = {one.review for own in quoted.values() for one in own}
         stored = model.stored_reviews.ranked
-        unexplained = stored[
-            (stored["score"] < 0) & ~stored.index.isin(model.theme_store.members["review"])
-        ]
+        has_theme = stored.index.isin(model.theme_store.members["review"])
+        unexplained = stored[(stored["score"] < 0) & ~has_theme]
         others = unexplained.sort_values("key").index[: min(UNEXPLAINED, most - len(shown))]
         self._spend(pd.Index([*shown, *others], int))
         quotes = {
@@ -201,14 +205,15 @@ class _Run:
         every = [judging.taught(one, labelled) for one in choosing.topics_of(model)]
         scope = label_table.usual_scope(model.theme_store.listed)
         free = self._unlabelled().difference(list(self.sent))
-        return choosing.instructive(
-            model, every, scope, self.reviews["key"].drop(free), count
-        ).index
+        taken = self.reviews["key"].drop(free)
+        return choosing.instructive(model, every, scope, taken, count).index
 
     def _label(self, reviews: pd.Index, check: bool) -> None:
         self._spend(reviews)
-        step, listed = "Checking a sample" if check else "Labelling", self.model.theme_store.listed
-        scope, waiting = label_table.usual_scope(listed), self._texts(reviews)
+        step = "Checking a sample" if check else "Labelling"
+        listed = self.model.theme_store.listed
+        scope = label_table.usual_scope(listed)
+        waiting = self._texts(reviews)
         answers: dict[int, frozenset[int]] = {}
 
         def save() -> None:
@@ -222,9 +227,8 @@ class _Run:
         self.pool.progress(step, 0, len(reviews))
         try:
             for attempt in range(ATTEMPTS):
-                for done, found in enumerate(
-                    self._replies(waiting, scope, 1 if attempt else BATCH_REVIEWS), 1
-                ):
+                size = BATCH_REVIEWS if attempt == 0 else 1
+                for done, found in enumerate(self._replies(waiting, scope, size), 1):
                     answers |= found
                     waiting = waiting.drop(list(found))
                     self.pool.progress(step, max(len(reviews) - len(waiting), 1), len(reviews))
@@ -252,7 +256,8 @@ class _Run:
                 found = prompts.labels_from(self.chat, texts[list(batch)].tolist(), listed, scope)
             except Unanswered as error:
                 self.failures += 1
-                stops.extend([error] * (self.failures >= MOST_FAILURES))
+                if self.failures >= MOST_FAILURES:
+                    stops.append(error)
                 return {}
             except InputError as error:
                 stops.append(error)

@@ -89,20 +89,21 @@ def _amended(
     answers = {listed.all[at].id: has for at, has in marks.items() if has is not None}
     # To correct an answer that teaches or checks is to answer it better, and it goes on doing so.
     asked = {*cells.scope.split()} - {*cells.corrected.split()}
-    added = (
-        [one for one, has in answers.items() if has],
-        list(answers),
-        [one for one in answers if use == "correct" and one not in asked],
+    added = _Cells(
+        themes=" ".join(one for one, has in answers.items() if has),
+        scope=" ".join(answers),
+        corrected=" ".join(one for one in answers if use == "correct" and one not in asked),
     )
     return _Cells._make(
-        " ".join([*(one for one in cell.split() if not is_marked(one)), *ids])
+        " ".join([*(one for one in cell.split() if not is_marked(one)), *ids.split()])
         for cell, ids in zip(cells, added, strict=True)
     )
 
 
 def _with_rows(held: Labels, rows: pd.DataFrame) -> Labels:
     """A label whose last answer was taken back is gone, but its review stays drawn."""
-    answered, place = rows["scope"] != "", ["key", "check", "by"]
+    answered = rows["scope"] != ""
+    place = ["key", "check", "by"]
     withdrawn = pd.MultiIndex.from_frame(held.table[place]).isin(
         pd.MultiIndex.from_frame(rows.loc[~answered, place])
     )

@@ -9,7 +9,7 @@ from corpora.messages import Notice, some_of
 from opinion.model import Model
 from opinion.themes.theme import Theme, ThemeList
 
-SHOWN = 8  # entries in one notice
+SHOWN = 8  # entries in one notice, so that it stays short; its facts have them all
 
 
 def of_edits(before: ThemeList, after: ThemeList) -> Iterator[Notice]:
@@ -42,7 +42,8 @@ def of_teaching(before: Model, after: Model) -> Iterator[Notice]:
     yield from of_counts(before, after)
     yield from after.check.notices
     if len(after.check.sample):
-        now, earlier = after.check.agreement(after.theme_store.listed), ""
+        now = after.check.agreement(after.theme_store.listed)
+        earlier = ""
         if before.check.sample["key"].tolist() == after.check.sample["key"].tolist():
             then = before.check.agreement(before.theme_store.listed)
             earlier = ", from {precision:.2f} and {recall:.2f}".format(**then)
@@ -63,9 +64,8 @@ def of_counts(before: Model, after: Model) -> Iterator[Notice]:
     changes += _of_intents(before, after)
     worded = ["{name} {before:,} to {reviews:,}".format(**one) for one in changes]
     if changes:
-        yield Notice(
-            "counts_changed", "Counts that changed: {}.", some_of(worded, SHOWN), entries=changes
-        )
+        shown = some_of(worded, SHOWN)
+        yield Notice("counts_changed", "Counts that changed: {}.", shown, entries=changes)
     else:
         yield Notice("counts_changed", "No count has changed.", entries=changes)
 

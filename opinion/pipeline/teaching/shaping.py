@@ -1,4 +1,4 @@
-"""One change to the codebook at a time, as if its print had been edited and adopted."""
+"""One change to the codebook at a time, as if the user had edited a printed one and adopted it."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace

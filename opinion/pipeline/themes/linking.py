@@ -18,9 +18,10 @@ from opinion.storage.model_folder import Files
 from opinion.storage.tables import TRANSLATIONS, USES, read_table, to_parquet
 from opinion.themes.theme import Theme, ThemeList
 
-MOST_WORDS, FEWEST_USES = 2_000, 2  # of each language, the commonest
-SAME_POINT = 0.85  # the cosine of two themes, by their names and their leading words
-LEADING = 3
+MOST_WORDS = 2_000  # of each language, the commonest; the encoder reads each of them
+FEWEST_USES = 2  # of such a word, since one that is used once is often misspelt
+SAME_POINT = 0.85  # the cosine of two themes; high, since a wrong link mixes their counts
+LEADING_WORDS = 3  # of a theme, which stand for it beside its name
 
 
 def link(draft: Draft, opened: Sequence[Theme], pool: Workers) -> Draft:
@@ -32,19 +33,17 @@ def link(draft: Draft, opened: Sequence[Theme], pool: Workers) -> Draft:
 
 
 def _link(draft: Draft, opened: Sequence[Theme]) -> Files:
-    encode, languages = encoders.multilingual().encode, draft.languages
-    stored, spaces = read_table(draft.read(USES)), {}
-    for name, language in languages.by_name.items():
+    encode = encoders.multilingual().encode
+    stored = read_table(draft.read(USES))
+    spaces = {}
+    for name, language in draft.languages.by_name.items():
         uses = uses_in(stored, language.entry.prefix)
-        words = (
-            uses[uses.index.str.isalpha() & (uses >= FEWEST_USES)]
-            .nlargest(MOST_WORDS)
-            .index.tolist()
-        )
+        common = uses[uses.index.str.isalpha() & (uses >= FEWEST_USES)].nlargest(MOST_WORDS)
+        words = common.index.tolist()
         spaces[name] = words, encode(words)
     listed = ThemeList.stored(draft.read)
     names = encode([one.found_name for one in listed.all])
-    points = unit(names + encode([", ".join(one.words[:LEADING]) for one in listed.all]))
+    points = unit(names + encode([", ".join(one.words[:LEADING_WORDS]) for one in listed.all]))
     new = {one.id for one in opened}
     for _, *pair in sorted(_same_points(listed, points), reverse=True):
         if not new.isdisjoint(listed.all[at].id for at in pair):
@@ -61,16 +60,17 @@ def _same_points(listed: ThemeList, points: Array) -> Iterator[tuple[float, int,
         if (one, side) in numbers and (other, side) in numbers:
             firsts, seconds = numbers[one, side], numbers[other, side]
             cosines = points[firsts] @ points[seconds].T
-            cosines *= [[_meet(listed, a, b) for b in seconds] for a in firsts]
-            nearest = (cosines == cosines.max(axis=0)) & (cosines.max(axis=1) == cosines.T).T
+            cosines *= [[_share_a_category(listed, a, b) for b in seconds] for a in firsts]
+            nearest = cosines == cosines.max(axis=0)
+            nearest &= cosines == cosines.max(axis=1, keepdims=True)
             for a, b in zip(*np.nonzero(nearest & (cosines >= SAME_POINT)), strict=True):
                 yield cosines[a, b], int(firsts[a]), int(seconds[b])
 
 
-def _meet(listed: ThemeList, *numbers: int) -> bool:
-    """Whether the themes' families share a category: a hotel's noise is not a grinder's."""
+def _share_a_category(listed: ThemeList, one: int, other: int) -> bool:
+    """Whether the themes' families do: a hotel's noise is not a grinder's."""
 
     def categories(theme: Theme) -> set[str]:
         return set(listed.families[theme.language].categories(theme.family))
 
-    return bool(set.intersection(*(categories(listed.all[at]) for at in numbers)))
+    return bool(categories(listed.all[one]) & categories(listed.all[other]))

@@ -26,7 +26,7 @@ from opinion.themes.theme import ThemeList
 from opinion.themes.topics import Topics
 
 DESCRIBING_CHARACTERS = 3_000_000  # of a family's reviews, from which entries take their feedback
-PAIRS_SHOWN = 5
+PAIRS_SHOWN = 5  # of entries that can't be told apart, so that the notice stays short
 
 
 def with_codebook(
@@ -46,7 +46,9 @@ def with_codebook(
 
 
 def _described(draft: Draft, listed: ThemeList, products: pd.DataFrame, notify: Notify) -> Draft:
-    before, stored, pairs = ThemeList.stored(draft.read), draft.reviews, list[tuple[str, str]]()
+    """With classes for the described entries, in every language and family."""
+    before, stored = ThemeList.stored(draft.read), draft.reviews
+    pairs: list[tuple[str, str]] = []
     defined = dict(enumerate(one.definition for one in before.all))
     changed = [at for at, one in enumerate(listed.all) if one.definition != defined.get(at)]
     gone = dict.fromkeys(before.own_aspects.keys() - listed.own_aspects.keys())
@@ -60,7 +62,7 @@ def _described(draft: Draft, listed: ThemeList, products: pd.DataFrame, notify: 
         for family in range(len(topics.classifiers)):
             own = reviews[topics.families.of(reviews["category"]) == family]
             own = bounded(own if len(own) else reviews, DESCRIBING_CHARACTERS)
-            found = Discovery(topics, family, Sample.read(own, topics.lexicon), None)
+            found = Discovery(topics, family, Sample.read(own, topics.lexicon))
             described.describe(found, changed, encode)
             described.add_parents(found)
             pairs += described.confused(found)
@@ -97,11 +99,10 @@ def recounted(
         if not before.answered[["key"]].equals(labels.answered[["key"]]):
             change = max(change, Change.ENTRIES)
         draft = with_labels(draft, labels, reviews["key"])
-        if change:
+        if change != Change.NOTHING:
             pool.progress("Learning from labels", 0, 1)
-            draft = _learned(
-                draft, labels, with_texts(labels.answered, reviews, draft.reviews, products)
-            )
+            labelled = with_texts(labels.answered, reviews, draft.reviews, products)
+            draft = _learned(draft, labels, labelled)
             pool.progress("Learning from labels", 1, 1)
     elif LABELS in draft.manifest.files:  # the last one was removed
         draft = _learned(draft, labels, labels.table.assign(language="", category="", text=""))
@@ -110,7 +111,9 @@ def recounted(
         draft = draft.noting(files=files, unchecked=0)
     if change == Change.ASPECTS:
         return scoring_pass.reindex(products, draft, pool)
-    return scoring_pass.recount(products, draft, pool) if change else draft
+    if change == Change.ENTRIES:
+        return scoring_pass.recount(products, draft, pool)
+    return draft
 
 
 def relabelled(
@@ -139,9 +142,8 @@ def with_texts(
     labels: pd.DataFrame, reviews: pd.DataFrame, stored: ReviewStore, products: pd.DataFrame
 ) -> pd.DataFrame:
     """Labels with their reviews: a person's first, and otherwise in a random order."""
-    rows = labels.merge(
-        reviews[["key", "product", "language"]].reset_index().drop_duplicates("key")
-    )
+    distinct = reviews[["key", "product", "language"]].reset_index().drop_duplicates("key")
+    rows = labels.merge(distinct)
     rows = rows.assign(
         **stored.texts(rows["review"])[["text", "answers"]].set_axis(rows.index),
         by_model=rows["by"] != PERSON,
@@ -158,6 +160,7 @@ def with_topics(draft: Draft, topics: Topics) -> Draft:
 
 
 def _without_superseded(found: Discovery) -> ThemeList:
+    """The themes that described entries explain are hidden, unless the user has touched them."""
     listed = found.topics.themes
     for number in described.superseded(found):
         theme = listed.all[number]
@@ -191,13 +194,16 @@ def _with_judged(
 
 
 def _judged(every: list[Topics], labels: Labels, winning: pd.DataFrame) -> Iterator[pd.DataFrame]:
-    """By `key` and `number`: whether a review `has` an entry, and is `counted` unchecked."""
+    """By `key` and `number`: whether a review `has` an entry by its label, and whether it would be
+    `counted` without the check. The last table is of the languages that have no classifier."""
     listed, teaching = every[0].themes, labels.teaching.set_index("key")[["themes", "scope"]]
 
     def table(reviews: pd.DataFrame, judged: judging.Judged | None) -> pd.DataFrame:
         has = answers_of(reviews, listed).has
         taught = answers_of(teaching.reindex(reviews["key"], fill_value=""), listed)
-        reached = np.zeros_like(has) if judged is None else rolled_up(judged.best[0] >= 0, listed)
+        reached = np.zeros_like(has)
+        if judged is not None:
+            reached = rolled_up(judged.best.margin >= 0, listed)
         counted = np.where(taught.covers, taught.has, reached)
         row, number = np.nonzero(has | counted)
         cells = {"key": reviews["key"].to_numpy()[row], "number": number.astype(np.int32)}

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
+from opinion.arrays import Array
 from opinion.evidence.aspects import Aspects
 from opinion.in_memory import first_topics
 from opinion.model import Model
@@ -21,8 +22,8 @@ from opinion.themes.teaching.labels import Labels
 from opinion.themes.theme import Theme, ThemeList
 from opinion.themes.topics import Topics
 
-GATHERING = 3_000  # the reviews added last, among which a few complaints a day can add up
-BASELINE = 10_000  # earlier reviews, which show how common a complaint was
+RECENT_REVIEWS = 3_000  # those added last, among which a few complaints a day can add up
+BASELINE_REVIEWS = 10_000  # earlier ones, which show how common a complaint was
 
 
 def renew(
@@ -34,20 +35,19 @@ def renew(
     its theme is. So they are if a product turns out to be of another family.
     """
     earlier, stored = ThemeList.stored(draft.read), draft.reviews
-    recent = np.zeros(len(stored.ranked), bool)
-    if added:  # in whole parts, so that the order of an export's rows has no say
-        first = len(stored.ranked) - max(added, GATHERING)
-        first = stored.firsts[stored.firsts <= max(first, 0)][-1]
-        recent[max(first, draft.manifest.trained["reviews"]) :] = True
+    recent = _recent(draft, added)
     moved = False
     for language, before in earlier.families.items():
         among = recent | before.unsettled(products["category"].iloc[stored.ranked["product"]])
         if len(chosen := stored_sample.choose_stored(stored, products, language, among)):
-            others = stored_sample.choose_stored(stored, products, language, ~among, BASELINE)
+            others = stored_sample.choose_stored(
+                stored, products, language, ~among, BASELINE_REVIEWS
+            )
             (draft,) = pool.run("Finding themes", _renew, [(draft, language, chosen, others)])
         family = ThemeList.stored(draft.read).families[language].of(products["category"])
-        taken_for = [before.of(own["category"]) for own in (old, products)]
-        moved |= any((family[: len(one)] != one).any() for one in taken_for)
+        # The old products come first in the table, perhaps with other categories than now.
+        earlier_families = [before.of(own["category"]) for own in (old, products)]
+        moved |= any((family[: len(one)] != one).any() for one in earlier_families)
     opened = ThemeList.stored(draft.read).all[len(earlier.all) :]
     labels = Labels.stored(draft.read, draft.manifest)
     change = Change.ASPECTS if opened or moved else Change.NOTHING
@@ -64,13 +64,24 @@ def upgrade(old: Model, draft: Draft, pool: Workers) -> Draft:
     return draft
 
 
+def _recent(draft: Draft, added: int) -> Array:
+    """By review, whether it is among the last that updates have brought since training."""
+    stored = draft.reviews
+    recent = np.zeros(len(stored.ranked), bool)
+    if added:
+        first = max(len(stored.ranked) - max(added, RECENT_REVIEWS), 0)
+        # From the start of its part, so that the order of an export's rows makes no difference.
+        first = stored.firsts[stored.firsts <= first][-1]
+        recent[max(first, draft.manifest.trained["reviews"]) :] = True
+    return recent
+
+
 def _renew(draft: Draft, name: str, chosen: pd.DataFrame, others: pd.DataFrame) -> Draft:
     stored, topics = draft.reviews, Topics.stored(draft.read, draft.languages.by_name[name])
     with threadpool_limits(1):  # sums in BLAS depend on the number of threads
         added = stored_sample.with_text(chosen, stored)
-        return with_topics(
-            draft, learning.renew(topics, added, lambda: stored_sample.with_text(others, stored))
-        )
+        topics = learning.renew(topics, added, lambda: stored_sample.with_text(others, stored))
+    return with_topics(draft, topics)
 
 
 def _upgrade(folder: str, draft: Draft, name: str) -> Draft:

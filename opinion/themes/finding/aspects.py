@@ -12,22 +12,22 @@ from opinion.themes.finding.phrases import Phrases
 from opinion.themes.finding.sample import Sample
 from opinion.themes.space import Embedded
 
-MOST_PASSAGES = 40_000
-MOST_ASPECTS = 30
-KEY_WORDS = 400  # that are grouped
-SAME_TOPIC = 0.3  # the mean cosine of the passages of two groups of key words
-THRESHOLD = 0.3  # the similarity from which a passage has an aspect
-ROUNDS = 2  # of KMeans
+MOST_PASSAGES = 40_000  # that are read; broad topics are common, so more only take longer
+MOST_ASPECTS = 30  # what an owner will read
+KEY_WORDS = 400  # that are grouped; rarer ones name no broad topic
+SAME_TOPIC = 0.3  # the mean cosine down to which two groups join; lower gives broader aspects
+THRESHOLD = 0.3  # the similarity from which a passage has an aspect; it trades recall for precision
+KMEANS_ROUNDS = 2  # few, so that a centre stays near the words that it came from
 SELDOM_JUDGED = 0.6  # times the usual strength of verdicts: a word below this only narrates
-LEAST_TRUTH = 0.55  # the cosine of the noun that names an aspect to its centre
-COMMON = 0.1  # what each doubling of a noun's uses adds to that, in the choice among them
-NAME_SHARE = 0.5  # the say of that noun in the centre, so that the mentions fit the name
-MOST_WORDS = 30
-COMPOUND = 0.5  # of a noun's uses lie in one pair of nouns, which then names it: "front desk"
+LEAST_SIMILARITY = 0.55  # the cosine to an aspect's centre from which a noun can name it
+FREQUENCY_WEIGHT = 0.1  # what each doubling of a noun's uses adds to that, in the choice among them
+NAME_WEIGHT = 0.5  # of that noun's vector in the centre, so that the mentions fit the name
+MOST_WORDS = 30  # that are stored with an aspect
+COMPOUND_SHARE = 0.5  # of a noun's uses follow one word, which then joins the name: "front desk"
 
 
 class AspectCandidate(NamedTuple):
-    """An aspect in the making."""
+    """An aspect before it has a class."""
 
     name: str
     words: list[str]
@@ -35,16 +35,14 @@ class AspectCandidate(NamedTuple):
 
 
 def discover(
-    sample: Sample, embedded: Embedded, least: float, taken: Collection[str]
+    sample: Sample, embedded: Embedded, threshold: float, taken: Collection[str]
 ) -> list[AspectCandidate]:
-    """The largest first. The `taken` words are the user's own, and lead no aspect.
-
-    `least` is the similarity from which a passage has an aspect.
-    """
+    """The largest first. The `taken` words are the user's own, and lead no aspect."""
     rows = sample.passages.with_content()[:MOST_PASSAGES]
     vectors = embedded.passages[rows]
-    phrases, table = Phrases.of(sample, rows, longest=1), sample.words
-    word = table.iloc[sample.passages.tokens.word[phrases.table["first"]]].reset_index(drop=True)
+    phrases = Phrases.of(sample, rows, longest=1)
+    spelled_as = sample.passages.tokens.word[phrases.table["first"]]
+    word = sample.words.iloc[spelled_as].reset_index(drop=True)  # by phrase
     word["uses"] = phrases.table["uses"]
 
     strength = np.abs(sample.passages.verdict[rows])
@@ -54,25 +52,25 @@ def discover(
     ranked = grouper.ranked((judged * allowed).to_numpy(float))
     groups = grouper.linked(ranked[:KEY_WORDS], SAME_TOPIC)
 
-    language, found, heads = sample.lexicon.language, [], []
+    language = sample.lexicon.language
+    found, heads = [], []
     judging = word["word"].isin(language.prior.keys() - words(language.nuisances))
     for group in groups:
         own = word.iloc[group.phrases]
         nouns = own[own["noun"] & ~judging[own.index]]
-        truth = embedded.of_phrases(phrases.words[nouns.index]) @ group.centre
+        similarity = embedded.of_phrases(phrases.words[nouns.index]) @ group.centre
         # Without a noun that fits them, the words are qualities of anything.
-        if truth.max(initial=0) >= LEAST_TRUTH:
-            noun = (truth + COMMON * np.log2(nouns["uses"]))[truth >= LEAST_TRUTH].idxmax()
+        if similarity.max(initial=0) >= LEAST_SIMILARITY:
+            merit = similarity + FREQUENCY_WEIGHT * np.log2(nouns["uses"])
+            noun = merit[similarity >= LEAST_SIMILARITY].idxmax()
             heads.append(noun)
             spelled = list(dict.fromkeys([own["word"][noun], *own["word"][:MOST_WORDS]]))
             found.append(AspectCandidate(_with_modifier(spelled[0], sample), spelled, group.centre))
     found = found[:MOST_ASPECTS]
     centres = np.array([one.centre for one in found], np.float32).reshape(-1, vectors.shape[1])
-    centres = kmeans(vectors, centres, least, ROUNDS)
-    centres = unit(
-        centres
-        + NAME_SHARE * embedded.of_phrases(phrases.words[np.array(heads[:MOST_ASPECTS], int)])
-    )
+    centres = kmeans(vectors, centres, threshold, KMEANS_ROUNDS)
+    names = embedded.of_phrases(phrases.words[np.array(heads[:MOST_ASPECTS], int)])
+    centres = unit(centres + NAME_WEIGHT * names)
     return [one._replace(centre=centre) for one, centre in zip(found, centres, strict=True)]
 
 
@@ -81,10 +79,10 @@ def _with_modifier(noun: str, sample: Sample) -> str:
     if language.spelling.stemmer:  # the usual forms of two words need not agree
         return noun
     at = np.flatnonzero(tokens.word == tokens.vocabulary[noun])
-    before = np.bincount(
-        tokens.word[at - 1][tokens.clause[at - 1] == tokens.clause[at]], minlength=1
-    )
-    other = sample.words["word"][before.argmax()]
-    if before.max() < COMPOUND * len(at) or other in language.listed - words(language.filler):
+    in_its_clause = tokens.clause[at - 1] == tokens.clause[at]
+    before = np.bincount(tokens.word[at - 1][in_its_clause], minlength=1)
+    modifier = sample.words["word"][before.argmax()]
+    is_stop_word = modifier in language.listed - words(language.filler)
+    if before.max() < COMPOUND_SHARE * len(at) or is_stop_word:
         return noun
-    return other + " " * (not language.spelling.unspaced) + noun
+    return modifier + noun if language.spelling.unspaced else f"{modifier} {noun}"

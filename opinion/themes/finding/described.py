@@ -21,16 +21,16 @@ from opinion.themes.finding.sample import Sample
 from opinion.themes.theme import HIDDEN, NO_SIDE, Definition, Theme, ThemeList
 
 THRESHOLD = 0.315  # the similarity from which a passage has an entry; lower ones lose precision
-CLEAR = 0.6  # a cosine that a few passages reach, for 19 in 20 entries that the reviews do have
-CLEAREST = 3  # passages
-FEEDBACK = 0.7  # the say of an entry's nearest passages, beside its own words
-FEEDBACK_PASSAGES = 150  # for each entry; in a large sample, there are more
-FEEDBACK_SHARE = 0.003  # of the sample's passages
-DOUBT = 3  # imagined passages without a direction, so that one stray match hardly moves an entry
+CLEAR_COSINE = 0.6  # that a few passages reach, for 19 in 20 entries that the reviews do have
+CLEAREST = 3  # those few passages; one alone may be a stray match
+FEEDBACK_WEIGHT = 0.7  # of an entry's nearest passages, beside 1 for its own words
+FEEDBACK_PASSAGES = 150  # for each entry; more would pull it toward its neighbours
+FEEDBACK_SHARE = 0.003  # of the sample's passages, if that is more
+PSEUDO_COUNT = 3  # zero vectors in the mean of those, so that one stray match hardly moves an entry
 LEAST_KNOWN = 0.5  # of a text's words are in a language's reviews, or it is in another language
 TRANSLATED = 0.45  # the multilingual encoder's cosine from which a passage says what a text does
-TRANSLATED_PASSAGES = 2_000  # that it reads
-CONFUSED = 0.5  # of the passages that either of two entries has, both have
+TRANSLATED_PASSAGES = 2_000  # that it reads; more find rarer entries, and take longer
+CONFUSED = 0.5  # the Jaccard index of two entries' passages, above which most of them are shared
 
 Encode = Callable[[Sequence[str]], Array]
 
@@ -50,19 +50,17 @@ def describe(
     """
     _take_over_aspects(discovery)
     listed, before = discovery.topics.themes, discovery.classifier
-    numbers = [at for at, one in enumerate(listed.all) if one.definition]
-    numbers = [at for at in numbers if listed.counted_as[at] != HIDDEN]
-    own = before.only(before.described & ~np.isin(before.numbers, list(changed)))
-    every = map(EntryClass, own.numbers.tolist(), own.centres, own.thresholds)
+    defined = [at for at, one in enumerate(listed.all) if one.definition]
+    numbers = [at for at in defined if listed.counted_as[at] != HIDDEN]
+    unchanged = before.only(before.described & ~np.isin(before.numbers, list(changed)))
+    every = map(EntryClass, unchanged.numbers.tolist(), unchanged.centres, unchanged.thresholds)
     classes = [one for one in every if one.number in numbers]
-    if fresh := [number for number in numbers if number not in own.numbers]:
+    if fresh := [number for number in numbers if number not in unchanged.numbers]:
         classes += _fitted(discovery, fresh, classes, encode)
 
-    redefined = [at for at, one in enumerate(listed.all) if one.definition]
-    others = before.only(~(before.listed & np.isin(before.numbers, redefined)))
-    discovery.topics = discovery.topics.with_classifier(
-        discovery.family, _with_entries(others, listed, classes)
-    )
+    discovered = before.only(~(before.listed & np.isin(before.numbers, defined)))
+    classifier = _with_entries(discovered, listed, classes)
+    discovery.topics = discovery.topics.with_classifier(discovery.family, classifier)
     if numbers:
         _add_words(discovery, fresh)
 
@@ -78,8 +76,9 @@ def add_parents(discovery: Discovery) -> None:
         )
         if here and theme.aspect and theme.aspect not in known:
             known.add(theme.aspect)
+            nowhere = np.zeros_like(discovery.space.mean)  # no passage has it by itself
             discovery.add_aspect(
-                AspectCandidate(theme.aspect, [theme.aspect], 0 * discovery.space.mean), np.inf
+                AspectCandidate(theme.aspect, [theme.aspect], nowhere), threshold=np.inf
             )
 
 
@@ -112,11 +111,9 @@ def _take_over_aspects(discovery: Discovery) -> None:
     members, classes = list(topics.aspects.members), topics.classifiers[discovery.family]
     taken = [at for at, name in enumerate(members) if name in listed.own_aspects]
     classified = list(dict.fromkeys([*topics.aspects.classified, *(members[at] for at in taken)]))
-    discovery.topics = replace(
-        topics, aspects=replace(topics.aspects, classified=classified)
-    ).with_classifier(
-        discovery.family, classes.only(classes.listed | ~np.isin(classes.numbers, taken))
-    )
+    topics = replace(topics, aspects=replace(topics.aspects, classified=classified))
+    kept = classes.only(classes.listed | ~np.isin(classes.numbers, taken))
+    discovery.topics = topics.with_classifier(discovery.family, kept)
 
 
 def _fitted(
@@ -130,16 +127,13 @@ def _fitted(
         for number, one in entries
         if one.side == NO_SIDE and (opposite := discovery.opposite(one.found_name))
     ]
-    owners, first = (
-        [at for at, _ in entries],
-        _from_words(discovery, [one for _, one in entries], encode),
-    )
-    least = _thresholds(discovery, first)
-    trial = _with_entries(
-        Classifier.empty(discovery.space), listed, [*map(EntryClass, owners, first, least), *others]
-    )
-    centres = unit(first + FEEDBACK * _feedback(discovery, trial)[: len(entries)])
-    return list(map(EntryClass, owners, centres, least))
+    owners = [number for number, _ in entries]
+    starts = _from_words(discovery, [one for _, one in entries], encode)
+    thresholds = _thresholds(discovery, starts)
+    classes = [*map(EntryClass, owners, starts, thresholds), *others]
+    trial = _with_entries(Classifier.empty(discovery.space), listed, classes)
+    centres = unit(starts + FEEDBACK_WEIGHT * _feedback(discovery, trial)[: len(entries)])
+    return list(map(EntryClass, owners, centres, thresholds))
 
 
 def _with_entries(
@@ -155,8 +149,9 @@ def _with_entries(
 
 
 def _from_words(discovery: Discovery, entries: list[Theme], encode: Encode | None) -> Array:
-    """A name, a description and the mean of the examples have an equal say."""
-    lexicon, rows = discovery.sample.lexicon, []
+    """A name, a description and the mean of the examples weigh the same."""
+    lexicon = discovery.sample.lexicon
+    rows = []
     for at, entry in enumerate(entries):
         own = entry.definition or Definition()
         rows += [(at, "name", entry.found_name), (at, "description", own.description)]
@@ -200,7 +195,7 @@ def _thresholds(discovery: Discovery, centres: Array) -> Array:
     cosines = np.pad(centres @ discovery.vectors.T, [(0, 0), (0, CLEAREST)])
     peak = np.partition(cosines, -CLEAREST, axis=1)[:, -CLEAREST:].mean(axis=1)
     # Without an encoder, a description's cosines fall about half as far as a mean's do.
-    return THRESHOLD - slack / 2 + np.maximum(CLEAR - slack - peak, 0)
+    return THRESHOLD - slack / 2 + np.maximum(CLEAR_COSINE - slack - peak, 0)
 
 
 def _feedback(discovery: Discovery, entries: Classifier) -> Array:
@@ -210,7 +205,11 @@ def _feedback(discovery: Discovery, entries: Classifier) -> Array:
     nearest = margins >= 0
     if most < margins.shape[1]:
         nearest &= margins >= np.partition(margins, -most, axis=1)[:, [-most]]
-    return nearest.astype(np.float32) @ discovery.vectors / (nearest.sum(axis=1) + DOUBT)[:, None]
+    return (
+        nearest.astype(np.float32)
+        @ discovery.vectors
+        / (nearest.sum(axis=1) + PSEUDO_COUNT)[:, None]
+    )
 
 
 def _members(discovery: Discovery) -> tuple[Classifier, Array]:
@@ -220,21 +219,17 @@ def _members(discovery: Discovery) -> tuple[Classifier, Array]:
 
 def _add_words(discovery: Discovery, fresh: list[int]) -> None:
     """The words that each entry's members use. With them, an own aspect joins its language's."""
-    (own, members), topics = _members(discovery), discovery.topics
+    own, members = _members(discovery)
+    topics = discovery.topics
+    listed, aspects = topics.themes, topics.aspects
+    categories = topics.families.categories(discovery.family)
     rows = discovery.sample.passages.with_content()[:MOST_PASSAGES]
-    phrases, listed, aspects = (
-        Phrases.of(discovery.sample, rows, longest=1),
-        topics.themes,
-        topics.aspects,
-    )
+    phrases = Phrases.of(discovery.sample, rows, longest=1)
     for number, having in zip(own.numbers.tolist(), members[:, rows], strict=True):
         entry, words = listed.all[number], leading_words(phrases, having)
         if number in fresh and not entry.words and entry.language == topics.language:
             listed = listed.with_theme(number, replace(entry, words=words))
         if entry.side == NO_SIDE:
-            name, categories = (
-                topics.aspect_name(number, True),
-                topics.families.categories(discovery.family),
-            )
+            name = topics.aspect_name(number, described=True)
             aspects = aspects.with_classified(name, words or [name], categories)
     discovery.topics = replace(topics, themes=listed, aspects=aspects)

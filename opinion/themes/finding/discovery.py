@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
@@ -20,8 +21,8 @@ from opinion.themes.teaching.bundled import fit_intents
 from opinion.themes.theme import Theme
 from opinion.themes.topics import Topics
 
-SAME_THEME = 0.5  # of the passages that either of two themes has, both have
-LEAST_UNDER = 0.5  # of a theme's passages have its aspect; otherwise it gets one of its own
+SAME_THEME = 0.5  # the Jaccard index of two themes' passages, from which most of them are shared
+PARENT_SHARE = 0.5  # of a theme's passages must have its aspect; otherwise it gets one of its own
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,28 +31,31 @@ class Seed:
 
     theme: Theme  # it keeps its id, if it has one, and its name and edits
     centre: Array
-    most: int  # passages of the sample
+    most: int  # passages of the sample that it may take
     optional: bool = False  # it is left out unless discovery finds the same
 
 
 class Discovery:
-    """`topics` grows with each step. The family's classifier is its last, unless it had one."""
+    """A sample of one family, in the space of its classifier. `topics` grows with each step."""
 
-    def __init__(self, topics: Topics, family: int, sample: Sample, space: Space | None) -> None:
-        if space is not None:
-            intents = (
-                fit_intents(sample, space) if sample.lexicon.language.resources.intents else None
-            )
-            first = replace(Classifier.empty(space), intents=intents)
-            topics = replace(topics, classifiers=[*topics.classifiers, first])
-        self.topics, self.family = topics, family
+    def __init__(self, topics: Topics, family: int, sample: Sample) -> None:
+        self.topics = topics
+        self.family = family
         self.space = self.classifier.space
         self._embedded = self.space.embed(sample.passages, sample.lexicon)
         passages, self.vectors = self.classifier.prepared(sample.passages, self._embedded.passages)
-        self.sample = sample = replace(sample, passages=passages)
+        self.sample = replace(sample, passages=passages)
         self.sides = {
-            name: SidePassages(sample, sign, self._embedded) for name, sign in SIDES.items()
+            name: SidePassages(self.sample, sign, self._embedded) for name, sign in SIDES.items()
         }
+
+    @classmethod
+    def begin(cls, topics: Topics, family: int, sample: Sample, space: Space) -> Self:
+        """For the next family that has no classifier. It gets one that knows only the intents."""
+        has_intents = sample.lexicon.language.resources.intents
+        intents = fit_intents(sample, space) if has_intents else None
+        classifier = replace(Classifier.empty(space), intents=intents)
+        return cls(replace(topics, classifiers=[*topics.classifiers, classifier]), family, sample)
 
     def find_aspects(
         self, rename: Callable[[AspectCandidate], AspectCandidate] = lambda same: same
@@ -76,7 +80,10 @@ class Discovery:
     def find_themes(
         self, side: str, seeds: Sequence[Seed] = (), wanted: Callable[[Point], bool] | None = None
     ) -> None:
-        """With the `seeds`. Of the themes that it finds, only the `wanted` ones are added."""
+        """Add the `seeds`, and those of the side's new points that are `wanted`.
+
+        A point that has much the same passages as a seed is that theme, and takes its id.
+        """
         own = self.sides[side]
         known = [self.explained(side), *(one.members for one in self.points(side).values())]
         taken = {name for one in self._themes() for name in (one.name, one.found_name)}
@@ -84,16 +91,16 @@ class Discovery:
         described = self.classifier.described & (self.classifier.sides == own.sign)
         found = list(filter(wanted, own.discover(known, taken, int(described.sum()))))
         seeded = [own.point(seed.centre, seed.most) for seed in seeds]
-        same = _same_themes(found, seeded)
-        left = [
-            at for at, seed in enumerate(seeds) if at not in same.values() and not seed.optional
+        seed_of = _same_themes(found, seeded)
+        unmatched = [
+            at for at, seed in enumerate(seeds) if at not in seed_of.values() and not seed.optional
         ]
         for at, point in enumerate(found):
-            if at in same:
-                self._add_theme(side, point, seeds[same[at]].theme)
-            elif not any(point.lies_within(seeded[other].members) for other in left):
+            if at in seed_of:
+                self._add_theme(side, point, seeds[seed_of[at]].theme)
+            elif not any(point.lies_within(seeded[other].members) for other in unmatched):
                 self._add_theme(side, point, None)
-        for at in left:
+        for at in unmatched:
             self._add_theme(side, seeded[at], seeds[at].theme)
 
     def keep_themes(self, seeds: dict[int, Seed]) -> None:
@@ -145,7 +152,7 @@ class Discovery:
 
     def _add_theme(self, side: str, point: Point, known: Theme | None) -> None:
         listed, words = self.topics.themes, self.sides[side].words(point)
-        theme = known or Theme("", side, "", 0, "", False, None, [])
+        theme = known or Theme.unmatched(theme_id="", name="", side=side, language="")
         if point.name is not None and not theme.in_codebook:
             theme = replace(theme, found_name=point.name.text, bare=point.name.bare)
         theme = replace(
@@ -178,17 +185,23 @@ class Discovery:
     def _parent(self, passages: Array, point: Point, theme: Theme, words: list[str]) -> str | None:
         """The aspect that most of its passages have or, if that has few, one made for it."""
         shares = {name: own.mean() for name, own in self._aspects_of(passages).items() if len(own)}
-        heads = self.topics.aspects.members
-        # Of two that its passages have, the one that they name.
+        words_of = self.topics.aspects.members
+        # Of two aspects that its passages have, the one whose first word they use wins.
         merit = {
-            n: own + self.sample.using(heads[n][:1], passages).mean() for n, own in shares.items()
+            name: share + self.sample.using(words_of[name][:1], passages).mean()
+            for name, share in shares.items()
         }
         best = max(merit, key=merit.__getitem__, default=None)
-        qualities = list(filter(self.sample.lexicon.describes, words[:1]))
-        own, share = self.sample.nouns_among(words[:2]) or qualities, shares.get(best or "", 0)
-        if share >= LEAST_UNDER or not self.topics.aspects.inclusive or (share and not own):
+        share = shares.get(best or "", 0)
+        if share >= PARENT_SHARE or not self.topics.aspects.inclusive:
             return best if share else None
-        name = own[0] if own else theme.found_name
+
+        # A new aspect is named by a noun or a quality among the theme's leading words.
+        qualities = list(filter(self.sample.lexicon.describes, words[:1]))
+        names = self.sample.nouns_among(words[:2]) or qualities
+        if share and not names:
+            return best
+        name = names[0] if names else theme.found_name
         if name not in shares:
             # Under the theme's own name it has only the theme's reviews, so that one count serves.
             threshold = np.inf if name == theme.found_name else point.threshold
@@ -198,11 +211,11 @@ class Discovery:
 
 def _same_themes(found: Sequence[Point], seeded: Sequence[Point]) -> dict[int, int]:
     """By a position among the found themes, that of the seed which has much the same passages."""
-    shared = np.array(
-        [
-            [(a.members & b.members).sum() / max((a.members | b.members).sum(), 1) for b in seeded]
-            for a in found
-        ]
-    ).reshape(len(found), len(seeded))
-    pairs = zip(*linear_sum_assignment(-shared), strict=True)
-    return {int(one): int(other) for one, other in pairs if shared[one, other] >= SAME_THEME}
+
+    def jaccard(one: Array, other: Array) -> float:
+        return (one & other).sum() / max((one | other).sum(), 1)
+
+    rows = [[jaccard(point.members, seed.members) for seed in seeded] for point in found]
+    overlap = np.array(rows).reshape(len(found), len(seeded))
+    pairs = zip(*linear_sum_assignment(-overlap), strict=True)
+    return {int(one): int(other) for one, other in pairs if overlap[one, other] >= SAME_THEME}

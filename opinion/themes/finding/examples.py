@@ -15,7 +15,7 @@ from opinion.themes.stored_sample import labels
 from opinion.themes.theme import Theme
 
 MOST_EXAMPLES = 60  # of a theme; its centre hardly moves with more
-ROOM = 2  # times as many passages as its share of the reviews suggests, which a theme may have
+HEADROOM = 2  # times the passages that its share of the reviews suggests; it may have grown since
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,9 +62,10 @@ def seeds_of(examples: list[Examples], discovery: Discovery) -> list[Seed]:
     # Another release may count a few words otherwise.
     token = np.minimum(bounds[:-1] + reviews["place"].to_numpy(), bounds[1:] - 1)
     vectors: Array = discovery.space.embed(passages, discovery.sample.lexicon).passages
-    vectors = vectors[passages.of_token[token]] * (np.diff(bounds) > 0)[:, None]
+    has_words = np.diff(bounds) > 0
+    vectors = vectors[passages.of_token[token]] * has_words[:, None]
     ends = np.cumsum([len(one.reviews) for one in examples])
-    size = ROOM * len(discovery.sample.reviews)
+    size = HEADROOM * len(discovery.sample.reviews)
     return [
         Seed(one.theme, unit(own.sum(axis=0)), int(one.share * size) + 1)
         for one, own in zip(examples, np.split(vectors, ends[:-1]), strict=True)

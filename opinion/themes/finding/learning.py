@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cache, partial
 
 import numpy as np
 import pandas as pd
@@ -19,9 +19,9 @@ from opinion.themes.space import Encoded, Space
 from opinion.themes.topics import Topics
 
 MOST_CHARACTERS = 12_000_000  # of the sample; more found no better themes
-FEWEST_ENCODED = 500  # passages for a family, however small its share
-GROWN = 11  # the G statistic from which a point is more common than it was; chance seldom passes it
-TIMES_BEFORE = 2  # and how much more common it must be
+FEWEST_ENCODED = 500  # passages for a family, however small its share, so that ridge has data
+LEAST_G_STATISTIC = 11  # for a complaint to be more common than it was; chance seldom passes it
+LEAST_GROWTH = 2  # times its earlier share; in a large sample, a trifling rise would pass that test
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +32,11 @@ class Teacher:
     passages: int
     translator: Translator | None = None  # if it has one space for all languages
 
+    def encoded(self, sample: Sample, reviews: int, of_all: int) -> Encoded | None:
+        """The sample's share of the passages, for a family that has so many `reviews`."""
+        chosen = sample.to_encode(max(self.passages * reviews // of_all, FEWEST_ENCODED))
+        return Encoded(chosen, self.encode(sample.texts(chosen))) if len(chosen) else None
+
 
 def learn(
     topics: Topics,
@@ -41,16 +46,18 @@ def learn(
     optional: bool = False,
     on_confused: Callable[[Iterator[tuple[str, str]]], None] = lambda pairs: None,
 ) -> Topics:
-    """With the aspects and themes of some reviews, beside the described and the `kept` ones."""
+    """With the aspects and themes of some reviews, beside the described and the `kept` ones.
+
+    If those kept are `optional`, each stays only if these reviews give it again. `on_confused`
+    hears of described entries that have much the same passages.
+    """
     topics, by_family = _with_families(topics, reviews)
     total = sum(map(len, by_family.values()))
     for family, own in by_family.items():
-        sample, encoded = Sample.read(own, topics.lexicon), None
-        if teacher is not None:
-            chosen = sample.to_encode(max(teacher.passages * len(own) // total, FEWEST_ENCODED))
-            encoded = Encoded(chosen, teacher.encode(sample.texts(chosen))) if len(chosen) else None
+        sample = Sample.read(own, topics.lexicon)
+        encoded = teacher.encoded(sample, len(own), total) if teacher else None
         space = Space.fit(sample.passages, topics.lexicon, encoded)
-        discovery = Discovery(topics, family, sample, space)
+        discovery = Discovery.begin(topics, family, sample, space)
         seeds = seeds_of([one for one in kept if _family_of(one, topics) == family], discovery)
         seeds = [replace(one, optional=optional) for one in seeds]
         _discover(discovery, seeds, encoded, teacher)
@@ -63,11 +70,10 @@ def relearn(topics: Topics, reviews: pd.DataFrame, kept: dict[int, Examples]) ->
     """With classifiers for the themes that it lists, by their numbers, and no others."""
     family_of = topics.families.of(reviews["category"])
     for family in range(len(topics.families.profiles)):
-        own = bounded(reviews[family_of == family] if (family_of == family).any() else reviews)
-        sample = Sample.read(own, topics.lexicon)
-        discovery = Discovery(
-            topics, family, sample, Space.fit(sample.passages, topics.lexicon, None)
-        )
+        own = reviews[family_of == family]
+        sample = Sample.read(bounded(own if len(own) else reviews), topics.lexicon)
+        space = Space.fit(sample.passages, topics.lexicon, None)
+        discovery = Discovery.begin(topics, family, sample, space)
         numbers = [number for number, one in kept.items() if one.theme.family == family]
         seeds = seeds_of([kept[number] for number in numbers], discovery)
         discovery.keep_themes(dict(zip(numbers, seeds, strict=True)))
@@ -81,11 +87,12 @@ def renew(topics: Topics, added: pd.DataFrame, earlier: Callable[[], pd.DataFram
     for family, own in by_family.items():
         sample = Sample.read(own, topics.lexicon)
         if family < len(topics.classifiers):
-            discovery = Discovery(topics, family, sample, None)
+            discovery = Discovery(topics, family, sample)
             discovery.find_themes("complaint", wanted=_has_grown(discovery, earlier))
-        else:
+        else:  # a new family
             space = Space.fit(sample.passages, topics.lexicon, None)
-            _discover(discovery := Discovery(topics, family, sample, space), [], None, None)
+            discovery = Discovery.begin(topics, family, sample, space)
+            _discover(discovery, seeds=[], encoded=None, teacher=None)
         topics = discovery.topics
     return topics
 
@@ -93,6 +100,7 @@ def renew(topics: Topics, added: pd.DataFrame, earlier: Callable[[], pd.DataFram
 def _discover(
     discovery: Discovery, seeds: list[Seed], encoded: Encoded | None, teacher: Teacher | None
 ) -> None:
+    """Aspects come first, for themes go under them, and then the user's entries, which win."""
     translator = teacher.translator if teacher else None
     if translator is None or encoded is None:
         if discovery.topics.aspects.inclusive:
@@ -130,10 +138,11 @@ def _with_families(topics: Topics, reviews: pd.DataFrame) -> tuple[Topics, dict[
 
 
 def bounded(reviews: pd.DataFrame, characters: float = MOST_CHARACTERS) -> pd.DataFrame:
-    """Every category has its turn, so that a small one keeps all its reviews."""
+    """So many characters of them. Categories take turns, so a small one keeps all its reviews."""
     size = reviews["text"].str.len()
-    turn = np.argsort(size.groupby(reviews["category"]).cumsum().to_numpy(), kind="stable")
-    return reviews.iloc[np.sort(turn[size.to_numpy()[turn].cumsum() <= characters])]
+    in_turn = np.argsort(size.groupby(reviews["category"]).cumsum().to_numpy(), kind="stable")
+    fits = size.to_numpy()[in_turn].cumsum() <= characters
+    return reviews.iloc[np.sort(in_turn[fits])]
 
 
 def _family_of(examples: Examples, topics: Topics) -> int:
@@ -143,23 +152,22 @@ def _family_of(examples: Examples, topics: Topics) -> int:
 def _has_grown(
     discovery: Discovery, earlier: Callable[[], pd.DataFrame]
 ) -> Callable[[Point], bool]:
-    def baselines() -> Iterator[SidePassages]:  # read only if there is something to test
+    """A test of whether a complaint is far more common in its sample than in `earlier` reviews."""
+
+    @cache  # they are read only if there is something to test
+    def baseline() -> SidePassages:
         reviews = earlier()
         reviews = reviews[discovery.topics.families.of(reviews["category"]) == discovery.family]
         sample = Sample.read(reviews, discovery.topics.lexicon)
-        side = Discovery(discovery.topics, discovery.family, sample, None).sides["complaint"]
-        while True:
-            yield side
-
-    now, before = discovery.sides["complaint"], baselines()
+        return Discovery(discovery.topics, discovery.family, sample).sides["complaint"]
 
     def has_grown(point: Point) -> bool:
-        then = next(before)
+        now, then = discovery.sides["complaint"], baseline()
         hits, size = now.reviews(point), len(now.sample.reviews)
         earlier_hits = then.reviews(then.reaching(point.centre, point.threshold))
         earlier_size = len(then.sample.reviews)
         counts = map(np.array, (hits, size, earlier_hits, earlier_size))
-        often = hits * earlier_size >= TIMES_BEFORE * earlier_hits * size
-        return bool(earlier_size and often and g_statistic(*counts) > GROWN)
+        often = hits * earlier_size >= LEAST_GROWTH * earlier_hits * size
+        return bool(earlier_size and often and g_statistic(*counts) > LEAST_G_STATISTIC)
 
     return has_grown

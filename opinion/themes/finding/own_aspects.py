@@ -17,6 +17,7 @@ def bare_names(entries: Sequence[str]) -> list[str]:
 
 
 def aspects_by_words(lexicon: Lexicon, entries: Sequence[str], reviews: int) -> Aspects:
+    """A word goes to the first aspect that lists it. A name of one word is one of its words."""
     parts = [[*map(str.strip, entry.partition("="))] for entry in entries]
     words_of = {name: listed for name, _, listed in parts if listed}
     if not words_of or not lexicon.scorer.judges_clauses:

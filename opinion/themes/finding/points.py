@@ -12,34 +12,37 @@ from opinion.themes.finding.grouping import Group, Grouper
 from opinion.themes.finding.naming import Name, Namer, leading_words
 from opinion.themes.finding.phrases import Phrases
 from opinion.themes.finding.sample import Sample
+from opinion.themes.passages import COMPLAINT, PRAISE
 from opinion.themes.space import Embedded
 
-MOST_PASSAGES = {-1: 50_000, 1: 20_000}  # by side
-FEWEST_REVIEWS = 3  # of a theme
-MOST_THEMES = {-1: 28, 1: 15}  # what an owner will read
-FEWEST_BESIDE = 10  # that are looked for, however long the user's codebook is
-KEY_PHRASES = 1_000  # rarer ones add more noise than examples
-LEADING_PHRASES = 600  # those that state a point, and are grouped first
-LEAST_WEIGHT = 0.1  # of a key phrase, toward its side
-LEAST_LIFT = 0.45  # how far its share on this side must lie from the usual one toward all
-MOST_USUAL = 0.6  # where nearly all passages take one side, a phrase can still stand out
-SAME_POINT = 0.35  # the mean cosine of the passages of two groups of key phrases
-JOINS_POINT = 0.45  # the cosine of another key phrase's passages to a group's
+MOST_PASSAGES = {COMPLAINT: 50_000, PRAISE: 20_000}  # more find rarer themes, and take longer
+FEWEST_REVIEWS = 3  # of a theme; two may agree by chance
+MOST_THEMES = {COMPLAINT: 28, PRAISE: 15}  # what an owner will read
+FEWEST_BESIDE_CODEBOOK = 10  # themes that are looked for, however long the user's codebook is
 
-THRESHOLD = 0.44  # the similarity from which a passage has a theme
-GROWTH = 5  # members for each example, at the most: a rare point must not swallow a common one
-MARGIN = 0.01  # below the last of those, so that rounding parts no two equal passages
-NAME_SHARE = 0.5  # the say of its name in a theme's centre, so that the members fit the name
+# Key phrases are those that weigh toward a side and mostly stand on it. Only they are grouped.
+KEY_PHRASES = 1_000  # rarer ones add more noise than examples
+LEADING_PHRASES = 600  # of those that state a point; linkage takes the square of their number
+LEAST_WEIGHT = 0.1  # the scorer's, toward the side; less is noise
+LEAST_LIFT = 0.45  # a phrase's share on this side, from 0 at the base rate to 1 at all its uses
+MOST_BASE_RATE = 0.6  # so that where nearly all passages take one side, a phrase can stand out
+SAME_POINT = 0.35  # the mean cosine down to which two groups join; lower gives broader themes
+JOINS_POINT = 0.45  # the cosine from which a key phrase that states no point joins a group
+
+THRESHOLD = 0.44  # the similarity from which a passage has a theme; it trades recall for precision
+MEMBERS_PER_EXAMPLE = 5  # at the most: a rare point must not swallow a common one
+ROUNDING_MARGIN = 0.01  # below the last of those, so that rounding parts no two equal passages
+NAME_WEIGHT = 0.5  # of its name's vector in a theme's centre, so that the members fit the name
 MOST_SHARED = 0.5  # of its passages may be a larger theme's too; with more, it is that theme
 
 # Tickets are all on one side and about few things, so a looser theme is a whole department.
-SAME_PROBLEM = 0.6  # in place of `SAME_POINT`
-PROBLEM_GROWTH = 2  # in place of `GROWTH`
+TICKET_SAME_POINT = 0.6
+TICKET_MEMBERS_PER_EXAMPLE = 2
 
 
 @dataclass(frozen=True, eq=False)
 class Point:
-    """A theme in the making."""
+    """A candidate for a theme, before it has an id and a class."""
 
     centre: Array
     threshold: float
@@ -75,10 +78,11 @@ class SidePassages:
         """The passages that are like a centre, but hardly more than the `most` alike."""
         scores = self._similarity(centre)
         last = np.partition(scores, -most)[-most] if most < len(scores) else -np.inf
-        threshold = max(THRESHOLD - self.embedded.space.slack.item(), float(last) - MARGIN)
+        threshold = max(THRESHOLD - self.embedded.space.slack.item(), float(last) - ROUNDING_MARGIN)
         return Point(centre, threshold, scores >= threshold)
 
     def reaching(self, centre: Array, threshold: float) -> Point:
+        """The passages that reach a threshold which is already set."""
         return Point(centre, threshold, self._similarity(centre) >= threshold)
 
     def _similarity(self, centre: Array) -> Array:
@@ -99,14 +103,16 @@ class SidePassages:
 
         So many `described` themes leave room for fewer, since what is left is mostly verdicts.
         """
-        room = max(MOST_THEMES[self.sign] - described, FEWEST_BESIDE)
-        namer, found = Namer(self.phrases, self.embedded, self.sign), list[Point]()
+        room = max(MOST_THEMES[self.sign] - described, FEWEST_BESIDE_CODEBOOK)
+        namer = Namer(self.phrases, self.embedded, self.sign)
+        per_example = TICKET_MEMBERS_PER_EXAMPLE if namer.of_tickets else MEMBERS_PER_EXAMPLE
+        found: list[Point] = []
         for group in self._groups(namer):
-            most = (PROBLEM_GROWTH if namer.of_tickets else GROWTH) * len(group.examples)
+            most = per_example * len(group.examples)
             name = namer.name(self.point(group.centre, most).members, group.centre, taken)
             if name is None:
                 continue
-            point = self.point(unit(group.centre + NAME_SHARE * name.vector), most)
+            point = self.point(unit(group.centre + NAME_WEIGHT * name.vector), most)
             is_new = not any(map(point.lies_within, [*known, *(one.members for one in found)]))
             if is_new and self.reviews(point) >= FEWEST_REVIEWS:
                 found.append(replace(point, name=name))
@@ -116,20 +122,22 @@ class SidePassages:
         return sorted(found, key=self.reviews, reverse=True)
 
     def _groups(self, namer: Namer) -> list[Group]:
-        """Of the key phrases: those that weigh toward this side, and mostly stand on it."""
-        passages, table = self.sample.passages, self.phrases.table
-        read = self.rows.max(initial=0) + 1  # the passages after the last row are in no share
-        usual = min(len(self.rows) / read, MOST_USUAL)
-        lift = (table["share"] - usual) / (1 - usual)
-        # A word that training never met has no weight yet.
-        unknown = ~self.sample.words["word"].isin(passages.scorer.vocabulary.words)
-        sided = (table["weight"] * self.sign > LEAST_WEIGHT) | (self.phrases.having(unknown) > 0)
+        """The key phrases, clustered."""
         grouper = Grouper(self.phrases, self.vectors)
-        keyed = (sided & (lift > LEAST_LIFT)) | table["reply"] | self.phrases.wanted
-        ranked = grouper.ranked(keyed.to_numpy(float))
+        ranked = grouper.ranked(self._is_key_phrase().astype(float))
         # "Dealer" is common in complaints too, but founds no theme: it makes no point by itself.
         leading = ranked[namer.states[ranked]][:LEADING_PHRASES]
         if namer.of_tickets:  # the other phrases only name a thing, which many problems share
-            return grouper.linked(leading, SAME_PROBLEM)
+            return grouper.linked(leading, TICKET_SAME_POINT)
         others = np.setdiff1d(ranked[:KEY_PHRASES], leading)
         return grouper.joined(grouper.linked(leading, SAME_POINT), others, JOINS_POINT)
+
+    def _is_key_phrase(self) -> Array:
+        passages, table = self.sample.passages, self.phrases.table
+        read = self.rows.max(initial=0) + 1  # the passages after the last row are in no share
+        base_rate = min(len(self.rows) / read, MOST_BASE_RATE)
+        lift = (table["share"] - base_rate) / (1 - base_rate)
+        # A word that training never met has no weight yet.
+        unknown = ~self.sample.words["word"].isin(passages.scorer.vocabulary.words)
+        sided = (table["weight"] * self.sign > LEAST_WEIGHT) | (self.phrases.having(unknown) > 0)
+        return ((sided & (lift > LEAST_LIFT)) | table["reply"] | self.phrases.wanted).to_numpy()

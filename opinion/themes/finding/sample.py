@@ -13,7 +13,7 @@ from opinion.arrays import Array
 from opinion.evidence.mentions import find_mentions
 from opinion.text.pieces.cleaning import wordings
 from opinion.themes.finding.topic_words import find_topic_words
-from opinion.themes.passages import Passages
+from opinion.themes.passages import COMPLAINT, Passages
 from opinion.words.lexicon import Lexicon
 
 COMPLAINT_SHARE = 0.7  # of the passages that the encoder reads; they are what users come for
@@ -59,7 +59,7 @@ class Sample:
 
     def to_encode(self, most: int) -> Array:
         """The numbers of some passages, spread over all the reviews."""
-        complaints = _spread(self.passages.on_side(-1), round(COMPLAINT_SHARE * most))
+        complaints = _spread(self.passages.on_side(COMPLAINT), round(COMPLAINT_SHARE * most))
         others = np.setdiff1d(self.passages.with_content(), complaints)
         return np.union1d(complaints, _spread(others, most - len(complaints)))
 

@@ -7,12 +7,13 @@ import numpy as np
 from opinion.arrays import Array, unit
 from opinion.themes.finding.aspects import THRESHOLD, AspectCandidate
 from opinion.themes.finding.discovery import Discovery, Seed
-from opinion.themes.finding.points import FEWEST_REVIEWS, GROWTH
+from opinion.themes.finding.points import FEWEST_REVIEWS, MEMBERS_PER_EXAMPLE
 from opinion.themes.space import Encoded
-from opinion.themes.theme import Theme
+from opinion.themes.theme import NO_SIDE, Theme
 
-EXAMPLE = 0.55  # the encoder's cosine from which a passage is an example of a theme
-SAME_ASPECT = 0.6  # that of two aspects' centres
+# Cosines in the encoder's space. Lower ones link more across languages, and more of it wrongly.
+LEAST_SIMILARITY = 0.55  # of a passage to a theme's centre, to be one of its examples
+SAME_ASPECT = 0.6  # of two aspects' centres
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,6 +21,10 @@ class _Known:
     topic: Theme | str  # an aspect goes by its name
     categories: set[str]  # a hotel's noise is not a grinder's
     centre: Array
+
+    @property
+    def side(self) -> str:
+        return self.topic.side if isinstance(self.topic, Theme) else NO_SIDE
 
 
 @dataclass
@@ -42,7 +47,7 @@ class Translator:
         """Under the name of the same aspect in an earlier language, if there is one."""
         own = discovery.vectors[encoded.passages] @ topic.centre >= THRESHOLD
         centre = unit(_centred(encoded)[own].sum(axis=0))
-        names = {one.topic: one.centre @ centre for one in self._for(discovery, "")}
+        names = {one.topic: one.centre @ centre for one in self._for(discovery, NO_SIDE)}
         best = max(names, key=names.__getitem__, default="")
         return topic._replace(name=str(best)) if names.get(best, 0) >= SAME_ASPECT else topic
 
@@ -53,26 +58,35 @@ class Translator:
         if not known or not taking.any():
             return []
         cosines = _centred(encoded)[taking] @ np.array([one.centre for one in known]).T
-        nearest = np.where(cosines.max(axis=1) >= EXAMPLE, cosines.argmax(axis=1), -1)
+        nearest = np.where(cosines.max(axis=1) >= LEAST_SIMILARITY, cosines.argmax(axis=1), -1)
         seeds = []
         for at, one in enumerate(known):
             examples = encoded.passages[taking][nearest == at]
             if isinstance(one.topic, Theme) and len(examples) >= FEWEST_REVIEWS:
-                edits = {"own_name": None, "merged_into": None, "hidden": False}
-                edits |= {"in_codebook": False, "own_parent": False}
-                theme = replace(one.topic, id="", translates=one.topic.id, **edits)  # type: ignore[arg-type]
-                most = GROWTH * len(examples) * len(rows) // int(taking.sum())
-                seeds.append(Seed(theme, unit(discovery.vectors[examples].sum(axis=0)), most))
+                # Only some passages were encoded, so the examples stand for more.
+                most = MEMBERS_PER_EXAMPLE * len(examples) * len(rows) // int(taking.sum())
+                centre = unit(discovery.vectors[examples].sum(axis=0))
+                seeds.append(Seed(_translation_of(one.topic), centre, most))
         return seeds
 
     def _for(self, discovery: Discovery, side: str) -> list[_Known]:
         """Those of this side, or the aspects, whose family shares a category with this one."""
         categories = _categories(discovery)
-        return [
-            one
-            for one in self.known
-            if getattr(one.topic, "side", "") == side and one.categories & categories
-        ]
+        return [one for one in self.known if one.side == side and one.categories & categories]
+
+
+def _translation_of(theme: Theme) -> Theme:
+    """Without an id yet, and without the user's edits, which stay on the original."""
+    return replace(
+        theme,
+        id="",
+        translates=theme.id,
+        own_name=None,
+        merged_into=None,
+        hidden=False,
+        in_codebook=False,
+        own_parent=False,
+    )
 
 
 def _categories(discovery: Discovery) -> set[str]:

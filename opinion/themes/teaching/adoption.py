@@ -32,18 +32,14 @@ class Adoption:
         rows = list(self._split(rows))
         by_id = [self._by_id(row) for row in rows]
         matches = self._with_those_by_name(rows, by_id)
-        given = [one for row, own in zip(rows, matches, strict=True) if not own for one in row.ids]
-        self.listed = replace(before, reserved=[*before.reserved, *given])
+        new_rows = [row for row, own in zip(rows, matches, strict=True) if not own]
+        new_ids = [one for row in new_rows for one in row.ids]
+        self.listed = replace(before, reserved=[*before.reserved, *new_ids])
         adopted = [self._adopted(row, own) for row, own in zip(rows, matches, strict=True)]
         self._merge(rows, adopted, before)
 
-        kept, whole = {at for own in adopted for at in own}, any(by_id) if whole is None else whole
-        names = {(self.listed.all[at].name.casefold(), self.listed.all[at].side) for at in kept}
-        for number, entry in before.entries.items():
-            if number not in kept:
-                replaced = (entry.name.casefold(), entry.side) in names
-                dropped = whole or replaced or entry.definition is not None
-                self._change(number, hidden=dropped, in_codebook=False)
+        kept = {at for own in adopted for at in own}
+        self._drop_others(kept, before, whole=any(by_id) if whole is None else whole)
         self._follow_renamed_parents(before)
         self._describe_parents(rows)
         return replace(self.listed, reserved=before.reserved)
@@ -54,11 +50,19 @@ class Adoption:
             self._adopted(row, self._by_name(row, set()))
         return self.listed
 
+    def _drop_others(self, kept: set[int], before: ThemeList, whole: bool) -> None:
+        """An entry without a row leaves the codebook. A discovered one may stay beside it."""
+        names = {(self.listed.all[at].name.casefold(), self.listed.all[at].side) for at in kept}
+        for number, entry in before.entries.items():
+            if number not in kept:
+                replaced = (entry.name.casefold(), entry.side) in names
+                dropped = whole or replaced or entry.definition is not None
+                self._change(number, hidden=dropped, in_codebook=False)
+
     def _split(self, rows: Sequence[Row]) -> Iterator[Row]:
         """A copied row that gets another name is a new entry, without what it only copied."""
         uses = Counter(one.casefold() for row in rows for one in row.ids)
         for row in rows:
-            copies = [one for one in rows if {*one.ids} & {*row.ids}]
             if all(uses[one.casefold()] == 1 for one in row.ids):
                 yield row
             elif not all(map(self.listed.has, row.ids)):
@@ -66,17 +70,18 @@ class Adoption:
             elif self.listed.by_id(row.ids[0]).name.casefold() == row.name.casefold():
                 yield row
             else:
-                others = [one for one in copies if one is not row]
-                copied = {
-                    text for one in others for text in (one.description, *(one.examples or ()))
-                }
-                yield replace(
-                    row,
-                    ids=(),
-                    side=self.listed.by_id(row.ids[0]).side if row.side is None else row.side,
-                    description="" if row.description in copied else row.description,
-                    examples=tuple(one for one in row.examples or () if one not in copied),
-                )
+                yield self._as_new(row, rows)
+
+    def _as_new(self, row: Row, rows: Sequence[Row]) -> Row:
+        copies = [one for one in rows if one is not row and {*one.ids} & {*row.ids}]
+        copied = {text for one in copies for text in (one.description, *(one.examples or ()))}
+        return replace(
+            row,
+            ids=(),
+            side=self.listed.by_id(row.ids[0]).side if row.side is None else row.side,
+            description="" if row.description in copied else row.description,
+            examples=tuple(one for one in row.examples or () if one not in copied),
+        )
 
     def _by_id(self, row: Row) -> list[int]:
         numbers = [self.listed.position(one) for one in row.ids if self.listed.has(one)]
@@ -94,7 +99,8 @@ class Adoption:
         )
 
     def _with_those_by_name(self, rows: Sequence[Row], by_id: list[list[int]]) -> list[list[int]]:
-        claimed, matches = {at for own in by_id for at in own}, []
+        claimed = {at for own in by_id for at in own}
+        matches = []
         for row, own in zip(rows, by_id, strict=True):
             matches.append(own or self._by_name(row, claimed))
             claimed.update(matches[-1])
@@ -112,14 +118,8 @@ class Adoption:
 
     def _adopted(self, row: Row, numbers: list[int]) -> list[int]:
         """The numbers of the entries that the row stands for. The first takes what it says."""
-        if not numbers:
-            side, numbers = row.side or NO_SIDE, [len(self.listed.all)]
-            free = [one for one in row.ids[:1] if not self.listed.has(one)]
-            own_id = free[0] if free else self.listed.free_id(side)
-            entry = Theme(own_id, side, self.language, EVERY_FAMILY, row.name, False, None, [])
-            entry = replace(entry, definition=Definition(row.description or "", row.examples or ()))
-        else:
-            entry = self._redefined(row, numbers)
+        entry = self._redefined(row, numbers) if numbers else self._new_entry(row)
+        numbers = numbers or [len(self.listed.all)]
         if row.parent is not None and row.parent != (entry.aspect or ""):
             entry = replace(entry, aspect=row.parent or None, own_parent=True)
         self.listed = self.listed.with_theme(numbers[0], _called(entry, row.name))
@@ -127,12 +127,21 @@ class Adoption:
             self._change(number, hidden=False, merged_into=None, in_codebook=True)
         return numbers
 
+    def _new_entry(self, row: Row) -> Theme:
+        side = row.side or NO_SIDE
+        has_free_id = row.ids and not self.listed.has(row.ids[0])
+        theme_id = row.ids[0] if has_free_id else self.listed.free_id(side)
+        entry = Theme.unmatched(theme_id, row.name, side, self.language)
+        return replace(entry, definition=Definition(row.description or "", row.examples or ()))
+
     def _redefined(self, row: Row, numbers: list[int]) -> Theme:
         """A new name alone changes no count. New words for what belongs do."""
-        entry, *_ = parts = [self.listed.all[at] for at in numbers]
+        parts = [self.listed.all[at] for at in numbers]
+        entry = parts[0]
         own = entry.definition or Definition()
         description = own.description if row.description is None else row.description
         examples = own.examples if row.examples is None else row.examples
+        # A printed codebook has quotes where the user gave no examples, and those define nothing.
         printed = not own.examples and all(
             any(self.is_quote(part, one) for part in parts) for one in examples
         )
@@ -156,8 +165,10 @@ class Adoption:
             return rows[at].name.casefold(), self.listed.all[adopted[at][0]].side
 
         for same in map_reduce(range(len(rows)), name).values():
-            row, numbers = rows[same[-1]], [number for at in same for number in adopted[at]]
-            if len(same) > 1 and max(numbers) >= len(before.all):
+            row = rows[same[-1]]
+            numbers = [number for at in same for number in adopted[at]]
+            has_new_entry = max(numbers) >= len(before.all)
+            if len(same) > 1 and has_new_entry:
                 raise InputError("{}: {!r} is listed twice.", row.where, row.name)
             if len(numbers) > 1:
                 self._join(row, numbers, before)
@@ -196,18 +207,21 @@ class Adoption:
         self.with_aspects(
             [one.aspect for one in own if one.aspect and one.aspect not in self.listed.own_aspects]
         )
-        parents = {one.name: one.aspect for one in own}
-        for name in parents:
-            above = [name]
-            while (parent := parents.get(above[-1])) is not None:
-                if parent in above:
-                    where = next(row.where for row in rows if row.name in above)
-                    raise InputError("{}: {!r} would lie under itself.", where, parent)
-                above.append(parent)
+        _refuse_cycles({one.name: one.aspect for one in own}, rows)
 
     def _change(self, number: int, **changes: Any) -> None:
         entry = replace(self.listed.all[number], **changes)
         self.listed = self.listed.with_theme(number, entry)
+
+
+def _refuse_cycles(parents: dict[str, str | None], rows: Sequence[Row]) -> None:
+    for name in parents:
+        above = [name]
+        while (parent := parents.get(above[-1])) is not None:
+            if parent in above:
+                where = next(row.where for row in rows if row.name in above)
+                raise InputError("{}: {!r} would lie under itself.", where, parent)
+            above.append(parent)
 
 
 def _called(entry: Theme, name: str) -> Theme:

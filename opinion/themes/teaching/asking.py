@@ -1,6 +1,7 @@
-"""Which reviews would teach most: those in doubt, and unlike each other."""
+"""Active learning: the reviews that would teach most are uncertain, and unlike each other."""
 
 from collections.abc import Collection, Sequence
+from math import ceil
 
 import numpy as np
 import pandas as pd
@@ -11,45 +12,46 @@ from opinion.themes.correction import SLOPE
 from opinion.themes.finding.grouping import kmeans
 from opinion.themes.teaching.judging import Judged
 
-DOUBTED_ENTRIES = 2  # of a review; a sum over all would only favour long reviews
-ROUNDS = 8  # of KMeans
-LEAST_DOUBT = 1e-4  # so that a review of which all is clear can still be drawn
+UNCERTAIN_ENTRIES = 2  # of a review are summed; a sum over all would only favour long reviews
+KMEANS_ROUNDS = 8  # the clusters only spread the choice, so they need not converge
+LEAST_UNCERTAINTY = 1e-4  # so that a review of which all is clear can still be drawn
 
 
 def most_instructive(
     pool: Sequence[Judged], entries: Collection[int], count: int, seed: int
 ) -> pd.Index:
     """Each language and family gives its share of the `count`. They come mixed, best first."""
-    rng, chosen = np.random.default_rng(seed), [pd.Series(dtype=float, index=pd.Index([], int))]
+    rng = np.random.default_rng(seed)
     total = sum(len(one.reviews) for one in pool)
+    ranks = [pd.Series(dtype=float, index=pd.Index([], int))]  # by review, from 0 to 1 in its share
     for judged in pool:
-        share = -(-count * len(judged.reviews) // total)
-        own = _spread(_meanings(judged), _doubt(judged, entries), share, rng)
-        chosen.append(pd.Series(np.arange(len(own)) / share, judged.reviews.index[own]))
-    return pd.concat(chosen).sort_values(kind="stable").index[:count]
+        share = ceil(count * len(judged.reviews) / total)
+        own = _spread(_review_vectors(judged), _uncertainty(judged, entries), share, rng)
+        ranks.append(pd.Series(np.arange(len(own)) / share, judged.reviews.index[own]))
+    return pd.concat(ranks).sort_values(kind="stable").index[:count]
 
 
-def _doubt(judged: Judged, entries: Collection[int]) -> Array:
-    chance = expit(SLOPE * judged.best[0][:, list(entries)])
-    variances = np.sort(chance * (1 - chance), axis=1)
-    return variances[:, -DOUBTED_ENTRIES:].sum(axis=1) + LEAST_DOUBT
+def _uncertainty(judged: Judged, entries: Collection[int]) -> Array:
+    probability = expit(SLOPE * judged.best.margin[:, list(entries)])
+    variances = np.sort(probability * (1 - probability), axis=1)
+    return variances[:, -UNCERTAIN_ENTRIES:].sum(axis=1) + LEAST_UNCERTAINTY
 
 
-def _meanings(judged: Judged) -> Array:
+def _review_vectors(judged: Judged) -> Array:
     sums = np.zeros((len(judged.reviews), judged.vectors.shape[1]), np.float32)
     np.add.at(sums, judged.passages.review, judged.vectors)
     return unit(sums)
 
 
-def _spread(meanings: Array, doubt: Array, count: int, rng: np.random.Generator) -> Array:
-    """One review from each of `count` clusters, which lie closest where the doubt is."""
-    weight = (doubt / doubt.mean()) ** 2
-    first = rng.choice(len(doubt), min(count, len(doubt)), replace=False, p=weight / weight.sum())
-    centres = kmeans(
-        meanings * weight[:, None].astype(np.float32), meanings[first], -np.inf, ROUNDS
-    )
-    cosines = meanings @ centres.T
-    merit = pd.Series(cosines.max(axis=1) * doubt).sort_values(ascending=False, kind="stable")
+def _spread(vectors: Array, uncertainty: Array, count: int, rng: np.random.Generator) -> Array:
+    """One review from each of `count` clusters, which are densest among the uncertain ones."""
+    weight = (uncertainty / uncertainty.mean()) ** 2
+    size = min(count, len(uncertainty))
+    first = rng.choice(len(uncertainty), size, replace=False, p=weight / weight.sum())
+    weighted = vectors * weight[:, None].astype(np.float32)
+    centres = kmeans(weighted, vectors[first], -np.inf, KMEANS_ROUNDS)
+    cosines = vectors @ centres.T
+    merit = pd.Series(cosines.max(axis=1) * uncertainty).sort_values(ascending=False, kind="stable")
     # Repeated texts leave some clusters empty, and then others give a second review.
     turn = merit.groupby(cosines.argmax(axis=1)[merit.index]).cumcount()
     return turn.sort_values(kind="stable").index[:count].to_numpy()

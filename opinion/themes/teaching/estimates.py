@@ -12,6 +12,8 @@ import pandas as pd
 
 from opinion.arrays import Array, Z
 
+ROUNDING_ERROR = 1e-6  # in reviews, so that an exact count isn't rounded outward by a whole one
+
 
 class Stratum(NamedTuple):
     """For each entry: the reviews that it counts, or else those that it doesn't."""
@@ -21,10 +23,12 @@ class Stratum(NamedTuple):
     having: Array  # of the checked
 
     def share(self, unknown: float) -> Array:
+        """Of the checked that have the entry, or `unknown` where none was checked."""
         return np.where(self.checked > 0, self.having / np.maximum(self.checked, 1), unknown)
 
     def bounds(self) -> tuple[Array, Array]:
-        """On the share of the unchecked, which are a sample too, and of a few may be far off."""
+        """Wilson's, for the share among the unchecked. Those are a sample too, so the effective
+        size is that of a difference between two samples."""
         size = self.checked * self.unchecked / np.maximum(self.checked + self.unchecked, 1)
         share = self.share(0)
         middle = size * share + Z**2 / 2
@@ -34,7 +38,8 @@ class Stratum(NamedTuple):
 
 def estimates(known: Array, counted: Stratum, others: Stratum) -> pd.DataFrame:
     """`known` reviews have the entry by a label, which includes those that were checked."""
-    estimate, below, above = known.astype(float), 0.0, 0.0
+    estimate = known.astype(float)
+    below = above = 0.0  # the squares of the distances to the interval's ends
     for stratum, unknown in ((counted, 1), (others, 0)):  # where none was checked, the count stands
         share, (low, high) = stratum.share(unknown), stratum.bounds()
         estimate += stratum.unchecked * share
@@ -43,12 +48,11 @@ def estimates(known: Array, counted: Stratum, others: Stratum) -> pd.DataFrame:
     having = counted.having + others.having
     found = {
         "estimate": estimate.round(),
-        "low": np.floor(estimate - np.sqrt(below) + 1e-6),
-        "high": np.ceil(estimate + np.sqrt(above) - 1e-6),
+        "low": np.floor(estimate - np.sqrt(below) + ROUNDING_ERROR),
+        "high": np.ceil(estimate + np.sqrt(above) - ROUNDING_ERROR),
         "precision": counted.share(np.nan),
         "recall": np.where(having > 0, counted.having / np.maximum(having, 1), np.nan),
         "support": having,
     }
-    return pd.DataFrame(found).astype(
-        dict.fromkeys(("estimate", "low", "high", "support"), "Int64")
-    )
+    counts = dict.fromkeys(("estimate", "low", "high", "support"), "Int64")
+    return pd.DataFrame(found).astype(counts)

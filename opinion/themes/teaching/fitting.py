@@ -23,10 +23,10 @@ SHARED_SCALES = {"tone": 0.5, "exclusion": 0.4}
 # A few labels are mostly corrections, and no fair sample. They must not move every entry.
 HALF_TRUST = 100  # labels, at which the shared weights have half their scale
 LEAST_TRUST = 0.6  # of its scale, for an entry's own weight, so that one label moves its like
-FEWEST_USES = 2  # reviews, for a word or a pair to get a weight
-MOST_FEATURES = 6_000
+FEWEST_USES = 2  # reviews, for a word or a pair to get a weight; one alone would be memorised
+MOST_FEATURES = 6_000  # each entry has a weight for each, so they set the time and the model's size
 STEPS = 40  # of L-BFGS, after which F1 no longer moves
-MEMORY = 5  # of its steps
+MEMORY = 5  # past steps that L-BFGS keeps, each as large as all the weights
 
 
 def fit(
@@ -58,7 +58,8 @@ def fit_margins(
     features, idf = _features(passages)
     inputs = Inputs.of(passages, vectors, features, idf)
     has, covers = (own[passages.review[inputs.starts]].T for own in answers)
-    covers = covers & (np.maximum.reduceat(margins[0], inputs.starts) > NEVER)
+    has_content = np.maximum.reduceat(margins[0], inputs.starts) > NEVER
+    covers = covers & has_content
     weights = _most_probable(prior_of(margins, entries), inputs, has, covers, scales, steps)
     return Correction(classes, entries, features, idf, weights)
 
@@ -75,24 +76,26 @@ def _features(passages: Passages) -> tuple[Array, Array]:
 def _most_probable(
     prior: Array, inputs: Inputs, has: Array, covers: Array, full: Mapping[str, float], steps: int
 ) -> Weights:
-    """The search is over weights divided by their scales, so that one penalty serves all."""
+    """The maximum a posteriori. The search is over weights divided by their priors' standard
+    deviations, so that one penalty serves all. Those reach the `full` ones with many labels."""
     entries, labels = has.shape
     trust = labels / (labels + HALF_TRUST)
     scale = {name: full[name] * max(trust**0.5, LEAST_TRUST) for name in OWN_SCALES}
     scale |= {name: full[name] * trust for name in SHARED_SCALES}
-    shapes = {name: (entries, getattr(inputs, name).shape[1]) for name in Weights._fields[:3]}
-    sizes: dict[str, tuple[int, ...]] = {
-        **shapes,
+    shapes: dict[str, tuple[int, ...]] = {  # in the order of `Weights`
+        "passages": (entries, inputs.passages.shape[1]),
+        "reviews": (entries, inputs.reviews.shape[1]),
+        "bags": (entries, inputs.bags.shape[1]),
         "bias": (entries,),
         "tone": (inputs.tone.shape[1],),
         "exclusion": (1,),
     }
-    lengths = [np.prod(shape) for shape in sizes.values()]
-    scales = np.repeat([scale[name] for name in sizes], lengths)
+    lengths = [np.prod(shape) for shape in shapes.values()]
+    scales = np.repeat([scale[name] for name in shapes], lengths)
 
     def unpacked(point: Array) -> Weights:
         pieces = np.split((point * scales).astype(np.float32), np.cumsum(lengths)[:-1])
-        return Weights(*map(np.reshape, pieces, sizes.values()))
+        return Weights(*map(np.reshape, pieces, shapes.values()))
 
     def objective(point: Array) -> tuple[float, Array]:
         loss, gradient = loss_and_gradient(unpacked(point), prior, inputs, has, covers)
@@ -113,9 +116,11 @@ def loss_and_gradient(
 
     error = covers * (expit(total) - has)
     exclusion = -(error * np.log(logits.others)).sum(keepdims=True)[0]
-    felt = error / logits.others  # a review's odds for one entry lower its logits for the others
-    error = error - weights.exclusion * logits.odds * (felt.sum(axis=0) - felt)
+    # A review's odds for one entry lower its logits for the others.
+    per_odds = error / logits.others
+    error = error - weights.exclusion * logits.odds * (per_odds.sum(axis=0) - per_odds)
     by_review = error.astype(np.float32)
+    # The gradient of a maximum goes to the best passage, or is shared by those that tie.
     is_best = prior + logits.passage_terms >= logits.best[:, inputs.review_of]
     ties = np.add.reduceat(is_best, inputs.starts, axis=1, dtype=np.float32)
     by_passage = is_best * (by_review / ties)[:, inputs.review_of]

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -20,9 +21,16 @@ from opinion.themes.topics import Topics
 MOST_CHARACTERS = 6_000_000  # of the reviews that are read at once, and so of those that teach
 
 
+class BestPassages(NamedTuple):
+    """Reviews by the numbers in the list of themes."""
+
+    margin: Array  # that of the review's best passage for the entry
+    passage: Array  # which passage that is, or -1 if it has none
+
+
 @dataclass(frozen=True, eq=False)
 class Judged:
-    """Reviews of one language and family. The arrays are by review, and by number in the list."""
+    """Reviews of one language and family, as its classifier sees them."""
 
     topics: Topics
     family: int
@@ -47,25 +55,24 @@ class Judged:
         return classifier.prepared(passages, classifier.space.embed(passages, lexicon).passages)
 
     @cached_property
-    def best(self) -> tuple[Array, Array]:
-        """The margin of each review's best passage for each entry, and which passage that is."""
+    def best(self) -> BestPassages:
         listed, classifier, passages = self.topics.themes, self.classifier, self.passages
         shape = len(self.reviews), len(listed.all)
         margin, passage = np.full(shape, NEVER), np.full(shape, -1)
-        by_class, starts = classifier.margins(passages, self.vectors), passages.runs[0]
-        for own, number in zip(
-            by_class[classifier.listed], classifier.numbers[classifier.listed], strict=True
-        ):
-            if (entry := listed.counted_as[number]) != HIDDEN:
-                first = np.lexsort((-own, passages.review))[starts]
-                first = first[own[first] > margin[passages.review[first], entry]]
-                margin[passages.review[first], entry] = own[first]
-                passage[passages.review[first], entry] = first
-        return margin, passage
+        by_class = classifier.margins(passages, self.vectors)[classifier.listed]
+        entries = listed.counted_as[classifier.numbers[classifier.listed]]
+        for own, entry in zip(by_class, entries, strict=True):
+            if entry != HIDDEN:
+                best = np.lexsort((-own, passages.review))[passages.review_starts]
+                # Several classes may count as one entry, and the best of them stands.
+                best = best[own[best] > margin[passages.review[best], entry]]
+                margin[passages.review[best], entry] = own[best]
+                passage[passages.review[best], entry] = best
+        return BestPassages(margin, passage)
 
     def points(self, rows: Array, numbers: Array) -> pd.DataFrame:
         """For these reviews and entries: the `place` of the best passage, and its `verdict`."""
-        passages, passage = self.passages, self.best[1][rows, numbers]
+        passages, passage = self.passages, self.best.passage[rows, numbers]
         found, own = passage >= 0, passage[passage >= 0]
         points = pd.DataFrame({"place": np.zeros(len(rows), np.int32), "verdict": 0.0})
         points.loc[found, "place"] = passages.places(own)
@@ -98,16 +105,12 @@ def of_intents(labelled: pd.DataFrame) -> pd.DataFrame:
 
 
 def _corrected(topics: Topics, labelled: pd.DataFrame) -> Topics:
-    topics = replace(
-        topics, classifiers=[replace(one, correction=None) for one in topics.classifiers]
-    )
+    untaught = [replace(one, correction=None) for one in topics.classifiers]
+    topics = replace(topics, classifiers=untaught)
     for own in by_family(topics, labelled):
-        if topics.classifiers[own.family].correction is None:
-            answers = answers_of(own.reviews, topics.themes)
-            correction = fitting.fit(
-                own.classifier, topics.themes, own.passages, own.vectors, answers
-            )
-            topics = topics.with_classifier(
-                own.family, replace(own.classifier, correction=correction)
-            )
+        if topics.classifiers[own.family].correction is not None:
+            continue  # only one portion of a family teaches
+        answers = answers_of(own.reviews, topics.themes)
+        correction = fitting.fit(own.classifier, topics.themes, own.passages, own.vectors, answers)
+        topics = topics.with_classifier(own.family, replace(own.classifier, correction=correction))
     return topics

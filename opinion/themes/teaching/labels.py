@@ -59,6 +59,7 @@ class Labels:
 
     @cached_property
     def answered(self) -> pd.DataFrame:
+        """The rows that are at work: those with an answer, of reviews that the model has."""
         return self.table[(self.table["scope"] != "") & self.table["held"]]
 
     @property
@@ -107,8 +108,9 @@ class Labels:
     def with_rows(self, rows: pd.DataFrame) -> Self:
         """They replace earlier ones for the same use, but a model's never replaces a person's."""
         both = pd.concat([self.table, rows[list(COLUMNS)].astype(COLUMNS)], ignore_index=True)
-        standing = (both["scope"] != "").astype(int) + (both["by"] == PERSON)
-        order = standing.sort_values(kind="stable").index
+        # A person's row ranks above a model's, and that above one without an answer.
+        priority = (both["scope"] != "").astype(int) + (both["by"] == PERSON)
+        order = priority.sort_values(kind="stable").index
         kept = both.loc[order].drop_duplicates(["key", "check"], keep="last")
         return type(self)(kept.sort_index().reset_index(drop=True))
 
@@ -116,15 +118,16 @@ class Labels:
         """Matched with a model's reviews, by `key` or else by `body_key`."""
         table = self.table
         lost = table[~table["key"].isin(reviews["key"])].drop_duplicates("key")
-        free = reviews[
-            reviews["body_key"].isin(lost["body_key"]) & ~reviews["key"].isin(table["key"])
-        ]
+        unlabelled = ~reviews["key"].isin(table["key"])
+        free = reviews[unlabelled & reviews["body_key"].isin(lost["body_key"])]
+        # Where several reviews have one text, the nth lost label goes to the nth of them.
         before, now = (
             one[["key", "body_key"]].assign(repeat=one.groupby("body_key").cumcount())
             for one in (lost, free.sort_values("key"))
         )
         pairs = before.merge(now, on=["body_key", "repeat"], suffixes=("", "_now"))
-        key, at = table["key"].to_numpy().copy(), pd.Index(pairs["key"]).get_indexer(table["key"])
+        key = table["key"].to_numpy().copy()
+        at = pd.Index(pairs["key"]).get_indexer(table["key"])
         key[at >= 0] = pairs["key_now"].to_numpy()[at[at >= 0]]
         return type(self)(table.assign(key=key, held=pd.Index(key).isin(reviews["key"])))
 
@@ -154,5 +157,5 @@ def rolled_up(marks: Array, listed: ThemeList) -> Array:
 
 
 def turns(keys: Array, seed: int) -> Array:
-    """A random order of all reviews, in which one that is added later has its place too."""
+    """Each key's place in a random order. A review that is added later has one too."""
     return pd.util.hash_array(keys ^ np.uint64(seed))

@@ -16,17 +16,17 @@ from opinion.themes.members import ANY_ANSWER, COLUMNS, PERCENT
 from opinion.themes.teaching.labels import Labels, answers_of
 from opinion.themes.theme import HIDDEN, ThemeList
 
-MERIT = 0.1  # as a quote, of a passage that the classifier would have missed
+MERIT = 0.1  # as a quote, of a passage that the classifier missed; low, so that others go first
 
 
 @dataclass(frozen=True, eq=False)
 class Overrides:
     labels: pd.DataFrame  # the winning ones
     points: pd.DataFrame  # by `key` and `number`, the `place` and `verdict` of a labelled entry
-    intent_points: pd.DataFrame
+    intent_points: pd.DataFrame  # the same, by the numbers of the intents
     listed: ThemeList
     aspects: AllAspects
-    decided_verdict: float
+    decided_verdict: float  # as in `Tuning`
 
     @classmethod
     def stored(cls, draft: Draft, listed: ThemeList, aspects: AllAspects) -> Self | None:
@@ -54,9 +54,8 @@ class Overrides:
 
     def _before_merging(self, members: pd.DataFrame, reviews: pd.DataFrame) -> pd.DataFrame:
         """Without those that were denied a theme which has since been merged into another."""
-        apart = replace(
-            self.listed, all=[replace(one, merged_into=None) for one in self.listed.all]
-        )
+        unmerged = [replace(one, merged_into=None) for one in self.listed.all]
+        apart = replace(self.listed, all=unmerged)
         number = members["theme"].to_numpy()
         is_merged = apart.counted_as[number] != self.listed.counted_as[number]
         stays, _ = replace(self, listed=apart)._corrections(
@@ -88,7 +87,7 @@ class Overrides:
         row, number = reviews.index.get_indexer(said["review"]), numbers.to_numpy()[said["topic"]]
         stays, missed = self._corrections(row, number, numbers, reviews)
         verdict = missed["verdict"].to_numpy()
-        side = np.sign(verdict) * (np.abs(verdict) >= self.decided_verdict)
+        side = np.where(np.abs(verdict) >= self.decided_verdict, np.sign(verdict), 0)
         added = missed[["place"]].assign(
             review=reviews.index[missed["row"]],
             product=reviews["product"].to_numpy()[missed["row"]],

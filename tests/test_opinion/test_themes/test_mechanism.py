@@ -13,7 +13,7 @@ from opinion.embeddings import encoders
 from opinion.storage.model_folder import Store
 from opinion.themes import space
 from opinion.themes.finding.sample import Sample
-from opinion.themes.passages import LONGEST
+from opinion.themes.passages import MOST_WORDS
 from opinion.themes.topics import Topics
 
 TABLE = planted.kettle_corpus()
@@ -39,7 +39,7 @@ def test_a_passage_is_a_sentence_or_one_side_of_its_but(kettles):
 
 def test_a_long_passage_is_cut_between_its_clauses(kettles):
     passages = read(kettles, ", ".join(["the lid of the kettle leaks"] * 8)).passages
-    assert np.diff(passages.bounds).tolist() == [12] * 4 and LONGEST >= 12
+    assert np.diff(passages.bounds).tolist() == [12] * 4 and MOST_WORDS >= 12
 
 
 def test_ridge_by_conjugate_gradients_gives_the_exact_solution():
@@ -59,7 +59,7 @@ def test_a_word_is_moved_away_from_its_opposite(tmp_path, monkeypatch):
         return big @ small
 
     apart = cosine()
-    monkeypatch.setattr(space, "APART", 0)
+    monkeypatch.setattr(space, "ANTONYM_PUSH", 0)
     assert apart < cosine() - 0.2
 
 
