@@ -20,7 +20,7 @@ Direction = Literal["rising", "falling", "up and down", "no clear change"]
 
 
 @dataclass(frozen=True)
-class Period:
+class TrendPeriod:
     label: str
     since: str  # the days of its first and its last review
     until: str
@@ -43,7 +43,7 @@ class Slope:
 
 @dataclass(frozen=True)
 class Trend:
-    periods: list[Period]
+    periods: list[TrendPeriod]
     direction: Direction
     halves: tuple[float, float]  # the means of the older half of the reviews, and of the newer
     reviews: int
@@ -75,7 +75,7 @@ def trend(dates: pd.Series, values: pd.Series) -> Trend | None:
     return Trend(periods, direction, (older, newer), len(days))
 
 
-def _direction(sign: float, periods: list[Period], amounts: Array) -> Direction:
+def _direction(sign: float, periods: list[TrendPeriod], amounts: Array) -> Direction:
     """In words that fit the chart: what rises must not end below its start or its average."""
     from scipy.special import chdtrc
 
@@ -100,7 +100,7 @@ def _slope(along: Array, amounts: Array) -> Slope:
     return Slope(float(slope), float(Z * np.sqrt(variance) + 1e-9))
 
 
-def _periods(days: Array, amounts: Array, share: bool) -> list[Period]:
+def _periods(days: Array, amounts: Array, share: bool) -> list[TrendPeriod]:
     number, unit = _calendar(days)
     # The eye takes the two ends for the trend, so an end of a few reviews joins its neighbour.
     few = min(USUAL_REVIEWS, len(days) // FEWEST_PERIODS)
@@ -121,7 +121,7 @@ def _periods(days: Array, amounts: Array, share: bool) -> list[Period]:
     places = (numbers - numbers[0] + 0.5) / (numbers[-1] - numbers[0] + 1)
     lows, highs = np.maximum(centre - margin, -limit), np.minimum(centre + margin, limit)
     return [
-        Period(label, str(days[at]), str(days[at + size - 1]), place, size, *band)
+        TrendPeriod(label, str(days[at]), str(days[at + size - 1]), place, size, *band)
         for label, at, size, place, *band in zip(
             labels, starts, sizes.tolist(), places, means, lows, highs, strict=True
         )

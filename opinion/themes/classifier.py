@@ -19,7 +19,7 @@ from opinion.arrays import Array, run_starts, unit
 from opinion.storage.model_folder import Content
 from opinion.themes.correction import Correction, Weights
 from opinion.themes.passages import COMPLAINT, HashedPassages, Passages
-from opinion.themes.space import Embedded, Space
+from opinion.themes.space import Embedded, PassageSpace
 
 ASPECT = 0  # the side of an aspect, which is counted on both
 LEANING_WEIGHT = 0.1  # a passage that takes its side more clearly needs a little less similarity
@@ -47,7 +47,7 @@ _OF_EXAMPLES = "examples."  # before the stored names of their correction
 _AS_FLOAT16 = ("centres", "projection", "feature_vectors", "mean")  # the large ones
 
 
-class Kind(IntEnum):
+class ClassKind(IntEnum):
     """Entries of one kind and side compete for a passage. Discovered classes don't."""
 
     DISCOVERED = 0
@@ -59,7 +59,7 @@ class Kind(IntEnum):
 class Classifier:
     """For one family of categories, in one language. Its arrays have a row for each class."""
 
-    space: Space
+    space: PassageSpace
     centres: Array
     thresholds: Array
     sides: Array  # of a theme, or `ASPECT`
@@ -70,13 +70,13 @@ class Classifier:
     examples: Correction | None = None  # of the intents' classifier, from the bundled passages
 
     @classmethod
-    def empty(cls, space: Space) -> Self:
+    def empty(cls, space: PassageSpace) -> Self:
         none = np.zeros(0, np.int32)
         return cls(space, space.projection[:0], np.zeros(0, np.float32), none, none, none)
 
     @property
     def described(self) -> Array:
-        return self.kinds != Kind.DISCOVERED
+        return self.kinds != ClassKind.DISCOVERED
 
     @property
     def listed(self) -> Array:
@@ -84,7 +84,12 @@ class Classifier:
         return self.described | (self.sides != ASPECT)
 
     def with_class(
-        self, centre: Array, threshold: float, side: int, number: int, kind: Kind = Kind.DISCOVERED
+        self,
+        centre: Array,
+        threshold: float,
+        side: int,
+        number: int,
+        kind: ClassKind = ClassKind.DISCOVERED,
     ) -> Self:
         return replace(
             self,
@@ -122,7 +127,7 @@ class Classifier:
         for side, kind in {*zip(self.sides.tolist(), self.kinds.tolist(), strict=True)}:
             own = (self.sides == side) & (self.kinds == kind)
             cosines, thresholds = margins[own], self.thresholds[own, None]
-            if kind == Kind.DISCOVERED:
+            if kind == ClassKind.DISCOVERED:
                 margins[own] = _on_side(cosines - thresholds, passages, side)
             else:
                 of_reviews = self.centres[own] @ reviews.T
@@ -229,7 +234,7 @@ def read_classifiers(content: Content) -> list[Classifier]:
         weights = Weights(**own(f"{prefix}weights", Weights._fields))
         return Correction(**own(f"{prefix}taught", _OF_CORRECTION), weights=weights)
 
-    def classes(prefix: str, space: Space) -> Classifier:
+    def classes(prefix: str, space: PassageSpace) -> Classifier:
         inner = f"{prefix}.intents"
         return Classifier(
             space,
@@ -240,7 +245,7 @@ def read_classifiers(content: Content) -> list[Classifier]:
         )
 
     families = map(str, range(sum(name.endswith(".projection") for name in arrays)))
-    return [classes(family, Space(**own(family, _OF_SPACE))) for family in families]
+    return [classes(family, PassageSpace(**own(family, _OF_SPACE))) for family in families]
 
 
 def _strongest_mentions(passages: Passages, weights: Array, passage: Array, own: Array) -> Array:

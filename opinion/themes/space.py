@@ -56,7 +56,7 @@ class Encoded(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Space:
+class PassageSpace:
     projection: Array  # from a word's static and Word2Vec vectors
     features: Array  # the scorer's terms and pairs that have a vector of their own, in order
     feature_vectors: Array
@@ -129,7 +129,7 @@ class Space:
 class Embedded(NamedTuple):
     """Some passages in a space."""
 
-    space: Space
+    space: PassageSpace
     words: Array  # what each of their vocabulary adds to a sum
     passages: Array
 

@@ -29,7 +29,7 @@ def instructive(
 ) -> pd.Series:
     """By review number, the entries that each has now. Reviews with `taken` keys are left out."""
     stored = model.stored_reviews
-    pool: list[judging.Judged] = []
+    pool: list[judging.Classified] = []
     free = ~stored.ranked["key"].isin(taken).to_numpy()
     for topics in every:
         share = model.languages.by_name[topics.language].entry.share

@@ -24,8 +24,8 @@ from opinion.storage.draft import Draft
 from opinion.storage.language_store import LanguageStore
 from opinion.text.masking import masked
 from opinion.themes.finding import learning
-from opinion.themes.finding.examples import Examples, examples_of
-from opinion.themes.finding.learning import Teacher
+from opinion.themes.finding.examples import StoredExamples, examples_of
+from opinion.themes.finding.learning import TeacherEncoder
 from opinion.themes.finding.own_aspects import aspects_by_words, bare_names
 from opinion.themes.finding.translation import Translator
 from opinion.themes.teaching.adoption import Adoption
@@ -71,7 +71,7 @@ class Edits:
     """What the user has said of themes: in the model that is being replaced, and in this run."""
 
     described: Sequence[Theme] = ()
-    themes: Sequence[Examples] = ()  # discovered ones that are edited, or in the codebook
+    themes: Sequence[StoredExamples] = ()  # discovered ones that are edited, or in the codebook
     optional: bool = False  # the reviews are others, so a theme stays only if they have it too
     labelled: Sequence[str] = ()  # the ids that labels use, which no other theme may get
 
@@ -134,7 +134,9 @@ def learn(
         reviews, lexicon = staging.load(samples[language.entry.name]), language.lexicon
         encoder = choice.for_language(language, notify) if lexicon.scorer.judges_clauses else None
         most = round(ENCODED * language.entry.share)
-        teacher = Teacher(_Encoding(encoder, progress), most, translator) if encoder else None
+        teacher = (
+            TeacherEncoder(_Encoding(encoder, progress), most, translator) if encoder else None
+        )
         topics = Topics(lexicon, listed, aspects_by_words(lexicon, settings.aspects, len(reviews)))
         kept = [one for one in edits.themes if one.theme.language == language.entry.name]
         progress("Finding themes", 0, 1)

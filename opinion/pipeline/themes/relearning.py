@@ -198,7 +198,7 @@ def _judged(every: list[Topics], labels: Labels, winning: pd.DataFrame) -> Itera
     `counted` without the check. The last table is of the languages that have no classifier."""
     listed, teaching = every[0].themes, labels.teaching.set_index("key")[["themes", "scope"]]
 
-    def table(reviews: pd.DataFrame, judged: judging.Judged | None) -> pd.DataFrame:
+    def table(reviews: pd.DataFrame, judged: judging.Classified | None) -> pd.DataFrame:
         has = answers_of(reviews, listed).has
         taught = answers_of(teaching.reindex(reviews["key"], fill_value=""), listed)
         reached = np.zeros_like(has)

@@ -12,7 +12,7 @@ import pandas as pd
 from opinion.arrays import Array, unit
 from opinion.evidence.tallies import SIDES
 from opinion.text.tokens import contentless, split_words
-from opinion.themes.classifier import ASPECT, Classifier, Kind
+from opinion.themes.classifier import ASPECT, Classifier, ClassKind
 from opinion.themes.finding.aspects import MOST_PASSAGES, AspectCandidate
 from opinion.themes.finding.discovery import Discovery
 from opinion.themes.finding.naming import leading_words
@@ -142,7 +142,9 @@ def _with_entries(
     parents = {listed.all[at].aspect for at in listed.own_aspects.values()}
     for number, centre, threshold in classes:
         entry = listed.all[listed.root(number)]
-        kind = Kind.PARENT if entry.side == NO_SIDE and entry.name in parents else Kind.ENTRY
+        kind = (
+            ClassKind.PARENT if entry.side == NO_SIDE and entry.name in parents else ClassKind.ENTRY
+        )
         side = SIDES.get(entry.side, ASPECT)
         classifier = classifier.with_class(centre, threshold, side, number, kind)
     return classifier

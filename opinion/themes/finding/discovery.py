@@ -14,9 +14,9 @@ from opinion.text.names import inflections
 from opinion.themes.classifier import ASPECT, Classifier
 from opinion.themes.finding import aspects
 from opinion.themes.finding.aspects import AspectCandidate
-from opinion.themes.finding.points import Point, SidePassages
+from opinion.themes.finding.points import SidePassages, ThemeCandidate
 from opinion.themes.finding.sample import Sample
-from opinion.themes.space import Space, common_opposites
+from opinion.themes.space import PassageSpace, common_opposites
 from opinion.themes.teaching.bundled import fit_intents
 from opinion.themes.theme import Theme
 from opinion.themes.topics import Topics
@@ -50,7 +50,7 @@ class Discovery:
         }
 
     @classmethod
-    def begin(cls, topics: Topics, family: int, sample: Sample, space: Space) -> Self:
+    def begin(cls, topics: Topics, family: int, sample: Sample, space: PassageSpace) -> Self:
         """For the next family that has no classifier. It gets one that knows only the intents."""
         has_intents = sample.lexicon.language.resources.intents
         intents = fit_intents(sample, space) if has_intents else None
@@ -78,7 +78,10 @@ class Discovery:
         return common_opposites(self.sample.lexicon) if self.sample.lexicon.dictionary else {}
 
     def find_themes(
-        self, side: str, seeds: Sequence[Seed] = (), wanted: Callable[[Point], bool] | None = None
+        self,
+        side: str,
+        seeds: Sequence[Seed] = (),
+        wanted: Callable[[ThemeCandidate], bool] | None = None,
     ) -> None:
         """Add the `seeds`, and those of the side's new points that are `wanted`.
 
@@ -126,7 +129,7 @@ class Discovery:
         every = self.topics.themes.all
         return [one for one in every if (one.language, one.family) == own or one.definition]
 
-    def points(self, side: str) -> dict[int, Point]:
+    def points(self, side: str) -> dict[int, ThemeCandidate]:
         """Those of the discovered themes, by number."""
         own = self.classifier
         own = own.only((own.sides == SIDES[side]) & ~own.described)
@@ -150,7 +153,7 @@ class Discovery:
         self.topics = replace(self.topics, aspects=known)
         self._add_class(topic.centre, threshold, ASPECT, list(known.members).index(topic.name))
 
-    def _add_theme(self, side: str, point: Point, known: Theme | None) -> None:
+    def _add_theme(self, side: str, point: ThemeCandidate, known: Theme | None) -> None:
         listed, words = self.topics.themes, self.sides[side].words(point)
         theme = known or Theme.unmatched(theme_id="", name="", side=side, language="")
         if point.name is not None and not theme.in_codebook:
@@ -182,7 +185,9 @@ class Discovery:
         names = map(self.topics.aspect_name, classes.numbers[chosen], classes.described[chosen])
         return found | dict(zip(names, reached.T, strict=True))
 
-    def _parent(self, passages: Array, point: Point, theme: Theme, words: list[str]) -> str | None:
+    def _parent(
+        self, passages: Array, point: ThemeCandidate, theme: Theme, words: list[str]
+    ) -> str | None:
         """The aspect that most of its passages have or, if that has few, one made for it."""
         shares = {name: own.mean() for name, own in self._aspects_of(passages).items() if len(own)}
         words_of = self.topics.aspects.members
@@ -209,7 +214,9 @@ class Discovery:
         return name
 
 
-def _same_themes(found: Sequence[Point], seeded: Sequence[Point]) -> dict[int, int]:
+def _same_themes(
+    found: Sequence[ThemeCandidate], seeded: Sequence[ThemeCandidate]
+) -> dict[int, int]:
     """By a position among the found themes, that of the seed which has much the same passages."""
 
     def jaccard(one: Array, other: Array) -> float:

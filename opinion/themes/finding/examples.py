@@ -19,7 +19,7 @@ HEADROOM = 2  # times the passages that its share of the reviews suggests; it ma
 
 
 @dataclass(frozen=True, eq=False)
-class Examples:
+class StoredExamples:
     theme: Theme
     reviews: pd.DataFrame  # `text`, `category`, `product_title`, and the `place` of its point
     share: float  # of the reviews of its categories
@@ -27,7 +27,7 @@ class Examples:
 
 def examples_of(
     store: ThemeStore, products: pd.DataFrame, numbers: list[int], held_out: Iterable[int] = ()
-) -> list[Examples]:
+) -> list[StoredExamples]:
     """For these of a model's themes. Each has its own members, whatever it was merged into.
 
     No review whose key is `held_out` is an example.
@@ -44,15 +44,15 @@ def examples_of(
     chosen = chosen.assign(text=texts["text"].array, answers=texts["answers"].array)
     by_category = products["category"].iloc[stored.ranked["product"]].value_counts()
 
-    def of(number: int) -> Examples:
+    def of(number: int) -> StoredExamples:
         categories = members["category"][members["theme"] == number]
         share = len(categories) / max(by_category[categories.unique()].sum(), 1)
-        return Examples(store.listed.all[number], chosen[chosen["theme"] == number], share)
+        return StoredExamples(store.listed.all[number], chosen[chosen["theme"] == number], share)
 
     return list(map(of, numbers))
 
 
-def seeds_of(examples: list[Examples], discovery: Discovery) -> list[Seed]:
+def seeds_of(examples: list[StoredExamples], discovery: Discovery) -> list[Seed]:
     """In the space of the family that is being learned."""
     if not examples:
         return []

@@ -11,11 +11,11 @@ from opinion.statistics.proportions import g_statistic
 from opinion.themes.finding import described
 from opinion.themes.finding.described import Encode
 from opinion.themes.finding.discovery import Discovery, Seed
-from opinion.themes.finding.examples import Examples, seeds_of
-from opinion.themes.finding.points import Point, SidePassages
+from opinion.themes.finding.examples import StoredExamples, seeds_of
+from opinion.themes.finding.points import SidePassages, ThemeCandidate
 from opinion.themes.finding.sample import Sample
 from opinion.themes.finding.translation import Translator
-from opinion.themes.space import Encoded, Space
+from opinion.themes.space import Encoded, PassageSpace
 from opinion.themes.topics import Topics
 
 MOST_CHARACTERS = 12_000_000  # of the sample; more found no better themes
@@ -25,7 +25,7 @@ LEAST_GROWTH = 2  # times its earlier share; in a large sample, a trifling rise 
 
 
 @dataclass(frozen=True, eq=False)
-class Teacher:
+class TeacherEncoder:
     """A sentence encoder, and how many passages it may read."""
 
     encode: Encode
@@ -41,8 +41,8 @@ class Teacher:
 def learn(
     topics: Topics,
     reviews: pd.DataFrame,
-    teacher: Teacher | None = None,
-    kept: Sequence[Examples] = (),
+    teacher: TeacherEncoder | None = None,
+    kept: Sequence[StoredExamples] = (),
     optional: bool = False,
     on_confused: Callable[[Iterator[tuple[str, str]]], None] = lambda pairs: None,
 ) -> Topics:
@@ -56,7 +56,7 @@ def learn(
     for family, own in by_family.items():
         sample = Sample.read(own, topics.lexicon)
         encoded = teacher.encoded(sample, len(own), total) if teacher else None
-        space = Space.fit(sample.passages, topics.lexicon, encoded)
+        space = PassageSpace.fit(sample.passages, topics.lexicon, encoded)
         discovery = Discovery.begin(topics, family, sample, space)
         seeds = seeds_of([one for one in kept if _family_of(one, topics) == family], discovery)
         seeds = [replace(one, optional=optional) for one in seeds]
@@ -66,13 +66,13 @@ def learn(
     return topics
 
 
-def relearn(topics: Topics, reviews: pd.DataFrame, kept: dict[int, Examples]) -> Topics:
+def relearn(topics: Topics, reviews: pd.DataFrame, kept: dict[int, StoredExamples]) -> Topics:
     """With classifiers for the themes that it lists, by their numbers, and no others."""
     family_of = topics.families.of(reviews["category"])
     for family in range(len(topics.families.profiles)):
         own = reviews[family_of == family]
         sample = Sample.read(bounded(own if len(own) else reviews), topics.lexicon)
-        space = Space.fit(sample.passages, topics.lexicon, None)
+        space = PassageSpace.fit(sample.passages, topics.lexicon, None)
         discovery = Discovery.begin(topics, family, sample, space)
         numbers = [number for number, one in kept.items() if one.theme.family == family]
         seeds = seeds_of([kept[number] for number in numbers], discovery)
@@ -90,7 +90,7 @@ def renew(topics: Topics, added: pd.DataFrame, earlier: Callable[[], pd.DataFram
             discovery = Discovery(topics, family, sample)
             discovery.find_themes("complaint", wanted=_has_grown(discovery, earlier))
         else:  # a new family
-            space = Space.fit(sample.passages, topics.lexicon, None)
+            space = PassageSpace.fit(sample.passages, topics.lexicon, None)
             discovery = Discovery.begin(topics, family, sample, space)
             _discover(discovery, seeds=[], encoded=None, teacher=None)
         topics = discovery.topics
@@ -98,7 +98,7 @@ def renew(topics: Topics, added: pd.DataFrame, earlier: Callable[[], pd.DataFram
 
 
 def _discover(
-    discovery: Discovery, seeds: list[Seed], encoded: Encoded | None, teacher: Teacher | None
+    discovery: Discovery, seeds: list[Seed], encoded: Encoded | None, teacher: TeacherEncoder | None
 ) -> None:
     """Aspects come first, for themes go under them, and then the user's entries, which win."""
     translator = teacher.translator if teacher else None
@@ -145,13 +145,13 @@ def bounded(reviews: pd.DataFrame, characters: float = MOST_CHARACTERS) -> pd.Da
     return reviews.iloc[np.sort(in_turn[fits])]
 
 
-def _family_of(examples: Examples, topics: Topics) -> int:
+def _family_of(examples: StoredExamples, topics: Topics) -> int:
     return int(np.bincount(topics.families.of(examples.reviews["category"]), minlength=1).argmax())
 
 
 def _has_grown(
     discovery: Discovery, earlier: Callable[[], pd.DataFrame]
-) -> Callable[[Point], bool]:
+) -> Callable[[ThemeCandidate], bool]:
     """A test of whether a complaint is far more common in its sample than in `earlier` reviews."""
 
     @cache  # they are read only if there is something to test
@@ -161,7 +161,7 @@ def _has_grown(
         sample = Sample.read(reviews, discovery.topics.lexicon)
         return Discovery(discovery.topics, discovery.family, sample).sides["complaint"]
 
-    def has_grown(point: Point) -> bool:
+    def has_grown(point: ThemeCandidate) -> bool:
         now, then = discovery.sides["complaint"], baseline()
         hits, size = now.reviews(point), len(now.sample.reviews)
         earlier_hits = then.reviews(then.reaching(point.centre, point.threshold))

@@ -41,7 +41,7 @@ TICKET_MEMBERS_PER_EXAMPLE = 2
 
 
 @dataclass(frozen=True, eq=False)
-class Point:
+class ThemeCandidate:
     """A candidate for a theme, before it has an id and a class."""
 
     centre: Array
@@ -74,16 +74,16 @@ class SidePassages:
     def phrases(self) -> Phrases:
         return Phrases.of(self.sample, self.rows)
 
-    def point(self, centre: Array, most: int) -> Point:
+    def point(self, centre: Array, most: int) -> ThemeCandidate:
         """The passages that are like a centre, but hardly more than the `most` alike."""
         scores = self._similarity(centre)
         last = np.partition(scores, -most)[-most] if most < len(scores) else -np.inf
         threshold = max(THRESHOLD - self.embedded.space.slack.item(), float(last) - ROUNDING_MARGIN)
-        return Point(centre, threshold, scores >= threshold)
+        return ThemeCandidate(centre, threshold, scores >= threshold)
 
-    def reaching(self, centre: Array, threshold: float) -> Point:
+    def reaching(self, centre: Array, threshold: float) -> ThemeCandidate:
         """The passages that reach a threshold which is already set."""
-        return Point(centre, threshold, self._similarity(centre) >= threshold)
+        return ThemeCandidate(centre, threshold, self._similarity(centre) >= threshold)
 
     def _similarity(self, centre: Array) -> Array:
         return self.vectors @ centre + self._bonus
@@ -92,13 +92,15 @@ class SidePassages:
     def _bonus(self) -> Array:
         return leaning_bonus(self.sample.passages, self.sign)[self.rows]
 
-    def reviews(self, point: Point) -> int:
+    def reviews(self, point: ThemeCandidate) -> int:
         return len(np.unique(self.sample.passages.review[self.rows[point.members]]))
 
-    def words(self, point: Point) -> list[str]:
+    def words(self, point: ThemeCandidate) -> list[str]:
         return leading_words(self.phrases, point.members)
 
-    def discover(self, known: Sequence[Array], taken: set[str], described: int = 0) -> list[Point]:
+    def discover(
+        self, known: Sequence[Array], taken: set[str], described: int = 0
+    ) -> list[ThemeCandidate]:
         """The points beside the `known` members, the largest first. Their names become `taken`.
 
         So many `described` themes leave room for fewer, since what is left is mostly verdicts.
@@ -106,7 +108,7 @@ class SidePassages:
         room = max(MOST_THEMES[self.sign] - described, FEWEST_BESIDE_CODEBOOK)
         namer = Namer(self.phrases, self.embedded, self.sign)
         per_example = TICKET_MEMBERS_PER_EXAMPLE if namer.of_tickets else MEMBERS_PER_EXAMPLE
-        found: list[Point] = []
+        found: list[ThemeCandidate] = []
         for group in self._groups(namer):
             most = per_example * len(group.examples)
             name = namer.name(self.point(group.centre, most).members, group.centre, taken)

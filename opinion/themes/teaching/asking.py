@@ -10,7 +10,7 @@ from scipy.special import expit
 from opinion.arrays import Array, unit
 from opinion.themes.correction import SLOPE
 from opinion.themes.finding.grouping import kmeans
-from opinion.themes.teaching.judging import Judged
+from opinion.themes.teaching.judging import Classified
 
 UNCERTAIN_ENTRIES = 2  # of a review are summed; a sum over all would only favour long reviews
 KMEANS_ROUNDS = 8  # the clusters only spread the choice, so they need not converge
@@ -18,7 +18,7 @@ LEAST_UNCERTAINTY = 1e-4  # so that a review of which all is clear can still be 
 
 
 def most_instructive(
-    pool: Sequence[Judged], entries: Collection[int], count: int, seed: int
+    pool: Sequence[Classified], entries: Collection[int], count: int, seed: int
 ) -> pd.Index:
     """Each language and family gives its share of the `count`. They come mixed, best first."""
     rng = np.random.default_rng(seed)
@@ -31,13 +31,13 @@ def most_instructive(
     return pd.concat(ranks).sort_values(kind="stable").index[:count]
 
 
-def _uncertainty(judged: Judged, entries: Collection[int]) -> Array:
+def _uncertainty(judged: Classified, entries: Collection[int]) -> Array:
     probability = expit(SLOPE * judged.best.margin[:, list(entries)])
     variances = np.sort(probability * (1 - probability), axis=1)
     return variances[:, -UNCERTAIN_ENTRIES:].sum(axis=1) + LEAST_UNCERTAINTY
 
 
-def _review_vectors(judged: Judged) -> Array:
+def _review_vectors(judged: Classified) -> Array:
     sums = np.zeros((len(judged.reviews), judged.vectors.shape[1]), np.float32)
     np.add.at(sums, judged.passages.review, judged.vectors)
     return unit(sums)

@@ -11,11 +11,11 @@ import pandas as pd
 
 from corpora.intents import INTENTS, bundled
 from opinion.arrays import Array, unit
-from opinion.themes.classifier import ASPECT, Classifier, Kind, hashed
+from opinion.themes.classifier import ASPECT, Classifier, ClassKind, hashed
 from opinion.themes.correction import Correction
 from opinion.themes.finding.sample import Sample
 from opinion.themes.passages import COMPLAINT, HashedPassages
-from opinion.themes.space import Space
+from opinion.themes.space import PassageSpace
 from opinion.themes.teaching import fitting
 from opinion.themes.teaching.labels import Answers
 
@@ -30,7 +30,7 @@ _NO_INTENT = -1  # a bundled counter-example
 _UNLABELLED = -2  # one of the family's own passages
 
 
-def fit_intents(sample: Sample, space: Space) -> Classifier:
+def fit_intents(sample: Sample, space: PassageSpace) -> Classifier:
     entries = bundled().entries
     classifier = Classifier.empty(space)
     passages, vectors, label = _examples(sample, space)
@@ -38,7 +38,7 @@ def fit_intents(sample: Sample, space: Space) -> Classifier:
     for at, entry in enumerate(entries):
         centre = unit(vectors[label == at].mean(axis=0) - others)[0]
         side, number = SIDE_OF[entry.intent], INTENTS.index(entry.intent)
-        classifier = classifier.with_class(centre, THRESHOLD, side, number, Kind.ENTRY)
+        classifier = classifier.with_class(centre, THRESHOLD, side, number, ClassKind.ENTRY)
 
     classes = np.arange(len(entries))
     prior = classifier.margins(passages, vectors)
@@ -61,7 +61,7 @@ def fit_intents(sample: Sample, space: Space) -> Classifier:
     return replace(classifier, thresholds=classifier.thresholds + stricter, examples=fitted)
 
 
-def _examples(sample: Sample, space: Space) -> tuple[HashedPassages, Array, Array]:
+def _examples(sample: Sample, space: PassageSpace) -> tuple[HashedPassages, Array, Array]:
     """The passages to learn from, with their vectors and the number of each one's entry."""
     entries, others = bundled()
     rows = [

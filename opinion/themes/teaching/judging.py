@@ -29,7 +29,7 @@ class BestPassages(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Judged:
+class Classified:
     """Reviews of one language and family, as its classifier sees them."""
 
     topics: Topics
@@ -80,14 +80,14 @@ class Judged:
         return points
 
 
-def by_family(topics: Topics, reviews: pd.DataFrame) -> Iterator[Judged]:
+def by_family(topics: Topics, reviews: pd.DataFrame) -> Iterator[Classified]:
     """Those that are in the topics' `language`, in portions. A classic model judges none."""
     if not topics.classifiers:
         return
     own = reviews[reviews["language"] == topics.language]
     for family, alike in own.groupby(topics.families.of(own["category"])):
         portion = alike["text"].str.len().cumsum().shift(fill_value=0) // MOST_CHARACTERS
-        yield from (Judged(topics, int(family), one) for _, one in alike.groupby(portion))
+        yield from (Classified(topics, int(family), one) for _, one in alike.groupby(portion))
 
 
 def taught(topics: Topics, labelled: pd.DataFrame) -> Topics:
