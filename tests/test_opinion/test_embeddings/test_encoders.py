@@ -63,7 +63,7 @@ def test_the_layouts_of_a_folder(name, tmp_path, monkeypatch):
 def test_onnxruntime_keeps_no_telemetry(tmp_path):
     """It would queue its reports in the home folder, before it sends them."""
     (home := tmp_path / "home").mkdir()
-    program = "from opinion.words import encoders; encoders.from_folder('.').encode(['soup'])"
+    program = "from opinion.embeddings import encoders; encoders.from_folder('.').encode(['soup'])"
     environment = {"HOME": str(home), "PYTHONPATH": os.pathsep.join(sys.path)}
     subprocess.run([sys.executable, "-c", program], cwd=tiny(tmp_path), env=environment, check=True)
     assert list(home.iterdir()) == []
