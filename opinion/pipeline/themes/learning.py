@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Self
 
@@ -32,9 +33,12 @@ from opinion.themes.teaching.adoption import Adoption
 from opinion.themes.theme import Theme, ThemeList
 from opinion.themes.topics import Topics
 
-AUTO, NONE = "auto", "none"
-ENCODED = 6_000  # passages, over all languages; twice as many taught no better
-ENCODED_AT_ONCE = 1_000  # between two steps of progress
+AUTO = "auto"
+NONE = "none"
+ENCODED_PASSAGES = 6_000  # over all languages; twice as many taught no better
+# Passages between two reports of progress. A quantised encoder's vectors depend a little on which
+# texts it gets together, so another number gives slightly different themes.
+ENCODED_AT_ONCE = 1_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,7 +60,8 @@ class Choice:
         return cls(encoders.from_folder(given), False)
 
     def for_language(self, language: LanguageStore, notify: Notify) -> Encoder | None:
-        if self.encoder or not (self.auto and language.lexicon.language.resources.encoder):
+        takes_default = self.auto and language.lexicon.language.resources.encoder
+        if self.encoder or not takes_default:
             return self.encoder
         try:
             return encoders.english()
@@ -87,11 +92,13 @@ class Edits:
         described = [replace(one, words=[]) for one in listed.all if one.definition]
         if model is None:
             return cls(described)
-        labels, found = model.check.labels, []
+        labels = model.check.labels
+        found = []
         if kept:
             found = examples_of(model.theme_store, model.products, list(kept), labels.drawn["key"])
         themes = [replace(one, theme=kept[at]) for at, one in zip(kept, found, strict=True)]
-        return cls(described, themes, optional, " ".join(labels.table["scope"].unique()).split())
+        labelled = " ".join(labels.table["scope"].unique()).split()
+        return cls(described, themes, optional, labelled)
 
 
 def listed_for(model: Model | None, rows: Sequence[Row], aspects: Sequence[str]) -> ThemeList:
@@ -125,18 +132,21 @@ def learn(
     notify: Notify,
 ) -> Draft:
     """`samples` has a file of reviews for each language."""
-    settings, entries = draft.manifest.settings, []
+    settings, main = draft.manifest.settings, draft.languages.main.entry.name
     translator = Translator() if settings.semantic else None
-    main, confused = draft.languages.main.entry.name, list[tuple[str, str]]()
+    entries = []
+    confused: list[tuple[str, str]] = []
     reserved = [*edits.labelled, *(one.theme.id for one in edits.themes)]
     listed = ThemeList([replace(one, language=main) for one in edits.described], reserved=reserved)
     for language in draft.languages.all:
         reviews, lexicon = staging.load(samples[language.entry.name]), language.lexicon
         encoder = choice.for_language(language, notify) if lexicon.scorer.judges_clauses else None
-        most = round(ENCODED * language.entry.share)
-        teacher = (
-            TeacherEncoder(_Encoding(encoder, progress), most, translator) if encoder else None
-        )
+        most = round(ENCODED_PASSAGES * language.entry.share)
+        teacher = None
+        if encoder:
+            teacher = TeacherEncoder(
+                partial(encode_with_progress, encoder, progress), most, translator
+            )
         topics = Topics(lexicon, listed, aspects_by_words(lexicon, settings.aspects, len(reviews)))
         kept = [one for one in edits.themes if one.theme.language == language.entry.name]
         progress("Finding themes", 0, 1)
@@ -155,15 +165,13 @@ def learn(
     return draft.with_contents(listed.settled().files()).noting(languages=entries)
 
 
-@dataclass(frozen=True)
-class _Encoding:
-    encoder: Encoder
-    progress: Progress
-
-    def __call__(self, texts: Sequence[str]) -> Array:
-        starts, vectors = range(0, len(texts), ENCODED_AT_ONCE), []
-        for done, start in enumerate(starts):
-            self.progress("Encoding passages", done, len(starts))
-            vectors.append(self.encoder.encode(texts[start : start + ENCODED_AT_ONCE]))
-        self.progress("Encoding passages", len(starts), len(starts))
-        return np.vstack(vectors)
+def encode_with_progress(encoder: Encoder, progress: Progress, texts: Sequence[str]) -> Array:
+    """It reports how many of the texts are done."""
+    step = "Encoding passages"
+    progress(step, 0, len(texts))
+    vectors = []
+    for start in range(0, len(texts), ENCODED_AT_ONCE):
+        end = min(start + ENCODED_AT_ONCE, len(texts))
+        vectors.append(encoder.encode(texts[start:end]))
+        progress(step, end, len(texts))
+    return np.vstack(vectors)
