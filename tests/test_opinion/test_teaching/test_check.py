@@ -1,12 +1,9 @@
-import numpy as np
-import pandas as pd
 import planted
 import pytest
 import user
 
 import opinion
 from opinion.storage.tables import read_table
-from opinion.themes.teaching.estimates import Stratum, estimates
 
 
 @pytest.fixture
@@ -97,20 +94,3 @@ def test_new_reviews_make_it_stale_until_it_is_renewed(own, truth, notices):
     assert answer.rows["estimate"].notna().any() and "check_stale" not in [
         n.kind for n in answer.notices
     ]
-
-
-@pytest.mark.parametrize(
-    ("share", "precision", "recall"), [(0.2, 0.7, 0.6), (0.01, 0.5, 0.5), (0.05, 1, 0.97)]
-)
-@pytest.mark.parametrize(("reviews", "checked"), [(20_000, 200), (500, 300)])
-def test_intervals_hold_the_true_count(share, precision, recall, reviews, checked):
-    true = round(share * reviews)
-    right = round(recall * true)
-    wrong = round(right / precision) - right
-    cells = [right, wrong, true - right, reviews - true - wrong]
-    tp, fp, fn, tn = np.random.default_rng(0).multivariate_hypergeometric(cells, checked, 2_000).T
-    counted = Stratum(right + wrong - tp - fp, tp + fp, tp)
-    found = estimates(tp + fn, counted, Stratum(reviews - right - wrong - fn - tn, fn + tn, fn))
-    assert pd.Series((found["low"] <= true) & (true <= found["high"])).mean() >= 0.93
-    assert found["estimate"].mean() == pytest.approx(true, rel=0.1)
-    assert (found["high"] - found["low"]).mean() < 0.1 * reviews

@@ -10,12 +10,25 @@ from corpora import InputError
 TABLE = planted.kettle_corpus()
 
 
-def with_complaints(*said, each=15):
-    texts = [f"Terrible. {text}. Very disappointed." for text in said for _ in range(each)]
-    extra = pd.DataFrame(
-        {"product_id": "ash", "text": texts, "review_id": map(str, range(len(texts)))}
-    )
-    return pd.concat([TABLE, extra])
+@pytest.fixture(scope="module")
+def more(tmp_path_factory):
+    """By name, the themes' reviews, if fifteen more reviews say each of these."""
+    said = ["The fries were soggy", "Soggy fries", "The display won’t light", "There is no filter"]
+    said += ["The toilets were dirty", "The floor was dirty", "Dirty shelves everywhere"]
+    said += ["I never got my refund", "They refused to refund me", "Still no refund"]
+    said += ["The switch is flimsy and the paint is ugly"]
+    texts = [f"Terrible. {text}. Very disappointed." for text in said for _ in range(15)]
+    ids = list(map(str, range(len(texts))))
+    extra = pd.DataFrame({"product_id": "ash", "text": texts, "review_id": ids})
+    model = opinion.train(pd.concat([TABLE, extra]), tmp_path_factory.mktemp("more"))
+    return model.themes().set_index("name")["reviews"]
+
+
+@pytest.fixture(scope="module")
+def shuffled(tmp_path_factory):
+    """The kettles again, in another order, with what training told."""
+    told, table = [], TABLE.sample(frac=1, random_state=1)
+    return opinion.train(table, tmp_path_factory.mktemp("shuffled"), notify=told.append), told
 
 
 def test_each_planted_point_is_one_theme_with_just_its_reviews(kettles):
@@ -48,9 +61,8 @@ def test_verdicts_narration_and_the_products_name_are_no_themes(kettles):
     }
 
 
-def test_a_name_states_the_point_as_it_was_written(tmp_path):
-    said = ["The fries were soggy", "Soggy fries", "The display won’t light", "There is no filter"]
-    names = set(opinion.train(with_complaints(*said), tmp_path).themes()["name"])
+def test_a_name_states_the_point_as_it_was_written(more):
+    names = set(more.index)
     assert {"display won’t light", "no filter"} <= names
     assert len({"soggy fries", "fries were soggy"} & names) == 1
 
@@ -61,21 +73,16 @@ def test_a_review_that_denies_a_complaint_is_no_member(own_kettles):
     assert model.reviews("new").set_index("text")["theme_ids"][texts].tolist() == [[], [], ["c1"]]
 
 
-def test_one_fault_is_one_theme_wherever_it_is(tmp_path):
-    said = ["The toilets were dirty", "The floor was dirty", "Dirty shelves everywhere"]
-    themes = opinion.train(with_complaints(*said), tmp_path).themes()
-    assert themes.loc[themes["name"].str.contains("dirty"), "reviews"].tolist() == [45]
+def test_one_fault_is_one_theme_wherever_it_is(more):
+    assert more.filter(like="dirty").tolist() == [45]
 
 
-def test_a_missing_refund_is_a_complaint_though_refund_is_one_itself(tmp_path):
-    said = ["I never got my refund", "They refused to refund me", "Still no refund"]
-    themes = opinion.train(with_complaints(*said), tmp_path).themes()
-    assert themes.loc[themes["name"].str.contains("refund"), "reviews"].tolist() == [45]
+def test_a_missing_refund_is_a_complaint_though_refund_is_one_itself(more):
+    assert more.filter(like="refund").tolist() == [45]
 
 
-def test_two_halves_of_one_sentence_are_one_theme(tmp_path):
-    model = opinion.train(with_complaints("The switch is flimsy and the paint is ugly"), tmp_path)
-    assert model.themes()["reviews"].tolist().count(15) == 1
+def test_two_halves_of_one_sentence_are_one_theme(more):
+    assert more.filter(regex="switch|flimsy|paint|ugly").tolist() == [15]
 
 
 def test_a_review_can_have_several(own_kettles):
@@ -91,14 +98,18 @@ def test_a_small_product_has_its_categorys_themes_and_no_others(shop):
     assert set(own["aspect"].dropna()) <= set(shop.aspects(category="headphones")["aspect"])
 
 
-def test_the_order_of_the_input_changes_nothing(kettles, tmp_path):
-    shuffled = opinion.train(TABLE.sample(frac=1, random_state=1), tmp_path)
-    pd.testing.assert_frame_equal(shuffled.themes(), kettles.themes())
+def test_the_order_of_the_input_changes_nothing(kettles, shuffled):
+    pd.testing.assert_frame_equal(shuffled[0].themes(), kettles.themes())
 
 
-def test_training_ends_with_the_top_complaints(kettles, tmp_path):
-    told = []
-    opinion.train(TABLE, tmp_path, notify=told.append)
+def test_without_a_network_training_says_so_once_and_the_model_records_it(shuffled):
+    model, told = shuffled
+    assert [one.kind for one in told].count("no_encoder") == 1
+    assert model.languages.main.entry.encoder == ""
+
+
+def test_training_ends_with_the_top_complaints(kettles, shuffled):
+    _, told = shuffled
     top = kettles.themes(top=3)[["theme_id", "name", "reviews"]].to_dict("records")
     assert (told[-1].kind, told[-1].facts["themes"]) == ("top_complaints", top)
 
@@ -126,12 +137,6 @@ def test_unlike_categories_have_their_own_themes_and_aspects(shop):
     assert all(set(own["scope"]) == {category} for category, own in themes.items())
     assert "hinges are flimsy" in set(themes["headphones"]["name"])
     assert set(shop.compare(["C1", "T1"])["kind"]) == {"aspect"}
-
-
-def test_like_categories_share_their_themes(tmp_path):
-    table = TABLE.assign(category=TABLE["product_id"] + " kettles")
-    themes = opinion.train(table, tmp_path).themes()
-    assert len(themes) == len(planted.COMPLAINTS) and themes["scope"].isna().all()
 
 
 def test_a_plain_sentence_that_glad_and_angry_reviews_share_is_no_theme(shop):

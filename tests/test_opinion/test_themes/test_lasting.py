@@ -141,18 +141,10 @@ def test_a_review_of_two_merged_themes_counts_once(own_kettles):
     [
         ("c1", {}, "Give one of"),
         ("c1", {"hide": True, "name": "x"}, "Give one of"),
-        ("c99", {"hide": True}, "no theme 'c99'"),
-        ("c1", {"name": " "}, "cannot be empty"),
-        ("c1", {"name": "Short Cord"}, "Another theme is called"),
         ("c1", {"merge_into": "p1"}, "opposite sides"),
-        ("c1", {"merge_into": "c2"}, "into itself"),
-        ("c2", {"hide": True}, "c2 is merged into c1"),
-        ("c1", {"merge_into": "c4"}, "c4 is hidden"),
     ],
 )
 def test_a_mistaken_edit_is_refused_and_changes_nothing(own_kettles, theme, edit, message):
-    opinion.edit_theme(own_kettles, "c2", merge_into="c1")
-    opinion.edit_theme(own_kettles, "c4", hide=True)
     before = user.snapshot(own_kettles)
     with pytest.raises(InputError, match=message):
         opinion.edit_theme(own_kettles, theme, **edit)

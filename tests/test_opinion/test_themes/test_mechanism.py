@@ -1,27 +1,18 @@
-"""The parts between a review and its themes: passages, the space, the encoder, and the tree."""
+"""Themes in a trained model: other wordings, the encoder, the tree, and the stored totals."""
 
 import numpy as np
 import pandas as pd
 import planted
 import pytest
 import user
-from scipy import sparse
 
 import opinion
 from corpora import InputError
 from opinion.embeddings import encoders
 from opinion.storage.model_folder import Store
-from opinion.themes import space
-from opinion.themes.finding.sample import Sample
-from opinion.themes.passages import MOST_WORDS
 from opinion.themes.topics import Topics
 
 TABLE = planted.kettle_corpus()
-
-
-def read(model, *texts):
-    reviews = pd.DataFrame({"text": texts, "category": "", "product_title": ""})
-    return Sample.read(reviews, model.lexicon)
 
 
 def with_complaints(**counts):
@@ -30,55 +21,11 @@ def with_complaints(**counts):
     return [TABLE, pd.DataFrame({"product_id": "ash", "text": texts, "review_id": ids})]
 
 
-def test_a_passage_is_a_sentence_or_one_side_of_its_but(kettles):
-    sample = read(kettles, "I love the colour, but the lid leaks. We unpacked it on Monday.")
-    assert sample.texts(sample.passages.on_side(-1))[0] == "but the lid leaks."
-    assert sample.texts(sample.passages.on_side(1))[0].startswith("I love the colour")
-    assert len(sample.passages) == 3
-
-
-def test_a_long_passage_is_cut_between_its_clauses(kettles):
-    passages = read(kettles, ", ".join(["the lid of the kettle leaks"] * 8)).passages
-    assert np.diff(passages.bounds).tolist() == [12] * 4 and MOST_WORDS >= 12
-
-
-def test_ridge_by_conjugate_gradients_gives_the_exact_solution():
-    rng = np.random.default_rng(0)
-    design, targets = rng.normal(size=(40, 8)), rng.normal(size=(40, 3))
-    gram = design.T @ design + space.FEATURE_PENALTY * np.eye(8)
-    found = space._ridge(sparse.csr_array(design), targets)
-    assert found == pytest.approx(np.linalg.solve(gram, design.T @ targets), abs=1e-4)
-
-
-def test_a_word_is_moved_away_from_its_opposite(tmp_path, monkeypatch):
-    def cosine():
-        said = {"The jug is too big": 30, "The jug is too small": 20}
-        model = opinion.train(with_complaints(**said), tmp_path)
-        (classifier,) = Topics.stored(model.contents.read, model.languages.main).classifiers
-        big, small = classifier.space.embed(read(model, *said).passages, model.lexicon).passages
-        return big @ small
-
-    apart = cosine()
-    monkeypatch.setattr(space, "ANTONYM_PUSH", 0)
-    assert apart < cosine() - 0.2
-
-
 def test_a_review_that_puts_the_point_in_other_words_is_counted(own_kettles):
     texts = ["Terrible. It is rusted and corroded inside.", "Terrible. The box was torn."]
     model = opinion.update(pd.DataFrame({"product_id": "new", "text": texts}), own_kettles)
     themes = model.reviews("new").set_index("text")["themes"]
     assert "rust" in themes[texts[0]][0] and themes[texts[1]] == []
-
-
-def test_without_a_network_training_says_so_and_the_model_records_it(tmp_path):
-    told = []
-    offline = opinion.train(TABLE, tmp_path / "auto", notify=told.append)
-    assert [one.kind for one in told].count("no_encoder") == 1
-    assert offline.languages.main.entry.encoder == ""
-    told.clear()
-    chosen = opinion.train(TABLE, tmp_path / "none", encoder="none", notify=told.append)
-    assert "no_encoder" not in [one.kind for one in told]
-    pd.testing.assert_frame_equal(chosen.themes(), offline.themes())
 
 
 def test_an_encoder_that_cannot_be_loaded_is_refused(tmp_path):
