@@ -4,14 +4,14 @@ import ast
 import json
 import re
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import islice
 from typing import Any
 
 from corpora.errors import InputError
 from corpora.limits import COLUMNS, JSON_CHARACTERS, JSON_DEPTH, REVIEW_CHARACTERS
 from corpora.reading import nesting
-from corpora.reading.grids import Grid, Judge, OnDamage
+from corpora.reading.grids import CHUNK_ROWS, Grid, Judge, OnDamage
 from corpora.reading.nesting import Record
 from corpora.reading.sources import Opened
 
@@ -26,8 +26,13 @@ def holds_records(opened: Opened) -> bool:
         return opened.suffix in (".json", ".jsonl", ".ndjson") or bool(_OPENS.match(text.read(999)))
 
 
-def read_records(opened: Opened, judge: Judge, on_damage: OnDamage) -> Grid:
-    """Reads twice, because a key may first appear in the last record."""
+def read_records(
+    opened: Opened, judge: Judge, on_damage: OnDamage, on_scanned: Callable[[], None]
+) -> Grid:
+    """Reads twice, because a key may first appear in the last record.
+
+    The first reading is over when this returns. It calls `on_scanned` after each chunk of records.
+    """
     read = _lines if _has_one_a_line(opened) else _values
     refused: set[int] = set()  # by position, so that the second reading need not check again
 
@@ -50,10 +55,12 @@ def read_records(opened: Opened, judge: Judge, on_damage: OnDamage) -> Grid:
                 yield (number := max(line, number + 1)), record
 
     header: dict[Any, None] = {}
-    for _, record in records(check=True):
+    for count, (_, record) in enumerate(records(check=True), 1):
         header.update(dict.fromkeys(record))
         if len(header) > COLUMNS:
             break
+        if count % CHUNK_ROWS == 0:
+            on_scanned()
     rows = ((number, [row.get(key) for key in header]) for number, row in records(check=False))
     return Grid(list(header), rows)
 

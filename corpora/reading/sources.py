@@ -132,10 +132,8 @@ def _is_unicode(encoding: str) -> bool:
 
 
 @contextmanager
-def open_source(source: StrPath, encoding: str | None) -> Iterator[Opened]:
-    from fsspec.compression import compr
-    from fsspec.utils import infer_compression
-
+def open_file(source: StrPath) -> Iterator[IO[bytes]]:
+    """Its bytes as they are stored, in a local file that can seek."""
     name = os.fspath(source)
     with ExitStack() as stack:
         stream: IO[bytes]
@@ -143,7 +141,7 @@ def open_source(source: StrPath, encoding: str | None) -> Iterator[Opened]:
             # The readers go over a file more than once, and not every server lets them seek.
             local = Path(stack.enter_context(tempfile.TemporaryDirectory())) / "download"
             download(name, local)
-            stream, name = stack.enter_context(local.open("rb")), public_name(name)
+            stream = stack.enter_context(local.open("rb"))
         elif name != STDIN:
             stream = stack.enter_context(Path(name).open("rb"))
         elif sys.stdin is None:
@@ -155,6 +153,23 @@ def open_source(source: StrPath, encoding: str | None) -> Iterator[Opened]:
             shutil.copyfileobj(stream, copy)
             copy.seek(0)
             stream = copy
+        yield stream
+
+
+def share_read(file: IO[bytes]) -> float:
+    """How far its reader has come, from 0 to 1."""
+    size = os.fstat(file.fileno()).st_size
+    return min(file.tell() / size, 1.0) if size else 1.0
+
+
+@contextmanager
+def unpack(stream: IO[bytes], source: StrPath, encoding: str | None) -> Iterator[Opened]:
+    """Without the compression that the source's name shows."""
+    from fsspec.compression import compr
+    from fsspec.utils import infer_compression
+
+    name = public_name(os.fspath(source))
+    with ExitStack() as stack:
         compression = infer_compression(name)
         if compression == "zip":
             archive = stack.enter_context(zipfile.ZipFile(stream))

@@ -34,11 +34,13 @@ from corpora.reading.grids import (
 from corpora.reading.headers import by_position
 from corpora.reading.json_records import holds_records, read_records
 from corpora.reading.locations import STDIN, StrPath, partitions, public_name
-from corpora.reading.sources import UNDECODABLE, Opened, Reading, open_source
+from corpora.reading.progress import Report, reading_report, split
+from corpora.reading.sources import UNDECODABLE, Opened, Reading, open_file, share_read, unpack
 from corpora.reading.workbooks import read_workbook
 
 Source: TypeAlias = StrPath | pd.DataFrame
 
+_JSON_EFFORT = (1, 3)  # of the scan for keys and of reading the rows, roughly, for progress
 _DAMAGE = (
     EOFError,
     BadZipFile,
@@ -114,24 +116,25 @@ def _chunks(
     source: Source, judge: Judge, reading: Reading, on_damage: OnDamage, needs_header: bool
 ) -> Iterator[tuple[str, pd.DataFrame]]:
     """At least one chunk, though it may have no rows. Each comes with its sheet."""
+    report = reading_report.get()
     if isinstance(source, pd.DataFrame):
-        numbered = source.set_axis(pd.RangeIndex(1, len(source) + 1))
-        for start in range(0, max(len(source), 1), CHUNK_ROWS):
-            yield "", numbered.iloc[start : start + CHUNK_ROWS]
+        yield from (("", chunk) for chunk in _sliced(source, report))
         return
-    with open_source(source, reading.encoding) as opened:
+    with open_file(source) as file, unpack(file, source, reading.encoding) as opened:
         if not (magic := opened.stream.read(4)):
             raise InputError("it is empty. Export it again, with a header and some rows.")
         if opened.suffix in (".xls", ".ods", ".numbers"):
             raise InputError("this kind of workbook is not supported. Save it as .xlsx or CSV.")
         if magic == b"PAR1" or opened.suffix == ".parquet":
-            yield from (("", chunk) for chunk in _parquet(opened))
+            yield from (("", chunk) for chunk in _parquet(opened, report))
             return
         if magic == b"PK\3\4" or opened.suffix == ".xlsx":
             grids = read_workbook(opened, judge, needs_header)
         else:
             if holds_records(opened):
-                grid = read_records(opened, judge, on_damage)
+                scanning, report = split(report, _JSON_EFFORT)
+                grid = read_records(opened, judge, on_damage, lambda: scanning(share_read(file)))
+                scanning(1)
             else:
                 grid = read_delimited(opened, judge, on_damage, needs_header)
             grids = [_decodable(grid, opened, on_damage)]
@@ -140,7 +143,17 @@ def _chunks(
         if not any(grid.header for grid in grids):
             raise InputError("it is empty. Export it again, with a header and some rows.")
         for grid in grids:
-            yield from ((grid.sheet, chunk) for chunk in _framed(grid, on_damage))
+            for chunk in _framed(grid, on_damage):
+                yield grid.sheet, chunk
+                report(share_read(file))
+
+
+def _sliced(table: pd.DataFrame, report: Report) -> Iterator[pd.DataFrame]:
+    numbered = table.set_axis(pd.RangeIndex(1, len(table) + 1))
+    starts = range(0, max(len(table), 1), CHUNK_ROWS)
+    for done, start in enumerate(starts, 1):
+        yield numbered.iloc[start : start + CHUNK_ROWS]
+        report(done / len(starts))
 
 
 def _decodable(grid: Grid, opened: Opened, on_damage: OnDamage) -> Grid:
@@ -159,13 +172,15 @@ def _decodable(grid: Grid, opened: Opened, on_damage: OnDamage) -> Grid:
     return replace(grid, rows=rows())
 
 
-def _parquet(opened: Opened) -> Iterator[pd.DataFrame]:
+def _parquet(opened: Opened, report: Report) -> Iterator[pd.DataFrame]:
     file = pq.ParquetFile(opened.stream, buffer_size=1 << 20, pre_buffer=False)
     batches = file.iter_batches(CHUNK_ROWS, use_threads=False)
-    row = 1
-    for batch in batches if file.metadata.num_rows else [file.schema_arrow.empty_table()]:
+    done, total = 0, file.metadata.num_rows
+    for batch in batches if total else [file.schema_arrow.empty_table()]:
         chunk = batch.to_pandas(ignore_metadata=True, integer_object_nulls=True)
-        yield chunk.set_axis(pd.RangeIndex(row, row := row + len(chunk)))
+        yield chunk.set_axis(pd.RangeIndex(done + 1, done + 1 + len(chunk)))
+        done += len(chunk)
+        report(done / max(total, 1))
 
 
 def _framed(grid: Grid, on_damage: OnDamage) -> Iterator[pd.DataFrame]:

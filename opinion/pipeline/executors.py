@@ -2,22 +2,25 @@
 
 import logging
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import CancelledError, Executor, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, TypeVar
 
 from threadpoolctl import threadpool_limits
 
 from corpora.errors import InputError, missing_extra
+from corpora.reading.progress import no_report
 
 T = TypeVar("T")
-Progress = Callable[[str, int, int], None]  # a step's name, its finished tasks, and all of them
+Progress = Callable[[str, int, int], None]  # a step's name, how much of it is done, and its total
 
 MOST_THREADS = 4  # each holds a part in memory
 WORKER_BYTES = 3 * 10**9  # Dask pauses a worker at four fifths of it, and learning needs 2 GB
-PATIENCE = 1  # second, between looks at the connection
+POLL_SECONDS = 0.25  # between looks at a running task, so that a bar moves smoothly
+PERCENT = 100  # the total of a step whose tasks report how far they have come
 
 
 def no_progress(step: str, done: int, total: int) -> None:
@@ -40,11 +43,38 @@ class Workers:
         self.progress(step, 0, total)
         while waiting:
             # Dask never answers if it loses its scheduler while it fetches a result.
-            while not wait(waiting[-1:], PATIENCE).done:
+            while not wait(waiting[-1:], POLL_SECONDS).done:
                 if not self.connected():
                     raise CancelledError
             yield waiting.pop().result()
             self.progress(step, total - len(waiting), total)
+
+    def run_reporting(
+        self, step: str, task: Callable[..., T], jobs: Sequence[tuple[Any, ...]]
+    ) -> list[T]:
+        """As `run`, for a long task whose last argument is a `Report`. Progress is in percent.
+
+        A cluster's workers have no way to report, so there it counts the finished tasks.
+        """
+        if self.on_cluster:
+            return list(self.run(step, task, [(*job, no_report) for job in jobs]))
+        # The tasks only note their shares, so that `progress` is always called by this thread.
+        shares = [0.0] * len(jobs)
+        futures = [
+            self.executor.submit(task, *job, partial(shares.__setitem__, number))
+            for number, job in enumerate(jobs)
+        ]
+        results, shown = [], 0
+        self.progress(step, 0, PERCENT)
+        for number, future in enumerate(futures):
+            while not wait([future], POLL_SECONDS).done:
+                if shown < (percent := int(PERCENT * sum(shares) / len(jobs))) < PERCENT:
+                    self.progress(step, percent, PERCENT)
+                    shown = percent
+            results.append(future.result())
+            shares[number] = 1.0
+        self.progress(step, PERCENT, PERCENT)
+        return results
 
 
 def local_workers(cores: int, memory: int) -> int:

@@ -8,6 +8,7 @@ import pandas as pd
 from corpora.errors import InputError
 from corpora.language import BUNDLED, DEFAULT_CODE, Language, bundled
 from corpora.messages import Parameter
+from corpora.reading.progress import Report, no_report, split
 from opinion.polarity.corpus import FEWEST_REVIEWS
 from opinion.polarity.learning import Learned
 from opinion.polarity.methods import METHODS
@@ -27,28 +28,31 @@ class Taught(NamedTuple):
 
 
 def learn_each(
-    sample: pd.DataFrame, chosen: Language | None, settings: Settings
+    sample: pd.DataFrame, chosen: Language | None, settings: Settings, report: Report = no_report
 ) -> Iterator[Taught]:
     """The main language first. If one is `chosen`, no other is learned."""
     method = METHODS[settings.method]
     if not method.scorer.judges_clauses or (chosen and not chosen.code):
-        yield Taught(method.learn(sample, chosen or bundled(DEFAULT_CODE), settings), sample, 1)
+        language = chosen or bundled(DEFAULT_CODE)
+        yield Taught(method.learn(sample, language, settings, report), sample, 1)
         return
     codes = pd.Series(detect_corpus(sample["text"]), sample.index)
     sizes = codes.value_counts().sort_index().sort_values(ascending=False, kind="stable")
     refusals: list[InputError] = []
     learned = 0
-    for code in [chosen.code] if chosen else _readable(sizes):
+    candidates = [chosen.code] if chosen else _readable(sizes)
+    reports = split(report, (sizes.get(code, 0) for code in candidates))
+    for code, own_report in zip(candidates, reports, strict=True):
         if learned and sizes[code] < FEWEST_BESIDE:
             break
         own = sample[codes == code].reset_index(drop=True)
         try:
-            taught = Taught(method.learn(own, bundled(code), settings), own, len(own) / len(sample))
+            words = method.learn(own, bundled(code), settings, own_report)
         except InputError as refusal:  # its reviews are too short, and its lexicon will score them
             refusals.append(refusal)
         else:
             learned += 1
-            yield taught
+            yield Taught(words, own, len(own) / len(sample))
     if not learned:
         raise refusals[0]
 

@@ -10,6 +10,7 @@ import pandas as pd
 from corpora.errors import InputError
 from corpora.language import BUNDLED, Language, as_written, bundled
 from corpora.messages import Parameter, column_for
+from corpora.reading.progress import Report
 from opinion.evidence.aspects import NO_ASPECTS
 from opinion.pipeline.executors import Workers
 from opinion.pipeline.intake import sampling, staging
@@ -34,21 +35,20 @@ def learn(
     shares = sampling.shares_to_draw(intake.sizes)
     jobs = [(part, shares, settings.use_stars) for part in intake.parts]
     paths = list(pool.run("Sampling", sampling.draw, jobs))
-    ((manifest, samples),) = pool.run(
-        "Learning words", _learn, [(paths, language, settings, folder)]
-    )
+    job = paths, language, settings, folder
+    ((manifest, samples),) = pool.run_reporting("Learning words", _learn, [job])
     return Draft(folder, manifest), samples
 
 
 def _learn(
-    paths: Sequence[Path], chosen: Language | None, settings: Settings, folder: Path
+    paths: Sequence[Path], chosen: Language | None, settings: Settings, folder: Path, report: Report
 ) -> tuple[Manifest, dict[str, Path]]:
     sample = sampling.drawn(paths)
     if settings.use_stars:
         _require_ratings(sample["stars"])
     entries: list[LanguageEntry] = []
     contents, samples = dict[str, Content](), {}
-    for learned, own, share in learn_each(sample, chosen, settings):
+    for learned, own, share in learn_each(sample, chosen, settings, report):
         lexicon = Lexicon(learned.scorer, learned.space)
         prefix = prefix_of(lexicon.language) if entries else ""
         entries.append(entry_of(learned.scorer, prefix, asdict(NO_ASPECTS), share))

@@ -177,7 +177,7 @@ def _stage_all(
     exports: Sequence[ReviewFile], folder: Path, pool: Workers
 ) -> tuple[list[Staged], list[Notice]]:
     jobs = [(file, folder / f"staged-{number}") for number, file in enumerate(exports)]
-    results = list(pool.run("Reading", stage, jobs))
+    results = pool.run_reporting("Reading", stage, jobs)
     lists = [result for result in results if isinstance(result, ProductList)]
     if lists and len(lists) == len(results):
         raise lists[0]

@@ -11,6 +11,7 @@ from corpora import wordnet
 from corpora.errors import InputError
 from corpora.language import Language
 from corpora.messages import Parameter
+from corpora.reading.progress import Report, no_report, split
 from opinion.arrays import Array, unit
 from opinion.polarity.features import Features, Vocabulary
 from opinion.polarity.kmeans import signed_by_seeds
@@ -46,14 +47,18 @@ class ClassicScorer(Scorer):
         return Features(tokens.where(known).bounds, term[known], np.ones(known.sum()))
 
 
-def learn(sample: pd.DataFrame, language: Language, settings: Settings) -> Learned:
+def learn(
+    sample: pd.DataFrame, language: Language, settings: Settings, report: Report = no_report
+) -> Learned:
     vocabulary, texts = _dictionary_words(sample["text"])
     seeds = vocabulary.by_term(language.seeds)
+    by_category = texts.groupby(sample["category"].to_numpy())
+    reports = split(report, by_category.size())
     with repeatable_sums():
         found = {
             category: clustered
-            for category, own in texts.groupby(sample["category"].to_numpy())
-            if (clustered := _cluster(list(own), seeds, settings))
+            for (category, own), own_report in zip(by_category, reports, strict=True)
+            if (clustered := _cluster(list(own), seeds, settings, own_report))
         }
     if not found:
         classic = Parameter("method", "classic")
@@ -86,21 +91,21 @@ def _dictionary_words(texts: pd.Series) -> tuple[Vocabulary, pd.Series]:
     from gensim.parsing.preprocessing import STOPWORDS
     from gensim.utils import simple_preprocess
 
-    split = [simple_preprocess(unidecode(text)) for text in texts]
-    used = {word for text in split for word in text} - STOPWORDS
+    tokens = [simple_preprocess(unidecode(text)) for text in texts]
+    used = {word for text in tokens for word in text} - STOPWORDS
     vocabulary = Vocabulary(sorted(filter(wordnet.has, used)))
     number = vocabulary.number
-    coded = [term_of(np.array([number[w] for w in text if w in number], int)) for text in split]
+    coded = [term_of(np.array([number[w] for w in text if w in number], int)) for text in tokens]
     return vocabulary, pd.Series(coded)
 
 
 def _cluster(
-    texts: Sequence[Array], seeds: Array, settings: Settings
+    texts: Sequence[Array], seeds: Array, settings: Settings, report: Report
 ) -> tuple[Space, Array] | None:
     """One category's vectors and their signs, unless it has too few words to part."""
     from sklearn.cluster import KMeans
 
-    terms, vectors = word2vec(texts, settings.seed, settings.tuning, sg=0, epochs=EPOCHS)
+    terms, vectors = word2vec(texts, settings.seed, settings.tuning, report, sg=0, epochs=EPOCHS)
     if len(terms) < 2:
         return None
     cluster = KMeans(2, n_init=10, random_state=settings.seed).fit_predict(vectors)

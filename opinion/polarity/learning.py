@@ -10,6 +10,7 @@ import pandas as pd
 from threadpoolctl import threadpool_limits
 
 from corpora.language import Language
+from corpora.reading.progress import Report, no_report, split
 from opinion.arrays import Array
 from opinion.polarity.corpus import Corpus, read_corpus
 from opinion.polarity.kmeans import Tags, tag_terms
@@ -22,7 +23,8 @@ from opinion.settings import Settings
 from opinion.text.readability import foreign_words
 from opinion.tuning import Tuning
 
-EMBEDDING_THREADS = 2
+EMBEDDING_THREADS = 2  # one for all the reviews, and one for the categories, which have as many
+_EFFORT = (15, 65, 5, 15)  # of tokenising, Word2Vec, KMeans and refinement, roughly, for progress
 
 
 @dataclass(frozen=True)
@@ -31,28 +33,37 @@ class Learned:
     space: Space
 
 
-def learn(sample: pd.DataFrame, language: Language, settings: Settings) -> Learned:
+def learn(
+    sample: pd.DataFrame, language: Language, settings: Settings, report: Report = no_report
+) -> Learned:
     """`sample` has `text`, `product` and `category`, in random order, and perhaps `stars`."""
+    tokenising, embedding, tagging, refining = split(report, _EFFORT)
     with repeatable_sums():
         corpus = read_corpus(sample, language, settings)
+        tokenising(1)
         if are_tickets(corpus, sample.get("answers", ())):
-            (space,) = embed_columns(replace(corpus, categories=[]), settings)
-            return Learned(ticket_scorer(corpus, settings.tuning), space)
-        spaces = embed_columns(corpus, settings)
-        tags = [tag_terms(space, corpus.prior.pull, settings.tuning) for space in spaces]
-        return Learned(fit_scorer(corpus, tags, settings.tuning), spaces[0])
+            spaces = embed_columns(replace(corpus, categories=[]), settings, embedding)
+            tagging(1)  # tickets have no two sides to cluster
+            scorer = ticket_scorer(corpus, settings.tuning)
+        else:
+            spaces = embed_columns(corpus, settings, embedding)
+            tags = [tag_terms(space, corpus.prior.pull, settings.tuning) for space in spaces]
+            tagging(1)
+            scorer = fit_scorer(corpus, tags, settings.tuning)
+    refining(1)
+    return Learned(scorer, spaces[0])
 
 
-def embed_columns(corpus: Corpus, settings: Settings) -> list[Space]:
+def embed_columns(corpus: Corpus, settings: Settings, report: Report = no_report) -> list[Space]:
     """Vectors from all reviews, then from each large category, in proportion to its text."""
+    shares = [own.sum() / corpus.column_tokens[0].sum() for own in corpus.column_tokens]
 
-    def embed_tokens(own: Array) -> Space:
-        share = own.sum() / corpus.column_tokens[0].sum()
+    def embed_tokens(own: Array, share: float, report: Report) -> Space:
         review = corpus.tokens.review[own]
-        return embed(corpus.term[own], review, share, settings.seed, settings.tuning)
+        return embed(corpus.term[own], review, share, settings.seed, settings.tuning, report)
 
     with ThreadPoolExecutor(EMBEDDING_THREADS) as pool:
-        return list(pool.map(embed_tokens, corpus.column_tokens))
+        return list(pool.map(embed_tokens, corpus.column_tokens, shares, split(report, shares)))
 
 
 def fit_scorer(corpus: Corpus, tags: Sequence[Tags], tuning: Tuning) -> Scorer:

@@ -7,6 +7,7 @@ import pandas as pd
 
 from corpora.errors import InputError
 from corpora.language import Language
+from corpora.reading.progress import Report
 from opinion.polarity import classic, learning
 from opinion.polarity.scorer import Scorer
 from opinion.settings import Settings
@@ -15,7 +16,7 @@ from opinion.tuning import Tuning
 
 @dataclass(frozen=True)
 class Method:
-    learn: Callable[[pd.DataFrame, Language, Settings], learning.Learned]
+    learn: Callable[[pd.DataFrame, Language, Settings, Report], learning.Learned]
     scorer: type[Scorer]
     tuning: Tuning
 

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from time import monotonic
 
-from opinion.pipeline.executors import Progress
+from opinion.pipeline.executors import PERCENT, Progress
 
-QUIET = 10  # seconds between two lines of a log
+LOG_INTERVAL = 10  # seconds between two lines, so that a log shows life and stays short
 
 log = logging.getLogger(__name__)
 
@@ -26,7 +26,7 @@ def progress() -> Iterator[Progress]:
         rich.SpinnerColumn(),
         "{task.description}",
         rich.BarColumn(),
-        rich.MofNCompleteColumn(),
+        "{task.fields[amount]}",
         rich.TimeElapsedColumn(),
     )
     with rich.Progress(
@@ -36,13 +36,10 @@ def progress() -> Iterator[Progress]:
 
         def show(step: str, done: int, total: int) -> None:
             if step not in tasks:
-                tasks[step] = bars.add_task(step)
-            bars.update(
-                tasks[step],
-                completed=done,
-                total=total if total > 1 or done else None,
-                visible=done < total,
-            )
+                tasks[step] = bars.add_task(step, total=None, amount="")
+            if total > 1:  # otherwise there is nothing to count, and the bar only pulses
+                bars.update(tasks[step], completed=done, total=total, amount=_amount(done, total))
+            bars.update(tasks[step], visible=done < total)
 
         yield show
 
@@ -55,11 +52,15 @@ class _Lines:
     def __call__(self, step: str, done: int, total: int) -> None:
         if not done:
             log.info("%s...", step)
-        elif done < total and monotonic() - self._last >= QUIET:
-            log.info("%s: %s of %s", step, f"{done:,}", f"{total:,}")
+        elif done < total and monotonic() - self._last >= LOG_INTERVAL:
+            log.info("%s: %s", step, _amount(done, total))
         else:
             return
         self._last = monotonic()
+
+
+def _amount(done: int, total: int) -> str:
+    return f"{done}%" if total == PERCENT else f"{done:,} of {total:,}"
 
 
 @contextmanager

@@ -12,6 +12,7 @@ import pyarrow as pa
 
 from corpora.errors import DamagedRow, InputError
 from corpora.messages import Parameter
+from corpora.reading.progress import Report, reporting_reads
 from corpora.schemas.casting import ProductList
 from corpora.schemas.own_words.non_answers import are_non_answers
 from corpora.schemas.review_findings import Findings
@@ -47,13 +48,14 @@ class Staged:
     passed_over: list[Array]  # the hashed ids of the rows without text
 
 
-def stage(file: ReviewFile, prefix: Path) -> list[Staged] | ProductList:
-    """A worker's task. A list of products is returned as the error that it is by itself."""
+def stage(file: ReviewFile, prefix: Path, report: Report) -> list[Staged] | ProductList:
+    """A worker's task. For a list of products, the error is returned, and the client decides."""
     try:
-        return [
-            _stage(table, prefix.with_name(f"{prefix.name}-{number}"))
-            for number, table in enumerate(file.tables())
-        ]
+        with reporting_reads(report):
+            return [
+                _stage(table, prefix.with_name(f"{prefix.name}-{number}"))
+                for number, table in enumerate(file.tables())
+            ]
     except ProductList as refusal:
         return refusal
     except DamagedRow as error:

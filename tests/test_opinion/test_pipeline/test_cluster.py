@@ -73,7 +73,7 @@ def test_a_lost_scheduler_is_one_error(partitioned, tmp_path):
 
 
 def test_a_result_that_never_comes_ends_with_the_connection(monkeypatch):
-    monkeypatch.setattr(executors, "PATIENCE", 0.01)
+    monkeypatch.setattr(executors, "POLL_SECONDS", 0.01)
     silent, looks = SimpleNamespace(submit=lambda *job: Future()), iter([True, False])
     pool = executors.Workers(silent, executors.no_progress, True, looks.__next__)
     with pytest.raises(CancelledError):

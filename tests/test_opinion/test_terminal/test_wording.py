@@ -72,4 +72,17 @@ def test_a_log_shows_the_total_of_a_slow_step_only(monkeypatch, caplog):
     with progress_bars.progress() as show:
         for done, clock.now in enumerate([0, 1, 12, 13, 40]):  # noqa: B020
             show("Scoring", done, 4)
-    assert caplog.messages == ["Scoring...", "Scoring: 2 of 4"]
+        for done, clock.now in ((0, 40), (37, 55), (100, 70)):  # noqa: B020
+            show("Reading", done, 100)
+    assert caplog.messages == ["Scoring...", "Scoring: 2 of 4", "Reading...", "Reading: 37%"]
+
+
+def test_a_bar_shows_its_total(monkeypatch, capsys):
+    monkeypatch.setattr("sys.stderr.isatty", lambda: True)
+    monkeypatch.setenv("FORCE_COLOR", "1")
+    monkeypatch.setenv("TERM", "xterm")
+    with progress_bars.progress() as show:
+        show("Reading", 37, 100)
+        show("Scoring", 2, 4)
+    drawn = capsys.readouterr().err
+    assert "37%" in drawn and "2 of 4" in drawn
