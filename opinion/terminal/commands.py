@@ -19,7 +19,7 @@ log = logging.getLogger(__name__)
 Files = Annotated[
     list[str], Argument(metavar="FILE", help="Review exports, folders of them, or - for stdin.")
 ]
-SCREEN = 20  # rows
+TABLE_ROWS = 20  # reviews that a table lists by default, so that it doesn't flood the terminal
 Words = list[str] | None
 Language = Annotated[
     str | None, text("--language", "CODE", "Read only this language: a code, or a TOML file.")
@@ -98,10 +98,9 @@ def train(
             reading=o.reading(encoding, date_order),
             progress=progress,
         )
-    asked = ["query"] if method is Method.classic else ["themes", "query"]
-    log.info(
-        "Next: %s", ", or ".join(f"opinion {one} --model {shlex.quote(model)}" for one in asked)
-    )
+    commands = ["query"] if method is Method.classic else ["themes", "query"]
+    suggestions = [f"opinion {command} --model {shlex.quote(model)}" for command in commands]
+    log.info("Next: %s", ", or ".join(suggestions))
 
 
 @app.command()
@@ -219,17 +218,14 @@ def words(
     from opinion.model import Model
     from opinion.terminal import layouts, printing
 
-    printing.show(
-        Model(model).answer(WordQuery(chosen or (), category, top, language)), form, layouts.WORDS
-    )
+    question = WordQuery(chosen or (), category, top, language)
+    printing.show(Model(model).answer(question), form, layouts.WORDS)
 
 
 @app.command()
 def aspects(
     model: o.ModelFolder,
-    products: Annotated[
-        Words, Argument(metavar="PRODUCT", help="Ids, or enough of each name.")
-    ] = None,
+    products: o.ProductNames = None,
     category: o.Category = None,
     needs: o.Needs = None,
     by_category: Annotated[
@@ -273,9 +269,7 @@ def aspects(
 @app.command()
 def reviews(
     model: o.ModelFolder,
-    products: Annotated[
-        Words, Argument(metavar="PRODUCT", help="Ids, or enough of each name.")
-    ] = None,
+    products: o.ProductNames = None,
     aspect: Annotated[str | None, text("--aspect", "NAME", "Those that mention an aspect.")] = None,
     theme: Annotated[str | None, text("--theme", "ID", "Those that have a theme.")] = None,
     side: Annotated[
@@ -290,7 +284,8 @@ def reviews(
     about: o.About = None,
     intent: o.WithIntent = None,
     top: Annotated[
-        int | None, text("--top", "N", f"How many to list: by default all, or {SCREEN} in a table.")
+        int | None,
+        text("--top", "N", f"How many to list: by default all, or {TABLE_ROWS} in a table."),
     ] = None,
     form: o.AsFormat = Format.table,
 ) -> None:
@@ -309,7 +304,7 @@ def reviews(
         theme=theme,
         side=side.value if side else None,
         scored=scored,
-        top=SCREEN if top is None and form is Format.table else top,
+        top=TABLE_ROWS if top is None and form is Format.table else top,
         **o.filters(category, city, since, until, where, about, intent),
     )
     with progress_bars.working("Finding reviews"):
@@ -351,12 +346,10 @@ def evaluate(
         )
     printing.emit(result.methods, form, layouts.METHODS)
     if form is Format.table:
-        for title, table in (
-            ("Confusion", result.confusion),
-            ("Worst disagreements", result.disagreements),
-        ):
-            print(f"\n{title}")
-            printing.emit(table, form)
+        print("\nConfusion")
+        printing.emit(result.confusion, form)
+        print("\nWorst disagreements")
+        printing.emit(result.disagreements, form)
 
 
 @app.command()

@@ -1,34 +1,42 @@
 """How the opinion engine's answers look in a terminal."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
+
+import pandas as pd
 
 from corpora.messages import some_of
 from opinion.answers.product_lookup import labels_of
 from opinion.terminal.printing import View, quoted
 
-WORDS_SHOWN = 8  # of an aspect's
+WORDS_SHOWN = 8  # of an aspect's, so that they fit on a line
+CONTEXT = 100  # characters on each side of a passage, which is about a line
 _EFFECTS = ["nps_gain", "stars_gain", "impact"]
-CONTEXT = 100  # characters on each side of a passage
+_CHECKED = ["estimate", "interval", "precision", "recall"]
+_SIGNS = {"pro": "+", "con": "-"}
 
 
-def _reasons(row: Any, step: int = 1) -> Iterator[str]:
-    names = [getattr(row, name, None) for name in ("product_id", "category", "city")]
-    yield " · ".join(n for n in names[not isinstance(row.title, str) :] if isinstance(n, str))
+def _reasons(row: Any, sides: tuple[str, str] = ("pro", "con")) -> Iterator[str]:
+    has_title = isinstance(row.title, str)  # otherwise the id stands in the row already
+    fields = ("product_id", "category", "city") if has_title else ("category", "city")
+    details = [getattr(row, name, None) for name in fields]
+    yield " · ".join(one for one in details if isinstance(one, str))
     yield getattr(row, "needs", "")
-    for sign, side in (("+", "pro"), ("-", "con"))[::step]:
-        listed = getattr(row, f"{side}s")
-        quote = quoted(getattr(row, f"{side}_quote"), getattr(row, f"{side}_review_id"))
-        if isinstance(listed, str):
-            yield f"{sign} {listed}"
-        about = getattr(row, f"{side}_aspect")
-        yield quote and f"{' ' if isinstance(listed, str) else sign} {about}: {quote}"
+    for side in sides:
+        bullet = _SIGNS[side]
+        if isinstance(listed := getattr(row, f"{side}s"), str):
+            yield f"{bullet} {listed}"
+            bullet = " "
+        if quote := quoted(getattr(row, f"{side}_quote"), getattr(row, f"{side}_review_id")):
+            yield f"{bullet} {getattr(row, f'{side}_aspect')}: {quote}"
 
 
-def _quote(row: Any) -> list[str]:
-    titled = isinstance(row.title, str) and isinstance(row.quote, str)
-    covers = f"Covers {some_of(row.words, WORDS_SHOWN)}." * row.is_first
-    return [f"{row.product_id}: " * titled + quoted(row.quote, row.review_id), covers]
+def _aspect_notes(row: Any) -> Iterator[str]:
+    if quote := quoted(row.quote, row.review_id):
+        yield f"{row.product_id}: {quote}" if isinstance(row.title, str) else quote
+    if row.is_first:
+        yield f"Covers {some_of(row.words, WORDS_SHOWN)}."
 
 
 def _marked(row: Any) -> list[str]:
@@ -36,15 +44,17 @@ def _marked(row: Any) -> list[str]:
     if not isinstance(row.passage, str):
         return [_shortened(row.text, 2 * CONTEXT)]
     before, found, after = row.text.partition(row.passage)
-    before, after = (before, after) if found else ("", "")
-    return [f"{_shortened(before[::-1], CONTEXT)[::-1]}«{row.passage}»{_shortened(after, CONTEXT)}"]
+    if not found:
+        return [f"«{row.passage}»"]
+    ending = _shortened(before[::-1], CONTEXT)[::-1]
+    return [f"{ending}«{row.passage}»{_shortened(after, CONTEXT)}"]
 
 
 def _shortened(text: str, most: int) -> str:
     return text if len(text) <= most else text[:most].rsplit(" ", 1)[0] + "…"
 
 
-def _dated(table: Any) -> Any:
+def _dated(table: pd.DataFrame) -> pd.DataFrame:
     table = _with_product(table.assign(category=None))
     return table.assign(date=table["date"].dt.strftime("%Y-%m-%d"))
 
@@ -53,13 +63,13 @@ def _quotes(row: Any) -> Iterator[str]:
     return map(quoted, row.quotes, row.review_ids)
 
 
-def _with_scope(table: Any) -> Any:
+def _with_scope(table: pd.DataFrame) -> pd.DataFrame:
     """A scope that names a language is always shown, since the model has others."""
-    marked = (table["scope"].str.replace(":.*", "", regex=True) == table["language"]).any()
-    return table if marked or table["scope"].nunique() > 1 else table.drop(columns="scope")
+    names_language = (table["scope"].str.replace(":.*", "", regex=True) == table["language"]).any()
+    return table if names_language or table["scope"].nunique() > 1 else table.drop(columns="scope")
 
 
-def _with_interval(table: Any) -> Any:
+def _with_interval(table: pd.DataFrame) -> pd.DataFrame:
     if "estimate" not in table:
         return table
     low, high = (
@@ -70,8 +80,8 @@ def _with_interval(table: Any) -> Any:
     return table.assign(interval=low + " to " + high).drop(columns=["aspect"], errors="ignore")
 
 
-def _with_one_effect(table: Any) -> Any:
-    """The first that these reviews have. A gain stands with half its interval."""
+def _with_one_effect(table: pd.DataFrame) -> pd.DataFrame:
+    """Of `_EFFECTS`, only the first that has values. A gain is shown with its margin of error."""
     for name, digits in (("nps_gain", 1), ("stars_gain", 2)):
         if table[name].notna().any():
             gain, half = table[name], table[f"{name}_high"] - table[name]
@@ -81,13 +91,13 @@ def _with_one_effect(table: Any) -> Any:
     return table
 
 
-def _as_tree(table: Any) -> Any:
+def _as_tree(table: pd.DataFrame) -> pd.DataFrame:
     below = (table["kind"] == "theme") & table["aspect"].notna()
     return _with_scope(table).assign(name=table["name"].mask(below, "· " + table["name"]))
 
 
-def _rises(table: Any) -> Any:
-    """One column says when. A group that is no span of time keeps its own."""
+def _rises(table: pd.DataFrame) -> pd.DataFrame:
+    """`when` joins a rise's start and end. `in` names its group, unless that is a span of time."""
     when = table["since"].where(
         table["since"] == table["until"], table["since"] + " to " + table["until"]
     )
@@ -95,12 +105,11 @@ def _rises(table: Any) -> Any:
     groups = groups.drop(columns=["month", "version"], errors="ignore")
     if "product_id" in groups and groups["product_id"].nunique() == 1 and "version" in table:
         groups = groups.drop(columns="product_id")
-    return _with_scope(table).assign(
-        when=when, **{"in": groups.iloc[:, 0] if groups.shape[1] else None}
-    )
+    group = groups.iloc[:, 0] if len(groups.columns) else None
+    return _with_scope(table).assign(when=when, **{"in": group})
 
 
-def _across(table: Any) -> Any:
+def _across(table: pd.DataFrame) -> pd.DataFrame:
     """A line for each group, and a column for each theme."""
     by = table.iloc[:, table.columns.get_loc("reviews") - 1]
     cells = table["reviews"].map("{:,}".format) + table["share"].map(" ({:.0%})".format)
@@ -109,24 +118,24 @@ def _across(table: Any) -> Any:
     return wide.loc[by.unique(), heads.unique()].reset_index(names=by.name)
 
 
-def _contrasts(table: Any) -> Any:
+def _contrasts(table: pd.DataFrame) -> pd.DataFrame:
     table = _with_product(table.assign(category=None))
     return table.assign(theme_id=table["theme_id"].fillna("aspect"))
 
 
-def _with_product(table: Any) -> Any:
+def _with_product(table: pd.DataFrame) -> pd.DataFrame:
     """One name for each row: its product's label or, failing that, the category."""
     return table.assign(product=labels_of(table).fillna(table["category"]).fillna("all"))
 
 
-def _ranked(table: Any) -> Any:
+def _ranked(table: pd.DataFrame) -> pd.DataFrame:
     """The score of a product without a rank is only a guess, so it is not shown."""
     scores = table[["score", "low", "high"]].where(table["rank"].notna(), axis=0)
     return _with_product(table).assign(**scores)
 
 
 RANKING = View(["rank", "product", "score", "low", "high", "reviews", "stars"], _reasons, _ranked)
-WORST = View(RANKING.columns, lambda row: _reasons(row, -1), _ranked)
+WORST = View(RANKING.columns, partial(_reasons, sides=("con", "pro")), _ranked)
 ASPECTS = View(
     [
         "aspect",
@@ -139,18 +148,17 @@ ASPECTS = View(
         "before",
         "lately",
     ],
-    _quote,
+    _aspect_notes,
     lambda table: _with_product(table.assign(is_first=~table["aspect"].duplicated())),
 )
 REVIEWS = View(["review_id", "product", "date", "stars", "score", "side"], _marked, _dated)
-_CHECKED = ["estimate", "interval", "precision", "recall", "support"]
 THEMES = View(
-    ["theme_id", "name", "scope", "aspect", "reviews", *_CHECKED[:-1], "share", "stars", *_EFFECTS],
+    ["theme_id", "name", "scope", "aspect", "reviews", *_CHECKED, "share", "stars", *_EFFECTS],
     _quotes,
     lambda table: _with_one_effect(_with_interval(_with_scope(table))),
 )
 CODEBOOK = View(
-    ["theme_id", "name", "side", "parent", "reviews", *_CHECKED],
+    ["theme_id", "name", "side", "parent", "reviews", *_CHECKED, "support"],
     lambda row: [row.description],
     _with_interval,
 )

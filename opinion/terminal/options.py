@@ -1,9 +1,9 @@
 """The options that commands share, declared once so that each means the same everywhere."""
 
-from enum import StrEnum, auto
+from enum import StrEnum
 from typing import TYPE_CHECKING, Annotated, Any
 
-from typer import Option
+from typer import Argument, Option
 
 from corpora.errors import InputError
 
@@ -12,14 +12,14 @@ if TYPE_CHECKING:
 
 
 class Format(StrEnum):
-    table = auto()
-    json = auto()
-    csv = auto()
+    table = "table"
+    json = "json"
+    csv = "csv"
 
 
 class Method(StrEnum):
-    default = auto()
-    classic = auto()
+    default = "default"
+    classic = "classic"
 
 
 class Side(StrEnum):
@@ -34,12 +34,13 @@ class Intent(StrEnum):
 
 
 class DateOrder(StrEnum):
-    dmy = auto()
-    mdy = auto()
-    ymd = auto()
+    dmy = "dmy"
+    mdy = "mdy"
+    ymd = "ymd"
 
 
 def text(flag: str, metavar: str, help: str) -> object:
+    """An option that takes a value, and whose help shows no default."""
     return Option(flag, metavar=metavar, help=help, show_default=False)
 
 
@@ -70,6 +71,9 @@ About = Annotated[
 WithIntent = Annotated[
     Intent | None,
     Option("--intent", case_sensitive=False, help="Keep to those that ask, leave or report harm."),
+]
+ProductNames = Annotated[
+    list[str] | None, Argument(metavar="PRODUCT", help="Ids, or enough of each name.")
 ]
 Needs = Annotated[list[str] | None, text("--for", "NEEDS", 'Such as "quiet, free parking".')]
 Columns = Annotated[
@@ -137,5 +141,6 @@ def roles(columns: list[str] | None) -> dict[str, list[str]]:
 
 def only_one(**given: object) -> None:
     """Refuse options that exclude each other."""
-    if len(used := [f"--{name.replace('_', '-')}" for name, value in given.items() if value]) > 1:
+    used = [f"--{name.replace('_', '-')}" for name, value in given.items() if value]
+    if len(used) > 1:
         raise InputError(f"{' and '.join(used)} don't go together. Choose one.")

@@ -18,11 +18,18 @@ from opinion.answers.text_fields import TEXT_FIELDS, TextField, flat, with_text
 from opinion.terminal.options import Format
 
 _SIGNED = ("score", "weight", "low", "high", "polarity", "tag")
-_SPELLINGS = {"stars": "{:.1f}", "price": "{:g}", "confidence": "{:.2f}", "impact": "{:+z.3f}"}
-_SPELLINGS |= dict.fromkeys(_SIGNED, "{:+z.2f}") | dict.fromkeys(
-    ("before", "lately", "share", "others"), "{:.1%}"
-)
-_GAP = "  "
+_FLOAT_FORMATS = {
+    "stars": "{:.1f}",
+    "price": "{:g}",
+    "confidence": "{:.2f}",
+    "impact": "{:+z.3f}",
+    **dict.fromkeys(_SIGNED, "{:+z.2f}"),
+    **dict.fromkeys(("before", "lately", "share", "others"), "{:.1%}"),
+}
+_DEFAULT_SIZE = (100, 24)  # columns and lines, where the output is no terminal
+_NARROWEST_TABLE = 40  # cells; a narrower terminal wraps the lines itself
+_NARROWEST_COLUMN = 10  # cells; a text that is cut shorter can't be recognised
+_GAP = "  "  # between two columns
 _PAD = "\0"  # which no printable text holds
 
 log = logging.getLogger(__name__)
@@ -40,7 +47,7 @@ class View:
 def show(
     answer: Answer, form: Format, view: View = View(), fields: Mapping[str, TextField] = TEXT_FIELDS
 ) -> None:
-    """The notices, then the rows. Only CSV has an answer's lists as text alone."""
+    """Log the notices, then print the rows. CSV has no lists, so there they are only text."""
     rows = answer.announced(log)
     emit((flat if form is Format.csv else with_text)(rows, fields), form, view)
 
@@ -81,18 +88,18 @@ def _json(chunks: Iterable[pd.DataFrame]) -> Iterator[str]:
 
 
 def _table(chunks: Iterable[pd.DataFrame], view: View) -> Iterator[str]:
-    """Plain text, laid out by the first chunk, so that a long table streams and has no markup."""
-    width = max(shutil.get_terminal_size((100, 24)).columns, 40)
+    """Plain text, laid out by the first chunk, so that a long table streams and has no markup.
+
+    rich's Table needs all the rows first, has no lines under a row, and takes 20 times as long.
+    """
+    width = max(shutil.get_terminal_size(_DEFAULT_SIZE).columns, _NARROWEST_TABLE)
     shown: list[str] = []
     for chunk in (chunk for chunk in chunks if len(chunk)):
-        if first := not shown:
-            wanted = [name for name in view.columns or chunk.columns if name in chunk]
-            shown = [
-                name for name in wanted if name in _SIGNED or chunk[name].notna().any()
-            ] or wanted
+        if is_first := not shown:
+            shown = _shown_columns(chunk, view)
             numeric = [pd.api.types.is_numeric_dtype(chunk[name]) for name in shown]
         cells = [_cells(chunk[name], name, width) for name in shown]
-        if first:
+        if is_first:
             names = [printable(name) for name in shown]
             widths = _widths(names, cells, numeric, width)
             yield _line(names, widths, numeric) + _line(["-" * w for w in widths], widths, numeric)
@@ -102,33 +109,48 @@ def _table(chunks: Iterable[pd.DataFrame], view: View) -> Iterator[str]:
                 yield _wrapped(printable(note), width)
 
 
+def _shown_columns(rows: pd.DataFrame, view: View) -> list[str]:
+    """Without the empty ones, except for scores, whose absence tells something."""
+    wanted = [name for name in view.columns or rows.columns if name in rows]
+    return [name for name in wanted if name in _SIGNED or rows[name].notna().any()] or wanted
+
+
 def _wrapped(note: str, width: int) -> str:
     """textwrap counts characters, so one that is two cells wide is doubled while it works."""
-    padded = "".join(letter + _PAD * (cell_len(letter) > 1) for letter in note)
-    lines = textwrap.fill(
-        padded, width - (padded != note), initial_indent=" " * 6, subsequent_indent=" " * 8
-    )
+    padded = note
+    if not note.isascii():
+        padded = "".join(letter + _PAD if cell_len(letter) > 1 else letter for letter in note)
+    if padded != note:
+        width -= 1  # a line may break between a letter and its padding
+    lines = textwrap.fill(padded, width, initial_indent=" " * 6, subsequent_indent=" " * 8)
     return lines.replace(_PAD, "") + "\n"
 
 
-def _cells(values: pd.Series, name: str, most: int) -> list[str]:
-    spell: Callable[[Any], str]
-    if pd.api.types.is_bool_dtype(values):
-        spell = {True: "yes", False: "no"}.__getitem__
-    elif pd.api.types.is_integer_dtype(values):
-        spell = (lambda v: f"{int(v):+}" if v else "0") if name in _SIGNED else "{:,}".format
-    elif pd.api.types.is_float_dtype(values):
-        spell = _chance if name == "chance" else _SPELLINGS.get(name, "{:.3f}").format
-    else:
-        spell = lambda value: printable(str(value)[: 2 * most])  # noqa: E731
+def _cells(values: pd.Series, name: str, width: int) -> list[str]:
+    spell = _formatter(values, name, width)
     return [
-        "" if missing else spell(v)
-        for v, missing in zip(values.tolist(), values.isna(), strict=True)
+        "" if missing else spell(value)
+        for value, missing in zip(values.tolist(), values.isna(), strict=True)
     ]
 
 
-def _chance(chance: float) -> str:
-    return "<0.001" if chance < 0.001 else f"{chance:.3f}"
+def _formatter(values: pd.Series, name: str, width: int) -> Callable[[Any], str]:
+    if pd.api.types.is_bool_dtype(values):
+        return lambda value: "yes" if value else "no"
+    if pd.api.types.is_integer_dtype(values):
+        return _signed_integer if name in _SIGNED else "{:,}".format
+    if pd.api.types.is_float_dtype(values):
+        return _p_value if name == "chance" else _FLOAT_FORMATS.get(name, "{:.3f}").format
+    # A long text is cut before it is cleaned, with room to spare for what cleaning drops.
+    return lambda value: printable(str(value)[: 2 * width])
+
+
+def _signed_integer(value: int) -> str:
+    return f"{int(value):+}" if value else "0"
+
+
+def _p_value(value: float) -> str:
+    return "<0.001" if value < 0.001 else f"{value:.3f}"
 
 
 def _widths(names: list[str], cells: list[list[str]], numeric: list[bool], room: int) -> list[int]:
@@ -136,22 +158,22 @@ def _widths(names: list[str], cells: list[list[str]], numeric: list[bool], room:
     widths = [
         max(map(cell_len, [name, *column])) for name, column in zip(names, cells, strict=True)
     ]
-    yielding = [at for at, name in enumerate(names) if not numeric[at] and not name.endswith("_id")]
-    for _ in range(sum(widths) + len(_GAP) * (len(widths) - 1) - room):
-        widest = max(yielding, key=widths.__getitem__, default=None)
-        if widest is not None and widths[widest] > 10:
+    texts = [at for at, name in enumerate(names) if not numeric[at] and not name.endswith("_id")]
+    excess = sum(widths) + len(_GAP) * (len(widths) - 1) - room
+    for _ in range(excess):
+        widest = max(texts, key=widths.__getitem__, default=None)
+        if widest is not None and widths[widest] > _NARROWEST_COLUMN:
             widths[widest] -= 1
     return widths
 
 
 def _line(cells: Sequence[str], widths: list[int], numeric: list[bool]) -> str:
-    def fit(cell: str, width: int, right: bool) -> str:
-        if right:
-            return cell.rjust(width)
-        return (
-            set_cell_size(cell, width)
-            if cell_len(cell) <= width
-            else set_cell_size(cell, width - 1) + "…"
-        )
+    return _GAP.join(map(_fitted, cells, widths, numeric)).rstrip() + "\n"
 
-    return _GAP.join(map(fit, cells, widths, numeric)).rstrip() + "\n"
+
+def _fitted(cell: str, width: int, is_number: bool) -> str:
+    if is_number:
+        return cell.rjust(width)
+    if cell_len(cell) > width:
+        return set_cell_size(cell, width - 1) + "…"
+    return set_cell_size(cell, width)

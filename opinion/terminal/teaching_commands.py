@@ -87,9 +87,10 @@ def teach(
     from opinion.pipeline.teaching import labelling
     from opinion.terminal import progress_bars
 
-    if [file, ask, check, llm].count(None) != 3:
+    if sum(one is not None for one in (file, ask, check, llm)) != 1:
         raise InputError("Give one of a FILE, --ask N, --check N and --llm URL.")
-    if (out is None) != (ask is None and check is None):
+    writes_reviews = ask is not None or check is not None
+    if writes_reviews != (out is not None):
         raise InputError("--ask and --check need --out FILE, and nothing else takes it.")
     if (llm is not None and llm_model is None) or (llm is None and budget is not None):
         raise InputError("--llm needs --llm-model NAME, and --budget goes only with --llm.")

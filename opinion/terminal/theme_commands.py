@@ -10,7 +10,8 @@ from opinion.terminal.options import Format, text
 
 app = Typer()
 
-SCREEN, COLUMNS = 10, 5  # themes in a table, as its rows or as its columns
+TABLE_ROWS = 10  # themes that a table lists by default; with their quotes they fill a screen
+TABLE_COLUMNS = 5  # themes side by side, in a table by month or by a column; more would not fit
 
 
 class Order(StrEnum):
@@ -18,7 +19,7 @@ class Order(StrEnum):
     impact = "impact"
 
 
-class Period(StrEnum):
+class PeriodLength(StrEnum):
     week = "week"
     month = "month"
     quarter = "quarter"
@@ -33,16 +34,14 @@ class BriefFormat(StrEnum):
 
 
 Top = Annotated[
-    int | None, text("--top", "N", f"How many to list: by default all, or {SCREEN} in a table.")
+    int | None, text("--top", "N", f"How many to list: by default all, or {TABLE_ROWS} in a table.")
 ]
 
 
 @app.command()
 def themes(
     model: o.ModelFolder,
-    products: Annotated[
-        list[str] | None, Argument(metavar="PRODUCT", help="Ids, or enough of each name.")
-    ] = None,
+    products: o.ProductNames = None,
     side: Annotated[o.Side, Option(case_sensitive=False, help="Which themes.")] = o.Side.complaint,
     rising: Annotated[bool, Option("--rising", help="List those that grew, and when.")] = False,
     by: Annotated[
@@ -80,7 +79,7 @@ def themes(
 
     across = by is not None and not rising
     if top is None and form is Format.table:
-        top = COLUMNS if across else SCREEN
+        top = TABLE_COLUMNS if across else TABLE_ROWS
     question = ThemeQuery(
         products or (),
         side.value,
@@ -93,18 +92,22 @@ def themes(
     )
     with progress_bars.working("Counting themes"):
         answer = Model(model).answer(question)
-    view = layouts.THEMES_ACROSS if across else layouts.RISES if rising else layouts.THEMES
-    view = layouts.TREE if tree else view
+    if tree:
+        view = layouts.TREE
+    elif rising:
+        view = layouts.RISES
+    else:
+        view = layouts.THEMES_ACROSS if across else layouts.THEMES
     printing.show(answer, form, view, THEME_FIELDS)
 
 
 @app.command()
 def brief(
     model: o.ModelFolder,
-    products: Annotated[
-        list[str] | None, Argument(metavar="PRODUCT", help="Ids, or enough of each name.")
-    ] = None,
-    period: Annotated[Period, Option(case_sensitive=False, help="Its length.")] = Period.month,
+    products: o.ProductNames = None,
+    period: Annotated[
+        PeriodLength, Option(case_sensitive=False, help="Its length.")
+    ] = PeriodLength.month,
     category: o.Category = None,
     city: o.City = None,
     since: o.Since = None,
@@ -139,9 +142,8 @@ def brief(
         printing.show(answer, Format(form.value))
         return
     title = next(one for one in answer.notices if one.kind == "brief")
-    rows = Answer(answer.rows, [one for one in answer.notices if one is not title]).announced(
-        printing.log
-    )
+    others = [one for one in answer.notices if one is not title]
+    rows = Answer(answer.rows, others).announced(printing.log)
     print(page(str(title), rows, markdown=form is BriefFormat.markdown), end="")
 
 
@@ -176,7 +178,7 @@ def compare(
     question = CompareQuery(
         products,
         side.value if side else None,
-        SCREEN if top is None and form is Format.table else top,
+        TABLE_ROWS if top is None and form is Format.table else top,
         **o.filters(category, city, since, until, where, about, intent),
     )
     with progress_bars.working("Comparing"):
