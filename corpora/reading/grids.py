@@ -9,8 +9,8 @@ import pandas as pd
 
 from corpora.errors import DamagedRow
 
-CHUNK_ROWS = 10_000
-CHUNK_CHARACTERS = 16_000_000
+CHUNK_ROWS = 10_000  # enough to spread pandas' cost per call, and few enough to bound the memory
+CHUNK_CHARACTERS = 16_000_000  # ends a chunk of very long rows sooner
 
 
 class Fit(IntEnum):
@@ -21,7 +21,7 @@ class Fit(IntEnum):
     FULLY = 2
 
 
-Row = tuple[int, Sequence[Any]]
+Row = tuple[int, Sequence[Any]]  # a line's number, and its cells
 Judge = Callable[[Sequence[str]], Fit]
 # It takes a line and its problem. If it returns, the row is left out.
 OnDamage = Callable[[int, str], None]
@@ -38,6 +38,7 @@ class Grid:
 
 
 def stop(line: int, problem: str) -> None:
+    """The `OnDamage` that refuses the file."""
     raise DamagedRow(f"line {line} {problem}")
 
 

@@ -11,10 +11,10 @@ from corpora.reading.grids import Fit, Judge, filled, span
 
 HEADER_SEARCH = 50  # rows in which a header may stand, below titles and export details
 TITLE_LINES = 5  # as wide as the header, that a blank line may set off from it
-SENTENCE_WORDS = 5
+SENTENCE_WORDS = 5  # a cell with this many is more likely a review than a column's name
 
 _VALUE = re.compile(r"[\W\dTZ]*\d[\W\dTZ]*(?:[AP]M)?")  # a number, a date or a time
-_CODE = re.compile(r"(?=.*\d)[\w-]{10,}")
+_CODE = re.compile(r"(?=.*\d)[\w-]{10,}")  # a hash or a long id
 _QUESTION = re.compile("[?？؟]")
 
 Rows = Sequence[Sequence[Any]]
@@ -33,6 +33,7 @@ def find_header(rows: Rows, judge: Judge) -> tuple[int, Fit]:
     fits = [judge(row) for row in names]
     fits = [Fit.NONE if fit and _is_data(rows, at) else fit for at, fit in enumerate(fits)]
     fullest = max((len(row) for row, fit in zip(names, fits, strict=True) if fit), default=0)
+    # How many names a header needs. A row that doesn't fit has a chance only if no row does.
     needed = {Fit.FULLY: fullest // 2 + 1, Fit.PARTLY: fullest, Fit.NONE: COLUMNS if fullest else 2}
     found = ((at, fit) for at, fit in enumerate(fits) if len(names[at]) >= needed[fit])
     return next(found, (0, Fit.NONE))
@@ -44,10 +45,11 @@ def lacks_header(rows: Rows) -> bool:
         return any(_VALUE.fullmatch(str(cell).strip()) for cell in rows[0])
     found = evidence(rows, 0)
     first, *below = ([_shape(cell) for cell in row] for row in rows)
-    codes = [
-        cell for at, cell in enumerate(first) if any(row[at : at + 1] == [cell] for row in below)
-    ]
-    return not found.header and (found.data > 0 or any("0" in code for code in codes))
+    has_ids_like_those_below = any(
+        "0" in shape and any(row[at : at + 1] == [shape] for row in below)
+        for at, shape in enumerate(first)
+    )
+    return not found.header and (found.data > 0 or has_ids_like_those_below)
 
 
 def by_position(position: int) -> str:
@@ -87,7 +89,8 @@ def _is_data(rows: Rows, at: int) -> bool:
         return found.data >= found.header
     if any(_QUESTION.search(str(cell)) for cell in above[0]):  # a form's header
         return True
-    return len(above) > (1 if span(rows[at - 1]) else TITLE_LINES)
+    follows_blank_line = not span(rows[at - 1])
+    return len(above) > (TITLE_LINES if follows_blank_line else 1)
 
 
 def _shape(cell: Any) -> str:

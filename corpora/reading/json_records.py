@@ -18,12 +18,14 @@ from corpora.reading.sources import Opened
 _OPENS = re.compile(r"""\s*(\[\s*)*\{\s*["'][^"']*["']\s*:""")
 _BETWEEN = re.compile(r"[\s,]*")
 _TOO_DEEP = f"is nested more than {JSON_DEPTH} levels deep."
-_BLOCK = 1 << 20
+_BLOCK = 1 << 20  # characters that are read at once
+_OPENING = 999  # characters, within which a file of records shows its first key
 
 
 def holds_records(opened: Opened) -> bool:
     with opened.text() as text:
-        return opened.suffix in (".json", ".jsonl", ".ndjson") or bool(_OPENS.match(text.read(999)))
+        is_named_so = opened.suffix in (".json", ".jsonl", ".ndjson")
+        return is_named_so or bool(_OPENS.match(text.read(_OPENING)))
 
 
 def read_records(
@@ -52,7 +54,8 @@ def read_records(
         # A short sample is the whole file, as one object that wraps all the rows is.
         for line, document in sample if len(sample) < nesting.SAMPLE else documents(check):
             for record in nesting.rows_at(document, path):
-                yield (number := max(line, number + 1)), record
+                number = max(line, number + 1)
+                yield number, record
 
     header: dict[Any, None] = {}
     for count, (_, record) in enumerate(records(check=True), 1):
@@ -106,12 +109,17 @@ def _values(opened: Opened, _: OnDamage) -> Iterator[tuple[int, Any]]:
     """Values one after another. An array gives its items, and so is never held whole."""
     decode = json.JSONDecoder(strict=False).raw_decode
     with opened.text() as text:
-        window, line, counted, at, depth = "", 1, 0, 0, 0
+        window = ""  # the part of the file that is in memory
+        at = counted = 0  # in the window: the next value, and how far `line` has been counted
+        line = 1
+        depth = 0  # of the arrays that are open
         while True:
             at = _BETWEEN.match(window, at).end()  # type: ignore[union-attr]
-            line, counted = line + window.count("\n", counted, at), at
+            line += window.count("\n", counted, at)
+            counted = at
             if window.startswith(("[", "]") if depth else "[", at):
-                depth, at = depth + (1 if window[at] == "[" else -1), at + 1
+                depth += 1 if window[at] == "[" else -1
+                at += 1
                 if depth > JSON_DEPTH:
                     raise InputError(f"line {line} {_TOO_DEEP}")
                 continue
@@ -123,7 +131,8 @@ def _values(opened: Opened, _: OnDamage) -> Iterator[tuple[int, Any]]:
                 if (held := len(window) - at) > JSON_CHARACTERS:
                     raise _too_long(line, "damaged, or ") from error
                 if more := opened.noted(text.read(max(_BLOCK, held))):
-                    window, at, counted = window[at:] + more, 0, 0
+                    window = window[at:] + more
+                    at = counted = 0
                     continue
                 if not (held or depth):
                     return

@@ -16,7 +16,7 @@ StrPath = str | os.PathLike[str]
 STDIN = "-"
 CLUTTER = {".DS_Store", "Thumbs.db", "desktop.ini"}  # what file managers leave in a folder
 TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".json", ".jsonl", ".ndjson", ".parquet", ".xlsx")
-HTTP_PATIENCE = 120  # seconds without an answer; a download as a whole may take any time
+HTTP_TIMEOUT = 120  # seconds without an answer; a download as a whole may take any time
 
 _HIDDEN = (".", "_", "~$")  # as in .git, _delta_log and Excel's lock files
 _NULL_PARTITION = "__HIVE_DEFAULT_PARTITION__"
@@ -77,6 +77,7 @@ def _tables_at(name: str, skipped: Path) -> list[str]:
             if not folder and system.exists(path):
                 return [name]
             inside = system.find(path) if folder else filter(system.isfile, system.glob(path))
+            # What the user named may be hidden. Only what lies below that is passed over.
             named = path if folder else re.split(r"[^/]*[*?[]", path)[0]
             visible = sorted(
                 system.unstrip_protocol(file) if "://" in name else file
@@ -86,16 +87,18 @@ def _tables_at(name: str, skipped: Path) -> list[str]:
             )
     except InputError as error:
         raise InputError("{}: {}", public_name(name), error.message) from None
-    # A name such as feb.gz says nothing against its being a table.
-    tables = [
-        f for f in visible if split_name(f)[1] in (*TABLE_SUFFIXES, "") and PurePath(f).suffix
-    ]
+    tables = list(filter(_may_be_table, visible))
     if not tables:
         raise InputError(f"{public_name(name)} {'holds no table' if folder else 'does not exist'}.")
     if others := sorted(set(visible) - set(tables)):
         template = "Files in %s that are not read: %d, such as %s."
         log.warning(template, public_name(name), len(others), others[0])
     return tables
+
+
+def _may_be_table(name: str) -> bool:
+    """A name such as feb.gz says nothing against it."""
+    return bool(PurePath(name).suffix) and split_name(name)[1] in (*TABLE_SUFFIXES, "")
 
 
 def _is_visible(parts: Iterable[str]) -> bool:
@@ -127,6 +130,6 @@ def _web_options(url: str) -> dict[str, Any]:
         return {}
     from aiohttp import ClientTimeout
 
-    timeout = ClientTimeout(sock_connect=HTTP_PATIENCE, sock_read=HTTP_PATIENCE)
+    timeout = ClientTimeout(sock_connect=HTTP_TIMEOUT, sock_read=HTTP_TIMEOUT)
     # Quoting a signed query afresh would break its signature.
     return {"encoded": "%" in url and url.isascii() and " " not in url, "timeout": timeout}

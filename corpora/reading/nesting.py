@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
 import pandas as pd
 from more_itertools import collapse
@@ -11,37 +11,51 @@ from corpora.errors import InputError
 from corpora.reading.grids import Fit, Judge
 
 Record = dict[Any, Any]
-Path = tuple[Any, ...]
+KeyPath = tuple[Any, ...]
 
 OUTER = "outer."  # before the name of a field of an object around the rows
 SAMPLE = 200  # records of each level, in the search for the rows
 MOST_KEYS = 200  # an object with more is a map of values, and has no fields
+_LISTS_NAMED = 10  # in the message that a file has several
 _LISTS_OF_TEXTS = ("reviews", "comments", "texts")
 
 
-def find_rows(documents: Sequence[Record], judge: Judge) -> Path:
+class _Merit(NamedTuple):
+    """How well a level suits as the rows. The earlier fields decide."""
+
+    text_fit: Fit  # of the names of its fields that hold text
+    fit: Fit  # of all its fields' names
+    has_several_rows: bool
+    shallowness: int  # minus its depth
+
+
+def find_rows(documents: Sequence[Record], judge: Judge) -> KeyPath:
     """The keys that lead to the level whose fields fit best. Of equals, the outermost list wins."""
 
-    def merit(path: Path) -> tuple[Fit, Fit, bool, int]:
+    def merit(path: KeyPath) -> _Merit:
         found = (row for document in documents for row in rows_at(document, path))
         rows = list(islice(found, SAMPLE))
         fields = {field for row in rows for field in _leaves(row) if not field[0].startswith(OUTER)}
         texts = [name for name, is_text in fields if is_text]
-        return judge(texts), judge([name for name, _ in fields]), len(rows) > 1, -len(path)
+        return _Merit(judge(texts), judge([name for name, _ in fields]), len(rows) > 1, -len(path))
 
     paths = (path for document in documents for one in _each(document) for path in _paths(one))
     merits = {path: merit(path) for path in islice(dict.fromkeys([(), *paths]), MOST_KEYS)}
     best = max(merits.values())
-    equal = [path for path in merits if merits[path][0] == best[0] and len(path) == -best[-1]]
-    if len(equal) == 1 or best[0] < Fit.FULLY:
+    equal = [
+        path
+        for path, own in merits.items()
+        if own.text_fit == best.text_fit and own.shallowness == best.shallowness
+    ]
+    if len(equal) == 1 or best.text_fit < Fit.FULLY:
         return max(merits, key=merits.__getitem__)
     if len(named := [path for path in equal if judge([str(path[-1])]) == Fit.FULLY]) == 1:
         return named[0]
-    lists = ", ".join(".".join(map(str, path)) for path in equal[:10])
+    lists = ", ".join(".".join(map(str, path)) for path in equal[:_LISTS_NAMED])
     raise InputError(f"it holds several lists of rows: {lists}. Save each as a file of its own.")
 
 
-def rows_at(document: Record, path: Path) -> Iterator[Record]:
+def rows_at(document: Record, path: KeyPath) -> Iterator[Record]:
     for record in _each(document):
         yield from _descend(record, path, {})
 
@@ -67,6 +81,7 @@ def flattened(table: pd.DataFrame) -> pd.DataFrame:
 
 
 def _each(document: Record) -> list[Record]:
+    """The records that a whole document holds by id or by column, or else the document itself."""
     return _items("", document) or [document]
 
 
@@ -97,7 +112,7 @@ def _is_id(key: Any) -> bool:
     return any(map(str.isdigit, str(key)))
 
 
-def _paths(record: Record) -> Iterator[Path]:
+def _paths(record: Record) -> Iterator[KeyPath]:
     for key, value in record.items():
         if "repl" in str(key).lower():  # replies have text too, and are never the rows
             continue
@@ -108,7 +123,8 @@ def _paths(record: Record) -> Iterator[Path]:
                 yield from ((key, *path) for path in _paths(inner))
 
 
-def _descend(record: Record, path: Path, around: Record) -> Iterator[Record]:
+def _descend(record: Record, path: KeyPath, around: Record) -> Iterator[Record]:
+    """The records at the end of the path, each with the fields of the objects `around` it."""
     if not path:
         yield record | around if around else record
         return

@@ -20,9 +20,10 @@ from corpora.errors import InputError
 from corpora.limits import LINE_CHARACTERS
 from corpora.reading.locations import STDIN, StrPath, download, public_name, split_name
 
-_BLOCK, _MOST_BLOCKS = 1 << 20, 256
-_SIGNED = ("utf-8-sig", "utf-16", "utf-32")
-_SIGNATURE_BYTES = 4
+_BLOCK = 1 << 20  # bytes that chardet judges by
+_MOST_BLOCKS = 256  # searched for one that isn't ASCII, so that a huge file isn't read twice
+_BOM_ENCODINGS = ("utf-8-sig", "utf-16", "utf-32")
+_BOM_BYTES = 4  # UTF-32's is the longest
 _BEYOND_ASCII = re.compile(rb"[ -~]{0,2}(?:[\x80-\xff]+[ -~]{0,2})+")  # with its neighbours
 _COMPARED = 1_000  # such places, by which two encodings are compared
 # It stands for bytes that aren't text. U+FFFD wouldn't do, because sound exports are full of it.
@@ -70,10 +71,10 @@ class Opened:
         import chardet
 
         detect = partial(chardet.detect, no_match_encoding=None, empty_input_encoding=None)
-        if not (block := next(self._blocks(), b"")):
+        if not (block := next(self._non_ascii_blocks(), b"")):
             return self.given_encoding or "utf-8"
         # chardet rules out a form of Unicode for one stray byte, so it sees the mark by itself.
-        if marked := detect(block[:_SIGNATURE_BYTES], include_encodings=_SIGNED)["encoding"]:
+        if marked := detect(block[:_BOM_BYTES], include_encodings=_BOM_ENCODINGS)["encoding"]:
             return marked
         legacy = self.given_encoding or "cp1252"
         found = detect(block, max_bytes=_BLOCK, include_encodings=["utf-8", legacy])["encoding"]
@@ -107,8 +108,8 @@ class Opened:
                     raise InputError(f"line {number} is over {LINE_CHARACTERS:,} characters long.")
                 yield self.noted(line)
 
-    def _blocks(self) -> Iterator[bytes]:
-        """Those that aren't plain ASCII, from the start."""
+    def _non_ascii_blocks(self) -> Iterator[bytes]:
+        """The blocks that aren't plain ASCII, from the start."""
         self.stream.seek(0)
         blocks = islice(iter(partial(self.stream.read, _BLOCK), b""), _MOST_BLOCKS)
         return (block for block in blocks if not block.isascii())
@@ -117,7 +118,7 @@ class Opened:
         """Whether the other encoding would garble as many places as UTF-8 cannot read."""
         from ftfy.badness import badness
 
-        lines = (line for block in self._blocks() for line in block.splitlines())
+        lines = (line for block in self._non_ascii_blocks() for line in block.splitlines())
         places = (_BEYOND_ASCII.findall(line) for line in lines if not line.isascii())
         sample = b" ".join(islice(chain.from_iterable(places), _COMPARED))
         text = sample.decode("utf-8", _MARK_UNDECODABLE)

@@ -40,6 +40,12 @@ from corpora.reading.workbooks import read_workbook
 
 Source: TypeAlias = StrPath | pd.DataFrame
 
+_PARQUET_MAGIC = b"PAR1"
+_ZIP_MAGIC = b"PK\3\4"  # a workbook is a zip archive
+_PARQUET_BUFFER = 1 << 20  # bytes; without a buffer, Arrow reads a row group's whole column
+_NAMES_LISTED = 40  # columns in a message, so that a wide table doesn't flood it
+_NAME_CHARACTERS = 40  # of each, since a survey's are whole questions
+_EMPTY = "it is empty. Export it again, with a header and some rows."
 _JSON_EFFORT = (1, 3)  # of the scan for keys and of reading the rows, roughly, for progress
 _DAMAGE = (
     EOFError,
@@ -91,15 +97,15 @@ def read_chunks(
 
 
 def text_for(role: str, cells: pd.Series) -> pd.Series:
-    """A column as text. An id is whole, so that it joins with those of other tables."""
+    """A column as text. An id such as 7.0 becomes 7, so that it joins with other tables' ids."""
     is_id = role != "product_id" and role.endswith(("id", "_number"))
     return whole(as_text(cells)) if is_id else as_text(cells)
 
 
 def find_columns(columns: Iterable[str], names: Sequence[str]) -> list[str]:
     """The columns that go by any of these names, in the order of the names."""
-    order = {key: rank for rank, key in reversed(list(enumerate(map(fold, names))))}
-    return sorted((c for c in columns if fold(c) in order), key=lambda c: order[fold(c)])
+    folded = [fold(name) for name in names]
+    return sorted((c for c in columns if fold(c) in folded), key=lambda c: folded.index(fold(c)))
 
 
 def source_name(source: Source) -> str:
@@ -109,7 +115,7 @@ def source_name(source: Source) -> str:
 
 
 def listed(columns: Iterable[str]) -> str:
-    return ", ".join(name[:40] for name in list(columns)[:40])
+    return ", ".join(name[:_NAME_CHARACTERS] for name in list(columns)[:_NAMES_LISTED])
 
 
 def _chunks(
@@ -121,14 +127,14 @@ def _chunks(
         yield from (("", chunk) for chunk in _sliced(source, report))
         return
     with open_file(source) as file, unpack(file, source, reading.encoding) as opened:
-        if not (magic := opened.stream.read(4)):
-            raise InputError("it is empty. Export it again, with a header and some rows.")
+        if not (magic := opened.stream.read(len(_PARQUET_MAGIC))):
+            raise InputError(_EMPTY)
         if opened.suffix in (".xls", ".ods", ".numbers"):
             raise InputError("this kind of workbook is not supported. Save it as .xlsx or CSV.")
-        if magic == b"PAR1" or opened.suffix == ".parquet":
+        if magic == _PARQUET_MAGIC or opened.suffix == ".parquet":
             yield from (("", chunk) for chunk in _parquet(opened, report))
             return
-        if magic == b"PK\3\4" or opened.suffix == ".xlsx":
+        if magic == _ZIP_MAGIC or opened.suffix == ".xlsx":
             grids = read_workbook(opened, judge, needs_header)
         else:
             if holds_records(opened):
@@ -141,7 +147,7 @@ def _chunks(
             if not opened.encoding.lower().startswith(("utf", "ascii")):
                 log.info("%s is read as %s text.", source_name(source), opened.encoding)
         if not any(grid.header for grid in grids):
-            raise InputError("it is empty. Export it again, with a header and some rows.")
+            raise InputError(_EMPTY)
         for grid in grids:
             for chunk in _framed(grid, on_damage):
                 yield grid.sheet, chunk
@@ -159,8 +165,9 @@ def _sliced(table: pd.DataFrame, report: Report) -> Iterator[pd.DataFrame]:
 def _decodable(grid: Grid, opened: Opened, on_damage: OnDamage) -> Grid:
     """Without the rows that hold bytes which aren't text."""
     problem = f"has bytes that aren't {opened.encoding.upper().removesuffix('-SIG')} text."
-    for name in (name for name in map(str, grid.header) if UNDECODABLE in name):
-        raise InputError("the column name {!r} {}", name.replace(UNDECODABLE, "?")[:60], problem)
+    if damaged := [name for name in map(str, grid.header) if UNDECODABLE in name]:
+        shown = damaged[0].replace(UNDECODABLE, "?")[:60]
+        raise InputError("the column name {!r} {}", shown, problem)
 
     def rows() -> Iterator[Row]:
         for line, cells in grid.rows:
@@ -173,7 +180,7 @@ def _decodable(grid: Grid, opened: Opened, on_damage: OnDamage) -> Grid:
 
 
 def _parquet(opened: Opened, report: Report) -> Iterator[pd.DataFrame]:
-    file = pq.ParquetFile(opened.stream, buffer_size=1 << 20, pre_buffer=False)
+    file = pq.ParquetFile(opened.stream, buffer_size=_PARQUET_BUFFER, pre_buffer=False)
     batches = file.iter_batches(CHUNK_ROWS, use_threads=False)
     done, total = 0, file.metadata.num_rows
     for batch in batches if total else [file.schema_arrow.empty_table()]:

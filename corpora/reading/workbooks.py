@@ -39,15 +39,15 @@ def read_workbook(opened: Opened, judge: Judge, needs_header: bool = True) -> li
             sheets.append((fit, Grid(header, body, sheet.title)))
     if not sheets:
         return []
-    best, first = max(sheets, key=lambda sheet: (sheet[0], not _is_aside(sheet[1])))
+    best_fit, best = max(sheets, key=lambda sheet: (sheet[0], not _is_aside(sheet[1])))
     grids = []
     for fit, grid in sheets:
-        alike = fit == best and (fit or grid.header == first.header)
-        if grid is first or (alike and not _is_aside(grid)):
+        alike = fit == best_fit and (fit or grid.header == best.header)
+        if grid is best or (alike and not _is_aside(grid)):
             grids.append(grid)
         else:
             log.warning("The sheet %r is not read, because of its columns or name.", grid.sheet)
-    return grids if len(grids) > 1 else [Grid(first.header, first.rows)]
+    return grids if len(grids) > 1 else [Grid(best.header, best.rows)]  # one sheet needs no title
 
 
 def _is_aside(grid: Grid) -> bool:
