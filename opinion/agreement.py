@@ -7,11 +7,16 @@ from opinion.arrays import Array
 from opinion.model import Model
 from opinion.storage.keys import KEYS
 
-PRODUCT_REVIEWS = 50  # that a product needs to count in the rank agreement, where enough have
-ENOUGH_PRODUCTS, FEWEST_REVIEWS = 10, 5  # where fewer have, this many reviews will do
-SHARP_STARS, SHARP_ERRORS = 0.75, 4  # a product's gap that is large, and in standard errors sure
-BANDS, BAND_REVIEWS = 20, 30  # of scores, the most; and the fewest reviews in each
-MOST_RATED = 1_000_000
+GOOD_STARS = 4  # or more
+BAD_STARS = 2  # or fewer
+PRODUCT_REVIEWS = 50  # for a product's mean to be steady enough for the rank correlation
+ENOUGH_PRODUCTS = 10  # of that size; with fewer, those with `FEWEST_REVIEWS` count too
+FEWEST_REVIEWS = 5  # for a product's mean to be compared at all
+SHARP_STARS = 0.75  # a smaller gap between a product's stars and its texts isn't worth a warning
+SHARP_ERRORS = 4  # standard errors, so that among thousands of products few pass by chance
+MOST_BINS = 20  # quantiles of the score, each of which has its usual stars
+BIN_REVIEWS = 30  # the fewest in a bin, for those to be steady
+MOST_RATED = 1_000_000  # reviews; of more, a sample gives the same figures in bounded memory
 
 
 def agreement(scores: Array, reviews: pd.DataFrame) -> dict[str, float]:
@@ -19,7 +24,7 @@ def agreement(scores: Array, reviews: pd.DataFrame) -> dict[str, float]:
     from sklearn.metrics import roc_auc_score
 
     stars, filled = reviews["stars"].to_numpy(), np.nan_to_num(scores)
-    good, bad = stars >= 4, stars <= 2
+    good, bad = stars >= GOOD_STARS, stars <= BAD_STARS
     cells = {
         "true_positive": int((good & (filled > 0)).sum()),
         "false_negative": int((good & (filled <= 0)).sum()),
@@ -30,12 +35,11 @@ def agreement(scores: Array, reviews: pd.DataFrame) -> dict[str, float]:
     means, sizes = by_product[["score", "stars"]].mean(), by_product.size()
     large = sizes >= PRODUCT_REVIEWS
     means = means[large if large.sum() >= ENOUGH_PRODUCTS else sizes >= FEWEST_REVIEWS]
+    sensitivity = cells["true_positive"] / good.sum()
+    specificity = cells["true_negative"] / bad.sum()
     return {
         "auc": roc_auc_score(good[good | bad], filled[good | bad]),
-        "balanced_accuracy": (
-            cells["true_positive"] / good.sum() + cells["true_negative"] / bad.sum()
-        )
-        / 2,
+        "balanced_accuracy": (sensitivity + specificity) / 2,
         "product_spearman": means.corr("spearman", min_periods=3).iloc[0, 1],
         "reviews": int((good | bad).sum()),
     } | cells
@@ -44,24 +48,23 @@ def agreement(scores: Array, reviews: pd.DataFrame) -> dict[str, float]:
 def disagreeing(reviews: pd.DataFrame) -> pd.DataFrame:
     """By product, the sharpest first: its mean `stars`, and what its texts would usually `earn`."""
     reviews = reviews[reviews["score"].notna()]
-    bands = int(np.clip(len(reviews) // BAND_REVIEWS, 2, BANDS))
-    band = np.ceil(reviews["score"].rank(pct=True) * bands)
+    bins = int(np.clip(len(reviews) // BIN_REVIEWS, 2, MOST_BINS))
+    quantile = np.ceil(reviews["score"].rank(pct=True) * bins)
     # By the median, so that a product with wrong stars doesn't set what is usual.
-    usual = reviews.groupby([band, "product_id"])["stars"].mean().groupby(level=0).median()
-    reviews = reviews.assign(earn=band.map(usual))
+    usual = reviews.groupby([quantile, "product_id"])["stars"].mean().groupby(level=0).median()
+    reviews = reviews.assign(earn=quantile.map(usual))
     found = reviews.groupby("product_id").agg(
         stars=("stars", "mean"), earn=("earn", "mean"), reviews=("stars", "size")
     )
     gap = (found["stars"] - found["earn"]).abs()
     error = (reviews["stars"] - reviews["earn"]).std() / np.sqrt(found["reviews"])
-    sharp = (gap >= np.maximum(SHARP_STARS, SHARP_ERRORS * error)) & (
-        found["reviews"] >= FEWEST_REVIEWS
-    )
+    threshold = np.maximum(SHARP_STARS, SHARP_ERRORS * error)
+    sharp = (gap >= threshold) & (found["reviews"] >= FEWEST_REVIEWS)
     return found.loc[gap[sharp].sort_values(ascending=False).index]
 
 
 def has_both_sides(reviews: pd.DataFrame) -> bool:
-    return bool((reviews["stars"] <= 2).any() and (reviews["stars"] >= 4).any())
+    return bool((reviews["stars"] <= BAD_STARS).any() and (reviews["stars"] >= GOOD_STARS).any())
 
 
 def fair_reviews(model: Model) -> pd.DataFrame:

@@ -57,11 +57,13 @@ class OpinionClassifier(ClassifierMixin, BaseEstimator):
         labels = None if y is None else _labels(y, texts)
         sample = sample_of([pd.DataFrame({"text": texts, "product": "", "category": ""})])
         self.scorer_ = learn_polyglot(sample, language, settings)
-        self.classes_, self.praise_ = np.array([-1, 1]), 1
+        self.classes_ = np.array([-1, 1])
+        self.praise_ = 1
         if labels is not None and len(classes := np.unique(labels)) == 2:
             scores = np.nan_to_num(self.scorer_.score(texts))
             first, second = (scores[labels == one].mean() for one in classes)
-            self.classes_, self.praise_ = classes, classes[int(second >= first)]
+            self.classes_ = classes
+            self.praise_ = classes[1] if second >= first else classes[0]
         return self
 
     def decision_function(self, X: Any) -> Array:
@@ -76,8 +78,10 @@ class OpinionClassifier(ClassifierMixin, BaseEstimator):
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
-        tags.input_tags.string, tags.input_tags.two_d_array = True, False
-        tags.target_tags.required = tags.classifier_tags.multi_class = False
+        tags.input_tags.string = True
+        tags.input_tags.two_d_array = False
+        tags.target_tags.required = False
+        tags.classifier_tags.multi_class = False
         return tags
 
 

@@ -1,4 +1,4 @@
-"""`evaluate`: a model's scores against stars, beside its rivals'."""
+"""`evaluate`: a model's scores against stars, beside those of the baselines."""
 
 import logging
 from collections.abc import Callable, Sequence
@@ -28,8 +28,9 @@ from opinion.settings import Settings
 from opinion.storage.keys import body_keys, text_keys
 from opinion.text.masking import masked
 
-MOST_REVIEWS = 25_000
-DISAGREEMENTS = 5
+MOST_REVIEWS = 25_000  # enough for steady figures, and few enough to train classic on
+DISAGREEMENTS = 5  # reviews that are shown
+NEUTRAL_STARS = 3
 VADER_CHARACTERS = 20_000  # its time grows with the square of a text's length
 
 log = logging.getLogger(__name__)
@@ -66,13 +67,14 @@ def evaluate(
             "Give a file that has them, and name the column with {}.",
             column_for("stars"),
         )
-    polyglot, given = model.languages.polyglot, (table["text"], table["category"])
+    polyglot = model.languages.polyglot
+    texts, categories = table["text"], table["category"]
     runs: dict[str, Callable[[], Array]] = {
-        model.settings.method: lambda: polyglot.score(*given, table["answers"]),
-        "KMeans tags alone": lambda: polyglot.score_by_tags(*given),
+        model.settings.method: lambda: polyglot.score(texts, categories, table["answers"]),
+        "KMeans tags alone": lambda: polyglot.score_by_tags(texts, categories),
     }
     if rivals:
-        runs["VADER"] = lambda: vader_scores(table["text"])
+        runs["VADER"] = lambda: vader_scores(texts)
         runs.setdefault("classic", lambda: classic_scores(table, model.lexicon.language))
     scores = {}
     for name, run in runs.items():
@@ -87,11 +89,13 @@ def evaluate(
         progress(f"Scoring: {name}", 1, 1)
     methods = pd.DataFrame([{"method": name} | agreement(s, table) for name, s in scores.items()])
     table = table.assign(score=scores[model.settings.method])
-    wrongness = (3 - table["stars"]) * table["score"]
-    worst = table.loc[
-        wrongness[wrongness > 0].nlargest(DISAGREEMENTS).index, ["stars", "score", "text"]
-    ]
-    return Evaluation(methods, confusion(table), worst.reset_index(drop=True), notices)
+    return Evaluation(methods, confusion(table), _worst_disagreements(table), notices)
+
+
+def _worst_disagreements(reviews: pd.DataFrame) -> pd.DataFrame:
+    conflict = (NEUTRAL_STARS - reviews["stars"]) * reviews["score"]  # above 0 on opposite sides
+    worst = conflict[conflict > 0].nlargest(DISAGREEMENTS).index
+    return reviews.loc[worst, ["stars", "score", "text"]].reset_index(drop=True)
 
 
 def confusion(reviews: pd.DataFrame) -> pd.DataFrame:
@@ -104,9 +108,8 @@ def confusion(reviews: pd.DataFrame) -> pd.DataFrame:
 def _own_reviews(model: Model) -> Answer:
     table, notices = _at_most(fair_reviews(model))
     if model.settings.use_stars:
-        notices.insert(
-            0, Notice("held_out", "Held-out reviews only: training never saw their stars.")
-        )
+        held_out = Notice("held_out", "Held-out reviews only: training never saw their stars.")
+        notices = [held_out, *notices]
     products = model.products.iloc[table["product"]]
     texts = model.stored_reviews.texts(table.index)[["text", "answers"]]
     table = table.assign(**texts, product_id=products.index, category=products["category"].array)
@@ -162,6 +165,8 @@ def _taught(model: Model, texts: pd.Series, bodies: Array) -> pd.Series:
 
 
 def _at_most(table: pd.DataFrame) -> tuple[pd.DataFrame, list[Notice]]:
+    sample = table.sort_values("key").head(MOST_REVIEWS)
+    if len(sample) == len(table):
+        return sample, []
     template = "Using a random {used:,} of {rated:,} rated reviews."
-    notices = [Notice("sampled", template, used=MOST_REVIEWS, rated=len(table))]
-    return table.sort_values("key").head(MOST_REVIEWS), notices * (len(table) > MOST_REVIEWS)
+    return sample, [Notice("sampled", template, used=len(sample), rated=len(table))]

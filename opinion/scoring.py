@@ -41,7 +41,8 @@ def score(
     """
     source = review_scores.as_source(reviews)
     file = ReviewFile(source, columns or {}, reading)
-    chunks = score_chunks(file, learning and source is reviews, language, explain)
+    is_table = source is reviews  # and no list of texts, which `as_source` would have wrapped
+    chunks = score_chunks(file, learning and is_table, language, explain)
     return review_scores.joined(chunks, reviews)
 
 
@@ -56,7 +57,8 @@ def score_chunks(
             polyglot = _learned(chunks, language)
             chunks = review_scores.read_chunks(file, announce=False)
         else:
-            polyglot = _learned(chunks := list(chunks), language)
+            chunks = list(chunks)
+            polyglot = _learned(chunks, language)
     polyglot = polyglot or _from_lexicon(language)
     for chunk in chunks:
         yield review_scores.scored(chunk, polyglot, chunk.reviews["category"], explain, brief)

@@ -102,7 +102,7 @@ def _dictionary_words(texts: pd.Series) -> tuple[Vocabulary, pd.Series]:
 def _cluster(
     texts: Sequence[Array], seeds: Array, settings: Settings, report: Report
 ) -> tuple[Space, Array] | None:
-    """One category's vectors and their signs, unless it has too few words to part."""
+    """One category's vectors and their signs, unless it has too few words for two clusters."""
     from sklearn.cluster import KMeans
 
     terms, vectors = word2vec(texts, settings.seed, settings.tuning, report, sg=0, epochs=EPOCHS)

@@ -24,7 +24,7 @@ from opinion.text.readability import foreign_words
 from opinion.tuning import Tuning
 
 EMBEDDING_THREADS = 2  # one for all the reviews, and one for the categories, which have as many
-_EFFORT = (15, 65, 5, 15)  # of tokenising, Word2Vec, KMeans and refinement, roughly, for progress
+_EFFORT = (15, 75, 2, 8)  # of tokenising, Word2Vec, KMeans and refinement, roughly, for progress
 
 
 @dataclass(frozen=True)

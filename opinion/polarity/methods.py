@@ -15,19 +15,19 @@ from opinion.tuning import Tuning
 
 
 @dataclass(frozen=True)
-class Method:
+class PolarityMethod:
     learn: Callable[[pd.DataFrame, Language, Settings, Report], learning.Learned]
     scorer: type[Scorer]
     tuning: Tuning
 
 
 METHODS = {
-    "default": Method(learning.learn, Scorer, Tuning()),
-    "classic": Method(classic.learn, classic.ClassicScorer, classic.TUNING),
+    "default": PolarityMethod(learning.learn, Scorer, Tuning()),
+    "classic": PolarityMethod(classic.learn, classic.ClassicScorer, classic.TUNING),
 }
 
 
-def method_named(name: str) -> Method:
+def method_named(name: str) -> PolarityMethod:
     if name not in METHODS:
         raise InputError(f"The method is {' or '.join(METHODS)}, not {name!r}.")
     return METHODS[name]

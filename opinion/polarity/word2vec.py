@@ -10,8 +10,14 @@ from corpora.reading.progress import Report
 from opinion.arrays import Array, run_starts, unit
 from opinion.tuning import Tuning
 
-FEWEST_EPOCHS, MOST_EPOCHS = 3, 20
-AMPLE_TOKENS = 200_000  # with more text than this, a term needs five uses for a vector, not three
+FEWEST_EPOCHS = 3  # even for a large corpus, so that its rare words are seen several times
+MOST_EPOCHS = 20  # for a small corpus, which would otherwise be gone over hundreds of times
+NEGATIVE_SAMPLES = 3  # for each pair of words; gensim's 5 take longer
+LEARNING_RATE = 0.05  # twice gensim's, since there are few epochs
+MIN_COUNT = 5  # uses, for a term to get a vector, as in gensim
+SMALL_MIN_COUNT = 3  # the same in a small corpus, which would otherwise keep few terms
+SMALL_CORPUS = 200_000  # tokens
+SUBSAMPLING = 1e-4  # the share of all tokens above which a word counts as frequent
 UNSKIPPED_USES = 20  # gensim skips uses of frequent words, and in a small corpus all are frequent
 _LONGEST = 10_000  # gensim ignores a text's tokens past this
 _TEXTS_PER_REPORT = 200  # gensim takes about as many reviews at once
@@ -45,7 +51,7 @@ class _Epochs:
 def embed(
     term: Array, review: Array, share: float, seed: int, tuning: Tuning, report: Report
 ) -> Space:
-    """Learn from a run of terms, each with its review's number, with a `share` of the effort."""
+    """Skip-gram vectors from each token's `term` and `review`, on a `share` of the token budget."""
     most = int(tuning.most_tokens * share)
     term, review = term[:most], review[:most]
     size = max(len(term), 1)
@@ -55,10 +61,10 @@ def embed(
         tuning,
         report,
         sg=1,
-        negative=3,
-        alpha=0.05,
-        sample=max(1e-4, UNSKIPPED_USES / size),
-        min_count=5 if size > AMPLE_TOKENS else 3,
+        negative=NEGATIVE_SAMPLES,
+        alpha=LEARNING_RATE,
+        sample=max(SUBSAMPLING, UNSKIPPED_USES / size),
+        min_count=MIN_COUNT if size > SMALL_CORPUS else SMALL_MIN_COUNT,
         epochs=int(np.clip(round(share * tuning.tokens_seen / size), FEWEST_EPOCHS, MOST_EPOCHS)),
     )
     # All vectors share one large direction, which says only that they are words.
@@ -73,9 +79,8 @@ def word2vec(
     from gensim.models import Word2Vec
 
     # Shared string objects take a fraction of the memory that one integer per token would.
-    names = (
-        np.arange(max((t.max(initial=0) for t in texts), default=0) + 1).astype(str).astype(object)
-    )
+    highest = max((text.max(initial=0) for text in texts), default=0)
+    names = np.arange(highest + 1).astype(str).astype(object)
     pieces = [
         names[t[at : at + _LONGEST]].tolist() for t in texts for at in range(0, len(t), _LONGEST)
     ]
