@@ -29,12 +29,14 @@ def remove(
     ids = [review_ids] if isinstance(review_ids, str) else list(map(str, review_ids))
     Model(model)  # refuse a folder that is no model before anything is written to it
     with drafting(model) as folder, workers(None, progress) as pool:
-        old, notices = Model(model), list[Notice]()
+        old = Model(model)
+        notices: list[Notice] = []
         reviews = removal.find(old, ids, product)
         labels = erasing.without_labels(old, reviews, ids)
         # What could be undone may hold an earlier version of a review, and goes with any write.
         undoable = history.steps_of(old.store.manifest)
-        if len(reviews) or len(labels.table) < len(old.check.labels.table) or undoable:
+        loses_labels = len(labels.table) < len(old.check.labels.table)
+        if len(reviews) or loses_labels or undoable:
             draft, notices = draft_of(old, folder, pool)
             draft = removal.without(removal.remembering(draft, old, reviews), reviews, pool)
             draft = erasing.without_examples(draft, old.stored_reviews.texts(reviews)["text"])
@@ -43,11 +45,9 @@ def remove(
             draft = relearning.recounted(draft, labels, old.products, pool, change)
             with_sums(erasing.without_unused_words(draft), old.products, pool).commit()
         edited = Model(model)
-    for notice in (
-        *notices,
-        Notice("removed", "Reviews removed: {reviews:,}.", reviews=len(reviews)),
-    ):
+    for notice in notices:
         notify(notice)
+    notify(Notice("removed", "Reviews removed: {reviews:,}.", reviews=len(reviews)))
     return edited
 
 
@@ -81,18 +81,16 @@ def edit_theme(
             draft = draft.with_contents(listed.files())
         with_sums(draft, old.products, pool).commit()
         edited = Model(model)
-    notify(_now(listed.all[number]))
+    notify(_edit_notice(listed.all[number]))
     return edited
 
 
-def _now(theme: Theme) -> Notice:
-    state = "listed under that name"
-    if theme.merged_into or theme.hidden:
-        state = "hidden" if theme.hidden else f"merged into {theme.merged_into}"
-    return Notice(
-        "theme_edited",
-        "{theme_id}, {name!r}, is now {}.",
-        state,
-        theme_id=theme.id,
-        name=theme.name,
-    )
+def _edit_notice(theme: Theme) -> Notice:
+    if theme.hidden:
+        state = "hidden"
+    elif theme.merged_into:
+        state = f"merged into {theme.merged_into}"
+    else:
+        state = "listed under that name"
+    template = "{theme_id}, {name!r}, is now {}."
+    return Notice("theme_edited", template, state, theme_id=theme.id, name=theme.name)

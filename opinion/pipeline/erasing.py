@@ -33,7 +33,7 @@ ERASED = "*"  # before a number, in a word's place. No token holds one.
 
 
 def without_labels(model: Model, reviews: pd.Index, ids: Sequence[str]) -> Labels:
-    """Without those of these reviews, and of any with these ids that the model no longer holds."""
+    """The model's labels, but for those of `reviews`, and of `ids` whose reviews are gone."""
     table = model.check.labels.table
     named = table["name_key"].isin(fingerprints(as_stored(pd.Series(ids, dtype="str").str.strip())))
     gone = table["key"].isin(model.stored_reviews.ranked["key"].loc[reviews])
@@ -46,7 +46,8 @@ def without_examples(draft: Draft, removed: pd.Series) -> Draft:
     def plain(texts: pd.Series) -> str:
         return "\n".join(f" {sanitise(readable(text))} " for text in texts)
 
-    listed, text = ThemeList.stored(draft.read), plain(removed)
+    listed = ThemeList.stored(draft.read)
+    text = plain(removed)
     examples = (
         one for theme in listed.all if theme.definition for one in theme.definition.examples
     )
@@ -62,25 +63,21 @@ def without_examples(draft: Draft, removed: pd.Series) -> Draft:
 
 
 def without_unused_words(draft: Draft) -> Draft:
-    """A word keeps its number, so that all that refers to it by number still holds."""
-    listed, entries, used = ThemeList.stored(draft.read), [], {}
+    """Without the words that no review uses now. Their numbers stay, since much refers to those."""
+    listed = ThemeList.stored(draft.read)
+    entries = []
+    used: dict[str, set[str]] = {}  # by language
     for store in draft.languages.all:
-        used[store.entry.name] = known = _used(draft, store)
         lexicon, language = store.lexicon, store.lexicon.language
-        # What the user typed is theirs to keep.
-        typed = [entry.replace("=", " ") for entry in store.settings.aspects]
-        typed += [f"{one.name} {one.found_name}" for one in listed.all if one.definition]
-        typed += [one.aspect for one in listed.all if one.own_parent and one.aspect]
-        typed = [text.replace(JOINER, " ") for text in typed]
-        known |= {*chain.from_iterable(split_words(text, language) for text in typed)}
-        known |= {*known_words(language), *language.listed, *contentless(language)}
-        known |= {*own_words(language, store.settings)}
+        used[store.entry.name] = known = _used_words(draft, store) | _given_words(store, listed)
         if not known.issuperset(lexicon.vocabulary.words):
-            draft = draft.with_contents(lexicon_files(_lexicon(lexicon, known), store.entry.prefix))
-        aspects, names = _aspects(Aspects(**store.entry.aspects), known, language, draft)
+            draft = draft.with_contents(
+                lexicon_files(_erased_lexicon(lexicon, known), store.entry.prefix)
+            )
+        aspects, names = _erased_aspects(Aspects(**store.entry.aspects), known, language, draft)
         entries.append(replace(store.entry, aspects=asdict(aspects)))
         themes = [
-            _theme(one, known, names, language) if one.language == language.name else one
+            _erased_theme(one, known, names, language) if one.language == language.name else one
             for one in listed.all
         ]
         listed = replace(listed, all=themes)
@@ -91,7 +88,22 @@ def without_unused_words(draft: Draft) -> Draft:
     return draft.with_contents(listed.files()).noting(languages=entries)
 
 
-def _used(draft: Draft, store: LanguageStore) -> set[str]:
+def _given_words(store: LanguageStore, listed: ThemeList) -> set[str]:
+    """Those that the user typed or the language lists, which came from no review."""
+    language = store.lexicon.language
+    typed = [entry.replace("=", " ") for entry in store.settings.aspects]
+    typed += [f"{one.name} {one.found_name}" for one in listed.all if one.definition]
+    typed += [one.aspect for one in listed.all if one.own_parent and one.aspect]
+    return {
+        *chain.from_iterable(split_words(text.replace(JOINER, " "), language) for text in typed),
+        *own_words(language, store.settings),
+        *known_words(language),
+        *language.listed,
+        *contentless(language),
+    }
+
+
+def _used_words(draft: Draft, store: LanguageStore) -> set[str]:
     if store.lexicon.scorer.judges_clauses:
         return set(uses_in(read_table(draft.read(USES)), store.entry.prefix).index)
     parts = (draft.read(part_name(TEXTS, part)) for part in range(draft.manifest.parts))
@@ -99,7 +111,7 @@ def _used(draft: Draft, store: LanguageStore) -> set[str]:
     return {word for own in tokens for word in own.uses()}
 
 
-def _lexicon(lexicon: Lexicon, known: set[str]) -> Lexicon:
+def _erased_lexicon(lexicon: Lexicon, known: set[str]) -> Lexicon:
     scorer, space, language = lexicon.scorer, lexicon.space, lexicon.language
     words = scorer.vocabulary.words
     stays = np.array([word in known for word in words])
@@ -110,7 +122,7 @@ def _lexicon(lexicon: Lexicon, known: set[str]) -> Lexicon:
         language, spelling=replace(language.spelling, stems=stems), compounds=compounds
     )
     vocabulary = Vocabulary(spelled, scorer.vocabulary.pairs.to_numpy())
-    # Without uses, no list of words shows it.
+    # An erased word's count and tag become 0, so that no list of words shows it.
     cleared = {name: (getattr(scorer, name).T * per_term(stays)).T for name in ("counts", "tags")}
     embedded = stays[word_of(space.terms)]
     return Lexicon(
@@ -119,10 +131,10 @@ def _lexicon(lexicon: Lexicon, known: set[str]) -> Lexicon:
     )
 
 
-def _aspects(
+def _erased_aspects(
     aspects: Aspects, known: set[str], language: Language, draft: Draft
 ) -> tuple[Aspects, dict[str, str]]:
-    """Without the unknown words, and the name that each now has."""
+    """The aspects without the unknown words, and by each one's old name, its new one."""
     members = {
         name: [
             word
@@ -131,21 +143,19 @@ def _aspects(
         ]
         for name, own in aspects.members.items()
     }
-    others = {
-        name
-        for one in draft.manifest.languages[:1]
-        if one.name != language.name
-        for name in one.aspects["members"]
-    }
+    main = draft.manifest.languages[0]
+    borrowed = () if main.name == language.name else main.aspects["members"]  # names
     names = {
-        name: name if name in others or _is_known(name, known, language) else f"aspect {at}"
+        name: name if name in borrowed or _is_known(name, known, language) else f"aspect {at}"
         for at, name in enumerate(members, 1)
     }
     strengths = {word: own for word, own in aspects.strengths.items() if word in known}
     return replace(aspects, members=members, strengths=strengths).renamed(names), names
 
 
-def _theme(theme: Theme, known: set[str], aspects: dict[str, str], language: Language) -> Theme:
+def _erased_theme(
+    theme: Theme, known: set[str], aspects: dict[str, str], language: Language
+) -> Theme:
     named = theme.translates or _is_known(theme.found_name, known, language)
     return replace(
         theme,

@@ -4,7 +4,7 @@ import logging
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import CancelledError, Executor, ThreadPoolExecutor, wait
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, TypeVar
@@ -19,6 +19,7 @@ Progress = Callable[[str, int, int], None]  # a step's name, how much of it is d
 
 MOST_THREADS = 4  # each holds a part in memory
 WORKER_BYTES = 3 * 10**9  # Dask pauses a worker at four fifths of it, and learning needs 2 GB
+CONNECT_SECONDS = 10  # for a scheduler to answer, so that a mistyped address fails soon
 POLL_SECONDS = 0.25  # between looks at a running task, so that a bar moves smoothly
 PERCENT = 100  # the total of a step whose tasks report how far they have come
 
@@ -82,17 +83,24 @@ def local_workers(cores: int, memory: int) -> int:
     return max(min(cores, memory // WORKER_BYTES), 1)
 
 
+def workers(cluster: str | None, progress: Progress) -> AbstractContextManager[Workers]:
+    """`cluster` is a Dask scheduler's address, "local" to start one, or None for threads."""
+    return _threads(progress) if cluster is None else _dask(cluster, progress)
+
+
 @contextmanager
-def workers(cluster: str | None, progress: Progress) -> Iterator[Workers]:
-    if cluster is None:
-        pool = ThreadPoolExecutor(min(os.cpu_count() or 1, MOST_THREADS))
-        try:
-            # BLAS's own threads would spin while they wait for the cores that the tasks hold.
-            with threadpool_limits(1, "blas"):
-                yield Workers(pool, progress)
-        finally:
-            pool.shutdown(wait=False, cancel_futures=True)  # Ctrl-C shouldn't wait for Word2Vec
-        return
+def _threads(progress: Progress) -> Iterator[Workers]:
+    pool = ThreadPoolExecutor(min(os.cpu_count() or 1, MOST_THREADS))
+    try:
+        # BLAS's own threads would spin while they wait for the cores that the tasks hold.
+        with threadpool_limits(1, "blas"):
+            yield Workers(pool, progress)
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)  # Ctrl-C shouldn't wait for Word2Vec
+
+
+@contextmanager
+def _dask(cluster: str, progress: Progress) -> Iterator[Workers]:
     try:
         from dask.system import CPU_COUNT
         from distributed import Client, KilledWorker
@@ -102,10 +110,16 @@ def workers(cluster: str | None, progress: Progress) -> Iterator[Workers]:
         from distributed.utils import silence_logging_cmgr
     except ImportError as error:
         raise missing_extra("cluster") from error
-    local = {"dashboard_address": None, "threads_per_worker": 1, "silence_logs": logging.CRITICAL}
-    local["n_workers"] = local_workers(CPU_COUNT, MEMORY_LIMIT)
     try:
-        client = Client(**local) if cluster == "local" else Client(cluster, timeout=10)
+        if cluster == "local":
+            client = Client(
+                n_workers=local_workers(CPU_COUNT, MEMORY_LIMIT),
+                threads_per_worker=1,
+                dashboard_address=None,
+                silence_logs=logging.CRITICAL,
+            )
+        else:
+            client = Client(cluster, timeout=CONNECT_SECONDS)
     except (OSError, ValueError) as error:
         raise InputError(f"No Dask scheduler answers at {cluster}.") from error
     # Dask would log a traceback for each attempt to reach a lost scheduler.

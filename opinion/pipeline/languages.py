@@ -16,12 +16,11 @@ from opinion.polarity.polyglot import Polyglot
 from opinion.settings import Settings
 from opinion.text.language_detection import detect_corpus
 
-FEWEST_BESIDE = (
-    50  # reviews, for a language beside the main one; with fewer, its lexicon does as well
-)
+# Reviews, for a language beside the main one to be learned. With fewer, its lexicon does as well.
+FEWEST_BESIDE = 50
 
 
-class Taught(NamedTuple):
+class LearnedLanguage(NamedTuple):
     learned: Learned
     sample: pd.DataFrame  # the reviews in its language
     share: float  # of the whole sample
@@ -29,12 +28,12 @@ class Taught(NamedTuple):
 
 def learn_each(
     sample: pd.DataFrame, chosen: Language | None, settings: Settings, report: Report = no_report
-) -> Iterator[Taught]:
+) -> Iterator[LearnedLanguage]:
     """The main language first. If one is `chosen`, no other is learned."""
     method = METHODS[settings.method]
     if not method.scorer.judges_clauses or (chosen and not chosen.code):
         language = chosen or bundled(DEFAULT_CODE)
-        yield Taught(method.learn(sample, language, settings, report), sample, 1)
+        yield LearnedLanguage(method.learn(sample, language, settings, report), sample, 1)
         return
     codes = pd.Series(detect_corpus(sample["text"]), sample.index)
     sizes = codes.value_counts().sort_index().sort_values(ascending=False, kind="stable")
@@ -52,21 +51,22 @@ def learn_each(
             refusals.append(refusal)
         else:
             learned += 1
-            yield Taught(words, own, len(own) / len(sample))
+            yield LearnedLanguage(words, own, len(own) / len(sample))
     if not learned:
         raise refusals[0]
 
 
 def learn_polyglot(sample: pd.DataFrame, chosen: Language | None, settings: Settings) -> Polyglot:
-    taught = list(learn_each(sample, chosen, settings))
-    shares = {one.learned.scorer.language.code: one.share for one in taught}
-    return Polyglot([one.learned.scorer for one in taught], settings, shares)
+    languages = list(learn_each(sample, chosen, settings))
+    shares = {one.learned.scorer.language.code: one.share for one in languages}
+    return Polyglot([one.learned.scorer for one in languages], settings, shares)
 
 
 def _readable(sizes: pd.Series) -> list[str]:
     """The bundled languages among the sample's, the largest first."""
     codes = [code for code in sizes.index if code in BUNDLED]
-    if sizes.iloc[0] >= FEWEST_REVIEWS > sizes[codes[:1]].sum():
+    largest_bundled = sizes[codes[0]] if codes else 0
+    if largest_bundled < FEWEST_REVIEWS <= sizes.iloc[0]:
         raise InputError(
             "Most of these reviews seem to be in {!r}, which is not among {}. "
             "Give {} a language file of your own.",

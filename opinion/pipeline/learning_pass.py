@@ -47,7 +47,8 @@ def _learn(
     if settings.use_stars:
         _require_ratings(sample["stars"])
     entries: list[LanguageEntry] = []
-    contents, samples = dict[str, Content](), {}
+    contents: dict[str, Content] = {}
+    samples = {}
     for learned, own, share in learn_each(sample, chosen, settings, report):
         lexicon = Lexicon(learned.scorer, learned.space)
         prefix = prefix_of(lexicon.language) if entries else ""
@@ -59,16 +60,14 @@ def _learn(
 
 
 def with_unlearned(draft: Draft, names: Iterable[str]) -> Draft:
-    """With those of these languages that it lacks, as the workers read them: by their lexicons."""
+    """With an entry for each of these languages that it lacks, scored by the bundled lexicon."""
     manifest = draft.manifest
     lacking = set(names) - {entry.name for entry in manifest.languages}
     for code in (code for code in BUNDLED if lacking and as_written(code).name in lacking):
         scorer = untrained(bundled(code), manifest.settings)
         vectors = np.zeros((0, manifest.settings.tuning.dimensions), np.float32)
-        lexicon, prefix = (
-            Lexicon(scorer, Space(np.zeros(0, int), vectors)),
-            prefix_of(scorer.language),
-        )
+        lexicon = Lexicon(scorer, Space(np.zeros(0, int), vectors))
+        prefix = prefix_of(scorer.language)
         entry = entry_of(scorer, prefix, asdict(NO_ASPECTS), share=0)
         draft = draft.with_contents(lexicon_files(lexicon, prefix))
         draft = draft.noting(languages=[*draft.manifest.languages, entry])

@@ -40,24 +40,26 @@ from opinion.pipeline.intake.staging import Staged, stage
 from opinion.pipeline.surveys import respondents
 from opinion.storage.tombstones import tombstones_of
 
-FEW_RATINGS = 20
+FEW_RATINGS = 20  # fewer may miss both ends of their scale
 
 
 def read(
     exports: Exports, model: Model | None, rules: Rules, folder: Path, pool: Workers, notify: Notify
 ) -> Intake:
     """The exports' reviews, each once, without those that the folder's `model` keeps out."""
-    listed, old = exports.listed(), model if rules.adding else None
+    listed = exports.listed()
+    old = model if rules.adding else None  # `train` keeps only the tombstones of a `model`
+    old_products = old.products if old else None
     staged, noted = _stage(exports, old, folder, pool, notify)
     ever_listed = all_listed(old, listed)
     said, notices = identify_products(staged, old, ever_listed, exports.product)
     former = _former_ids(staged, said, model, pool)
     # A product is joined to its former self, unless that is gone or the model has both.
-    joins = former.isin(said["product_id"]) | (
-        False if old is None else ~former.index.isin(old.products.index)
-    )
-    said = as_formerly(said, former[joins], old.products if old else None)
-    products = list_products(said, old.products if old else None, ever_listed)
+    joins = former.isin(said["product_id"])
+    if old is not None:
+        joins |= ~former.index.isin(old.products.index)
+    said = as_formerly(said, former[joins], old_products)
+    products = list_products(said, old_products, ever_listed)
     if listed is not None:
         require_join(products.index, listed)
     for notice in (*notices, *summary.of_renaming(former), *summary.of_join(products, listed)):
@@ -72,18 +74,19 @@ def read(
     dropped["without a product"] = int(said["reviews"][numbers < 0].sum())
     written = (numbers >= 0) & (said["reviews"] > 0)
     shards = sharding.shard(staged, said[written], products["category"], folder, pool)
-    later = pd.Series(former.index, former)[~joins.to_numpy()].loc[
-        lambda ids: ~ids.index.duplicated()
-    ]
-    present = pd.Series(numbers, ids).groupby(level=0).first()
-    held = None if model is None else Held.of(model, present, later)
-    held = held.without_versions() if held and rules.afresh else held
+    held = None
+    if model is not None:
+        new_ids = pd.Series(former.index, former)[~joins.to_numpy()]  # by former id
+        present = pd.Series(numbers, ids).groupby(level=0).first()
+        held = Held.of(model, present, new_ids[~new_ids.index.duplicated()])
+        if rules.afresh:
+            held = held.without_versions()
     settled = _settle(shards, products, held, rules, folder, pool)
     tombstones = [tombstones_of(one.versions, products.index, replaced=True) for one in settled]
     sizes = [one.sizes for one in settled] or [pd.DataFrame(columns=["reviews", "characters"])]
     parts = [path for one in settled for path in one.parts]
     dropped = sum((one.dropped for one in settled), dropped)
-    repeats = bool(dropped["already in the model"] or len(staged) > 1 and dropped["duplicates"])
+    repeats = bool(dropped["already in the model"] or (len(staged) > 1 and dropped["duplicates"]))
     return Intake(
         parts=parts,
         sizes=pd.concat(sizes).groupby(level=0).sum(),
@@ -122,7 +125,8 @@ def _settle(
     folder: Path,
     pool: Workers,
 ) -> list[Settled]:
-    numbered, rules = products.reset_index(), replace(rules, by_product=len(shards) > 1)
+    numbered = products.reset_index()
+    rules = replace(rules, by_product=len(shards) > 1)
     jobs = [
         (
             one.pieces,
@@ -143,11 +147,12 @@ def _stage(
     exports: Exports, old: Model | None, folder: Path, pool: Workers, notify: Notify
 ) -> tuple[list[Staged], dict[str, Any]]:
     """Every table with its scale settled, and what the manifest is to note of their columns."""
-    habits, kept_before = (old.manifest.habits, old.manifest.kept) if old else (Habits(), [])
-    scale, kept = exports.given_scale(), exports.kept(kept_before)
-    staged, notices = _stage_all(
-        exports.files(folder.parent, kept, habits, pool.on_cluster), folder, pool
-    )
+    habits = old.manifest.habits if old else Habits()
+    kept_before = old.manifest.kept if old else []
+    scale = exports.given_scale()
+    kept = exports.kept(kept_before)
+    files = exports.files(folder.parent, kept, habits, pool.on_cluster)
+    staged, notices = _stage_all(files, folder, pool)
     tables = [file.findings for file in staged]
     scales = _settle_scales(tables, scale, habits.scales)
     for notice in (*notices, *review_findings.notices(tables, exports.product is not None)):

@@ -35,15 +35,15 @@ def find(model: Model, ids: Sequence[str], product: str | None) -> pd.Index:
     if product is not None:
         found = found[found["product"] == model.catalogue.number(product)]
     # Files of one name give their lines the same ids. "a.csv:2#2" is the second of those.
-    turn = found.groupby("review_id").cumcount() + 1
-    numbered = found["review_id"] + "#" + turn.astype("str")
+    occurrence = found.groupby("review_id").cumcount() + 1
+    numbered = found["review_id"] + "#" + occurrence.astype("str")
     found["review_id"] = numbered.where(
         numbered.isin(wanted) & ~found["own_id"], found["review_id"]
     )
     found = found[found["review_id"].isin(wanted)]
 
-    stones = read_tombstones(model.contents.read, model.manifest)
-    gone = np.isin(keys.fingerprints(wanted), stones["name_key"])
+    tombstones = read_tombstones(model.contents.read, model.manifest)
+    gone = np.isin(keys.fingerprints(wanted), tombstones["name_key"])
     gone |= np.isin(keys.fingerprints(wanted), model.check.labels.table["name_key"])
     if (missing := ~wanted.isin(found["review_id"]) & ~gone).any():
         raise InputError(
@@ -67,10 +67,11 @@ def find(model: Model, ids: Sequence[str], product: str | None) -> pd.Index:
 def remembering(draft: Draft, old: Model, reviews: pd.Index) -> Draft:
     """With the hashes of these reviews, so that no export brings them back."""
     gone = old.stored_reviews.scores(keys.IDENTITY, lambda part: part.index.isin(reviews))
-    stones = tombstones_of(gone, old.products.index, replaced=False)
+    tombstones = tombstones_of(gone, old.products.index, replaced=False)
     names = as_stored(old.stored_reviews.texts(gone.index)["review_id"])
-    stones["name_key"] = keys.fingerprints(names)
-    return draft.with_contents(tombstones_file(read_tombstones(draft.read, draft.manifest), stones))
+    tombstones["name_key"] = keys.fingerprints(names)
+    earlier = read_tombstones(draft.read, draft.manifest)
+    return draft.with_contents(tombstones_file(earlier, tombstones))
 
 
 def without(draft: Draft, reviews: pd.Index, pool: Workers) -> Draft:
@@ -94,6 +95,7 @@ def without(draft: Draft, reviews: pd.Index, pool: Workers) -> Draft:
 
 
 def with_ids(model: Model, ids: pd.Series) -> pd.DataFrame:
+    """The stored reviews that have any of these ids, by number."""
     parts = []
     for part in range(model.manifest.parts):
         own = read_table(model.contents.read(part_name(TEXTS, part)), ["review_id"])["review_id"]

@@ -56,7 +56,8 @@ def starts_afresh(
     """Whether much of what the model holds would be lost, which is an error without `replace`."""
     found = pd.concat(intake.found)
     kept = pd.Series(wanted.index.isin(intake.replaced), wanted.index)
-    kept &= kept.mean() <= MOST_EDITED
+    if kept.mean() > MOST_EDITED:
+        kept[:] = False
     for old, new in _SAME:  # a text that is held three times is wanted three times
         brought = found[new][found[new] != NO_KEY].value_counts()
         kept |= wanted.groupby(old).cumcount() < wanted[old].map(brought).fillna(0)

@@ -32,7 +32,8 @@ def score(intake: Intake, draft: Draft, pool: Workers) -> tuple[Draft, Counter[s
     """The draft with the intake's reviews added, and counts of what was read."""
     if not intake.parts:
         return draft, Counter()
-    saved, first = SavedLexicon.of(draft), draft.manifest.parts
+    saved = SavedLexicon.of(draft)
+    first = draft.manifest.parts
     jobs = [(path, part, saved) for part, path in enumerate(intake.parts, first)]
     indexed = pool.run("Scoring", _score_part, jobs)
     earlier = [Totals.stored(draft.read)] if first else []
@@ -65,13 +66,15 @@ def recount(
 def _jobs(
     products: pd.DataFrame, draft: Draft, *kinds: str
 ) -> list[tuple[pd.Series, Draft, int, SavedLexicon]]:
-    saved, placement, jobs = SavedLexicon.of(draft), draft.reviews.placement, []
+    """For each part: its products' categories, its files of these `kinds`, and its number."""
+    saved = SavedLexicon.of(draft)
+    placement = draft.reviews.placement
+    jobs = []
     for part in range(draft.manifest.parts):
         placed = placement["product"][placement["part"] == part]
         categories = products["category"].iloc[placed].set_axis(placed)
-        jobs.append(
-            (categories, draft.only(*(part_name(kind, part) for kind in kinds)), part, saved)
-        )
+        own = draft.only(*(part_name(kind, part) for kind in kinds))
+        jobs.append((categories, own, part, saved))
     return jobs
 
 

@@ -17,12 +17,20 @@ from opinion.storage.tables import CLASSIFIERS
 from opinion.themes.classifier import read_classifiers
 from opinion.themes.theme import Theme
 
-WORDS_SHOWN, SEEDS_SHOWN = 6, 12
-COMPLAINTS_SHOWN, OPENED_SHOWN, APART_SHOWN = 3, 10, 5
-RENAMED_SHOWN, REPLACED_SHOWN = 5, 20
-POOR_AUC, FEW_RATED = 0.75, 50  # fewer ratings than this may agree poorly by chance
-DRIFT = 0.03  # of all words, beyond twice the share that was unknown in training
-DRIFT_DOUBT = 100  # imagined known words, so that a few odd reviews are no drift
+# How many of each a message names, so that it stays within a line or two.
+WORDS_SHOWN = 6
+SEEDS_SHOWN = 12
+COMPLAINTS_SHOWN = 3
+THEMES_SHOWN = 10
+PRODUCTS_SHOWN = 5
+REVIEW_IDS_SHOWN = 20
+
+POOR_AUC = 0.75  # halfway from chance to perfect; below it, the wrong column may have been read
+FEW_RATED = 50  # fewer ratings than this may agree poorly by chance
+# The vocabulary has drifted if the share of unknown words exceeds factor × training's + margin.
+DRIFT_FACTOR = 2
+DRIFT_MARGIN = 0.03
+DRIFT_PSEUDO_COUNT = 100  # known words, so that a few odd reviews are no drift
 
 
 def dropped(reasons: Counter[str]) -> str:
@@ -40,7 +48,9 @@ def of_renaming(former: pd.Series) -> Iterator[Notice]:
     if len(former):
         worded = [f"{name!r} is {before!r}" for name, before in former.items()]
         template = "Renamed products, as their reviews show: {}."
-        yield Notice("renamed", template, some_of(worded, RENAMED_SHOWN), products=former.to_dict())
+        yield Notice(
+            "renamed", template, some_of(worded, PRODUCTS_SHOWN), products=former.to_dict()
+        )
 
 
 def of_training(model: Model, counts: Counter[str], reasons: Counter[str]) -> Iterator[Notice]:
@@ -64,7 +74,9 @@ def of_training(model: Model, counts: Counter[str], reasons: Counter[str]) -> It
         strongest = model.words(top=WORDS_SHOWN, language=language)
         for tag, words in strongest.groupby("tag", sort=False)["word"]:
             side = "praise" if tag > 0 else "complaint"
-            heading = side.capitalize() + f" in {language}" * (len(learned) > 1)
+            heading = side.capitalize()
+            if len(learned) > 1:
+                heading += f" in {language}"
             yield Notice(
                 f"{side}_words", "{}: {words}", heading, words=list(words), language=language
             )
@@ -85,22 +97,19 @@ def of_codebook(model: Model) -> Iterator[Notice]:
         return
     if empty := [listed.all[at].name for at in own if not model.entries.counts[at]]:
         template = "Entries that found nothing: {}. Give them examples in the reviewers' words."
-        yield Caution("entries_unused", template, some_of(empty, OPENED_SHOWN), entries=empty)
+        yield Caution("entries_unused", template, some_of(empty, THEMES_SHOWN), entries=empty)
     for language in model.languages.learned:
         classifiers = read_classifiers(model.contents.read(language.entry.prefix + CLASSIFIERS))
         silent = {
             n for one in classifiers for n in one.numbers[one.described & ~one.centres.any(axis=1)]
         }
-        if names := [
-            listed.all[at].name for at in own if at in silent and model.entries.counts[at]
-        ]:
-            template = "Not looked for in {language}: {}. Add examples in it, or train with {}."
-            worded, semantic = some_of(names, OPENED_SHOWN), Parameter("semantic")
+        names = [listed.all[at].name for at in own if at in silent and model.entries.counts[at]]
+        if names:
             yield Caution(
                 "entries_foreign",
-                template,
-                worded,
-                semantic,
+                "Not looked for in {language}: {}. Add examples in it, or train with {}.",
+                some_of(names, THEMES_SHOWN),
+                Parameter("semantic"),
                 language=language.entry.name,
                 entries=names,
             )
@@ -136,7 +145,7 @@ def _of_themes(kind: str, heading: str, rows: pd.DataFrame) -> Iterator[Notice]:
     themes = rows[["theme_id", "name", "reviews"]].to_dict("records")
     worded = ["{name} ({reviews:,} reviews)".format(**one) for one in themes]
     if themes:
-        yield Notice(kind, "{}: {}.", heading, some_of(worded, OPENED_SHOWN), themes=themes)
+        yield Notice(kind, "{}: {}.", heading, some_of(worded, THEMES_SHOWN), themes=themes)
 
 
 def _counted(model: Model) -> pd.DataFrame:
@@ -160,7 +169,7 @@ def of_update(
         dropped=dict(reasons),
     )
     if replaced:
-        shown = some_of(replaced, REPLACED_SHOWN)
+        shown = some_of(replaced, REVIEW_IDS_SHOWN)
         yield Notice("replaced", "Replaced by a newer version: {}.", shown, review_ids=replaced)
     yield from _of_languages(model, counts)
     yield from _of_abstentions(counts)
@@ -171,8 +180,8 @@ def of_update(
         template = "There are now enough reviews to learn {languages}. Retrain on all with {}."
         yield Caution("language_grown", template, Command("train"), languages=grown)
     usual = trained["unknown_words"] / trained["words"]
-    lately = max(c["unknown_words"] / (c["words"] + DRIFT_DOUBT) for c in (counts, added))
-    if counts and lately > 2 * usual + DRIFT:
+    lately = max(c["unknown_words"] / (c["words"] + DRIFT_PSEUDO_COUNT) for c in (counts, added))
+    if counts and lately > DRIFT_FACTOR * usual + DRIFT_MARGIN:
         yield Caution(
             "drift",
             "The vocabulary has drifted: {unknown:.1%} of the added words are unknown, against "
@@ -191,7 +200,7 @@ def of_upgrade(reviews: int) -> Notice:
 def _of_languages(model: Model, counts: Counter[str]) -> Iterator[Notice]:
     found, languages = by_language(counts), model.languages.by_name
     worded = [
-        f"{name} {count:,}" + " (by its lexicon)" * (not languages[name].entry.share)
+        f"{name} {count:,}" + ("" if languages[name].entry.share else " (by its lexicon)")
         for name, count in found.items()
     ]
     if len(languages) > 1 or model.lexicon.language.name != bundled(DEFAULT_CODE).name:
@@ -230,14 +239,14 @@ def _of_stars(model: Model) -> Iterator[Notice]:
     named = model.catalogue.numbered.loc[apart.index, ["product_id", "title"]].join(apart)
     products = named.to_dict("records")
     worded = [
-        "{} ({stars:.1f} stars, but reads like {earn:.1f})".format(
-            p["title"] or p["product_id"], **p
-        )
+        f"{p['title'] or p['product_id']} ({p['stars']:.1f} stars, but reads like {p['earn']:.1f})"
         for p in products
     ]
     if products:
         template = "Text and stars disagree sharply: {}."
-        yield Caution("stars_disagree", template, some_of(worded, APART_SHOWN), products=products)
+        yield Caution(
+            "stars_disagree", template, some_of(worded, PRODUCTS_SHOWN), products=products
+        )
 
 
 def _of_unused(model: Model) -> Iterator[Notice]:

@@ -128,7 +128,7 @@ def train(
             draft = relearning.recounted(
                 draft, previous.check.labels, intake.products, pool, Change.ENTRIES
             )
-        _with_products(draft, intake, pool).noting(trained=dict(counts)).commit()
+        _completed(draft, intake, pool).noting(trained=dict(counts)).commit()
         trained = Model(model)
     _tell(summary.of_training(trained, counts, intake.dropped), notify)
     return trained
@@ -172,7 +172,7 @@ def update(
             if opened or len(draft.manifest.languages) > len(old.manifest.languages):
                 draft = linking.link(draft, opened, pool)
             added = counts + Counter(old.manifest.added)
-            _with_products(draft, intake, pool).noting(added=dict(added)).commit()
+            _completed(draft, intake, pool).noting(added=dict(added)).commit()
             _tell(upgraded, notify)
         updated = Model(model)
     new_products = len(updated.products) - len(old.products)
@@ -224,10 +224,10 @@ def draft_of(old: Model, folder: Path, pool: Workers) -> tuple[Draft, list[Notic
     return draft, [summary.of_upgrade(old.stored_reviews.size)]
 
 
-def _with_products(draft: Draft, intake: Intake, pool: Workers) -> Draft:
-    draft = draft.noting(**intake.noted).with_contents(
-        {PRODUCTS: to_parquet(intake.products.reset_index())}
-    )
+def _completed(draft: Draft, intake: Intake, pool: Workers) -> Draft:
+    """With all else that the run has read beside the reviews, and summed up."""
+    draft = draft.noting(**intake.noted)
+    draft = draft.with_contents({PRODUCTS: to_parquet(intake.products.reset_index())})
     draft = draft.with_contents(tombstones_file(*intake.tombstones))
     earlier = read_passed_over(draft.read, draft.manifest)
     draft = draft.with_contents(passed_over_file(earlier, *intake.passed_over))

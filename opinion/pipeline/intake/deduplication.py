@@ -19,13 +19,14 @@ from corpora.messages import column_for
 from corpora.reexports import one_to_one
 from opinion.storage.keys import IDENTITY, NO_KEY, body_keys, fingerprints, optional_keys, text_keys
 
-COINCIDENCE = 80  # characters; reviews this short may well come from different buyers
-ZONES = pd.Timedelta(days=1)  # how far two exports' dates for one moment may lie apart
+SHORT_TEXT = 80  # characters; equal texts this short may well come from different buyers
+TIME_ZONE_GAP = pd.Timedelta(days=1)  # how far two exports' dates for one moment may lie apart
 FEWEST_REISSUED = 20  # reviews, for a re-export to show that it has given them all new ids
+FEWEST_RENUMBERED = 5  # ids with another text and date; fewer may be ordinary edits
+_FIRST_IDS = fingerprints(["0", "1"])  # of an export whose ids only count its rows
 _KEY_STEP = np.uint64(0x9E3779B97F4A7C15)  # 2**64 over the golden ratio, which spreads keys evenly
-_MARKS = ("id_key", "author_key", "day", "minute")
+_MARKS = ("id_key", "author_key", "day", "minute")  # what tells two rows with one text apart
 _BY_ID = ["product", "id_key"]
-FEWEST_RENUMBERED, _FIRST_IDS = 5, fingerprints(["0", "1"])
 
 
 @dataclass(frozen=True)
@@ -39,7 +40,7 @@ def identify(table: pd.DataFrame) -> pd.DataFrame:
     size = table["text"].str.len().to_numpy(np.int32)
     ids, authors = table["review_id"], table["user_id"]
     product = table["product_id"].mask(table["product_id"] == "", table["product_title"])
-    signed = authors.mask((authors == "") & (size <= COINCIDENCE), ids)
+    signed = authors.mask((authors == "") & (size <= SHORT_TEXT), ids)
     moment = pd.Series(table["date"].to_numpy().view("i8"), table.index).astype("str")
     whole = product + "\0" + signed + "\0" + moment + "\0" + table["text"].str.replace("\r\n", "\n")
     body_key = pd.Series(body_keys(table["text"], table["headed"]), table.index)
@@ -57,7 +58,7 @@ def identify(table: pd.DataFrame) -> pd.DataFrame:
 def distinct(rows: pd.DataFrame) -> tuple[pd.DataFrame, Counter[str]]:
     """Each review of a run's tables once, and how many other rows there were, by reason."""
     own_id = rows["id_key"] != NO_KEY
-    signed = (rows["author_key"] != NO_KEY) | (rows["size"] > COINCIDENCE)
+    signed = (rows["author_key"] != NO_KEY) | (rows["size"] > SHORT_TEXT)
     copies = rows.duplicated(
         ["table", *(name for name in IDENTITY if name != "stars")], keep="last"
     )
@@ -105,9 +106,11 @@ def _differs(was: pd.DataFrame, now: pd.DataFrame) -> pd.Series:
     had_id, has_id = was["id_key"] != NO_KEY, now["id_key"] != NO_KEY
     signed = (now["author_key"] != NO_KEY) & (now["author_key"] == was["author_key"])
     restarred = now["stars"].notna() & (now["stars"] != was["stars"])
-    redated = now["date"].notna() & ~((now["date"] - was["date"]).abs() <= ZONES)
+    redated = now["date"].notna() & ~((now["date"] - was["date"]).abs() <= TIME_ZONE_GAP)
     edited = (was["text_key"] != now["text_key"]) | restarred | redated
-    return (edited | ~had_id).where(has_id, ~had_id & restarred & (signed | was["stars"].isna()))
+    differs_with_id = edited | ~had_id  # gaining an id is a change too
+    differs_without_id = ~had_id & restarred & (signed | was["stars"].isna())
+    return differs_with_id.where(has_id, differs_without_id)
 
 
 def _is_older(was: pd.DataFrame, now: pd.DataFrame) -> pd.Series:
@@ -115,9 +118,10 @@ def _is_older(was: pd.DataFrame, now: pd.DataFrame) -> pd.Series:
     day = now["revised"].dt.floor("D")
     # The reviews that haven't changed show how far this export's clock is from the other's.
     gap = (now["date"] - was["date"]).where(was["text_key"] == now["text_key"])
-    zone = gap.where(gap.abs() <= ZONES).groupby(now["table"]).transform("median")
+    zone = gap.where(gap.abs() <= TIME_ZONE_GAP).groupby(now["table"]).transform("median")
     then = was["revised"] + zone.fillna(pd.Timedelta(0))
-    return (now["revised"] < then) & ((now["revised"] > day) | (day < then.dt.floor("D")))
+    has_time = now["revised"] > day
+    return (now["revised"] < then) & (has_time | (day < then.dt.floor("D")))
 
 
 def pair(old: pd.DataFrame, new: pd.DataFrame) -> pd.DataFrame:
@@ -152,16 +156,15 @@ def _as_reexport(old: pd.DataFrame, new: pd.DataFrame, by_marks: pd.DataFrame) -
     # Where the dates are missing, or are other dates altogether, only long texts can show it.
     before, after = old.drop(pairs["old"]), new.drop(pairs["new"])
     by_text = one_to_one(before, after, ["product", "body_key"])
-    long = after["size"] > COINCIDENCE
+    long = after["size"] > SHORT_TEXT
     dated = old["date"].notna().any() and new["date"].notna().any()
     sizes = [long.sum()] if dated else [long.sum(), long.mean() * len(before)]
     if reexports.are_most(long.loc[by_text["new"]].sum(), *sizes):
         pairs = pd.concat([pairs, by_text])
 
-    ids = [
-        rows["id_key"].loc[pairs[side]].to_numpy() for rows, side in ((old, "old"), (new, "new"))
-    ]
-    reissued = (ids[0] != NO_KEY) & (ids[1] != NO_KEY)
+    old_ids = old["id_key"].loc[pairs["old"]].to_numpy()
+    new_ids = new["id_key"].loc[pairs["new"]].to_numpy()
+    reissued = (old_ids != NO_KEY) & (new_ids != NO_KEY)
     return pairs if reissued.sum() >= FEWEST_REISSUED else pairs[~reissued]
 
 
@@ -174,9 +177,8 @@ def _merged(tables: Sequence[pd.DataFrame], dropped: Counter[str]) -> pd.DataFra
     """By halves, so that a thousand files are not each set against all the earlier ones."""
     if len(tables) == 1:
         return tables[0]
-    old, new = (
-        _merged(half, dropped) for half in (tables[: len(tables) // 2], tables[len(tables) // 2 :])
-    )
+    middle = len(tables) // 2
+    old, new = _merged(tables[:middle], dropped), _merged(tables[middle:], dropped)
     outcome = reconcile(old, new, pair(old, new))
     dropped["older versions"] += len(outcome.replaced)
     return pd.concat([old.drop(outcome.replaced), outcome.fresh])
@@ -185,9 +187,10 @@ def _merged(tables: Sequence[pd.DataFrame], dropped: Counter[str]) -> pd.DataFra
 def _by_text(old: pd.DataFrame, new: pd.DataFrame, key: str) -> list[pd.DataFrame]:
     """Rows that share more marks pair first. A pair is `sure` unless it could be a coincidence."""
     old = old[old[key].isin(new[key])]
-    if (new := new[new[key].isin(old[key])]).empty:
+    new = new[new[key].isin(old[key])]
+    if new.empty:
         return []
-    short = new["size"] <= COINCIDENCE
+    short = new["size"] <= SHORT_TEXT
     # Exports differ in their time zones, so the minute counts only where the text proves little.
     befores, afters = _by_marks(old, timed=True), _by_marks(new, timed=short)
     found = []

@@ -49,9 +49,9 @@ class Exports:
     def files(
         self, model: Path, kept: Sequence[str], habits: Habits, on_cluster: bool
     ) -> list[ReviewFile]:
-        reviews = (
-            self.reviews.to_frame("text") if isinstance(self.reviews, pd.Series) else self.reviews
-        )
+        reviews = self.reviews
+        if isinstance(reviews, pd.Series):
+            reviews = reviews.to_frame("text")
         given = [reviews] if isinstance(reviews, str | PathLike | pd.DataFrame) else list(reviews)
         frames = [source for source in given if isinstance(source, pd.DataFrame)]
         names = expand((s for s in given if not isinstance(s, pd.DataFrame)), but=model)

@@ -12,7 +12,7 @@ import pandas as pd
 from opinion.arrays import Array
 from opinion.model import Model
 from opinion.pipeline.intake import deduplication, versions
-from opinion.pipeline.intake.deduplication import COINCIDENCE, ZONES
+from opinion.pipeline.intake.deduplication import SHORT_TEXT, TIME_ZONE_GAP
 from opinion.storage.keys import IDENTITY, NO_KEY
 from opinion.storage.review_store import TEXT_COLUMNS
 from opinion.storage.tombstones import read_tombstones
@@ -23,7 +23,7 @@ _KEYS = ("id_key", "text_key", "body_key")
 
 @dataclass(frozen=True, eq=False)
 class Held:
-    """Its rows' `product` is a number of the run's, which need not be the model's."""
+    """What a model holds. Products go by the run's numbers, which need not be the model's."""
 
     folder: Path
     numbers: pd.Series  # by the model's number of a product, the run's
@@ -31,7 +31,7 @@ class Held:
 
     @classmethod
     def of(cls, model: Model, products: pd.Series, renamed: pd.Series) -> Self:
-        """`products` has the number of each id in the run's rows, and `renamed` former ids' new."""
+        """`products` maps the run's product ids to numbers, and `renamed` former ids to new."""
 
         def current(ids: pd.Series) -> pd.Series:
             return ids.map(renamed).astype("str").fillna(ids)
@@ -39,13 +39,13 @@ class Held:
         def numbered(ids: pd.Series) -> Array:
             return products.reindex(ids, fill_value=ABSENT).to_numpy()
 
-        stones = read_tombstones(model.contents.read, model.manifest)
-        stones["product_id"] = current(stones["product_id"])
-        stones["product"] = numbered(stones["product_id"])
+        tombstones = read_tombstones(model.contents.read, model.manifest)
+        tombstones["product_id"] = current(tombstones["product_id"])
+        tombstones["product"] = numbered(tombstones["product_id"])
         # Their labels are below zero, so that they are no stored review's number.
-        stones.index = -1 - np.arange(len(stones))
+        tombstones.index = -1 - np.arange(len(tombstones))
         numbers = pd.Series(numbered(current(model.products.index.to_series())))
-        return cls(model.store.folder.absolute(), numbers, stones)
+        return cls(model.store.folder.absolute(), numbers, tombstones)
 
     def without_versions(self) -> Self:
         return replace(self, tombstones=self.tombstones[~self.tombstones["replaced"]])
@@ -67,7 +67,7 @@ class Held:
         wanted = {key: rows[key] for key in _KEYS}
         wanted["body_key"] = pd.concat([rows["body_key"], rows["former_key"]])
         known = {key: pd.Index(own[own != NO_KEY].unique()) for key, own in wanted.items()}
-        first, last = rows["date"].min() - ZONES, rows["date"].max() + ZONES
+        first, last = rows["date"].min() - TIME_ZONE_GAP, rows["date"].max() + TIME_ZONE_GAP
 
         def near(part: pd.DataFrame) -> Array:  # only those are kept in memory
             shared = [keys.get_indexer(part[key]) >= 0 for key, keys in known.items()]
@@ -110,7 +110,7 @@ class Held:
         gone = pairs["old"].isin(removed.index)
         # However its author and date are given now, a removed text of some length is that review.
         left = compared.drop(pairs["new"])
-        again = left[left["size"] > COINCIDENCE].reset_index(names="row")
+        again = left[left["size"] > SHORT_TEXT].reset_index(names="row")
         again = again.merge(removed.drop(pairs["old"][gone])[["product", "body_key"]])["row"]
         labels = pd.Index(pairs["new"][gone]).union(again.unique())
         dropped["removed from the model"] += len(labels)
@@ -132,7 +132,7 @@ def _with_products(removed: pd.DataFrame, rows: pd.DataFrame) -> pd.DataFrame:
     absent, rows = removed[removed["product"] == ABSENT], _as_known(rows, removed)
     pairs = absent.drop(columns="product").reset_index(names="label")
     pairs = pairs.merge(rows, on="body_key", suffixes=("", "_now"))
-    same = pairs["size"] > COINCIDENCE
+    same = pairs["size"] > SHORT_TEXT
     for key in ("id_key", "author_key"):
         same |= (pairs[key] != NO_KEY) & (pairs[key] == pairs[f"{key}_now"])
     found = pairs[same].groupby("label")["product"].first()

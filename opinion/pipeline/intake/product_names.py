@@ -10,7 +10,7 @@ from corpora.schemas.casting import column_of
 from corpora.schemas.column_names import names_places, parts_of
 from corpora.schemas.review_findings import Findings
 
-Catalogue = dict[str, dict[str, set[str]]]  # by name, each product's id and its folded cities
+ProductsByName = dict[str, dict[str, set[str]]]  # by name, each product's id and its folded cities
 
 
 def with_ids(said: pd.DataFrame, tables: Sequence[Findings], known: pd.DataFrame) -> pd.DataFrame:
@@ -24,7 +24,7 @@ def with_ids(said: pd.DataFrame, tables: Sequence[Findings], known: pd.DataFrame
     lacking = (said["product_id"] == "") & (said["title"] != "")
     if not lacking.any():
         return said
-    catalogue = _catalogue(pd.concat([known, said[said["product_id"] != ""]]))
+    products_named = _by_name(pd.concat([known, said[said["product_id"] != ""]]))
     rows = said[lacking]
     located = [n for n, own in rows.groupby("table") if _cities_are_the_products(own, tables[n])]
     rows = rows.assign(city=rows["city"].where(rows["table"].isin(located), ""))
@@ -33,7 +33,7 @@ def with_ids(said: pd.DataFrame, tables: Sequence[Findings], known: pd.DataFrame
         if city:
             cities[title].setdefault(fold(city), city)
     ids = [
-        _product(title, fold(city), catalogue.get(title, {}), cities[title])
+        _product(title, fold(city), products_named.get(title, {}), cities[title])
         for title, city in zip(rows["title"], said["city"][lacking], strict=True)
     ]
     return said.assign(
@@ -50,12 +50,12 @@ def _product(title: str, city: str, known: dict[str, set[str]], cities: dict[str
     return next(iter(known)) if len(known) == 1 else title
 
 
-def _catalogue(products: pd.DataFrame) -> Catalogue:
-    catalogue: Catalogue = defaultdict(lambda: defaultdict(set))
+def _by_name(products: pd.DataFrame) -> ProductsByName:
+    products_named: ProductsByName = defaultdict(lambda: defaultdict(set))
     for product, title, city in products[["product_id", "title", "city"]].itertuples(index=False):
         for name in (title, product):
-            catalogue[name][product].update([fold(city)] if city else [])
-    return catalogue
+            products_named[name][product].update([fold(city)] if city else [])
+    return products_named
 
 
 def _has_names_for_ids(table: Findings) -> bool:
@@ -71,7 +71,7 @@ def _cities_are_the_products(rows: pd.DataFrame, table: Findings) -> bool:
         return True
     by_name = rows[rows["city"] != ""].groupby("title")
     repeated = by_name["city"].nunique()[by_name["reviews"].sum() > 1]
-    return bool((repeated == 1).mean() >= 0.5)
+    return bool((repeated == 1).mean() >= 0.5)  # most names keep to one city
 
 
 def as_known(said: pd.DataFrame, known: pd.DataFrame) -> pd.Series:
@@ -84,9 +84,8 @@ def as_known(said: pd.DataFrame, known: pd.DataFrame) -> pd.Series:
     old = known[~known.index.isin(said["product_id"])].reset_index()
 
     def unpadded(products: pd.DataFrame) -> pd.Series:
-        return (products["product_id"].str.lstrip("0") + "\0" + products["title"])[
-            products["title"] != ""
-        ]
+        titled = products[products["title"] != ""]
+        return titled["product_id"].str.lstrip("0") + "\0" + titled["title"]
 
     spellings = (
         (new["title"], old["product_id"]),
@@ -100,13 +99,10 @@ def as_known(said: pd.DataFrame, known: pd.DataFrame) -> pd.Series:
         .merge(old.assign(key=before), on="key", suffixes=("", "_known"))
         for now, before in spellings
     )
-    one_place = (pairs["city"] == pairs["city_known"]) | (pairs[["city", "city_known"]] == "").any(
-        axis=1
-    )
-    pairs = pairs[one_place].drop_duplicates(["product_id", "product_id_known"])
-    clear = ~(
-        pairs["product_id"].duplicated(keep=False)
-        | pairs["product_id_known"].duplicated(keep=False)
-    )
-    renamed = pairs[clear].set_index("product_id")["product_id_known"]
+    lacks_city = (pairs["city"] == "") | (pairs["city_known"] == "")
+    pairs = pairs[lacks_city | (pairs["city"] == pairs["city_known"])]
+    pairs = pairs.drop_duplicates(["product_id", "product_id_known"])
+    ambiguous = pairs["product_id"].duplicated(keep=False)
+    ambiguous |= pairs["product_id_known"].duplicated(keep=False)
+    renamed = pairs[~ambiguous].set_index("product_id")["product_id_known"]
     return said["product_id"].map(renamed).astype("str").fillna(said["product_id"])

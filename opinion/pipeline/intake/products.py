@@ -21,7 +21,10 @@ def identify_products(
     listed: pd.DataFrame | None,
     given: str | None,
 ) -> tuple[pd.DataFrame, list[Notice]]:
-    """The staged details in order, each with its `table` and its `product_id`, or "" for none."""
+    """What the tables say of their products, which later steps call `said`.
+
+    It has the rows of each `Staged.details`, with its `table` and a `product_id`, or "" for none.
+    """
     tables = [file.findings for file in staged]
     details = [file.details.assign(table=number) for number, file in enumerate(staged)]
     said = pd.concat(details, ignore_index=True).rename(columns={"product_title": "title"})
@@ -38,10 +41,8 @@ def identify_products(
         return naming.with_given(said, given), []
     by_table, notices = naming.of_tables(said, lambda: _rows(staged, said))
     ids = said["table"].map(by_table).astype("str").fillna(said["product_id"])
-    split = (
-        said["product_id"].str.casefold()
-        == (said["title"] + " (" + said["city"] + ")").str.casefold()
-    )
+    with_city = said["title"] + " (" + said["city"] + ")"
+    split = said["product_id"].str.casefold() == with_city.str.casefold()
     if split.any():
         template = (
             "One name in two cities is two places, such as {example!r}. "
@@ -103,11 +104,9 @@ def all_listed(old: Model | None, listed: pd.DataFrame | None) -> pd.DataFrame |
     if old is None or LISTED not in old.manifest.files:
         return listed
     earlier = read_table(old.contents.read(LISTED)).set_index("product_id")
-    return (
-        earlier
-        if listed is None
-        else listed.mask(listed == "").combine_first(earlier).fillna("")[FIELDS]
-    )
+    if listed is None:
+        return earlier
+    return listed.mask(listed == "").combine_first(earlier).fillna("")[FIELDS]
 
 
 def require_join(ids: pd.Index, listed: pd.DataFrame) -> None:

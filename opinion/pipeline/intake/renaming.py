@@ -9,14 +9,15 @@ import pandas as pd
 from corpora import reexports
 from opinion.model import Model
 from opinion.pipeline.intake import staging
-from opinion.pipeline.intake.deduplication import COINCIDENCE, ZONES
+from opinion.pipeline.intake.deduplication import SHORT_TEXT, TIME_ZONE_GAP
 from opinion.pipeline.intake.staging import Staged
 from opinion.storage.keys import NO_KEY
 
 MOST_COMPARED = 2_000_000  # reviews; of more, a sample by text shows the same
 _STORED = -1  # in place of a table's number
 _READ = ["body_key", "id_key", "author_key", "date"]
-_OWNER, _FORMER = ["table", "product"], ["table_before", "product_before"]
+_OWNER = ["table", "product"]
+_FORMER = ["table_before", "product_before"]
 
 
 def find(staged: Sequence[Staged], said: pd.DataFrame, model: Path | None) -> pd.Series:
@@ -28,14 +29,15 @@ def find(staged: Sequence[Staged], said: pd.DataFrame, model: Path | None) -> pd
     pairs = _copies(rows)
     named = pd.MultiIndex.from_frame(said[["table", "product_id"]])
     pairs = pairs[~pd.MultiIndex.from_frame(pairs[["table", "product_before"]]).isin(named)]
-    by_owner, by_table = rows.groupby(_OWNER, observed=True), pairs["table"].value_counts()
-    sizes = rows["table"][rows["telling"]].value_counts()
+    by_owner = rows.groupby(_OWNER, observed=True)
+    copies = pairs["table"].value_counts()
+    sizes = rows["table"][rows["distinctive"]].value_counts()
     found = []
     for (table, product, *former), count in pairs.value_counts([*_OWNER, *_FORMER]).items():
         now, before = by_owner.get_group((table, product)), by_owner.get_group(tuple(former))
         # One review may have been pasted under two products, so a few need their table's backing.
-        backed = reexports.are_most(by_table[table], sizes[table])
-        smaller = min(_within(now, before)["telling"].sum(), len(_within(before, now)))
+        backed = reexports.are_most(copies[table], sizes[table])
+        smaller = min(_within(now, before)["distinctive"].sum(), len(_within(before, now)))
         if reexports.are_most(count, smaller) or (backed and count >= reexports.MOST * smaller):
             found.append((table, product, former[1]))
     renamed = pd.DataFrame(found, columns=["table", "product", "former"])
@@ -44,7 +46,7 @@ def find(staged: Sequence[Staged], said: pd.DataFrame, model: Path | None) -> pd
 
 
 def _reviews(staged: Sequence[Staged], said: pd.DataFrame, model: Path | None) -> pd.DataFrame:
-    """In order of `table`. A row is `telling` if its text is no coincidence wherever it recurs."""
+    """In order of `table`. A row is `distinctive` if it would hardly recur by chance."""
     old = None if model is None else Model(model)
     total = said["reviews"].sum() + (old.stored_reviews.size if old else 0)
     step = np.uint64(total // MOST_COMPARED + 1)
@@ -61,11 +63,11 @@ def _reviews(staged: Sequence[Staged], said: pd.DataFrame, model: Path | None) -
         for chunk in staged[table].chunks:
             rows = staging.load(chunk.path, columns=[*_READ, "said", "size"])
             rows = rows[sampled(rows)].merge(own[["said", "product_id"]])
-            long = rows["size"] > COINCIDENCE
+            long = rows["size"] > SHORT_TEXT
             tables.append(rows[_READ].assign(table=table, product=rows["product_id"], long=long))
     rows = pd.concat(tables, ignore_index=True)
     return rows.assign(
-        telling=rows["long"] | (rows[["id_key", "author_key"]] != NO_KEY).any(axis=1)
+        distinctive=rows["long"] | (rows[["id_key", "author_key"]] != NO_KEY).any(axis=1)
     )
 
 
@@ -86,5 +88,5 @@ def _copies(rows: pd.DataFrame) -> pd.DataFrame:
 
 def _within(rows: pd.DataFrame, others: pd.DataFrame) -> pd.DataFrame:
     """Those of the period that the others cover."""
-    first, last = others["date"].min() - ZONES, others["date"].max() + ZONES
+    first, last = others["date"].min() - TIME_ZONE_GAP, others["date"].max() + TIME_ZONE_GAP
     return rows[~((rows["date"] < first) | (rows["date"] > last))]

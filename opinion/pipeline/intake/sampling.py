@@ -10,9 +10,11 @@ from opinion.arrays import Array
 from opinion.pipeline.intake import staging
 from opinion.storage.keys import KEYS, fingerprints
 
-SAMPLE_CHARACTERS = 20_000_000
-LONGEST_SAMPLED = 200_000
-MARGIN, SPARE_REVIEWS = 1.3, 50  # for the chance that the reviews drawn are short ones
+SAMPLE_CHARACTERS = 20_000_000  # it bounds the time and the memory that learning takes
+LONGEST_SAMPLED = 200_000  # characters of one review, so that it is at most 1% of the sample
+# More is drawn than is needed, since the reviews drawn may happen to be short ones.
+MARGIN = 1.3  # times a category's share
+SPARE_REVIEWS = 50  # beyond that, for a category whose share is only a few reviews
 
 
 def sampled_size(rows: pd.DataFrame) -> Array:
@@ -46,7 +48,7 @@ def choose_sample(rows: pd.DataFrame, category: Array) -> Array:
     order = np.argsort(rows["key"].to_numpy(), kind="stable")
     size = pd.Series(sampled_size(rows)[order])
     ahead = (size.groupby(category[order]).cumsum() - size).to_numpy()
-    turn = np.argsort(ahead, kind="stable")
+    turn = np.argsort(ahead, kind="stable")  # the category that has had the least goes next
     return order[turn[size.to_numpy()[turn].cumsum() <= SAMPLE_CHARACTERS]]
 
 

@@ -18,7 +18,9 @@ from opinion.pipeline.replacing import with_texts_of
 from opinion.storage.keys import IDENTITY
 from opinion.themes.stored_sample import labels
 
-PART_REVIEWS, PART_CHARACTERS = 25_000, 6_000_000  # a worker holds one part's tokens at a time
+# A worker holds one part's tokens at a time, so these bound its memory.
+PART_REVIEWS = 25_000
+PART_CHARACTERS = 6_000_000
 HELD_REVIEWS = 2 * sharding.SHARD_REVIEWS  # with their text; only a huge product has more
 _COMPARED = [*IDENTITY, "former_key", "key", "size", "table"]
 _SETTLED = ["key", *IDENTITY]
@@ -31,7 +33,7 @@ class Rules:
     adding: bool = False  # to the reviews that are held, and not taking their place
     afresh: bool = False  # the rows are taken as they are, whatever versions were held
     fewest: int = 0  # reviews, for a product to be kept
-    method: str = ""  # the one that asks for those
+    method: str = ""  # the one that sets `fewest`, for the message
     by_product: bool = False  # the parts are in order of product, and not in that of the input
     sought: pd.DataFrame | None = None  # held reviews, to see how many the run brings again
 
@@ -59,14 +61,17 @@ def settle(
     found = with_texts_of(rows, rules.sought)
 
     stale = deduplication.superseded(stored)  # format 1 kept every version
-    replaced, staying = stored.index[:0], stored[:0]
+    replaced = stored.index[:0]
+    staying = stored[:0]
     if held is not None:
         rows, pairs = held.without_removed(rows, stored.drop(stale), dropped)
         outcome = deduplication.reconcile(stored, rows, pairs)
-        replaced = replaced if rules.afresh else outcome.replaced.union(stale)
+        if not rules.afresh:
+            replaced = outcome.replaced.union(stale)
         if rules.adding:
             dropped["already in the model"] += len(rows) - len(outcome.fresh)
-            rows, staying = outcome.fresh, stored.drop(replaced)
+            rows = outcome.fresh
+            staying = stored.drop(replaced)
     earlier = versions.earlier(
         pd.concat([every[IDENTITY], stored.loc[replaced]], ignore_index=True),
         pd.concat([rows[IDENTITY], staying], ignore_index=True),
@@ -83,7 +88,15 @@ def settle(
     category = products["category"].loc[rows["product"]].to_numpy()
     ids = read["id_key"]
     others = ids[~ids.isin(rows["id_key"]) & ~ids.isin(stored["id_key"])].to_numpy()
-    return Settled(paths, sizes.groupby(category).sum(), +dropped, replaced, earlier, found, others)
+    return Settled(
+        parts=paths,
+        sizes=sizes.groupby(category).sum(),
+        dropped=+dropped,  # without the reasons that count 0
+        replaced=replaced,
+        versions=earlier,
+        found=found,
+        passed_over=others,
+    )
 
 
 def _parts(

@@ -4,7 +4,7 @@ A category's products are neighbours, so a question about it reads only a few of
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -18,10 +18,10 @@ from corpora.cells.scales import Scale
 from corpora.schemas.reviews import KEPT
 from opinion.pipeline.executors import Workers
 from opinion.pipeline.intake import staging
-from opinion.pipeline.intake.staging import Chunk, Staged
+from opinion.pipeline.intake.staging import Staged, StagedChunk
 
-SHARD_REVIEWS = 50_000  # a product with more is not split
-ROUTED_CHARACTERS = 60_000_000  # for one task
+SHARD_REVIEWS = 50_000  # that one worker compares at once; a product with more is not split
+ROUTED_CHARACTERS = 60_000_000  # that one task holds in memory while it regroups them
 ROW_CHARACTERS = 200  # what a row's other cells weigh
 
 
@@ -43,7 +43,7 @@ class Shard(NamedTuple):
 
 @dataclass(frozen=True)
 class _Source:
-    chunk: Chunk
+    chunk: StagedChunk
     table: int
     scale: Scale | None
 
@@ -76,7 +76,7 @@ def shard(
     return [Shard(own.index, shards[number]) for number, own in shard_of.groupby(shard_of)]
 
 
-def joined(tables: Iterator[pd.DataFrame]) -> pd.DataFrame:
+def joined(tables: Iterable[pd.DataFrame]) -> pd.DataFrame:
     """A kept column is empty for the exports that lack it."""
     rows = pd.concat(tables, ignore_index=True)
     return rows.fillna({name: "" for name in rows if name.startswith(KEPT)})

@@ -26,9 +26,10 @@ from opinion.text.masking import masked
 
 DETAILS = ["product_id", "product_title", "category", "city"]
 MERGED_AT_ONCE = 20  # chunks' details, so that memory grows with the products and not the reviews
+_REST = r"(?s)\n.*"  # all but the first line
 
 
-class Chunk(NamedTuple):
+class StagedChunk(NamedTuple):
     """A file of staged rows. Each row's `said` is the hash of its details."""
 
     path: Path
@@ -42,7 +43,7 @@ class Staged:
 
     findings: Findings
     dropped: Counter[str]
-    chunks: list[Chunk]
+    chunks: list[StagedChunk]
     details: pd.DataFrame  # what rows say of their products, its hash, and in how many `reviews`
     silent: list[Path]  # the respondents who gave NPS or CSAT a score, and wrote nothing
     passed_over: list[Array]  # the hashed ids of the rows without text
@@ -69,10 +70,8 @@ def _stage(file: ReviewTable, prefix: Path) -> Staged:
     for number, table in enumerate(file.reviews()):
         empty = table["text"] == ""
         rated = table[["stars", "bare_rating"]].notna().any(axis=1)
-        counted = empty & rated & (file.columns.measure != STARS)
-        first_lines = table["exported_text"][empty & ~counted].str.replace(
-            r"(?s)\n.*", "", regex=True
-        )
+        counted = empty & rated & (file.columns.measure != STARS)  # NPS and CSAT count them too
+        first_lines = table["exported_text"][empty & ~counted].str.replace(_REST, "", regex=True)
         unanswered = int(are_non_answers(first_lines).sum())
         dropped["without text"] += len(first_lines) - unanswered
         dropped["non-answers"] += unanswered
@@ -93,15 +92,14 @@ def _stage(file: ReviewTable, prefix: Path) -> Staged:
             details = [_merged(details)]
         path = prefix.with_name(f"{prefix.name}-{number}.arrow")
         save([_as_stored(table, file.short_name)], path)
-        chunks.append(Chunk(path, len(table), int(table["size"].sum())))
+        chunks.append(StagedChunk(path, len(table), int(table["size"].sum())))
     return Staged(file.findings, dropped, chunks, _merged(details), silent, passed_over)
 
 
 def _merged(details: list[pd.DataFrame]) -> pd.DataFrame:
     rows = pd.concat(details, ignore_index=True)
-    return rows.assign(reviews=rows.groupby("said")["reviews"].transform("sum")).drop_duplicates(
-        "said"
-    )
+    rows["reviews"] = rows.groupby("said")["reviews"].transform("sum")
+    return rows.drop_duplicates("said")
 
 
 def _private(table: pd.DataFrame) -> pd.DataFrame:
@@ -114,7 +112,8 @@ def _private(table: pd.DataFrame) -> pd.DataFrame:
 
 
 def _as_silent(table: pd.DataFrame) -> pd.DataFrame:
-    kept, ids = [name for name in table.columns if name.startswith(KEPT)], table["review_id"]
+    kept = [name for name in table.columns if name.startswith(KEPT)]
+    ids = table["review_id"]
     own = table[["said", "date", "stars", "bare_rating", *kept]]
     return own.assign(id_key=optional_keys(ids, ids != ""))
 

@@ -13,9 +13,9 @@ from corpora.errors import InputError
 from corpora.messages import Notice, Parameter
 from corpora.schemas.review_findings import Findings
 from opinion.model import Model
-from opinion.pipeline.intake.deduplication import COINCIDENCE
+from opinion.pipeline.intake.deduplication import SHORT_TEXT
 
-SHARED = 0.25  # of the reviews of a file or of a product, from which the two are the same product
+SHARED = 0.25  # a file and a product are one if they share this much of the smaller one's reviews
 # Names that any product's export may have.
 _GENERIC = re.compile(
     r"(?:all|app|customer|product|user|new|latest|review|feedback|comment|export|download|data"
@@ -37,15 +37,16 @@ class Naming:
         return next((ids[fold(name)] for ids in self._by_folded if fold(name) in ids), None)
 
     def with_given(self, said: pd.DataFrame, product: str) -> pd.DataFrame:
-        """It is the product of the rows that name none or, if all name the same, of all."""
+        """Give the `product` to the rows that name none or, if all name the same one, to all."""
         if not product.strip():
             raise InputError("{} needs a name.", Parameter("product"))
         ids = said["product_id"]
-        if not (nameless := ids == "").any() and ids.nunique() > 1:
+        nameless = ids == ""
+        if not nameless.any() and ids.nunique() > 1:
             template = "These reviews name {:,} products themselves, so leave {} out."
             raise InputError(template, ids.nunique(), Parameter("product"))
         chosen = self.called(product.strip()) or product.strip()
-        return said.assign(product_id=ids.mask(nameless | (not nameless.any()), chosen))
+        return said.assign(product_id=ids.mask(nameless, chosen) if nameless.any() else chosen)
 
     def of_tables(
         self, said: pd.DataFrame, rows: Callable[[], pd.DataFrame]
@@ -57,9 +58,8 @@ class Naming:
         known = {n: found for n, table in tables.items() if (found := self._by_name(table))}
         stems = Counter(table.stem for table in tables.values())
         # Otherwise kettle/reviews.csv and toaster/reviews.csv would be one product.
-        chosen = {
-            n: one.name if stems[one.stem] > 1 else one.stem for n, one in tables.items()
-        } | known
+        chosen = {n: one.name if stems[one.stem] > 1 else one.stem for n, one in tables.items()}
+        chosen |= known
         open_tables = [number for number in tables if number not in known]
         sharing = self._sharing(said, rows, chosen) if open_tables else {}
         notices = []
@@ -113,7 +113,7 @@ class Naming:
         owners = pd.DataFrame(
             {"table": table, "product": table.map(unnamed).fillna(said["product_id"])}
         )
-        long = rows[rows["size"] > COINCIDENCE]
+        long = rows[rows["size"] > SHORT_TEXT]
         marks = owners.take(long["said"]).assign(mark=long["body_key"].to_numpy())
         if self.old is not None:
             stored = self.old.stored_reviews.scores(["product", "body_key"])

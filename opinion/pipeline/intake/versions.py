@@ -2,10 +2,10 @@
 
 import pandas as pd
 
-from opinion.pipeline.intake.deduplication import COINCIDENCE, ZONES
+from opinion.pipeline.intake.deduplication import SHORT_TEXT, TIME_ZONE_GAP
 from opinion.storage.keys import IDENTITY, NO_KEY
 
-_NOW = ("", "_now")
+_NOW = ("", "_now")  # the suffixes of a version's columns, and of the later row's
 
 
 def earlier(rows: pd.DataFrame, kept: pd.DataFrame) -> pd.DataFrame:
@@ -21,14 +21,14 @@ def outdated(rows: pd.DataFrame, replaced: pd.DataFrame) -> pd.DataFrame:
     now = rows[rows["body_key"].isin(replaced["body_key"])].reset_index(names="label")
     pairs = replaced[IDENTITY].merge(now, on=["product", "body_key"], suffixes=_NOW)
     both_have_ids = (pairs[["id_key", "id_key_now"]] != NO_KEY).all(axis=1)
-    same_id = (pairs["id_key"] == pairs["id_key_now"]) & (
-        pairs["text_key"] == pairs["text_key_now"]
-    )
+    same_id = pairs["id_key"] == pairs["id_key_now"]
+    same_text = pairs["text_key"] == pairs["text_key_now"]
     same_author = (pairs["author_key"] != NO_KEY) & (pairs["author_key"] == pairs["author_key_now"])
-    same_day = (pairs["date"] - pairs["date_now"]).abs() <= ZONES
-    same = same_id.where(both_have_ids, (pairs["size"] > COINCIDENCE) | same_author | same_day)
+    same_day = (pairs["date"] - pairs["date_now"]).abs() <= TIME_ZONE_GAP
+    same_without_ids = (pairs["size"] > SHORT_TEXT) | same_author | same_day
+    same = (same_id & same_text).where(both_have_ids, same_without_ids)
     # A reviewer may go back to what they first wrote. The time of that edit shows it.
-    reverted = pairs["revised_now"] > pairs["revised"] + ZONES
+    reverted = pairs["revised_now"] > pairs["revised"] + TIME_ZONE_GAP
     found = pairs[same & ~_restarred(pairs) & ~reverted].drop_duplicates("label")
     return found.set_index("label")[IDENTITY]
 

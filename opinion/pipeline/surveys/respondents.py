@@ -28,8 +28,10 @@ def measure_of(tables: Sequence[Findings], old: Model | None, notify: Notify) ->
     if len(found) > 1:
         template = "The ratings are of several kinds ({measures}), so all count as stars."
         notify(Caution("measures_mixed", template, measures=sorted(found)))
-    usual = STARS if found or old is None else old.manifest.measure
-    return found.pop() if len(found) == 1 else usual
+        return STARS
+    if found:
+        return found.pop()
+    return STARS if old is None else old.manifest.measure
 
 
 def with_staged(
@@ -72,24 +74,15 @@ def _joined(held: pd.DataFrame, new: pd.DataFrame, repeats: bool) -> pd.DataFram
     for old in (held[held["id_key"] == NO_KEY], held[held["id_key"] != NO_KEY]):
         open_to = (fresh["id_key"] == NO_KEY) | (old["id_key"] == NO_KEY).all()
         fresh = fresh.drop(_repeated(old, fresh[open_to], repeats))
-    rows = sharding.joined(iter((held, fresh)))
-    rows["stars"] = rows["stars"].mask(
-        named := rows["id_key"] != NO_KEY, rows.groupby(_BY_ID)["stars"].transform("last")
-    )
+    rows = sharding.joined([held, fresh])
+    named = rows["id_key"] != NO_KEY
+    rows["stars"] = rows["stars"].mask(named, rows.groupby(_BY_ID)["stars"].transform("last"))
     return rows[~(named & rows.duplicated(_BY_ID))].reset_index(drop=True)
 
 
 def _repeated(old: pd.DataFrame, new: pd.DataFrame, repeats: bool) -> pd.Index:
-    """Of the new rows. Undated scores look alike in any file, so there the texts have to tell."""
-    before, after = (
-        pd.DataFrame(
-            {
-                "content": pd.util.hash_pandas_object(rows[["product", "stars"]], index=False),
-                "time": rows["date"],
-            }
-        )
-        for rows in (old, new)
-    )
+    """The new rows that repeat old ones. Undated scores all look alike, so `repeats` decides."""
+    before, after = _contents(old), _contents(new)
     timed = after["time"].notna()
     exact = reexports.one_to_one(before.dropna(), after[timed], ["content", "time"])
     pairs = max(exact, reexports.same_rows(before, after), key=len)
@@ -99,3 +92,8 @@ def _repeated(old: pd.DataFrame, new: pd.DataFrame, repeats: bool) -> pd.Index:
         free = after[after["time"].isna() | before["time"].isna().all()]
         found = found.append(pd.Index(reexports.one_to_one(before, free, ["content"])["new"]))
     return found
+
+
+def _contents(rows: pd.DataFrame) -> pd.DataFrame:
+    content = pd.util.hash_pandas_object(rows[["product", "stars"]], index=False)
+    return pd.DataFrame({"content": content, "time": rows["date"]})
