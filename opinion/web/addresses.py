@@ -6,6 +6,8 @@ from functools import cached_property, partial
 from typing import Any, Self
 from urllib.parse import urlencode
 
+from more_itertools import last
+
 from corpora.cells.dates import read_moment
 from corpora.errors import InputError
 from corpora.limits import ANSWER_ROWS
@@ -14,10 +16,10 @@ from opinion.text.names import sanitise
 
 # The reader's own, which go along to every page.
 FILTERS = ("category", "city", "since", "until", "where", "intent")
-# A count's list may be narrower, as by `only_since`, and a page may turn a filter `off`.
-ONLY, OFF = "only_", "off"
+ONLY = "only_"  # before a filter's name, it narrows one list of reviews, and goes no further
+OFF = "off"  # the parameter that names the filters which one page ignores
 PAGE = 20  # rows
-LAST_PAGE = 10**7
+LAST_PAGE = 10**7  # beyond any model's reviews; it keeps an offset within 32 bits
 
 
 @dataclass(frozen=True)
@@ -31,7 +33,7 @@ class Address:
         return tuple(dict.fromkeys(value for key, value in self.pairs if key == name))
 
     def one(self, name: str) -> Any:
-        return next(reversed(self.many(name)), None)
+        return last(self.many(name), None)
 
     def flag(self, name: str) -> bool:
         return (self.one(name) or "0").lower() not in ("0", "false", "no", "off")
@@ -41,7 +43,7 @@ class Address:
         """The filters that this page goes by, as the API takes them."""
         own = {name: () if name in self.many(OFF) else self.many(name) for name in FILTERS}
         only = {name: self.many(ONLY + name) for name in FILTERS}
-        found: dict[str, Any] = {name: (None, *own[name], *only[name])[-1] for name in FILTERS}
+        found: dict[str, Any] = {name: last(own[name] + only[name], None) for name in FILTERS}
         for name, inner in (("since", max), ("until", min)):
             if own[name] and only[name]:
                 moment = partial(read_moment, parameter=name, end=name == "until")
@@ -81,14 +83,17 @@ class Address:
         return self.changed(**{name: [one for one in self.many(name) if one != value]})
 
     def page(self, path: str, **parameters: Any) -> str | None:
-        """None where there is no such page to go to."""
-        carried = [*FILTERS, *["for"] * (path in ("/product", "/compare"))]
-        carried += [OFF] * bool(parameters.get("product") and path != "/products")
+        """A link to another page. The report's address gives None for a page that it lacks."""
+        carried = list(FILTERS)
+        if path in ("/product", "/compare"):
+            carried.append("for")
+        if parameters.get("product") and path != "/products":
+            carried.append(OFF)
         return _spelled(path, [pair for pair in self.pairs if pair[0] in carried], parameters)
 
     def reviews(self, **parameters: Any) -> str | None:
         """A filter among the parameters narrows that list, and no page after it."""
-        named = {ONLY * (name in FILTERS) + name: value for name, value in parameters.items()}
+        named = {ONLY + key if key in FILTERS else key: value for key, value in parameters.items()}
         return self.page("/reviews", **{OFF: self.many(OFF)} | named)
 
     def quote(self, review_id: str, passage: str, **topic: Any) -> str | None:

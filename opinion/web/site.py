@@ -9,7 +9,6 @@ from typing import Any
 import pandas as pd
 
 from corpora.errors import InputError
-from corpora.messages import Notice
 from opinion import agreement, evaluation
 from opinion.answers.answer import Answer, Side
 from opinion.answers.filters import Filters, cells_of, of_products, select
@@ -27,8 +26,8 @@ View = dict[str, Any]
 
 LEADING = 5  # themes or products in a short list
 FEWEST_SAYING = 3  # reviews, for a theme to lead beside a larger one
-MOST_CHOICES = 500  # of a filter's values
-REMEMBERED = 256  # answers, and again views
+MOST_CHOICES = 500  # values in a filter's menu, which every page carries
+CACHE_SIZE = 256  # answers, and as many views; it trades memory for quick returns to a page
 
 
 class Site:
@@ -39,8 +38,9 @@ class Site:
             # Index it before threads share it. In Python 3.11 all instances share the lock of a
             # cached property, so a thread that waits for the index can block the one making it.
             model.theme_store.read(THEMES)
-        self.model, self.ask = model, lru_cache(REMEMBERED)(model.answer)
-        self.view = lru_cache(REMEMBERED)(lambda view, at: view(self, at))
+        self.model = model
+        self.ask = lru_cache(CACHE_SIZE)(model.answer)
+        self.view = lru_cache(CACHE_SIZE)(lambda view, at: view(self, at))
         self.judges_clauses = model.evidence.judges_clauses
         self.sides: list[Side] = ["complaint", "praise"] if self.judges_clauses else []
 
@@ -49,13 +49,13 @@ class Site:
         """By column, its commonest values in order, if it has several."""
         catalogue, stored = self.model.catalogue, self.model.stored_reviews
         found = {"category": sorted(catalogue.by_label, key=str.casefold)[:MOST_CHOICES]}
-        for column in dict.fromkeys(
-            ["city", "stars", *stored.kept_columns, *["language"] * stored.mixed]
-        ):
+        columns = ["city", "stars", *stored.kept_columns]
+        if stored.mixed:
+            columns.append("language")
+        for column in dict.fromkeys(columns):
             with suppress(InputError):  # no review names a city
-                counts = (
-                    cells_of(column, catalogue, stored).value_counts().drop("", errors="ignore")
-                )
+                cells = cells_of(column, catalogue, stored)
+                counts = cells.value_counts().drop("", errors="ignore")
                 found.setdefault(column, sorted(counts.index[:MOST_CHOICES], key=str.casefold))
         return {column: values for column, values in found.items() if len(values) > 1}
 
@@ -80,16 +80,15 @@ class Site:
         """The aspects, the most discussed first."""
         if not self.judges_clauses:
             return []
-        evidence = self.model.evidence
-        said = evidence.aspects.named(
-            evidence.by_product(self.model.catalogue.numbered.index),
-            self.model.catalogue.numbered["category"],
-        )
+        evidence, products = self.model.evidence, self.model.catalogue.numbered
+        said = evidence.aspects.named(evidence.by_product(products.index), products["category"])
         return list(said.groupby("aspect")["mentions"].sum().sort_values(ascending=False).index)
 
     @cached_property
     def explained(self) -> View:
-        model, agreed = self.model, None
+        """What the help page shows of how the model scores."""
+        model = self.model
+        agreed = None
         rated = agreement.fair_reviews(model)
         if agreement.has_both_sides(rated):
             agreed = agreement.agreement(rated["score"].to_numpy(), rated) | {
@@ -104,9 +103,8 @@ class Site:
     def reviews_of(self, at: Address, products: Sequence[str] = ()) -> pd.DataFrame:
         catalogue, stored = self.model.catalogue, self.model.stored_reviews
         selection = select(self.model.resolved(Filters(**at.filters))[0], catalogue, stored)
-        reviews = of_products(catalogue.ids_meant(products)[0], selection, catalogue).reviews(
-            stored
-        )
+        ids, _ = catalogue.ids_meant(products)
+        reviews = of_products(ids, selection, catalogue).reviews(stored)
         if reviews.empty:
             raise InputError("No review passes all of those filters. Leave one of them out.")
         return reviews
@@ -128,7 +126,8 @@ class Site:
         """Cons are what sets a product apart, so its commonest complaint is put before them."""
         if not (products and self.judges_clauses):
             return products
-        themes, ids = self.themes_of(at), [row["product_id"] for row in products]
+        themes = self.themes_of(at)
+        ids = [row["product_id"] for row in products]
         members = themes.of(self.reviews_of(at, ids).index, "complaint")
         counts = members.groupby(["product", "theme"]).size().reset_index(name="reviews")
         counts = counts.sort_values("reviews", ascending=False, kind="stable")
@@ -161,9 +160,8 @@ def totals_of(reviews: pd.DataFrame) -> View:
 
 def paged(answer: Answer) -> View:
     """The question asked for one row more than a page holds."""
-    notices: Sequence[Notice] = answer.notices
     return {
         "rows": records(answer.rows[:PAGE]),
-        "notices": notices,
+        "notices": answer.notices,
         "more": len(answer.rows) > PAGE,
     }

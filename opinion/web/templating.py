@@ -41,6 +41,7 @@ def _signed(value: float, digits: int = 2) -> str:
 
 
 def _percent(share: float) -> str:
+    """With a decimal only below 10%, after rounding."""
     return f"{share:.1%}" if 0 < share < 0.0995 else f"{share:.0%}"
 
 

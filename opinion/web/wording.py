@@ -31,14 +31,14 @@ _REWORDED = {"too_few_reviews": "No such product has a scored review that passes
 
 def in_api(named: Parameter | Command) -> str:
     if isinstance(named, Command):
+        if named.name != "aspects":
+            return f"`opinion {named.name.replace('_', '-')}`"
         query = "&".join(in_api(one).strip("`") for one in named.parameters)
-        is_served = named.name == "aspects"
-        return (
-            f"`/api/aspects?{query}`" if is_served else f"`opinion {named.name.replace('_', '-')}`"
-        )
+        return f"`/api/aspects?{query}`"
     if isinstance(named.value, Mapping):  # of training, which no address can ask for
         return f"a {' and '.join(named.value)} column"
-    name, value = NAMES.get(named.name, named.name), "true" if named.value is True else named.value
+    name = NAMES.get(named.name, named.name)
+    value = "true" if named.value is True else named.value
     return f"`{name}`" if value is None else f"`{name}={value}`"
 
 

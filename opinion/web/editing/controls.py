@@ -16,7 +16,7 @@ from opinion.web.editing.editor import Editor
 from opinion.web.editing.shelf import id_of
 
 
-class Entry(NamedTuple):
+class MenuEntry(NamedTuple):
     """A theme, in a menu."""
 
     id: str
@@ -36,8 +36,10 @@ class Controls:
     """For one request."""
 
     def __init__(self, editor: Editor) -> None:
-        self.folder, self.is_training = editor.shelf.folder, editor.is_training
-        self.model_id, self._shelf = id_of(self.folder), editor.shelf
+        self.folder = editor.shelf.folder
+        self.model_id = id_of(self.folder)
+        self.is_training = editor.is_training
+        self._shelf = editor.shelf
 
     @cached_property
     def model(self) -> Model:
@@ -52,7 +54,7 @@ class Controls:
         return last_step(self.model)
 
     @cached_property
-    def themes(self) -> list[Entry]:
+    def themes(self) -> list[MenuEntry]:
         return entries_of(self.model)
 
     @property
@@ -70,8 +72,10 @@ class Controls:
             if one.merged_into and listed.root(at) == listed.position(theme_id)
         ]
 
-    def merges_with(self, theme_id: str) -> list[Entry]:
-        listed, found = self.listed, []
+    def merges_with(self, theme_id: str) -> list[MenuEntry]:
+        """The themes that this one could be merged into."""
+        listed = self.listed
+        found = []
         for other in self.themes:
             with suppress(InputError):  # of the other side, or for unlike categories
                 listed.merged(listed.position(theme_id), listed.position(other.id))
@@ -85,17 +89,15 @@ class Controls:
         found = found[self.model.products.index[found["product"]] == review["product_id"]]
         if len(found) > 1:
             same = stored.texts(found.index)["text"].map(readable) == review["text"]
-            dated = (
-                found["date"].isna() if review["date"] is None else found["date"] == review["date"]
-            )
+            date = review["date"]
+            dated = found["date"].isna() if date is None else found["date"] == date
             found = found[same & dated]
         if found.empty:  # the model has changed since the list was made
             return None
         key = found["key"].iloc[0]
         has = answers_of(self._personal[self._personal["key"] == key], self.listed).has
-        return Marked(
-            str(key), {self.listed.all[number].id for number in has.nonzero()[1].tolist()}
-        )
+        confirmed = {self.listed.all[number].id for number in has.nonzero()[1].tolist()}
+        return Marked(str(key), confirmed)
 
     @cached_property
     def _personal(self) -> pd.DataFrame:
@@ -109,15 +111,13 @@ def last_step(model: Model) -> dict[str, str] | None:
     return {"id": steps[0]["id"], "change": steps[0]["change"]} if steps else None
 
 
-def entries_of(model: Model) -> list[Entry]:
+def entries_of(model: Model) -> list[MenuEntry]:
     """Complaints first, and each side by name."""
-    listed, counts = model.theme_store.listed, model.entries.counts
-    shown = listed.shown
-    repeated = shown.assign(name=shown["name"].str.casefold()).duplicated(
-        ["name", "side"], keep=False
-    )
-    names = shown["name"].mask(
-        repeated, shown["name"] + " (" + shown["scope"].fillna(shown["theme_id"]) + ")"
-    )
-    entries = map(Entry, shown["theme_id"], names, shown["side"], counts[shown.index].tolist())
+    shown = model.theme_store.listed.shown
+    folded = shown.assign(name=shown["name"].str.casefold())
+    repeated = folded.duplicated(["name", "side"], keep=False)
+    qualified = shown["name"] + " (" + shown["scope"].fillna(shown["theme_id"]) + ")"
+    names = shown["name"].mask(repeated, qualified)
+    counts = model.entries.counts[shown.index].tolist()
+    entries = map(MenuEntry, shown["theme_id"], names, shown["side"], counts)
     return sorted(entries, key=lambda one: (one.side, one.name.casefold()))

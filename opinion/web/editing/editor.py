@@ -16,7 +16,7 @@ from opinion.web.editing.files.jobs import Job
 from opinion.web.editing.files.uploads import Upload
 from opinion.web.editing.shelf import Shelf, id_of
 
-PATIENCE = 30 * 60  # seconds, after which an upload that nobody attends to is deleted
+UPLOAD_EXPIRY = 30 * 60  # seconds, after which an upload that nobody attends to is deleted
 
 
 @dataclass(frozen=True)
@@ -71,15 +71,16 @@ class Editor:
             self._require_idle()
             self.discard()
             self.upload = Upload(Model(self._folder(into)) if into else None)
-            self._wait_for(self.upload)
+            self._restart_expiry(self.upload)
             return self.upload
 
     def waiting(self, upload_id: str) -> Upload:
+        """The upload with that id, which waits to be trained on."""
         with self._lock:
             self._require_idle()
             if self.upload is None or self.upload.id != upload_id:
                 raise InputError("That file is no longer here. Choose it again.")
-            self._wait_for(self.upload)
+            self._restart_expiry(self.upload)
             return self.upload
 
     def discard(self, only: Upload | None = None) -> None:
@@ -127,9 +128,9 @@ class Editor:
                 self.discard()
             else:
                 job.upload.failure = job.failure
-                self._wait_for(job.upload)
+                self._restart_expiry(job.upload)
 
-    def _wait_for(self, upload: Upload) -> None:
+    def _restart_expiry(self, upload: Upload) -> None:
         def expire() -> None:
             with self._lock:
                 if not self.is_training:
@@ -137,6 +138,6 @@ class Editor:
 
         if self._expiry is not None:
             self._expiry.cancel()
-        self._expiry = Timer(PATIENCE, expire)
+        self._expiry = Timer(UPLOAD_EXPIRY, expire)
         self._expiry.daemon = True
         self._expiry.start()

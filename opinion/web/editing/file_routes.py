@@ -18,7 +18,7 @@ from opinion.web.editing.shelf import id_of
 from opinion.web.server.guard import TOO_LARGE_UPLOAD, UPLOAD
 
 FILES = "/edit/files"
-REVIEWS_SHOWN = 3
+REVIEWS_SHOWN = 3  # enough to see that the columns were read rightly
 
 router = new_router()
 
@@ -109,13 +109,13 @@ def train(editor: TheEditor, upload: str, options: Options) -> Done:
 
 @router.post("/edit/progress")
 def progress(editor: TheEditor) -> dict[str, Any]:
-    """Once it has ended, where to go."""
+    """The training's step and how far it has come or, once it has ended, where to go."""
     job = editor.job
     if job is not None and job.is_running:
         return job.progress
     if job is None or not job.succeeded:
         stopped = Message("Cancelled. Nothing was saved, and the file has been deleted.")
-        return done([stopped] * (job is not None and job.cancelled), FILES)
+        return done([stopped] if job is not None and job.cancelled else [], FILES)
     saved = wording.said(Message("The model is saved in {}.", job.folder))
     return {"said": [*job.said, saved], "go": "/"}
 
@@ -133,7 +133,8 @@ def open_model(editor: TheEditor, model: Field) -> Done:
 
 
 def _columns(upload: Upload) -> dict[str, Any]:
-    seen, problem = upload.seen, upload.failure
+    seen = upload.seen
+    problem = upload.failure
     if seen.problem:
         problem = upload.without_paths(wording.worded(_with_remedy(seen.problem)))
     # Which columns are used is on the page already.

@@ -50,7 +50,7 @@ def labelling_page(
     """The `scope` is a theme's id, or a side for all of its themes."""
     model = editor.shelf.site().model
     try:
-        numbers = _numbers(model, scope)
+        numbers = _theme_numbers(model, scope)
     except InputError as error:
         return page(request, "pages/refusal.html", 400, refusal=error.message)
     ids = {model.theme_store.listed.all[number].id for number in numbers}
@@ -70,18 +70,20 @@ def next_reviews(
     writer: TheWriter, scope: Field, purpose: Annotated[Purpose, Body()]
 ) -> list[dict[str, Any]]:
     """A check suggests nothing, for whoever saw the model's answer would agree too often."""
-    own = Model(writer.folder)
-    if own.contents.outdated:
-        own, _ = writer.change("Upgraded the model's format", upgrade)
-    listed, numbers, count = own.theme_store.listed, _numbers(own, scope), BATCH[purpose]
+    model = Model(writer.folder)
+    if model.contents.outdated:
+        model, _ = writer.change("Upgraded the model's format", upgrade)
+    listed = model.theme_store.listed
+    numbers = _theme_numbers(model, scope)
+    count = BATCH[purpose]
     if purpose == "teach":
-        found = labelling.to_ask(own, numbers, count)
+        found = labelling.to_ask(model, numbers, count)
     else:
-        drawn = choosing.next_to_check(own, own.check.labels, listed, count, PERSON, numbers)
+        drawn = choosing.next_to_check(model, model.check.labels, listed, count, PERSON, numbers)
         found = pd.Series([()] * len(drawn), drawn, object)
-    stored = own.stored_reviews
+    stored = model.stored_reviews
     reviews = stored.ranked.loc[found.index]
-    products = own.catalogue.numbered.loc[reviews["product"]]
+    products = model.catalogue.numbered.loc[reviews["product"]]
     rows = {
         "key": map(str, reviews["key"]),  # JavaScript's numbers are too short for it
         "text": stored.texts(found.index)["text"].map(readable),
@@ -98,13 +100,13 @@ def save_labels(
     scope: Field,
     labels: Annotated[dict[Key, dict[str, bool]], Body(min_length=1)],
 ) -> dict[str, Any]:
-    words = f"Labelled {len(labels):,} review{'s' * (len(labels) > 1)}"
+    words = "Labelled 1 review" if len(labels) == 1 else f"Labelled {len(labels):,} reviews"
     new, _ = writer.change(words, partial(mark, marks=labels, use=purpose))
-    figures = templating.render("editing/figures.html", **_figures(new, _numbers(new, scope)))
+    figures = templating.render("editing/figures.html", **_figures(new, _theme_numbers(new, scope)))
     return {"figures": figures, "step": last_step(new)}
 
 
-def _numbers(model: Model, scope: str) -> list[int]:
+def _theme_numbers(model: Model, scope: str) -> list[int]:
     model.evidence.require_clauses()
     listed = model.theme_store.listed
     if scope in SIDES:

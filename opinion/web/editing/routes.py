@@ -12,9 +12,12 @@ from opinion.web.editing.editor import Editor
 from opinion.web.editing.shelf import NoModel
 from opinion.web.server import api
 
-_ASSETS = {"editing.css": "text/css"} | dict.fromkeys(
-    ("editing.js", "files.js", "label.js"), "text/javascript"
-)
+_ASSETS = {
+    "editing.css": "text/css",
+    "editing.js": "text/javascript",
+    "files.js": "text/javascript",
+    "label.js": "text/javascript",
+}
 
 
 def add(app: FastAPI, editor: Editor) -> None:

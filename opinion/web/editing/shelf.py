@@ -21,7 +21,7 @@ from opinion.web.server.live import LiveSite
 from opinion.web.site import Site
 
 HOME = "opinion-models"  # in the folder that the server is started from
-NAME_CHARACTERS = 40
+NAME_CHARACTERS = 40  # of a model's folder, which is named after its first file
 
 log = logging.getLogger(__name__)
 

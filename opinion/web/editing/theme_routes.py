@@ -24,23 +24,25 @@ router = new_router()
 
 @router.post("/edit/rename")
 def rename(writer: TheWriter, theme: Field, name: Field) -> Done:
-    own, name = writer.theme(theme), shaping.checked_name(name)
+    own = writer.theme(theme)
+    name = shaping.checked_name(name)
     write = partial(edit_theme, theme=own.id, name=name)
-    return done(_made(writer, f"Renamed “{own.name}” to “{name}”", write))
+    return done(_apply(writer, f"Renamed “{own.name}” to “{name}”", write))
 
 
 @router.post("/edit/describe")
 def describe(writer: TheWriter, theme: Field, description: Field, examples: Field = "") -> Done:
-    own, definition = writer.theme(theme), Definition(description, (*examples.splitlines(),))
+    own = writer.theme(theme)
+    definition = Definition(description, tuple(examples.splitlines()))
     write = partial(shaping.describe, theme=own.id, definition=definition)
-    return done(_made(writer, f"Described “{own.name}”", write, defines=True))
+    return done(_apply(writer, f"Described “{own.name}”", write, defines=True))
 
 
 @router.post("/edit/merge")
 def merge(writer: TheWriter, theme: Field, into: Field) -> Done:
     own, other = writer.theme(theme), writer.theme(into)
     write = partial(edit_theme, theme=own.id, merge_into=other.id)
-    return done(_made(writer, f"Merged “{own.name}” into “{other.name}”", write), _page_of(other))
+    return done(_apply(writer, f"Merged “{own.name}” into “{other.name}”", write), _page_of(other))
 
 
 @router.post("/edit/split")
@@ -48,14 +50,15 @@ def split(writer: TheWriter, theme: Field, names: Fields, descriptions: Fields) 
     own = writer.theme(theme)
     parts = [part for part in zip(names, descriptions, strict=False) if "".join(part).strip()]
     write = partial(shaping.split, theme=own.id, parts=parts)
-    return done(_made(writer, f"Split “{own.name}”", write, defines=True), _list_of(own))
+    return done(_apply(writer, f"Split “{own.name}”", write, defines=True), _list_of(own))
 
 
 @router.post("/edit/regroup")
 def regroup(writer: TheWriter, theme: Field, topic: Field) -> Done:
-    own, place = writer.theme(theme), f"“{topic.strip()}”" if topic.strip() else "no topic"
+    own = writer.theme(theme)
+    place = f"“{topic.strip()}”" if topic.strip() else "no topic"
     write = partial(shaping.regroup, theme=own.id, parent=topic)
-    return done(_made(writer, f"Put “{own.name}” under {place}", write))
+    return done(_apply(writer, f"Put “{own.name}” under {place}", write))
 
 
 @router.post("/edit/hide")
@@ -63,14 +66,14 @@ def hide(writer: TheWriter, theme: Field, stay: Annotated[bool, Body()] = False)
     """A list can `stay` where it is, but the theme's own page is gone."""
     own = writer.theme(theme)
     write = partial(edit_theme, theme=own.id, hide=True)
-    return done(_made(writer, f"Hid “{own.name}”", write), None if stay else _list_of(own))
+    return done(_apply(writer, f"Hid “{own.name}”", write), None if stay else _list_of(own))
 
 
 @router.post("/edit/show")
 def show(writer: TheWriter, theme: Field) -> Done:
     own = writer.theme(theme)
     words = f"Separated “{own.name}”" if own.merged_into else f"Showed “{own.name}” again"
-    return done(_made(writer, words, partial(shaping.show, theme=own.id)))
+    return done(_apply(writer, words, partial(shaping.show, theme=own.id)))
 
 
 @router.post("/edit/add")
@@ -81,12 +84,10 @@ def add(
     description: Field,
     examples: Field = "",
 ) -> Done:
-    name, definition = (
-        shaping.checked_name(name),
-        Definition(description, (*examples.splitlines(),)),
-    )
+    name = shaping.checked_name(name)
+    definition = Definition(description, tuple(examples.splitlines()))
     write = partial(shaping.add, side=side, name=name, definition=definition)
-    said = _made(writer, f"Added “{name}”", write, defines=True)
+    said = _apply(writer, f"Added “{name}”", write, defines=True)
     return done(said, _page_of(writer.theme(name, side)))
 
 
@@ -95,10 +96,10 @@ def undo(writer: TheWriter, step: Field) -> Done:
     return done([Message("Undone: {}.", model_folder.undo(writer.folder, step))])
 
 
-def _made(
+def _apply(
     writer: Writer, words: str, write: Callable[..., Model], defines: bool = False
 ) -> list[Message]:
-    """The cautions are all of descriptions, and are repeated only to whoever `defines` a theme."""
+    """Make the change, and say so. Cautions concern descriptions, so only `defines` shows them."""
     _, notices = writer.change(words, write)
     counts = [one for one in notices if one.kind == "counts_changed"]
     cautions = [one for one in notices if defines and isinstance(one, Caution)]

@@ -5,7 +5,9 @@ from typing import TypedDict
 
 from corpora.messages import Caution, Command, Message, Parameter
 
-KEEP, UNUSED = "keep", ""  # beside the roles, what else a column can be
+# Beside the roles, what else a column can be.
+KEEP = "keep"
+UNUSED = ""
 # In the order of a column's menu.
 ROLES = {
     UNUSED: "Not used",
@@ -84,7 +86,5 @@ def _control(named: Parameter | Command) -> str:
         label = ROLES.get(role if column else UNUSED)
         return f"the choice “{label}”" if label else "the menu beside its name"
     control = _CONTROLS.get(named.name, _ELSEWHERE)
-    is_example = (
-        named.name in ("product", "scale") and value is not None and not str(value).isupper()
-    )
-    return f"{control}: {value}" if is_example else control
+    is_example = value is not None and not str(value).isupper()  # and no placeholder, such as NAME
+    return f"{control}: {value}" if is_example and named.name in ("product", "scale") else control

@@ -34,10 +34,11 @@ def as_csv(
     batches: Iterator[Answer], fields: Mapping[str, TextField], for_spreadsheet: bool
 ) -> Iterator[str]:
     for is_first, is_last, batch in mark_ends(batches):
-        rows, mark = flat(batch.rows, fields), ""
+        rows = flat(batch.rows, fields)
         if for_spreadsheet:
-            rows, mark = _tidied(rows, is_first and is_last), BYTE_ORDER_MARK * is_first
-        yield mark + to_csv(rows, header=is_first)
+            rows = _tidied(rows, is_whole=is_first and is_last)
+        text = to_csv(rows, header=is_first)
+        yield BYTE_ORDER_MARK + text if for_spreadsheet and is_first else text
 
 
 def _tidied(rows: pd.DataFrame, is_whole: bool) -> pd.DataFrame:
@@ -57,5 +58,9 @@ def attachment(name: str) -> dict[str, str]:
 
 def _told(notice: Notice) -> dict[str, Any]:
     facts = {name: fact for name, fact in notice.facts.items() if not isinstance(fact, Message)}
-    caution, message = isinstance(notice, Caution), notice.worded(in_api)
-    return {"kind": notice.kind, "caution": caution, "message": message, "facts": facts}
+    return {
+        "kind": notice.kind,
+        "caution": isinstance(notice, Caution),
+        "message": notice.worded(in_api),
+        "facts": facts,
+    }

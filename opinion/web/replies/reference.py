@@ -9,7 +9,8 @@ _KINDS = {"string": "text", "integer": "whole number", "boolean": "true or false
 
 def endpoints(api: Schema) -> list[Schema]:
     """Each with its `parameters`, and the `tables` of its rows and of the objects in them."""
-    schemas, found = api["components"]["schemas"], []
+    schemas = api["components"]["schemas"]
+    found = []
     for path, methods in api["paths"].items():
         for method, operation in methods.items():
             reply = _referred(operation["responses"]["200"], schemas)

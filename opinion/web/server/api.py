@@ -41,13 +41,15 @@ class Refusal(BaseModel):
 def add(
     router: APIRouter, kind: type[Parameters], model: Callable[[], Any], method: str = "GET"
 ) -> None:
+    """Add the endpoint that takes this `kind` of parameters, and asks what `model` gives."""
+
     def begun(parameters: Parameters) -> Iterator[str]:
         """With its first piece made, so that a mistake is found before a status is sent."""
-        batches, fields = parameters.batches(model()), kind.text_fields
+        batches = parameters.batches(model())
         if parameters.is_csv:
-            pieces = bodies.as_csv(batches, fields, parameters.download is not None)
+            pieces = bodies.as_csv(batches, kind.text_fields, parameters.download is not None)
         else:
-            pieces = bodies.as_json(batches, fields)
+            pieces = bodies.as_json(batches, kind.text_fields)
         return chain([next(pieces)], pieces)
 
     async def endpoint(request: Request, parameters: Parameters) -> Response:

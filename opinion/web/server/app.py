@@ -24,6 +24,9 @@ from opinion.web.server.guard import Access, Guard
 from opinion.web.server.parameters import OF_REVIEWS, Parameters, ScoreBody
 from opinion.web.site import Site
 
+SHUTDOWN_SECONDS = 3  # that open requests get after Ctrl-C
+HEAD_BYTES = 4 * ADDRESS_BYTES  # of a request, so that the guard can explain a too long address
+
 log = logging.getLogger(__name__)
 
 
@@ -46,7 +49,8 @@ def create_app(
         for kind in OF_REVIEWS:
             api.add(router, kind, lambda: site().model)
         api.add(router, ScoreBody, lambda: site().model, "POST")
-    served = [kind.command for kind in (*OF_REVIEWS * (site is not None), *others)]
+    kinds: list[type[Parameters]] = [*others] if site is None else [*OF_REVIEWS, *others]
+    served = [kind.command for kind in kinds]
     pages.add(router, site, served)
 
     @router.get("/health", include_in_schema=False)
@@ -109,7 +113,7 @@ def run(app: FastAPI, listening: socket.socket) -> None:
         server_header=False,
         proxy_headers=False,
         ws="none",
-        h11_max_incomplete_event_size=4 * ADDRESS_BYTES,
-        timeout_graceful_shutdown=3,
+        h11_max_incomplete_event_size=HEAD_BYTES,
+        timeout_graceful_shutdown=SHUTDOWN_SECONDS,
     )
     uvicorn.Server(config).run([listening])

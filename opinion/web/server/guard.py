@@ -29,7 +29,8 @@ HEADERS = {
 }
 # The pages that edit run the app's own scripts, and still none that is inline.
 _SCRIPTED = {_POLICY: f"{HEADERS[_POLICY]}; script-src 'self'; connect-src 'self'"}
-EDITING, UPLOAD = "/edit/", "/edit/upload"  # all that writes, and what takes a file
+EDITING = "/edit/"  # every route that writes lies under it
+UPLOAD = "/edit/upload"  # the one route that takes a file
 TOO_LARGE_UPLOAD = (
     f"The app takes up to {UPLOAD_BYTES // 10**6:,} MB at a time. "
     "Compress the export as .zip or .gz, or add it in parts."
@@ -59,7 +60,7 @@ class Access:
             raise InputError(template, self.names[0], Parameter("token"))
 
     def knows(self, host: str) -> bool:
-        """Another name may be a web page's own, pointed at this machine to read its answers."""
+        """Whether a Host header names this server. Any other name may be DNS rebinding."""
         try:
             name = urlsplit(f"//{host}").hostname or ""
         except ValueError:
@@ -74,9 +75,12 @@ class Access:
     def admits(self, authorization: str) -> bool:
         """Programs send the token as a bearer's. A browser sends it as the password."""
         scheme, _, given = authorization.partition(" ")
-        offered = given.strip().encode("latin-1") if scheme.lower() == "bearer" else b""
-        with suppress(ValueError):
-            offered = b64decode(given).partition(b":")[2] if scheme.lower() == "basic" else offered
+        offered = b""
+        if scheme.lower() == "bearer":
+            offered = given.strip().encode("latin-1")
+        elif scheme.lower() == "basic":
+            with suppress(ValueError):
+                offered = b64decode(given).partition(b":")[2]
         return not self.token or hmac.compare_digest(offered, self.token.encode())
 
 
@@ -85,19 +89,23 @@ class Guard:
         self, app: ASGIApp, access: Access, controls: Callable[[], object] | None = None
     ) -> None:
         """`controls` makes the `editing` state of a request that may write, if any may."""
-        self._app, self._access, self._controls = app, access, controls
+        self._app = app
+        self._access = access
+        self._controls = controls
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             await self._app(scope, receive, send)
             return
-        received, (most, too_large) = 0, _body_limit(scope)
+        most, too_large = _body_limit(scope)
+        received = 0
         editing = self._editing(scope)
 
         async def receive_some() -> Message:
             nonlocal received
             message = await receive()
-            if (received := received + len(message.get("body", b""))) > most:
+            received += len(message.get("body", b""))
+            if received > most:
                 raise too_large
             return message
 
@@ -135,10 +143,11 @@ class Guard:
         if EDITING in scope["path"]:  # the app may be mounted under a longer path
             if not may_write:
                 return HTTPException(403, "This server only reads.")
-            # One that names its origin has been found to come from here.
+            # A foreign origin was refused above, so any that is named here is this server's.
             if scope["method"] not in ("GET", "HEAD") and "origin" not in headers:
                 return HTTPException(403, "Only this server's own pages may change the model.")
-        length, (most, too_large) = headers.get("content-length", ""), _body_limit(scope)
+        most, too_large = _body_limit(scope)
+        length = headers.get("content-length", "")
         return too_large if length.isdecimal() and float(length) > most else None
 
 

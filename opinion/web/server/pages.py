@@ -44,12 +44,13 @@ def add(router: APIRouter, site: Callable[[], Site] | None, served: Sequence[str
         if site is None:
             return _shown(request, "api_only", 200, served=served)
         at = Address(request.scope["route"].path, tuple(request.query_params.multi_items()))
-        now, view = site(), _VIEWS[at.path]
+        now = site()
+        view = _VIEWS[at.path]
         try:
-            name, status, values = view.__name__, 200, now.view(view, at)
+            values = now.view(view, at)
         except InputError as error:
-            name, status, values = "refusal", 400, {"refusal": error.message}
-        return _shown(request, name, status, **{"at": at} | now.frame | values)
+            return _shown(request, "refusal", 400, at=at, refusal=error.message, **now.frame)
+        return _shown(request, view.__name__, 200, **{"at": at} | now.frame | values)
 
     for path in _VIEWS if site else ["/"]:
         router.add_api_route(path, page, methods=["GET", "HEAD"], include_in_schema=False)

@@ -68,10 +68,12 @@ class _Question(Parameters):
         return model.answer(self.question(**self.given()))
 
 
-class Query(_Question):
+class QueryParameters(_Question):
     """Rank products, with pros, cons and quotes."""
 
-    command, question, row = "query", ProductQuery, rows.ProductRow
+    command = "query"
+    question = ProductQuery
+    row = rows.ProductRow
 
     words: str = Field("", description="Words of the title.")
     needs: Needs = []
@@ -83,10 +85,13 @@ class Query(_Question):
     offset: Offset = 0
 
 
-class Themes(_Question):
+class ThemesParameters(_Question):
     """List what people complain about or praise, with counts and quotes."""
 
-    command, question, row, text_fields = "themes", ThemeQuery, rows.ThemeRow, THEME_FIELDS
+    command = "themes"
+    question = ThemeQuery
+    row = rows.ThemeRow
+    text_fields = THEME_FIELDS
 
     products: Products = []
     side: Side = "complaint"
@@ -98,20 +103,24 @@ class Themes(_Question):
     offset: Offset = 0
 
 
-class Compare(_Question):
+class CompareParameters(_Question):
     """Show what sets products apart, beyond chance. One is set against its peers."""
 
-    command, question, row = "compare", CompareQuery, rows.DifferenceRow
+    command = "compare"
+    question = CompareQuery
+    row = rows.DifferenceRow
 
     products: Products
     side: Side | None = None
     top: Top = ANSWER_ROWS
 
 
-class Aspects(_Question):
+class AspectsParameters(_Question):
     """Set products side by side, aspect by aspect."""
 
-    command, question, row = "aspects", AspectQuery, rows.AspectRow
+    command = "aspects"
+    question = AspectQuery
+    row = rows.AspectRow
 
     products: Products = []
     needs: Needs = []
@@ -119,10 +128,13 @@ class Aspects(_Question):
     rising: Rising = False
 
 
-class Reviews(_Question):
+class ReviewsParameters(_Question):
     """List the reviews behind a count, each with its passage."""
 
-    command, question, row, text_fields = "reviews", ReviewQuery, rows.ReviewRow, REVIEW_FIELDS
+    command = "reviews"
+    question = ReviewQuery
+    row = rows.ReviewRow
+    text_fields = REVIEW_FIELDS
 
     products: Products = []
     aspect: str | None = Field(None, description="Those that speak of this aspect.")
@@ -138,29 +150,33 @@ class Reviews(_Question):
         return in_batches(ReviewQuery(**self.given()), model.answer)
 
 
-class Brief(_Question):
+class BriefParameters(_Question):
     """Say what changed in the latest whole period, and what to fix first."""
 
-    command, question, row = "brief", BriefQuery, rows.BriefRow
+    command = "brief"
+    question = BriefQuery
+    row = rows.BriefRow
 
     products: Products = []
     period: PeriodName = "month"
 
 
-class Codebook(Parameters):
+class CodebookParameters(Parameters):
     """List every theme and own aspect, with its examples and its count."""
 
-    command, row = "codebook", rows.EntryRow
+    command = "codebook"
+    row = rows.EntryRow
 
     def answer(self, model: Model) -> Answer:
         model.evidence.require_clauses()
         return model.entries.answer()
 
 
-class Score(Parameters):
+class ScoreParameters(Parameters):
     """Score each text from -1 to 1."""
 
-    command, row = "score", rows.ScoreRow
+    command = "score"
+    row = rows.ScoreRow
 
     text: list[str] = Field([], description="The reviews to score.")
     category: str | None = Field(None, description="Use this category's words.")
@@ -172,10 +188,19 @@ class Score(Parameters):
         return Answer(model.score(self.text, category=self.category, explain=self.explain))
 
 
-class ScoreBody(Score):
+class ScoreBody(ScoreParameters):
     """Score each text from -1 to 1. Many or long texts fit in a body and not in an address."""
 
     text: Annotated[list[str], BeforeValidator(lambda one: [one] if isinstance(one, str) else one)]
 
 
-OF_REVIEWS = (Query, Themes, Compare, Aspects, Reviews, Brief, Codebook, Score)
+OF_REVIEWS = (
+    QueryParameters,
+    ThemesParameters,
+    CompareParameters,
+    AspectsParameters,
+    ReviewsParameters,
+    BriefParameters,
+    CodebookParameters,
+    ScoreParameters,
+)

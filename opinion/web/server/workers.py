@@ -16,9 +16,13 @@ Result = TypeVar("Result")
 
 WORKERS = 2  # so that one slow answer holds nobody up. More would only share the GIL and add memory
 MOST_REQUESTS = 64  # waiting or under way; the last of them waits some ten seconds
-RETRY_SECONDS = 5
+RETRY_SECONDS = 5  # by when half of a full queue has been answered
 HUNG_UP = 499  # the status that nginx logs for it. Nobody receives it
-M_TRIM_THRESHOLD, M_MMAP_THRESHOLD, M_ARENA_MAX = -1, -3, -8  # from glibc's malloc.h
+
+# The options of `mallopt`, from glibc's malloc.h.
+M_TRIM_THRESHOLD = -1
+M_MMAP_THRESHOLD = -3
+M_ARENA_MAX = -8
 MAPPED_BYTES = 2**20  # a block this large is mapped by itself, so freeing it leaves no hole
 SPARE_BYTES = 2**24  # the heap keeps this much for the next answer, and returns the rest
 
@@ -52,7 +56,8 @@ async def in_turn(request: Request, work: Callable[[], Result]) -> Result:
         raise Busy
     queued = _pool.submit(work)
     queued.add_done_callback(lambda _: _places.release())
-    done, gone = asyncio.wrap_future(queued), asyncio.ensure_future(_hanging_up(request))
+    done = asyncio.wrap_future(queued)
+    gone = asyncio.ensure_future(_hanging_up(request))
     either: list[asyncio.Future[Any]] = [done, gone]
     try:
         await asyncio.wait(either, return_when=asyncio.FIRST_COMPLETED)

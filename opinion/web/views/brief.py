@@ -13,8 +13,8 @@ from opinion.web.site import Site, View
 from opinion.web.templating import records
 
 PERIODS: tuple[PeriodName, ...] = get_args(PeriodName)
-CHANGES = ("measure", "explains", "new", "stopped", "unchanged")  # sections
-TOLD = ("few_reviews", "later_reviews")  # kinds of notice
+CHANGES = ("measure", "explains", "new", "stopped", "unchanged")  # sections that are shown as one
+TOLD = ("few_reviews", "later_reviews")  # kinds of notice that are shown
 
 
 def brief(site: Site, at: Address) -> View:
@@ -45,7 +45,9 @@ def _answer(site: Site, at: Address) -> tuple[PeriodName, Answer]:
     """Unless one is chosen, the period is the shortest from a month on that has enough reviews."""
     question = BriefQuery(period=at.one("period") or "month", **at.filters)
     answer = site.ask(question)
-    for longer in () if at.one("period") else PERIODS[PERIODS.index("month") + 1 :]:
+    if at.one("period"):
+        return question.period, answer
+    for longer in PERIODS[PERIODS.index("month") + 1 :]:
         if any(one.kind == "few_reviews" for one in answer.notices):
             question = replace(question, period=longer)
             answer = site.ask(question)
@@ -53,7 +55,7 @@ def _answer(site: Site, at: Address) -> tuple[PeriodName, Answer]:
 
 
 def _reviews_of(line: View) -> View | None:
-    """What lists its `reviews` within the period. None for a figure that no list has."""
+    """The parameters that list a line's reviews, or None for a figure that no list has."""
     if line["section"] == "danger":
         return {"intent": "danger"}
     if line["theme_id"]:

@@ -15,9 +15,10 @@ from opinion.web.templating import records
 from opinion.web.views.brief import brief
 from opinion.web.views.table import by_theme
 
-BRANCHES = 5  # aspects on each side
-TWIGS = 3  # themes under each
-TABLE_ROWS = 8
+# The first page shows only the start of each list, and links to the rest.
+ASPECTS_SHOWN = 5  # on each side
+THEMES_SHOWN = 3  # under each aspect
+TABLE_ROWS = 8  # products or groups
 
 
 def overview(site: Site, at: Address, cells_quoted: bool = False) -> View:
@@ -40,7 +41,7 @@ def overview(site: Site, at: Address, cells_quoted: bool = False) -> View:
         "table": by_theme(site, at, slice(0, TABLE_ROWS), cells_quoted) if trees else None,
         "trend": trend(reviews["date"], reviews["score"]),
         "rising": rising,
-        **_ends(site, at),
+        **_best_and_worst(site, at),
     }
 
 
@@ -51,16 +52,17 @@ def about(site: Site, _: Address) -> View:
 def _pruned(tree: pd.DataFrame) -> list[View]:
     """The aspects of the largest themes, each with its own largest."""
     themes = tree[tree["kind"] == "theme"].sort_values("reviews", ascending=False, kind="stable")
-    twigs = themes.groupby("aspect", dropna=False).head(TWIGS)
-    kept = tree.index.isin(twigs.index) | (tree["kind"] == "aspect")
-    return records(tree[kept & tree["aspect"].isin(themes["aspect"].unique()[:BRANCHES])])
+    largest = themes.groupby("aspect", dropna=False).head(THEMES_SHOWN)
+    kept = tree.index.isin(largest.index) | (tree["kind"] == "aspect")
+    return records(tree[kept & tree["aspect"].isin(themes["aspect"].unique()[:ASPECTS_SHOWN])])
 
 
-def _ends(site: Site, at: Address) -> View:
+def _best_and_worst(site: Site, at: Address) -> View:
     """The best products and the worst. None is in both."""
     ranked = ProductQuery(top=LEADING, quoted=False, min_reviews=site.frame["fewest"], **at.filters)
     best, worst = site.rows(ranked), site.rows(replace(ranked, worst=True))
-    best = best[: (len({row["product_id"] for row in best + worst}) + 1) // 2]
+    distinct = len({row["product_id"] for row in best + worst})
+    best = best[: (distinct + 1) // 2]
     worst = [row for row in worst if all(row["product_id"] != b["product_id"] for b in best)]
     both = site.with_main_complaints(best + worst, at)
     return {"best": both[: len(best)], "worst": both[len(best) :]}

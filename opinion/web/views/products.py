@@ -19,20 +19,22 @@ from opinion.web.site import FEWEST_SAYING, LEADING, MOST_CHOICES, Site, View, p
 from opinion.web.templating import records
 from opinion.web.views.requests import understood
 
-DIFFERENCES = 8
-SUGGESTIONS = 16
-COMPARED_ASPECTS = 12
-MOST_COMPARED = 8
+DIFFERENCES = 8  # points that set products apart, on one page
+SUGGESTIONS = 16  # aspects that are offered as needs
+COMPARED_ASPECTS = 12  # rows of a comparison
+MOST_COMPARED = 8  # products, each of which takes a column
 
 
 def products(site: Site, at: Address) -> View:
     """A need that nobody mentions is no dead end: the page says what people do discuss."""
-    needs, words, catalogue = at.many("for"), at.one("words") or "", site.model.catalogue
+    catalogue = site.model.catalogue
+    needs = at.many("for")
+    words = at.one("words") or ""
     question = ProductQuery(
         words,
         needs,
-        PAGE + 1,
-        at.flag("worst"),
+        top=PAGE + 1,
+        worst=at.flag("worst"),
         min_reviews=site.frame["fewest"],
         offset=at.offset,
         **at.filters,
@@ -46,10 +48,12 @@ def products(site: Site, at: Address) -> View:
     try:
         answer = site.ask(question)
         if any(one.kind == "too_few_reviews" for one in answer.notices):  # better a few than none
-            answer = site.ask(question := replace(question, min_reviews=1))
+            question = replace(question, min_reviews=1)
+            answer = site.ask(question)
     except InputError as error:
         site.reviews_of(at)  # a mistake in the filters is that, and not the need's
-        answer, view["refusal"] = Answer(pd.DataFrame()), error.message
+        answer = Answer(pd.DataFrame())
+        view["refusal"] = error.message
     view |= paged(answer) | {"needs": understood(answer.notices), "fewest": question.min_reviews}
     return view if needs else view | {"rows": site.with_main_complaints(view["rows"], at)}
 
@@ -77,9 +81,8 @@ def compare(site: Site, at: Address) -> View:
     catalogue = site.model.catalogue
     found = {name: catalogue.candidates(name) for name in at.many("product")[:MOST_COMPARED]}
     numbers = dict.fromkeys(own[0] for own in found.values() if len(own) == 1)
-    ids = tuple(
-        catalogue.products.index[[n for n in numbers if n in site.model.ranking.overall.index]]
-    )
+    scored = [number for number in numbers if number in site.model.ranking.overall.index]
+    ids = tuple(catalogue.products.index[scored])
     at = _admitting(site, at, ids)
     aspects: dict[str, dict[str, View]] = {}
     if len(ids) > 1 and site.judges_clauses:
@@ -104,7 +107,10 @@ def compare(site: Site, at: Address) -> View:
 
 
 def _admitting(site: Site, at: Address, ids: Sequence[str]) -> Address:
-    """With each filter off that, beside those before it, leaves a product no scored review."""
+    """Turn off the filters that would leave one of these products without a scored review.
+
+    All are turned off, and then each is turned on again in order, if every product can bear it.
+    """
 
     def admits(off: Sequence[str]) -> bool:
         try:

@@ -13,7 +13,7 @@ from opinion.web.site import View
 
 
 def understood(notices: Sequence[Notice]) -> list[View]:
-    """For each need. A need's name asks for just that need, so the names make a request again."""
+    """A view of each need. Their names, joined by commas, are a request for the same needs."""
     counted = {str(one.facts["need"]): one.facts for one in notices if one.kind == "counted"}
     silent = [cast(list[str], one.facts["needs"]) for one in notices if one.kind == "not_mentioned"]
     names = dict.fromkeys([*counted, *(name for own in silent for name in own)])
@@ -45,7 +45,10 @@ def understood(notices: Sequence[Notice]) -> list[View]:
 
 
 def _strikable(wordings: Mapping[str, int]) -> list[tuple[str, str | None]]:
-    """Each wording with its plurals, and its rarest word. None, if all the others have that too."""
+    """Each wording with its plurals, and the word that would strike it from the need.
+
+    That is its rarest word, or None if every other wording has that word too.
+    """
     words = {one: one.replace(APART, " ").split() for one in wordings}
     known = {word for own in words.values() for word in own}
     singular = {word: min(filter(known.__contains__, inflections(word)), key=len) for word in known}

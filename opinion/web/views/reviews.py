@@ -9,18 +9,19 @@ from opinion.web.templating import records
 def reviews(site: Site, at: Address) -> View:
     question = ReviewQuery(
         at.many("product"),
-        at.many("about"),
-        at.one("aspect"),
-        at.one("side"),
-        at.flag("scored"),
-        PAGE,
-        at.one("theme"),
-        at.many("review"),
-        at.offset,
-        at.flag("unexplained"),
+        about=at.many("about"),
+        aspect=at.one("aspect"),
+        side=at.one("side"),
+        scored=at.flag("scored"),
+        top=PAGE,
+        theme=at.one("theme"),
+        ids=at.many("review"),
+        offset=at.offset,
+        unexplained=at.flag("unexplained"),
         **at.filters,
     )
-    answer, listed = site.ask(question), site.model.theme_store.listed
+    answer = site.ask(question)
+    listed = site.model.theme_store.listed
     *notices, total = answer.notices
     theme = question.theme and listed.all[listed.meant(question.theme)[0]]
     return {

@@ -12,7 +12,7 @@ from opinion.web.site import Site, View
 from opinion.web.templating import records
 
 PRODUCT = "product"
-COLUMNS = 8  # themes
+COLUMNS = 8  # themes; more would not fit side by side
 
 
 def table(site: Site, at: Address) -> View:
@@ -25,15 +25,18 @@ def table(site: Site, at: Address) -> View:
 
 def by_theme(site: Site, at: Address, rows: slice, with_quotes: bool = False) -> View | None:
     """By the grouping that is asked for, or else by the first that parts these reviews."""
-    reviews, side = site.reviews_of(at), at.one("side") or "complaint"
+    reviews = site.reviews_of(at)
+    side = at.one("side") or "complaint"
     columns = [PRODUCT, *(name for name in site.choices if name != "stars")]
     groupings = {name: _groups(site, name, reviews) for name in dict.fromkeys(columns)}
     groupings = {name: own for name, own in groupings.items() if own.nunique() > 1}
     if not groupings:
         return None
     by = at.one("by") if at.one("by") in groupings else next(iter(groupings))
-    groups, catalogue, themes = groupings[by], site.model.catalogue, site.themes_of(at)
-    category = catalogue.numbered["category"].take(reviews["product"]).set_axis(reviews.index)
+    groups = groupings[by]
+    themes = site.themes_of(at)
+    products = site.model.catalogue.numbered
+    category = products["category"].take(reviews["product"]).set_axis(reviews.index)
     found = crosstab(groups, category[groups.index], themes, side, COLUMNS)
 
     shown = found.sizes.iloc[rows]
@@ -63,7 +66,7 @@ def _groups(site: Site, by: str, reviews: pd.DataFrame) -> pd.Series:
 
 
 def _heading(site: Site, by: str, group: int | str) -> View:
-    """With what finds its reviews."""
+    """A row's heading. `of` has the parameters that list its reviews."""
     if by != PRODUCT:
         return {"product": None, "name": group, "of": {"where": f"{by}={group}"}}
     (product,) = records(site.model.catalogue.numbered.loc[[group]])

@@ -44,7 +44,8 @@ def themes(site: Site, at: Address) -> View:
 
 def theme(site: Site, at: Address) -> View:
     site.model.evidence.require_clauses()
-    themes, products = site.themes_of(at), at.many("product")
+    themes = site.themes_of(at)
+    products = at.many("product")
     number = themes.listed.root(themes.listed.number(at.one("id") or ""))
     if number not in themes.listed.shown.index:
         raise InputError("That theme is hidden.")

@@ -250,7 +250,7 @@ def test_an_upload_does_not_linger(scratch, monkeypatch):
     client = client_of()
     assert not names_in(scratch)
 
-    monkeypatch.setattr(editor, "PATIENCE", 0.01)
+    monkeypatch.setattr(editor, "UPLOAD_EXPIRY", 0.01)
     client.post("/edit/begin", json={})
     while names_in(scratch):
         time.sleep(0.01)

@@ -33,7 +33,8 @@ class Choices:
     def with_role(self, seen: Preview, column: str, role: str) -> Self:
         if column not in seen.rows or role not in ROLES:
             raise InputError("There is no such column or choice.")
-        now, roles = self.in_effect(seen), dict(self.roles)
+        now = self.in_effect(seen)
+        roles = dict(self.roles)
         touched = [one for one, names in now.items() if column in names] + [role]
         if any(one in TEXT_ROLES for one in touched):  # to name the text leaves out pros and cons
             touched += [one for one in TEXT_ROLES if one in now]
@@ -41,9 +42,15 @@ class Choices:
             if one in MEASURES:
                 roles = {other: names for other, names in roles.items() if other not in MEASURES}
             others = [name for name in now.get(one, ()) if name != column]
-            roles[one] = others if one != role else [*others * (role == "text"), column]
+            if one != role:
+                roles[one] = others
+            elif role == "text":  # the one role that several columns may have
+                roles[one] = [*others, column]
+            else:
+                roles[one] = [column]
         keep = [name for name in self.keep if fold(name) != fold(column)]
-        keep += [" ".join(word_list(column))] * (role == KEEP)  # a comma would make it two
+        if role == KEEP:
+            keep.append(" ".join(word_list(column)))  # a comma would make it two
         return type(self)(roles, keep)
 
     def in_effect(self, seen: Preview) -> dict[str, Sequence[str]]:
@@ -62,9 +69,11 @@ class Choices:
     def columns(self, seen: Preview, kept: Sequence[str]) -> list[Column]:
         """`kept` are those that the model keeps already."""
         roles = {name: role for role, names in self.in_effect(seen).items() for name in names}
-        fixed, columns = {*map(fold, (*kept, *seen.segments))}, []
+        fixed = {fold(name) for name in (*kept, *seen.segments)}
+        columns = []
         for name, cells in seen.rows.items():
-            text, stays = as_text(cells), fold(name) in fixed
+            text = as_text(cells)
+            stays = fold(name) in fixed
             role = roles.get(name, KEEP if stays or fold(name) in map(fold, self.keep) else UNUSED)
             columns.append(Column(name, role, list(text[text != ""].unique()[:EXAMPLES]), stays))
         return columns

@@ -16,8 +16,8 @@ from opinion.web.editing.files import worker
 from opinion.web.editing.files.uploads import Upload
 from opinion.web.editing.wording import Said
 
-TOLD = ("trained", "added", "themes_opened")  # beside the cautions; a terminal is told more
-FILES_NAMED = 3
+TOLD = ("trained", "added", "themes_opened")  # kinds of notice that are shown beside the cautions
+FILES_NAMED = 3  # in the words of an undo button
 _DIED = "Training stopped unexpectedly, as it does if memory runs out. The terminal may say more."
 
 
@@ -25,10 +25,14 @@ class Job:
     """`ended` is called once its process is gone, whether the job succeeded or not."""
 
     def __init__(self, upload: Upload, folder: Path, ended: Callable[["Job"], None]) -> None:
-        self.upload, self.folder, self._ended = upload, folder, ended
+        self.upload = upload
+        self.folder = folder
+        self._ended = ended
         self.progress: dict[str, Any] = {"step": "Starting", "done": 0, "total": 1}
         self.said: list[Said] = []
-        self.failure, self.cancelled, self.succeeded = _DIED, False, False
+        self.failure = _DIED  # until the process says otherwise
+        self.cancelled = False
+        self.succeeded = False
         self._before = _manifest(folder)
         environment = os.environ | {
             "PYTHONPATH": os.pathsep.join(sys.path),  # it runs the code that the server runs

@@ -38,7 +38,8 @@ class Preview:
 
 def preview(file: ReviewFile, scale: Scale | None) -> Preview:
     """It judges by the rows that training judges by, which are the first chunk."""
-    seen, damaged = Preview(), dict[int, str]()
+    seen = Preview()
+    damaged: dict[int, str] = {}
     try:
         chunk = _first_chunk(file, damaged)
         seen = Preview(flattened(chunk)[:ROWS])

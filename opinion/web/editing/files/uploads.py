@@ -26,7 +26,8 @@ from opinion.web.editing.files.columns import Choices
 from opinion.web.editing.files.preview import Preview, preview
 
 NAME_BYTES = 200  # file systems take 255
-_PREFIX, _LOCK = "opinion-upload-", "lock"
+_PREFIX = "opinion-upload-"  # of an upload's temporary folder
+_LOCK = "lock"  # a file in it, which its server holds
 
 
 @dataclass(frozen=True)
@@ -99,12 +100,16 @@ class Upload:
                 self.products = path
                 self.files.remove(path)
                 break
-        self.seen, self.is_complete = self._preview(self.files[0]), True
+        self.seen = self._preview(self.files[0])
+        self.is_complete = True
         if self.into is not None and len(self.into.products) == 1:
             self.options = Options(product=self.into.products.index[0])
 
     def look(self, choices: Choices, options: Options) -> None:
-        self.choices, self.options, self.failure = choices, options, ""
+        """Preview the first file again, as it would be read with these choices."""
+        self.choices = choices
+        self.options = options
+        self.failure = ""
         seen = self._preview(self.files[0])
         # A choice that cannot be followed leaves the columns as they were, to be chosen again.
         if self.seen.roles and not seen.roles:
@@ -138,10 +143,10 @@ class Upload:
         keep = [name for name in (*self.kept, *self.choices.keep) if name not in KEPT_ROLES]
         options = self.options
         try:
-            reading, scale = options.reading, options.scale.strip()
             file = ReviewFile(
-                path, self.choices.roles, reading, keep, options.skip_bad_rows, habits
+                path, self.choices.roles, options.reading, keep, options.skip_bad_rows, habits
             )
+            scale = options.scale.strip()
             return preview(file, Scale.parse(scale) if scale else None)
         except InputError as error:
             return Preview(problem=error)

@@ -7,14 +7,14 @@ import json
 import os
 import shutil
 import sys
-from contextlib import nullcontext
 from threading import Thread
 from typing import Any
 
 
 def main() -> None:
     order = json.loads(sys.stdin.readline())
-    channel, sys.stdout = sys.stdout, sys.stderr
+    channel = sys.stdout
+    sys.stdout = sys.stderr  # so that what a library prints doesn't mix with the events
     Thread(target=_end_with_server, args=(order["upload"],), daemon=True).start()
 
     def tell(**event: Any) -> None:
@@ -34,8 +34,11 @@ def main() -> None:
         "notify": lambda notice: tell(kind=notice.kind, said=wording.said(notice)),
     }
     try:
-        with history.recorded(change) if change else nullcontext():
-            (training.update if change else training.train)(**arguments)
+        if change:
+            with history.recorded(change):
+                training.update(**arguments)
+        else:
+            training.train(**arguments)
         tell(failure="")
     except InputError as error:
         tell(failure=wording.worded(error.message))
