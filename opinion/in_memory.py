@@ -11,8 +11,8 @@ from opinion.evidence import tallies
 from opinion.evidence.aspects import AllAspects, Aspects
 from opinion.evidence.indexing import Totals, index
 from opinion.storage import tables
+from opinion.storage.formats.migrations import Contents
 from opinion.storage.language_store import Languages
-from opinion.storage.migrations import Contents
 from opinion.storage.model_folder import Content
 from opinion.storage.review_store import TEXTS, ReviewStore
 from opinion.storage.tables import PRODUCTS, part_name, read_table

@@ -45,7 +45,7 @@ from opinion.answers.word_lookup import WordQuery
 from opinion.embeddings.translations import Translations
 from opinion.evidence.evidence import Evidence
 from opinion.needs.search import NeedSearch
-from opinion.storage import migrations
+from opinion.storage.formats import migrations
 from opinion.storage.language_store import Languages
 from opinion.storage.model_folder import Store
 from opinion.storage.review_store import ReviewStore

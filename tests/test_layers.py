@@ -10,7 +10,7 @@ import pytest
 ROOT = Path(__file__).parents[1]
 # A module imports only from its own layer and from earlier ones.
 LAYERS = """
-corpora.limits corpora.messages corpora.errors corpora.spelling corpora.language
+corpora.limits corpora.progress corpora.messages corpora.errors corpora.spelling corpora.language
 corpora.wordnet corpora.build_hook corpora.reexports corpora.intents
 corpora.cells corpora.reading corpora.output corpora.schemas corpora.layouts
 opinion.arrays opinion.statistics opinion.tuning opinion.settings opinion.text opinion.polarity

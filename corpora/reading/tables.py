@@ -20,6 +20,7 @@ from corpora.cells.values import as_text, fold, whole
 from corpora.errors import InputError
 from corpora.limits import COLUMNS
 from corpora.messages import Parameter
+from corpora.progress import Report, reading_report, split
 from corpora.reading.delimited import read_delimited
 from corpora.reading.grids import (
     CHUNK_CHARACTERS,
@@ -34,7 +35,6 @@ from corpora.reading.grids import (
 from corpora.reading.headers import by_position
 from corpora.reading.json_records import holds_records, read_records
 from corpora.reading.locations import STDIN, StrPath, partitions, public_name
-from corpora.reading.progress import Report, reading_report, split
 from corpora.reading.sources import UNDECODABLE, Opened, Reading, open_file, share_read, unpack
 from corpora.reading.workbooks import read_workbook
 

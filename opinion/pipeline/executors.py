@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 from threadpoolctl import threadpool_limits
 
 from corpora.errors import InputError, missing_extra
-from corpora.reading.progress import no_report
+from corpora.progress import no_report
 
 T = TypeVar("T")
 Progress = Callable[[str, int, int], None]  # a step's name, how much of it is done, and its total

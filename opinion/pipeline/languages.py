@@ -8,7 +8,7 @@ import pandas as pd
 from corpora.errors import InputError
 from corpora.language import BUNDLED, DEFAULT_CODE, Language, bundled
 from corpora.messages import Parameter
-from corpora.reading.progress import Report, no_report, split
+from corpora.progress import Report, no_report, split
 from opinion.polarity.corpus import FEWEST_REVIEWS
 from opinion.polarity.learning import Learned
 from opinion.polarity.methods import METHODS

@@ -10,7 +10,7 @@ import pandas as pd
 from corpora.errors import InputError
 from corpora.language import BUNDLED, Language, as_written, bundled
 from corpora.messages import Parameter, column_for
-from corpora.reading.progress import Report
+from corpora.progress import Report
 from opinion.evidence.aspects import NO_ASPECTS
 from opinion.pipeline.executors import Workers
 from opinion.pipeline.intake import sampling, staging

@@ -11,7 +11,7 @@ from corpora import wordnet
 from corpora.errors import InputError
 from corpora.language import Language
 from corpora.messages import Parameter
-from corpora.reading.progress import Report, no_report, split
+from corpora.progress import Report, no_report, split
 from opinion.arrays import Array, unit
 from opinion.polarity.features import Features, Vocabulary
 from opinion.polarity.kmeans import signed_by_seeds

@@ -10,7 +10,7 @@ import pandas as pd
 from threadpoolctl import threadpool_limits
 
 from corpora.language import Language
-from corpora.reading.progress import Report, no_report, split
+from corpora.progress import Report, no_report, split
 from opinion.arrays import Array
 from opinion.polarity.corpus import Corpus, read_corpus
 from opinion.polarity.kmeans import Tags, tag_terms

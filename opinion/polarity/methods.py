@@ -7,7 +7,7 @@ import pandas as pd
 
 from corpora.errors import InputError
 from corpora.language import Language
-from corpora.reading.progress import Report
+from corpora.progress import Report
 from opinion.polarity import classic, learning
 from opinion.polarity.scorer import Scorer
 from opinion.settings import Settings

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from corpora.reading.progress import Report
+from corpora.progress import Report
 from opinion.arrays import Array, run_starts, unit
 from opinion.tuning import Tuning
 

@@ -12,7 +12,7 @@ import pyarrow as pa
 
 from corpora.errors import DamagedRow, InputError
 from corpora.messages import Parameter
-from corpora.reading.progress import Report, reporting_reads
+from corpora.progress import Report, reporting_reads
 from corpora.schemas.casting import ProductList
 from corpora.schemas.own_words.non_answers import are_non_answers
 from corpora.schemas.review_findings import Findings
@@ -20,7 +20,7 @@ from corpora.schemas.reviews import KEPT, ReviewFile, ReviewTable
 from corpora.schemas.surveys.measures import STARS
 from opinion.arrays import Array
 from opinion.pipeline.intake.deduplication import identify
-from opinion.storage.former_keys import former_keys
+from opinion.storage.formats.former_keys import former_keys
 from opinion.storage.keys import fingerprints, held_out, optional_keys, private_ids
 from opinion.text.masking import masked
 

@@ -7,9 +7,9 @@ import planted
 import pytest
 
 import opinion
+from corpora.progress import reporting_reads, split
 from corpora.reading import delimited, json_records, tables
 from corpora.reading.grids import Fit
-from corpora.reading.progress import reporting_reads, split
 from corpora.reading.sources import Reading
 from opinion.pipeline import executors
 from opinion.pipeline.languages import learn_each

@@ -14,7 +14,7 @@ import opinion
 from corpora import language
 from corpora.errors import InputError
 from opinion.polarity.methods import METHODS
-from opinion.storage.migrations import FORMAT_1_TUNING
+from opinion.storage.formats.migrations import FORMAT_1_TUNING
 from opinion.storage.model_folder import FORMAT
 from opinion.storage.tables import read_table
 from opinion.tuning import Tuning

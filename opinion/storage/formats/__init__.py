@@ -1,0 +1,1 @@
+"""What only models of earlier formats need."""
