@@ -1,13 +1,12 @@
-"""Time and memory, beside VADER and classic, on Linux. Run it on an otherwise idle machine.
+"""Scoring beside VADER, and the recommenders, on Linux. Run it on an otherwise idle machine.
 
-python -m benchmarks.speed DATA [--only scoring,training,million,recommenders]
+python -m benchmarks.speed DATA [--only scoring,recommenders]
 """
 
 import logging
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from statistics import median
 from tempfile import TemporaryDirectory
 
 import pandas as pd
@@ -16,35 +15,16 @@ import typer
 import opinion
 from benchmarks import generate
 from benchmarks.common import Cost, hardware, reviews, run
-from benchmarks.serving import SETTLING, served, timed
 from opinion.evaluation import vader_scores
 from recsys import Cities, Items
-
-QUESTIONS = [
-    ["query"],
-    ["themes"],
-    ["compare", "1", "2"],
-    ["query", "--for", "quiet, good breakfast"],
-    ["reviews", "--about", "quiet"],
-    ["aspects", "--no-quotes", "--format", "csv"],
-]
-SERVED = {
-    "query?for": ["pool", "wifi", "view", "gym", "balcony"],
-    "reviews?top=20&about": ["spa", "coffee", "garden", "towels", "elevator"],
-}
 
 Lines = Iterator[tuple[str, str]]
 
 
-def main(data: Path, only: str = "scoring,training,million,recommenders") -> None:
+def main(data: Path, only: str = "scoring,recommenders") -> None:
     logging.disable(logging.WARNING)
     print(hardware())
-    parts = {
-        "scoring": scoring,
-        "training": training,
-        "million": million,
-        "recommenders": recommenders,
-    }
+    parts = {"scoring": scoring, "recommenders": recommenders}
     with TemporaryDirectory() as scratch:
         for name in only.split(","):
             for label, figure in parts[name](data, Path(scratch)):
@@ -66,75 +46,14 @@ def scoring(data: Path, scratch: Path) -> Lines:
     words = round(table["text"].str.split().str.len().mean())
     large = pd.concat(generate.recombined(table["text"], 200_000, words))
     large.to_csv(scratch / "large.csv", index=False)
-    cost = run(
-        "score",
-        scratch / "large.csv",
-        "--model",
-        scratch / "hotels",
-        "--format",
-        "csv",
-        one_core=True,
-    )
+    command = ["score", scratch / "large.csv", "--model", scratch / "hotels", "--format", "csv"]
+    cost = min((run(*command, one_core=True) for _ in range(3)), key=lambda cost: cost.seconds)
     times = len(large) / vader_rate(large["text"]) / cost.seconds
     yield (
         "score, 200,000 hotel-length reviews, CSV to CSV, one core",
         f"{spell(cost)}; {times:.1f} times VADER",
     )
-
-
-def training(data: Path, scratch: Path) -> Lines:
-    for name in ("ice_cream", "hotels"):
-        for method in ("classic", "default"):
-            cost = run(
-                "train",
-                data / f"reviews/{name}.parquet",
-                "--model",
-                scratch / name,
-                "--method",
-                method,
-            )
-            yield f"train, {name}, {method}", spell(cost)
-    yield (
-        "query --for, hotels",
-        fastest("query", "--for", "quiet, good breakfast", "--model", scratch / "hotels"),
-    )
-    model = opinion.Model(scratch / "hotels")
-    yield "Model.query, once loaded", f"{1000 * seconds(model.query):.0f} ms"
-    yield (
-        "Model.score of one text, once loaded",
-        f"{1000 * seconds(model.score, ['A lovely room']):.0f} ms",
-    )
-    yield "--help", fastest("--help")
-
-
-def million(data: Path, scratch: Path) -> Lines:
-    texts, model = reviews(data, "hotels")["text"], scratch / "million"
-    more = next(generate.recombined(reviews(data, "cars")["text"], 10_000, 100))
-    more.to_parquet(scratch / "more.parquet")
-    for count in (100_000, 1_000_000):
-        file = generate.write_reviews(scratch / "reviews.parquet", texts, count, 100)
-        yield (
-            f"train, {count:,} reviews of 100 words",
-            spell(run("train", file, "--replace", "--model", model)),
-        )
-        for words in QUESTIONS:
-            yield "  " + " ".join(words), fastest(*words, "--model", model)
-        yield "  aspects", spell(run("aspects", "--format", "csv", "--model", model))
-        with served(model) as client:
-            time.sleep(SETTLING)
-            for command, needs in SERVED.items():
-                each = [timed(client, f"/api/{command}={need}") for need in needs]
-                yield f"  served, {command}, median", f"{median(each):.0f} ms"
-        yield (
-            "  size of the model",
-            f"{sum(f.stat().st_size for f in model.rglob('*')) / 1e6:,.0f} MB",
-        )
-        yield (
-            "  update with 10,000 more",
-            spell(run("update", scratch / "more.parquet", "--model", model)),
-        )
-    rate = vader_rate(next(generate.recombined(texts, 10_000, 100))["text"])
-    yield "VADER, scoring the million (from its rate on 4,000)", f"{1_000_000 / rate:,.0f} s"
+    yield "score of one Spanish text, with no model", fastest("score", "--text", "No está mal")
 
 
 def recommenders(data: Path, scratch: Path) -> Lines:
