@@ -10,7 +10,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-MOST = 0.8  # of the smaller side's rows must agree; the rest were edited or deleted meanwhile
+LEAST_AGREEING = (
+    0.8  # of the smaller side's rows must agree; the rest were edited or deleted meanwhile
+)
 FEWEST_ROWS = 5  # fewer could agree by chance
 MISSING_COST = 0.5  # of a row that a shift leaves unmatched; one export may well be the fuller
 PROBED_ROWS = 2_000  # enough to find the shift
@@ -50,7 +52,7 @@ def one_to_one(old: pd.DataFrame, new: pd.DataFrame, on: Sequence[str]) -> pd.Da
 
 def are_most(agreeing: int, *sizes: float) -> bool:
     """Whether so many agreeing rows show that tables of these sizes are exports of the same."""
-    return agreeing >= max(FEWEST_ROWS, MOST * min(sizes))
+    return agreeing >= max(FEWEST_ROWS, LEAST_AGREEING * min(sizes))
 
 
 def _aligned(fixed: pd.DataFrame, moved: pd.DataFrame, recurring: bool) -> pd.DataFrame:

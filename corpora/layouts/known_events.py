@@ -9,7 +9,7 @@ import pandas as pd
 from corpora.cells.dates import DateReader
 from corpora.cells.days import DAY, read_days
 from corpora.errors import InputError
-from corpora.reexports import MOST, one_to_one, same_rows
+from corpora.reexports import LEAST_AGREEING, one_to_one, same_rows
 
 _OPTIONAL = ("time", "order_id", "quantity")  # an export may lack them, and still have the events
 USER_ROLES = ("user_id", "customer_id", "user")
@@ -33,7 +33,7 @@ def same_events(old: pd.DataFrame, new: pd.DataFrame, replacing: bool = False) -
     # Without their stamps, a day's repeat purchases would all be among those of a long log.
     stripped = "time" in lacking and any(_filled(table["time"]).any() for table in (old, new))
     size = len(old) if stripped else min(len(old), len(new))
-    if replacing or len(pairs) + len(undated) >= MOST * size:
+    if replacing or len(pairs) + len(undated) >= LEAST_AGREEING * size:
         pairs = pd.concat([pairs, undated], ignore_index=True)
     before = held["time"].take(pairs["old"]).reset_index(drop=True)
     after = given["time"].take(pairs["new"]).reset_index(drop=True)

@@ -3,6 +3,7 @@
 import pandas as pd
 
 from corpora.errors import InputError
+from corpora.limits import MOST_LOST
 from corpora.messages import Caution, Command, Notify, Parameter
 from corpora.reading.locations import StrPath
 from opinion.model import Model
@@ -10,7 +11,6 @@ from opinion.pipeline.intake.intake import Intake
 from opinion.storage.keys import NO_KEY
 from opinion.storage.model_folder import REVIEW_MODEL, kind_of
 
-MOST_LOST = 0.2  # of the held reviews; the next export of the last year lacks a twelfth
 MOST_EDITED = 0.5  # of them; if more have other texts, these are other reviews under the same ids
 MOST_SOUGHT = 100_000  # reviews; of more, a sample by text gives the share that is lost
 

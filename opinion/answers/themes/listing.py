@@ -56,7 +56,7 @@ def answer(
     own = totals.themes[totals.themes["theme"].isin(shown.index[shown["side"] == side])]
     size = int(by_language.sum())
     cells = own.groupby("theme")[["reviews"]].sum()
-    cells["impact"] = totals.impact
+    cells["impact"] = totals.impact.reindex(cells.index)
     gains, of_ratings = ratings.of(question, selection, size)
     gains = gains.reindex(cells.index)
     notices = [_explained(totals.reviews, side, themes.within is None), *of_ratings]

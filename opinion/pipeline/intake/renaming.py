@@ -38,7 +38,9 @@ def find(staged: Sequence[Staged], said: pd.DataFrame, model: Path | None) -> pd
         # One review may have been pasted under two products, so a few need their table's backing.
         backed = reexports.are_most(copies[table], sizes[table])
         smaller = min(_within(now, before)["distinctive"].sum(), len(_within(before, now)))
-        if reexports.are_most(count, smaller) or (backed and count >= reexports.MOST * smaller):
+        if reexports.are_most(count, smaller) or (
+            backed and count >= reexports.LEAST_AGREEING * smaller
+        ):
             found.append((table, product, former[1]))
     renamed = pd.DataFrame(found, columns=["table", "product", "former"])
     renamed = renamed.drop_duplicates("product").drop_duplicates(["table", "former"])

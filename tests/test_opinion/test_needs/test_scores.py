@@ -1,5 +1,6 @@
 from unittest.mock import patch
 
+import numpy as np
 import pandas as pd
 import planted
 import pytest
@@ -164,8 +165,8 @@ def test_a_need_that_means_a_theme_is_ranked_by_its_members_too(shop):
 
 
 def test_with_few_mentions_a_need_follows_the_overall_score():
-    tally = pd.DataFrame({"product": [0, 1], "weight": 1.0, "verdicts": 0.3, "squares": 0.09})
-    score = estimate(tally, overall=pd.Series([0.8, -0.2]))["score"]
+    once = np.ones(2)
+    score = estimate(once, 0.3 * once, 0.09 * once, overall=np.array([0.8, -0.2])).score
     assert score[0] > 0.3 + 0.1 > 0.3 - 0.1 > score[1]
 
 
