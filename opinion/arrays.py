@@ -11,6 +11,11 @@ Z = 1.96  # standard errors in half of a 95% interval
 TINY = 1e-9  # stands for a zero that would be divided by
 
 
+def any_in_group(marked: Array, group: Array) -> Array:
+    """For each entry, whether any of its group is marked. A group is a natural number."""
+    return np.bincount(group, marked)[group] > 0
+
+
 def run_starts(numbers: Array) -> Array:
     """Where each run of equal numbers starts."""
     return np.flatnonzero(np.append(np.ones(len(numbers[:1]), bool), numbers[1:] != numbers[:-1]))
@@ -37,6 +42,7 @@ def positions_in(ordered: Array, wanted: Array) -> tuple[Array, Array]:
 
 
 def unit(vectors: Array) -> Array:
+    """Each vector at length 1. A zero vector stays zero."""
     return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), TINY)
 
 
@@ -66,13 +72,14 @@ def stable_order(numbers: Array) -> Array:
 def ranks_within(group: Array) -> Array:
     """For each entry, how many before it are of its group, which is a natural number."""
     order = stable_order(group)
-    starts, ranks = run_starts(group[order]), np.empty(len(group), int)
+    starts = run_starts(group[order])
+    ranks = np.empty(len(group), int)
     ranks[order] = np.arange(len(group)) - np.repeat(starts, np.diff(starts, append=len(group)))
     return ranks
 
 
 def expand(kind: Array, values: Array, sizes: Array) -> tuple[Array, Array, Array]:
-    """Put each entry's run of values in its place. `sizes` has the length of each kind's run.
+    """Replace each entry of `kind` by that kind's run of `values`, whose lengths are `sizes`.
 
     It gives the values, the entry that each came from, and where each entry's start and all end.
     """

@@ -10,12 +10,18 @@ import pandas as pd
 
 from opinion.arrays import sort_key
 from opinion.evidence import tallies
-from opinion.evidence.mentions import ABSENT, verdicts_on_things
+from opinion.evidence.mentions import ABSENT_VERDICT, verdicts_on_things
 from opinion.storage.language_store import Languages
 
 NAMING_WORDS = 2  # an aspect's first words are its name: the head word and its plural
-_LISTED = {"word": str, "topic": int, "central": bool, "describes": bool, "fault": bool}
-_LISTED |= {"strength": float}
+_WORD_COLUMNS = {
+    "word": str,
+    "topic": int,
+    "central": bool,  # it is the aspect's name
+    "describes": bool,
+    "fault": bool,
+    "strength": float,
+}
 
 
 @dataclass
@@ -39,14 +45,13 @@ class Aspects:
         """With an aspect of these categories. Two families' aspects of one name are one."""
         known = list(dict.fromkeys([*self.members.get(name, ()), *words]))
         by_category = {one: list(dict.fromkeys([*self.of(one), name])) for one in ("", *categories)}
-        new = name not in self.members
+        is_new = name not in self.members
+        keeps_its_words = not is_new and self.by_words(name)
         return replace(
             self,
-            members=self.members | {name: known}
-            if new or name in self.classified
-            else self.members,
+            members=self.members if keeps_its_words else self.members | {name: known},
             by_category=self.by_category | by_category,
-            classified=self.classified + [name] * new,
+            classified=[*self.classified, name] if is_new else self.classified,
         )
 
     def renamed(self, names: Mapping[str, str | None]) -> Self:
@@ -129,7 +134,7 @@ class AllAspects(Aspects):
             for name, words in own.members.items()
             for at, word in enumerate(words if own.by_words(name) else ())
         ]
-        return pd.DataFrame(rows, columns=list(_LISTED)).astype(_LISTED)
+        return pd.DataFrame(rows, columns=list(_WORD_COLUMNS)).astype(_WORD_COLUMNS)
 
     def by_their_words(self, mentions: pd.DataFrame) -> pd.DataFrame:
         """The mentions of the aspects that are counted by words, as `tally` takes them."""
@@ -140,11 +145,9 @@ class AllAspects(Aspects):
         pairs = pd.DataFrame({"code": word.codes[counted], "mention": counted}).merge(
             pd.DataFrame({"code": code, "entry": listed.index})
         )
-        own = (
-            table.drop(columns="word").take(at).reset_index(drop=True)
-            for table, at in ((mentions, pairs["mention"]), (listed, pairs["entry"]))
-        )
-        return pd.concat(own, axis=1)
+        own = mentions.drop(columns="word").take(pairs["mention"]).reset_index(drop=True)
+        entries = listed.drop(columns="word").take(pairs["entry"]).reset_index(drop=True)
+        return pd.concat([own, entries], axis=1)
 
     def tally(self, mentions: pd.DataFrame, reviews: pd.DataFrame) -> pd.DataFrame:
         """One tally per review and aspect. An aspect's position in `members` is its `topic`.
@@ -152,20 +155,26 @@ class AllAspects(Aspects):
         Its `strength` says how much of the review is about the aspect.
         """
         # "No noise" is no complaint, and "noise" is one in itself.
-        fault, tuning = mentions["fault"].to_numpy(bool), self._tuning
-        unjudging = mentions["own"].to_numpy() * ~(mentions["describes"].to_numpy(bool) | fault)
-        verdict = verdicts_on_things(mentions, unjudging, tuning)
-        mentions = mentions.assign(verdict=np.where(fault & mentions["absent"], -ABSENT, verdict))
+        fault = mentions["fault"].to_numpy(bool)
+        only_names = ~(mentions["describes"].to_numpy(bool) | fault)
+        name_weight = mentions["own"].to_numpy() * only_names
+        verdict = verdicts_on_things(mentions, name_weight, self._tuning)
+        verdict = np.where(fault & mentions["absent"], -ABSENT_VERDICT, verdict)
+        mentions = mentions.assign(verdict=verdict)
         strength = mentions["strength"].to_numpy()
         cell = sort_key(mentions["row"].to_numpy(), mentions["topic"].to_numpy())
         summed = np.bincount(np.unique(cell, return_inverse=True)[1], strength)
-        return tallies.by_review(mentions, reviews, tuning).assign(strength=summed.round(6))
+        return tallies.by_review(mentions, reviews, self._tuning).assign(strength=summed.round(6))
 
-    def named(self, said: pd.DataFrame, categories: pd.Series) -> pd.DataFrame:
+    def named(self, tallied: pd.DataFrame, categories: pd.Series) -> pd.DataFrame:
         """Tallies with their `aspect`, without those that the product's category doesn't have."""
-        names = pd.Series(list(self.members), dtype="str").take(said["topic"]).set_axis(said.index)
-        category, distinct = pd.factorize(categories.loc[said["product"]])
+        names = (
+            pd.Series(list(self.members), dtype="str")
+            .take(tallied["topic"])
+            .set_axis(tallied.index)
+        )
+        category, distinct = pd.factorize(categories.loc[tallied["product"]])
         has = np.zeros((len(distinct), len(self.members)), bool)
         for at, one in enumerate(distinct):
             has[at] = np.isin(list(self.members), self.of(one))
-        return said.assign(aspect=names)[has[category, said["topic"]]]
+        return tallied.assign(aspect=names)[has[category, tallied["topic"]]]

@@ -32,14 +32,14 @@ from opinion.storage.tables import (
 from opinion.text.names import inflections
 from opinion.text.tokens import split_words
 
-MOST_WEIGHED = 100_000  # candidates for quotes, each of which is cut from its text and compared
+MOST_CANDIDATES = 100_000  # for quotes; of more, it takes too long to cut and compare them all
 
 
-class Themes(Protocol):
-    """An aspect has the reviews of its themes too."""
+class ThemeMembers(Protocol):
+    """Adds to an aspect's tallies the reviews of its themes, which lie a layer above this."""
 
     def with_members(
-        self, said: pd.DataFrame, reviews: pd.Index, aspects: AllAspects
+        self, tallied: pd.DataFrame, reviews: pd.Index, aspects: AllAspects
     ) -> pd.DataFrame: ...
 
 
@@ -49,7 +49,7 @@ class Evidence:
         read: Read,
         reviews: ReviewStore,
         languages: Languages,
-        themes: Themes,
+        themes: ThemeMembers,
         by_words_alone: bool = False,
     ) -> None:
         """Format 2 stores no tallies by review, so it is read `by_words_alone`."""
@@ -65,9 +65,9 @@ class Evidence:
     def by_product(self, products: pd.Index) -> pd.DataFrame:
         """One tally for each of these products and each aspect, as training added them up."""
         parts = self.reviews.parts_of(products).tolist()
-        said = SortedTable(self._read(TALLIES)).rows_with(parts).drop_columns("part").to_pandas()
-        said = said[said["product"].isin(products)]
-        return said.sort_values("product", kind="stable", ignore_index=True)
+        tallied = SortedTable(self._read(TALLIES)).rows_with(parts).drop_columns("part").to_pandas()
+        tallied = tallied[tallied["product"].isin(products)]
+        return tallied.sort_values("product", kind="stable", ignore_index=True)
 
     @cached_property
     def _uses(self) -> pd.DataFrame:
@@ -79,27 +79,30 @@ class Evidence:
 
     def by_review(self, reviews: pd.Index | None = None, aspect: str | None = None) -> pd.DataFrame:
         """The tallies by review and aspect: for some reviews or all, and one aspect or all."""
-        if (said := self._by_review) is None:
-            said = self._stored(self.reviews.ranked.index if reviews is None else reviews)
+        tallied = self._by_review
+        if tallied is None:
+            tallied = self._stored(self.reviews.ranked.index if reviews is None else reviews)
         elif reviews is not None:
-            said = said[said["review"].isin(reviews)]
+            tallied = tallied[tallied["review"].isin(reviews)]
         if aspect is not None:
-            said = said[said["topic"] == list(self.aspects.members).index(aspect)]
-        return said.reset_index(drop=True)
+            tallied = tallied[tallied["topic"] == list(self.aspects.members).index(aspect)]
+        return tallied.reset_index(drop=True)
 
     def _stored(self, reviews: pd.Index) -> pd.DataFrame:
-        parts = np.union1d(reviews // NUMBERS_PER_PART, self.reviews.parts[:1])
-        own = (
-            self.reviews if len(parts) == len(self.reviews.parts) else self.reviews.of_parts(parts)
-        )
+        store = self.reviews
+        # The first part gives the columns, even if there is no review.
+        parts = np.union1d(reviews // NUMBERS_PER_PART, store.parts[:1])
+        if len(parts) != len(store.parts):
+            store = store.of_parts(parts)
+        wanted = store.ranked.index.isin(reviews)
         if self._by_words_alone:
-            mentions = own.mentions(self.aspects.stored_words)
-            mentions = mentions[own.ranked.index.isin(reviews)[mentions["row"]]]
-            return self.aspects.tally(self.aspects.by_their_words(mentions), own.ranked)
-        stored, sizes = own.stacked(ASPECTS)
-        stored["row"] += np.repeat(own.firsts, sizes)
-        said = tallies.unpacked(stored[own.ranked.index.isin(reviews)[stored["row"]]], own.ranked)
-        return self._themes.with_members(said, reviews, self.aspects)
+            mentions = store.mentions(self.aspects.stored_words)
+            mentions = mentions[wanted[mentions["row"]]]
+            return self.aspects.tally(self.aspects.by_their_words(mentions), store.ranked)
+        packed, sizes = store.stacked(ASPECTS)
+        packed["row"] += np.repeat(store.firsts, sizes)
+        tallied = tallies.unpacked(packed[wanted[packed["row"]]], store.ranked)
+        return self._themes.with_members(tallied, reviews, self.aspects)
 
     def shortlists(self, products: Iterable[int]) -> pd.DataFrame:
         """The likeliest quotes for these products' aspects, among all their reviews."""
@@ -111,20 +114,24 @@ class Evidence:
     def quotes(self, cells: pd.DataFrame, shortlists: pd.DataFrame) -> pd.DataFrame:
         """`quote` and `review_id` for each `product`, `topic` and `side` that has one."""
         candidates = cells[quotes.CELL].drop_duplicates().merge(shortlists)
-        if many := len(candidates) > MOST_WEIGHED:
+        if too_many := len(candidates) > MOST_CANDIDATES:
             candidates = candidates.drop_duplicates(quotes.CELL)  # a shortlist has its best first
         candidates = candidates.assign(**self.passages(candidates, candidates["mixed"].to_numpy()))
-        chosen = candidates if many else quotes.choose(candidates, self.languages.main.tokeniser)
+        chosen = (
+            candidates if too_many else quotes.choose(candidates, self.languages.main.tokeniser)
+        )
         found = cells[quotes.CELL].merge(chosen, how="left")
         return found[["quote", "review_id"]].astype("str").set_axis(cells.index)
 
     def passages(self, pointers: pd.DataFrame, by_clause: Array) -> pd.DataFrame:
         """The `quote` around each `place` of a `review`, with its `review_id`."""
         texts = self.reviews.texts(pointers["review"]).set_axis(pointers.index)
-        places, cut = pointers["place"].to_numpy(), np.empty(len(texts), object)
+        places = pointers["place"].to_numpy()
+        cut = np.empty(len(texts), object)
         for language, own in self._by_language(pointers["review"]):
-            found = texts["text"][own].tolist(), places[own], by_clause[own]
-            cut[own] = quotes.passages_at(*found, language.tokeniser)
+            cut[own] = quotes.passages_at(
+                texts["text"][own].tolist(), places[own], by_clause[own], language.tokeniser
+            )
         return texts[["review_id"]].assign(quote=pd.Series(cut, texts.index, "str"))
 
     def share_using(self, text: str) -> pd.Series:
@@ -136,7 +143,8 @@ class Evidence:
             content = [w for w in split_words(text, language) if w not in language.stop_words]
             found = (self.reviews.mentions(inflections(w), store.entry.prefix, ()) for w in content)
             holding = [np.bincount(own["row"], minlength=len(using)) > 0 for own in found]
-            using |= bool(content) & np.all(holding, axis=0)
+            if content:
+                using |= np.all(holding, axis=0)
         return pd.Series(using).groupby(reviews["product"].to_numpy()).mean()
 
     @property

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import union_categoricals
 
-from opinion.arrays import sort_key
+from opinion.arrays import stable_order
 from opinion.evidence import tallies
 from opinion.evidence.aspects import AllAspects
 from opinion.evidence.mentions import find_mentions, with_prefix
@@ -33,7 +33,7 @@ class Classify(Protocol):
     ) -> tuple[pd.DataFrame, pd.DataFrame]: ...
 
     def as_labelled(
-        self, said: pd.DataFrame, members: pd.DataFrame, reviews: pd.DataFrame
+        self, tallied: pd.DataFrame, members: pd.DataFrame, reviews: pd.DataFrame
     ) -> tuple[pd.DataFrame, pd.DataFrame]:
         """Tallies by review and members, in which a label wins for its own review."""
 
@@ -89,28 +89,26 @@ class Index:
 
 def index(reviews: pd.DataFrame, languages: Languages, classify: Classify) -> Index:
     """`reviews` are by number. A `score` that they already have stays as it is."""
-    scores, spoken = np.full(len(reviews), np.nan), np.full(len(reviews), "", object)
-    mentions, of_aspects, members, counts = [], [], [], Counter(reviews=len(reviews))
+    scores = np.full(len(reviews), np.nan)
+    spoken = np.full(len(reviews), "", object)
+    counts = Counter(reviews=len(reviews))
+    mentions, of_aspects, members = [], [], []
     for batch in _batches(reviews, languages):
-        scorer, rows, tokens, term, _, _, readable = batch
-        scores[rows] = batch.scores
-        spoken[rows[readable]] = scorer.language.name
-        found, *classified = _read(batch, reviews, classify)
-        mentions.append(with_prefix(found, languages.prefix(scorer.language)))
-        of_aspects.append(classified[0])
-        members.append(classified[1])
-        counts[IN_LANGUAGE + scorer.language.name] += int(readable.sum())
-        if scorer.trained:
-            counted = readable | (not scorer.language.code)
-            counts["words"] += int(tokens.per_review()[counted].sum())
-            counts["unknown_words"] += int(tokens.per_review(is_unknown(term))[counted].sum())
+        language = batch.scorer.language
+        scores[batch.rows] = batch.scores
+        spoken[batch.rows[batch.readable]] = language.name
+        counts.update(_counts(batch))
+        own_mentions, own_aspects, own_members = _read(batch, reviews, classify)
+        mentions.append(with_prefix(own_mentions, languages.prefix(language)))
+        of_aspects.append(own_aspects)
+        members.append(own_members)
     counts["unreadable"] = int((spoken == "").sum())
     counts["without_opinion"] = int(np.isnan(scores).sum()) - counts["unreadable"]
     reviews = reviews.assign(score=reviews.get("score", scores), language=pd.array(spoken, "str"))
     ordered, aspects = _in_order_of_word(mentions), classify.aspects
-    said = aspects.tally(pd.concat([aspects.by_their_words(ordered), *of_aspects]), reviews)
-    said, having = classify.as_labelled(said, pd.concat(members), reviews)
-    return Index(reviews, ordered, tallies.packed(said, reviews.index), having, counts)
+    tallied = aspects.tally(pd.concat([aspects.by_their_words(ordered), *of_aspects]), reviews)
+    tallied, labelled = classify.as_labelled(tallied, pd.concat(members), reviews)
+    return Index(reviews, ordered, tallies.packed(tallied, reviews.index), labelled, counts)
 
 
 def classify_again(
@@ -119,13 +117,24 @@ def classify_again(
     """An index's `aspects` and `members` alone, without the aspects that are counted by words."""
     batches = _batches(reviews, languages)
     of_aspects, members = zip(*(_read(one, reviews, classify)[1:] for one in batches), strict=True)
-    said = classify.aspects.tally(pd.concat(of_aspects), reviews)
-    said, having = classify.as_labelled(said, pd.concat(members), reviews)
-    return tallies.packed(said, reviews.index), having
+    tallied = classify.aspects.tally(pd.concat(of_aspects), reviews)
+    tallied, labelled = classify.as_labelled(tallied, pd.concat(members), reviews)
+    return tallies.packed(tallied, reviews.index), labelled
 
 
 def _batches(reviews: pd.DataFrame, languages: Languages) -> Iterator[Batch]:
     return languages.polyglot.batches(reviews["text"], reviews["category"], reviews.get("answers"))
+
+
+def _counts(batch: Batch) -> dict[str, int]:
+    """Its readable reviews and, if its scorer was trained, its words and the unknown ones."""
+    scorer, _, tokens, term, _, _, readable = batch
+    counts = {IN_LANGUAGE + scorer.language.name: int(readable.sum())}
+    if scorer.trained:
+        counted = readable | (not scorer.language.code)
+        counts["words"] = int(tokens.per_review()[counted].sum())
+        counts["unknown_words"] = int(tokens.per_review(is_unknown(term))[counted].sum())
+    return counts
 
 
 def _read(batch: Batch, reviews: pd.DataFrame, classify: Classify) -> list[pd.DataFrame]:
@@ -143,8 +152,6 @@ def by_language(counts: Mapping[str, int]) -> dict[str, int]:
 
 
 def _in_order_of_word(batches: list[pd.DataFrame]) -> pd.DataFrame:
-    """A stable order, by sorting numbers that end in the position: quicker than `argsort`."""
     word = union_categoricals([batch.pop("word") for batch in batches], sort_categories=True)
     mentions = pd.concat(batches, ignore_index=True).assign(word=word)
-    keys = np.sort(sort_key(word.codes, np.arange(len(word))))
-    return mentions.take(keys % max(len(word), 1))
+    return mentions.take(stable_order(word.codes))

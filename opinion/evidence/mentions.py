@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from corpora.language import Language, words
-from opinion.arrays import Array, run_around
+from opinion.arrays import Array, any_in_group, run_around
 from opinion.polarity.scorer import Scorer
 from opinion.storage.language_store import SEPARATOR
 from opinion.text import context
@@ -16,21 +16,24 @@ STEPS = 10  # a stored weight is a whole number of tenths
 LARGEST = 127  # of a stored weight or length, so that each fits in a byte
 EDGE = -2  # for a neighbour past the end of the clause; a word that training never met is -1
 NARRATION = 0.5  # of its weight, for a word such as "opened" that goes with a side but takes none
-BACKING_REACH, BACKING_FADE = 5, 0.8  # words, and for each of them
+BACKING_REACH = 5  # words on each side, within which an opinion word backs a mention
+BACKING_DECAY = 0.8  # for each word of distance, since a nearer one is likelier to be about it
 SUBJECT_REACH = 3  # words from a subject to its verb: "we did not have"
-ABSENT = -0.6  # the best verdict on a thing that isn't there
-FAULT = -0.8  # the most that a known fault weighs in a clause that praises nothing
+ABSENT_VERDICT = -0.6  # the best verdict on a thing that isn't there
+FAULT_WEIGHT = -0.8  # the most that a known fault weighs in a clause that praises nothing
 
 
 def token_weights(scorer: Scorer, tokens: Tokens, term: Array, columns: Array) -> Array:
-    """Each token's weight in a verdict. Small words count only in pairs, toward the other word."""
+    """Each token's weight in a verdict. Stop words count only in pairs, toward the other word."""
     column, known = columns[tokens.review], term >= 0
-    small = tokens.meaning(contentless(scorer.language))
+    stop_word = tokens.meaning(contentless(scorer.language))
     negator = tokens.meaning(words(scorer.language.negators, scorer.language.trailing_negators))
     degrees = np.array([scorer.tuning.softened, 1, scorer.tuning.intensified], np.float32)
-    weights = scorer.weights[term, column] * (known & (negator | ~small)) * degrees[tokens.degree]
+    weights = (
+        scorer.weights[term, column] * (known & (negator | ~stop_word)) * degrees[tokens.degree]
+    )
     first, second, pair = scorer.vocabulary.pairs_of(tokens, term)
-    owner = np.where(small[first] & ~small[second], second, first)
+    owner = np.where(stop_word[first] & ~stop_word[second], second, first)
     weights += np.bincount(owner, scorer.weights[pair, column[first]], len(weights))
     judging = (scorer.opinions[term, column] != 0) | tokens.negated | negator
     return _with_faults_kept(weights * np.where(judging, 1, NARRATION), tokens, scorer)
@@ -43,11 +46,9 @@ def _with_faults_kept(weights: Array, tokens: Tokens, scorer: Scorer) -> Array:
     """
     prior = _priors(tokens, scorer.language)
     fault = (prior <= -scorer.tuning.evident_prior) & ~tokens.negated
-    faulted = _in_clause_with(fault, tokens) & ~_in_clause_with(prior > 0, tokens)
-    faulted &= (
-        np.bincount(tokens.clause, weights)[tokens.clause] > FAULT / 2
-    )  # else it needs no help
-    return np.where(faulted, np.minimum(weights, FAULT * fault), weights)
+    only_faults = any_in_group(fault, tokens.clause) & ~any_in_group(prior > 0, tokens.clause)
+    too_mild = np.bincount(tokens.clause, weights)[tokens.clause] > FAULT_WEIGHT / 2
+    return np.where(only_faults & too_mild, np.minimum(weights, FAULT_WEIGHT * fault), weights)
 
 
 def find_mentions(
@@ -60,15 +61,15 @@ def find_mentions(
     `backing` is what the lexicon alone makes of the words nearest to it.
     """
     language, passage = scorer.language, tokens.passage
-    small = tokens.among(contentless(language))
-    at = np.flatnonzero(~small & chosen[tokens.review])
+    stop_word = tokens.among(contentless(language))
+    at = np.flatnonzero(~stop_word & chosen[tokens.review])
     untried = context.find_untried(tokens, language) | _uneaten(tokens, language)
     weights = token_weights(scorer, tokens, term, columns) * ~untried
-    said = weights
+    with_questions = weights
     if tokens.asked.any():  # a question's side belongs to the clause, and to no one word
-        said = weights + scorer.from_questions(tokens, term, columns).by_token
-    clause_weight = np.bincount(tokens.clause, said)[tokens.clause[at]]
-    rest = np.bincount(passage, said)[passage[at]] - clause_weight
+        with_questions = weights + scorer.from_questions(tokens, term, columns).by_token
+    clause_weight = np.bincount(tokens.clause, with_questions)[tokens.clause[at]]
+    rest = np.bincount(passage, with_questions)[passage[at]] - clause_weight
     first = tokens.bounds[tokens.review[at]]
     clause_start, clause_length = run_around(tokens.clause, at)
     passage_start, passage_length = run_around(passage, at)
@@ -90,7 +91,7 @@ def find_mentions(
         "clause": _byte(STEPS * clause_weight),
         "rest": _byte(STEPS * rest * ~untried[at]),
         "backing": _backing(tokens, language, at),
-        "last": closes | small[following],  # of a run of content words, and so often its head
+        "last": closes | stop_word[following],  # of a run of content words, and so often its head
         "negated": (tokens.negated & ~untried)[at],
         "absent": (context.find_absent(tokens, language) & ~untried)[at],
         "supposed": (context.find_supposed(tokens, language) | untried)[at],
@@ -109,7 +110,7 @@ def with_prefix(mentions: pd.DataFrame, prefix: str) -> pd.DataFrame:
 
 
 def of_language(table: pd.DataFrame, prefix: str) -> pd.DataFrame:
-    """The reverse: the stored rows whose `word` is of the language with this prefix."""
+    """The reverse of `with_prefix`: the rows whose `word` is of the language with this prefix."""
     word = table["word"].astype("category").array
     spelled = word.categories.astype("str")
     own = spelled.str.startswith(prefix) if prefix else ~spelled.str.contains(SEPARATOR)
@@ -137,16 +138,15 @@ def verdicts(clause: Array, rest: Array, tuning: Tuning) -> Array:
     return np.tanh((clause + borrowed) / tuning.verdict_scale)
 
 
-def verdicts_on_things(mentions: pd.DataFrame, unjudging: Array, tuning: Tuning) -> Array:
-    """Verdicts in which the weight of the thing's own name, `unjudging`, has no say.
+def verdicts_on_things(mentions: pd.DataFrame, name_weight: Array, tuning: Tuning) -> Array:
+    """Verdicts in which the weight of the thing's own name, `name_weight`, has no say.
 
     A thing that is absent is faulted. In "no pool towels" the pool is not, but nor is it praised.
     """
-    clause = (mentions["clause"].to_numpy(float) - unjudging) / STEPS
-    said = verdicts(clause, mentions["rest"].to_numpy() / STEPS, tuning)
-    return np.where(
-        mentions["absent"], np.minimum(said, ABSENT * mentions["last"].to_numpy()), said
-    )
+    clause = (mentions["clause"].to_numpy(float) - name_weight) / STEPS
+    verdict = verdicts(clause, mentions["rest"].to_numpy() / STEPS, tuning)
+    best_if_absent = np.where(mentions["last"], ABSENT_VERDICT, 0)
+    return np.where(mentions["absent"], np.minimum(verdict, best_if_absent), verdict)
 
 
 def _uneaten(tokens: Tokens, language: Language) -> Array:
@@ -157,17 +157,13 @@ def _uneaten(tokens: Tokens, language: Language) -> Array:
     narrator = tokens.among(words(language.narrators))
     after_narrator = np.any([np.roll(narrator, gap) for gap in range(1, SUBJECT_REACH + 1)], axis=0)
     not_had = tokens.among(words(language.having)) & tokens.negated & after_narrator
-    denied = _in_clause_with(not_had, tokens) & tokens.negated
+    denied = any_in_group(not_had, tokens.clause) & tokens.negated
     spelled = np.array(list(tokens.vocabulary), object)[np.unique(tokens.word[denied])]
     food = denied & tokens.among(frozenset(filter(dictionary_of(language).is_food, spelled)))
     # "We didn't have a good breakfast" judges one, and "we couldn't have it" blames.
-    telling = (_priors(tokens, language) != 0) & tokens.negated
-    telling |= tokens.among(words(language.modals, language.supposing))
-    return _in_clause_with(food, tokens) & ~_in_clause_with(telling, tokens)
-
-
-def _in_clause_with(marked: Array, tokens: Tokens) -> Array:
-    return np.bincount(tokens.clause, marked)[tokens.clause] > 0
+    judging = (_priors(tokens, language) != 0) & tokens.negated
+    judging |= tokens.among(words(language.modals, language.supposing))
+    return any_in_group(food, tokens.clause) & ~any_in_group(judging, tokens.clause)
 
 
 def _priors(tokens: Tokens, language: Language) -> Array:
@@ -179,11 +175,12 @@ def _priors(tokens: Tokens, language: Language) -> Array:
 def _backing(tokens: Tokens, language: Language, at: Array) -> Array:
     """The priors of the clause's other words, each fading with its distance."""
     prior = _priors(tokens, language)
-    judging, backing = np.flatnonzero(prior), np.zeros(len(prior), np.float32)
+    judging = np.flatnonzero(prior)
+    backing = np.zeros(len(prior), np.float32)
     for gap in (*range(-BACKING_REACH, 0), *range(1, BACKING_REACH + 1)):
         judged = np.clip(judging + gap, 0, len(prior) - 1)
         inside = (judged == judging + gap) & (tokens.clause[judged] == tokens.clause[judging])
-        backing[judged[inside]] += prior[judging[inside]] * BACKING_FADE ** abs(gap)
+        backing[judged[inside]] += prior[judging[inside]] * BACKING_DECAY ** abs(gap)
     return _byte(STEPS * backing[at])
 
 

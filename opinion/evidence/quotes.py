@@ -10,14 +10,14 @@ from operator import itemgetter
 import numpy as np
 import pandas as pd
 
-from corpora.language import words
+from corpora.language import Language, words
 from opinion.arrays import Array, run_starts, unit
 from opinion.embeddings.static_vectors import StaticSpace
 from opinion.polarity.polyglot import Polyglot
 from opinion.text.pieces.cleaning import readable
-from opinion.text.tokens import Tokeniser, contentless
+from opinion.text.tokens import Tokeniser, Tokens, contentless
 
-LONGEST = 45  # words; of a longer passage just the clause is quoted, and of that no more
+LONGEST = 45  # words; of a longer passage only the clause is quoted, cut to this length
 BATCH = 8_000  # reviews; each batch cleans its distinct pieces anew, so large ones save time
 THREADS = 2  # more would wait for the interpreter
 CELL = ["product", "topic", "side"]
@@ -26,12 +26,12 @@ HIGHLIGHTED = 0.35  # the least weight of a marked word, so that only clear ones
 # Factors of a quote's merit, each as small as its flaw is distracting.
 BROKEN = 0.6  # it opens in lower case, or has half a bracket
 UNFINISHED = 0.9  # it ends without a full stop
-SHOUTED = 0.7
+SHOUTED = 0.7  # it has a word in capitals, or "!!"
 QUESTION = 0.3  # it states nothing
 
 Highlights = list[tuple[str, int]]
 
-_MARK = re.compile(r"(?<=\S)[.!?,;:()]+(?=[^\W\d])")
+_MARK = re.compile(r"(?<=\S)[.!?,;:()]+(?=[^\W\d])")  # with no space after it: "good.The"
 _SHOUT = re.compile(r"!!|\b[A-Z]{4,}\b")
 
 
@@ -58,15 +58,19 @@ def choose(candidates: pd.DataFrame, tokeniser: Tokeniser) -> pd.DataFrame:
     cell = candidates.groupby(CELL, sort=False).ngroup()
     ordered = candidates.assign(cell=cell, merit=merit).reset_index(drop=True)
     ordered = ordered.sort_values(["cell", "merit"], ascending=[True, False], kind="stable")
-    users: dict[str, set[int]] = {}
+    used_by: dict[str, set[int]] = {}  # by quote, the products that have it
     chosen = []
     rows = zip(ordered["cell"], ordered.index, ordered["product"], ordered["quote"], strict=True)
-    for _, own in groupby(rows, itemgetter(0)):
-        options = [(at, product, quote.casefold()) for _, at, product, quote in own]
-        free = [one for one in options if one[1] not in users.get(one[2], ())]
-        if free:
-            at, product, quote = min(free, key=lambda one: one[2] in users)
-            users.setdefault(quote, set()).add(product)
+    for _, of_cell in groupby(rows, itemgetter(0)):
+        options = [
+            (at, product, quote.casefold())
+            for _, at, product, quote in of_cell
+            if product not in used_by.get(quote.casefold(), ())
+        ]
+        if options:
+            unused = (option for option in options if option[-1] not in used_by)
+            at, product, quote = next(unused, options[0])
+            used_by.setdefault(quote, set()).add(product)
             chosen.append(at)
     return ordered.loc[chosen]
 
@@ -101,32 +105,45 @@ def _passages_at(
     texts: Sequence[str], places: Array, by_clause: Array, tokeniser: Tokeniser
 ) -> list[str]:
     tokens, spans = tokeniser.locate(texts)
-    if not (worded := tokens.per_review() > 0).all():  # only a label gives such a review a theme
-        own = list(compress(texts, worded)), places[worded], by_clause[worded]
-        cut = iter(_passages_at(*own, tokeniser) if worded.any() else ())
+    worded = tokens.per_review() > 0
+    if not worded.all():  # a text without words, which only a label gives a theme, is quoted whole
+        others = list(compress(texts, worded))
+        cut = iter(
+            _passages_at(others, places[worded], by_clause[worded], tokeniser) if others else ()
+        )
         return [
             next(cut) if has else readable(text) for text, has in zip(texts, worded, strict=True)
         ]
-    word = tokens.bounds[:-1] + places
-    passage, clause = _run_around(tokens.passage, word), _run_around(tokens.clause, word)
-    by_clause = by_clause | (passage[1] > LONGEST)
-    first, length = np.where(by_clause, clause, passage)
-    last = first + length - 1
+    first, last = _ends(tokens, tokens.bounds[:-1] + places, by_clause, tokeniser.language)
+    # Where no space follows a full stop or a comma, one piece holds the ends of two passages.
+    piece = np.concatenate([[-1], tokens.piece, [-1]])
+    joined_before = piece[first] == piece[first + 1]
+    joined_after = piece[last + 1] == piece[last + 2]
+    return list(
+        map(_cut, texts, spans[first].tolist(), spans[last].tolist(), joined_before, joined_after)
+    )
+
+
+def _ends(tokens: Tokens, word: Array, by_clause: Array, language: Language) -> tuple[Array, Array]:
+    """The first and the last token of the quote around each `word`."""
+    passage_start, passage_length = _run_around(tokens.passage, word)
+    clause_start, clause_length = _run_around(tokens.clause, word)
+    by_clause = by_clause | (passage_length > LONGEST)
+    first = np.where(by_clause, clause_start, passage_start)
+    last = first + np.where(by_clause, clause_length, passage_length) - 1
+    # What is still too long is cut down to the words around that one.
     first = np.maximum(first, np.minimum(word - LONGEST // 2, last - LONGEST + 1))
     last = np.minimum(last, first + LONGEST - 1)
     # A quote neither opens nor ends with a linking word.
-    turns = tokens.among(words(tokeniser.language.contrast))
-    links = turns | tokens.among(words(tokeniser.language.connectives))
-    first += np.where(by_clause, links[first], turns[first]) & (first < word)
+    contrasts = tokens.among(words(language.contrast))
+    links = contrasts | tokens.among(words(language.connectives))
+    first += np.where(by_clause, links[first], contrasts[first]) & (first < word)
     last -= links[last] & (last > word)
-    # Where no space follows a full stop or a comma, one piece holds the ends of two passages.
-    piece = np.concatenate([[-1], tokens.piece, [-1]])
-    shared = piece[first] == piece[first + 1], piece[last + 1] == piece[last + 2]
-    return list(map(_cut, texts, spans[first].tolist(), spans[last].tolist(), *shared))
+    return first, last
 
 
 def _run_around(ordered: Array, at: Array) -> tuple[Array, Array]:
-    """The start and the length of the run of one number that holds each of a few positions."""
+    """As `arrays.run_around`, by binary search, since these are a few positions among many."""
     start, end = (ordered.searchsorted(ordered[at], side) for side in ("left", "right"))
     return start, end - start
 
@@ -134,6 +151,7 @@ def _run_around(ordered: Array, at: Array) -> tuple[Array, Array]:
 def _cut(
     text: str, first: list[int], last: list[int], joined_before: bool, joined_after: bool
 ) -> str:
+    """The text from the span of its `first` token to that of its `last`, without stray marks."""
     start, end = first[0], last[1]
     if joined_before and (marks := list(_MARK.finditer(text, *first))):
         start = marks[-1 if first != last else 0].end()

@@ -13,9 +13,10 @@ from opinion.storage.tables import TALLIES, to_parquet
 from opinion.tuning import Tuning
 
 SIDES = {"praise": 1, "complaint": -1}
-AGAINST_REVIEW = 1.5  # times as decided, for a verdict to count that goes against its review's
+AGAINST_REVIEW = 1.5  # times the usual threshold, for a verdict that goes against its review's
+# Reviews, the sums of their weights, weighted verdicts and squares, and those on each side.
 COUNTS = ["mentions", "weight", "verdicts", "squares", "praise", "complaint"]
-TALLY_GROUP = 32_768  # rows; a query reads only those of its products
+TALLY_GROUP = 32_768  # rows; a query reads only the groups of its products
 PER_MILLE = 1_000  # a part's fractions are stored in thousandths
 _FRACTIONS = ["verdict", "weight", "merit", "strength"]
 _PACKED = {"row": "int32", "topic": "int16", "place": "int32", "side": "int8", "mixed": "bool"}
@@ -31,21 +32,21 @@ def by_review(mentions: pd.DataFrame, reviews: pd.DataFrame, tuning: Tuning) -> 
     group = sort_key(clauses["row"].to_numpy(), clauses["topic"].to_numpy())
     starts = run_starts(group)
     sizes = np.diff(starts, append=len(group))
-    said = clauses["verdict"].to_numpy()
+    of_clause = clauses["verdict"].to_numpy()
     sure = sureness(clauses["clause_length"].to_numpy(), tuning)
-    verdict = np.add.reduceat(said * sure, starts) / np.add.reduceat(sure, starts)
+    verdict = np.add.reduceat(of_clause * sure, starts) / np.add.reduceat(sure, starts)
     weight = np.maximum.reduceat(sure, starts)
     review = reviews[["product", "score", "key"]].take(clauses["row"].to_numpy()[starts])
 
     against = review["score"].to_numpy() * verdict < 0
-    decided = tuning.decided_verdict * np.where(against, AGAINST_REVIEW, 1)
+    threshold = tuning.decided_verdict * np.where(against, AGAINST_REVIEW, 1)
     merits = quotability.of_mentions(clauses, np.repeat(np.sign(verdict), sizes))
     best = np.lexsort((-merits, group))[starts]
     tally = {
         "review": review.index.to_numpy(),
         "product": review["product"].to_numpy(),
         "topic": clauses["topic"].to_numpy()[starts],
-        **counts_of(verdict, weight, np.sign(verdict) * (np.abs(verdict) >= decided)),
+        **counts_of(verdict, weight, np.sign(verdict) * (np.abs(verdict) >= threshold)),
         "merit": quotability.in_review(merits[best], verdict, review),
         "place": clauses["place"].to_numpy()[best],
         "mixed": quotability.is_mixed(clauses)[best],
@@ -53,22 +54,22 @@ def by_review(mentions: pd.DataFrame, reviews: pd.DataFrame, tuning: Tuning) -> 
     return pd.DataFrame(tally)
 
 
-def packed(said: pd.DataFrame, reviews: pd.Index) -> pd.DataFrame:
+def packed(tallies: pd.DataFrame, reviews: pd.Index) -> pd.DataFrame:
     """Tallies by review as a part stores them. `reviews` are the part's."""
-    said = said.assign(
-        row=reviews.get_indexer(said["review"]),
-        side=said["praise"] - said["complaint"],
-        verdict=said["verdicts"] / said["weight"],
+    tallies = tallies.assign(
+        row=reviews.get_indexer(tallies["review"]),
+        side=tallies["praise"] - tallies["complaint"],
+        verdict=tallies["verdicts"] / tallies["weight"],
     )
-    fractions = (said[_FRACTIONS] * PER_MILLE).round().clip(upper=np.iinfo(np.int16).max)
-    return said.assign(**fractions)[list(_PACKED)].astype(_PACKED)
+    fractions = (tallies[_FRACTIONS] * PER_MILLE).round().clip(upper=np.iinfo(np.int16).max)
+    return tallies.assign(**fractions)[list(_PACKED)].astype(_PACKED)
 
 
 def unpacked(stored: pd.DataFrame, reviews: pd.DataFrame) -> pd.DataFrame:
-    """The reverse. Each `row` is a position in `reviews`."""
+    """The reverse of `packed`. Each `row` is a position in `reviews`."""
     verdict, weight, merit, strength = (stored[name].to_numpy() / PER_MILLE for name in _FRACTIONS)
     row = stored["row"].to_numpy()
-    said = {
+    tallies = {
         "review": reviews.index.to_numpy()[row],
         "product": reviews["product"].to_numpy()[row],
         "topic": stored["topic"].to_numpy(int),
@@ -78,7 +79,7 @@ def unpacked(stored: pd.DataFrame, reviews: pd.DataFrame) -> pd.DataFrame:
         "mixed": stored["mixed"].to_numpy(),
         "strength": strength,
     }
-    return pd.DataFrame(said, copy=False)
+    return pd.DataFrame(tallies, copy=False)
 
 
 def counts_of(verdict: Array, weight: Array, side: Array) -> dict[str, Array]:
@@ -91,8 +92,8 @@ def counts_of(verdict: Array, weight: Array, side: Array) -> dict[str, Array]:
 def tallies_file(by_product: pd.DataFrame, placement: pd.DataFrame) -> dict[str, Content]:
     """In the order of their product's first part, so that peers are neighbours."""
     first = placement.groupby("product")["part"].min().loc[by_product["product"]]
-    said = by_product.assign(part=first.to_numpy())[["part", *by_product.columns]]
-    return {TALLIES: to_parquet(said.sort_values(["part", "product", "topic"]), TALLY_GROUP)}
+    tallies = by_product.assign(part=first.to_numpy())[["part", *by_product.columns]]
+    return {TALLIES: to_parquet(tallies.sort_values(["part", "product", "topic"]), TALLY_GROUP)}
 
 
 def sureness(clause_length: Array, tuning: Tuning) -> Array:

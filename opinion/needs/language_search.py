@@ -21,7 +21,7 @@ from opinion.text.tokens import contentless, split_words
 from opinion.words.thesaurus import Thesaurus
 
 REMEMBERED = 32  # needs; a few requests' worth, since each holds its mentions
-LOOKED_UP = 5_000  # words, ahead of any need; they are most of any word's neighbours
+LOOKED_UP = 5_000  # commonest words, read from the dictionary ahead; most neighbours are of these
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,16 +60,19 @@ class LanguageSearch:
                 thesaurus.dictionary.is_term((word, commonest))
 
     def familiarity(self, text: str) -> Familiarity:
-        language, said = self._language.tokeniser.language, self.spelled(text)
-        content = [word for word in said if word not in contentless(language)]
+        language, spelled = self._language.tokeniser.language, self.spelled(text)
+        content = [word for word in spelled if word not in contentless(language)]
         uses = [int(self._uses.reindex(inflections(word)).sum()) for word in content]
         typed = language.spelling.fold(text)
         listed = {*typed.split()} <= language.spelling.forms.keys()
         literal = listed or all(word in typed for word in content)
-        known = len(said) - len(content) + np.count_nonzero(uses)
-        return Familiarity(known / max(len(said), 1), literal, min(filter(None, uses), default=0))
+        known = len(spelled) - len(content) + np.count_nonzero(uses)
+        return Familiarity(
+            known / max(len(spelled), 1), literal, min(filter(None, uses), default=0)
+        )
 
     def spelled(self, text: str) -> Words:
+        """Its words as this language stores them, or none if it is in another script."""
         language = self._language.tokeniser.language
         return tuple(split_words(text, language)) if language.spelling.can_spell(text) else ()
 
@@ -78,7 +81,7 @@ class LanguageSearch:
         return self._evidence.uses(self._language)
 
     def weight(self, need: Need) -> float:
-        """Its say among a request's needs. In a sentence, a common word is there in passing."""
+        """Among a request's needs. In a sentence, a common word is there in passing."""
         thesaurus = self.finder.thesaurus
         return thesaurus.weights(self._content(need)[0]).max() if need.in_passing else 1
 
@@ -121,15 +124,13 @@ class LanguageSearch:
         fault = sides.states_a_fault(need, found, reviews["score"].to_numpy(), finder)
         found = pd.concat([found, *map(finder.as_written, need.added)], ignore_index=True)
         judged = sides.judge(need, found, fault, finder).assign(topic=0)
-        said = tallies.by_review(judged, reviews, self._language.settings.tuning)
-        said = sides.with_plain_sides(said, judged, reviews.index)
+        tallied = tallies.by_review(judged, reviews, self._language.settings.tuning)
+        tallied = sides.with_plain_sides(tallied, judged, reviews.index)
         wordings = pd.DataFrame(
             {"review": reviews.index[judged["row"]], "wording": judged["wording"].array}
-        )
+        ).drop_duplicates()
         avoided = fault or need.kind is not Kind.WANTED
-        return Finding(
-            avoided, sides.is_of_any_product(need, finder), said, wordings.drop_duplicates()
-        )
+        return Finding(avoided, sides.is_of_any_product(need, finder), tallied, wordings)
 
     def _hint(self, need: Need) -> pd.DataFrame:
         return find_hints(
@@ -138,6 +139,8 @@ class LanguageSearch:
 
     def _content(self, need: Need) -> list[list[str]]:
         """The content words of its own phrase, and of each added one that some review uses."""
-        small = contentless(self._language.tokeniser.language)
+        stop_words = contentless(self._language.tokeniser.language)
         added = (phrase for phrase in need.added if len(self.finder.as_written(phrase)))
-        return [[word for word in phrase if word not in small] for phrase in (need.phrase, *added)]
+        return [
+            [word for word in phrase if word not in stop_words] for phrase in (need.phrase, *added)
+        ]

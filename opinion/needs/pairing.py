@@ -7,10 +7,10 @@ import pandas as pd
 
 from opinion.arrays import Array
 
-PLACES = 2**22  # more than the longest review has words
+PLACES = 2**22  # for each review in a `spot`: more than the longest has words
 BARE_CLAUSE = 4  # words: "and very helpful" can only go on about the clause before
 
-Test = Callable[[pd.DataFrame, pd.DataFrame, int], pd.Series]
+Test = Callable[[pd.DataFrame, pd.DataFrame, int], pd.Series]  # do uses at this gap make a pair?
 
 
 def paired(
@@ -18,33 +18,38 @@ def paired(
     second: pd.DataFrame,
     gaps: Sequence[int],
     test: Test,
-    leading: int,
+    by_first: bool,
     link: str = " ",
 ) -> pd.DataFrame:
-    """One row for each use in `first` that has one of `second` at some gap. One of them leads."""
+    """One row for each use in `first` that has one of `second` at some gap, the earliest listed.
+
+    A pair is judged by the clause of its first word if `by_first`, and else by that of its second.
+    """
     second = second.drop_duplicates("spot")
-    spots, partner = pd.Index(second["spot"]), np.full(len(first), -1)
+    spots = pd.Index(second["spot"])
+    partner = np.full(len(first), -1)
     for gap in gaps:
         other = spots.get_indexer(first["spot"] + gap)
         at = np.flatnonzero((other >= 0) & (partner < 0))
         fits = test(_rows(first, at), _rows(second, other[at]), gap).to_numpy()
         partner[at[fits]] = other[at[fits]]
     at = np.flatnonzero(partner >= 0)
-    both = _rows(first, at), _rows(second, partner[at])
-    lead, led = both[leading], both[1 - leading]
-    return lead.assign(
-        wording=_wordings(*both, link),
-        spot=both[0]["spot"],
-        before=both[0]["before"],
-        role=np.minimum(lead["role"], led["role"]),
-        central=lead["central"] & led["central"],
-        unjudging=lead["unjudging"] + led["unjudging"] * in_one_clause(lead, led),
-        absent=lead["absent"] | led["absent"],
-        last=both[0]["last"].where(both[0]["place"] > both[1]["place"], both[1]["last"]),
+    first, second = _rows(first, at), _rows(second, partner[at])
+    main, minor = (first, second) if by_first else (second, first)
+    return main.assign(
+        wording=_wordings(first, second, link),
+        spot=first["spot"],
+        before=first["before"],
+        role=np.minimum(main["role"], minor["role"]),
+        central=main["central"] & minor["central"],
+        name_weight=main["name_weight"] + minor["name_weight"] * in_one_clause(main, minor),
+        absent=main["absent"] | minor["absent"],
+        last=first["last"].where(first["place"] > second["place"], second["last"]),
     )
 
 
 def spots_of(mentions: pd.DataFrame) -> Array:
+    """One number for each one's review and place, so that neighbouring words differ by 1."""
     return mentions["row"].to_numpy(np.int64) * PLACES + mentions["place"].to_numpy()
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import pairwise
 
 import numpy as np
@@ -15,6 +15,7 @@ from opinion.needs.pairing import describes_it, in_one_clause, in_one_passage, p
 from opinion.needs.senses import in_other_part, in_other_sense, is_among
 from opinion.text.tokens import contentless
 from opinion.words.thesaurus import NEAR, SAME, Thesaurus
+from opinion.words.word_families import SHARED_PREFIX
 
 Words = tuple[str, ...]
 
@@ -23,22 +24,22 @@ NEXT_TO = (1,)
 NEARBY = (1, 2, 3, -1, -2, -3, 4, -4, 5, -5)  # "lake view", "view of the lake"
 DESCRIBED = (1, 2, -1, -2, -3, -4, -5, -6)  # "free valet parking", "the parking here is free"
 APART = " + "  # in a wording, between words that need not stand side by side
-MOSTLY = 0.5
-STEM = 3  # letters
-THING = 0.05  # of a noun's uses, at least, are as in "the pool"
+COMPOUND_SHARE = 0.5  # of two nouns' uses near each other; so many side by side make a compound
+NOUN_SHARE = 0.05  # of a noun's uses, at least, are as in "the pool"
+SHORTEST_HALF = 2  # letters of a word that is spelled in two: "wi-fi"
 
 
 @dataclass(frozen=True, eq=False)
 class PhraseFinder:
     """Matches are rows of mentions, one for each use of a phrase, with these columns added.
 
-    wording     its words as found
-    spot        one number for the place of its first word
-    role        OPPOSITE if one of its words is, else NEAR if one is, and otherwise SAME
-    central     whether it has the very words that were asked for
-    unjudging   the weight of those of its words that name things
-    thing       whether its leading word is no quality; a quality leads, if there is one
-    known_side  the side that this word takes, whatever the reviews do
+    wording      its words as found
+    spot         one number for the place of its first word
+    role         OPPOSITE if one of its words is, else NEAR if one is, and otherwise SAME
+    central      whether it has the very words that were asked for
+    name_weight  the sentiment weight of those of its words that only name things
+    thing        whether its main word is no quality; a quality is the main word, if there is one
+    known_side   the side that this word takes, whatever the reviews do
     """
 
     thesaurus: Thesaurus
@@ -49,8 +50,8 @@ class PhraseFinder:
     def find(
         self, phrase: Words, struck: frozenset[str] = frozenset(), as_verb: bool = False
     ) -> pd.DataFrame:
-        """`phrase` may hold small words. `struck` words neither count nor stand next to a match."""
-        content = [at for at, word in enumerate(phrase) if word not in self._small]
+        """`phrase` may hold stop words. `struck` words neither count nor stand next to a match."""
+        content = [at for at, word in enumerate(phrase) if word not in self._stop_words]
         expansions = [self._expansion(phrase, at, struck) for at in content]
         own = frozenset(word for expansion in expansions for word in expansion)
         uses = [
@@ -68,7 +69,7 @@ class PhraseFinder:
 
     def as_written(self, phrase: Words) -> pd.DataFrame:
         """The uses of these very words in this order, plurals aside."""
-        content = [at for at, word in enumerate(phrase) if word not in self._small]
+        content = [at for at, word in enumerate(phrase) if word not in self._stop_words]
         forms = (dict.fromkeys(self.thesaurus.forms(phrase[at]), SAME) for at in content)
         own = frozenset(phrase)
         uses = [
@@ -82,7 +83,10 @@ class PhraseFinder:
         lexicon = self.thesaurus.lexicon
         if lexicon.dictionary:
             return lexicon.describes(word)
-        return lexicon.describes(word) or self.share_after(word, lexicon.language.articles) < THING
+        return (
+            lexicon.describes(word)
+            or self.share_after(word, lexicon.language.articles) < NOUN_SHARE
+        )
 
     def share_after(self, word: str, listed: str) -> float:
         """The share of a word's uses in which it follows one of the listed, and ends a phrase."""
@@ -96,78 +100,83 @@ class PhraseFinder:
     def _with_spaced(self, word: str, uses: pd.DataFrame, struck: frozenset[str]) -> pd.DataFrame:
         """A word's uses, and those that spell it in two: "wi-fi", "leg room"."""
         known = self.thesaurus.uses.index
-        splits = ((word[:at], word[at:]) for at in range(2, len(word) - 1))
+        splits = (
+            (word[:at], word[at:]) for at in range(SHORTEST_HALF, len(word) - SHORTEST_HALF + 1)
+        )
         pairs = [pair for pair in splits if all(w in known and w not in struck for w in pair)]
-        if not (pairs := list(filter(self._ever_meet, pairs))):
+        if not (pairs := list(filter(self._are_ever_adjacent, pairs))):
             return uses
         spaced = pd.concat(map(self.as_written, pairs)).assign(thing=not self.describes(word))
         both = pd.concat([uses, spaced], ignore_index=True)
         return both.astype({"word": "category", "wording": "category"})
 
-    def _ever_meet(self, pair: Words) -> bool:
+    def _are_ever_adjacent(self, pair: Words) -> bool:
         first, second = (spots_of(self.mentions(self.thesaurus.forms(word))) for word in pair)
         return bool(np.isin(first + 1, second).any())
 
     def _assembled(
         self, phrase: Words, content: list[int], uses: list[pd.DataFrame]
     ) -> pd.DataFrame:
-        if len(content) < len(phrase) and (content[0] > 0 or content[-1] < len(phrase) - 1):
+        """The uses of a phrase, from those of its words at the `content` positions."""
+        if phrase[0] in self._stop_words or phrase[-1] in self._stop_words:
             return self._in_order(phrase, content, uses)  # "check in", "back seat"
         found = uses[-1]
-        for step in range(len(content) - 2, -1, -1):
+        for step in reversed(range(len(content) - 1)):
             first, second = content[step : step + 2]
             found = self._linked(phrase[first : second + 1], uses[step], found)
         return found
 
     def _linked(self, pair: Words, first: pd.DataFrame, second: pd.DataFrame) -> pd.DataFrame:
         """The uses of a phrase's two neighbouring words, or groups, that belong together."""
-        opens, ends = self.describes(pair[0]), self.describes(pair[-1])
-        leading = int(ends or not opens)  # the quality's clause holds the verdict
-        if len(pair) > 2:
-            return paired(first, second, NEARBY, in_one_clause, leading, APART)
-        if opens and not ends and not self.is_term(pair):
-            return paired(first, second, DESCRIBED, describes_it, leading)
+        opens_with_quality, ends_with_quality = self.describes(pair[0]), self.describes(pair[-1])
+        quality_then_thing = opens_with_quality and not ends_with_quality
+        thing_then_quality = ends_with_quality and not opens_with_quality
+        # The quality's clause holds the verdict.
+        joined = partial(paired, first, second, by_first=quality_then_thing)
+        if len(pair) > 2:  # stop words stand between them
+            return joined(NEARBY, in_one_clause, link=APART)
+        if quality_then_thing and not self.is_term(pair):
+            return joined(DESCRIBED, describes_it)
         # "Room service" is not the service in a room. The dictionary or the reviewers show that.
-        adjacent = paired(first, second, NEXT_TO, in_one_clause, leading)
-        if (ends and self.thesaurus.dictionary) or self.is_term(pair):
+        adjacent = joined(NEXT_TO, in_one_clause)
+        if (ends_with_quality and self.thesaurus.dictionary) or self.is_term(pair):
             return adjacent
-        near = paired(first, second, NEARBY, in_one_clause, leading, APART)
-        # In French a quality follows its thing, and may do so after a verb.
-        return near if (ends and not opens) or 0 < len(adjacent) < MOSTLY * len(near) else adjacent
+        near = joined(NEARBY, in_one_clause, link=APART)
+        if thing_then_quality:  # as in French, where a verb may stand between them
+            return near
+        mostly_apart = 0 < len(adjacent) < COMPOUND_SHARE * len(near)
+        return near if mostly_apart else adjacent
 
     def _in_order(
         self, phrase: Words, content: list[int], uses: list[pd.DataFrame]
     ) -> pd.DataFrame:
-        number, beside = self.thesaurus.lexicon.vocabulary.number, []
+        """The uses in which the words, stop words included, stand just as in the phrase."""
+        number = self.thesaurus.lexicon.vocabulary.number
+        beside = []
         for at, own in zip(content, uses, strict=True):
             for side, other in (("before", at - 1), ("after", at + 1)):
-                if other in range(len(phrase)) and phrase[other] in self._small:
+                if other in range(len(phrase)) and phrase[other] in self._stop_words:
                     own = own[own[side] == number.get(phrase[other], -1)]
             beside.append(own)
         found = beside[0]
         for (last, at), own in zip(pairwise(content), beside[1:], strict=True):
             link = " ".join(["", *phrase[last + 1 : at], ""])
-            found = paired(found, own, (at - content[0],), in_one_passage, 0, link)
+            found = paired(found, own, (at - content[0],), in_one_passage, by_first=True, link=link)
         opening, ending = phrase[: content[0]], phrase[content[-1] + 1 :]
-        return found.assign(
-            wording=found["wording"].cat.rename_categories(
-                lambda w: " ".join([*opening, w, *ending])
-            )
-        )
+        wording = found["wording"].cat.rename_categories(lambda w: " ".join([*opening, w, *ending]))
+        return found.assign(wording=wording)
 
     def _expansion(self, phrase: Words, at: int, struck: frozenset[str]) -> dict[str, int]:
-        """In a phrase, words that are only near don't serve. A term has just its own words."""
+        """The words that can stand for one of a phrase, with their roles. A phrase allows fewer."""
         word = phrase[at]
-        expansion = {
-            w: role for w, role in self.thesaurus.expansion(word).items() if w not in struck
-        }
+        roles = {w: role for w, role in self.thesaurus.expansion(word).items() if w not in struck}
         if len(phrase) == 1:
-            return expansion
+            return roles
         if self.is_term(phrase) or (at == 0 and not self.describes(word)):
-            return {
-                w: role for w, role in expansion.items() if role == SAME and w[:STEM] == word[:STEM]
-            }
-        return {other: role for other, role in expansion.items() if role != NEAR}
+            # Only its own forms. Stems would part "comfort" from "comfy", "flavor" from "flavour".
+            prefix = word[:SHARED_PREFIX]
+            return {w: SAME for w in roles if roles[w] == SAME and w[:SHARED_PREFIX] == prefix}
+        return {w: role for w, role in roles.items() if role != NEAR}
 
     def _uses(
         self, asked: str, expansion: dict[str, int], own: frozenset[str], struck: frozenset[str]
@@ -180,7 +189,7 @@ class PhraseFinder:
             wording=found["word"],
             role=np.array([expansion[word] for word in spelled], int)[code],
             central=spelled.isin(self.thesaurus.forms(asked))[code],
-            unjudging=found["own"].to_numpy(int) * thing[code],
+            name_weight=found["own"].to_numpy(int) * thing[code],
             thing=thing[code],
             known_side=np.array([lexicon.known_side(word) for word in spelled], int)[code],
             spot=spots_of(found),
@@ -194,10 +203,9 @@ class PhraseFinder:
     def _next_to(self, found: pd.DataFrame, chosen: frozenset[str]) -> Array:
         spots = spots_of(self.mentions(chosen)) if chosen else np.zeros(0, int)
         before = np.isin(found["spot"] - 1, spots) & (found["before"] != EDGE)
-        return (before | (np.isin(found["spot"] + 1, spots) & (found["after"] != EDGE))).to_numpy(
-            copy=True
-        )
+        after = np.isin(found["spot"] + 1, spots) & (found["after"] != EDGE)
+        return (before | after).to_numpy(copy=True)
 
     @cached_property
-    def _small(self) -> frozenset[str]:
+    def _stop_words(self) -> frozenset[str]:
         return contentless(self.thesaurus.language)

@@ -15,9 +15,10 @@ from opinion.evidence.mentions import EDGE
 from opinion.words import word_families
 from opinion.words.lexicon import Lexicon
 
-MOSTLY = 0.5
+CAPITALISED_SHARE = 0.5  # of a word's uses; where more have a capital, it is a name
 AS_NOUN = 0.02  # of an adjective's uses are like "the safe", if it is a noun here too
-OWN_NAME, FEWEST_NAMINGS = 0.9, 5  # a name that one product's reviews use so much is the product's
+OWN_NAME_SHARE = 0.9  # of a name's uses; if one product's reviews have so many, it is the product's
+FEWEST_NAMINGS = 5  # uses there, since a share of fewer says little
 
 
 def in_other_sense(
@@ -44,43 +45,56 @@ def is_among(neighbours: pd.Series, chosen: frozenset[str], lexicon: Lexicon) ->
 
 
 def in_other_part(found: pd.DataFrame, asked: str, lexicon: Lexicon) -> Array:
-    """In "a safe" there is no quality, and in "to park" no place."""
-    language, before = lexicon.language, found["before"]
+    """Whether each mention is in another part of speech than the word that was asked for."""
     if lexicon.describes(asked):
-        after_article = is_among(before, words(language.articles), lexicon) & found["last"]
-        nouns = after_article.groupby(found["word"], observed=True).mean() > AS_NOUN
-        twins = list(filter(word_families.can_be_thing, nouns.index[nouns]))
-        noun = found["word"].isin(twins).to_numpy() & found["last"].to_numpy()
-        known = {lexicon.vocabulary.words[n] for n in before[noun].unique() if n >= 0}
-        things = frozenset(filter(word_families.is_thing, known - language.stop_words))
-        opening = words(language.articles, language.indefinites, language.lacking)
-        return noun & is_among(before, opening | things, lexicon)
-    if not word_families.is_thing(asked):
-        return np.zeros(len(found), bool)
-    twins = [w for w in found["word"].cat.categories if word_families.is_often(w, "v")]
-    verb = is_among(before, words(language.before_verbs), lexicon)
-    return found["word"].isin(twins).to_numpy() & verb
+        return _used_as_noun(found, lexicon)
+    if word_families.is_thing(asked):
+        return _used_as_verb(found, lexicon)
+    return np.zeros(len(found), bool)
+
+
+def _used_as_noun(found: pd.DataFrame, lexicon: Lexicon) -> Array:
+    """In "a safe" and "room safe" there is no quality."""
+    language, before = lexicon.language, found["before"]
+    after_article = is_among(before, words(language.articles), lexicon) & found["last"]
+    often = after_article.groupby(found["word"], observed=True).mean() > AS_NOUN
+    nouns = list(filter(word_families.can_be_thing, often.index[often]))
+    maybe = found["word"].isin(nouns).to_numpy() & found["last"].to_numpy()
+    neighbours = {lexicon.vocabulary.words[n] for n in before[maybe].unique() if n >= 0}
+    things = frozenset(filter(word_families.is_thing, neighbours - language.stop_words))
+    determiners = words(language.articles, language.indefinites, language.lacking)
+    return maybe & is_among(before, determiners | things, lexicon)
+
+
+def _used_as_verb(found: pd.DataFrame, lexicon: Lexicon) -> Array:
+    """In "to park" there is no place."""
+    verbs = [word for word in found["word"].cat.categories if word_families.is_often(word, "v")]
+    after_marker = is_among(found["before"], words(lexicon.language.before_verbs), lexicon)
+    return found["word"].isin(verbs).to_numpy() & after_marker
 
 
 def _in_other_term(found: pd.DataFrame, side: str, own: frozenset[str], lexicon: Lexicon) -> Array:
     """By the neighbour on one side: a "hot dog" is no dog, and the "Park Hotel" no park."""
     spelled, code = found["word"].cat.categories.tolist(), found["word"].cat.codes.to_numpy()
-    beside, small = found[side].to_numpy(), lexicon.language.stop_words
+    beside, stop_words = found[side].to_numpy(), lexicon.language.stop_words
     pair_of, in_name = _shares(found["name_goes_on"].to_numpy(), code, beside - EDGE)
 
     def is_other(word: str, number: int, in_name: float) -> bool:
         neighbour = lexicon.vocabulary.words[number] if number >= 0 else ""
-        if number == EDGE or neighbour in own or neighbour in small:
+        if number == EDGE or neighbour in own or neighbour in stop_words:
             return False
         pair = (neighbour, word) if side == "before" else (word, neighbour)
         if neighbour and word_families.is_term(pair):
             return word_families.changes_meaning(pair, word)
-        return side == "after" and in_name > MOSTLY and word_families.is_common_word(word)
+        return (
+            side == "after" and in_name > CAPITALISED_SHARE and word_families.is_common_word(word)
+        )
 
-    one = np.zeros(len(in_name), int)
-    one[pair_of] = np.arange(len(pair_of))
-    pairs = [spelled[at] for at in code[one]], beside[one].tolist(), in_name.tolist()
-    return np.array(list(map(is_other, *pairs)), bool)[pair_of]
+    # Each distinct pair is looked up once, by one of its rows.
+    row = np.zeros(len(in_name), int)
+    row[pair_of] = np.arange(len(pair_of))
+    other = map(is_other, [spelled[at] for at in code[row]], beside[row].tolist(), in_name.tolist())
+    return np.array(list(other), bool)[pair_of]
 
 
 def _names_its_product(
@@ -92,16 +106,17 @@ def _names_its_product(
     name = found["name"].to_numpy() & common[code] & ~is_among(found["before"], own, lexicon)
     product, before = found["product"].to_numpy(), found["before"].to_numpy() - EDGE
     cell, capitalised = _shares(name, code, product)
-    named = name & (capitalised[cell] > MOSTLY)
+    named = name & (capitalised[cell] > CAPITALISED_SHARE)
 
     def uses(among: Array, *keys: Array) -> Array:
+        """For each named one, how many have its word, the word before it, and its `keys`."""
         group = pd.factorize(sort_key(code, before, *keys))[0]
         return np.bincount(group, among)[group][named]
 
     here, anywhere = uses(named, product), uses(name)
     in_title = cache(lambda word, number: spelled[word] in title(number))
     titled = np.array(list(map(in_title, code[named].tolist(), product[named].tolist())), bool)
-    named[named] = titled | ((here >= FEWEST_NAMINGS) & (here >= OWN_NAME * anywhere))
+    named[named] = titled | ((here >= FEWEST_NAMINGS) & (here >= OWN_NAME_SHARE * anywhere))
     return named
 
 

@@ -6,61 +6,67 @@ import pandas as pd
 from corpora.language import words
 from opinion.arrays import Array, Z
 from opinion.evidence import quotability
-from opinion.evidence.mentions import ABSENT, STEPS, verdicts, verdicts_on_things
+from opinion.evidence.mentions import ABSENT_VERDICT, STEPS, verdicts, verdicts_on_things
 from opinion.evidence.tallies import SIDES
 from opinion.needs.phrases import PhraseFinder
 from opinion.needs.segmentation import Kind, Need
 from opinion.needs.senses import is_among
+from opinion.tuning import Tuning
 from opinion.words.thesaurus import NEAR, SAME
 
-STATED = 1.5  # the weight of saying that a quality or a fault is there, or is not
-MILD = 0.8  # the weight of the words around a fault, up to which they can still be stating it
-AROUND = 0.6  # of the weight of the other words in such a clause
-WELCOME = 0.1  # a mean verdict above which a phrase is no fault, whatever its words: "cold beer"
-MOOD = 0.25  # the say of its review's score in that verdict
-BELIEF = 3  # imagined uses, which complain if the lexicon calls the quality bad
+STATEMENT_WEIGHT = 1.5  # of saying that a quality or a fault is there, or is not
+CONTEXT_SHARE = 0.6  # of their weight, for the other words of such a clause
+MILD_CONTEXT = 0.8  # the weight of the words around a fault, up to which they can be stating it
+WELCOME_VERDICT = 0.1  # a mean above which a phrase is no fault, whatever its words: "cold beer"
+REVIEW_SHARE = 0.25  # of its review's score in each verdict of that mean
+PSEUDO_COUNT = 3  # uses added to that mean, which complain if the lexicon calls the quality bad
 FEWEST_DENIALS = 4  # as in "no hot water", to tell from them whether the thing is missed
-PLAIN = 0.3  # the clarity from which the words around a thing take a side on it
+PLAIN_CLARITY = 0.3  # from which the words around a thing take a side on it
 
 
 def states_a_fault(need: Need, found: pd.DataFrame, scores: Array, finder: PhraseFinder) -> bool:
     """Whether reviewers would rather be without it: "cold food" and "noise", but not "cold beer".
 
-    `scores` are the reviews', by row.
+    `scores` are the reviews', by row. The lexicon is asked first, and then the reviews.
     """
     lexicon, language, phrase = finder.thesaurus.lexicon, finder.thesaurus.language, need.phrase
     if phrase[0] in words(language.excess) or phrase[-1] in words(language.nuisances):
         return True
     is_term = len(phrase) > 1 and finder.is_term(phrase)
     qualities = [] if is_term else list(filter(finder.describes, phrase))
-    if any(
-        lexicon.known_side(word) > 0 and not lexicon.dictionary.is_adverb(word)
-        for word in qualities
-    ):
+    if any(lexicon.known_side(w) > 0 and not lexicon.dictionary.is_adverb(w) for w in qualities):
         return False  # "pain free", but not "breaks easily"
-    blamed = any(map(lexicon.is_fault, qualities))
     # One word by itself is a wish, even if reviewers mostly complain with it: "cheap", "small".
-    doubted = [w for w in qualities if lexicon.side(w) < 0 or w in words(language.doubtful)]
-    suspect = blamed or any(map(lexicon.is_fault, phrase)) or bool(len(phrase) > 1 and doubted)
+    doubtful = len(phrase) > 1 and any(
+        lexicon.side(word) < 0 or word in words(language.doubtful) for word in qualities
+    )
+    suspect = doubtful or any(map(lexicon.is_fault, phrase))
     if qualities and not suspect:
         return False
+    known_fault = any(map(lexicon.is_fault, phrase[-1:] if is_term else qualities))
+    prior = ABSENT_VERDICT if known_fault else WELCOME_VERDICT
+    return _is_resented(found[found["central"]], scores, suspect, prior, lexicon.scorer.tuning)
 
-    # The words around it tell, and so does how much less pleased than usual its reviews are.
-    found = found[found["central"]]
+
+def _is_resented(
+    found: pd.DataFrame, scores: Array, suspect: bool, prior: float, tuning: Tuning
+) -> bool:
+    """By the words around it, and by its reviews' scores. A `suspect` phrase needs less proof."""
     denied = (found["absent"] | (found["negated"] & suspect)).to_numpy()
     score = pd.Series(scores[found["row"]])
-    around = np.tanh(_around(found) / lexicon.scorer.tuning.verdict_scale)
-    stated = (around + (score - pd.Series(scores).mean()).fillna(0) * MOOD)[~denied]
-    belief = ABSENT if blamed or (is_term and lexicon.is_fault(phrase[-1])) else WELCOME
-    verdict = (stated.sum() + BELIEF * belief) / (len(stated) + BELIEF)
+    above_usual = (score - pd.Series(scores).mean()).fillna(0)
+    around = np.tanh(_around(found) / tuning.verdict_scale)
+    stated = (around + REVIEW_SHARE * above_usual)[~denied]
+    verdict = (stated.sum() + PSEUDO_COUNT * prior) / (len(stated) + PSEUDO_COUNT)
     without, with_it = score[denied].dropna(), score[~denied].dropna()
     if min(len(without), len(with_it)) < FEWEST_DENIALS:
-        return bool(suspect and verdict < WELCOME)
+        return bool(suspect and verdict < WELCOME_VERDICT)
     # Both "hot water" and "ads" come up in complaints, but only "no ads" comes from happy people.
-    relief, doubt = without.mean() - with_it.mean(), np.hypot(without.sem(), with_it.sem())
+    happier_without = without.mean() - with_it.mean()
+    margin = Z * np.hypot(without.sem(), with_it.sem())
     if suspect:
-        return bool(verdict < WELCOME and relief > -Z * doubt)
-    return bool(verdict < 0 and relief > Z * doubt)
+        return bool(verdict < WELCOME_VERDICT and happier_without > -margin)
+    return bool(verdict < 0 and happier_without > margin)
 
 
 def judge(need: Need, found: pd.DataFrame, fault: bool, finder: PhraseFinder) -> pd.DataFrame:
@@ -77,40 +83,37 @@ def judge(need: Need, found: pd.DataFrame, fault: bool, finder: PhraseFinder) ->
         return _as_unwanted(found[found["role"] != NEAR])
     if need.kind is Kind.FAILING and not fault:
         failing = found["negated"] & (found["role"] == SAME) & ~found["supposed"]
-        return found[failing].assign(verdict=ABSENT, backing=-STEPS, plain=True)
+        return found[failing].assign(verdict=ABSENT_VERDICT, backing=-STEPS, plain=True)
     if fault and is_phrase:  # "a lovely choice of hot and cold food" states no fault
-        found = found[found["absent"] | found["negated"] | (_around(found) < MILD)]
+        found = found[found["absent"] | found["negated"] | (_around(found) < MILD_CONTEXT)]
 
-    # A word that takes a side is a statement. Of any other, the words around it are the verdict.
-    stance = found["known_side"] * ~found["central"] * (not is_phrase)
-    if fault or virtue:
-        stating = (found["role"] != NEAR) & (fault | ~found["thing"])
-        stance = stance.mask(stating, found["role"] * (-1 if fault else 1))
-    asked = found["central"] & (not is_phrase)
-    on_things = verdicts_on_things(found, np.where(asked, found["own"], found["unjudging"]), tuning)
-    stance = stance.to_numpy() * np.where(found["absent"] | found["negated"], -1, 1)
+    stance = _stances(found, is_phrase, fault, virtue)
+    very_word = found["central"] & (not is_phrase)
+    name_weight = np.where(very_word, found["own"], found["name_weight"])
+    on_things = verdicts_on_things(found, name_weight, tuning)
+    keeps_backing = (found["thing"] & ~found["negated"]) | (stance == 0)
     found = found.assign(
         verdict=np.where(stance == 0, on_things, _on_statements(found, stance, finder)),
-        backing=np.where(
-            (found["thing"] & ~found["negated"]) | (stance == 0), found["backing"], STEPS * stance
-        ),
+        backing=np.where(keeps_backing, found["backing"], STEPS * stance),
     )
     clarity = quotability.clarity(found, np.sign(found["verdict"].to_numpy()))
-    found = found.assign(plain=(stance != 0) | found["absent"] | (clarity >= PLAIN))
+    found = found.assign(plain=(stance != 0) | found["absent"] | (clarity >= PLAIN_CLARITY))
     if need.kind is Kind.FAULTED and not fault:
         return found[found["plain"] & (found["verdict"] <= -tuning.decided_verdict)]
     return found
 
 
-def with_plain_sides(said: pd.DataFrame, judged: pd.DataFrame, reviews: pd.Index) -> pd.DataFrame:
+def with_plain_sides(
+    tallies: pd.DataFrame, judged: pd.DataFrame, reviews: pd.Index
+) -> pd.DataFrame:
     """Tallies in which a review keeps its side only if one of its uses could be quoted for it.
 
     "We parked out front to register" leans to praise, as the words of a pleasant stay all do.
     """
     plain = judged[judged["plain"]]
     review, side = reviews[plain["row"]], np.sign(plain["verdict"].to_numpy())
-    kept = {name: said["review"].isin(review[side == sign]) for name, sign in SIDES.items()}
-    return said.assign(**{name: said[name] * kept[name] for name in SIDES})
+    kept = {name: tallies["review"].isin(review[side == sign]) for name, sign in SIDES.items()}
+    return tallies.assign(**{name: tallies[name] * kept[name] for name in SIDES})
 
 
 def is_virtue(need: Need, finder: PhraseFinder) -> bool:
@@ -124,32 +127,45 @@ def is_virtue(need: Need, finder: PhraseFinder) -> bool:
 def is_of_any_product(need: Need, finder: PhraseFinder) -> bool:
     """Whether every product has more or less of it, as of "comfort", unlike a "free shuttle"."""
     lexicon = finder.thesaurus.lexicon
-    names_property = lexicon.dictionary.is_property(need.phrase[-1])
-    same = (
-        word for word, role in finder.thesaurus.expansion(need.phrase[0]).items() if role == SAME
-    )
-    is_quality = len(need.phrase) == 1 and finder.describes(need.phrase[0])
-    return names_property or (is_quality and any(lexicon.side(word) > 0 for word in same))
+    if lexicon.dictionary.is_property(need.phrase[-1]):
+        return True
+    if len(need.phrase) > 1 or not finder.describes(need.phrase[0]):
+        return False
+    roles = finder.thesaurus.expansion(need.phrase[0])
+    return any(lexicon.side(word) > 0 for word, role in roles.items() if role == SAME)
+
+
+def _stances(found: pd.DataFrame, is_phrase: bool, fault: bool, virtue: bool) -> Array:
+    """1 or -1 where a use takes a side in itself, and 0 where the words around it must tell."""
+    stance = found["known_side"].mask(found["central"] | is_phrase, 0)
+    same_or_opposite = found["role"] != NEAR
+    if fault:
+        stance = stance.mask(same_or_opposite, -found["role"])
+    elif virtue:
+        stance = stance.mask(same_or_opposite & ~found["thing"], found["role"])
+    return stance.to_numpy() * np.where(found["absent"] | found["negated"], -1, 1)
 
 
 def _as_unwanted(found: pd.DataFrame) -> pd.DataFrame:
-    """Whoever wants no children gains nothing from delightful ones."""
+    """Only its presence counts. Whoever wants no children gains nothing from delightful ones."""
     denied = found["absent"] | (found["negated"] & ~found["thing"])
-    there = np.where(denied, -1, 1) * found["role"] * (denied | ~found["supposed"])
-    return found.assign(verdict=ABSENT * there, backing=-STEPS * there, plain=True)
+    presence = np.select([denied, found["supposed"]], [-1, 0], 1) * found["role"]
+    return found.assign(verdict=ABSENT_VERDICT * presence, backing=-STEPS * presence, plain=True)
 
 
 def _around(found: pd.DataFrame) -> Array:
     """The weight of each clause without the need's own words."""
     quality = found["own"].to_numpy(int) * ~found["thing"].to_numpy()
-    return (found["clause"].to_numpy(int) - found["unjudging"].to_numpy() - quality) / STEPS
+    return (found["clause"].to_numpy(int) - found["name_weight"].to_numpy() - quality) / STEPS
 
 
 def _on_statements(found: pd.DataFrame, stance: Array, finder: PhraseFinder) -> Array:
     """A statement takes the side of its `stance`, unless it is only supposed or played down."""
     lexicon = finder.thesaurus.lexicon
     rest = found["rest"].to_numpy() / STEPS
-    verdict = verdicts(STATED * stance + AROUND * _around(found), rest, lexicon.scorer.tuning)
+    verdict = verdicts(
+        STATEMENT_WEIGHT * stance + CONTEXT_SHARE * _around(found), rest, lexicon.scorer.tuning
+    )
     scant = is_among(found["before"], words(lexicon.language.scant), lexicon)
     played_down = scant & found["thing"] & (stance < 0)
     supposed = found["supposed"] & ~found["absent"]

@@ -8,7 +8,7 @@ from opinion.tuning import Tuning
 
 
 @pytest.fixture(scope="module")
-def said(tmp_path_factory):
+def aspects(tmp_path_factory):
     """Each text is the one review of a product that is named for what it shows."""
     texts = {
         "borrows": "The screen and the strap are excellent",
@@ -21,16 +21,16 @@ def said(tmp_path_factory):
     return model.aspects(list(texts)).set_index(["product_id", "aspect"])
 
 
-def test_a_clause_without_a_verdict_borrows_from_its_passage(said):
-    assert said.loc[("borrows", "screen"), "score"] > 0.1
+def test_a_clause_without_a_verdict_borrows_from_its_passage(aspects):
+    assert aspects.loc[("borrows", "screen"), "score"] > 0.1
 
 
-def test_a_short_clause_outweighs_a_long_one(said):
-    assert said.loc[("mixed", "battery"), "praise"] == 1
+def test_a_short_clause_outweighs_a_long_one(aspects):
+    assert aspects.loc[("mixed", "battery"), "praise"] == 1
 
 
-def test_the_quote_is_the_most_decided_clause(said):
-    assert said.loc[("quoted", "handle"), "quote"] == "The handle is wonderful."
+def test_the_quote_is_the_most_decided_clause(aspects):
+    assert aspects.loc[("quoted", "handle"), "quote"] == "The handle is wonderful."
 
 
 def test_a_faint_verdict_counts_only_if_its_review_agrees(gadgets):
