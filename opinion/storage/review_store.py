@@ -26,20 +26,13 @@ from opinion.storage.tables import (
 )
 from opinion.storage.word_index import WordIndex
 
-SCORES, TEXTS = "scores", "texts"
-SCORE_COLUMNS = [
-    "key",
-    *IDENTITY,
-    "own_id",
-    "held_out",
-    "language",
-    "weight",
-    "score",
-]
+SCORES = "scores"
+TEXTS = "texts"
+SCORE_COLUMNS = ["key", *IDENTITY, "own_id", "held_out", "language", "weight", "score"]
 TEXT_COLUMNS = ["review_id", "text", "answers"]  # earlier formats have no notes of answers
 RANKED = ("key", "product", "date", "stars", "weight", "score")
 
-TEXT_GROUP = 500  # rows that a reader has to unpack at once
+TEXT_GROUP = 500  # rows that are unpacked for one quote; smaller groups would compress less well
 
 
 def review_numbers(part: int, rows: int) -> pd.Index:
@@ -73,9 +66,10 @@ class ReviewStore:
     """All of a model's reviews, or those of some of its `parts`."""
 
     def __init__(self, read: Read, manifest: Manifest, parts: Array | None = None) -> None:
-        self._read, self._manifest, self.kept_columns = read, manifest, manifest.kept
+        self._read, self._manifest = read, manifest
+        self.kept_columns = manifest.kept
         self.parts = np.arange(manifest.parts) if parts is None else parts
-        self.mixed = len(manifest.languages) > 1
+        self.mixed = len(manifest.languages) > 1  # it has several languages
         self.unreadable = any(own.get("unreadable") for own in (manifest.trained, manifest.added))
         self.kept = cache(self._kept)
 
@@ -104,11 +98,12 @@ class ReviewStore:
         return ReviewStore(self._read, self._manifest, parts)
 
     def holding(self, products: Iterable[int]) -> "ReviewStore":
+        """The parts that have these products' reviews."""
         return self.of_parts(self.parts_of(products))
 
     def languages_of(self, reviews: pd.Series) -> pd.Series:
         """As `languages` has them, from just the parts that hold these."""
-        if "languages" in vars(self):
+        if "languages" in vars(self):  # they are read already
             return self.languages.loc[reviews]
         return self.of_parts(np.union1d(reviews // NUMBERS_PER_PART, [0])).languages.loc[reviews]
 
@@ -139,15 +134,15 @@ class ReviewStore:
         """A row for each `review` and `question` that it answers, with that answer's `bit`."""
         table, _ = self.stacked(TEXTS, ["answers"])
         notes = table.get("answers", pd.Series(dtype="str")).fillna("")
-        kind, distinct = notes.factorize()
+        code, distinct = notes.factorize()  # few notes differ, so each is parsed once
         rows = [
             (at, one.question, bit_of(number))
             for at, note in enumerate(distinct)
             for number, one in enumerate(asked_in(note), 1)
         ]
-        asked = pd.DataFrame(rows, columns=["kind", "question", "bit"])
-        reviews = pd.DataFrame({"review": self.ranked.index[: len(kind)], "kind": kind})
-        return reviews.merge(asked.astype({"kind": int, "bit": np.int64})).drop(columns="kind")
+        asked = pd.DataFrame(rows, columns=["code", "question", "bit"])
+        reviews = pd.DataFrame({"review": self.ranked.index[: len(code)], "code": code})
+        return reviews.merge(asked.astype({"code": int, "bit": np.int64})).drop(columns="code")
 
     @cached_property
     def languages(self) -> pd.Series:
@@ -173,6 +168,7 @@ class ReviewStore:
             yield reach.index[[own == names for own in reach]], self.in_languages(reviews, names)
 
     def by_key(self, key: bytes | None) -> pd.DataFrame:
+        """The reverse of `key_of`."""
         return self.ranked if key is None else self.ranked.loc[np.frombuffer(key, np.int64)]
 
     def scores(
@@ -186,8 +182,8 @@ class ReviewStore:
 
     def _whole_columns(self, columns: Sequence[str], coded: Sequence[str] = ()) -> pd.DataFrame:
         table, sizes = self.stacked(SCORES, columns, coded)
-        before = self.parts * NUMBERS_PER_PART - (sizes.cumsum() - sizes)
-        return table.set_axis(pd.Index(np.arange(len(table)) + before.repeat(sizes), name="review"))
+        shifts = self.parts * NUMBERS_PER_PART - (sizes.cumsum() - sizes)  # from row to number
+        return table.set_axis(pd.Index(np.arange(len(table)) + shifts.repeat(sizes), name="review"))
 
     def stacked(
         self, kind: str, columns: Sequence[str] | None = None, coded: Sequence[str] = ()
@@ -195,9 +191,8 @@ class ReviewStore:
         """The parts' files of one kind as one table, and each part's number of rows."""
 
         def read(part: int) -> pa.Table:
-            return open_table(self._read(part_name(kind, part)), coded).read(
-                columns, use_threads=False
-            )
+            file = open_table(self._read(part_name(kind, part)), coded)
+            return file.read(columns, use_threads=False)
 
         with ThreadPoolExecutor(READING_THREADS) as pool:
             tables = list(pool.map(read, self.parts))

@@ -16,20 +16,38 @@ from opinion.storage.model_folder import Content
 NUMBERS_PER_PART = 2**20  # a review's number is its part times this, plus its row there
 READING_THREADS = min(os.cpu_count() or 1, 8)  # more would only wait for the interpreter
 
-PRODUCTS, SUMS = "products.parquet", "sums.parquet"
-LISTED, REMOVED = "listed.parquet", "removed.parquet"
-TALLIES, USES, PLACEMENT = "tallies.parquet", "uses.parquet", "placement.parquet"
-THEMES, TRANSLATIONS = "themes.json", "translations.parquet"
-CLASSIFIERS, LEADS = "classifiers.safetensors", "leads.parquet"
-REVIEW_TOTALS, THEME_TOTALS = "review_totals.parquet", "theme_totals.parquet"
-THEME_QUOTES, THEME_IMPACTS = "theme_quotes.parquet", "theme_impacts.parquet"
-VOTES, THEME_COUNTS = "votes.parquet", "theme_counts.parquet"
-GAINS = "gains.parquet"
-SILENT = "silent.parquet"
-PASSED_OVER = "passed_over.parquet"
-LABELS, JUDGED = "labels.parquet", "judged.parquet"
+PRODUCTS = "products.parquet"
+LISTED = "listed.parquet"  # what products files have said
+PLACEMENT = "placement.parquet"  # which parts hold each product's reviews
+REMOVED = "removed.parquet"  # the keys of reviews that were taken out
+PASSED_OVER = "passed_over.parquet"  # the keys of rows that were read and not stored
+SILENT = "silent.parquet"  # respondents who gave a score and no text
+
+USES = "uses.parquet"  # how often each word is mentioned
+TRANSLATIONS = "translations.parquet"
+THEMES = "themes.json"
+CLASSIFIERS = "classifiers.safetensors"
+LABELS = "labels.parquet"
+JUDGED = "judged.parquet"  # what the classifiers make of the labelled reviews
 JUDGED_INTENTS = "judged_intents.parquet"
-ASPECTS, MEMBERS, SHORTLISTS = "aspects", "members", "shortlists"  # each part has its own
+
+# What training adds up, so that most answers read no review.
+SUMS = "sums.parquet"
+TALLIES = "tallies.parquet"
+VOTES = "votes.parquet"
+LEADS = "leads.parquet"  # each product's top themes
+GAINS = "gains.parquet"
+REVIEW_TOTALS = "review_totals.parquet"
+THEME_TOTALS = "theme_totals.parquet"
+THEME_COUNTS = "theme_counts.parquet"
+THEME_QUOTES = "theme_quotes.parquet"
+THEME_IMPACTS = "theme_impacts.parquet"
+
+# Each part has a file of each of these kinds.
+ASPECTS = "aspects"
+MEMBERS = "members"
+SHORTLISTS = "shortlists"
+
 # Only format 2 has these.
 FORMER_THEME_FILES = ("claims.json", "topic_words.parquet", "centres.npy", "theme_sizes.parquet")
 
@@ -46,9 +64,8 @@ def to_parquet(
     if isinstance(table, pd.DataFrame):
         table = pa.Table.from_pandas(table, preserve_index=False, nthreads=1)
     arrow = table.replace_schema_metadata()
-    pq.write_table(
-        arrow, sink, group_rows, compression="zstd", **{"use_dictionary": False} | options
-    )
+    options.setdefault("use_dictionary", False)
+    pq.write_table(arrow, sink, group_rows, compression="zstd", **options)
     return sink.getvalue()
 
 
@@ -61,7 +78,8 @@ class SortedTable:
     """A table in order of its first column, of which a reader unpacks only what it needs."""
 
     def __init__(self, content: Content) -> None:
-        self._content, self._metadata = content, open_table(content).metadata
+        self._content = content
+        self._metadata = open_table(content).metadata
         groups = map(self._metadata.row_group, range(self._metadata.num_row_groups))
         spans = [group.column(0).statistics for group in groups if group.num_rows]
         self._spans = [(span.min, span.max) if span.has_min_max else None for span in spans]
@@ -77,15 +95,15 @@ class SortedTable:
             for at, span in enumerate(self._spans)
             if span is None or bisect_left(wanted, span[0]) < bisect(wanted, span[1])
         ]
-        source, first = pa.BufferReader(self._content), self._metadata.schema.names[:1]
+        source = pa.BufferReader(self._content)
+        first = self._metadata.schema.names[:1]
         file = pq.ParquetFile(
             source, metadata=self._metadata, read_dictionary=first, pre_buffer=False
         )
         table = file.read_row_groups(holding, columns, use_threads=False)
-        values = table.column(0).type
-        position = pc.index_in(
-            table.column(0), pa.array(wanted, getattr(values, "value_type", values))
-        )
+        column = table.column(0)
+        value_type = getattr(column.type, "value_type", column.type)  # text comes as a dictionary
+        position = pc.index_in(column, pa.array(wanted, value_type))
         return table.set_column(0, table.column_names[0], position).filter(pc.is_valid(position))
 
 

@@ -12,7 +12,7 @@ from opinion.storage.keys import NO_KEY, body_keys
 from opinion.text.masking import MASKED_NUMBER, without_emails
 
 _GAP = r"[ \xa0.-]"
-_SHAPES = (
+_SHAPES = (  # of telephone numbers
     rf"(?:\+ ?|00)[1-9](?:{_GAP}?(?:\(\d{{1,4}}\)|\d)){{7,14}}",
     rf"\(?0[1-9]\d{{0,3}}\)?(?: ?/ ?)?(?:{_GAP}?\d){{7,9}}",
     rf"(?:1{_GAP}?)?(?:\(\d{{3}}\)|\d{{3}}){_GAP}?\d{{3}}{_GAP}?\d{{4}}",
@@ -21,15 +21,15 @@ _SHAPES = (
 )
 _DATE = r"\d\d([./-])\d\d\1(?:19|20)?\d\d(?!\d|\1)"
 _NUMBER = re.compile(rf"(?<![\w$€£+])(?<!\d[.,/-])(?!{_DATE})(?:{'|'.join(_SHAPES)})(?![.,]?\d)")
-_MANY_DIGITS = r"\d(?:[^0-9A-Za-z]{0,3}\d){7}"
+_MANY_DIGITS = r"\d(?:[^0-9A-Za-z]{0,3}\d){7}"  # a quick test, since each shape has eight or more
 
 
 def former_keys(exported: pd.Series, stored: pd.Series, headed: pd.Series) -> pd.Series:
     """The former `body_key` of the texts that may have had another, and `NO_KEY` for the rest."""
     digits = exported.str.contains(_MANY_DIGITS)
-    doubtful = digits | (exported != stored)
-    text = without_emails(exported[doubtful])
+    may_differ = digits | (exported != stored)
+    text = without_emails(exported[may_differ])
     text = text.mask(digits, text.map(lambda one: _NUMBER.sub(MASKED_NUMBER, one)))
     keys = pd.Series(NO_KEY, exported.index)
-    keys[doubtful] = body_keys(text.astype("str"), headed[doubtful])
+    keys[may_differ] = body_keys(text.astype("str"), headed[may_differ])
     return keys
