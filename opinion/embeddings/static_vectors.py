@@ -20,9 +20,8 @@ from opinion.arrays import Array, unit
 _WEIGHTS = "wordllama/weights/l2_supercat_256.safetensors"
 _TOKENIZER = "wordllama/tokenizers/l2_supercat_tokenizer_config.json"
 DIMENSIONS = 256
-SPELLING = 0.3  # of the cosine of two words that merely share a token, as "pet" and "duvets" do
-
-ROOT = 5  # letters
+SHARED_TOKEN = 0.3  # of the cosine of two words that merely share a token, as "pet" and "duvets" do
+ROOT = 5  # letters at a word's start, which stand for its stem; fewer would join unrelated words
 
 
 class StaticSpace:
@@ -38,33 +37,27 @@ class StaticSpace:
         distinct, token = np.unique(self._tokens, return_inverse=True)
         rows = table[distinct].astype(np.float32)
         sums = np.zeros((len(words), table.shape[1]), np.float32)
-        for step in range(sizes.max(initial=0)):
-            sums[sizes > step] += rows[token[self._starts[sizes > step] + step]]
-        self.vectors, self.whole = unit(sums), sizes == 1
-
-    def sharing(self) -> Array:
-        """For each pair of the words, whether they share a token."""
-        distinct, token = np.unique(self._tokens, return_inverse=True)
-        holds = np.logical_or.reduceat(np.eye(len(distinct), dtype=bool)[token], self._starts)
-        return holds @ holds.T
+        for step in range(sizes.max(initial=0)):  # every word's first token, then its second
+            longer = sizes > step
+            sums[longer] += rows[token[self._starts[longer] + step]]
+        self.vectors = unit(sums)
 
     def cosines(self, word: str) -> Array:
         asked = StaticSpace([word])
         sharing = np.logical_or.reduceat(np.isin(self._tokens, asked._tokens), self._starts)
-        return self.vectors @ asked.vectors[0] * np.where(sharing, SPELLING, 1)
+        return self.vectors @ asked.vectors[0] * np.where(sharing, SHARED_TOKEN, 1)
 
 
 class SpellingSpace:
     """For other languages, in which the tokens would make "ruido" like "marido".
 
-    Each word has a random vector, and one more for its root, or for each of its characters.
+    Each word has a vector from its hash, and one more for its root, or for each of its characters.
     """
 
     def __init__(self, words: Sequence[str], unspaced: bool) -> None:
         parts = [[word, *(word if unspaced else [word[:ROOT]])] for word in words]
         sums = [np.sum([_random_vector(part) for part in own], axis=0) for own in parts]
         self.vectors = unit(np.array(sums, np.float32).reshape(len(words), DIMENSIONS))
-        self.whole = np.zeros(len(words), bool)
 
 
 def space_of(words: Sequence[str], language: Language) -> StaticSpace | SpellingSpace:
