@@ -21,6 +21,7 @@ ORDERS: Mapping[str, Callable[[Any, Any], Any]] = {
     "<": operator.lt,
     ">": operator.gt,
 }
+MOST_DIGITS = 20  # of a number in a text, which is padded to this width so that 10 follows 9
 _ENTRY = re.compile(r"(.*?)(<=|>=|!=|<|>|=)(.*)", re.DOTALL)
 _WITH_THOUSANDS = r"[-+]?(?:\d+|[1-9]\d{0,2}(?:,\d{3})+)"
 _NUMBER = re.compile(rf"{_WITH_THOUSANDS}(?:\.\d+)?|[-+]?\.\d+")
@@ -96,6 +97,15 @@ def in_order(condition: Condition, values: pd.Series) -> pd.Series:
     return values[keys.index[[ORDERS[condition.relation](key, limit) for key in keys]]]
 
 
+def natural_key(value: str) -> tuple[object, ...]:
+    """Sorts any text by its words, and then by the number or version that follows them."""
+    folded = re.sub(r"^v(?=\d)", "", value.casefold())
+    words = re.split(r"\d", folded, maxsplit=1)[0]
+    version = _version_key(folded.removeprefix(words)) or ()
+    padded = re.sub(r"\d+", lambda digits: digits[0].zfill(MOST_DIGITS), folded)
+    return words, version, padded, value
+
+
 def _equalities(column: str, given: Value | Sequence[Value]) -> list[Condition]:
     if not (values := np.atleast_1d(np.array(given, object))).size:
         raise InputError("{} has no value for {!r}.", Parameter("where"), column)
@@ -119,5 +129,8 @@ def _version_key(version: str) -> tuple[list[int], bool, list[str]] | None:
     numbers = [int(part) for part in re.sub(r"(?:\.0+)+$", "", parts[1]).split(".")]
     stage = re.findall(r"[a-z]+|\d+", parts[2]) if _PRERELEASE.search(parts[2]) else []
     is_final = not stage
-    padded = [part.zfill(9) if part.isdigit() else part for part in stage]  # so rc10 follows rc9
-    return numbers, is_final, padded
+    return (
+        numbers,
+        is_final,
+        [part.zfill(MOST_DIGITS) if part.isdigit() else part for part in stage],
+    )

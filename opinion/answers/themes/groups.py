@@ -1,6 +1,5 @@
 """Reviews in groups: by month, by version, or by any column's values."""
 
-import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,13 +7,14 @@ import pandas as pd
 
 from corpora.errors import InputError
 from corpora.messages import Caution, Message, Notice, Parameter, column_for
+from opinion.answers.conditions import natural_key
 from opinion.answers.filters import cells_of, column_named
 from opinion.answers.product_lookup import Catalogue
 from opinion.answers.themes import asked
 from opinion.storage.review_store import ReviewStore
 
-MONTH, VERSION = "month", "version"
-_PRERELEASE = re.compile(r"alpha|beta|rc|pre|dev")
+MONTH = "month"
+VERSION = "version"
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,7 +35,7 @@ class Groups:
         return self.column in (MONTH, VERSION)
 
     def making_room(self, rows: pd.DataFrame) -> pd.DataFrame:
-        """By language, that field is the group's. A theme's own is still in its `scope`."""
+        """In groups by language, rows lose their theme's `language`. Its `scope` still has it."""
         return rows.drop(columns=self.column) if self.column == "language" else rows
 
     def field(self, rows: pd.DataFrame) -> str:
@@ -56,12 +56,12 @@ def group(by: str, reviews: pd.DataFrame, catalogue: Catalogue, stored: ReviewSt
     else:
         cells = cells_of(column, catalogue, stored).loc[reviews.index]
         cells = cells[cells != ""]
-    role = "date" if column == MONTH else column
     if cells.empty:
         raise _lacking(by, column)
-    values = pd.Index(sorted(cells.unique(), key=_naturally), dtype="str")
+    values = pd.Index(sorted(cells.unique(), key=natural_key), dtype="str")
     number = pd.Series(values.get_indexer(cells), cells.index)
-    return Groups(column, values, number, left_out(len(reviews) - cells.index.nunique(), role))
+    notices = left_out(len(reviews) - cells.index.nunique(), _role(column))
+    return Groups(column, values, number, notices)
 
 
 def by_month(
@@ -78,23 +78,17 @@ def by_month(
     return groups, [table.assign(group=months.get_indexer(table["month"])) for table in in_months]
 
 
+def _role(column: str) -> str:
+    return "date" if column == MONTH else column
+
+
 def _lacking(by: str, column: str) -> InputError:
-    role = "date" if column == MONTH else column
+    role = _role(column)
     advice = Message(" Train with {}.", column_for(role)) if column in (MONTH, VERSION) else ""
-    return InputError(
-        "These reviews have no {}, which {} needs.{}", role, Parameter("by", by), advice
-    )
+    template = "These reviews have no {}, which {} needs.{}"
+    return InputError(template, role, Parameter("by", by), advice)
 
 
 def left_out(reviews: int, lacking: str) -> list[Notice]:
     template = "Left out: {reviews:,} reviews without a {column}."
-    return [Caution("left_out", template, reviews=reviews, column=lacking)] * (reviews > 0)
-
-
-def _naturally(value: str) -> tuple[list[tuple[int, str, int, str]], str]:
-    """So that version 1.10 follows 1.9, "v2" follows "1", and 2.0 follows "2.0-beta"."""
-    parts = re.findall(r"(\D*)(\d*)", re.sub(r"^v(?=\d)", "", value.casefold()))
-    return [
-        (not (at and _PRERELEASE.search(text)), text, len(digits.lstrip("0")), digits.lstrip("0"))
-        for at, (text, digits) in enumerate(parts)
-    ], value
+    return [Caution("left_out", template, reviews=reviews, column=lacking)] if reviews > 0 else []

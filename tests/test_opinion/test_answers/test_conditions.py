@@ -9,6 +9,7 @@ from fastapi.testclient import TestClient
 
 import opinion
 from corpora import InputError
+from opinion.answers.conditions import natural_key
 from recsys import web_app
 
 # The first six reviews. The others have five stars, and empty cells.
@@ -99,3 +100,16 @@ def test_the_command_the_api_and_the_pages_compare_alike(model):
     assert client.get("/api/reviews?where=stars=>2").json()["parameters"] == ["where"]
     page = html.unescape(client.get(f"/reviews?{query}&where=").text)
     assert "<h1>2 reviews" in page and re.findall(r">(\S+) ✕", page) == ["stars<=2", "stars>1"]
+
+
+@pytest.mark.parametrize(
+    "ordered",
+    [
+        ["1.9", "v1.10", "2.0b1", "2.0.0-beta", "2.0-rc9", "2.0-rc10", "2.0", "2.0.1", "unknown"],
+        ["Android 9", "android 10", "iOS", "iOS 17.0-beta", "iOS 17"],
+        ["2011-9", "2011-10", "2012-1", "DE", "us"],
+    ],
+)
+def test_groups_follow_each_other_as_versions_do_in_a_condition(ordered):
+    backwards = ordered[::-1]
+    assert sorted(backwards, key=natural_key) == ordered
