@@ -25,7 +25,7 @@ from opinion.answers.aspects.listing import AspectQuery
 from opinion.answers.brief import query as brief
 from opinion.answers.brief.periods import PeriodName
 from opinion.answers.brief.query import BriefQuery
-from opinion.answers.filters import Filters, Where, of_products, select
+from opinion.answers.filters import Filters, Where
 from opinion.answers.product_lookup import Catalogue
 from opinion.answers.products import query
 from opinion.answers.products.need_ranking import NeedRanking
@@ -54,9 +54,10 @@ from opinion.storage.tables import PRODUCTS, SUMS, TRANSLATIONS, read_table
 from opinion.themes.members import ThemeStore
 from opinion.words.lexicon import Lexicon
 
-Question = scope.Question | BriefQuery | WordQuery
+Filtered = scope.Question | BriefQuery  # the questions that take filters and name products
+Question = Filtered | WordQuery
 
-REMEMBERED = 8  # sets of parts, with all that was read from them
+REMEMBERED = 8  # sets of parts, each of which holds in memory all that was read from it
 
 _OUTDATED = Notice(
     "outdated",
@@ -84,20 +85,23 @@ class Model:
             from opinion.in_memory import IndexedInMemory  # only this needs SciPy
 
             read = IndexedInMemory(self.contents).read
-        self._read, self.languages = read, Languages(read, self.manifest)
+        self._read = read
+        self.languages = Languages(read, self.manifest)
         self.check = Check(read, self.manifest)
         self._look_at(ReviewStore(read, self.manifest))
         self._of_parts = lru_cache(REMEMBERED)(self._narrowed)
 
     def answer(self, question: Question) -> Answer:
-        notices: list[Notice] = []
-        if isinstance(question, scope.Question | BriefQuery):
-            ids, notices = self.catalogue.ids_meant(question.products)
-            question = replace(question, products=ids)
+        if isinstance(question, WordQuery):
+            return word_lookup.answer(question, self.catalogue, self.languages)
+        if not isinstance(question, Filtered):
+            raise TypeError(f"{question!r} is no question that a model answers.")
+        ids, notices = self.catalogue.ids_meant(question.products)
+        question = replace(question, products=ids)
         found = self._within_reach(question)._answer(question)
         return Answer(found.rows, [*notices, *found.notices])
 
-    def _within_reach(self, question: Question) -> "Model":
+    def _within_reach(self, question: Filtered) -> "Model":
         """A large model shows a question only the parts that it can touch."""
         stored = self.stored_reviews
         if isinstance(question, scope.Question) and stored.size > scope.LARGE:
@@ -134,68 +138,54 @@ class Model:
     def _narrowed(self, parts: tuple[int, ...]) -> "Model":
         """This model with only some of its parts."""
         model = copy(self)
+        # These cached properties hold on to the reviews of all parts.
         for name in ("search", "ranking", "_overall", "entries", "_reasons"):
             vars(model).pop(name, None)
         model._look_at(self.stored_reviews.of_parts(np.array(parts)))
         return model
 
-    def _answer(self, question: Question) -> Answer:
-        catalogue, evidence, themes = self.catalogue, self.evidence, self.theme_store
-        understood: list[Notice] = []
-        if isinstance(question, ReviewQuery):  # it applies both itself, to show their passages
+    def _answer(self, question: Filtered) -> Answer:
+        if isinstance(question, ReviewQuery):  # it applies `about` and `intent` itself, to quote
             self._require_intents(question)
             question, understood = self._placed(question)
-        elif isinstance(question, Filters):
+        else:
             question, understood = self.resolved(question)
-        if isinstance(question, Filters):
-            within = asked.answers_under(question.where, self.stored_reviews)
-            themes = themes if within is None else replace(themes, within=within)
+        within = asked.answers_under(question.where, self.stored_reviews)
+        themes = self.theme_store if within is None else replace(self.theme_store, within=within)
+        found = self._dispatch(question, themes)
+        outdated = [] if self.contents.indexed else [_OUTDATED]
+        return Answer(found.rows, [*outdated, *understood, *found.notices])
+
+    def _dispatch(self, question: Filtered, themes: ThemeStore) -> Answer:
+        """Hand the question to its module, with the parts of the model that it needs."""
+        catalogue, evidence = self.catalogue, self.evidence
         ratings = Ratings(self.manifest, lambda: self.silent, catalogue, themes)
         match question:
             case ProductQuery():
-                large = self.stored_reviews.size > scope.LARGE
-                by_needs = NeedRanking(
-                    self.search, themes, self._overall, catalogue, self.settings.tuning, large
-                )
-                found = query.answer(
-                    question,
-                    catalogue,
-                    self.ranking,
-                    evidence,
-                    self.search,
-                    by_needs,
-                    self._reasons,
-                )
+                return self._rank(question, themes)
             case AspectQuery():
-                found = aspect_listing.answer(question, catalogue, evidence, self.search)
+                return aspect_listing.answer(question, catalogue, evidence, self.search)
             case ReviewQuery():
-                found = review_lookup.answer(question, catalogue, evidence, self.search, themes)
+                return review_lookup.answer(question, catalogue, evidence, self.search, themes)
             case ThemeQuery():
-                found = listing.answer(
-                    question,
-                    catalogue,
-                    evidence,
-                    themes,
-                    self._overall,
-                    self.check,
-                    ratings,
+                return listing.answer(
+                    question, catalogue, evidence, themes, self._overall, self.check, ratings
                 )
             case CompareQuery():
-                found = comparison.answer(question, catalogue, evidence, themes)
+                return comparison.answer(question, catalogue, evidence, themes)
             case BriefQuery():
-                dangers = None if self.contents.outdated else self._answer
-                selection = of_products(
-                    question.products, select(question, catalogue, evidence.reviews), catalogue
-                )
-                found = brief.answer(
-                    question, selection, catalogue, evidence, themes, ratings, dangers
-                )
-            case WordQuery():
-                return word_lookup.answer(question, catalogue, self.languages)
-            case _:
-                raise TypeError(f"{question!r} is no question that a model answers.")
-        outdated = [_OUTDATED] * (not self.contents.indexed)
-        return Answer(found.rows, [*outdated, *understood, *found.notices])
+                list_reviews = None if self.contents.outdated else self._answer
+                return brief.answer(question, catalogue, evidence, themes, ratings, list_reviews)
+
+    def _rank(self, question: ProductQuery, themes: ThemeStore) -> Answer:
+        catalogue, search = self.catalogue, self.search
+        large = self.stored_reviews.size > scope.LARGE
+        by_needs = NeedRanking(
+            search, themes, self._overall, catalogue, self.settings.tuning, large
+        )
+        return query.answer(
+            question, catalogue, self.ranking, self.evidence, search, by_needs, self._reasons
+        )
 
     def keep_ready(self) -> None:
         """Read now what answers would read later, for a process that will give many."""
@@ -400,11 +390,10 @@ class Model:
 
     @cached_property
     def search(self) -> NeedSearch:
-        linked = TRANSLATIONS in self.manifest.files
-        table = (
-            Translations(read_table(self.store.read(TRANSLATIONS))) if linked else Translations()
-        )
-        return NeedSearch(self.evidence, self.products, table)
+        translations = Translations()
+        if TRANSLATIONS in self.manifest.files:
+            translations = Translations(read_table(self.store.read(TRANSLATIONS)))
+        return NeedSearch(self.evidence, self.products, translations)
 
     @cached_property
     def ranking(self) -> Ranking:
@@ -441,6 +430,7 @@ def _filters(
     about: str | Sequence[str],
     intent: Intent | None,
 ) -> dict[str, Any]:
+    """As the keyword arguments of any question."""
     return vars(
         Filters(
             category=category,

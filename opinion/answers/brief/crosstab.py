@@ -44,14 +44,14 @@ def crosstab(
     more = own * rest > others * size
     # Having fewer with the theme is having more without it.
     hits, other_hits = np.where(more, own, size - own), np.where(more, others, rest - others)
-    chance = adjusted_p_values(np.minimum(2 * p_value_of_more(hits, size, other_hits, rest), 1))
+    p_values = adjusted_p_values(np.minimum(2 * p_value_of_more(hits, size, other_hits, rest), 1))
     cells = cells.assign(
         share=own / size,
         elsewhere=others / np.maximum(rest, 1),
-        chance=chance,
-        stands_out=np.where(more, 1, -1) * (chance <= FALSE_DISCOVERIES),
+        p_value=p_values,
+        stands_out=np.where(more, 1, -1) * (p_values <= FALSE_DISCOVERIES),
     )
-    clearest = cells[cells["stands_out"] > 0].groupby("group")["chance"].min()
+    clearest = cells[cells["stands_out"] > 0].groupby("group")["p_value"].min()
     order = clearest.reindex(sizes.index).sort_values(kind="stable").index
     return Crosstab(columns, sizes[order], cells, members)
 

@@ -1,7 +1,6 @@
 """A brief's lines, and their text as a page."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
 from math import nan
 
@@ -55,21 +54,20 @@ def page(title: str, rows: pd.DataFrame, markdown: bool) -> str:
         own = " ".join(printable(own).split())
         return _MARKUP.sub(r"\\\g<0>", own) if markdown else own
 
-    def paragraphs() -> Iterator[str]:
-        yield "# " * markdown + text(title)
-        for section, own in rows.groupby("section", sort=False):
-            yield "## " * markdown + HEADINGS[section]
-            yield "\n".join(map(item, own.itertuples()))
-        if (
-            rows["section"].eq("explains").any()
-            or rows["low"][rows["section"].str.endswith("fix")].notna().any()
-        ):
-            yield ASSOCIATION
+    def marked(mark: str, own: str) -> str:
+        return f"{mark} {own}" if markdown else own
 
     def item(row: Line) -> str:
-        lines = [f"- {text(row.sentence)}"]
-        if isinstance(row.quote, str):
-            lines.append(f'  {"> " * markdown}"{text(row.quote)}" ({text(str(row.review_id))})')
-        return "\n".join(lines)
+        bullet = f"- {text(row.sentence)}"
+        if not isinstance(row.quote, str):
+            return bullet
+        quote = f'"{text(row.quote)}" ({text(str(row.review_id))})'
+        return f"{bullet}\n  {marked('>', quote)}"
 
-    return "\n\n".join(paragraphs()) + "\n"
+    paragraphs = [marked("#", text(title))]
+    for section, own in rows.groupby("section", sort=False):
+        paragraphs += [marked("##", HEADINGS[section]), "\n".join(map(item, own.itertuples()))]
+    gains = rows["section"].str.endswith("fix") & rows["low"].notna()
+    if gains.any() or rows["section"].eq("explains").any():
+        paragraphs.append(ASSOCIATION)
+    return "\n\n".join(paragraphs) + "\n"

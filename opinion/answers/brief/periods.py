@@ -22,8 +22,9 @@ def latest_whole(
     period = last.to_period(_UNITS[name])
     missing = period.end_time.normalize() - last
     longest_pause = days[days >= (period - 1).start_time].diff().max() - pd.Timedelta(days=1)
-    short = missing <= MOST_MISSING * (period.end_time - period.start_time)
-    if missing.days and not (short and missing <= longest_pause and last == days.max()):
+    is_short = missing <= MOST_MISSING * (period.end_time - period.start_time)
+    is_only_a_pause = is_short and missing <= longest_pause and last == days.max()
+    if missing.days and not is_only_a_pause:
         period -= 1
     return period if days.min() <= period.end_time else None
 

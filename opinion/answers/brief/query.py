@@ -5,23 +5,24 @@ from dataclasses import dataclass
 from typing import get_args
 
 import pandas as pd
+from more_itertools import always_iterable
 
 from corpora.cells.dates import read_moment
 from corpora.errors import InputError
 from corpora.messages import Caution, Notice, Parameter
 from opinion.answers.answer import Answer
 from opinion.answers.brief import changes, periods, priorities
-from opinion.answers.brief.lines import as_rows
+from opinion.answers.brief.lines import Line, as_rows
 from opinion.answers.brief.periods import PeriodName
-from opinion.answers.brief.spans import Span, Spans
-from opinion.answers.filters import Filters, Selection
+from opinion.answers.brief.spans import ReviewSet, Spans
+from opinion.answers.filters import Filters, of_products, select
 from opinion.answers.product_lookup import Catalogue
 from opinion.answers.review_lookup import ReviewQuery
 from opinion.answers.themes.ratings import Ratings
 from opinion.evidence.evidence import Evidence
 from opinion.themes.members import ThemeStore
 
-FEW = 30  # reviews in a period, among which hardly any change could be told
+FEW_REVIEWS = 30  # reviews in a period, among which hardly any change could be told
 
 
 @dataclass(frozen=True)
@@ -40,7 +41,6 @@ class BriefQuery(Filters):
 
 def answer(
     question: BriefQuery,
-    selection: Selection,
     catalogue: Catalogue,
     evidence: Evidence,
     themes: ThemeStore,
@@ -48,68 +48,80 @@ def answer(
     list_reviews: Callable[[ReviewQuery], Answer] | None,
 ) -> Answer:
     """`list_reviews` finds the reports of harm, in a model that knows them."""
+    stored = themes.reviews
+    selection = of_products(question.products, select(question, catalogue, stored), catalogue)
     evidence.require_clauses()
-    stored, measure = themes.reviews, ratings.measure
     if (reviews := selection.reviews(stored)).empty:
         raise InputError("No review of those products passes the filters.")
-    silent = ratings.silent_among(question, selection)
-    whole = Span("all the reviews", reviews, silent, themes)
-    until = None if question.until is None else read_moment(question.until, "until", end=True)
-    period = periods.latest_whole(question.period, stored.ranked["date"], until)
-    if (
-        period is not None and periods.within(reviews, period).empty
-    ):  # a product that has gone quiet
-        period = periods.latest_whole(question.period, reviews["date"], until)
-    now, before = (whole, None) if period is None else (_of(whole, period), _of(whole, period - 1))
-    if now.reviews.empty:
-        period, now = None, whole
-    before = before if period is not None and before and len(before.reviews) else None
+    whole = ReviewSet("all the reviews", reviews, ratings.silent_among(question, selection), themes)
+    period = _latest_period(question, reviews, stored.ranked["date"])
+    now, before = whole, None
+    if period is not None:
+        now, earlier = _of(whole, period), _of(whole, period - 1)
+        before = None if earlier.reviews.empty else earlier
 
     category = catalogue.numbered["category"]
-    spans = Spans(whole, now, before, measure, themes.listed, evidence, category)
-    lines = list(changes.measures(spans))
-    moved = any(one.changed and one.name == measure.name for one in lines)
-    lines += changes.explanations(spans) if moved else ()
-    lines += changes.new_and_stopped(spans, told={one.theme_id for one in lines})
-    lines += () if any(one.theme_id for one in lines) else changes.unchanged(spans)
+    spans = Spans(whole, now, before, ratings.measure, themes.listed, evidence, category)
+    lines = _changes(spans)
     lines += priorities.fixes(spans)
     lines += priorities.standing_out(spans, catalogue)
     if list_reviews is not None:
-        harm = ReviewQuery(top=priorities.DANGERS, intent="danger", among=now.reviews.index)
+        harm = ReviewQuery(top=priorities.MOST_DANGERS, intent="danger", among=now.reviews.index)
         lines += priorities.dangers(list_reviews(harm))
     return Answer(as_rows(lines), _notices(question, spans, period))
 
 
-def _of(whole: Span, period: pd.Period) -> Span:
+def _latest_period(
+    question: BriefQuery, reviews: pd.DataFrame, all_dates: pd.Series
+) -> pd.Period | None:
+    """The model's latest or, for reviews that have gone quiet by then, their own, if any."""
+    until = None if question.until is None else read_moment(question.until, "until", end=True)
+    for dates in (all_dates, reviews["date"]):
+        period = periods.latest_whole(question.period, dates, until)
+        if period is None or len(periods.within(reviews, period)):
+            return period
+    return None
+
+
+def _changes(spans: Spans) -> list[Line]:
+    lines = list(changes.measures(spans))
+    if any(one.changed and one.name == spans.measure.name for one in lines):
+        lines += changes.explanations(spans)
+    lines += changes.new_and_stopped(spans, told={one.theme_id for one in lines})
+    if not any(one.theme_id for one in lines):
+        lines += changes.unchanged(spans)
+    return lines
+
+
+def _of(whole: ReviewSet, period: pd.Period) -> ReviewSet:
     reviews, silent = (periods.within(one, period) for one in (whole.reviews, whole.silent))
-    return Span(periods.spelled(period), reviews, silent, whole.themes)
+    return ReviewSet(periods.spelled(period), reviews, silent, whole.themes)
 
 
 def _notices(question: BriefQuery, spans: Spans, period: pd.Period | None) -> list[Notice]:
     """The first is the brief's title."""
-    names = [question.products] if isinstance(question.products, str) else question.products
-    subject = ", ".join(filter(None, [*names, question.category, question.city]))
-    against = f", against {spans.before.name}" if spans.before else ""
-    since, until = (
-        (None, None)
-        if period is None
-        else (f"{one:%Y-%m-%d}" for one in (period.start_time, period.end_time))
-    )
-    template = "Brief{} for {period}{}"
-    title = Notice(
-        "brief",
-        template,
-        f" on {subject}" * bool(subject),
-        against,
-        period=spans.now.name,
-        before=spans.before.name if spans.before else None,
-        since=since,
-        until=until,
-    )
-    thin = period is not None and len(spans.now.reviews) < FEW and question.period != "year"
-    template = "So few reviews can show little. Try a longer {}."
-    notices = [title, *[Caution("few_reviews", template, Parameter("period"))] * thin]
-    if period is not None and (later := int((spans.whole.reviews["date"] > period.end_time).sum())):
+    notices = [_title(question, spans, period)]
+    if period is None:
+        return notices
+    if len(spans.now.reviews) < FEW_REVIEWS and question.period != "year":
+        template = "So few reviews can show little. Try a longer {}."
+        notices.append(Caution("few_reviews", template, Parameter("period")))
+    if later := int((spans.whole.reviews["date"] > period.end_time).sum()):
         template = "Later reviews, whose {} is not over yet: {reviews:,}."
         notices.append(Notice("later_reviews", template, question.period, reviews=later))
     return notices
+
+
+def _title(question: BriefQuery, spans: Spans, period: pd.Period | None) -> Notice:
+    names = [*always_iterable(question.products), question.category, question.city]
+    subject = ", ".join(filter(None, names))
+    return Notice(
+        "brief",
+        "Brief{} for {period}{}",
+        f" on {subject}" if subject else "",
+        f", against {spans.before.name}" if spans.before else "",
+        period=spans.now.name,
+        before=spans.before.name if spans.before else None,
+        since=None if period is None else f"{period.start_time:%Y-%m-%d}",
+        until=None if period is None else f"{period.end_time:%Y-%m-%d}",
+    )

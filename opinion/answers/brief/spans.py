@@ -23,7 +23,9 @@ def percent(share: float) -> str:
 
 
 @dataclass(frozen=True, eq=False)
-class Span:
+class ReviewSet:
+    """The reviews of one period or product, or all."""
+
     name: str
     reviews: pd.DataFrame
     silent: pd.DataFrame  # respondents with a rating alone
@@ -57,48 +59,52 @@ class Span:
 
 @dataclass(frozen=True, eq=False)
 class Spans:
-    whole: Span  # all that pass the filters, from which the themes' effects are learned
-    now: Span
-    before: Span | None
+    """All that a brief's lines are written from."""
+
+    whole: ReviewSet  # all that pass the filters, from which the themes' effects are learned
+    now: ReviewSet
+    before: ReviewSet | None
     measure: Measure
     listed: ThemeList
     evidence: Evidence
     category: pd.Series  # by product number
-    quoted: set[str] = field(default_factory=set)
+    quoted: set[str] = field(default_factory=set)  # the quotes that lines have used so far
 
     @property
-    def gained(self) -> Measure:
+    def gain_measure(self) -> Measure:
         """The measure that gains are given in."""
         return NPS if self.measure is NPS else STARS
 
     @cached_property
     def regression(self) -> Regression | None:
-        """The periods themselves are sampled no more than they must be."""
+        """Each period is sampled by itself too, so that it keeps enough of its reviews."""
         spans = filter(None, (self.whole, self.now, self.before))
         rated = pd.concat(measures.rated_sample(one.reviews) for one in spans)
         if len(rated := rated[~rated.index.duplicated()]) < FEWEST_RATED:
             return None
         members = self.whole.themes.of(rated.index, "complaint")
-        return measures.regression(self.gained, rated, members, self.category)
+        return measures.regression(self.gain_measure, rated, members, self.category)
 
-    def gains(self, span: Span) -> pd.DataFrame:
+    def gains(self, span: ReviewSet) -> pd.DataFrame:
         """By theme, the `gain` in this span's measure and its `error`. It needs a `regression`."""
         assert self.regression is not None
         commented = span.reviews["stars"].count() / max(len(span.stars), 1)
-        return self.regression.gains(span.reviews.index) * self.gained.span * commented
+        return self.regression.gains(span.reviews.index) * self.gain_measure.span * commented
 
     @property
     def gain_digits(self) -> int:
-        return 1 if self.gained is NPS else 2
+        return 1 if self.gain_measure is NPS else 2
 
     def amount(self, gain: float) -> str:
-        return f"{abs(gain):.{self.gain_digits}f} {'NPS points' if self.gained is NPS else 'stars'}"
+        unit = "NPS points" if self.gain_measure is NPS else "stars"
+        return f"{abs(gain):.{self.gain_digits}f} {unit}"
 
     def title(self, theme: int) -> str:
         """With its categories or language, if another theme has its name."""
         shown = self.listed.shown
         scope = shown["scope"].where(shown["name"].duplicated(keep=False))[theme]
-        return f"“{self.listed.all[theme].name}”" + f" ({scope})" * isinstance(scope, str)
+        name = f"“{self.listed.all[theme].name}”"
+        return f"{name} ({scope})" if isinstance(scope, str) else name
 
     def line(
         self,
@@ -107,22 +113,19 @@ class Spans:
         value: float,
         before: float,
         sentence: str,
-        source: Span,
+        source: ReviewSet,
         **more: Any,
     ) -> Line:
         """With a quote from the `source` that the brief hasn't used yet, if there is one."""
         members = source.members[source.members["theme"] == theme]
         quotes = quoted(members.assign(cell=0).reset_index(drop=True), self.evidence, QUOTES)[0]
-        for quote in [one for one in quotes if one.text not in self.quoted][:1] or quotes[:1]:
+        if quotes:
+            quote = next((one for one in quotes if one.text not in self.quoted), quotes[0])
             self.quoted.add(quote.text)
             more |= {"quote": quote.text, "review_id": quote.review_id}
         entry = self.listed.all[theme]
-        usual: dict[str, Any] = {"name": entry.name, "reviews": int(self.now.counts.get(theme, 0))}
+        more.setdefault("name", entry.name)
+        more.setdefault("reviews", int(self.now.counts.get(theme, 0)))
         return Line(
-            section,
-            value=value,
-            before=before,
-            sentence=sentence,
-            theme_id=entry.id,
-            **usual | more,
+            section, value=value, before=before, sentence=sentence, theme_id=entry.id, **more
         )

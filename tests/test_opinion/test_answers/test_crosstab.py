@@ -20,13 +20,13 @@ def test_the_planted_cell_stands_out_and_its_row_comes_first(kettles):
     assert rust["stands_out"].tolist() == [1, -1, -1] and found.sizes.index[0] == 0
     # The other two don't rust, and so truly have more of every other complaint.
     assert (cells["stands_out"][cells["group"] == 0] > 0).sum() == 1
-    chances = [
+    p_values = [
         fisher_exact([[c.reviews, c.size - c.reviews], [c.others, c.rest - c.others]], side).pvalue
         for c in cells.itertuples()
         for side in ["greater" if c.share > c.elsewhere else "less"]
     ]
-    doubled = np.minimum(2 * np.array(chances), 1)
-    assert cells["chance"].tolist() == pytest.approx(false_discovery_control(doubled))
+    doubled = np.minimum(2 * np.array(p_values), 1)
+    assert cells["p_value"].tolist() == pytest.approx(false_discovery_control(doubled))
 
 
 def test_random_branches_seldom_have_a_mark(kettles):
