@@ -6,7 +6,7 @@ from threading import Lock
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
-from opinion.answers.products.top_themes import leads_of
+from opinion.answers.products.top_themes import top_themes_of
 from opinion.evidence import tallies
 from opinion.evidence.aspects import AllAspects, Aspects
 from opinion.evidence.indexing import Totals, index
@@ -57,7 +57,8 @@ class IndexedInMemory:
         languages, stored = Languages(read, manifest), ReviewStore(read, manifest)
         products = read_table(read(PRODUCTS)).set_index("product_id")
         topics = AllTopics([first_topics(self._contents)], AllAspects(languages))
-        files, totals, said = topics.themes.files(), [], []
+        files = topics.themes.files()
+        totals, tallied = [], []
         for part in range(manifest.parts):
             reviews = stored.part(part)
             reviews["text"] = read_table(read(part_name(TEXTS, part)))["text"].array
@@ -65,13 +66,14 @@ class IndexedInMemory:
             made = index(reviews.assign(**labels), languages, topics)
             files |= part_files(made, part, topics.themes, topics.aspects)
             totals.append(made.totals)
-            said.append(tallies.unpacked(made.aspects, made.reviews))
+            tallied.append(tallies.unpacked(made.aspects, made.reviews))
 
         def reading(name: str) -> Content:
             return files[name] if name in files else read(name)
 
-        members, merged = ThemeStore(reading, ReviewStore(reading, manifest)), Totals.merged(totals)
-        leads = leads_of(members, stored.ranked, products["category"].reset_index(drop=True))
-        files[tables.LEADS] = tables.to_parquet(leads)
-        files |= tallies.tallies_file(tallies.merge(pd.concat(said)), merged.placement)
+        members = ThemeStore(reading, ReviewStore(reading, manifest))
+        category = products["category"].reset_index(drop=True)
+        files[tables.LEADS] = tables.to_parquet(top_themes_of(members, stored.ranked, category))
+        merged = Totals.merged(totals)
+        files |= tallies.tallies_file(tallies.merge(pd.concat(tallied)), merged.placement)
         return files | merged.files()

@@ -69,13 +69,13 @@ class Selection:
         reviews = stored.ranked if self.window is None else self.window
         return reviews[reviews["product"].isin(self.products)]
 
-    def in_window(self, said: pd.DataFrame) -> pd.DataFrame:
+    def in_window(self, rows: pd.DataFrame) -> pd.DataFrame:
         """Those rows, each with a `review`, that are in the window."""
-        return said if self.window is None else said[said["review"].isin(self.window.index)]
+        return rows if self.window is None else rows[rows["review"].isin(self.window.index)]
 
-    def passing(self, said: pd.DataFrame) -> pd.DataFrame:
+    def passing(self, rows: pd.DataFrame) -> pd.DataFrame:
         """Those rows, each with a `review` and a `product`, that pass all the filters."""
-        return self.in_window(said[said["product"].isin(self.products)])
+        return self.in_window(rows[rows["product"].isin(self.products)])
 
 
 def select(filters: Filters, catalogue: Catalogue, stored: ReviewStore) -> Selection:

@@ -237,8 +237,8 @@ def _titles(products: pd.DataFrame) -> pd.Series:
 
 
 def _words(text: str) -> list[str]:
-    said = sanitise(text).split()
-    return [word for word in said if word not in LINKING_WORDS] or said
+    typed = sanitise(text).split()
+    return [word for word in typed if word not in LINKING_WORDS] or typed
 
 
 def _stems(text: str) -> list[str]:

@@ -14,9 +14,9 @@ from opinion.settings import Settings
 from opinion.storage.review_store import ReviewStore, key_of
 from opinion.tuning import Tuning
 
-RECENT = 200  # a query's default window, whichever window a model has stored sums for
-FEWEST_REVIEWS = 3
-REMEMBERED = 8  # windows
+RECENT = 200  # reviews of each product that a query counts by default, whatever a model has summed
+FEWEST_REVIEWS = 3  # for a product to be listed by default; a score from fewer is mostly its prior
+REMEMBERED = 8  # rankings under different filters; a few users' worth
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,12 +85,15 @@ def all_votes(reviews: pd.DataFrame, settings: Settings) -> pd.DataFrame:
 def rank(sums: pd.DataFrame, category: pd.Series, settings: Settings) -> pd.DataFrame:
     """`score`, `low`, `high`, `reviews`, `counted` and `stars`, by product number."""
     tuning, limit = settings.tuning, METHODS[settings.method].scorer.limit
-    weight, mean = sums["weight"], sums["sum"] / sums["weight"]
-    spread = (sums["squares"] - weight * mean**2).clip(lower=0)
-    variance = (spread.sum() + tuning.prior_squares) / ((weight - 1).clip(lower=0).sum() + 1)
+    weight = sums["weight"]
+    mean = sums["sum"] / weight
+    squared_errors = (sums["squares"] - weight * mean**2).clip(lower=0)
+    freedom = (weight - 1).clip(lower=0).sum()
+    pooled_variance = (squared_errors.sum() + tuning.prior_squares) / (freedom + 1)
+    # The prior counts as so many more reviews, which vary as those of all products do.
     prior = tuning.prior_reviews
+    margin = Z * np.sqrt(squared_errors + prior * pooled_variance) / (weight + prior)
     score = _score(sums, category, tuning)
-    margin = Z * np.sqrt(spread + prior * variance) / (weight + prior)
     low, high = (score - margin).clip(lower=-limit), (score + margin).clip(upper=limit)
     bounds = pd.DataFrame({"score": score, "low": low, "high": high})
     return bounds.join(sums[["reviews", "counted", "stars"]])
@@ -103,9 +106,10 @@ def scores_of(totals: pd.DataFrame, category: pd.Series, tuning: Tuning) -> pd.S
 
 
 def _score(sums: pd.DataFrame, category: pd.Series, tuning: Tuning) -> pd.Series:
+    """A Bayesian average: each product's mean, shrunk toward its category's."""
     weight, prior = sums["weight"], tuning.prior_reviews
-    typical = _typical(sums["sum"] / weight, weight, category, tuning)
-    return (sums["sum"] + prior * typical) / (weight + prior)
+    prior_mean = _prior_mean(sums["sum"] / weight, weight, category, tuning)
+    return (sums["sum"] + prior * prior_mean) / (weight + prior)
 
 
 def best_first(table: pd.DataFrame) -> pd.DataFrame:
@@ -114,13 +118,15 @@ def best_first(table: pd.DataFrame) -> pd.DataFrame:
     return table.sort_values(["score", "reviews", "product_id"], ascending=[False, False, True])
 
 
-def _typical(mean: pd.Series, weight: pd.Series, category: pd.Series, tuning: Tuning) -> pd.Series:
+def _prior_mean(
+    mean: pd.Series, weight: pd.Series, category: pd.Series, tuning: Tuning
+) -> pd.Series:
     """Each product's category's mean. A small category leans on all, and a small corpus on zero.
 
     Otherwise a product with 300 reviews would be its category's mean, and lose to any newcomer.
     """
-    trust = weight / (weight + tuning.prior_reviews)
-    overall = (trust * mean).sum() / (trust.sum() + tuning.prior_products)
-    both = pd.DataFrame({"sum": trust * mean, "trust": trust})
+    reliability = weight / (weight + tuning.prior_reviews)
+    overall = (reliability * mean).sum() / (reliability.sum() + tuning.prior_products)
+    both = pd.DataFrame({"sum": reliability * mean, "reliability": reliability})
     within = both.groupby(category.to_numpy()[mean.index]).transform("sum")
-    return (within["sum"] + overall) / (within["trust"] + 1)
+    return (within["sum"] + overall) / (within["reliability"] + 1)

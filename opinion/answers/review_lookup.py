@@ -60,36 +60,21 @@ def answer(
     search: NeedSearch,
     themes: ThemeStore,
 ) -> Answer:
-    selection = of_products(
-        question.products, select(question, catalogue, evidence.reviews), catalogue
-    )
-    reviews = selection.reviews(evidence.reviews).reset_index()
-    reviews = reviews[reviews["score"].notna()] if question.scored else reviews
-    if question.ids:
-        reviews = reviews[evidence.reviews.ids.isin(question.ids)[reviews["review"]].to_numpy()]
-    if question.unexplained:
-        evidence.require_clauses()
-        members = themes.of(pd.Index(reviews["review"]), question.side)
-        reviews = reviews[~reviews["review"].isin(members["review"])]
+    selection = select(question, catalogue, evidence.reviews)
+    selection = of_products(question.products, selection, catalogue)
+    reviews = _narrowed(question, selection.reviews(evidence.reviews), evidence, themes)
 
     category = catalogue.numbered["category"]
     topics, notices = [], []
     if is_asked(question.about):
         asked = understand(question.about, search, selection)
-        topics.append(asked.all_said)
-        notices = asked.notices_with_silent
+        topics.append(asked.all_tallies)
+        notices = asked.all_notices
     if question.theme is not None:
         evidence.require_clauses()
         topics.insert(0, _by_theme(question.theme, themes))
-    if (name := question.aspect) is not None:
-        aspect = _aspect(name, evidence)
-        if aspect is None and not themes.listed.called(name):  # pros and cons name themes too
-            raise unknown("aspect", name, evidence.aspects.members)
-        if aspect:
-            said = evidence.by_review(pd.Index(reviews["review"]), aspect)
-            topics.append(evidence.aspects.named(said, category))
-        else:
-            topics.append(_by_theme(name, themes))
+    if question.aspect is not None:
+        topics.append(_by_aspect(question.aspect, reviews, category, evidence, themes))
 
     side = question.side
     if question.intent is not None:
@@ -97,12 +82,13 @@ def answer(
         notices = notices + coverage.without_intents(reviews.set_index("review"), evidence)
         reviews = reviews[reviews["review"].isin(members["review"])]
         if not topics:  # it shows the passage, and a side is still that of the whole review
-            reviews, topics, side = _speaking_of(reviews, [], side), [_as_tallies(members)], None
+            reviews = _speaking_of(reviews, [], side)
+            topics, side = [_as_tallies(members)], None
 
     reviews = _speaking_of(reviews, topics, side)
     listed = reviews.iloc[question.offset :].iloc[: question.top]
-    said = evidence.aspects.named(evidence.by_review(pd.Index(listed["review"])), category)
-    lists = _aspect_lists(listed["review"], said) | _theme_lists(listed["review"], themes)
+    tallies = evidence.aspects.named(evidence.by_review(pd.Index(listed["review"])), category)
+    lists = _aspect_lists(listed["review"], tallies) | _theme_lists(listed["review"], themes)
     rows = _rows(listed, lists, catalogue, evidence)
     total = _total(len(reviews), int(reviews["score"].count()), len(listed))
     return Answer(rows, [*notices, total])
@@ -122,13 +108,35 @@ def in_batches(question: ReviewQuery, ask: Callable[[ReviewQuery], Answer]) -> I
             return
 
 
-def _aspect(name: str, evidence: Evidence) -> str | None:
+def _narrowed(
+    question: ReviewQuery, reviews: pd.DataFrame, evidence: Evidence, themes: ThemeStore
+) -> pd.DataFrame:
+    """Those that pass the filters which only this question has, with a column `review`."""
+    reviews = reviews.reset_index()
+    if question.scored:
+        reviews = reviews[reviews["score"].notna()]
+    if question.ids:
+        reviews = reviews[evidence.reviews.ids.isin(question.ids)[reviews["review"]].to_numpy()]
+    if question.unexplained:
+        evidence.require_clauses()
+        members = themes.of(pd.Index(reviews["review"]), question.side)
+        reviews = reviews[~reviews["review"].isin(members["review"])]
+    return reviews
+
+
+def _by_aspect(
+    name: str, reviews: pd.DataFrame, category: pd.Series, evidence: Evidence, themes: ThemeStore
+) -> pd.DataFrame:
+    """An aspect's tallies or, since pros and cons name themes too, those of a theme."""
     evidence.require_clauses()
-    known = list(evidence.aspects.members)
-    for fold in (str, str.casefold, sanitise):
+    known = evidence.aspects.members
+    for fold in (str, str.casefold, sanitise):  # the most exact spelling wins
         if found := [one for one in known if fold(one) == fold(name.strip()) != ""]:
-            return found[0]
-    return None
+            tallies = evidence.by_review(pd.Index(reviews["review"]), found[0])
+            return evidence.aspects.named(tallies, category)
+    if not themes.listed.called(name):
+        raise unknown("aspect", name, known)
+    return _by_theme(name, themes)
 
 
 def _by_theme(name: str, themes: ThemeStore) -> pd.DataFrame:
@@ -159,9 +167,9 @@ def _speaking_of(
     if not topics:
         sided = reviews if side is None else reviews[reviews["score"] * SIDES[side] > 0]
         return sided.sort_values(["date", "key"], ascending=False)
-    first, *others = (said if side is None else said[said[side] > 0] for said in topics)
-    for said in others:
-        first = first[first["review"].isin(said["review"])]
+    first, *others = (tallies if side is None else tallies[tallies[side] > 0] for tallies in topics)
+    for tallies in others:
+        first = first[first["review"].isin(tallies["review"])]
     best = first.sort_values("merit", ascending=False, kind="stable").drop_duplicates("review")
     best = best.assign(verdict=best["verdicts"] / best["weight"])
     return best[["review", "place", "verdict", *SIDES]].merge(reviews)
@@ -191,23 +199,26 @@ def _rows(
     return rows.astype(dict.fromkeys(("side", "passage", "text"), "str"))
 
 
-def _aspect_lists(reviews: pd.Series, said: pd.DataFrame) -> dict[str, pd.Series]:
-    said = said.sort_values("verdicts", key=abs, ascending=False, kind="stable")
-    said = said.drop_duplicates(["review", "topic"])  # a review may take both sides
+def _aspect_lists(reviews: pd.Series, tallies: pd.DataFrame) -> dict[str, pd.Series]:
+    tallies = tallies.sort_values("verdicts", key=abs, ascending=False, kind="stable")
+    tallies = tallies.drop_duplicates(["review", "topic"])  # a review may take both sides
     return _lists(
-        reviews, said, aspects=said["aspect"], aspect_scores=said["verdicts"] / said["weight"]
+        reviews,
+        tallies,
+        aspects=tallies["aspect"],
+        aspect_scores=tallies["verdicts"] / tallies["weight"],
     )
 
 
 def _theme_lists(reviews: pd.Series, themes: ThemeStore) -> dict[str, pd.Series]:
-    said = themes.of(pd.Index(reviews)).join(themes.listed.shown, on="theme")
-    return _lists(reviews, said, themes=said["name"], theme_ids=said["theme_id"])
+    members = themes.of(pd.Index(reviews)).join(themes.listed.shown, on="theme")
+    return _lists(reviews, members, themes=members["name"], theme_ids=members["theme_id"])
 
 
-def _lists(reviews: pd.Series, said: pd.DataFrame, **columns: pd.Series) -> dict[str, pd.Series]:
-    """For each review, its cells of each column of `said`, the strongest first."""
-    order = np.lexsort((-said["strength"], said["review"]))
-    bounds = [said["review"].iloc[order].searchsorted(reviews, side) for side in ("left", "right")]
+def _lists(reviews: pd.Series, table: pd.DataFrame, **columns: pd.Series) -> dict[str, pd.Series]:
+    """For each review, its cells of each column of `table`, the strongest first."""
+    order = np.lexsort((-table["strength"], table["review"]))
+    bounds = [table["review"].iloc[order].searchsorted(reviews, side) for side in ("left", "right")]
     listed = {name: column.iloc[order].tolist() for name, column in columns.items()}
     return {
         name: pd.Series(
@@ -221,8 +232,8 @@ def _total(reviews: int, scored: int, listed: int) -> Notice:
     return Notice(
         "listed",
         "Reviews: {reviews:,}{}{}.",
-        f", of which {scored:,} have a score" * (scored < reviews),
-        f"; {listed:,} listed" * (listed < reviews),
+        f", of which {scored:,} have a score" if scored < reviews else "",
+        f"; {listed:,} listed" if listed < reviews else "",
         reviews=reviews,
         scored=scored,
         listed=listed,

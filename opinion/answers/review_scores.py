@@ -20,7 +20,7 @@ from opinion.polarity.polyglot import Polyglot
 from opinion.polarity.untrained import untrained
 from opinion.settings import Settings
 
-SHOWN = 8  # words of an explanation
+SHOWN = 8  # words of an explanation, which has to fit in a cell
 DEFAULT_SHARE = 0.3  # the default language's prior, where there is no corpus to go by
 
 Scorable: TypeAlias = Source | Sequence[str] | pd.Series
@@ -49,7 +49,7 @@ def joined(chunks: Iterable[pd.DataFrame], reviews: Scorable) -> pd.DataFrame:
 def read_chunks(file: ReviewFile, announce: bool = True) -> Iterator[Chunk]:
     for table in file.tables():
         for number, (rows, flat) in enumerate(table.chunks()):
-            if announce and not number and not isinstance(file.source, pd.DataFrame):
+            if announce and number == 0 and not isinstance(file.source, pd.DataFrame):
                 for notice in review_findings.notices([table.findings], product_given=True):
                     notice.log(log)
             yield Chunk(rows, table.products(flat).assign(**table.texts(flat)))

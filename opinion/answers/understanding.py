@@ -20,17 +20,21 @@ WORDINGS_SHOWN = 15  # a notice's facts hold them all
 
 @dataclass(frozen=True, eq=False)
 class Understanding:
-    said: dict[Need, pd.DataFrame]  # a tally for each selected review; `topic` is the need's place
+    tallies: dict[Need, pd.DataFrame]  # one for each selected review; `topic` is the need's place
     notices: list[Notice]
 
     @cached_property
-    def all_said(self) -> pd.DataFrame:
-        return pd.concat(self.said.values(), ignore_index=True)
+    def all_tallies(self) -> pd.DataFrame:
+        return pd.concat(self.tallies.values(), ignore_index=True)
 
     @property
-    def notices_with_silent(self) -> list[Notice]:
-        """The notices, and one of the needs that no selected review mentions."""
-        return self.notices + not_mentioned([n for n, said in self.said.items() if said.empty])
+    def all_notices(self) -> list[Notice]:
+        """The notices, and one more for the needs that no selected review mentions."""
+        return self.notices + not_mentioned(self.unmentioned)
+
+    @property
+    def unmentioned(self) -> list[Need]:
+        return [need for need, tallies in self.tallies.items() if tallies.empty]
 
     @property
     def words(self) -> dict[str, list[str]]:
@@ -41,13 +45,14 @@ class Understanding:
             if one.kind == "counted"
         }
         return {
-            need.name: list(cast(dict[str, int], counted.get(need.name, {}))) for need in self.said
+            need.name: list(cast(dict[str, int], counted.get(need.name, {})))
+            for need in self.tallies
         }
 
-    def named(self, said: pd.DataFrame) -> pd.DataFrame:
+    def named(self, tallies: pd.DataFrame) -> pd.DataFrame:
         """Tallies with their need's name as `aspect`."""
-        names = pd.array([need.name for need in self.said], "str")
-        return said.assign(aspect=names[said["topic"].to_numpy()])
+        names = pd.array([need.name for need in self.tallies], "str")
+        return tallies.assign(aspect=names[tallies["topic"].to_numpy()])
 
 
 def is_asked(request: str | Sequence[str]) -> bool:
@@ -61,15 +66,15 @@ def understand(
     if not read.needs:
         text = request if isinstance(request, str) else ", ".join(request)
         raise InputError("{!r} names no need. Name a thing or a quality, such as 'quiet'.", text)
-    said: dict[Need, pd.DataFrame] = {}
+    tallies: dict[Need, pd.DataFrame] = {}
     notices: list[Notice] = [
         Caution("respelled", "Read {typed!r} as {meant!r}.", typed=typed, meant=meant)
         for typed, meant in read.respelled.items()
     ]
     for topic, need in enumerate(read.needs):
         finding = search.find(need)
-        said[need] = selection.passing(finding.said).assign(topic=topic)
-        wordings = finding.wordings[finding.wordings["review"].isin(said[need]["review"])]
+        tallies[need] = selection.passing(finding.said).assign(topic=topic)
+        wordings = finding.wordings[finding.wordings["review"].isin(tallies[need]["review"])]
         if len(wordings):
             notices.append(_counted(need, finding.avoided, wordings))
             notices += coverage.of_need(need, selection, search.stored)
@@ -78,7 +83,7 @@ def understand(
             notices.append(Caution("added_unused", template, added=" ".join(phrase)))
     template = "No counted review has {struck!r}, so striking it changed nothing."
     notices += [Caution("struck_unused", template, struck=edit.typed[1:]) for edit in read.edits]
-    return Understanding(said, notices + words_left_out(read.left_out))
+    return Understanding(tallies, notices + words_left_out(read.left_out))
 
 
 def not_mentioned(needs: Sequence[Need], consequence: str = "") -> list[Notice]:
@@ -92,11 +97,12 @@ def _counted(need: Need, avoided: bool, wordings: pd.DataFrame) -> Notice:
     counts = wordings["wording"].astype("str").value_counts().sort_index()
     counts = counts.sort_values(ascending=False, kind="stable")
     shown = [f"{wording} {count:,}" for wording, count in counts.head(WORDINGS_SHOWN).items()]
-    shown += [f"{len(counts) - WORDINGS_SHOWN} rarer wordings"] * (len(counts) > WORDINGS_SHOWN)
+    if len(counts) > WORDINGS_SHOWN:
+        shown.append(f"{len(counts) - WORDINGS_SHOWN} rarer wordings")
     return Notice(
         "counted",
         "Reviews counted for {need!r}{}: {reviews:,} ({}).",
-        ", as a thing to avoid" * avoided,
+        ", as a thing to avoid" if avoided else "",
         shown,
         need=need.name,
         reviews=wordings["review"].nunique(),

@@ -88,12 +88,12 @@ def _table(rows: list[tuple[str, int | None, float, int]]) -> pd.DataFrame:
 
 def _term(lexicon: Lexicon, text: str) -> int | None:
     """None for several words that are no phrase of this language."""
-    said = split_words(text.replace(JOINER, " "), lexicon.language, digits=True)
+    typed = split_words(text.replace(JOINER, " "), lexicon.language, digits=True)
     numbers = lexicon.vocabulary.number
-    if JOINER.join(said) in lexicon.language.phrases:
-        return term_of(numbers[JOINER.join(said)])
-    negated = len(said) > 1 and said[0] in words(lexicon.language.negators, "not")
-    word = JOINER.join(said[1:] if negated else said)
+    if JOINER.join(typed) in lexicon.language.phrases:
+        return term_of(numbers[JOINER.join(typed)])
+    negated = len(typed) > 1 and typed[0] in words(lexicon.language.negators, "not")
+    word = JOINER.join(typed[1:] if negated else typed)
     if JOINER in word and word not in numbers:
         return None
     return term_of(numbers.get(word, NO_WORD), negated)

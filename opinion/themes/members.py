@@ -30,6 +30,7 @@ from opinion.themes.theme import HIDDEN, ThemeList
 PERCENT = 100  # verdicts, strengths and merits are stored in hundredths
 SHORTLIST_GROUP = 4_096  # rows; a query reads only those of its products
 LEAST_VERDICT = 0.3  # of a member on its aspect, however faint its own words are
+_NEUTRAL = 2  # the rank of a tally that takes no side, after praise (0) and complaint (1)
 COLUMNS = dict.fromkeys(("row", "theme", "place"), "int32") | {
     "verdict": "int8",
     "strength": "int8",  # how clearly it makes the theme's point
@@ -51,32 +52,38 @@ def part_files(
 
 def topic_files(
     reviews: pd.DataFrame,
-    tallied: pd.DataFrame,
+    packed: pd.DataFrame,
     members: pd.DataFrame,
     part: int,
     themes: ThemeList,
     aspects: AllAspects,
 ) -> dict[str, Content]:
-    """Those of a part's files that change with the classifiers."""
+    """Those of a part's files that change with the classifiers. `packed` are its tallies."""
     numbered = _numbered(members, True, reviews, themes)
-    said = with_members(tallies.unpacked(tallied, reviews), numbered, themes, aspects)
-    shortlists = quotability.pointers(said).sort_values("product", kind="stable")
+    tallied = with_members(tallies.unpacked(packed, reviews), numbered, themes, aspects)
+    shortlists = quotability.pointers(tallied).sort_values("product", kind="stable")
     return {
-        part_name(ASPECTS, part): to_parquet(tallied),
+        part_name(ASPECTS, part): to_parquet(packed),
         part_name(MEMBERS, part): to_parquet(members),
         part_name(SHORTLISTS, part): to_parquet(shortlists, SHORTLIST_GROUP),
     }
 
 
 def with_members(
-    said: pd.DataFrame, members: pd.DataFrame, themes: ThemeList, aspects: AllAspects
+    tallied: pd.DataFrame, members: pd.DataFrame, themes: ThemeList, aspects: AllAspects
 ) -> pd.DataFrame:
     """Tallies by review, in which an aspect has every review of its themes, on that theme's side.
 
     A review that takes both sides has two tallies, and only the first counts as a mention.
     """
     if not aspects.inclusive:
-        return said
+        return tallied
+    of_members = _as_tallies(members, themes, aspects)
+    return _one_for_each_side(pd.concat([tallied, of_members], ignore_index=True))
+
+
+def _as_tallies(members: pd.DataFrame, themes: ThemeList, aspects: AllAspects) -> pd.DataFrame:
+    """Each review's best member on each side of an aspect, as a tally of that aspect."""
     shown = themes.shown.reindex(range(len(themes.all)))
     theme, parents = members["theme"].to_numpy(), pd.Index(themes.counted_under, "str")
     topic = pd.Index(list(aspects.members), "str").get_indexer(parents)[theme]
@@ -85,27 +92,30 @@ def with_members(
     members = best_of(members, ["review", "topic", "praises"])
     side = np.where(members["praises"], SIDES["praise"], SIDES["complaint"])
     verdict = side * np.maximum(side * members["verdict"].to_numpy(), LEAST_VERDICT)
-    more = members[["review", "product", "topic", "merit", "place", "mixed"]].assign(
+    return members[["review", "product", "topic", "merit", "place", "mixed"]].assign(
         **tallies.counts_of(verdict, np.ones(len(members)), side), strength=0.0
     )
 
-    both = pd.concat([said, more], ignore_index=True)
-    cell = sort_key(both["review"].to_numpy(), both["topic"].to_numpy())
-    # Within a cell: praise, then complaint, then what is neutral. Of equals, the aspect's own.
-    kind = 3 * cell + 2 - 2 * both["praise"].to_numpy() - both["complaint"].to_numpy()
-    order = np.argsort(kind, kind="stable")
-    first = np.zeros(len(both), bool)
-    first[run_starts(cell[order])] = True
-    strength = np.maximum.reduceat(both["strength"].to_numpy()[order], np.flatnonzero(first))
-    distinct = run_starts(kind[order])
-    distinct = distinct[first[distinct] | (kind[order][distinct] % 3 < 2)]
-    return (
-        both.take(order[distinct])
-        .assign(
-            mentions=first[distinct].astype(int), strength=strength[first.cumsum()[distinct] - 1]
-        )
-        .reset_index(drop=True)
+
+def _one_for_each_side(tallied: pd.DataFrame) -> pd.DataFrame:
+    """By review and topic, the first that praises and the first that complains, or else a neutral.
+
+    Each gets the greatest `strength` of its review and topic.
+    """
+    cell = sort_key(tallied["review"].to_numpy(), tallied["topic"].to_numpy())
+    rank = _NEUTRAL - 2 * tallied["praise"].to_numpy() - tallied["complaint"].to_numpy()
+    key = (_NEUTRAL + 1) * cell + rank
+    order = np.argsort(key, kind="stable")
+    cell_starts = run_starts(cell[order])
+    opens_cell = np.zeros(len(tallied), bool)
+    opens_cell[cell_starts] = True
+    kept = run_starts(key[order])
+    kept = kept[opens_cell[kept] | (rank[order[kept]] != _NEUTRAL)]
+    strength = np.maximum.reduceat(tallied["strength"].to_numpy()[order], cell_starts)
+    found = tallied.take(order[kept]).assign(
+        mentions=opens_cell[kept].astype(int), strength=strength[opens_cell.cumsum()[kept] - 1]
     )
+    return found.reset_index(drop=True)
 
 
 def _numbered(
@@ -145,8 +155,8 @@ class ThemeStore:
         return ThemeList.stored(self.read)
 
     @cached_property
-    def leads(self) -> pd.DataFrame:
-        """As `find_leads` gives them for all the reviews."""
+    def top_themes(self) -> pd.DataFrame:
+        """The themes that could stand among each product's pros and cons, by all its reviews."""
         return read_table(self.read(LEADS))
 
     @cached_property
@@ -156,20 +166,21 @@ class ThemeStore:
 
     @cached_property
     def of_intents(self) -> pd.DataFrame:
-        """One row for each `review` and intent, whose place in `INTENTS` is its `theme`."""
+        """One row for each `review` and intent, whose place in `INTENTS` is its `theme`.
+
+        They are stored among the members, under -1, -2 and so on.
+        """
         found = self._stored[self._stored["theme"] < 0]
         review = self.reviews.ranked.index[found["row"]]
         return found.drop(columns="row").assign(review=review, theme=~found["theme"])
 
     def with_members(
-        self, said: pd.DataFrame, reviews: pd.Index, aspects: AllAspects
+        self, tallied: pd.DataFrame, reviews: pd.Index, aspects: AllAspects
     ) -> pd.DataFrame:
         """`with_members`, for the tallies of these reviews."""
-        return (
-            with_members(said, self.of(reviews), self.listed, aspects)
-            if aspects.inclusive
-            else said
-        )
+        if not aspects.inclusive:  # then no member has to be read
+            return tallied
+        return with_members(tallied, self.of(reviews), self.listed, aspects)
 
     def audiences(self, reviews: pd.DataFrame) -> Iterator[tuple[pd.Index, pd.DataFrame]]:
         """Themes by the languages that they reach, each with the reviews in those."""
@@ -179,7 +190,8 @@ class ThemeStore:
         """The members among some reviews, on one side or both."""
         ranked, shown = self.reviews.ranked, self.listed.shown
         parts = np.flatnonzero(np.bincount(reviews // NUMBERS_PER_PART))
-        if "_stored" not in vars(self) and 0 < 2 * len(parts) < len(self.reviews.parts):
+        is_read = "_stored" in vars(self)
+        if not is_read and 0 < len(parts) < len(self.reviews.parts) / 2:  # read only those few
             return replace(self, reviews=self.reviews.of_parts(parts)).of(reviews, side)
         chosen = np.zeros(len(ranked), bool)
         chosen[self.reviews.positions(reviews.to_numpy(int))] = True
@@ -201,7 +213,7 @@ class ThemeStore:
 
 
 def in_answers(members: pd.DataFrame, bits: Array) -> pd.DataFrame:
-    """The members that lie in the answers with these bits. A quote from another comes last."""
+    """The members in the survey answers with these bits. A quote from another answer comes last."""
     inside = members["answers"].to_numpy() & bits
     elsewhere = members["quoted"].to_numpy() & bits == 0
     members = members.assign(answers=inside, merit=members["merit"] - elsewhere)

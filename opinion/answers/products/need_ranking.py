@@ -27,17 +27,17 @@ from opinion.tuning import Tuning
 # These were chosen on half of the queries of `benchmarks.needs`.
 THEME_SIMILARITY = (0.3, 1)  # from which a theme's members begin to count, and count in full
 FEW_COUNTED = 0.25  # of the reviews with hints; with fewer counted, reviewers use other words
-SHARED_ENOUGH = 0.5  # for hints to stand in for a short need
-WEAKEST = 0.7  # the share of a score that comes from the need that is met least
-WHOLE_SENTENCE = 2  # times the say of its rare needs, each by itself
+SHARED_ENOUGH = 0.5  # how far all products have the thing, for hints to stand in for a listed need
+WEAKEST_SHARE = 0.7  # the share of a score that comes from the need that is met least
+SENTENCE_WEIGHT = 2  # of a whole sentence, in times the weight of its rare needs by themselves
 
 
 class _ForNeed(NamedTuple):
-    """By product."""
+    """What one need makes of each product."""
 
     scores: Scores
     discussed: Array  # its reviews speak of the need, so it has a score to show
-    ranked: Array
+    ranked: Array  # it gets a rank for the need
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,12 +47,12 @@ class NeedRanking:
     overall: Overall
     catalogue: Catalogue
     tuning: Tuning
-    large: bool  # so a question on one category sees only chance pieces of the others
+    large: bool  # then a question on one category reads only stray parts of the others
 
     def scored(
         self, table: pd.DataFrame, needs: Sequence[Need], selection: Selection
     ) -> pd.DataFrame:
-        """A ranked table, scored by the mean over some needs, with whether each is `ranked`.
+        """A ranked table, scored by some needs together, with whether each is `ranked`.
 
         Give it all the products, so that a score doesn't depend on which others are listed.
         """
@@ -71,14 +71,16 @@ class NeedRanking:
 
         # A need that nobody praises anywhere tells no product from another.
         praised = np.array([one.counts.praise > 0 for one in by_need])
-        evidence = praised[praised.any(axis=1)].all(axis=0) & praised.any(axis=0)
+        has_every_praise = praised[praised.any(axis=1)].all(axis=0)
+        evidence = has_every_praise & praised.any(axis=0)
+        by_product = zip(*map(_records, needs, each), strict=True)
         return table.assign(
             score=score,
             low=np.maximum(score - margin, -1),
             high=np.minimum(score + margin, 1),
             overall=table["score"],
             evidence=evidence,
-            need_scores=list(map(list, zip(*map(_records, needs, each), strict=True))),
+            need_scores=list(map(list, by_product)),
             ranked=np.any([one.ranked for one in each], axis=0),
         )
 
@@ -91,15 +93,18 @@ class NeedRanking:
         products: Products,
         selection: Selection,
     ) -> Array:
-        """A sentence means more than its parts, as far as those go by presence."""
+        """Blends in how near each product's passages come to a sentence's needs taken together.
+
+        That weighs more, the fewer products have those things.
+        """
         sought = [need.in_passing and not self.search.find(need).avoided for need in needs]
         rare = np.array([1 - one.shared for one in by_need]) * (weights * sought)[:, None]
         joined = list(compress(needs, rare.any(axis=1)))
         if len(joined) <= 1:
             return score
         hints = selection.in_window(self.search.joint_hints(joined))
-        say = WHOLE_SENTENCE * rare.sum(axis=0)
-        share = say / (say + weights.sum())
+        weight = SENTENCE_WEIGHT * rare.sum(axis=0)
+        share = weight / (weight + weights.sum())
         return (1 - share) * score + share * signals.presence(hints, products).score
 
     def _for_one(self, need: Need, products: Products, selection: Selection) -> _ForNeed:
@@ -107,7 +112,7 @@ class NeedRanking:
         finding = replace(finding, said=selection.in_window(finding.said))
         if self.search.stored.mixed:
             products = products._replace(reviews=self._audience(need, products, selection))
-        if finding.avoided:  # of which silence is good news
+        if finding.avoided:  # silence is then good news, so every product is ranked
             found = scores.for_avoided(finding, products)
             return _ForNeed(found, found.counts.mentions > 0, np.ones(len(found.score), bool))
 
@@ -155,7 +160,7 @@ def _combined(needs: Sequence[Need], by_need: Sequence[Scores], weights: Array) 
     listed = [one.score for need, one in zip(needs, by_need, strict=True) if not need.in_passing]
     if not listed:
         return mean
-    return (1 - WEAKEST) * mean + WEAKEST * np.min([*listed, mean], axis=0)
+    return (1 - WEAKEST_SHARE) * mean + WEAKEST_SHARE * np.min([*listed, mean], axis=0)
 
 
 def _records(need: Need, found: _ForNeed) -> list[dict[str, Any]]:

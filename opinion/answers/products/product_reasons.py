@@ -9,7 +9,7 @@ import pandas as pd
 from opinion.answers.filters import Selection
 from opinion.answers.product_lookup import Catalogue
 from opinion.answers.products.pros_and_cons import pros_and_cons
-from opinion.answers.products.top_themes import leads_of, with_themes
+from opinion.answers.products.top_themes import top_themes_of, with_themes
 from opinion.answers.understanding import Understanding
 from opinion.evidence import quotability, tallies
 from opinion.evidence.evidence import AspectTallies, Evidence
@@ -39,7 +39,7 @@ class Reasons:
         self._ready = False
 
     def keep_ready(self) -> None:
-        """List every product's from now on: one answer pays a little, and later ones nothing."""
+        """From now on, list all products' pros and cons at once, and remember them."""
         if len(self._category) <= MOST_READY and self._evidence.judges_clauses:
             self._listed(None, None)
         self._ready = True
@@ -50,7 +50,8 @@ class Reasons:
         """Pros and cons with counts, and a quote for each side: about a need, if any were asked."""
         evidence = self._evidence
         most = MOST_READY if selection.window is None else MOST_READY_FILTERED
-        among = None if self._ready and len(self._category) <= most else tuple(products)
+        lists_all = self._ready and len(self._category) <= most
+        among = None if lists_all else tuple(products)
         listed = self._listed(key_of(selection.window), among)
         if not quoted:
             cells = listed.cells[:0].assign(quote="", review_id="")
@@ -65,31 +66,29 @@ class Reasons:
 
         reasons = {}
         for label, (side, sign) in zip(("pro", "con"), SIDES.items(), strict=True):
+            # These are copies, since the remembered ones must not change with an answer's rows.
             counts = [list(map(dict, listed.counts[side].get(one, ()))) for one in products]
             reasons[f"{label}_counts"] = pd.Series(counts, products, object)
             sided = cells[cells["side"] == sign].set_index("product").reindex(products)
             reasons |= {f"{label}_{name}": sided[name] for name in ("aspect", "quote", "review_id")}
         return pd.DataFrame(reasons)
 
-    def _list(self, reviews: bytes | None, among: tuple[int, ...] | None) -> _Listed:
+    def _list(self, window_key: bytes | None, among: tuple[int, ...] | None) -> _Listed:
         category, evidence, themes = self._category, self._evidence, self._themes
-        window = None if reviews is None else evidence.reviews.by_key(reviews)
+        window = None if window_key is None else evidence.reviews.by_key(window_key)
         products = category.index if among is None else among
+        with_peers = category.index[category.isin(category.loc[list(products)])]
         tallied = AspectTallies(evidence, window)
-        said = tallied.by_product(category.index[category.isin(category.loc[list(products)])])
-        leading = pros_and_cons(evidence.aspects.named(said, category), category)
-        leads = themes.leads if window is None else leads_of(themes, window, category)
-        leads = leads[leads["product"].isin(products)].join(themes.listed.shown, on="theme")
+        named = evidence.aspects.named(tallied.by_product(with_peers), category)
+        top = themes.top_themes if window is None else top_themes_of(themes, window, category)
+        top = top[top["product"].isin(products)].join(themes.listed.shown, on="theme")
         listed = {
-            side: with_themes(
-                rows[rows["product"].isin(products)], leads[leads["side"] == side], side
-            )
-            for side, rows in zip(SIDES, leading, strict=True)
+            side: with_themes(rows[rows["product"].isin(products)], top[top["side"] == side], side)
+            for side, rows in zip(SIDES, pros_and_cons(named, category), strict=True)
         }
         cells = pd.concat(rows.assign(side=SIDES[side]) for side, rows in listed.items())
-        return _Listed(
-            tallied, _firsts(cells), {side: _counts(rows) for side, rows in listed.items()}
-        )
+        counts = {side: _counts(rows) for side, rows in listed.items()}
+        return _Listed(tallied, _firsts(cells), counts)
 
 
 def _firsts(cells: pd.DataFrame) -> pd.DataFrame:
@@ -106,9 +105,9 @@ def _quoted(cells: pd.DataFrame, shortlists: pd.DataFrame, evidence: Evidence) -
 
 def _quotable_needs(asked: Understanding, products: pd.Index) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The needs that have reviews on a side, those with most reviews first, and shortlists."""
-    said = asked.all_said[asked.all_said["product"].isin(products)]
-    shortlists = quotability.pointers(said)
-    counts = asked.named(tallies.merge(said))
+    tallied = asked.all_tallies[asked.all_tallies["product"].isin(products)]
+    shortlists = quotability.pointers(tallied)
+    counts = asked.named(tallies.merge(tallied))
     cells = pd.concat(
         counts.sort_values(side, ascending=False, kind="stable").assign(side=sign)
         for side, sign in SIDES.items()
@@ -116,14 +115,11 @@ def _quotable_needs(asked: Understanding, products: pd.Index) -> tuple[pd.DataFr
     return cells.merge(shortlists[CELL].drop_duplicates()), shortlists
 
 
-def _counts(leading: pd.DataFrame) -> dict[int, list[dict[str, Any]]]:
+def _counts(listed: pd.DataFrame) -> dict[int, list[dict[str, Any]]]:
     """For each product, what is listed on one side: how many `reviews` of how many `mentions`."""
+    fields = listed[["aspect", "reviews", "mentions", "theme_id"]].astype(object)
+    records = fields.replace({np.nan: None}).to_dict("records")
     counts: dict[int, list[dict[str, Any]]] = {}
-    listed = (
-        leading[["aspect", "reviews", "mentions", "theme_id"]]
-        .astype(object)
-        .replace({np.nan: None})
-    )
-    for product, count in zip(leading["product"], listed.to_dict("records"), strict=True):
-        counts.setdefault(product, []).append(count)
+    for product, record in zip(listed["product"], records, strict=True):
+        counts.setdefault(product, []).append(record)
     return counts

@@ -66,16 +66,17 @@ def answer(
         asked = understand(question.needs, search, selection)
         needs, notices = _discussed(asked, search)
         table = by_needs.scored(every, needs, selection).loc[table.index]
-        reviews = asked.all_said.groupby("product")["review"].nunique()
+        reviews = asked.all_tallies.groupby("product")["review"].nunique()
         table = table.assign(mentions=reviews.reindex(table.index, fill_value=0))
-        if question.worst:  # which takes a review that says so
+        if question.worst:  # to be called bad at a need takes a review that mentions it
             table["ranked"] = table["mentions"] > 0
         if not table["ranked"][candidates].any():
             raise _nobody_mentions(needs)
-    if (stored := evidence.reviews).unreadable:
-        own, ids = coverage.by_product(selection, stored), catalogue.products.index
-        lost, reviews = (own[name][fits[own.index]] for name in ("unreadable", "reviews"))
-        notices += coverage.unread_of(int(lost.sum()), int(reviews.sum()))
+    if evidence.reviews.unreadable:
+        counts = coverage.by_product(selection, evidence.reviews)
+        counts = counts[fits[counts.index]]
+        lost, ids = counts["unreadable"], catalogue.products.index
+        notices += coverage.unread_of(int(lost.sum()), int(counts["reviews"].sum()))
         notices += coverage.unlisted(lost, table["reviews"], question.min_reviews, ids)
     order = _in_order(table.join(catalogue.numbered).loc[candidates], question.worst)
     table = order.iloc[question.offset :].head(question.top)
@@ -114,30 +115,30 @@ def _discussed(asked: Understanding, search: NeedSearch) -> tuple[list[Need], li
 
     A sentence seldom uses the reviewers' own words, so its needs may go by meaning alone.
     """
-    silent = [need for need, said in asked.said.items() if said.empty]
-    vague = [need for need in silent if need.in_passing and search.has_hints(need)]
-    dropped = [need for need in silent if need not in vague]
-    if len(dropped) == len(asked.said):
+    vague = [need for need in asked.unmentioned if need.in_passing and search.has_hints(need)]
+    dropped = [need for need in asked.unmentioned if need not in vague]
+    if len(dropped) == len(asked.tallies):
         raise _nobody_mentions(dropped)
     notices = [
         *asked.notices,
         *not_mentioned(vague, " in those words, so passages of like meaning stand in, uncounted"),
         *not_mentioned(dropped, ", so it was left out"),
     ]
-    return [need for need in asked.said if need not in dropped], notices
+    return [need for need in asked.tallies if need not in dropped], notices
 
 
 def _nobody_mentions(needs: Sequence[Need]) -> InputError:
     listing = Command("aspects", (Parameter("by_category", True),))
     named = [repr(need.name) for need in needs]
     phrased = any(len(need.phrase) > 1 for need in needs)
-    advice = " To look for each word by itself, put commas between them." * phrased
+    advice = " To look for each word by itself, put commas between them." if phrased else ""
     return InputError("Nobody mentions {}.{} {} lists what people discuss.", named, advice, listing)
 
 
 def _in_order(table: pd.DataFrame, worst: bool) -> pd.DataFrame:
     """With a `rank`. Those that are not `ranked` for a need have none, and come last."""
-    table, places = best_first(table)[:: -1 if worst else 1], np.arange(1, len(table) + 1)
+    table = best_first(table)[::-1] if worst else best_first(table)
+    places = np.arange(1, len(table) + 1)
     if "ranked" not in table:
         return table.assign(rank=places)
     table = table.sort_values("ranked", ascending=False, kind="stable")

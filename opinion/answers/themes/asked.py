@@ -34,7 +34,8 @@ def answers_to(asked: Sequence[Condition], stored: ReviewStore) -> pd.Series:
         if condition.relation not in named:
             raise InputError("Questions have no order. Compare a question with = or !=.")
         named[condition.relation] += _called(condition.value, known)
-    chosen = answers[answers["question"].isin({*(named["="] or known)} - {*named["!="]})]
+    wanted = set(named["="] or known) - set(named["!="])
+    chosen = answers[answers["question"].isin(wanted)]
     bits = chosen.drop_duplicates(["review", "bit"]).groupby("review")["bit"].sum()
     return bits.reindex(stored.ranked.index, fill_value=0)
 

@@ -18,11 +18,13 @@ from opinion.statistics import rising
 from opinion.themes.members import ThemeStore
 from opinion.themes.theme import EVERY_FAMILY
 
+_SCANNED = ["theme", "series", "start", "end", "size", "before", "strength", "chance", "ongoing"]
+
 
 @dataclass(frozen=True, eq=False)
 class _Timeline:
     labels: pd.Index  # of the periods, in order
-    reviews: pd.DataFrame  # each one's `period`, and the `strand` that it is compared within
+    reviews: pd.DataFrame  # each one's `period`, and the `series` that it is compared within
     days: pd.DatetimeIndex | None  # the periods, if they are days
 
 
@@ -38,53 +40,61 @@ def answer(
     timeline, notices = _timeline(reviews, groups)
     members = members.join(timeline.reviews, on="review", how="inner")
     placed = timeline.reviews.join(reviews[["date", "product"]])
-    since, scanned = _since(question, placed), list[pd.DataFrame]()
-    # Only the reviews of its own languages and family could have had a theme.
-    for numbers, audience in themes.audiences(placed):
-        families = themes.listed.families[themes.listed.all[numbers[0]].language]
-        family = families.of(catalogue.numbered["category"])
-        everywhere = np.array([themes.listed.all[at].family == EVERY_FAMILY for at in numbers])
-        spoken = members[members["review"].isin(audience.index)]
-        for chosen, of_product in (
-            (numbers[~everywhere], family),
-            (numbers[everywhere], 0 * family),
-        ):
-            own, compared = (
-                table.assign(family=of_product[table["product"]])
-                for table in (spoken[spoken["theme"].isin(chosen)], audience)
-            )
-            scanned += _scans(compared, timeline.days, own, since)
-    if not scanned:
-        columns = ["theme", "strand", "start", "end", "size", "before", "strength", "chance"]
-        columns.append("ongoing")
-        scanned = [pd.DataFrame(columns=columns, dtype=int)]
-    cells = rising.beyond_chance(pd.concat(scanned), ["theme", "strand"])
+    since = _since(question, placed)
+    scanned = [
+        found
+        for audience, own in _audiences(placed, members, catalogue, themes)
+        for found in _scans(audience, timeline.days, own, since)
+    ]
+    table = pd.concat(scanned) if scanned else pd.DataFrame(columns=_SCANNED, dtype=int)
+    cells = rising.beyond_chance(table, ["theme", "series"])
     cells = cells[question.offset :][: question.top].reset_index(drop=True)
 
-    inside = members.merge(cells[["theme", "strand", "start", "end"]].reset_index(names="cell"))
+    inside = members.merge(cells[["theme", "series", "start", "end"]].reset_index(names="cell"))
     inside = inside[inside["period"].between(inside["start"], inside["end"])]
     rows = theme_rows(cells, inside, themes, evidence, question.quotes)
-    after = {"before": cells["before"].astype(float), "chance": cells["chance"].astype(float)}
-    after["ongoing"] = cells["ongoing"].astype(bool)
+    types = {"before": float, "chance": float, "ongoing": bool}
+    rows = inserted(rows, "stars", cells[list(types)].astype(types))
     when = {"since": timeline.labels[cells["start"]], "until": timeline.labels[cells["end"]]}
-    rows = inserted(inserted(rows, "stars", after), "reviews", when)
+    rows = inserted(rows, "reviews", when)
     if groups is not None:
         if groups.column == VERSION:
-            rows = inserted(
-                rows, "since", {"product_id": catalogue.products.index[cells["strand"]]}
-            )
-        value = groups.values[cells["start" if groups.in_order else "strand"]]
+            ids = catalogue.products.index[cells["series"]]
+            rows = inserted(rows, "since", {"product_id": ids})
+        value = groups.values[cells["start" if groups.in_order else "series"]]
         rows = groups.making_room(rows)
         rows = inserted(rows, "since", {groups.field(rows): value})
     nothing = Notice("nothing_rising", "No theme has grown by more than chance explains.")
-    return Answer(rows, [*notices, *[nothing] * rows.empty])
+    return Answer(rows, [*notices, nothing] if rows.empty else notices)
+
+
+def _audiences(
+    placed: pd.DataFrame, members: pd.DataFrame, catalogue: Catalogue, themes: ThemeStore
+) -> Iterator[tuple[pd.DataFrame, pd.DataFrame]]:
+    """Reviews and members that can be compared, each with its `family`.
+
+    Only the reviews of its own languages and family could have had a theme.
+    """
+    listed = themes.listed
+    for numbers, audience in themes.audiences(placed):
+        families = listed.families[listed.all[numbers[0]].language]
+        own_family = families.of(catalogue.numbered["category"])
+        one_family = np.zeros_like(own_family)
+        universal = np.array([listed.all[at].family == EVERY_FAMILY for at in numbers])
+        spoken = members[members["review"].isin(audience.index)]
+        for chosen, family in ((numbers[~universal], own_family), (numbers[universal], one_family)):
+            own = spoken[spoken["theme"].isin(chosen)]
+            yield (
+                audience.assign(family=family[audience["product"]]),
+                own.assign(family=family[own["product"]]),
+            )
 
 
 def _timeline(reviews: pd.DataFrame, groups: Groups | None) -> tuple[_Timeline, list[Notice]]:
     if groups is not None and groups.in_order:
         # One product's version 2 does not follow another's version 1.
-        strand = reviews["product"] if groups.column == VERSION else 0
-        placed = groups.number.to_frame("period").assign(strand=strand)
+        series = reviews["product"] if groups.column == VERSION else 0
+        placed = groups.number.to_frame("period").assign(series=series)
         return _Timeline(groups.values, placed, None), groups.notices
     grouped = reviews if groups is None else reviews.loc[groups.number.index]
     day = grouped["date"].dropna().dt.normalize()
@@ -95,7 +105,7 @@ def _timeline(reviews: pd.DataFrame, groups: Groups | None) -> tuple[_Timeline, 
             template, Parameter("rising"), column_for("date"), Parameter("by", VERSION)
         )
     placed = pd.DataFrame({"period": period}, day.index).assign(
-        strand=0 if groups is None else groups.number
+        series=0 if groups is None else groups.number
     )
     notices = [*(groups.notices if groups else ()), *left_out(len(grouped) - len(day), "date")]
     return _Timeline(days.strftime("%Y-%m-%d"), placed, days), notices
@@ -114,27 +124,22 @@ def _scans(
     members: pd.DataFrame,
     since: pd.Timestamp | None,
 ) -> Iterator[pd.DataFrame]:
-    """For each strand, over the periods that it has. `end` comes back as the last period inside."""
-    key = ["strand", "family"]
-    members = members[
-        members.groupby([*key, "theme"])["theme"].transform("size") >= rising.FEWEST_REVIEWS
-    ]
-    by_strand = placed.groupby(key).indices
-    for (strand, family), said in members.groupby(key):
-        reviews = placed.iloc[by_strand[strand, family]]
-        own, sizes = np.unique(reviews["period"], return_counts=True)
-        # A rise may start in the first period whose middle review is late enough.
-        late = (
-            np.ones(len(own), bool)
-            if since is None
-            else reviews.groupby("period")["date"].median() >= since
-        )
+    """For each series, over the periods that it has. `end` comes back as the last period inside."""
+    key = ["series", "family"]
+    size = members.groupby([*key, "theme"])["theme"].transform("size")
+    rows_of = placed.groupby(key).indices
+    for (series, family), own in members[size >= rising.FEWEST_REVIEWS].groupby(key):
+        reviews = placed.iloc[rows_of[series, family]]
+        periods, sizes = np.unique(reviews["period"], return_counts=True)
+        late = np.ones(len(periods), bool)
+        if since is not None:  # a rise may start in a period whose middle review is late enough
+            late = reviews.groupby("period")["date"].median() >= since
         if len(reviews) <= rising.FEWEST_BEFORE or not late.any():
             continue
-        spikes = [rising.each(len(own))] if days is None else rising.by_calendar(days[own])
-        said = said.assign(period=own.searchsorted(said["period"]))
-        found = rising.scan(
-            said, sizes, [*spikes, rising.to_the_present(sizes)], int(late.argmax())
-        )
+        spikes = [rising.each(len(periods))] if days is None else rising.by_calendar(days[periods])
+        windows = [*spikes, rising.to_the_present(sizes)]
+        own = own.assign(period=periods.searchsorted(own["period"]))
+        found = rising.scan(own, sizes, windows, int(late.argmax()))
         if len(found):
-            yield found.assign(strand=strand, start=own[found["start"]], end=own[found["end"] - 1])
+            start, end = periods[found["start"]], periods[found["end"] - 1]
+            yield found.assign(series=series, start=start, end=end)

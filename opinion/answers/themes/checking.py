@@ -20,7 +20,7 @@ FEWEST_CHECKED = 10  # reviews; with fewer, an interval spans nearly everything
 MOST_UNCHECKED = 0.25  # of the sample that is due; beyond it, the check is of other reviews
 
 
-class Tally(NamedTuple):
+class CheckCounts(NamedTuple):
     """Some checked reviews, and how often one of them has an entry."""
 
     reviews: int
@@ -46,6 +46,7 @@ class Check:
 
     @property
     def is_outgrown(self) -> bool:
+        """Whether so many reviews were added since that the sample no longer stands for all."""
         unchecked = self.manifest.unchecked
         return unchecked > MOST_UNCHECKED * (unchecked + len(self.sample))
 
@@ -66,17 +67,19 @@ class Check:
 
         numbers = counts.index.to_numpy()
         has, covers = (own[:, numbers] for own in answers_of(sample, listed))
-        sure, settled = (own[:, numbers].sum(axis=0) for own in answers_of(known, listed))
-        counted, open_count = self._counted(sample, listed)[:, numbers], counts.to_numpy() - sure
+        # Labels settle some reviews. The rest fall into two strata, by whether they were counted.
+        known_having, known_all = (own[:, numbers].sum(axis=0) for own in answers_of(known, listed))
+        counted = self._counted(sample, listed)[:, numbers]
+        unknown_counted = counts.to_numpy() - known_having
+        unknown_others = reviews - known_all - unknown_counted
 
         def stratum(inside: Array, unchecked: Array) -> Stratum:
             checked = covers & inside
-            return Stratum(
-                np.maximum(unchecked, 0), checked.sum(axis=0), (checked & has).sum(axis=0)
-            )
+            having = checked & has
+            return Stratum(np.maximum(unchecked, 0), checked.sum(axis=0), having.sum(axis=0))
 
-        strata = stratum(counted, open_count), stratum(~counted, reviews - settled - open_count)
-        found = estimates(sure, *strata).set_axis(counts.index)
+        strata = stratum(counted, unknown_counted), stratum(~counted, unknown_others)
+        found = estimates(known_having, *strata).set_axis(counts.index)
         found = found.assign(checked_by=pd.array([", ".join(self._authors)] * len(found), "str"))
         usable = (covers.sum(axis=0) >= FEWEST_CHECKED) & (not self.is_outgrown)
         return found[usable].reindex(counts.index)
@@ -89,13 +92,14 @@ class Check:
             "recall": tally.right / max(tally.labelled, 1),
         }
 
-    def tally(self, listed: ThemeList, numbers: list[int]) -> Tally:
+    def tally(self, listed: ThemeList, numbers: list[int]) -> CheckCounts:
         """Of these entries together."""
         if self.sample.empty:
-            return Tally(0, 0, 0, 0)
+            return CheckCounts(0, 0, 0, 0)
         has, covers = (own[:, numbers] for own in answers_of(self.sample, listed))
         counted = self._counted(self.sample, listed)[:, numbers] & covers
-        return Tally(*(int(own.sum()) for own in (covers.any(axis=1), counted, has, counted & has)))
+        flags = covers.any(axis=1), counted, has, counted & has
+        return CheckCounts(*(int(own.sum()) for own in flags))
 
     @property
     def notices(self) -> list[Notice]:
@@ -109,11 +113,11 @@ class Check:
             " and ".join(
                 "people" if one == PERSON else f"the language model {one}" for one in self._authors
             ),
-            doubt * bool(models),
+            doubt if models else "",
             reviews=len(self.sample),
             by=self._authors,
         )
-        return [*[checked] * (not self.is_outgrown), *self.staleness]
+        return self.staleness if self.is_outgrown else [checked, *self.staleness]
 
     @property
     def staleness(self) -> list[Notice]:
@@ -121,7 +125,7 @@ class Check:
             return []
         again = Parameter("check", unchecked)
         template = "Reviews were added after the check, so it is out of date{}. Renew it with {}."
-        withheld = " and gives no estimates" * self.is_outgrown
+        withheld = " and gives no estimates" if self.is_outgrown else ""
         return [Caution("check_stale", template, withheld, again, reviews=unchecked)]
 
     @property

@@ -17,7 +17,7 @@ from opinion.themes.members import ThemeStore
 from opinion.themes.theme import Definition, Theme
 
 EXAMPLES = 5  # quotes for each entry; they are what finds it in another model
-SEARCHED = 2_000  # of a theme's best members, for a quote that an earlier print had
+SEARCHED = 2_000  # of a theme's best members, for a quote that an earlier export had
 QUOTE_WORDS = 4  # a shorter example may be the user's own, though a review has it too
 
 
@@ -59,41 +59,35 @@ class Codebook:
     def quotes(self) -> dict[int, list[Quote]]:
         """A discovered theme's best passages, and the labelled ones of a described entry.
 
-        None is from the check, for examples can teach.
+        None is from the check, since examples can teach.
         """
         listed, labels, best = self.themes.listed, self.check.labels, self.totals.quotes
-        best = best.loc[best["of_any_month"], ["theme", *POINTER]]
-        found = best[
-            best["theme"].isin([at for at, one in listed.entries.items() if not one.definition])
-        ]
+        discovered = [number for number, one in listed.entries.items() if not one.definition]
+        found = best.loc[best["of_any_month"] & best["theme"].isin(discovered), ["theme", *POINTER]]
         if len(labels.table):
             keys = self.themes.reviews.ranked["key"]
             if JUDGED in self.check.manifest.files:
                 judged = read_table(self.check.read(JUDGED)).merge(keys.reset_index())
                 judged = judged[judged["has"] & ~judged["number"].isin(found["theme"])]
-                own = judged.assign(
-                    theme=judged["number"], mixed=False, merit=1.0 + judged["counted"]
-                )
+                merit = 1.0 + judged["counted"]  # first those that the model found too
+                own = judged.assign(theme=judged["number"], mixed=False, merit=merit)
                 found = pd.concat([found, own[found.columns]])
             found = found[~keys.loc[found["review"]].isin(labels.drawn["key"]).to_numpy()]
-        return quoted(
-            found.assign(cell=found["theme"]).reset_index(drop=True), self.evidence, EXAMPLES
-        )
+        found = found.assign(cell=found["theme"]).reset_index(drop=True)
+        return quoted(found, self.evidence, EXAMPLES)
 
     def is_quote(self, entry: Theme, example: str) -> bool:
-        """Whether this print has it, or an earlier one could have."""
-        number, plain = self.themes.listed.position(entry.id), sanitise(example)
-        if plain in (sanitise(one.text) for one in self.quotes[self.themes.listed.root(number)]):
+        """Whether an example is a quote that this export has, or that an earlier one could have."""
+        listed, plain = self.themes.listed, sanitise(example)
+        number = listed.root(listed.position(entry.id))
+        if plain in (sanitise(one.text) for one in self.quotes[number]):
             return True
         if len(plain.split()) < QUOTE_WORDS:
             return False
         members = self.themes.members
-        own = members[members["theme"] == self.themes.listed.root(number)].nlargest(
-            SEARCHED, "merit"
-        )
-        return any(
-            plain in sanitise(text) for text in self.themes.reviews.texts(own["review"])["text"]
-        )
+        best = members[members["theme"] == number].nlargest(SEARCHED, "merit")
+        texts = self.themes.reviews.texts(best["review"])["text"]
+        return any(plain in sanitise(text) for text in texts)
 
     def _row(self, number: int, entry: Theme) -> tuple[str, ...]:
         own = entry.definition or Definition()

@@ -25,16 +25,15 @@ Asked = TypeVar("Asked", bound=Filters)
 def resolved(
     filters: Asked, catalogue: Catalogue, evidence: Evidence, search: NeedSearch, themes: ThemeStore
 ) -> tuple[Asked, list[Notice]]:
-    """With the reviews that pass those two as `among`, which is how `select` takes them."""
+    """With `about` and `intent` replaced by `among`: the reviews that pass them."""
     if filters.intent is None and not is_asked(filters.about):
         return filters, []
     others = replace(filters, about=(), intent=None)
     # Reviews before the `since` of a rise are its baseline, and have to be filtered too.
-    rising = getattr(filters, "rising", False)
-    selection = select(
-        replace(others, since=None) if rising else others, catalogue, evidence.reviews
-    )
-    reviews, notices = selection.reviews(evidence.reviews), []
+    selecting = replace(others, since=None) if getattr(filters, "rising", False) else others
+    selection = select(selecting, catalogue, evidence.reviews)
+    reviews = selection.reviews(evidence.reviews)
+    notices = []
     among = reviews.index
     if filters.intent is not None:
         among = among[among.isin(having(filters.intent, evidence, themes)["review"])]
@@ -45,10 +44,10 @@ def resolved(
             raise InputError(template if notices else plain, filters.intent)
     if is_asked(filters.about):
         asked = understand(filters.about, search, replace(selection, window=reviews.loc[among]))
-        among = among[among.isin(asked.all_said["review"])]
-        notices += asked.notices_with_silent
+        among = among[among.isin(asked.all_tallies["review"])]
+        notices += asked.all_notices
         if among.empty:
-            named = [repr(need.name) for need in asked.said]
+            named = [repr(need.name) for need in asked.tallies]
             template = "None of these reviews mentions {}. Change {}, or leave it out."
             raise InputError(template, named, Parameter("about"))
     return replace(others, among=among), notices

@@ -38,9 +38,8 @@ def answer(
     """Without a filter on reviews, the `stored` totals answer, but for `rising` and columns."""
     evidence.require_clauses()
     filters = replace(question, since=None) if question.rising else question
-    selection = of_products(
-        question.products, select(filters, catalogue, evidence.reviews), catalogue
-    )
+    selection = select(filters, catalogue, evidence.reviews)
+    selection = of_products(question.products, selection, catalogue)
     side = question.side
     totals = _totals(question, selection, catalogue.numbered["category"], themes, stored)
     if totals.reviews.empty:
@@ -96,6 +95,7 @@ def _in_order(cells: pd.DataFrame, gains: pd.DataFrame, question: ThemeQuery) ->
     """By size, or else by the effect on NPS, on stars or on the score: the first that is known."""
     effects = (gains["nps_gain"], gains["stars_gain"], cells["impact"])
     effect = next((one for one in effects if one.notna().any()), cells["impact"])
+    # To be rid of a complaint is a gain, and to be rid of praise a loss.
     merit = cells["reviews"] if question.sort == "reviews" else -SIDES[question.side] * effect
     return cells.loc[merit.sort_values(ascending=False, kind="stable").index]
 
@@ -172,13 +172,14 @@ def _by_group(
 def _explained(totals: pd.DataFrame, side: str, whole: bool) -> Notice:
     """One question's themes need not explain the `whole` of what its respondents wrote."""
     reviews, sided, unexplained = map(int, totals[["reviews", side, f"unexplained_{side}"]].sum())
-    share = f" No listed theme explains {unexplained:,} of those"
-    share += f" ({unexplained / max(sided, 1):.0%})."
+    of_rest = ""
+    if whole and unexplained:
+        of_rest = f" No listed theme explains {unexplained:,} of those ({unexplained / sided:.0%})."
     return Notice(
         "explained",
         "Reviews: {reviews:,}, of which {sided:,} {} overall.{}",
         "praise" if side == "praise" else "complain",
-        share * (whole and unexplained > 0),
+        of_rest,
         reviews=reviews,
         sided=sided,
         unexplained=unexplained,
@@ -186,12 +187,14 @@ def _explained(totals: pd.DataFrame, side: str, whole: bool) -> Notice:
 
 
 def _edited(themes: ThemeStore, side: str) -> list[Notice]:
-    """The ids that the list lacks, so that an edit can be undone."""
+    """The ids of merged and hidden themes, which the list lacks, so that an edit can be undone."""
     own = [one for one in themes.listed.all if one.side == side]
     hidden = [one.id for one in own if one.hidden]
     merged = {one.id: one.merged_into for one in own if one.merged_into}
-    worded = [f"{theme} into {target}" for theme, target in merged.items()]
-    return [
-        *[Notice("merged", "Merged: {}.", worded, theme_ids=merged)] * bool(merged),
-        *[Notice("hidden", "Hidden: {theme_ids}.", theme_ids=hidden)] * bool(hidden),
-    ]
+    notices = []
+    if merged:
+        worded = [f"{theme} into {target}" for theme, target in merged.items()]
+        notices.append(Notice("merged", "Merged: {}.", worded, theme_ids=merged))
+    if hidden:
+        notices.append(Notice("hidden", "Hidden: {theme_ids}.", theme_ids=hidden))
+    return notices

@@ -14,10 +14,11 @@ from opinion.statistics.gains import Regression
 from opinion.storage.keys import KEYS
 from opinion.themes.theme import ThemeList
 
-PROMOTER, DETRACTOR = 4.5, 3.0  # stars, which are 9 and 6 out of 10
-SATISFIED = 4.0
-FEWEST_RATED = 20  # reviews, for themes to have gains
-MOST_RATED = 100_000  # that are fitted; of more, a random sample is
+PROMOTER = 4.5  # stars or more, which is 9 out of 10
+DETRACTOR = 3.0  # stars or fewer, which is 6 out of 10
+SATISFIED = 4.0  # stars or more: the top two of five, as CSAT is defined
+FEWEST_RATED = 20  # reviews, for themes to have gains; a regression on fewer says nothing
+MOST_RATED = 100_000  # reviews that are fitted; of more, a random sample is, to bound the time
 ASSOCIATION = "A gain is an association in these reviews, and no proof that a fix would bring it."
 GAIN_FIELDS = [f"{name}_gain{end}" for name in ("stars", "nps") for end in ("", "_low", "_high")]
 
@@ -35,8 +36,8 @@ class Measure:
     worst: float
     best: float
     of_stars: Callable[[pd.Series], pd.Series]  # from 0 for the worst to 1 for the best
-    imagined: tuple[float, ...]  # answers that keep the interval of a few from being too narrow
-    spelling: str
+    pseudo_answers: tuple[float, ...]  # added, so that the interval of a few is not too narrow
+    spelling: str  # a format for one value
 
     @property
     def span(self) -> float:
@@ -45,7 +46,7 @@ class Measure:
     def figure(self, stars: pd.Series) -> Figure:
         """With an adjusted Wald interval, after Agresti and Coull."""
         own = self.of_stars(stars.dropna()).to_numpy(float)
-        padded = np.append(own, self.imagined)
+        padded = np.append(own, self.pseudo_answers)
         half = Z * padded.std() / np.sqrt(len(padded))
         low, high = np.clip([padded.mean() - half, padded.mean() + half], 0, 1)
         ends = own.mean(), min(low, own.mean()), max(high, own.mean())
@@ -72,13 +73,13 @@ def of_survey(measure: Measure, commented: pd.Series, silent: pd.Series) -> list
         return []
     figure, quiet = measure.figure(stars), int(silent.count())
     template = "{} is {}, among {respondents:,} respondents{}."
-    without = f", of whom {quiet:,} wrote nothing" * bool(quiet)
+    without = f", of whom {quiet:,} wrote nothing" if quiet else ""
     facts = {"respondents": len(stars), "silent": quiet, **figure._asdict()}
     return [Notice(measure.name, template, measure.title, measure.worded(figure), without, **facts)]
 
 
 def rated_sample(reviews: pd.DataFrame, of_all: int | None = None) -> pd.DataFrame:
-    """Those that are fitted. They may be part `of_all` so many reviews."""
+    """The rated ones, sampled by key. `of_all` is the size of a whole that these are part of."""
     rated = reviews[reviews["stars"].notna()]
     return rated[rated["key"] / KEYS <= MOST_RATED / max(of_all or len(rated), 1)]
 
@@ -99,12 +100,13 @@ def gains_of(
     Each side is fitted alone. Whoever is spared a complaint tends to praise, and that must not
     take the credit.
     """
-    sides, found = members["theme"].map(listed.shown["side"]), dict[str, pd.Series]()
-    for measure in [STARS, *[NPS] * (kind == NPS.name)] if len(rated) >= FEWEST_RATED else ():
+    measures = [STARS, NPS] if kind == NPS.name else [STARS]
+    sides = members["theme"].map(listed.shown["side"])
+    found: dict[str, pd.Series] = {}
+    for measure in measures if len(rated) >= FEWEST_RATED else ():
         fits = (regression(measure, rated, members[sides == side], category) for side in SIDES)
-        gain, error = (
-            own for _, own in (measure.span * pd.concat(one.gains() for one in fits)).items()
-        )
-        ends = {"": gain, "_low": gain - Z * error, "_high": gain + Z * error}
+        gains = measure.span * pd.concat(one.gains() for one in fits)
+        gain, margin = gains["gain"], Z * gains["error"]
+        ends = {"": gain, "_low": gain - margin, "_high": gain + margin}
         found |= {f"{measure.name}_gain{end}": own.round(9) for end, own in ends.items()}
     return pd.DataFrame(found).reindex(columns=GAIN_FIELDS).astype(float).rename_axis("theme")

@@ -47,7 +47,7 @@ class ThemeQuery(Filters):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        check_side(self.side or "")
+        check_side(self.side or "")  # here, None is no side either
         if self.top is not None:
             check_top(self.top)
         if self.sort not in get_args(Order):
@@ -85,9 +85,9 @@ def rows_of_totals(
     sums = totals.groupby("cell")[["reviews", "rated", "stars"]].sum().reindex(cells.index)
     reviews = sums["reviews"].fillna(0).astype(int)
     rows = themes.listed.shown.loc[cells["theme"]].set_axis(cells.index)
-    chosen = quoted(
-        quotable[quotable["cell"].isin(cells.index)].reset_index(drop=True), evidence, most
-    )
+    quotable = quotable[quotable["cell"].isin(cells.index)].reset_index(drop=True)
+    by_cell = quoted(quotable, evidence, most)
+    chosen = [by_cell[cell] for cell in cells.index]
     return rows[["theme_id", "name", "aspect", "side"]].assign(
         reviews=reviews,
         share=reviews / cells["size"],
@@ -95,16 +95,15 @@ def rows_of_totals(
         words=rows["words"],
         scope=rows["scope"],
         language=rows["language"],
-        quotes=pd.Series(
-            [[one.text for one in chosen[at]] for at in cells.index], cells.index, object
-        ),
+        quotes=pd.Series([[one.text for one in own] for own in chosen], rows.index, object),
         review_ids=pd.Series(
-            [[one.review_id for one in chosen[at]] for at in cells.index], cells.index, object
+            [[one.review_id for one in own] for own in chosen], rows.index, object
         ),
     )
 
 
 def inserted(rows: pd.DataFrame, before: str, columns: Mapping[str, Any]) -> pd.DataFrame:
+    """With more columns, `before` the one of that name."""
     at = rows.columns.get_loc(before)
     return pd.concat([rows.iloc[:, :at].assign(**columns), rows.iloc[:, at:]], axis=1)
 
@@ -118,9 +117,8 @@ def quoted(members: pd.DataFrame, evidence: Evidence, most: int) -> dict[int, li
         merit=best["merit"] * best["quote"].map(quotes.form).astype(float),
         plain=best["quote"].map(sanitise),
     )
-    best = best.sort_values("merit", ascending=False, kind="stable").drop_duplicates(
-        ["cell", "plain"]
-    )
+    best = best.sort_values("merit", ascending=False, kind="stable")
+    best = best.drop_duplicates(["cell", "plain"])
     found = defaultdict(list)
     for one in best.groupby("cell").head(most).itertuples():
         found[one.cell].append(Quote(one.quote, one.review_id, one.review))

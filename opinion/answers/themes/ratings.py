@@ -40,23 +40,26 @@ class Ratings:
         self, filters: Filters, selection: Selection, size: int
     ) -> tuple[pd.DataFrame, list[Notice]]:
         """The themes' gains among the `size` selected reviews, and a survey's own measure."""
-        stored, silent = self.themes.reviews, self.silent_among(filters, selection)["stars"]
-        if size == stored.size and self.themes.within is None and GAINS in self.manifest.files:
-            gains = read_table(self.themes.read(GAINS)).set_index("theme")
-        else:
-            rated, category = (
-                rated_sample(selection.reviews(stored)),
-                self.catalogue.numbered["category"],
-            )
-            members = self.themes.of(rated.index) if len(rated) else self.themes.members[:0]
-            gains = gains_of(
-                self.measure.name, rated.sort_values("key"), members, self.themes.listed, category
-            )
+        gains = self._gains(selection, size)
         if self.measure is STARS:  # then no review has to be read
             return gains, []
-        stars = selection.reviews(stored)["stars"]
+        stars = selection.reviews(self.themes.reviews)["stars"]
+        silent = self.silent_among(filters, selection)["stars"]
+        # A theme moves only those who wrote something, but the measure is of all respondents.
         commented = stars.count() / max(stars.count() + silent.count(), 1)
         return gains * commented, of_survey(self.measure, stars, silent)
+
+    def _gains(self, selection: Selection, size: int) -> pd.DataFrame:
+        themes = self.themes
+        is_whole_model = size == themes.reviews.size and themes.within is None
+        if is_whole_model and GAINS in self.manifest.files:
+            return read_table(themes.read(GAINS)).set_index("theme")
+        rated = rated_sample(selection.reviews(themes.reviews))
+        members = themes.of(rated.index) if len(rated) else themes.members[:0]
+        category = self.catalogue.numbered["category"]
+        return gains_of(
+            self.measure.name, rated.sort_values("key"), members, themes.listed, category
+        )
 
     def silent_among(self, filters: Filters, selection: Selection) -> pd.DataFrame:
         """Those who pass the filters. None passes a filter on what is said."""
@@ -67,7 +70,7 @@ class Ratings:
         store = cast(ReviewStore, _Silent(silent, self.themes.reviews.kept_columns))
         try:
             passing = select(filters, self.catalogue, store).reviews(store)
-        except InputError:  # the reviews have passed the same filters, so it says that these don't
+        except InputError:  # the filters were valid for the reviews, so nobody here passes them
             return silent[:0]
         return passing[passing["product"].isin(selection.products)]
 

@@ -28,7 +28,8 @@ CANDIDATES = 4  # for each quote that is shown; only their texts tell which read
 QUOTES_KEPT = 15 * CANDIDATES  # for each category and theme; no page shows more than 15
 SAME_VERDICT = 2  # quotes at the most; passages with just the same may be one sentence, repeated
 POINTER = ["review", "place", "mixed", "verdict", "merit"]
-_OF_REVIEWS, _OF_THEMES = ["category", "month", "language"], ["category", "month", "theme"]
+_OF_REVIEWS = ["category", "month", "language"]
+_OF_THEMES = ["category", "month", "theme"]
 _FILES = (REVIEW_TOTALS, THEME_TOTALS, THEME_QUOTES, THEME_IMPACTS)
 
 
@@ -83,7 +84,7 @@ class Totals(NamedTuple):
         reviews, themes, quotes, votes = (
             pd.concat(tables, ignore_index=True) for tables in zip(*sums, strict=True)
         )
-        moves = _score_without(votes, scores, tuning) * votes["size"]
+        moves = _move_without(votes, scores, tuning) * votes["size"]
         keys = [category.loc[votes["product"]].set_axis(votes.index), votes["theme"]]
         impacts = moves.groupby(keys).sum().reset_index(name="moves")
         return cls(_by_language(reviews), _by_theme(themes), _best_quotes(quotes), impacts)
@@ -146,7 +147,7 @@ def with_stars(members: pd.DataFrame, reviews: pd.DataFrame) -> pd.DataFrame:
     return members.assign(reviews=1, rated=stars.notna(), stars=stars.fillna(0))
 
 
-def _score_without(votes: pd.DataFrame, scores: pd.Series, tuning: Tuning) -> pd.Series:
+def _move_without(votes: pd.DataFrame, scores: pd.Series, tuning: Tuning) -> pd.Series:
     """How far each product's score would move without a theme's votes.
 
     All reviews vote, and not just the recent ones. The category's mean is held as it is.
@@ -167,7 +168,7 @@ def _by_theme(members: pd.DataFrame) -> pd.DataFrame:
 
 
 def _best_quotes(members: pd.DataFrame) -> pd.DataFrame:
-    """Those that are among the best of their month, or `of_any_month`."""
+    """Each theme's best in each month. Those that are its best overall are `of_any_month`."""
     quotes = members[[*_OF_THEMES, *POINTER]].sort_values("merit", ascending=False, kind="stable")
     of_any_month = are_best(quotes, ["category", "theme"], QUOTES_KEPT)
     kept = of_any_month | are_best(quotes, _OF_THEMES, CANDIDATES)
@@ -175,7 +176,7 @@ def _best_quotes(members: pd.DataFrame) -> pd.DataFrame:
 
 
 def are_best(by_merit: pd.DataFrame, cell: list[str], most: int) -> pd.Series:
-    """Whether each member is among its cell's first, of which few have just the same verdict."""
+    """Whether each is among its cell's first `most`, not counting repeats of one verdict."""
     number = by_merit.groupby(cell, dropna=False, sort=False).ngroup()
     varied = by_merit.groupby([number, "verdict"], sort=False).cumcount() < SAME_VERDICT
     return varied & (varied.groupby(number, sort=False).cumsum() <= most)

@@ -14,13 +14,11 @@ def aspect_sizes(
     """By aspect, the reviews that take this side on it. Each counts once."""
     if not evidence.aspects.inclusive:  # an earlier format's aspects lack their themes' reviews
         members = themes.of(selection.reviews(evidence.reviews).index, side)
-        return (
-            members["review"].groupby(members["theme"].map(themes.listed.shown["aspect"])).nunique()
-        )
-    said = AspectTallies(evidence, selection.window).by_product(selection.products)
-    return (
-        evidence.aspects.named(said, catalogue.numbered["category"]).groupby("aspect")[side].sum()
-    )
+        aspect = members["theme"].map(themes.listed.shown["aspect"])
+        return members["review"].groupby(aspect).nunique()
+    tallies = AspectTallies(evidence, selection.window).by_product(selection.products)
+    named = evidence.aspects.named(tallies, catalogue.numbered["category"])
+    return named.groupby("aspect")[side].sum()
 
 
 def with_parents(rows: pd.DataFrame, sizes: pd.Series, reviews: int) -> pd.DataFrame:

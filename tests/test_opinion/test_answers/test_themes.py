@@ -140,10 +140,10 @@ def test_cons_speak_in_themes_where_that_says_more(kettles, hotels):
 
 def test_a_small_theme_does_not_push_out_a_large_aspect():
     aspects = pd.DataFrame({"product": [0], "aspect": "breakfast", "complaint": 17, "mentions": 20})
-    lead = {"product": 0, "theme": 0, "theme_id": "c1", "name": "cold eggs", "aspect": "breakfast"}
-    lead |= {"all": 30, "bare": False, "marks_out": False, "words": ["eggs"]}
+    theme = {"product": 0, "theme": 0, "theme_id": "c1", "name": "cold eggs", "aspect": "breakfast"}
+    theme |= {"all": 30, "bare": False, "marks_out": False, "words": ["eggs"]}
     for reviews, listed in ((8, "breakfast"), (9, "cold eggs")):
-        cons = with_themes(aspects, pd.DataFrame([lead | {"reviews": reviews}]), "complaint")
+        cons = with_themes(aspects, pd.DataFrame([theme | {"reviews": reviews}]), "complaint")
         assert cons["aspect"].tolist() == [listed]
 
 
