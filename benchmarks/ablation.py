@@ -20,11 +20,11 @@ from opinion.polarity import kmeans, learning
 from opinion.polarity.corpus import read_corpus
 from opinion.polarity.kmeans import Tags, tag_terms
 from opinion.polarity.polyglot import Polyglot
-from opinion.polarity.word2vec import Space
+from opinion.polarity.word2vec import WordVectors
 from opinion.settings import Settings
 from opinion.tuning import Tuning
 
-Tagger = Callable[[Space, Array, Tuning], Tags]
+Tagger = Callable[[WordVectors, Array, Tuning], Tags]
 
 NEVER = 10**9
 EVEN, ODD = slice(0, None, 2), slice(1, None, 2)
@@ -102,7 +102,7 @@ class Trial:
         return {"opinion words": len(changed), "changed": changed.sum()}
 
 
-def by_sign(space: Space, pull: Array, tuning: Tuning) -> Tags:
+def by_sign(space: WordVectors, pull: Array, tuning: Tuning) -> Tags:
     """In place of KMeans, each word's side of zero along the seed axis."""
     tags, vectors = tag_terms(space, pull, tuning), space.vectors.astype(float)
     if tags.tag.any():
@@ -113,7 +113,7 @@ def by_sign(space: Space, pull: Array, tuning: Tuning) -> Tags:
     return tags
 
 
-def untagged(space: Space, pull: Array, tuning: Tuning) -> Tags:
+def untagged(space: WordVectors, pull: Array, tuning: Tuning) -> Tags:
     """Nothing from the vectors: the prior alone teaches the ridge regression."""
     return Tags(np.zeros(len(pull), np.int8), np.zeros(len(pull)))
 

@@ -9,7 +9,7 @@ from threadpoolctl import threadpool_limits
 from opinion.answers.products.top_themes import top_themes_of
 from opinion.evidence import tallies
 from opinion.evidence.aspects import AllAspects, Aspects
-from opinion.evidence.indexing import Totals, index
+from opinion.evidence.indexing import IndexTotals, index
 from opinion.storage import tables
 from opinion.storage.formats.migrations import Contents
 from opinion.storage.language_store import Languages
@@ -24,7 +24,7 @@ from opinion.themes.theme import ThemeList
 from opinion.themes.topics import AllTopics, Topics
 
 _OF_WORDS = (MENTIONS, tables.ASPECTS, tables.TALLIES, tables.SHORTLISTS, tables.USES)
-_OF_THEMES = (tables.THEMES, tables.MEMBERS, tables.LEADS)
+_OF_THEMES = (tables.THEMES, tables.MEMBERS, tables.TOP_THEMES)
 
 
 def first_topics(contents: Contents) -> Topics:
@@ -73,7 +73,9 @@ class IndexedInMemory:
 
         members = ThemeStore(reading, ReviewStore(reading, manifest))
         category = products["category"].reset_index(drop=True)
-        files[tables.LEADS] = tables.to_parquet(top_themes_of(members, stored.ranked, category))
-        merged = Totals.merged(totals)
+        files[tables.TOP_THEMES] = tables.to_parquet(
+            top_themes_of(members, stored.ranked, category)
+        )
+        merged = IndexTotals.merged(totals)
         files |= tallies.tallies_file(tallies.merge(pd.concat(tallied)), merged.placement)
         return files | merged.files()

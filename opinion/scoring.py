@@ -15,7 +15,7 @@ from corpora.reading.sources import Reading
 from corpora.schemas.review_columns import Chosen
 from corpora.schemas.reviews import ReviewFile
 from opinion.answers import review_scores
-from opinion.answers.review_scores import Chunk, Scorable
+from opinion.answers.review_scores import Scorable, ScoringChunk
 from opinion.polarity.polyglot import Polyglot
 from opinion.polarity.untrained import untrained
 from opinion.settings import Settings
@@ -50,7 +50,7 @@ def score_chunks(
     file: ReviewFile, learning: bool, language: StrPath | None, explain: bool, brief: bool = False
 ) -> Iterator[pd.DataFrame]:
     """`score`, a chunk at a time. `brief` keeps just the `review` of the file's columns."""
-    chunks: Iterable[Chunk] = review_scores.read_chunks(file)
+    chunks: Iterable[ScoringChunk] = review_scores.read_chunks(file)
     polyglot = None
     if learning:
         if _can_be_read_twice(file):
@@ -64,7 +64,7 @@ def score_chunks(
         yield review_scores.scored(chunk, polyglot, chunk.reviews["category"], explain, brief)
 
 
-def _learned(chunks: Iterable[Chunk], language: StrPath | None) -> Polyglot | None:
+def _learned(chunks: Iterable[ScoringChunk], language: StrPath | None) -> Polyglot | None:
     from opinion.pipeline.intake.sampling import sample_of
     from opinion.pipeline.languages import learn_polyglot
     from opinion.polarity.refinement import tickets

@@ -29,7 +29,7 @@ log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class Chunk:
+class ScoringChunk:
     rows: pd.DataFrame  # with the export's own columns
     reviews: pd.DataFrame  # their `text`, `answers`, `product_id` and `category`
 
@@ -46,17 +46,17 @@ def joined(chunks: Iterable[pd.DataFrame], reviews: Scorable) -> pd.DataFrame:
     return table.set_axis(reviews.index) if isinstance(reviews, pd.DataFrame | pd.Series) else table
 
 
-def read_chunks(file: ReviewFile, announce: bool = True) -> Iterator[Chunk]:
+def read_chunks(file: ReviewFile, announce: bool = True) -> Iterator[ScoringChunk]:
     for table in file.tables():
         for number, (rows, flat) in enumerate(table.chunks()):
             if announce and number == 0 and not isinstance(file.source, pd.DataFrame):
                 for notice in review_findings.notices([table.findings], product_given=True):
                     notice.log(log)
-            yield Chunk(rows, table.products(flat).assign(**table.texts(flat)))
+            yield ScoringChunk(rows, table.products(flat).assign(**table.texts(flat)))
 
 
 def scored(
-    chunk: Chunk, polyglot: Polyglot, categories: pd.Series, explain: bool, brief: bool
+    chunk: ScoringChunk, polyglot: Polyglot, categories: pd.Series, explain: bool, brief: bool
 ) -> pd.DataFrame:
     """`brief` keeps just the `review` of the file's columns."""
     texts, answers = chunk.reviews["text"], chunk.reviews.get("answers")

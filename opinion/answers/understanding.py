@@ -73,7 +73,7 @@ def understand(
     ]
     for topic, need in enumerate(read.needs):
         finding = search.find(need)
-        tallies[need] = selection.passing(finding.said).assign(topic=topic)
+        tallies[need] = selection.passing(finding.tallies).assign(topic=topic)
         wordings = finding.wordings[finding.wordings["review"].isin(tallies[need]["review"])]
         if len(wordings):
             notices.append(_counted(need, finding.avoided, wordings))

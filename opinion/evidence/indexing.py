@@ -39,7 +39,7 @@ class Classify(Protocol):
 
 
 @dataclass(frozen=True)
-class Totals:
+class IndexTotals:
     """What is added up over a model's parts."""
 
     uses: pd.DataFrame  # `word` and `uses`
@@ -81,10 +81,10 @@ class Index:
     counts: Counter[str] = field(default_factory=Counter)
 
     @property
-    def totals(self) -> Totals:
+    def totals(self) -> IndexTotals:
         word = self.mentions["word"].array
         uses = pd.DataFrame({"word": word.categories, "uses": word.value_counts().to_numpy()})
-        return Totals(uses[uses["uses"] > 0], placement_of(self.reviews))
+        return IndexTotals(uses[uses["uses"] > 0], placement_of(self.reviews))
 
 
 def index(reviews: pd.DataFrame, languages: Languages, classify: Classify) -> Index:

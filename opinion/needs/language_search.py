@@ -13,8 +13,8 @@ from opinion.evidence import tallies
 from opinion.evidence.evidence import Evidence
 from opinion.needs import sides
 from opinion.needs.hints import NEAR_ENOUGH, find_hints, similarity_to_topics
-from opinion.needs.phrases import PhraseFinder, Words
-from opinion.needs.segmentation import Kind, Need
+from opinion.needs.phrases import PhraseSearch, Words
+from opinion.needs.segmentation import Need, NeedKind
 from opinion.storage.language_store import LanguageStore
 from opinion.text.names import inflections
 from opinion.text.tokens import contentless, split_words
@@ -30,7 +30,7 @@ class Finding:
 
     avoided: bool  # the need is to be without the thing: "noise", "no smoking"
     of_any_product: bool  # it is a virtue or a property, which no product is quite without
-    said: pd.DataFrame  # one tally per review
+    tallies: pd.DataFrame  # one for each review
     wordings: pd.DataFrame  # each distinct `review` and `wording`
 
 
@@ -104,7 +104,7 @@ class LanguageSearch:
         return not self.find(need).avoided and (self.hints(need)["similarity"] > NEAR_ENOUGH).any()
 
     @cached_property
-    def finder(self) -> PhraseFinder:
+    def finder(self) -> PhraseSearch:
         language, reviews = self._language, self._evidence.reviews.ranked
         # The uses are those of the whole model, though only some of its parts may be in view.
         share = len(self._stored.in_languages(reviews, [language.entry.name])) / len(reviews)
@@ -116,11 +116,11 @@ class LanguageSearch:
         def title(product: int) -> list[str]:
             return split_words(self._titles.iloc[product], thesaurus.language)
 
-        return PhraseFinder(thesaurus, mentions, reviews["product"].to_numpy(), title)
+        return PhraseSearch(thesaurus, mentions, reviews["product"].to_numpy(), title)
 
     def _find(self, need: Need) -> Finding:
         finder, reviews = self.finder, self._evidence.reviews.ranked
-        found = finder.find(need.phrase, need.struck, as_verb=need.kind is Kind.FAILING)
+        found = finder.find(need.phrase, need.struck, as_verb=need.kind is NeedKind.FAILING)
         fault = sides.states_a_fault(need, found, reviews["score"].to_numpy(), finder)
         found = pd.concat([found, *map(finder.as_written, need.added)], ignore_index=True)
         judged = sides.judge(need, found, fault, finder).assign(topic=0)
@@ -129,7 +129,7 @@ class LanguageSearch:
         wordings = pd.DataFrame(
             {"review": reviews.index[judged["row"]], "wording": judged["wording"].array}
         ).drop_duplicates()
-        avoided = fault or need.kind is not Kind.WANTED
+        avoided = fault or need.kind is not NeedKind.WANTED
         return Finding(avoided, sides.is_of_any_product(need, finder), tallied, wordings)
 
     def _hint(self, need: Need) -> pd.DataFrame:

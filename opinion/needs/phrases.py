@@ -30,7 +30,7 @@ SHORTEST_HALF = 2  # letters of a word that is spelled in two: "wi-fi"
 
 
 @dataclass(frozen=True, eq=False)
-class PhraseFinder:
+class PhraseSearch:
     """Matches are rows of mentions, one for each use of a phrase, with these columns added.
 
     wording      its words as found

@@ -56,7 +56,7 @@ def for_need(
     tuning: Tuning,
 ) -> Scores:
     """`by_themes` gives the balance of the themes that the need means."""
-    said, counts = finding.said, _counts(finding.said, products)
+    said, counts = finding.tallies, _counts(finding.tallies, products)
     judging = signals.speaking(hints, signals.hint_weights(hints) * hints["judges"].to_numpy())
     hinted = products.in_family(products.sums(*judging))
     counted = products.in_family(counts.praise + counts.complaint)
@@ -83,7 +83,7 @@ def for_need(
 
 def for_avoided(finding: Finding, products: Products) -> Scores:
     """As `for_need`, by the counted reviews alone: no hint can tell whether the thing is there."""
-    counts, balance = _counts(finding.said, products), _balance(finding.said, products)
+    counts, balance = _counts(finding.tallies, products), _balance(finding.tallies, products)
     expected, dispersion = _dispersion(counts.mentions, products)
     shared = _how_shared(expected / products.reviews, dispersion)
     return Scores(*_weighed(lambda _: balance, shared, products), counts, shared)

@@ -48,9 +48,9 @@ class NeedSearch:
         first, *others = (self._by_language[one.language].find(one) for one in need.readings)
         if not others:
             return first
-        said = pd.concat([one.said for one in (first, *others)], ignore_index=True)
+        tallies = pd.concat([one.tallies for one in (first, *others)], ignore_index=True)
         wordings = pd.concat([one.wordings for one in (first, *others)], ignore_index=True)
-        return replace(first, said=said, wordings=wordings)
+        return replace(first, tallies=tallies, wordings=wordings)
 
     def hints(self, need: Need) -> pd.DataFrame:
         found = (self._by_language[one.language].hints(one) for one in need.readings)

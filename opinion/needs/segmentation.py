@@ -12,7 +12,7 @@ from more_itertools import split_at, split_when
 from corpora.errors import InputError, check_query
 from corpora.language import Language, words
 from corpora.limits import REQUEST_WORDS
-from opinion.needs.phrases import PhraseFinder, Words
+from opinion.needs.phrases import PhraseSearch, Words
 from opinion.requests import parser
 from opinion.requests.grammar import Role, grammar_of
 from opinion.requests.parser import Sign
@@ -30,7 +30,7 @@ _HYPHENATED = re.compile(r"\b([^\W\d]+)-([^\W\d]+)\b")
 _NUMBER = re.compile(r"\b\d[\d.]*")
 
 
-class Kind(Enum):
+class NeedKind(Enum):
     """What a request's cues say of its phrase."""
 
     WANTED = auto()
@@ -43,7 +43,7 @@ class Kind(Enum):
 class Need:
     name: str  # asked for by itself, it is this same need
     phrase: Words
-    kind: Kind = Kind.WANTED
+    kind: NeedKind = NeedKind.WANTED
     in_passing: bool = False  # it is from a whole sentence, which need not use reviewers' words
     struck: frozenset[str] = frozenset()
     added: tuple[Words, ...] = ()
@@ -92,7 +92,7 @@ def as_text(given: str | Sequence[str], language: Language) -> str:
     return text
 
 
-def read_into(request: Request, text: str, finder: PhraseFinder, places: Names) -> None:
+def read_into(request: Request, text: str, finder: PhraseSearch, places: Names) -> None:
     """Add what a text in one language asks for."""
     language = finder.thesaurus.language
     wishes = parser.parse(text, language, lambda said: _is_topic(said, finder), places)
@@ -114,7 +114,7 @@ def read_into(request: Request, text: str, finder: PhraseFinder, places: Names) 
         request.needs.append(Need(text.strip(), said, language=language.name))
 
 
-def _is_topic(said: Sequence[str], finder: PhraseFinder) -> bool:
+def _is_topic(said: Sequence[str], finder: PhraseSearch) -> bool:
     """Whether these reviews discuss a word that would otherwise reject what follows it."""
     thesaurus = finder.thesaurus
     if len(said) > 1 or said[0] not in grammar_of(thesaurus.language).listed("dislikes_or_topics"):
@@ -138,7 +138,7 @@ def _has_source_alone(group: Sequence[parser.Wish], wishes: Sequence[parser.Wish
 
 
 def _read_group(
-    request: Request, group: Sequence[parser.Wish], finder: PhraseFinder, is_alone: bool
+    request: Request, group: Sequence[parser.Wish], finder: PhraseSearch, is_alone: bool
 ) -> None:
     """`is_alone` says that the group is all that was typed between two commas."""
     wish, language = group[0], finder.thesaurus.language
@@ -178,7 +178,7 @@ def _as_asked(needs: list[Need], source: str, is_alone: bool, language: Language
     return [replace(need, in_passing=is_sentence, language=language.name) for need in needs]
 
 
-def _spelled(group: Sequence[parser.Wish], finder: PhraseFinder) -> Words:
+def _spelled(group: Sequence[parser.Wish], finder: PhraseSearch) -> Words:
     """The group's words as reviews are read, so with all numbers alike."""
     language = finder.thesaurus.language
     first, *others = group
@@ -192,17 +192,17 @@ def _spelled(group: Sequence[parser.Wish], finder: PhraseFinder) -> Words:
     return tuple(spelled)
 
 
-def _closed_up(text: str, first: str, second: str, finder: PhraseFinder) -> str:
+def _closed_up(text: str, first: str, second: str, finder: PhraseSearch) -> str:
     """With "wifi" for "wi fi", since that finds both spellings, also within a longer phrase."""
     word = first + second
     is_noun = finder.thesaurus.forms(word) and finder.is_term((word,), "n")
     return text.replace(f"{first} {second}", word) if is_noun else text
 
 
-def _with_sign(typed: Words, wish: parser.Wish, finder: PhraseFinder) -> tuple[Words, Kind]:
+def _with_sign(typed: Words, wish: parser.Wish, finder: PhraseSearch) -> tuple[Words, NeedKind]:
     """The words to look for, and which of their uses count against a product."""
     if wish.wanted:
-        return typed, Kind.WANTED
+        return typed, NeedKind.WANTED
     language = finder.thesaurus.language
     if wish.fault:
         # "The staff are rude" is "rude staff", if reviewers say so too.
@@ -210,19 +210,19 @@ def _with_sign(typed: Words, wish: parser.Wish, finder: PhraseFinder) -> tuple[W
         faults = [word for word in faults if word not in words(language.verdicts)]
         phrase = (*faults, *(word for word in typed if word not in language.stop_words))
         if faults and len(finder.find(phrase)):
-            return phrase, Kind.WANTED
-        return typed, Kind.FAULTED
+            return phrase, NeedKind.WANTED
+        return typed, NeedKind.FAULTED
     cues = [grammar_of(language).roles.get((word,)) for word in wish.cue]
     is_suffix = cues == [Role.SUFFIX] and wish.cue[0] not in language.stop_words
     if is_suffix and len(finder.as_written((*typed, *wish.cue))):  # reviewers say "gluten free" too
-        return (*typed, *wish.cue), Kind.WANTED
+        return (*typed, *wish.cue), NeedKind.WANTED
     # "Won't start" reports a failure, but "don't have a pool" and "won't feel basic" don't.
     opens_with_verb = wish.units[0].role is (Role.THING if wish.text else Role.FRAME)
     fails = cues == [Role.AUXILIARY, Role.DENIAL] and opens_with_verb
-    return typed, Kind.FAILING if fails else Kind.UNWANTED
+    return typed, NeedKind.FAILING if fails else NeedKind.UNWANTED
 
 
-def _runs(typed: Words, finder: PhraseFinder) -> Iterator[_Run]:
+def _runs(typed: Words, finder: PhraseSearch) -> Iterator[_Run]:
     before: Words = ()
     marked = zip(typed, _are_content(typed, finder), strict=True)
     for is_content, run in groupby(marked, itemgetter(1)):
@@ -232,7 +232,7 @@ def _runs(typed: Words, finder: PhraseFinder) -> Iterator[_Run]:
         before = phrase
 
 
-def _are_content(typed: Words, finder: PhraseFinder) -> list[bool]:
+def _are_content(typed: Words, finder: PhraseSearch) -> list[bool]:
     """For each word, whether it has content. A term keeps its stop words: "check in"."""
     language = finder.thesaurus.language
     stop_words = contentless(language)
@@ -252,7 +252,7 @@ def _are_content(typed: Words, finder: PhraseFinder) -> list[bool]:
     return content
 
 
-def _trimmed(runs: list[_Run], finder: PhraseFinder) -> list[_Run]:
+def _trimmed(runs: list[_Run], finder: PhraseSearch) -> list[_Run]:
     """Without the words that only ask, judge, or name the kind of product."""
     language = finder.thesaurus.language
     opening = words(language.asking, language.verdicts)
@@ -276,7 +276,7 @@ def _trimmed(runs: list[_Run], finder: PhraseFinder) -> list[_Run]:
     return kept
 
 
-def _ends_in_the_product(phrase: Words, finder: PhraseFinder) -> bool:
+def _ends_in_the_product(phrase: Words, finder: PhraseSearch) -> bool:
     """A "quiet hotel" is a wish for quiet, but "small" needs its noun."""
     thesaurus, language = finder.thesaurus, finder.thesaurus.language
     if len(phrase) > 1 and phrase[-2] in words(language.doubtful):
@@ -285,7 +285,7 @@ def _ends_in_the_product(phrase: Words, finder: PhraseFinder) -> bool:
     return usual is not None and finder.share_after(usual, language.demonstratives) > PRODUCT_SHARE
 
 
-def _together(runs: list[_Run], finder: PhraseFinder) -> list[_Run]:
+def _together(runs: list[_Run], finder: PhraseSearch) -> list[_Run]:
     """The runs, with those that are one need joined."""
     stop_words = finder.thesaurus.language.stop_words
     joined: list[_Run] = []
@@ -298,7 +298,7 @@ def _together(runs: list[_Run], finder: PhraseFinder) -> list[_Run]:
     return joined
 
 
-def _are_one_need(first: Words, link: Words, second: Words, finder: PhraseFinder) -> bool:
+def _are_one_need(first: Words, link: Words, second: Words, finder: PhraseSearch) -> bool:
     """They are if "of" links them, or if the reviewers put them together."""
     language = finder.thesaurus.language
     if not 0 < len(link) <= LONGEST_LINK:
@@ -317,33 +317,35 @@ def _are_one_need(first: Words, link: Words, second: Words, finder: PhraseFinder
     return bool(uses["row"].nunique() > JOINED_SHARE * rarer)
 
 
-def _needs(runs: list[_Run], wish: parser.Wish, kind: Kind, finder: PhraseFinder) -> Iterator[Need]:
+def _needs(
+    runs: list[_Run], wish: parser.Wish, kind: NeedKind, finder: PhraseSearch
+) -> Iterator[Need]:
     language = finder.thesaurus.language
     for run in runs:
         praise = [word for word in run.before[-1:] if word in words(language.verdicts)]
         excess = tuple(word for word in run.before[-1:] if word in words(language.excess))
-        if kind is not Kind.WANTED and finder.thesaurus.lexicon.side(run.phrase[0]) < 0:
+        if kind is not NeedKind.WANTED and finder.thesaurus.lexicon.side(run.phrase[0]) < 0:
             excess = ()  # "not too noisy" is no wish for some noise
         first, *others = _phrases(run.phrase, finder)
         for phrase in (excess + first, *others):
             yield Need(" ".join(_named((*praise, *phrase), wish, kind, language)), phrase, kind)
 
 
-def _named(phrase: Words, wish: parser.Wish, kind: Kind, language: Language) -> Words:
+def _named(phrase: Words, wish: parser.Wish, kind: NeedKind, language: Language) -> Words:
     """Words that are read as this same need."""
     grammar = grammar_of(language)
-    if kind is Kind.WANTED:
+    if kind is NeedKind.WANTED:
         return phrase
-    if kind is Kind.FAULTED:
+    if kind is NeedKind.FAULTED:
         return (*wish.fault, *phrase) if wish.fault == wish.cue else (*phrase, *wish.fault)
-    if kind is Kind.FAILING or grammar.roles.get(wish.cue) is Role.DENIAL:
+    if kind is NeedKind.FAILING or grammar.roles.get(wish.cue) is Role.DENIAL:
         return *wish.cue, *phrase
     if grammar.roles.get(wish.cue) is Role.SUFFIX and wish.cue[0] in language.stop_words:
         return *phrase, *wish.cue
     return *(language.lacking.split()[:1] or wish.cue), *phrase
 
 
-def _phrases(run: Words, finder: PhraseFinder) -> list[Words]:
+def _phrases(run: Words, finder: PhraseSearch) -> list[Words]:
     """A run that nobody uses whole may be several needs: "quiet spacious rooms"."""
     opens_with_two_qualities = len(run) > 1 and all(map(finder.describes, run[:2]))
     if not opens_with_two_qualities or finder.is_term(run[:2]) or len(finder.find(run)):
@@ -351,7 +353,7 @@ def _phrases(run: Words, finder: PhraseFinder) -> list[Words]:
     return [run[:1], *_phrases(run[1:], finder)]
 
 
-def edited(need: Need, edits: Sequence[Edit], finder: PhraseFinder) -> Need:
+def edited(need: Need, edits: Sequence[Edit], finder: PhraseSearch) -> Need:
     """With the words that the edits strike, as in "-park", and those that they add."""
     thesaurus = finder.thesaurus
     for edit in edits:

@@ -8,8 +8,8 @@ from opinion.arrays import Array, Z
 from opinion.evidence import quotability
 from opinion.evidence.mentions import ABSENT_VERDICT, STEPS, verdicts, verdicts_on_things
 from opinion.evidence.tallies import SIDES
-from opinion.needs.phrases import PhraseFinder
-from opinion.needs.segmentation import Kind, Need
+from opinion.needs.phrases import PhraseSearch
+from opinion.needs.segmentation import Need, NeedKind
 from opinion.needs.senses import is_among
 from opinion.tuning import Tuning
 from opinion.words.thesaurus import NEAR, SAME
@@ -24,7 +24,7 @@ FEWEST_DENIALS = 4  # as in "no hot water", to tell from them whether the thing 
 PLAIN_CLARITY = 0.3  # from which the words around a thing take a side on it
 
 
-def states_a_fault(need: Need, found: pd.DataFrame, scores: Array, finder: PhraseFinder) -> bool:
+def states_a_fault(need: Need, found: pd.DataFrame, scores: Array, finder: PhraseSearch) -> bool:
     """Whether reviewers would rather be without it: "cold food" and "noise", but not "cold beer".
 
     `scores` are the reviews', by row. The lexicon is asked first, and then the reviews.
@@ -69,19 +69,19 @@ def _is_resented(
     return bool(verdict < 0 and happier_without > margin)
 
 
-def judge(need: Need, found: pd.DataFrame, fault: bool, finder: PhraseFinder) -> pd.DataFrame:
+def judge(need: Need, found: pd.DataFrame, fault: bool, finder: PhraseSearch) -> pd.DataFrame:
     """The uses that count, each with a `verdict` that is positive where the need is met.
 
     A use is `plain` if its own words give that verdict, or those around it clearly do.
     """
     tuning, is_phrase = finder.thesaurus.lexicon.scorer.tuning, len(need.phrase) > 1
-    virtue = not fault and need.kind is Kind.WANTED and is_virtue(need, finder)
+    virtue = not fault and need.kind is NeedKind.WANTED and is_virtue(need, finder)
     if is_phrase and not virtue:
         # "Cold food" is that fault alone, and hot food is not it.
         found = found[found["role"] == SAME]
-    if need.kind is Kind.UNWANTED and not fault:
+    if need.kind is NeedKind.UNWANTED and not fault:
         return _as_unwanted(found[found["role"] != NEAR])
-    if need.kind is Kind.FAILING and not fault:
+    if need.kind is NeedKind.FAILING and not fault:
         failing = found["negated"] & (found["role"] == SAME) & ~found["supposed"]
         return found[failing].assign(verdict=ABSENT_VERDICT, backing=-STEPS, plain=True)
     if fault and is_phrase:  # "a lovely choice of hot and cold food" states no fault
@@ -98,7 +98,7 @@ def judge(need: Need, found: pd.DataFrame, fault: bool, finder: PhraseFinder) ->
     )
     clarity = quotability.clarity(found, np.sign(found["verdict"].to_numpy()))
     found = found.assign(plain=(stance != 0) | found["absent"] | (clarity >= PLAIN_CLARITY))
-    if need.kind is Kind.FAULTED and not fault:
+    if need.kind is NeedKind.FAULTED and not fault:
         return found[found["plain"] & (found["verdict"] <= -tuning.decided_verdict)]
     return found
 
@@ -116,7 +116,7 @@ def with_plain_sides(
     return tallies.assign(**{name: tallies[name] * kept[name] for name in SIDES})
 
 
-def is_virtue(need: Need, finder: PhraseFinder) -> bool:
+def is_virtue(need: Need, finder: PhraseSearch) -> bool:
     """Whether saying it is praising it: "quiet" and "free parking", but not "indoor pool"."""
     lexicon = finder.thesaurus.lexicon
     if len(need.phrase) > 1 and finder.is_term(need.phrase):
@@ -124,7 +124,7 @@ def is_virtue(need: Need, finder: PhraseFinder) -> bool:
     return any(finder.describes(word) and lexicon.is_praise(word) for word in need.phrase)
 
 
-def is_of_any_product(need: Need, finder: PhraseFinder) -> bool:
+def is_of_any_product(need: Need, finder: PhraseSearch) -> bool:
     """Whether every product has more or less of it, as of "comfort", unlike a "free shuttle"."""
     lexicon = finder.thesaurus.lexicon
     if lexicon.dictionary.is_property(need.phrase[-1]):
@@ -159,7 +159,7 @@ def _around(found: pd.DataFrame) -> Array:
     return (found["clause"].to_numpy(int) - found["name_weight"].to_numpy() - quality) / STEPS
 
 
-def _on_statements(found: pd.DataFrame, stance: Array, finder: PhraseFinder) -> Array:
+def _on_statements(found: pd.DataFrame, stance: Array, finder: PhraseSearch) -> Array:
     """A statement takes the side of its `stance`, unless it is only supposed or played down."""
     lexicon = finder.thesaurus.lexicon
     rest = found["rest"].to_numpy() / STEPS

@@ -16,7 +16,7 @@ from opinion.pipeline.removal import as_stored
 from opinion.polarity.features import Vocabulary
 from opinion.polarity.prior import known_words, own_words
 from opinion.polarity.terms import per_term, word_of
-from opinion.polarity.word2vec import Space
+from opinion.polarity.word2vec import WordVectors
 from opinion.storage.draft import Draft
 from opinion.storage.keys import fingerprints
 from opinion.storage.language_store import LanguageStore, lexicon_files
@@ -127,7 +127,7 @@ def _erased_lexicon(lexicon: Lexicon, known: set[str]) -> Lexicon:
     embedded = stays[word_of(space.terms)]
     return Lexicon(
         replace(scorer, language=language, vocabulary=vocabulary, **cleared),
-        Space(space.terms[embedded], space.vectors[embedded]),
+        WordVectors(space.terms[embedded], space.vectors[embedded]),
     )
 
 

@@ -9,7 +9,7 @@ from uuid import uuid4
 import pandas as pd
 
 from opinion.arrays import Array
-from opinion.evidence.indexing import Totals, classify_again, index
+from opinion.evidence.indexing import IndexTotals, classify_again, index
 from opinion.storage import model_folder, review_store
 from opinion.storage.draft import Draft
 from opinion.storage.language_store import Languages
@@ -35,7 +35,7 @@ class SavedLexicon:
 class Indexed:
     files: Files
     counts: Counter[str]
-    totals: Totals
+    totals: IndexTotals
 
     def with_files(self, files: Files) -> Self:
         return replace(self, files=self.files | files)

@@ -18,7 +18,7 @@ from opinion.pipeline.intake.intake import Intake
 from opinion.pipeline.languages import learn_each
 from opinion.polarity.refinement.ridge import can_teach_stars
 from opinion.polarity.untrained import untrained
-from opinion.polarity.word2vec import Space
+from opinion.polarity.word2vec import WordVectors
 from opinion.settings import Settings
 from opinion.storage import model_folder
 from opinion.storage.draft import Draft
@@ -66,7 +66,7 @@ def with_unlearned(draft: Draft, names: Iterable[str]) -> Draft:
     for code in (code for code in BUNDLED if lacking and as_written(code).name in lacking):
         scorer = untrained(bundled(code), manifest.settings)
         vectors = np.zeros((0, manifest.settings.tuning.dimensions), np.float32)
-        lexicon = Lexicon(scorer, Space(np.zeros(0, int), vectors))
+        lexicon = Lexicon(scorer, WordVectors(np.zeros(0, int), vectors))
         prefix = prefix_of(scorer.language)
         entry = entry_of(scorer, prefix, asdict(NO_ASPECTS), share=0)
         draft = draft.with_contents(lexicon_files(lexicon, prefix))

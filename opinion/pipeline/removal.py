@@ -11,7 +11,7 @@ from corpora.errors import InputError
 from corpora.messages import Parameter
 from opinion.arrays import Array
 from opinion.evidence.aspects import AllAspects
-from opinion.evidence.indexing import Index, Totals
+from opinion.evidence.indexing import Index, IndexTotals
 from opinion.model import Model
 from opinion.pipeline import scoring_pass
 from opinion.pipeline.executors import Workers
@@ -90,7 +90,7 @@ def without(draft: Draft, reviews: pd.Index, pool: Workers) -> Draft:
     trained = dict(draft.manifest.trained)
     trained["reviews"] -= int((position < trained["reviews"]).sum())
     changes = pool.run("Removing", _without, jobs)
-    draft, _ = scoring_pass.with_parts(draft, changes, [Totals.stored(draft.read)])
+    draft, _ = scoring_pass.with_parts(draft, changes, [IndexTotals.stored(draft.read)])
     return draft.noting(trained=trained)
 
 
@@ -127,7 +127,7 @@ def _without(rows: Array, own: Draft, part: int) -> Indexed:
     contents = review_store.scores_file(part, after.reviews)
     contents |= review_store.texts_file(part, read(TEXTS)[stays])
     contents |= part_files(after, part, ThemeList.stored(own.read), AllAspects(own.languages))
-    change = Totals.merged([after.totals, before.totals.negated()])
+    change = IndexTotals.merged([after.totals, before.totals.negated()])
     return Indexed(model_folder.write(own.folder, contents), Counter(), change)
 
 

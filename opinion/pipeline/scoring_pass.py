@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 
 from opinion.arrays import Array
-from opinion.evidence.indexing import Totals, by_language
+from opinion.evidence.indexing import IndexTotals, by_language
 from opinion.pipeline import learning_pass
 from opinion.pipeline.executors import Workers
 from opinion.pipeline.indexing import Indexed, SavedLexicon, index_part, recount_part
@@ -36,7 +36,7 @@ def score(intake: Intake, draft: Draft, pool: Workers) -> tuple[Draft, Counter[s
     first = draft.manifest.parts
     jobs = [(path, part, saved) for part, path in enumerate(intake.parts, first)]
     indexed = pool.run("Scoring", _score_part, jobs)
-    earlier = [Totals.stored(draft.read)] if first else []
+    earlier = [IndexTotals.stored(draft.read)] if first else []
     draft, counts = with_parts(draft, indexed, earlier)
     draft = learning_pass.with_unlearned(draft, by_language(counts))
     return draft.noting(parts=first + len(jobs)), counts
@@ -112,7 +112,7 @@ def _vote_weights(reviews: pd.DataFrame, tuning: Tuning) -> pd.Series:
 
 
 def with_parts(
-    draft: Draft, indexed: Iterable[Indexed], earlier: list[Totals]
+    draft: Draft, indexed: Iterable[Indexed], earlier: list[IndexTotals]
 ) -> tuple[Draft, Counter[str]]:
     """Take in the workers' files, and write their totals merged with the `earlier` ones."""
     files: model_folder.Files = {}
@@ -123,6 +123,6 @@ def with_parts(
         counts += part.counts
         totals.append(part.totals)
         if sum(map(len, totals[1:])) > max(UNMERGED_ROWS, len(totals[0])):
-            totals = [Totals.merged(totals)]
-    merged = Totals.merged(totals).files()
+            totals = [IndexTotals.merged(totals)]
+    merged = IndexTotals.merged(totals).files()
     return draft.with_files(files).with_contents(merged), counts

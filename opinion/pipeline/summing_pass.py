@@ -6,7 +6,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from opinion.answers import ranking
-from opinion.answers.products.top_themes import ThemeCounts, count_themes, find_leads
+from opinion.answers.products.top_themes import ThemeCounts, count_themes, find_top_themes
 from opinion.answers.themes.measures import gains_of, rated_sample
 from opinion.answers.themes.totals import Sums, Totals, theme_counts
 from opinion.arrays import Array
@@ -20,11 +20,11 @@ from opinion.storage.review_store import SCORES
 from opinion.storage.tables import (
     ASPECTS,
     GAINS,
-    LEADS,
     MEMBERS,
     SUMS,
     THEME_COUNTS,
     THEMES,
+    TOP_THEMES,
     VOTES,
     part_name,
     to_parquet,
@@ -77,7 +77,7 @@ def with_sums(draft: Draft, products: pd.DataFrame, pool: Workers) -> Draft:
             draft.manifest.measure, rated.sort_values("key"), members, listed, category
         ).reset_index(),
         SUMS: pd.concat(one.sums for one in summed).sort_index().reset_index(),
-        LEADS: find_leads(counts, listed, category),
+        TOP_THEMES: find_top_themes(counts, listed, category),
     }
     contents = {name: to_parquet(table) for name, table in tables.items()}
     contents |= tallies.tallies_file(pd.concat(one.tallies for one in summed), placement)

@@ -30,7 +30,7 @@ from opinion.pipeline.intake.settling import Rules
 from opinion.pipeline.summing_pass import with_sums
 from opinion.pipeline.surveys import respondents
 from opinion.pipeline.themes import learning, linking, relearning, renewal
-from opinion.pipeline.themes.learning import AUTO, Choice, Edits
+from opinion.pipeline.themes.learning import AUTO, Edits, EncoderChoice
 from opinion.pipeline.themes.relearning import Change
 from opinion.polarity.methods import method_named
 from opinion.polarity.prior import check_own_words
@@ -98,7 +98,7 @@ def train(
     if codebook is not None and method == "classic":
         raise InputError("{} takes no {}.", Parameter("method", method), Parameter("codebook"))
     rows = [] if codebook is None else read_codebook(codebook, Reading())
-    choice = Choice.of(encoder, semantic)
+    choice = EncoderChoice.of(encoder, semantic)
     exports = Exports(
         reviews, products, product, columns or {}, keep, scale, skip_bad_rows, reading
     )

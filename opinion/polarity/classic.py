@@ -18,7 +18,7 @@ from opinion.polarity.kmeans import signed_by_seeds
 from opinion.polarity.learning import Learned, repeatable_sums
 from opinion.polarity.scorer import Judged, Scorer
 from opinion.polarity.terms import NEGATED, PLAIN, term_of
-from opinion.polarity.word2vec import Space, word2vec
+from opinion.polarity.word2vec import WordVectors, word2vec
 from opinion.settings import Settings
 from opinion.text.tokens import Tokens
 from opinion.tuning import Tuning
@@ -101,7 +101,7 @@ def _dictionary_words(texts: pd.Series) -> tuple[Vocabulary, pd.Series]:
 
 def _cluster(
     texts: Sequence[Array], seeds: Array, settings: Settings, report: Report
-) -> tuple[Space, Array] | None:
+) -> tuple[WordVectors, Array] | None:
     """One category's vectors and their signs, unless it has too few words for two clusters."""
     from sklearn.cluster import KMeans
 
@@ -109,4 +109,4 @@ def _cluster(
     if len(terms) < 2:
         return None
     cluster = KMeans(2, n_init=10, random_state=settings.seed).fit_predict(vectors)
-    return Space(terms, unit(vectors)), signed_by_seeds(cluster, seeds[terms])
+    return WordVectors(terms, unit(vectors)), signed_by_seeds(cluster, seeds[terms])

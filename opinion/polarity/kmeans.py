@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from opinion.arrays import Array, unit
-from opinion.polarity.word2vec import Space
+from opinion.polarity.word2vec import WordVectors
 from opinion.tuning import Tuning
 
 
@@ -17,7 +17,7 @@ class Tags:
     strength: Array  # standard deviations along the seed axis
 
 
-def tag_terms(space: Space, pull: Array, tuning: Tuning) -> Tags:
+def tag_terms(space: WordVectors, pull: Array, tuning: Tuning) -> Tags:
     """`pull` is each term's signed weight as a seed. Both sides need seeds, or none is tagged."""
     from sklearn.cluster import KMeans
 

@@ -18,7 +18,7 @@ from opinion.polarity.opinions import form_opinions, prior_opinions
 from opinion.polarity.refinement import ridge, topics
 from opinion.polarity.refinement.tickets import are_tickets, ticket_scorer
 from opinion.polarity.scorer import Scorer
-from opinion.polarity.word2vec import Space, embed
+from opinion.polarity.word2vec import WordVectors, embed
 from opinion.settings import Settings
 from opinion.text.readability import foreign_words
 from opinion.tuning import Tuning
@@ -30,7 +30,7 @@ _EFFORT = (15, 75, 2, 8)  # of tokenising, Word2Vec, KMeans and refinement, roug
 @dataclass(frozen=True)
 class Learned:
     scorer: Scorer
-    space: Space
+    space: WordVectors
 
 
 def learn(
@@ -54,11 +54,13 @@ def learn(
     return Learned(scorer, spaces[0])
 
 
-def embed_columns(corpus: Corpus, settings: Settings, report: Report = no_report) -> list[Space]:
+def embed_columns(
+    corpus: Corpus, settings: Settings, report: Report = no_report
+) -> list[WordVectors]:
     """Vectors from all reviews, then from each large category, in proportion to its text."""
     shares = [own.sum() / corpus.column_tokens[0].sum() for own in corpus.column_tokens]
 
-    def embed_tokens(own: Array, share: float, report: Report) -> Space:
+    def embed_tokens(own: Array, share: float, report: Report) -> WordVectors:
         review = corpus.tokens.review[own]
         return embed(corpus.term[own], review, share, settings.seed, settings.tuning, report)
 

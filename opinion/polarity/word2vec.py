@@ -24,7 +24,7 @@ _TEXTS_PER_REPORT = 200  # gensim takes about as many reviews at once
 
 
 @dataclass(frozen=True)
-class Space:
+class WordVectors:
     """Unit vectors for the terms that occur often enough."""
 
     terms: Array
@@ -50,7 +50,7 @@ class _Epochs:
 
 def embed(
     term: Array, review: Array, share: float, seed: int, tuning: Tuning, report: Report
-) -> Space:
+) -> WordVectors:
     """Skip-gram vectors from each token's `term` and `review`, on a `share` of the token budget."""
     most = int(tuning.most_tokens * share)
     term, review = term[:most], review[:most]
@@ -69,7 +69,7 @@ def embed(
     )
     # All vectors share one large direction, which says only that they are words.
     vectors = unit(vectors)
-    return Space(terms, unit(vectors - vectors.sum(axis=0) / max(len(terms), 1)))
+    return WordVectors(terms, unit(vectors - vectors.sum(axis=0) / max(len(terms), 1)))
 
 
 def word2vec(

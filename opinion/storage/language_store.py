@@ -16,7 +16,7 @@ from opinion.polarity.methods import METHODS
 from opinion.polarity.polyglot import Polyglot
 from opinion.polarity.scorer import Scorer
 from opinion.polarity.terms import PLAIN
-from opinion.polarity.word2vec import Space
+from opinion.polarity.word2vec import WordVectors
 from opinion.settings import Settings
 from opinion.storage.manifest import LanguageEntry, Manifest
 from opinion.storage.model_folder import Content, Read
@@ -55,7 +55,7 @@ class LanguageStore:
             **{name: self._array(name) for name in _MATRICES},
             tickets=self.entry.tickets,
         )
-        return Lexicon(scorer, Space(self._array("embedded"), self._array("vectors")))
+        return Lexicon(scorer, WordVectors(self._array("embedded"), self._array("vectors")))
 
     def _open(self, name: str) -> io.BytesIO:
         return io.BytesIO(self.read(self.entry.prefix + name))

@@ -39,7 +39,7 @@ log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class Kind:
+class ModelKind:
     """What a folder holds. Each kind numbers its own formats, and never replaces another."""
 
     name: str
@@ -47,7 +47,7 @@ class Kind:
     parameter: str  # the one that names the folder to write
 
 
-REVIEW_MODEL = Kind("opinion model", FORMAT, "model")
+REVIEW_MODEL = ModelKind("opinion model", FORMAT, "model")
 
 
 class Store:
@@ -56,7 +56,7 @@ class Store:
     Of a model with very many files, the parts are mapped only while they are read.
     """
 
-    def __init__(self, folder: StrPath, kind: Kind = REVIEW_MODEL) -> None:
+    def __init__(self, folder: StrPath, kind: ModelKind = REVIEW_MODEL) -> None:
         self.folder = Path(folder)
         self._checked: set[str] = set()
         while True:
@@ -125,7 +125,7 @@ def read_from_draft(draft: Path, name: str, entry: dict[str, Any]) -> bytes:
 
 
 @contextmanager
-def drafting(target: StrPath, kind: Kind = REVIEW_MODEL) -> Iterator[Path]:
+def drafting(target: StrPath, kind: ModelKind = REVIEW_MODEL) -> Iterator[Path]:
     """An empty folder inside the model's, for one writer at a time. `commit` publishes from it."""
     from filelock import FileLock, Timeout
 
@@ -170,7 +170,7 @@ def discard_draft(folder: Path) -> None:
             (folder / _LOCK).unlink()
 
 
-def commit(draft: Path, contents: dict[str, Any], kind: Kind = REVIEW_MODEL) -> None:
+def commit(draft: Path, contents: dict[str, Any], kind: ModelKind = REVIEW_MODEL) -> None:
     """Publish a model. Of its `files`, those that name no folder yet are in the draft."""
     folder = draft.parent
     files = contents.pop("files")
@@ -262,7 +262,7 @@ def claims_of(folder: Path) -> dict[str, Any]:
     return {}
 
 
-def check_replaceable(folder: Path, kind: Kind) -> None:
+def check_replaceable(folder: Path, kind: ModelKind) -> None:
     """Refuse a folder that holds anything but a model of this kind, or what a writer left."""
     if not folder.exists():
         return
@@ -282,7 +282,7 @@ def check_replaceable(folder: Path, kind: Kind) -> None:
     raise InputError(template, folder, held, Parameter(kind.parameter))
 
 
-def _read_manifest(folder: Path, kind: Kind) -> dict[str, Any]:
+def _read_manifest(folder: Path, kind: ModelKind) -> dict[str, Any]:
     maker: Command | Parameter = Parameter(kind.parameter, str(folder))
     if kind == REVIEW_MODEL:
         maker = Command("train", (Parameter("reviews", "REVIEWS"), Parameter("model", str(folder))))
@@ -320,10 +320,10 @@ def _called(kind: object) -> str:
     return "a review model" if kind == REVIEW_MODEL.name else f"a model for `{kind}`"
 
 
-def _is_newer(manifest: dict[str, Any], kind: Kind) -> bool:
+def _is_newer(manifest: dict[str, Any], kind: ModelKind) -> bool:
     return isinstance(manifest.get("format"), int) and manifest["format"] > kind.format
 
 
-def _newer(folder: Path, kind: Kind) -> InputError:
+def _newer(folder: Path, kind: ModelKind) -> InputError:
     template = "The model in {} has a newer format than {}. Upgrade opinion."
     return InputError(template, folder, kind.format)

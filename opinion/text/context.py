@@ -3,7 +3,7 @@
 import numpy as np
 
 from corpora.language import Language, words
-from opinion.arrays import Array
+from opinion.arrays import Array, any_in_group
 from opinion.text.tokens import Tokens, contentless
 
 ABSENCE_REACH = 5  # words: "no gym or swimming pool"
@@ -44,7 +44,7 @@ def find_untried(tokens: Tokens, language: Language) -> Array:
     """For each token, whether its clause says that a thing was not tried, though it could be."""
     untried = tokens.among(words(language.trying)) & tokens.negated
     unable = tokens.among(words(language.modals, language.supposing))
-    return _in_clause_with(untried, tokens) & ~_in_clause_with(unable, tokens)
+    return any_in_group(untried, tokens.clause) & ~any_in_group(unable, tokens.clause)
 
 
 def find_personal(tokens: Tokens, language: Language) -> Array:
@@ -70,10 +70,6 @@ def find_names(tokens: Tokens, language: Language) -> Array:
 def _from_marker(marked: Array, clause: Array) -> Array:
     """The tokens from a marked one to the end of its clause."""
     return np.maximum.accumulate(np.where(marked, clause, -1)) == clause
-
-
-def _in_clause_with(marked: Array, tokens: Tokens) -> Array:
-    return np.bincount(tokens.clause, marked)[tokens.clause] > 0
 
 
 def _follows(marked: Array, tokens: Tokens) -> Array:

@@ -16,10 +16,10 @@ from opinion.storage.model_folder import Content, Read
 from opinion.storage.review_store import ReviewStore
 from opinion.storage.tables import (
     ASPECTS,
-    LEADS,
     MEMBERS,
     NUMBERS_PER_PART,
     SHORTLISTS,
+    TOP_THEMES,
     part_name,
     read_table,
     to_parquet,
@@ -157,7 +157,7 @@ class ThemeStore:
     @cached_property
     def top_themes(self) -> pd.DataFrame:
         """The themes that could stand among each product's pros and cons, by all its reviews."""
-        return read_table(self.read(LEADS))
+        return read_table(self.read(TOP_THEMES))
 
     @cached_property
     def members(self) -> pd.DataFrame:

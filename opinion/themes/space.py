@@ -20,7 +20,7 @@ from opinion.polarity.terms import term_of
 from opinion.text.tokens import contentless, topicless
 from opinion.themes.passages import COMPLAINT, Passages
 from opinion.words.lexicon import Lexicon
-from opinion.words.similarity import HALF_WORDS, OWN_SHARE
+from opinion.words.similarity import HALF_WORDS, WORD2VEC_SHARE
 from opinion.words.word_families import antonyms
 from opinion.words.word_relations import senses, spell
 
@@ -141,7 +141,7 @@ class Embedded(NamedTuple):
 def _word_vectors(words: Sequence[str], lexicon: Lexicon) -> Array:
     """The two spaces side by side. Word2Vec's share grows with the text that it has seen."""
     language, size = lexicon.language, float(lexicon.counts.sum())
-    full_share = OWN_SHARE if language.resources.vectors else FOREIGN_OWN_SHARE
+    full_share = WORD2VEC_SHARE if language.resources.vectors else FOREIGN_OWN_SHARE
     share = full_share * size / (size + HALF_WORDS)
     spelled = pd.Index(words, dtype=object)
     number = np.array([lexicon.vocabulary.number.get(word, -1) for word in words], int)

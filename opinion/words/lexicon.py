@@ -11,7 +11,7 @@ from opinion.arrays import Array, unit
 from opinion.polarity.features import Vocabulary
 from opinion.polarity.scorer import Scorer
 from opinion.polarity.terms import is_negated, per_word, term_of, word_of
-from opinion.polarity.word2vec import Space
+from opinion.polarity.word2vec import WordVectors
 from opinion.text.tokens import contentless
 from opinion.words.dictionary import Dictionary, dictionary_of
 
@@ -25,7 +25,7 @@ SURE_COMPLAINT = -0.6  # the weight that shows a bad second sense, as "cheap" ha
 @dataclass(frozen=True)
 class Lexicon:
     scorer: Scorer
-    space: Space
+    space: WordVectors
 
     @property
     def language(self) -> Language:

@@ -10,7 +10,9 @@ from opinion.arrays import Array
 from opinion.embeddings.static_vectors import StaticSpace
 from opinion.words.lexicon import Lexicon
 
-OWN_SHARE = 0.4  # Word2Vec's greatest share of the blended cosine; the static vectors have the rest
+WORD2VEC_SHARE = (
+    0.4  # Word2Vec's greatest share of the blended cosine; the static vectors have the rest
+)
 HALF_WORDS = 100_000  # words of text at which it has half of that, since little text gives noise
 HALF_USES = 10  # uses of a word at which its Word2Vec vector is half trusted
 
@@ -36,7 +38,7 @@ class TwoSpaces:
         if self._lexicon.language.resources.vectors:
             size = self._lexicon.counts.sum()
             static = self._static.cosines(word)
-            share = trust * (OWN_SHARE * size / (size + HALF_WORDS))
+            share = trust * (WORD2VEC_SHARE * size / (size + HALF_WORDS))
         else:
             static = np.zeros(len(trust))
             share = trust

@@ -17,7 +17,7 @@ def endorsements(model: Model, passions: Iterable[str] | None = None) -> pd.Data
     found = []
     for passion in Passions.load().names if passions is None else passions:
         needs = model.search.read(passion).needs
-        said = (model.search.find(need).said for need in needs)
+        said = (model.search.find(need).tallies for need in needs)
         praising = city.loc[list({r for own in said for r in own["review"][own["praise"] > 0]})]
         found.append(pd.DataFrame({"city": praising[praising != ""], "passion": passion}))
     table = pd.concat(found).value_counts().reset_index()

@@ -32,7 +32,7 @@ class Presence:
         self._model = model
         self._cities = cities
         found = model.search.hints(need)
-        said = model.search.find(need).said
+        said = model.search.find(need).tallies
         place = found["review"].map(said["place"].set_axis(said["review"])) - found["passage"]
         counted = (place >= 0) & (place < found["passage_length"])
         alike = list(self._like_each_word())

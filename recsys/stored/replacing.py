@@ -9,13 +9,17 @@ from corpora.layouts.table_sets import Tables
 from corpora.limits import MOST_LOST
 from corpora.messages import Caution, Command, Notice, Parameter
 from corpora.reading.locations import StrPath
-from opinion.storage.model_folder import Kind, Store, claims_of
+from opinion.storage.model_folder import ModelKind, Store, claims_of
 from recsys.stored.addresses import without_addresses
 from recsys.stored.storage import GIVEN, Saved
 
 
 def check_losses(
-    folder: StrPath, kind: Kind, layouts: Sequence[Layout], tables: Tables, replace: bool = False
+    folder: StrPath,
+    kind: ModelKind,
+    layouts: Sequence[Layout],
+    tables: Tables,
+    replace: bool = False,
 ) -> list[Notice]:
     """A notice for each saved table that has rows which `tables` lack, or an error if many."""
     try:

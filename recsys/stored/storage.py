@@ -11,7 +11,7 @@ import pyarrow as pa
 
 from opinion.arrays import Array
 from opinion.storage import model_folder
-from opinion.storage.model_folder import Content, Kind, Store
+from opinion.storage.model_folder import Content, ModelKind, Store
 from opinion.storage.tables import read_table, to_parquet
 
 FORMAT = 2  # format 1 held e-mail addresses, and its readers would not find a user by the hash
@@ -21,11 +21,13 @@ LEARNED = "learned-"  # and of anything that was fitted
 State: TypeAlias = Mapping[str, Any]  # of arrays, tables and texts
 
 
-def kind(command: str) -> Kind:
-    return Kind(f"opinion {command}", FORMAT, "save")
+def kind(command: str) -> ModelKind:
+    return ModelKind(f"opinion {command}", FORMAT, "save")
 
 
-def commit(draft: Path, of: Kind, settings: dict[str, Any], given: State, learned: State) -> None:
+def commit(
+    draft: Path, of: ModelKind, settings: dict[str, Any], given: State, learned: State
+) -> None:
     contents = dict(
         _encoded(prefix + name, value)
         for prefix, state in ((GIVEN, given), (LEARNED, learned))

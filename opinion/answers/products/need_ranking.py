@@ -109,7 +109,7 @@ class NeedRanking:
 
     def _for_one(self, need: Need, products: Products, selection: Selection) -> _ForNeed:
         finding = self.search.find(need)
-        finding = replace(finding, said=selection.in_window(finding.said))
+        finding = replace(finding, tallies=selection.in_window(finding.tallies))
         if self.search.stored.mixed:
             products = products._replace(reviews=self._audience(need, products, selection))
         if finding.avoided:  # silence is then good news, so every product is ranked
@@ -137,7 +137,7 @@ class NeedRanking:
         """Whether its own words find few of the reviews that speak of it, as "hygiene" does."""
         hints = self.search.hints(need)
         _, speaking = signals.speaking(hints, signals.hint_weights(hints))
-        return bool(len(self.search.find(need).said) <= FEW_COUNTED * speaking.sum())
+        return bool(len(self.search.find(need).tallies) <= FEW_COUNTED * speaking.sum())
 
     def _by_themes(self, need: Need, products: Products, selection: Selection) -> Signal:
         """The balance of the themes that a need means. Each counts as far as it is similar."""

@@ -38,7 +38,7 @@ def count_themes(themes: ThemeStore, reviews: pd.DataFrame, category: pd.Series)
     return ThemeCounts(cells[cells["reviews"] >= FEWEST_REVIEWS], totals, sizes)
 
 
-def find_leads(
+def find_top_themes(
     counts: Iterable[ThemeCounts], listed: ThemeList, category: pd.Series
 ) -> pd.DataFrame:
     """By `product` and `theme`: its `reviews` of `all`, a quote's place, and if it `marks_out`."""
@@ -117,4 +117,4 @@ def _as_listed(themes: pd.DataFrame) -> pd.DataFrame:
 
 
 def top_themes_of(themes: ThemeStore, reviews: pd.DataFrame, category: pd.Series) -> pd.DataFrame:
-    return find_leads([count_themes(themes, reviews, category)], themes.listed, category)
+    return find_top_themes([count_themes(themes, reviews, category)], themes.listed, category)

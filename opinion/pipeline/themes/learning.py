@@ -42,7 +42,7 @@ ENCODED_AT_ONCE = 1_000
 
 
 @dataclass(frozen=True, eq=False)
-class Choice:
+class EncoderChoice:
     """The encoder that the user asked for."""
 
     encoder: Encoder | None  # for every language
@@ -126,7 +126,7 @@ def with_masked_examples(rows: Sequence[Row]) -> list[Row]:
 def learn(
     draft: Draft,
     samples: Mapping[str, Path],
-    choice: Choice,
+    choice: EncoderChoice,
     edits: Edits,
     progress: Progress,
     notify: Notify,

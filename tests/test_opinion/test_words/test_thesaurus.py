@@ -4,7 +4,7 @@ import pytest
 
 from opinion.arrays import unit
 from opinion.polarity.terms import term_of
-from opinion.polarity.word2vec import Space
+from opinion.polarity.word2vec import WordVectors
 from opinion.words.lexicon import Lexicon
 from opinion.words.thesaurus import OPPOSITE, SAME, Thesaurus
 
@@ -21,7 +21,7 @@ def with_neighbours(thesaurus, word, other):
     vectors = np.random.default_rng(0).normal(size=(len(terms), 64))
     number = scorer.vocabulary.number
     vectors[term_of(number[other])] = vectors[term_of(number[word])] + 0.1
-    return Thesaurus(Lexicon(scorer, Space(terms, unit(vectors))), thesaurus.uses, 400)
+    return Thesaurus(Lexicon(scorer, WordVectors(terms, unit(vectors))), thesaurus.uses, 400)
 
 
 def test_a_word_does_not_reach_the_pieces_of_its_spelling(thesaurus):
