@@ -133,12 +133,15 @@ def _encodable(cell: Any) -> Any:
 def _rows(table: pa.Table) -> str:
     """Arrow quotes all text or none, and refuses none if any cell needs it."""
     try:
-        write_csv(
-            table, sink := io.BytesIO(), WriteOptions(include_header=False, quoting_style="none")
-        )
+        return _written(table, quoting="none")
     except pa.ArrowInvalid:
-        write_csv(table, sink := io.BytesIO(), WriteOptions(include_header=False))
-    return sink.getvalue().decode()
+        return _written(table, quoting="needed")
+
+
+def _written(table: pa.Table, quoting: str) -> str:
+    sink = pa.BufferOutputStream()
+    write_csv(table, sink, WriteOptions(include_header=False, quoting_style=quoting))
+    return str(sink.getvalue(), "utf-8")
 
 
 def _inert(text: pd.Series) -> pd.Series:

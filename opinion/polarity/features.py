@@ -106,7 +106,7 @@ class Vocabulary:
         read, keys = self._pair_keys(tokens, term)
         pair = self.pairs.get_indexer(pd.Index(keys, copy=False))
         found = np.flatnonzero(pair >= 0)
-        return read.take(found), read[1:].take(found), pair.take(found) + self.terms
+        return read[found], read[1:][found], pair.take(found) + self.terms
 
     def features(self, tokens: Tokens, term: Array, tuning: Tuning) -> Features:
         """Each feature at its most emphatic use, with every review scaled to about length 1."""

@@ -18,7 +18,7 @@ from opinion.text.language_detection import Detector, plainly_in
 from opinion.text.readability import plainly_native
 from opinion.text.tokens import Tokens
 
-BATCH_CHARACTERS = 6_000_000  # smaller batches clean more pieces twice; larger miss the cache
+BATCH_CHARACTERS = 16_000_000  # take some 400 MB; smaller batches clean more pieces twice
 QUESTION = "(question)"  # in an explanation, for what a survey's questions add
 
 Notes: TypeAlias = pd.Series | None  # by text, which of its lines answer which question

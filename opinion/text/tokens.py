@@ -25,7 +25,7 @@ from opinion.text.negation import find_negation
 from opinion.text.passages import find_conceded, number_passages
 from opinion.text.phrases import finder_of
 from opinion.text.pieces import cleaning, mending, translations, word_breaks
-from opinion.text.pieces.cleaning import DIGITS, LINE_BREAK, NUMBER, PAUSE, STOP
+from opinion.text.pieces.cleaning import DIGITS, LINE_BREAK, NUMBER, PAUSE, STOP, Pieces
 from opinion.tuning import Tuning
 
 # As for reviews: other letters keep their case until a damaged encoding has been mended.
@@ -148,11 +148,11 @@ class Tokeniser:
         """For each token, whether it is a comparative, such as "more" or "cleaner"."""
         return Kind.COMPARATIVES.of(self._kinds(tokens.vocabulary))[tokens.word]
 
-    def _from_pieces(self, pieces: pa.Array) -> Tokens:
-        language, encoded = self.language, pc.dictionary_encode(pieces.flatten())
-        spellings, token, piece, firsts = self._clean(encoded)
+    def _from_pieces(self, pieces: Pieces) -> Tokens:
+        language, reviews = self.language, len(pieces.bounds) - 1
+        spellings, token, piece, firsts = self._clean(pieces)
         vocabulary = dict(zip(spellings.to_pylist(), range(len(spellings)), strict=True))
-        bounds = firsts[pieces.offsets.to_numpy()]
+        bounds = firsts[pieces.bounds]
         opens = np.zeros(len(token), bool)  # whether a token is the first of its text
         opens[bounds[bounds < len(token)]] = True
         if not language.verbatim:
@@ -162,7 +162,7 @@ class Tokeniser:
 
         # The two marks come first in the vocabulary. They number the clauses, and then go.
         stops = word == vocabulary[STOP]
-        stops[_wrapped(np.flatnonzero(stops), encoded, piece, word, kinds)] = False
+        stops[_wrapped(np.flatnonzero(stops), pieces, piece, word, kinds)] = False
         links = (Kind.CONTRAST | Kind.CONNECTIVES).of(kinds) | membership(vocabulary, [PAUSE])
         kept = np.flatnonzero(word > vocabulary[PAUSE])
         sentence = _running(opens | stops).take(kept)
@@ -181,13 +181,13 @@ class Tokeniser:
             praise = vocabulary.setdefault(language.faultless.split()[0], len(vocabulary))
             sense[negation.needless] = word[negation.needless] = praise
 
-        capitalised = _capitalised(encoded).take(piece) & (not language.spelling.capital_nouns)
+        capitalised = _capitalised(pieces).take(piece) & (not language.spelling.capital_nouns)
         return Tokens(
             vocabulary,
-            reviews=len(pieces),
+            reviews=reviews,
             word=word,
             sense=sense,
-            review=np.repeat(np.arange(len(pieces), dtype=np.int32), lengths),
+            review=np.repeat(np.arange(reviews, dtype=np.int32), lengths),
             sentence=sentence,
             clause=clause,
             piece=piece,
@@ -200,11 +200,11 @@ class Tokeniser:
             asked=np.zeros(len(word), np.int8),
         )
 
-    def _clean(self, encoded: pa.Array) -> tuple[pa.Array, Array, Array, Array]:
+    def _clean(self, pieces: Pieces) -> tuple[pa.Array, Array, Array, Array]:
         """A vocabulary, every token's number in it and its piece, and each piece's first token."""
-        distinct = pc.ascii_lower(encoded.dictionary)
+        distinct = pc.ascii_lower(pieces.spellings)
         spellings, cleaned, sizes = cleaning.clean_all(distinct, self._raw_tokens)
-        return spellings, *expand(encoded.indices.to_numpy(), cleaned, sizes)
+        return spellings, *expand(pieces.spelling, cleaned, sizes)
 
     @cached_property
     def _raw_tokens(self) -> cleaning.RawTokens:
@@ -286,19 +286,20 @@ def _as_reviews(tokens: Tokens, parts: pd.DataFrame, reviews: int) -> Tokens:
     )
 
 
-def _wrapped(stops: Array, encoded: pa.Array, piece: Array, word: Array, kinds: Array) -> Array:
+def _wrapped(stops: Array, pieces: Pieces, piece: Array, word: Array, kinds: Array) -> Array:
     """The line breaks that end no sentence: between a word such as "the" and a small letter."""
     stops = stops[(stops > 0) & (stops < len(word) - 1)]
     stops = stops[Kind.UNFINISHED.of(kinds[word[stops - 1]])]
-    kind = encoded.indices.to_numpy()
-    stops = stops[kind[piece[stops]] == pc.index(encoded.dictionary, LINE_BREAK).as_py()]
-    following = pc.utf8_slice_codeunits(encoded.dictionary.take(kind[piece[stops + 1]]), 0, 1)
-    return stops[pc.utf8_is_lower(following).to_numpy(zero_copy_only=False)]
+    own, following = (
+        pieces.spellings.take(pieces.spelling[piece[at]]) for at in (stops, stops + 1)
+    )
+    goes_on = pc.utf8_is_lower(pc.utf8_slice_codeunits(following, 0, 1))
+    return stops[np.array(pc.and_(pc.equal(own, LINE_BREAK), goes_on), bool)]
 
 
-def _capitalised(encoded: pa.Array) -> Array:
-    distinct = pc.match_substring_regex(encoded.dictionary, r"^\PL?\p{Lu}\p{Ll}")
-    return distinct.to_numpy(zero_copy_only=False).take(encoded.indices.to_numpy())
+def _capitalised(pieces: Pieces) -> Array:
+    distinct = pc.match_substring_regex(pieces.spellings, r"^\PL?\p{Lu}\p{Ll}")
+    return distinct.to_numpy(zero_copy_only=False).take(pieces.spelling)
 
 
 def membership(vocabulary: dict[str, int], chosen: Iterable[str]) -> Array:

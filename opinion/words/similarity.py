@@ -10,9 +10,8 @@ from opinion.arrays import Array
 from opinion.embeddings.static_vectors import StaticSpace
 from opinion.words.lexicon import Lexicon
 
-WORD2VEC_SHARE = (
-    0.4  # Word2Vec's greatest share of the blended cosine; the static vectors have the rest
-)
+# Word2Vec's greatest share of the blended cosine; the static vectors have the rest.
+WORD2VEC_SHARE = 0.4
 HALF_WORDS = 100_000  # words of text at which it has half of that, since little text gives noise
 HALF_USES = 10  # uses of a word at which its Word2Vec vector is half trusted
 

@@ -15,7 +15,7 @@ from opinion.answers.answer import Answer
 from opinion.answers.understanding import not_mentioned
 from opinion.arrays import Array
 from opinion.model import Model
-from opinion.needs.segmentation import Kind, Need
+from opinion.needs.segmentation import Need, NeedKind
 from opinion.requests.notices import words_left_out
 from opinion.themes.stored_sample import labels
 from recsys.base import as_table, best
@@ -112,12 +112,14 @@ class Guide:
         sought = words(self._model.lexicon.language.sought)  # alone, "cities" would be a need
         own = [need for need in request.needs if need.name not in sought]
         # What is unwanted is looked for as it is, and then counts against a city.
-        needs = {replace(n, name=_plain(n), kind=Kind.WANTED): n.kind is Kind.WANTED for n in own}
+        needs = {
+            replace(n, name=_plain(n), kind=NeedKind.WANTED): n.kind is NeedKind.WANTED for n in own
+        }
         return needs, self._places.named(request.places), request.left_out
 
 
 def _plain(need: Need) -> str:
-    return need.name if need.kind is Kind.WANTED else " ".join(need.phrase)
+    return need.name if need.kind is NeedKind.WANTED else " ".join(need.phrase)
 
 
 def _as_read(text: str, wanted: bool) -> Notice:

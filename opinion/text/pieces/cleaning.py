@@ -6,6 +6,7 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from functools import cache
 from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -46,8 +47,15 @@ _MARKS = dict.fromkeys(".!?", STOP) | dict.fromkeys(",;:()-", PAUSE)
 _MARKS |= dict.fromkeys("0123456789", NUMBER)
 
 
-def split_pieces(texts: pa.Array, language: Language) -> pa.Array:
-    """Each text as a list of pieces. A line break or a paragraph tag is one too."""
+class Pieces(NamedTuple):
+    """What stands between white space in some texts. A line break or a paragraph tag is one too."""
+
+    spellings: pa.Array  # few are repeated
+    spelling: Array  # by piece, its place among those
+    bounds: Array  # where each text's pieces start, and where the last one's end
+
+
+def split_pieces(texts: pa.Array, language: Language) -> Pieces:
     twice = pc.match_substring_regex(texts, translations.SIGN)  # far quicker than a plain search
     if not language.verbatim and pc.any(twice).as_py():
         once = pa.array(map(translations.once, texts.filter(twice).to_pylist()), texts.type)
@@ -64,7 +72,7 @@ def split_pieces(texts: pa.Array, language: Language) -> pa.Array:
     return _split_lines(texts)
 
 
-def locate_pieces(texts: Sequence[str], language: Language) -> tuple[pa.Array, Array]:
+def locate_pieces(texts: Sequence[str], language: Language) -> tuple[Pieces, Array]:
     """`split_pieces`, and each piece's start and end in its text."""
     plain = _blanked(texts, language)
     added: list[Array] = []  # by text, where a space was put between two words
@@ -81,10 +89,7 @@ def locate_pieces(texts: Sequence[str], language: Language) -> tuple[pa.Array, A
         spans -= spaces.searchsorted(spans)
         origin -= spaces.searchsorted(origin)
 
-    pieces = _split_lines(pa.array(plain, pa.large_string()))
-    # Arrow gives an empty piece for white space at either end. It has no token to use a span.
-    filled = pc.binary_length(pieces.flatten()).to_numpy() > 0
-    return pieces, np.pad(spans - origin, ((0, 0), (1, 0))).take(filled.cumsum(), axis=1).T
+    return _split_lines(pa.array(plain, pa.large_string())), (spans - origin).T
 
 
 def readable(text: str) -> str:
@@ -238,7 +243,7 @@ def _spans(text: str) -> Array:
     """Two rows: where each piece of a text starts, and where it ends. A line break is a piece."""
     letters = np.frombuffer(f" {text} ".encode("utf-32-le"), np.uint32)
     line_break = letters[1:-1] == ord("\n")
-    space = (letters == ord(" ")) | ((letters >= ord("\t")) & (letters <= ord("\r")))
+    space = _is_space(letters)
     inside = ~space[1:-1]
     starts = np.flatnonzero((inside & space[:-2]) | line_break)
     ends = np.flatnonzero((inside & space[2:]) | line_break) + 1
@@ -261,8 +266,21 @@ def _without_masks(texts: list[str]) -> list[str]:
     ]
 
 
-def _split_lines(texts: pa.Array) -> pa.Array:
-    return pc.ascii_split_whitespace(pc.replace_substring(texts, "\n", f" {LINE_BREAK} "))
+def _split_lines(texts: pa.Array) -> Pieces:
+    """Each piece is a view of the texts' own bytes, up to the next piece, so none is copied."""
+    letters, offsets = _buffers(pc.replace_substring(texts, "\n", f" {LINE_BREAK} "))
+    space = _is_space(letters)
+    may_start = np.append(True, space)
+    may_start[offsets] = True
+    starts = np.flatnonzero(may_start[:-1] & ~space)
+    buffers = [None, pa.py_buffer(np.append(starts, len(letters))), pa.py_buffer(letters)]
+    encoded = pc.dictionary_encode(pa.Array.from_buffers(texts.type, len(starts), buffers))
+    distinct = pc.ascii_rtrim_whitespace(encoded.dictionary)
+    return Pieces(distinct, encoded.indices.to_numpy(), starts.searchsorted(offsets))
+
+
+def _is_space(letters: Array) -> Array:
+    return (letters == ord(" ")) | ((letters >= ord("\t")) & (letters <= ord("\r")))
 
 
 def _buffers(texts: pa.Array) -> tuple[Array, Array]:
