@@ -21,8 +21,6 @@ MOST_RATED = 1_000_000  # reviews; of more, a sample gives the same figures in b
 
 def agreement(scores: Array, reviews: pd.DataFrame) -> dict[str, float]:
     """A review without a score counts as zero, and doesn't vote for its product."""
-    from sklearn.metrics import roc_auc_score
-
     stars, filled = reviews["stars"].to_numpy(), np.nan_to_num(scores)
     good, bad = stars >= GOOD_STARS, stars <= BAD_STARS
     cells = {
@@ -38,11 +36,18 @@ def agreement(scores: Array, reviews: pd.DataFrame) -> dict[str, float]:
     sensitivity = cells["true_positive"] / good.sum()
     specificity = cells["true_negative"] / bad.sum()
     return {
-        "auc": roc_auc_score(good[good | bad], filled[good | bad]),
+        "auc": _auc(filled[good], filled[bad]),
         "balanced_accuracy": (sensitivity + specificity) / 2,
         "product_spearman": means.corr("spearman", min_periods=3).iloc[0, 1],
         "reviews": int((good | bad).sum()),
     } | cells
+
+
+def _auc(good: Array, bad: Array) -> float:
+    """How often a good review outscores a bad one. It spares a page the import of scikit-learn."""
+    bad = np.sort(bad)
+    outscored = (bad.searchsorted(good, "left") + bad.searchsorted(good, "right")) / 2
+    return float(outscored.mean() / len(bad))
 
 
 def disagreeing(reviews: pd.DataFrame) -> pd.DataFrame:

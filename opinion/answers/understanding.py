@@ -94,8 +94,9 @@ def not_mentioned(needs: Sequence[Need], consequence: str = "") -> list[Notice]:
 
 
 def _counted(need: Need, avoided: bool, wordings: pd.DataFrame) -> Notice:
-    counts = wordings["wording"].astype("str").value_counts().sort_index()
-    counts = counts.sort_values(ascending=False, kind="stable")
+    counts = wordings["wording"].value_counts()
+    counts = counts.set_axis(counts.index.astype("str")).loc[lambda own: own > 0]
+    counts = counts.sort_index().sort_values(ascending=False, kind="stable")
     shown = [f"{wording} {count:,}" for wording, count in counts.head(WORDINGS_SHOWN).items()]
     if len(counts) > WORDINGS_SHOWN:
         shown.append(f"{len(counts) - WORDINGS_SHOWN} rarer wordings")

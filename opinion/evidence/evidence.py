@@ -59,7 +59,7 @@ class Evidence:
         self._by_review: pd.DataFrame | None = None
 
     def keep_ready(self) -> None:
-        if self.reviews.word_index.keep_ready():
+        if self.reviews.keep_ready():
             self._by_review = self.by_review()
 
     def by_product(self, products: pd.Index) -> pd.DataFrame:

@@ -107,7 +107,7 @@ class LanguageSearch:
     def finder(self) -> PhraseSearch:
         language, reviews = self._language, self._evidence.reviews.ranked
         # The uses are those of the whole model, though only some of its parts may be in view.
-        share = len(self._stored.in_languages(reviews, [language.entry.name])) / len(reviews)
+        share = self._stored.are_in_languages(reviews, [language.entry.name]).mean()
         thesaurus = Thesaurus(language.lexicon, self._uses, round(share * self._stored.size))
 
         def mentions(words: Iterable[str]) -> pd.DataFrame:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 import pandas as pd
+from pandas.api.types import union_categoricals
 
 from opinion.arrays import Array
 
@@ -46,6 +47,21 @@ def paired(
         absent=main["absent"] | minor["absent"],
         last=first["last"].where(first["place"] > second["place"], second["last"]),
     )
+
+
+def stacked(uses: Sequence[pd.DataFrame]) -> pd.DataFrame:
+    """As one table. A plain `concat` would spell out every row's word, which is slow."""
+    spelled = {
+        name: union_categoricals([_as_text(one[name]) for one in uses], sort_categories=True)
+        for name in ("word", "wording")
+    }
+    others = pd.concat([one.drop(columns=list(spelled)) for one in uses], ignore_index=True)
+    return others.assign(**spelled)
+
+
+def _as_text(words: pd.Series) -> pd.Series:
+    """Even if it has no categories, from which pandas would infer their type."""
+    return words.cat.rename_categories(words.cat.categories.astype("str"))
 
 
 def spots_of(mentions: pd.DataFrame) -> Array:

@@ -11,7 +11,14 @@ import pandas as pd
 from corpora.language import words
 from opinion.arrays import Array
 from opinion.evidence.mentions import EDGE
-from opinion.needs.pairing import describes_it, in_one_clause, in_one_passage, paired, spots_of
+from opinion.needs.pairing import (
+    describes_it,
+    in_one_clause,
+    in_one_passage,
+    paired,
+    spots_of,
+    stacked,
+)
 from opinion.needs.senses import in_other_part, in_other_sense, is_among
 from opinion.text.tokens import contentless
 from opinion.words.thesaurus import NEAR, SAME, Thesaurus
@@ -62,7 +69,7 @@ class PhraseSearch:
         if len(phrase) > 1:  # "bed bugs" are also "bedbugs"
             joined = {w: SAME for w in self.thesaurus.forms("".join(phrase)) if w not in struck}
             whole = self._uses("".join(phrase), joined, own, struck)
-            return pd.concat([found, whole], ignore_index=True)
+            return stacked([found, whole])
         if lexicon.dictionary and not as_verb:
             return found[~in_other_part(found, phrase[0], lexicon)]
         return found
@@ -106,9 +113,8 @@ class PhraseSearch:
         pairs = [pair for pair in splits if all(w in known and w not in struck for w in pair)]
         if not (pairs := list(filter(self._are_ever_adjacent, pairs))):
             return uses
-        spaced = pd.concat(map(self.as_written, pairs)).assign(thing=not self.describes(word))
-        both = pd.concat([uses, spaced], ignore_index=True)
-        return both.astype({"word": "category", "wording": "category"})
+        thing = not self.describes(word)
+        return stacked([uses, *(self.as_written(pair).assign(thing=thing) for pair in pairs)])
 
     def _are_ever_adjacent(self, pair: Words) -> bool:
         first, second = (spots_of(self.mentions(self.thesaurus.forms(word))) for word in pair)

@@ -94,9 +94,10 @@ def _direction(sign: float, periods: list[TrendPeriod], amounts: Array) -> Direc
 def _slope(along: Array, amounts: Array) -> Slope:
     """By least squares. Its margin is from the larger of the usual standard error and White's."""
     x, y = along - along.mean(), amounts - amounts.mean()
-    slope = x @ y / (x @ x)
+    spread = (x**2).sum()  # not `@`, for which BLAS would wake its threads
+    slope = (x * y).sum() / spread
     squares = (y - slope * x) ** 2 * len(x) / (len(x) - 2)
-    variance = max(squares.mean() / (x @ x), x**2 @ squares / (x @ x) ** 2)
+    variance = max(squares.mean() / spread, (x**2 * squares).sum() / spread**2)
     return Slope(float(slope), float(Z * np.sqrt(variance) + 1e-9))
 
 

@@ -71,6 +71,7 @@ class ReviewStore:
         self.parts = np.arange(manifest.parts) if parts is None else parts
         self.mixed = len(manifest.languages) > 1  # it has several languages
         self.unreadable = any(own.get("unreadable") for own in (manifest.trained, manifest.added))
+        self._unpacked: dict[int, pa.Table] = {}  # texts by part
         self.kept = cache(self._kept)
 
     @cached_property
@@ -152,10 +153,14 @@ class ReviewStore:
     def in_languages(self, reviews: pd.DataFrame, names: Iterable[str]) -> pd.DataFrame:
         if not self.mixed:
             return reviews
-        spoken = self.languages.isin(list(names)).to_numpy()
-        if spoken.all():
-            return reviews
-        return reviews[spoken[self.positions(reviews.index.to_numpy())]]
+        return reviews[self.are_in_languages(reviews, names)]
+
+    def are_in_languages(self, reviews: pd.DataFrame, names: Iterable[str]) -> Array:
+        if not self.mixed:
+            return np.ones(len(reviews), bool)
+        spoken = self.languages.array
+        codes = spoken.codes[self.positions(reviews.index.to_numpy())]
+        return spoken.categories.isin(list(names))[codes]
 
     def audiences(
         self, reach: pd.Series, reviews: pd.DataFrame
@@ -218,14 +223,28 @@ class ReviewStore:
         part, row = np.divmod(distinct, NUMBERS_PER_PART)
         found = [pa.table({name: pa.array([], pa.large_string()) for name in TEXT_COLUMNS})]
         for number in np.unique(part):
-            file = open_table(self._read(part_name(TEXTS, number)))
-            group, at = np.divmod(row[part == number], TEXT_GROUP)
-            found += [
-                file.read_row_group(g, use_threads=False).take(at[group == g])
-                for g in np.unique(group)
-            ]
+            found += self._texts_of(number, row[part == number])
         table = pa.concat_tables(found, promote_options="permissive").to_pandas()
         return table.fillna({"answers": ""}).set_axis(distinct).loc[numbers]
+
+    def _texts_of(self, part: int, rows: Array) -> list[pa.Table]:
+        if part in self._unpacked:
+            return [self._unpacked[part].take(rows)]
+        file = open_table(self._read(part_name(TEXTS, part)))
+        group, at = np.divmod(rows, TEXT_GROUP)
+        return [
+            file.read_row_group(one, use_threads=False).take(at[group == one])
+            for one in np.unique(group)
+        ]
+
+    def keep_ready(self) -> bool:
+        """Hold the mentions and texts unpacked, unless they are too many. Says whether it does."""
+        if not self.word_index.keep_ready():
+            return False
+        for part in self.parts:
+            file = open_table(self._read(part_name(TEXTS, part)))
+            self._unpacked[part] = file.read(use_threads=False).combine_chunks()
+        return True
 
     def mentions(
         self, words: Iterable[str], prefix: str = "", columns: Sequence[str] | None = None

@@ -35,6 +35,7 @@ from opinion.web.views.themes import theme
 # These keep the page near 5 MB.
 MOST_PRODUCTS = 500
 MOST_THEMES = 30  # on each side
+COMPRESSION = 5  # of gzip's nine levels; the highest is several times as slow, for a few percent
 TOP_PER_BOTTOM = 3  # where a category is cut, its best get more room than its worst
 
 
@@ -124,7 +125,7 @@ def report(model: Model, out: StrPath) -> None:
         hashes=[
             b64encode(hashlib.sha256(one.encode()).digest()).decode() for one in (style, script)
         ],
-        packed=b64encode(gzip.compress(json.dumps(packed).encode(), mtime=0)).decode(),
+        packed=b64encode(gzip.compress(json.dumps(packed).encode(), COMPRESSION, mtime=0)).decode(),
     )
     write_whole(out, page)
 

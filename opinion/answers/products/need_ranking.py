@@ -130,8 +130,8 @@ class NeedRanking:
         """By product, its scored reviews in the need's languages, which could have said it."""
         stored = self.search.stored
         reviews = stored.ranked if selection.window is None else selection.window
-        reviews = stored.in_languages(reviews, (one.language for one in need.readings))
-        return np.maximum(products.sums(reviews["product"], reviews["score"].notna()), 1)
+        spoken = stored.are_in_languages(reviews, (one.language for one in need.readings))
+        return np.maximum(products.sums(reviews["product"], spoken & reviews["score"].notna()), 1)
 
     def _is_in_other_words(self, need: Need) -> bool:
         """Whether its own words find few of the reviews that speak of it, as "hygiene" does."""

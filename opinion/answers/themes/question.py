@@ -110,6 +110,9 @@ def inserted(rows: pd.DataFrame, before: str, columns: Mapping[str, Any]) -> pd.
 
 def quoted(members: pd.DataFrame, evidence: Evidence, most: int) -> dict[int, list[Quote]]:
     """By cell, its best quotes. No two of a cell say just the same."""
+    found: dict[int, list[Quote]] = defaultdict(list)
+    if not most:
+        return found
     ordered = members.sort_values("merit", ascending=False, kind="stable")
     best = ordered[are_best(ordered, ["cell"], CANDIDATES * most)]
     best = best.join(evidence.passages(best, best["mixed"].to_numpy()))
@@ -119,7 +122,6 @@ def quoted(members: pd.DataFrame, evidence: Evidence, most: int) -> dict[int, li
     )
     best = best.sort_values("merit", ascending=False, kind="stable")
     best = best.drop_duplicates(["cell", "plain"])
-    found = defaultdict(list)
     for one in best.groupby("cell").head(most).itertuples():
         found[one.cell].append(Quote(one.quote, one.review_id, one.review))
     return found
