@@ -222,7 +222,7 @@ class ReviewStore:
         distinct = np.unique(numbers)
         part, row = np.divmod(distinct, NUMBERS_PER_PART)
         found = [pa.table({name: pa.array([], pa.large_string()) for name in TEXT_COLUMNS})]
-        for number in np.unique(part):
+        for number in np.unique(part).tolist():
             found += self._texts_of(number, row[part == number])
         table = pa.concat_tables(found, promote_options="permissive").to_pandas()
         return table.fillna({"answers": ""}).set_axis(distinct).loc[numbers]
@@ -241,7 +241,7 @@ class ReviewStore:
         """Hold the mentions and texts unpacked, unless they are too many. Says whether it does."""
         if not self.word_index.keep_ready():
             return False
-        for part in self.parts:
+        for part in self.parts.tolist():
             file = open_table(self._read(part_name(TEXTS, part)))
             self._unpacked[part] = file.read(use_threads=False).combine_chunks()
         return True
