@@ -1,8 +1,13 @@
 """What is known of a language before any review is read: seeds, negators and stop words.
 
-A language is one TOML file, whose keys are the fields of `Language`. To bundle another, write
-`languages/CODE.toml` and add its code, as the language library gives it, to `BUNDLED`. Four lists
-are required, and a bundled file also has an `[exports]` table. `en.toml` is the fullest example.
+A language is one TOML file, whose keys are the fields of `Language`. To bundle another:
+
+1. Copy `languages/sv.toml` to `languages/CODE.toml`. It needs a name, four lists and every key of
+   `[exports]`. `en.toml` shows all the lists, but its spelling and resources suit only English.
+2. Add the code to `BUNDLED`. py3langid and dateparser must both know it.
+3. Add its rows to `languages.csv` and `everyday.csv` in `tests/fixtures/`, as Swedish has them.
+4. A few patterns list words of all languages. Add its own to `schemas/own_words/` and
+   `cells/worded_dates.py`, and to `opinion.text.private_numbers` and `pieces.translations`.
 
 In a list, "_" joins the words of a phrase, "|" parts the choices for one word, and "#" is any
 number: "works|worked_well".
@@ -55,7 +60,11 @@ SYMBOLS |= dict.fromkeys([*COMPLAINING_EMOJI, LOW_RATING], -1.0)
 
 @dataclass(frozen=True)
 class Resources:
-    """What exists for a language beside its word lists. It works without any of them."""
+    """What a language uses beside its word lists. It works without any of them.
+
+    The values so far all name English data. Another needs code, starting from
+    `opinion.words.dictionary`, `static_vectors.space_of` or `EncoderChoice.for_language`.
+    """
 
     dictionary: Literal["", "wordnet"] = ""  # parts of speech, synonyms and opposites
     vectors: Literal["", "wordllama"] = ""  # pretrained static word vectors
@@ -128,7 +137,7 @@ class Language:
     connectives: str = ""  # open a clause, and so end a negation: "and", "because"
     modals: str = ""  # the "could" of "could not be happier"
     comparatives: str = ""  # and its "happier"; "*ier" matches an ending
-    articles: str = ""  # things follow these: "the"
+    articles: str = ""  # things follow these: "the"; none if it is a suffix, as in Swedish
     demonstratives: str = ""  # the product itself follows these: "this"
     copulas: str = ""  # "is", "feels"
     filler: str = ""  # nouns that name no topic: "problem", "time"
@@ -179,13 +188,13 @@ class Language:
 
     # These are no word lists.
     lexicon: str = ""  # "vader", or none
-    code: str = ""  # the language library's, for a bundled language
     relatives: str = ""  # other codes that the library may give it
     spelling: Spelling = Spelling()
     resources: Resources = Resources()
     contractions: dict[str, str] = field(default_factory=dict)  # "dont" is "do not"
 
     # A file leaves these out. `prepared` and the migrations set them.
+    code: str = ""  # the language library's; a user's own file has none
     prior: dict[str, float] = field(default_factory=dict)  # polarities known in advance, up to ±1
     verbatim: bool = False  # as format 1 read: no text is mended, and an emphatic "not" counts
     skips_masks: bool = True  # formats 1 and 2 read "XXXX" as a word, and stored places by it
@@ -245,7 +254,10 @@ def _entries(*lists: str) -> list[str]:
 
 
 def load_language(name: str | os.PathLike[str]) -> Language:
-    """A bundled language by its code or English name, or the user's own TOML file."""
+    """A bundled language by its code or English name, or the user's own TOML file.
+
+    The `[exports]` and `[requests]` of such a file are not read.
+    """
     wanted = str(name).lower()
     for code in BUNDLED:
         if wanted == code or (wanted not in BUNDLED and wanted == as_written(code).name.lower()):
@@ -379,7 +391,7 @@ def _resources(entries: Mapping[str, Any]) -> Resources:
 def _read(path: Path) -> Language:
     try:
         written = {"name": path.stem} | tomllib.loads(path.read_text("utf-8-sig"))
-        language = replace(_from_toml(written), resources=_resources(written))
+        language = replace(_from_toml(written), code="", resources=_resources(written))
     except (TypeError, ValueError, KeyError) as error:
         raise InputError(
             f"{path} is not a language file ({error}). "

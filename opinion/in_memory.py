@@ -36,7 +36,7 @@ def first_topics(contents: Contents) -> Topics:
     reviews = stored_sample.with_text(chosen, stored)
     topics = Topics(language.lexicon, ThemeList(), Aspects(**language.entry.aspects))
     with threadpool_limits(1):  # sums in BLAS depend on the number of threads
-        return learning.learn(topics, reviews)
+        return learning.discover_topics(topics, reviews)
 
 
 class IndexedInMemory:

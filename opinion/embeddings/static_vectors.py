@@ -61,6 +61,7 @@ class SpellingSpace:
 
 
 def space_of(words: Sequence[str], language: Language) -> StaticSpace | SpellingSpace:
+    """`words.similarity` and `evidence.quotes` use `StaticSpace` directly."""
     if language.resources.vectors:
         return StaticSpace(words)
     return SpellingSpace(words, language.spelling.unspaced)

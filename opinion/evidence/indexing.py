@@ -24,7 +24,10 @@ IN_LANGUAGE = "in "  # before a language's name, among the counts
 
 
 class Classify(Protocol):
-    """From a batch's mentions, those that speak of an aspect, and the members of its themes."""
+    """From a batch's mentions, those that speak of an aspect, and the members of its themes.
+
+    `opinion.themes.topics.AllTopics` does this.
+    """
 
     aspects: AllAspects
 

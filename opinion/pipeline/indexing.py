@@ -19,7 +19,7 @@ from opinion.themes.topics import AllTopics
 
 
 @dataclass(frozen=True)
-class SavedLexicon:
+class SavedModel:
     """Where a worker finds what was learned. It loads that once, however many parts it reads."""
 
     draft: Draft = field(compare=False)
@@ -41,7 +41,7 @@ class Indexed:
         return replace(self, files=self.files | files)
 
 
-def index_part(reviews: pd.DataFrame, part: int, saved: SavedLexicon) -> Indexed:
+def index_part(reviews: pd.DataFrame, part: int, saved: SavedModel) -> Indexed:
     """Write all of a part but its text. A `score` that `reviews` already have stays as it is."""
     languages, topics = load(saved)
     made = index(_numbered(reviews, part), languages, topics)
@@ -56,7 +56,7 @@ def recount_part(
     tallied: pd.DataFrame,
     members: pd.DataFrame,
     part: int,
-    saved: SavedLexicon,
+    saved: SavedModel,
 ) -> Files:
     """Write a part again, with the themes and own aspects that these `rows` have now.
 
@@ -81,6 +81,6 @@ def _numbered(reviews: pd.DataFrame, part: int) -> pd.DataFrame:
 
 
 @lru_cache(maxsize=1)
-def load(saved: SavedLexicon) -> tuple[Languages, AllTopics]:
+def load(saved: SavedModel) -> tuple[Languages, AllTopics]:
     languages = saved.draft.languages
     return languages, AllTopics.stored(saved.draft, languages)

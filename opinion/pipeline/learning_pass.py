@@ -28,7 +28,7 @@ from opinion.storage.model_folder import Content
 from opinion.words.lexicon import Lexicon
 
 
-def learn(
+def learn_words(
     intake: Intake, language: Language | None, settings: Settings, folder: Path, pool: Workers
 ) -> tuple[Draft, dict[str, Path]]:
     """A new model that knows its words, and a file with each language's share of the sample."""

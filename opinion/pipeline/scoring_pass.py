@@ -1,4 +1,4 @@
-"""The third pass: workers score and index the parts, and their totals are added to the model's.
+"""The third pass: workers score each part's reviews, index their words, and give them themes.
 
 A task may be run twice without harm, as a cluster does when it loses a worker.
 """
@@ -16,7 +16,7 @@ from opinion.arrays import Array
 from opinion.evidence.indexing import IndexTotals, by_language
 from opinion.pipeline import learning_pass
 from opinion.pipeline.executors import Workers
-from opinion.pipeline.indexing import Indexed, SavedLexicon, index_part, recount_part
+from opinion.pipeline.indexing import Indexed, SavedModel, index_part, recount_part
 from opinion.pipeline.intake import staging
 from opinion.pipeline.intake.intake import Intake
 from opinion.storage import model_folder, review_store
@@ -32,7 +32,7 @@ def score(intake: Intake, draft: Draft, pool: Workers) -> tuple[Draft, Counter[s
     """The draft with the intake's reviews added, and counts of what was read."""
     if not intake.parts:
         return draft, Counter()
-    saved = SavedLexicon.of(draft)
+    saved = SavedModel.of(draft)
     first = draft.manifest.parts
     jobs = [(path, part, saved) for part, path in enumerate(intake.parts, first)]
     indexed = pool.run("Scoring", _score_part, jobs)
@@ -65,9 +65,9 @@ def recount(
 
 def _jobs(
     products: pd.DataFrame, draft: Draft, *kinds: str
-) -> list[tuple[pd.Series, Draft, int, SavedLexicon]]:
+) -> list[tuple[pd.Series, Draft, int, SavedModel]]:
     """For each part: its products' categories, its files of these `kinds`, and its number."""
-    saved = SavedLexicon.of(draft)
+    saved = SavedModel.of(draft)
     placement = draft.reviews.placement
     jobs = []
     for part in range(draft.manifest.parts):
@@ -78,19 +78,19 @@ def _jobs(
     return jobs
 
 
-def _score_part(path: Path, part: int, saved: SavedLexicon) -> Indexed:
+def _score_part(path: Path, part: int, saved: SavedModel) -> Indexed:
     reviews = staging.load(path)
     reviews["weight"] = _vote_weights(reviews, saved.draft.manifest.settings.tuning)
     texts = model_folder.write(saved.draft.folder, review_store.texts_file(part, reviews))
     return index_part(reviews, part, saved).with_files(texts)
 
 
-def _reindex_part(categories: pd.Series, own: Draft, part: int, saved: SavedLexicon) -> Indexed:
+def _reindex_part(categories: pd.Series, own: Draft, part: int, saved: SavedModel) -> Indexed:
     return index_part(_stored(categories, own, part), part, saved)
 
 
 def _recount_part(
-    categories: pd.Series, own: Draft, part: int, saved: SavedLexicon, rows: Array | None = None
+    categories: pd.Series, own: Draft, part: int, saved: SavedModel, rows: Array | None = None
 ) -> model_folder.Files:
     tallied, members = (read_table(own.read(part_name(kind, part))) for kind in (ASPECTS, MEMBERS))
     reviews = _stored(categories, own, part)

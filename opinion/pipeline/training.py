@@ -118,8 +118,8 @@ def train(
         afresh = previous is not None and replacing.starts_afresh(
             previous, sought, intake, replace, notify
         )
-        draft, samples = learning_pass.learn(intake, spoken, settings, folder, pool)
-        draft = learning.learn(
+        draft, samples = learning_pass.learn_words(intake, spoken, settings, folder, pool)
+        draft = learning.learn_themes(
             draft, samples, choice, Edits.of(previous, listed, afresh), progress, notify
         )
         draft, counts = scoring_pass.score(intake, draft, pool)

@@ -115,7 +115,7 @@ class Polyglot:
         main = self.scorers[0]
         language, tokens = main.language, main.tokeniser.tokenise(table["text"], table["answers"])
         term = main.vocabulary.terms_of(tokens)
-        if not language.code:  # the library can't name it
+        if not language.code:  # a user's own file, or classic: no other language is read
             certain = plainly_native(tokens, language) & (not language.verbatim)
             yield _judged(main, table, tokens, term, certain)
             return

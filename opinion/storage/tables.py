@@ -32,21 +32,21 @@ JUDGED = "judged.parquet"  # what the classifiers make of the labelled reviews
 JUDGED_INTENTS = "judged_intents.parquet"
 
 # What training adds up, so that most answers read no review.
-SUMS = "sums.parquet"
-TALLIES = "tallies.parquet"
-VOTES = "votes.parquet"
+SUMS = "sums.parquet"  # by product, of its recent scores
+TALLIES = "tallies.parquet"  # by product and aspect
+VOTES = "votes.parquet"  # the same of all its scores
 TOP_THEMES = "leads.parquet"  # each product's top themes
 GAINS = "gains.parquet"
 REVIEW_TOTALS = "review_totals.parquet"
-THEME_TOTALS = "theme_totals.parquet"
-THEME_COUNTS = "theme_counts.parquet"
+THEME_TOTALS = "theme_totals.parquet"  # by category, month and theme: what `themes` prints
+THEME_COUNTS = "theme_counts.parquet"  # by product and theme, for ranking needs
 THEME_QUOTES = "theme_quotes.parquet"
 THEME_IMPACTS = "theme_impacts.parquet"
 
 # Each part has a file of each of these kinds.
-ASPECTS = "aspects"
-MEMBERS = "members"
-SHORTLISTS = "shortlists"
+ASPECTS = "aspects"  # tallies by review and aspect
+MEMBERS = "members"  # a row for each review and theme
+SHORTLISTS = "shortlists"  # the likeliest quotes, by product and aspect
 
 # Only format 2 has these.
 FORMER_THEME_FILES = ("claims.json", "topic_words.parquet", "centres.npy", "theme_sizes.parquet")

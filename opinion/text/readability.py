@@ -17,7 +17,7 @@ OWN_SHARE = 0.12  # of a text's words; prose holds far more stop words than this
 def markers(language: Language) -> frozenset[str]:
     """Stop words and seeds of some widespread languages, which this one lacks.
 
-    They keep foreign reviews from a language that the language library can't name.
+    They keep foreign reviews out of a user's own language, which has no detection.
     """
     if language.code or not language.common:
         return frozenset()

@@ -1,8 +1,9 @@
 """Themes: the specific complaints and praises that many reviews share.
 
 A theme is a direction in a space of passages (its centre), and a threshold. `finding` learns those
-from a sample, and `teaching` bends them to the user's codebook and labels. A review then gets its
-themes in these steps, of which `topics` runs the first seven on a batch of reviews:
+from a sample, and `teaching` bends them to the user's codebook and labels. Each language that
+was learned has its own. A review then gets its themes in these steps, of which `topics` runs the
+first seven on a batch of reviews:
 
 1. `families`: its category picks a family of like categories, which has its own classifier.
 2. `passages`: its text is cut into passages. By the scorer, each may praise or complain.
@@ -13,6 +14,8 @@ themes in these steps, of which `topics` runs the first seven on a batch of revi
 7. `topics`: the review is a member of its passages' themes, with the best passage as its quote.
 8. `teaching.overrides`: a label for this very review wins over all that.
 9. `members` stores the rows. The user's renames and merges (`theme`) apply as they are read.
+
+`pipeline.summing_pass` then adds the members up, and `answers.themes.listing` prints the sums.
 
 An aspect, such as "battery", is found and counted in the same way, but on both sides.
 """

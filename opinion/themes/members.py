@@ -31,7 +31,10 @@ PERCENT = 100  # verdicts, strengths and merits are stored in hundredths
 SHORTLIST_GROUP = 4_096  # rows; a query reads only those of its products
 LEAST_VERDICT = 0.3  # of a member on its aspect, however faint its own words are
 _NEUTRAL = 2  # the rank of a tally that takes no side, after praise (0) and complaint (1)
-COLUMNS = dict.fromkeys(("row", "theme", "place"), "int32") | {
+COLUMNS = {
+    "row": "int32",  # the review's position in its part
+    "theme": "int32",  # its number before the user's edits; an intent's is below zero
+    "place": "int32",  # the position in the review of the word around which a quote is cut
     "verdict": "int8",
     "strength": "int8",  # how clearly it makes the theme's point
     "merit": "int8",  # as a quote

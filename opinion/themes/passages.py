@@ -1,4 +1,7 @@
-"""The passages that are classified, and the side that each takes by the scorer's weights."""
+"""The passages that are classified, and the side that each takes by the scorer's weights.
+
+They are those of `text.passages`, but a long one is cut between its clauses. Quotes are not.
+"""
 
 from copy import copy
 from dataclasses import dataclass, fields

@@ -150,7 +150,10 @@ def _word_vectors(words: Sequence[str], lexicon: Lexicon) -> Array:
     weight = SIF_FREQUENCY / (SIF_FREQUENCY + frequency)
     weight *= np.where(spelled.isin(topicless(language)), TOPICLESS_WEIGHT, 1)
     weight *= ~spelled.isin(contentless(language))
-    static, own = space_of(words, language).vectors, lexicon.topics[number] * known[:, None]
+    static, own = (
+        space_of(words, language).vectors,
+        lexicon.topical_vectors[number] * known[:, None],
+    )
     joined = np.hstack([static * (1 - share) ** 0.5, own * share**0.5], dtype=np.float32)
     return joined * weight.astype(np.float32)[:, None]
 

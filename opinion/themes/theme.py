@@ -49,7 +49,7 @@ class Theme:
 
     id: str
     side: str
-    language: str
+    language: str  # its name, and not its code
     family: int  # among its language's
     found_name: str  # the name that discovery, or its first row in a codebook, gave it
     bare: bool  # the name only judges a thing, as "poor service" does

@@ -1,4 +1,9 @@
-"""What a language's dictionary says of its words. A language file names its own, or has none."""
+"""What a language's dictionary says of its words. A language file names one, or has none.
+
+So far there is only the English WordNet. `themes.finding.topic_words`, `themes.space`,
+`needs.senses` and `thesaurus` call it directly wherever a language has a dictionary, so those
+calls must move behind this class before a second one is added.
+"""
 
 from corpora import wordnet
 from corpora.language import Language

@@ -48,7 +48,7 @@ class Lexicon:
         """Their vectors, polarity aside, or zero for a word that is too rare to tell."""
         number = np.array([self.vocabulary.number.get(word, -1) for word in chosen], int)
         is_common = (number >= 0) & (self.counts[number] >= FEWEST_USES)
-        return self.topics[number] * is_common[:, None]
+        return self.topical_vectors[number] * is_common[:, None]
 
     def describes(self, word: str) -> bool:
         """Whether a word is a quality, which is a verdict in itself, and not a thing."""
@@ -101,7 +101,7 @@ class Lexicon:
         return ~self.vocabulary.among(contentless(self.language)) & (self.counts > 0)
 
     @cached_property
-    def topics(self) -> Array:
+    def topical_vectors(self) -> Array:
         """A vector for each word, polarity aside, so that "quiet" is like "noisy"."""
         terms, vectors = self.space.terms, self.space.vectors
         axis = unit((self.scorer.tags * self.scorer.strengths)[terms, 0] @ vectors)

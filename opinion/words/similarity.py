@@ -51,7 +51,7 @@ class TwoSpaces:
     def _word2vec(self, chosen: Sequence[str]) -> tuple[Array, Array]:
         """Word2Vec's vectors, and how far each is trusted."""
         number = np.array([self._lexicon.vocabulary.number.get(word, -1) for word in chosen], int)
-        vectors, uses = self._lexicon.topics[number], self._lexicon.counts[number]
+        vectors, uses = self._lexicon.topical_vectors[number], self._lexicon.counts[number]
         return vectors, uses / (uses + HALF_USES) * (number >= 0) * vectors.any(axis=1)
 
     @cached_property

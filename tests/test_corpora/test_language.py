@@ -34,3 +34,12 @@ def test_a_name_that_is_not_ambiguous_has_one_role():
 def test_a_copy_of_a_bundled_file_is_a_language_file():
     assert load_language(FOLDER / "tr.toml").seeds == load_language("tr").seeds
     assert not hasattr(as_written("tr"), "exports")
+
+
+def test_an_own_file_is_never_taken_for_a_bundled_language(tmp_path):
+    lists = 'positive = "god"\nnegative = "ond"\nnegators = "ikke"\ncontrast = "men"\n'
+    (path := tmp_path / "danish.toml").write_text(f'code = "sv"\n{lists}')
+    language = load_language(path)
+    assert (language.code, language.resources.dictionary) == ("", "")
+    path.write_text(f'name = "English"\n{lists}')
+    assert load_language(path).resources.dictionary == "wordnet"

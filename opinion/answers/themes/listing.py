@@ -53,7 +53,7 @@ def answer(
 
     shown = themes.listed.shown
     own = totals.themes[totals.themes["theme"].isin(shown.index[shown["side"] == side])]
-    size = int(by_language.sum())
+    size = int(by_language.sum())  # a share is of all the selected reviews, in any language
     cells = own.groupby("theme")[["reviews"]].sum()
     cells["impact"] = totals.impact.reindex(cells.index)
     gains, of_ratings = ratings.of(question, selection, size)

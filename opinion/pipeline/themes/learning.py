@@ -123,7 +123,7 @@ def with_masked_examples(rows: Sequence[Row]) -> list[Row]:
     return [replace(one, examples=hidden(one.examples)) if one.examples else one for one in rows]
 
 
-def learn(
+def learn_themes(
     draft: Draft,
     samples: Mapping[str, Path],
     choice: EncoderChoice,
@@ -151,7 +151,9 @@ def learn(
         kept = [one for one in edits.themes if one.theme.language == language.entry.name]
         progress("Finding themes", 0, 1)
         with threadpool_limits(1):  # sums in BLAS depend on the number of threads
-            topics = learning.learn(topics, reviews, teacher, kept, edits.optional, confused.extend)
+            topics = learning.discover_topics(
+                topics, reviews, teacher, kept, edits.optional, confused.extend
+            )
         progress("Finding themes", 1, 1)
         listed, name = topics.themes, encoder.name if encoder else ""
         entries.append(replace(language.entry, aspects=asdict(topics.aspects), encoder=name))

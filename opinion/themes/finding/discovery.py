@@ -17,7 +17,7 @@ from opinion.themes.finding.aspects import AspectCandidate
 from opinion.themes.finding.points import SidePassages, ThemeCandidate
 from opinion.themes.finding.sample import Sample
 from opinion.themes.space import PassageSpace, common_opposites
-from opinion.themes.teaching.bundled import fit_intents
+from opinion.themes.teaching.intent_classifier import fit_intents
 from opinion.themes.theme import Theme
 from opinion.themes.topics import Topics
 

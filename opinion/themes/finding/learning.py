@@ -38,7 +38,7 @@ class TeacherEncoder:
         return Encoded(chosen, self.encode(sample.texts(chosen))) if len(chosen) else None
 
 
-def learn(
+def discover_topics(
     topics: Topics,
     reviews: pd.DataFrame,
     teacher: TeacherEncoder | None = None,

@@ -8,6 +8,6 @@
 6. `overrides`: as all reviews are counted again, each label wins for its own review.
 7. `estimates`: labels of a random sample, which never teach, put an interval around each count.
 
-`bundled` uses step 5 to fit the intents to examples that ship with the package.
+`intent_classifier` uses step 5 to fit the intents to examples that ship with the package.
 `opinion.pipeline.teaching` has the calls that run these steps on a model's folder.
 """
