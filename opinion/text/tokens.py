@@ -290,11 +290,10 @@ def _wrapped(stops: Array, pieces: Pieces, piece: Array, word: Array, kinds: Arr
     """The line breaks that end no sentence: between a word such as "the" and a small letter."""
     stops = stops[(stops > 0) & (stops < len(word) - 1)]
     stops = stops[Kind.UNFINISHED.of(kinds[word[stops - 1]])]
-    own, following = (
-        pieces.spellings.take(pieces.spelling[piece[at]]) for at in (stops, stops + 1)
-    )
-    goes_on = pc.utf8_is_lower(pc.utf8_slice_codeunits(following, 0, 1))
-    return stops[np.array(pc.and_(pc.equal(own, LINE_BREAK), goes_on), bool)]
+    is_break = np.array(pc.equal(pieces.spellings, LINE_BREAK), bool)
+    stops = stops[is_break[pieces.spelling[piece[stops]]]]
+    following = pieces.spellings.take(pieces.spelling[piece[stops + 1]])
+    return stops[np.array(pc.utf8_is_lower(pc.utf8_slice_codeunits(following, 0, 1)), bool)]
 
 
 def _capitalised(pieces: Pieces) -> Array:

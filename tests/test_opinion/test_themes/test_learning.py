@@ -5,7 +5,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from opinion.pipeline.themes.learning import AUTO, NONE, Choice, encode_with_progress
+from opinion.pipeline.themes.learning import AUTO, NONE, EncoderChoice, encode_with_progress
 
 
 @pytest.mark.parametrize(("texts", "done"), [(40, [0, 40]), (2_500, [0, 1_000, 2_000, 2_500])])
@@ -20,5 +20,5 @@ def test_encoding_reports_how_many_passages_are_done(texts, done):
 @pytest.mark.parametrize(("given", "kinds"), [(AUTO, ["no_encoder"]), (NONE, [])])
 def test_without_a_network_only_a_user_who_expects_the_encoder_is_told(kettles, given, kinds):
     told = []
-    assert Choice.of(given, False).for_language(kettles.languages.main, told.append) is None
+    assert EncoderChoice.of(given, False).for_language(kettles.languages.main, told.append) is None
     assert [one.kind for one in told] == kinds
