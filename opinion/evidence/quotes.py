@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from itertools import chain, compress, groupby, pairwise
+from itertools import groupby, pairwise
 from operator import itemgetter
 
 import numpy as np
@@ -39,13 +39,21 @@ def passages_at(
     texts: Sequence[str], places: Array, by_clause: Array, tokeniser: Tokeniser
 ) -> list[str]:
     """The passage around one word of each text or, where `by_clause`, only its clause."""
+    position: dict[str, int] = {}  # one review may give many quotes, and is read once
+    number = np.array([position.setdefault(text, len(position)) for text in texts], int)
+    distinct = list(position)
+    found = np.empty(len(texts), object)
 
-    def cut(at: int) -> list[str]:
-        batch = slice(at, at + BATCH)
-        return _passages_at(texts[batch], places[batch], by_clause[batch], tokeniser)
+    def cut(first: int) -> None:
+        own = (number >= first) & (number < first + BATCH)
+        batch = distinct[first : first + BATCH]
+        found[own] = _passages_at(
+            batch, number[own] - first, places[own], by_clause[own], tokeniser
+        )
 
     with ThreadPoolExecutor(THREADS) as pool:
-        return list(chain.from_iterable(pool.map(cut, range(0, len(texts), BATCH))))
+        list(pool.map(cut, range(0, len(distinct), BATCH)))
+    return found.tolist()
 
 
 def choose(candidates: pd.DataFrame, tokeniser: Tokeniser) -> pd.DataFrame:
@@ -102,26 +110,24 @@ def _in_pieces(quote: str, spans: Array, signs: Array) -> Highlights:
 
 
 def _passages_at(
-    texts: Sequence[str], places: Array, by_clause: Array, tokeniser: Tokeniser
-) -> list[str]:
+    texts: Sequence[str], review: Array, places: Array, by_clause: Array, tokeniser: Tokeniser
+) -> Array:
+    """Each quote's `review` is a position among the texts."""
     tokens, spans = tokeniser.locate(texts)
-    worded = tokens.per_review() > 0
-    if not worded.all():  # a text without words, which only a label gives a theme, is quoted whole
-        others = list(compress(texts, worded))
-        cut = iter(
-            _passages_at(others, places[worded], by_clause[worded], tokeniser) if others else ()
-        )
-        return [
-            next(cut) if has else readable(text) for text, has in zip(texts, worded, strict=True)
-        ]
-    first, last = _ends(tokens, tokens.bounds[:-1] + places, by_clause, tokeniser.language)
+    worded, found = tokens.per_review()[review] > 0, np.empty(len(review), object)
+    # A text without words, which only a label gives a theme, is quoted whole.
+    found[~worded] = [readable(texts[at]) for at in review[~worded]]
+    review, places, by_clause = review[worded], places[worded], by_clause[worded]
+
+    first, last = _ends(tokens, tokens.bounds[review] + places, by_clause, tokeniser.language)
     # Where no space follows a full stop or a comma, one piece holds the ends of two passages.
     piece = np.concatenate([[-1], tokens.piece, [-1]])
     joined_before = piece[first] == piece[first + 1]
     joined_after = piece[last + 1] == piece[last + 2]
-    return list(
-        map(_cut, texts, spans[first].tolist(), spans[last].tolist(), joined_before, joined_after)
-    )
+    own = [texts[at] for at in review]
+    ends = spans[first].tolist(), spans[last].tolist()
+    found[worded] = list(map(_cut, own, *ends, joined_before, joined_after))
+    return found
 
 
 def _ends(tokens: Tokens, word: Array, by_clause: Array, language: Language) -> tuple[Array, Array]:

@@ -80,3 +80,11 @@ def test_one_passage_serves_one_aspect(tmp_path):
         ["A great screen and a great strap.", "great strap", "great screen"], tmp_path
     )
     assert quotes.is_unique and "A great screen and a great strap." in quotes.tolist()
+
+
+def test_a_text_may_give_several_quotes_in_any_batch(monkeypatch):
+    monkeypatch.setattr("opinion.evidence.quotes.BATCH", 2)
+    texts = ["Fine bed. Cold tea.", "...", "Loud street.", "Fine bed. Cold tea.", "!"]
+    places, tokeniser = np.array([2, 0, 1, 0, 0]), Tokeniser(load_language("en"))
+    found = passages_at(texts, places, np.zeros(5, bool), tokeniser)
+    assert found == ["Cold tea.", "...", "Loud street.", "Fine bed.", "!"]
