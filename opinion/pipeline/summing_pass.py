@@ -8,7 +8,7 @@ import pandas as pd
 from opinion.answers import ranking
 from opinion.answers.products.top_themes import ThemeCounts, count_themes, find_top_themes
 from opinion.answers.themes.measures import gains_of, rated_sample
-from opinion.answers.themes.totals import Sums, Totals, theme_counts
+from opinion.answers.themes.totals import Sums, Totals
 from opinion.arrays import Array
 from opinion.evidence import tallies
 from opinion.evidence.evidence import Evidence
@@ -40,8 +40,6 @@ class _Summed(NamedTuple):
     tallies: pd.DataFrame
     themes: ThemeCounts
     totals: Sums
-    votes: pd.DataFrame  # by `product`, of all its reviews
-    counts: pd.DataFrame  # by `product` and `theme`
     rated: pd.DataFrame  # its share of the sample that the gains are fitted on
     members: pd.DataFrame  # of those
 
@@ -67,12 +65,11 @@ def with_sums(draft: Draft, products: pd.DataFrame, pool: Workers) -> Draft:
         pd.concat(one.rated for one in summed),
         pd.concat(one.members for one in summed),
     )
-    votes, tuning = pd.concat(one.votes for one in summed), draft.manifest.settings.tuning
-    scores = ranking.scores_of(votes, category, tuning)
-    totals = Totals.of((one.totals for one in summed), scores, category, tuning)
+    sums = Sums.stacked(one.totals for one in summed)
+    totals = Totals.of(sums, sums.votes, category, draft.manifest.settings.tuning)
     tables = {
-        VOTES: votes,
-        THEME_COUNTS: pd.concat(one.counts for one in summed),
+        VOTES: sums.votes,
+        THEME_COUNTS: sums.cells[["product", "theme", "reviews"]],
         GAINS: gains_of(
             draft.manifest.measure, rated.sort_values("key"), members, listed, category
         ).reset_index(),
@@ -110,8 +107,6 @@ def _sum_up(category: pd.Series, parts: Array, draft: Draft, of_all: int) -> _Su
         tallies.merge(evidence.by_review(reviews.index)),
         count_themes(themes, reviews, category),
         Sums.of(reviews, category, themes, settings),
-        ranking.all_votes(reviews, settings).groupby("product", as_index=False).sum(),
-        theme_counts(themes.of(reviews.index)),
         rated,
         themes.of(rated.index)[["review", "theme"]],
     )

@@ -137,9 +137,8 @@ def _totals(
     votes = (
         stored.votes if selection.window is None else ranking.all_votes(selection.window, settings)
     )
-    scores = ranking.scores_of(votes, category, settings.tuning)
     sums = Sums.of(selection.reviews(themes.reviews), category, themes, settings)
-    return Totals.of([sums], scores, category, settings.tuning)
+    return Totals.of(sums, votes, category, settings.tuning)
 
 
 def _by_group(

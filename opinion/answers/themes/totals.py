@@ -39,7 +39,8 @@ class Sums(NamedTuple):
     reviews: pd.DataFrame  # by `_OF_REVIEWS`
     themes: pd.DataFrame  # by `_OF_THEMES`
     quotes: pd.DataFrame  # the best few members of each theme
-    votes: pd.DataFrame  # by `product` and `theme`, with the `size`: the weight of all its votes
+    cells: pd.DataFrame  # by `product` and `theme`: its `reviews`, their `weight` and `sum`
+    votes: pd.DataFrame  # by `product`: the `weight` and `sum` of all its reviews
 
     @classmethod
     def of(
@@ -63,9 +64,19 @@ class Sums(NamedTuple):
             explained = rows.index.isin(members["review"][sides == side])
             counted[f"unexplained_{side}"] = counted[side] & ~explained
 
-        cells = members.groupby(["product", "theme"], as_index=False)[["weight", "sum"]].sum()
-        cells["size"] = cells["product"].map(votes.groupby("product")["weight"].sum())
-        return cls(_by_language(counted), _by_theme(members), _best_quotes(members), cells)
+        cells = members.groupby(["product", "theme"], as_index=False)[["reviews", "weight", "sum"]]
+        return cls(
+            _by_language(counted),
+            _by_theme(members),
+            _best_quotes(members),
+            cells.sum(),
+            votes.groupby("product", as_index=False).sum(),
+        )
+
+    @classmethod
+    def stacked(cls, parts: Iterable[Self]) -> Self:
+        """Of different products."""
+        return cls(*(pd.concat(own, ignore_index=True) for own in zip(*parts, strict=True)))
 
 
 class Totals(NamedTuple):
@@ -77,17 +88,16 @@ class Totals(NamedTuple):
     impacts: pd.DataFrame  # by `category` and `theme`: its products' `moves`, each times its size
 
     @classmethod
-    def of(
-        cls, sums: Iterable[Sums], scores: pd.Series, category: pd.Series, tuning: Tuning
-    ) -> Self:
-        """From the sums of different products. `scores` and `category` are by product number."""
-        reviews, themes, quotes, votes = (
-            pd.concat(tables, ignore_index=True) for tables in zip(*sums, strict=True)
-        )
-        moves = _move_without(votes, scores, tuning) * votes["size"]
-        keys = [category.loc[votes["product"]].set_axis(votes.index), votes["theme"]]
+    def of(cls, sums: Sums, votes: pd.DataFrame, category: pd.Series, tuning: Tuning) -> Self:
+        """`votes` are those of the products' peers too, since a score leans on its category's."""
+        size = sums.cells["product"].map(sums.votes.set_index("product")["weight"])
+        cells, scores = sums.cells.assign(size=size), ranking.scores_of(votes, category, tuning)
+        moves = _move_without(cells, scores, tuning) * size
+        keys = [category.loc[cells["product"]].set_axis(cells.index), cells["theme"]]
         impacts = moves.groupby(keys).sum().reset_index(name="moves")
-        return cls(_by_language(reviews), _by_theme(themes), _best_quotes(quotes), impacts)
+        return cls(
+            _by_language(sums.reviews), _by_theme(sums.themes), _best_quotes(sums.quotes), impacts
+        )
 
     @classmethod
     def stored(cls, read: Read) -> Self:
@@ -131,9 +141,8 @@ class Overall:
     def totals(self) -> Totals:
         if self.read is not None:
             return Totals.stored(self.read)
-        category, tuning = self.category, self.settings.tuning
-        sums = Sums.of(self.themes.reviews.ranked, category, self.themes, self.settings)
-        return Totals.of([sums], ranking.scores_of(self.votes, category, tuning), category, tuning)
+        sums = Sums.of(self.themes.reviews.ranked, self.category, self.themes, self.settings)
+        return Totals.of(sums, sums.votes, self.category, self.settings.tuning)
 
 
 def theme_counts(members: pd.DataFrame) -> pd.DataFrame:
