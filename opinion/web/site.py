@@ -14,6 +14,7 @@ from opinion.answers.answer import Answer, Side
 from opinion.answers.filters import Filters, cells_of, of_products, select
 from opinion.answers.ranking import FEWEST_REVIEWS
 from opinion.answers.themes.asked import answers_under
+from opinion.answers.themes.totals import theme_counts
 from opinion.evidence.quotes import Highlights, highlighted
 from opinion.model import Model, Question
 from opinion.storage.tables import THEMES
@@ -129,7 +130,7 @@ class Site:
         themes = self.themes_of(at)
         ids = [row["product_id"] for row in products]
         members = themes.of(self.reviews_of(at, ids).index, "complaint")
-        counts = members.groupby(["product", "theme"]).size().reset_index(name="reviews")
+        counts = theme_counts(members)
         counts = counts.sort_values("reviews", ascending=False, kind="stable")
         largest = counts[counts["reviews"] >= FEWEST_SAYING].drop_duplicates("product")
         largest = largest.join(themes.listed.shown[["theme_id", "name"]], on="theme")

@@ -12,6 +12,7 @@ from opinion.answers.brief.lines import Line
 from opinion.answers.brief.spans import ReviewSet, Spans, percent
 from opinion.answers.product_lookup import Catalogue
 from opinion.answers.products.top_themes import FEWEST_REVIEWS, TIMES_PEERS
+from opinion.answers.themes.totals import theme_counts
 from opinion.arrays import Z
 from opinion.statistics.proportions import p_value_of_more
 
@@ -118,7 +119,7 @@ def _called(title: object, product_id: str) -> str:
 def _marked_by_complaint(spans: Spans) -> pd.DataFrame:
     """By product: its most telling `theme`, its `reviews`, the `others`' share and a `p_value`."""
     sizes, category = spans.now.reviews["product"].value_counts(), spans.category
-    cells = spans.now.members.groupby(["product", "theme"]).size().rename("reviews").reset_index()
+    cells = theme_counts(spans.now.members)
     own, size = cells["reviews"], cells["product"].map(sizes)
     peers = cells["product"].map(sizes.groupby(category).transform("sum")) - size
     others = own.groupby([cells["product"].map(category), cells["theme"]]).transform("sum") - own
