@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
-from opinion.arrays import Array, positions_in
+from opinion.arrays import TINY, Array, positions_in
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -39,7 +39,7 @@ class ItemWeights:
         weights = inv(gram, overwrite_a=True, check_finite=False, assume_a="pos")
         weights /= -weights.diagonal().copy()
         np.fill_diagonal(weights, 0)
-        steps = np.maximum(np.abs(weights).max(axis=1, initial=0), 1e-9) / LEVELS
+        steps = np.maximum(np.abs(weights).max(axis=1, initial=0), TINY) / LEVELS
         levels = np.ascontiguousarray(np.rint(weights / steps[:, None]), np.int8)
         return cls(items, levels, steps)
 

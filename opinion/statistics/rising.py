@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from opinion.arrays import Array, run_starts
+from opinion.arrays import TINY, Array, run_starts
 from opinion.statistics.proportions import g_statistic, p_value_of_more
 
 FALSE_ALARMS = 0.02  # the family-wise error rate: the chance of any alarm, where nothing changes
@@ -99,7 +99,7 @@ def _goes_on(hits: Array, total: Array, start: Array, end: Array) -> Array:
     row = np.arange(len(hits))
     during = (hits[row, end] - hits[row, start]) / (total[end] - total[start])
     before = hits[row, start] / total[start]
-    reviews_needed = EXPECTED_MEMBERS / np.maximum(during, 1e-9)
+    reviews_needed = EXPECTED_MEMBERS / np.maximum(during, TINY)
     far_enough_back = total.searchsorted(total[-1] - reviews_needed, "right") - 1
     enough_after = (total[-1] - total[end]) * during >= FEWEST_EXPECTED
     since = np.maximum(far_enough_back, np.where(enough_after, end, start))

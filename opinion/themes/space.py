@@ -14,7 +14,7 @@ import pandas as pd
 from scipy import sparse
 
 from corpora.language import JOINER
-from opinion.arrays import Array, unit
+from opinion.arrays import TINY, Array, unit
 from opinion.embeddings.static_vectors import space_of
 from opinion.polarity.terms import term_of
 from opinion.text.tokens import contentless, topicless
@@ -236,7 +236,7 @@ def _whitening(points: Array) -> Array:
     """To the principal components, of which the strongest are weakened."""
     centred = points - points.mean(axis=0)
     variances, axes = np.linalg.eigh(centred.T @ centred)
-    relative = np.maximum(variances, 0) / max(variances.mean(), 1e-9)
+    relative = np.maximum(variances, 0) / max(variances.mean(), TINY)
     strength = WHITENING * min(len(points) / FULLY_WHITENED, 1)
     return (axes / np.sqrt(1 + strength * relative))[:, -DIMENSIONS:]
 

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array, hstack
 
-from opinion.arrays import Array
+from opinion.arrays import TINY, Array
 from recsys.base import normalise_rows
 
 NEIGHBOURS = 100  # the most similar other users, who speak for one
@@ -48,6 +48,6 @@ class Travellers:
         """What one user's neighbours do often, and more often than others do."""
         share = (normalise_rows(similar, 1) @ self.passions).toarray()[0]
         usual = self.passions.mean(axis=0)
-        share_times_lift = share**2 / np.maximum(usual, 1e-9)
+        share_times_lift = share**2 / np.maximum(usual, TINY)
         first = np.argsort(-share_times_lift, kind="stable")[:SHARED_PASSIONS]
         return [int(passion) for passion in first if share[passion] >= usual[passion] > 0]

@@ -17,7 +17,7 @@ from corpora.messages import Caution, Notice, Parameter
 from corpora.reading.sources import Reading
 from corpora.schemas.review_columns import Chosen
 from opinion.answers.answer import Answer
-from opinion.arrays import Array
+from opinion.arrays import TINY, Array
 from recsys.base import Texts, as_table, best
 from recsys.events.content import RESEMBLING
 from recsys.events.engine import Events, best_among, is_trending, trending
@@ -171,11 +171,11 @@ class Items(Events):
             found = signals.candidates(replace(query, categories=(category[liked[0]],)), most, own)
         scores = (
             found.related * np.exp(found.confidence)
-            + WALK_WEIGHT * found.together / found.together.max(initial=1e-9)
+            + WALK_WEIGHT * found.together / found.together.max(initial=TINY)
             + CONTENT_WEIGHT * close[found.items]
             + CATEGORY_WEIGHT
             * np.isin(category[found.items], category[liked][category[liked] >= 0])
-            + POPULARITY_WEIGHT * trending(found) / trending(found).max(initial=1e-9)
+            + POPULARITY_WEIGHT * trending(found) / trending(found).max(initial=TINY)
         )
         each = np.stack(
             [signals.resemblance.similarity(one)[found.items] for one in liked[:, None]]

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from corpora.layouts.event_names import Meaning
-from opinion.arrays import Array, positions_in
+from opinion.arrays import TINY, Array, positions_in
 from recsys.base import best
 from recsys.events.content import Resemblance
 from recsys.events.snapshot import STRENGTH, Snapshot
@@ -146,7 +146,7 @@ class Signals:
         # An exclusion only takes items out. It moves no other item's score.
         competing = self.offered(weights.items, query.categories)
         competing &= ~_among(weights.items, had)
-        related /= related[competing].max(initial=1e-9)
+        related /= related[competing].max(initial=TINY)
         related[~competing | _among(weights.items, excluded) | (related <= 0)] = -np.inf
         leading = [ranked[: most + len(barred)] for ranked in self._leading(query.categories)]
         new = self.snapshot.content.new

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from corpora.messages import Notice
-from opinion.arrays import Array
+from opinion.arrays import TINY, Array
 from recsys.base import best
 from recsys.reasons import Reason, reason
 from recsys.venues.signals import COLUMN, Signals, Taste
@@ -110,4 +110,4 @@ def cosines(signals: Signals, taste: Taste, wishes: list[tuple[float, Condition]
     for level, wish in wishes:
         profile[wish.features] += -level if wish.against else level
     lengths = np.sqrt(np.diff(signals.features.indptr)) * np.linalg.norm(profile)
-    return (signals.features @ profile / np.maximum(lengths, 1e-9)).round(12)
+    return (signals.features @ profile / np.maximum(lengths, TINY)).round(12)

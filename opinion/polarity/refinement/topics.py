@@ -8,7 +8,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from opinion.arrays import Array
+from opinion.arrays import TINY, Array
 from opinion.polarity.features import Features
 from opinion.tuning import Tuning
 
@@ -35,7 +35,7 @@ def generality(
     verdicts = np.tanh(features.total(known[:, None], np.zeros(features.reviews, int)))
     residual = verdicts - pd.Series(verdicts).groupby(product).transform("mean").to_numpy()
     holders = np.maximum(holds.sum(axis=1), 1)
-    effect = np.abs(holds @ residual) / holders / max(residual.std(), 1e-9)
+    effect = np.abs(holds @ residual) / holders / max(residual.std(), TINY)
     effect -= STANDARD_ERRORS / np.sqrt(holders)
     return np.maximum(spread, np.minimum(effect / tuning.opinion_effect, 1))
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from corpora.language import words
-from opinion.arrays import Array, unit
+from opinion.arrays import TINY, Array, unit
 from opinion.themes.finding.grouping import Grouper, kmeans
 from opinion.themes.finding.phrases import Phrases
 from opinion.themes.finding.sample import Sample
@@ -46,7 +46,7 @@ def discover(
     word["uses"] = phrases.table["uses"]
 
     strength = np.abs(sample.passages.verdict[rows])
-    judged = phrases.passages @ strength / word["uses"] / max(strength.mean(), 1e-9)
+    judged = phrases.passages @ strength / word["uses"] / max(strength.mean(), TINY)
     allowed = ~word["in_title"] & ~word["word"].isin(taken) & (judged >= SELDOM_JUDGED)
     grouper = Grouper(phrases, vectors, embedded)
     ranked = grouper.ranked((judged * allowed).to_numpy(float))
