@@ -32,7 +32,8 @@ class Families:
 
     def of(self, categories: pd.Series) -> Array:
         """A category that has not been met is taken for one of the first family."""
-        return categories.map(self.by_category).fillna(0).to_numpy(int)
+        code, distinct = categories.factorize(use_na_sentinel=False)
+        return np.array([self.by_category.get(one, 0) for one in distinct], int)[code]
 
     def unsettled(self, categories: pd.Series) -> Array:
         """For each review's category: is it new, or a lodger that has grown enough to move out?"""
