@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from opinion.arrays import Array, Z
+from opinion.arrays import TINY, Array, Z, run_around, stable_order
 
 FEWEST_REVIEWS = 10  # with a date; fewer show no trend
 LATELY = 0.25  # the newest share of the reviews, which is tested too: a line is slow to show a turn
@@ -53,12 +53,13 @@ def trend(dates: pd.Series, values: pd.Series) -> Trend | None:
     """Of scores or, if `values` are true or false, of a share. None if too few have a date."""
     known = (dates.notna() & values.notna()).to_numpy()
     days = dates.to_numpy()[known].astype("datetime64[D]")
-    order = np.argsort(days, kind="stable")
-    days, amounts = days[order], values.to_numpy()[known][order].astype(float)
-    if len(days) < FEWEST_REVIEWS or days[0] == days[-1]:
+    if len(days) < FEWEST_REVIEWS or days.min() == days.max():
         return None
+    order = stable_order((days - days.min()).astype(int))
+    days, amounts = days[order], values.to_numpy()[known][order].astype(float)
     along = (days - days[0]) / (days[-1] - days[0])
-    rank = pd.Series(along).rank(pct=True).to_numpy()
+    earlier, tied = run_around(days, np.arange(len(days)))
+    rank = (earlier + (tied + 1) / 2) / len(days)  # the reviews of one day share their mean rank
     # A few reviews long before the rest can tilt the line, but not one through their ranks.
     line, by_rank = _slope(along, amounts), _slope(rank, amounts)
     late = rank > 1 - LATELY
@@ -98,7 +99,7 @@ def _slope(along: Array, amounts: Array) -> Slope:
     slope = (x * y).sum() / spread
     squares = (y - slope * x) ** 2 * len(x) / (len(x) - 2)
     variance = max(squares.mean() / spread, (x**2 * squares).sum() / spread**2)
-    return Slope(float(slope), float(Z * np.sqrt(variance) + 1e-9))
+    return Slope(float(slope), float(Z * np.sqrt(variance) + TINY))
 
 
 def _periods(days: Array, amounts: Array, share: bool) -> list[TrendPeriod]:
@@ -135,13 +136,13 @@ def _calendar(days: Array) -> tuple[Array, int]:
     Days and weeks have 0 months.
     """
     most = np.clip(len(days) // USUAL_REVIEWS, FEWEST_PERIODS, MOST_PERIODS)
-    day, month = days.astype(int), days.astype("datetime64[M]").astype(int)
+    distinct, sizes = np.unique(days, return_counts=True)
+    day, month = distinct.astype(int), distinct.astype("datetime64[M]").astype(int)
     monday = 4  # 1970 began on a Thursday
     units = [(day, 0), ((day - monday) // 7, 0), *((month // n, n) for n in _MONTHS)]
-    for period, months in units:
-        if period[-1] - period[0] < most:
-            return period, months
-    return units[-1]
+    fitting = ((period, months) for period, months in units if period[-1] - period[0] < most)
+    period, months = next(fitting, units[-1])
+    return period.repeat(sizes), months
 
 
 def _label(first: np.datetime64, months: int) -> str:
