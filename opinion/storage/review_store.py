@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+from more_itertools import flatten
 
 from corpora.schemas.reviews import KEPT
 from corpora.schemas.surveys.answers import asked_in, bit_of
@@ -219,13 +220,16 @@ class ReviewStore:
     def texts(self, reviews: Iterable[int]) -> pd.DataFrame:
         """`review_id`, `text` and the `answers` note of these reviews, in their order."""
         numbers = np.fromiter(reviews, np.int64)
-        distinct = np.unique(numbers)
+        distinct, position = np.unique(numbers, return_inverse=True)
         part, row = np.divmod(distinct, NUMBERS_PER_PART)
+        parts = np.unique(part).tolist()
         found = [pa.table({name: pa.array([], pa.large_string()) for name in TEXT_COLUMNS})]
-        for number in np.unique(part).tolist():
-            found += self._texts_of(number, row[part == number])
-        table = pa.concat_tables(found, promote_options="permissive").to_pandas()
-        return table.fillna({"answers": ""}).set_axis(distinct).loc[numbers]
+        with ThreadPoolExecutor(READING_THREADS) as pool:
+            found += flatten(pool.map(self._texts_of, parts, (row[part == one] for one in parts)))
+        table = pa.concat_tables(found, promote_options="permissive")
+        if not np.array_equal(numbers, distinct):
+            table = table.take(position)
+        return table.to_pandas().fillna({"answers": ""}).set_axis(numbers)
 
     def _texts_of(self, part: int, rows: Array) -> list[pa.Table]:
         if part in self._unpacked:
