@@ -53,6 +53,20 @@ def run_sums(values: Array, bounds: Array) -> Array:
     return sums
 
 
+def row_sums(table: Array, rows: Array, sizes: Array) -> Array:
+    """The sum of each run of these `rows` of a table. The runs are short, and of these `sizes`.
+
+    It adds every run's first row, then its second: far quicker than `reduceat` over wide rows.
+    """
+    longest_first = np.argsort(-sizes, kind="stable")
+    starts = (sizes.cumsum() - sizes)[longest_first]
+    sums = np.zeros((len(sizes), table.shape[1]), table.dtype)
+    for step in range(sizes.max(initial=0)):
+        longer = np.count_nonzero(sizes > step)
+        sums[:longer] += table[rows[starts[:longer] + step]]
+    return sums[np.argsort(longest_first)]
+
+
 def sort_key(*columns: Array) -> Array:
     """One number for each row of these natural numbers, which sorts and compares as the row does.
 

@@ -15,7 +15,7 @@ from safetensors.numpy import load_file
 from tokenizers import Tokenizer
 
 from corpora.language import Language
-from opinion.arrays import Array, unit
+from opinion.arrays import Array, row_sums, unit
 
 _WEIGHTS = "wordllama/weights/l2_supercat_256.safetensors"
 _TOKENIZER = "wordllama/tokenizers/l2_supercat_tokenizer_config.json"
@@ -35,12 +35,7 @@ class StaticSpace:
         self._tokens = np.fromiter(chain.from_iterable(found), int)
         # The table has half precision, which is slow to add.
         distinct, token = np.unique(self._tokens, return_inverse=True)
-        rows = table[distinct].astype(np.float32)
-        sums = np.zeros((len(words), table.shape[1]), np.float32)
-        for step in range(sizes.max(initial=0)):  # every word's first token, then its second
-            longer = sizes > step
-            sums[longer] += rows[token[self._starts[longer] + step]]
-        self.vectors = unit(sums)
+        self.vectors = unit(row_sums(table[distinct].astype(np.float32), token, sizes))
 
     def cosines(self, word: str) -> Array:
         asked = StaticSpace([word])
