@@ -1,6 +1,7 @@
 """What the stored reviews say: mentions, tallies by aspect, and quotes."""
 
 from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Protocol
@@ -22,6 +23,7 @@ from opinion.storage.review_store import ReviewStore
 from opinion.storage.tables import (
     ASPECTS,
     NUMBERS_PER_PART,
+    READING_THREADS,
     SHORTLISTS,
     TALLIES,
     USES,
@@ -108,8 +110,14 @@ class Evidence:
         """The likeliest quotes for these products' aspects, among all their reviews."""
         wanted = sorted(set(products))
         files = (self._read(part_name(SHORTLISTS, part)) for part in self.reviews.parts_of(wanted))
-        table = pa.concat_tables(SortedTable(file).rows_with(wanted) for file in files).to_pandas()
-        return quotability.shortlist(table.assign(product=np.array(wanted, int)[table["product"]]))
+        with ThreadPoolExecutor(READING_THREADS) as pool:
+            tables = pool.map(lambda file: SortedTable(file).rows_with(wanted), files)
+        table = pa.concat_tables(tables).to_pandas()
+        table["product"] = np.array(wanted, int)[table["product"]]
+        # A product that is spread over several parts has a shortlist from each.
+        placed = self.reviews.placement["product"]
+        spread = table["product"].isin(placed[placed.duplicated()])
+        return pd.concat([table[~spread], quotability.shortlist(table[spread])], ignore_index=True)
 
     def quotes(self, cells: pd.DataFrame, shortlists: pd.DataFrame) -> pd.DataFrame:
         """`quote` and `review_id` for each `product`, `topic` and `side` that has one."""
@@ -125,14 +133,15 @@ class Evidence:
 
     def passages(self, pointers: pd.DataFrame, by_clause: Array) -> pd.DataFrame:
         """The `quote` around each `place` of a `review`, with its `review_id`."""
-        texts = self.reviews.texts(pointers["review"]).set_axis(pointers.index)
-        places = pointers["place"].to_numpy()
-        cut = np.empty(len(texts), object)
+        distinct, review = np.unique(pointers["review"], return_inverse=True)
+        texts, places = self.reviews.texts(distinct), pointers["place"].to_numpy()
+        cut = np.empty(len(pointers), object)
         for language, own in self._by_language(pointers["review"]):
             cut[own] = quotes.passages_at(
-                texts["text"][own].tolist(), places[own], by_clause[own], language.tokeniser
+                texts["text"], review[own], places[own], by_clause[own], language.tokeniser
             )
-        return texts[["review_id"]].assign(quote=pd.Series(cut, texts.index, "str"))
+        ids = texts[["review_id"]].take(review).set_axis(pointers.index)
+        return ids.assign(quote=pd.Series(cut, pointers.index, "str"))
 
     def share_using(self, text: str) -> pd.Series:
         """By product number, the share of its reviews that use all of a text's content words."""

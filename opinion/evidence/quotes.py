@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from corpora.language import Language, words
-from opinion.arrays import Array, run_starts, unit
+from opinion.arrays import Array, row_sums, stable_order, unit
 from opinion.embeddings.static_vectors import StaticSpace
 from opinion.polarity.polyglot import Polyglot
 from opinion.text.pieces.cleaning import readable
@@ -36,24 +36,26 @@ _SHOUT = re.compile(r"!!|\b[A-Z]{4,}\b")
 
 
 def passages_at(
-    texts: Sequence[str], places: Array, by_clause: Array, tokeniser: Tokeniser
-) -> list[str]:
-    """The passage around one word of each text or, where `by_clause`, only its clause."""
-    position: dict[str, int] = {}  # one review may give many quotes, and is read once
-    number = np.array([position.setdefault(text, len(position)) for text in texts], int)
-    distinct = list(position)
-    found = np.empty(len(texts), object)
+    texts: pd.Series, review: Array, places: Array, by_clause: Array, tokeniser: Tokeniser
+) -> Array:
+    """The passage around each word or, where `by_clause`, only its clause.
+
+    A word is at one of the `places` of its `review`, which is a position among the texts.
+    """
+    distinct, number = np.unique(review, return_inverse=True)  # a review may give many quotes
+    read = texts if len(distinct) == len(texts) else texts.take(distinct)
+    found = np.empty(len(review), object)
 
     def cut(first: int) -> None:
         own = (number >= first) & (number < first + BATCH)
-        batch = distinct[first : first + BATCH]
+        batch = read.iloc[first : first + BATCH].tolist()
         found[own] = _passages_at(
             batch, number[own] - first, places[own], by_clause[own], tokeniser
         )
 
     with ThreadPoolExecutor(THREADS) as pool:
         list(pool.map(cut, range(0, len(distinct), BATCH)))
-    return found.tolist()
+    return found
 
 
 def choose(candidates: pd.DataFrame, tokeniser: Tokeniser) -> pd.DataFrame:
@@ -182,10 +184,7 @@ def _typicality(candidates: pd.DataFrame, tokeniser: Tokeniser) -> Array:
     tokens = tokeniser.tokenise(candidates["quote"])
     tokens = tokens.where(~tokens.among(contentless(tokeniser.language)))
     vectors = StaticSpace(list(tokens.vocabulary)).vectors
-    filled = tokens.per_review() > 0
-    meanings = np.zeros((len(candidates), vectors.shape[1]), np.float32)
-    meanings[filled] = unit(np.add.reduceat(vectors[tokens.word], tokens.bounds[:-1][filled]))
+    meanings = unit(row_sums(vectors, tokens.word, tokens.per_review()))
     cell = candidates.groupby(CELL, sort=False).ngroup().to_numpy()
-    order = np.argsort(cell, kind="stable")
-    others = np.add.reduceat(meanings[order], run_starts(cell[order]))[cell] - meanings
+    others = row_sums(meanings, stable_order(cell), np.bincount(cell))[cell] - meanings
     return (1 + (meanings * unit(others)).sum(axis=1)) / 2

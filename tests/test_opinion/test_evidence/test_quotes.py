@@ -6,13 +6,15 @@ import pytest
 import opinion
 from corpora import SAMPLES
 from corpora.language import load_language
-from opinion.evidence.quotes import LONGEST, choose, passages_at
+from opinion.evidence.quotability import SHORTLIST
+from opinion.evidence.quotes import CELL, LONGEST, choose, passages_at
 from opinion.text.tokens import Tokeniser
 
 
 def passage(text, place, by_clause=False):
     tokeniser = Tokeniser(load_language("en"))
-    return passages_at([text], np.array([place]), np.array([by_clause]), tokeniser)[0]
+    review, places = np.array([0]), np.array([place])
+    return passages_at(pd.Series([text]), review, places, np.array([by_clause]), tokeniser)[0]
 
 
 def quotes_of(texts, tmp_path):
@@ -84,7 +86,20 @@ def test_one_passage_serves_one_aspect(tmp_path):
 
 def test_a_text_may_give_several_quotes_in_any_batch(monkeypatch):
     monkeypatch.setattr("opinion.evidence.quotes.BATCH", 2)
-    texts = ["Fine bed. Cold tea.", "...", "Loud street.", "Fine bed. Cold tea.", "!"]
+    texts = pd.Series(["Fine bed. Cold tea.", "...", "Never quoted.", "Loud street.", "!"])
     places, tokeniser = np.array([2, 0, 1, 0, 0]), Tokeniser(load_language("en"))
-    found = passages_at(texts, places, np.zeros(5, bool), tokeniser)
+    found = passages_at(
+        texts, np.array([0, 1, 3, 0, 4]), places, np.zeros(5, bool), tokeniser
+    ).tolist()
     assert found == ["Cold tea.", "...", "Loud street.", "Fine bed.", "!"]
+
+
+def test_a_product_in_several_parts_has_one_shortlist_with_its_best_first(tmp_path):
+    reviews = planted.corpus()
+    opinion.train(reviews[::2], tmp_path)
+    opinion.update(reviews[1::2], tmp_path)
+    model = opinion.Model(tmp_path)
+    assert model.stored_reviews.placement["product"].duplicated().any()
+    merits = model.evidence.shortlists(model.catalogue.numbered.index).groupby(CELL)["merit"]
+    assert merits.size().max() == SHORTLIST
+    assert merits.is_monotonic_decreasing.all()
