@@ -46,7 +46,7 @@ log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class Settings:
+class RecommenderSettings:
     """What the user chose. It is saved with the recommender, and its updates follow it."""
 
     method: str = "default"
@@ -95,7 +95,9 @@ class Recommender(ABC):
     methods: ClassVar[tuple[str, ...]] = ("default", "classic")
     recommend: Callable[..., pd.DataFrame]  # each has `as_table(answer)`
 
-    def __init__(self, tables: Tables, settings: Settings, learned: State | None = None) -> None:
+    def __init__(
+        self, tables: Tables, settings: RecommenderSettings, learned: State | None = None
+    ) -> None:
         """It is fitted now, unless what it `learned` is given."""
         if settings.method not in self.methods:
             raise InputError("The method is one of {}, not {!r}.", [*self.methods], settings.method)
@@ -130,7 +132,7 @@ class Recommender(ABC):
 
         If saving the result `over` that folder would be refused, so is this, before it learns.
         """
-        settings = Settings(method, columns or {}).judging(good, bad, scale)
+        settings = RecommenderSettings(method, columns or {}).judging(good, bad, scale)
         return cls._fitted(cls._read(data, settings.columns, reading), settings, over)
 
     def save(self, folder: StrPath, *, replace: bool = False) -> None:
@@ -145,7 +147,7 @@ class Recommender(ABC):
     @classmethod
     def load(cls, folder: StrPath) -> Self:
         store = Store(folder, storage.kind(cls.command))
-        settings = Settings(**store.manifest["settings"])
+        settings = RecommenderSettings(**store.manifest["settings"])
         loaded = cls(Saved(store, storage.GIVEN), settings, Saved(store, storage.LEARNED))
         loaded.paths = store.paths
         return loaded
@@ -220,7 +222,7 @@ class Recommender(ABC):
         return found
 
     @classmethod
-    def _fitted(cls, found: Found, settings: Settings, over: StrPath | None) -> Self:
+    def _fitted(cls, found: Found, settings: RecommenderSettings, over: StrPath | None) -> Self:
         if over is not None:
             check_losses(over, storage.kind(cls.command), cls.layouts, found.tables)
             settings = settings.forgetting(forgotten_in(over))

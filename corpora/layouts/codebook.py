@@ -42,7 +42,7 @@ _DASHES = r"^[–—−]$"  # what a spreadsheet may make of `NONE`
 
 
 @dataclass(frozen=True)
-class Row:
+class CodebookRow:
     """One entry of a codebook. A field is None if the table lacks its column."""
 
     where: str
@@ -54,7 +54,7 @@ class Row:
     ids: tuple[str, ...] = ()
 
 
-def read_codebook(source: Source, reading: Reading) -> list[Row]:
+def read_codebook(source: Source, reading: Reading) -> list[CodebookRow]:
     table = _read(source, _CODEBOOK, ["name"], reading)
     name = table.attrs["source"]
     if not 0 < len(table) <= ENTRIES:
@@ -77,7 +77,9 @@ def read_codebook(source: Source, reading: Reading) -> list[Row]:
     table = table.assign(side=sides, examples=table["examples"].map(parts_of))
     optional = table.attrs["columns"].keys() & {"side", "description", "examples", "parent"}
     return [
-        Row(f"{name}, line {line}", row["name"], ids=own, **{one: row[one] for one in optional})
+        CodebookRow(
+            f"{name}, line {line}", row["name"], ids=own, **{one: row[one] for one in optional}
+        )
         for (line, row), own in zip(table.iterrows(), ids, strict=True)
     ]
 

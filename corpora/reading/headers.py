@@ -20,7 +20,7 @@ _QUESTION = re.compile("[?？؟]")
 Rows = Sequence[Sequence[Any]]
 
 
-class Evidence(NamedTuple):
+class HeaderEvidence(NamedTuple):
     """How many of a row's cells speak for its being a header, and for its being data."""
 
     header: int  # words above a column of numbers or dates
@@ -61,7 +61,7 @@ def unnamed(width: int) -> list[str]:
     return [by_position(at + 1) for at in range(width)]
 
 
-def evidence(rows: Rows, at: int) -> Evidence:
+def evidence(rows: Rows, at: int) -> HeaderEvidence:
     """Compares a row with those below it, column by column."""
     # Exports that were joined repeat their header.
     below = [row for row in rows[at + 1 :] if row != rows[at]]
@@ -77,7 +77,7 @@ def evidence(rows: Rows, at: int) -> Evidence:
             data += 1
         elif values:
             header += 1
-    return Evidence(header, data)
+    return HeaderEvidence(header, data)
 
 
 def _is_data(rows: Rows, at: int) -> bool:

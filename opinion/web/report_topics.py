@@ -20,7 +20,7 @@ SAMPLE = 500  # reviews, to tell their usual length
 
 
 @dataclass(frozen=True)
-class Need:
+class AnsweredNeed:
     wordings: list[str]
     rows: list[View]  # of the products that have a rank for it
     orders: dict[str, list[tuple[str, bool]]]  # "best" and "worst": each id, and if it has a rank
@@ -40,12 +40,12 @@ def aspects(model: Model, products: pd.Index) -> pd.DataFrame:
     return rows.join(evidence.quotes(cells, evidence.shortlists(products)))
 
 
-def needs(site: Site, every: ProductQuery) -> dict[str, Need]:
+def needs(site: Site, every: ProductQuery) -> dict[str, AnsweredNeed]:
     """As many as there is room for, but none whose word an earlier one counts."""
     model, counted, quoted = site.model, set[str](), set[str]()
     most = min(MOST_NEEDS, len(model.stored_reviews.ranked) // REVIEWS_PER_NEED + 1)
     room = NEED_CHARACTERS // _usual_length(model)
-    found: dict[str, Need] = {}
+    found: dict[str, AnsweredNeed] = {}
     for name in (name for name in _candidates(site) if name not in counted):
         if len(found) == most or len(quoted) > room:
             break
@@ -57,7 +57,7 @@ def needs(site: Site, every: ProductQuery) -> dict[str, Need]:
             rows = list(map(_with_one_quote, records(answer.rows.dropna(subset="rank"))))
             said = [one.facts["wordings"] for one in answer.notices if one.kind == "counted"]
             wordings = [word for own in said for word in cast(dict[str, int], own)]
-            found[name] = Need(wordings, rows, orders)
+            found[name] = AnsweredNeed(wordings, rows, orders)
             counted.update(found[name].wordings)
             quoted.update(
                 row[f"{s}_review_id"] for row in rows for s in ("pro", "con") if row[f"{s}_quote"]

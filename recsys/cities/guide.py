@@ -19,7 +19,7 @@ from opinion.needs.segmentation import Need, NeedKind
 from opinion.requests.notices import words_left_out
 from opinion.themes.stored_sample import labels
 from recsys.base import as_table, best
-from recsys.cities.places import Places
+from recsys.cities.places import CityPlaces
 from recsys.cities.presence import Presence
 from recsys.cities.tiers import ENOUGH, in_tiers
 from recsys.reasons import reason
@@ -45,7 +45,7 @@ class Guide:
         self._sizes = np.bincount(number[number >= 0])
         kept = {name: stored.kept(name) for name in stored.kept_columns if name.lower() in PLACES}
         within = pd.DataFrame(kept, named.index).set_axis(number)[number >= 0]
-        self._places = Places(self.cities, within)
+        self._places = CityPlaces(self.cities, within)
 
     def answer(
         self,

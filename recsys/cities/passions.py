@@ -24,7 +24,7 @@ from opinion.requests.notices import words_left_out
 from opinion.requests.parser import Sign, Wish, parse
 from opinion.requests.units import Names, no_names
 from opinion.text.names import sanitise
-from recsys.cities.mapper.dictionary import Dictionary
+from recsys.cities.mapper.dictionary import PassionDictionary
 from recsys.cities.mapper.lexicon import travel_lexicon
 from recsys.cities.mapper.linking import Links
 from recsys.cities.mapper.mapping import Mapped, Mapper
@@ -174,8 +174,8 @@ class Passions:
         return Similarities(travel_lexicon(), self._links, self.encoder)
 
     @cached_property
-    def _dictionary(self) -> Dictionary:
-        return Dictionary(self.matcher, travel_lexicon(), self._links)
+    def _dictionary(self) -> PassionDictionary:
+        return PassionDictionary(self.matcher, travel_lexicon(), self._links)
 
     @cached_property
     def _links(self) -> Links:

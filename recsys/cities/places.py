@@ -16,7 +16,7 @@ from opinion.text.names import sanitise
 LONGEST_NAME = 4  # pieces between commas
 
 
-class Places:
+class CityPlaces:
     def __init__(self, cities: pd.Index, within: pd.DataFrame) -> None:
         """`within` is indexed by city number, with columns such as the country and the region."""
         self._cities = cities

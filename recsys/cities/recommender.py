@@ -25,10 +25,10 @@ from opinion.requests.notices import words_left_out
 from opinion.requests.parser import Sign
 from opinion.text.names import sanitise
 from recsys import metrics
-from recsys.base import Recommender, Settings, as_table, best
+from recsys.base import Recommender, RecommenderSettings, as_table, best
 from recsys.cities.mapper.mapping import Mapped
 from recsys.cities.passions import Passions
-from recsys.cities.places import Places
+from recsys.cities.places import CityPlaces
 from recsys.cities.tiers import ENOUGH, in_tiers, is_thin
 from recsys.reasons import Reason, reason
 from recsys.stored.addresses import as_stored
@@ -60,7 +60,7 @@ class Cities(Recommender):
         city, self.cities = _numbered(table["city"])
         passion, self.names = _numbered(table["passion"])
         within = table.filter(PLACES).set_axis(city).fillna("")
-        self._places = Places(self.cities, within)
+        self._places = CityPlaces(self.cities, within)
         self.passions = Passions(self.names, aliases, self.settings.semantic)
         rows = table.assign(city=city, passion=passion)
         self._users = rows[(rows["user"] != "") & (rows["count"] > 0)]
@@ -104,7 +104,9 @@ class Cities(Recommender):
         if aliases is not None:
             found.tables[ALIASES] = read_aliases(aliases, reading)
         return cls._fitted(
-            found, Settings(method, columns or {}, min_count=min_count, semantic=semantic), over
+            found,
+            RecommenderSettings(method, columns or {}, min_count=min_count, semantic=semantic),
+            over,
         )
 
     def answer(
@@ -172,7 +174,7 @@ class Cities(Recommender):
         )
         rest = rows[rows["city"] != rows["user"].map(left_out.set_index("user")["city"])]
         named = rest.assign(city=self.cities[rest["city"]], passion=self.names[rest["passion"]])
-        fitted = Cities({COUNTS.name: named}, Settings(), {})
+        fitted = Cities({COUNTS.name: named}, RecommenderSettings(), {})
         hits: dict[str, list[float]] = {"default": [], "popularity": []}
         for user, city in zip(left_out["user"], self.cities[left_out["city"]], strict=True):
             hits["default"].append(city in fitted.recommend(user=user)["city"].to_numpy())

@@ -39,7 +39,7 @@ POPULARITY_WEIGHT = 0.01
 NAMED_FROM = 0.1  # of the best related item's score, from which a reason names the cause
 
 
-class Row(NamedTuple):
+class RankedItem(NamedTuple):
     user_id: str | None
     rank: int
     item: int
@@ -148,12 +148,12 @@ class Items(Events):
             "popular": lambda found: found.fans,
         }
 
-    def _for_user(self, name: str | None, query: Query, top: int) -> list[Row]:
+    def _for_user(self, name: str | None, query: Query, top: int) -> list[RankedItem]:
         found, chosen, scores = self._ranked(query, top)
         own = Own.of(self.signals.snapshot, query.user)
         return self._rows(name, found, chosen, scores, own)
 
-    def _similar(self, liked: Array, query: Query, top: int) -> list[Row]:
+    def _similar(self, liked: Array, query: Query, top: int) -> list[RankedItem]:
         signals = self.signals
         own = Own.liking(liked)
         query = replace(query, had=LeaveOut.TOUCHED)
@@ -186,7 +186,7 @@ class Items(Events):
 
     def _rows(
         self, user: str | None, found: Candidates, chosen: Array, scores: Array, own: Own
-    ) -> list[Row]:
+    ) -> list[RankedItem]:
         items, personal = found.items[chosen], found.personal[chosen]
         had, strengths = own.taste()
         causes = self.signals.snapshot.weights.main_causes(had, strengths, items)
@@ -199,7 +199,7 @@ class Items(Events):
             praised = self._praise.reasons(items, had[strengths > 0])
             reasons = [first + more for first, more in zip(reasons, praised, strict=True)]
         return [
-            Row(user, n + 1, items[n], scores[n], reasons[n], ~personal[n])
+            RankedItem(user, n + 1, items[n], scores[n], reasons[n], ~personal[n])
             for n in range(len(items))
         ]
 
@@ -229,8 +229,8 @@ class Items(Events):
         given = PRAISE.name in self.tables
         return Praise(self.tables[PRAISE.name], self.items.index) if given else None
 
-    def _frame(self, rows: list[Row]) -> pd.DataFrame:
-        columns = zip(*rows, strict=True) if rows else [()] * len(Row._fields)
+    def _frame(self, rows: list[RankedItem]) -> pd.DataFrame:
+        columns = zip(*rows, strict=True) if rows else [()] * len(RankedItem._fields)
         user, rank, item, score, reasons, fallback = columns
         items = self.items.iloc[list(item)]
         details = {"name": items["name"].array, "category": items["category"].array}

@@ -25,14 +25,14 @@ LOCATION_TYPES = {"home": 0, "work": 1, "other": 2}
 
 
 @dataclass(frozen=True)
-class Places:
+class Locations:
     """Locations, with positions in which a straight line is a distance. NaN if there is none."""
 
     table: pd.DataFrame
     points: Array
 
-    def __getitem__(self, rows: Array) -> "Places":
-        return Places(self.table.iloc[rows], self.points[rows])
+    def __getitem__(self, rows: Array) -> "Locations":
+        return Locations(self.table.iloc[rows], self.points[rows])
 
     def __len__(self) -> int:
         return len(self.points)
@@ -41,7 +41,7 @@ class Places:
 class OrderStats:
     """Built from `known` places. To keep answers out of features, ask it about other customers."""
 
-    def __init__(self, known: Places, ordered: Array, vendors: Places) -> None:
+    def __init__(self, known: Locations, ordered: Array, vendors: Locations) -> None:
         self._vendors = vendors
         self.popularity = (ordered.sum(axis=0) + 0.5) / (len(known) + 1)
         placed = np.isfinite(known.points[:, 0])
@@ -54,7 +54,7 @@ class OrderStats:
         tagged = tags.str.get_dummies(",").to_numpy(np.float32)
         self._tags = tagged / np.maximum(np.linalg.norm(tagged, axis=1, keepdims=True), 1)
 
-    def nearby(self, places: Places) -> tuple[dict[int, Array], Array]:
+    def nearby(self, places: Locations) -> tuple[dict[int, Array], Array]:
         """By number of neighbours, the share of them that ordered; and the `NARROW` radius."""
         placed = np.flatnonzero(np.isfinite(places.points[:, 0]))
         shares = {
@@ -86,7 +86,7 @@ class OrderStats:
         gaps = self._tree.query(sample, [min(REMOTE_NEIGHBOUR, self._tree.n)])[0]
         return float(np.quantile(gaps, REMOTE_QUANTILE))
 
-    def features(self, places: Places) -> Array:
+    def features(self, places: Locations) -> Array:
         """Place × vendor × feature. All of a customer's places must be passed together."""
         shares, radius = self.nearby(places)
         gap = distances(places.points, self._vendors.points)

@@ -11,7 +11,7 @@ from corpora.errors import InputError
 from opinion.arrays import Array, unit
 from recsys import metrics
 from recsys.geography import distances
-from recsys.orders.features import LOCATION_TYPES, OrderStats, Places
+from recsys.orders.features import LOCATION_TYPES, Locations, OrderStats
 from recsys.stored.storage import State
 
 FOLDS = 5  # of customers
@@ -39,20 +39,20 @@ class Examples(NamedTuple):
 class Ranker:
     """Gradient boosting, kept as LightGBM's own text."""
 
-    def __init__(self, stats: OrderStats, vendors: Places, learned: State) -> None:
+    def __init__(self, stats: OrderStats, vendors: Locations, learned: State) -> None:
         self._stats = stats
         self._vendors = len(vendors)
         self._trees = lightgbm.Booster(model_str=learned["trees"])
         self.threshold = float(learned["threshold"])
 
     @staticmethod
-    def learn(places: Places, ordered: Array, vendors: Places) -> State:
+    def learn(places: Locations, ordered: Array, vendors: Locations) -> State:
         examples = examples_of(places, ordered, vendors)
         trees = _boosted(examples, np.full(len(examples.fold), True))
         return {"trees": trees.model_to_string(), "threshold": np.array(_threshold(examples))}
 
-    def probabilities(self, places: Places) -> Array:
-        def predict(block: Places) -> Array:
+    def probabilities(self, places: Locations) -> Array:
+        def predict(block: Locations) -> Array:
             features = self._stats.features(block)
             rows = features.reshape(-1, features.shape[-1])
             return np.asarray(self._trees.predict(rows, num_threads=1))
@@ -60,7 +60,7 @@ class Ranker:
         return _predict(predict, places, self._vendors)
 
 
-def examples_of(places: Places, ordered: Array, vendors: Places) -> Examples:
+def examples_of(places: Locations, ordered: Array, vendors: Locations) -> Examples:
     """Each row's features come from the other folds' customers."""
     fold = metrics.folds(places.table["customer_id"].tolist(), FOLDS)
     _require_orders(len(np.unique(fold[ordered.any(axis=1)])) >= FEWEST_FOLDS and not ordered.all())
@@ -115,7 +115,7 @@ class Classic:
 
     threshold = CLASSIC_THRESHOLD
 
-    def __init__(self, stats: OrderStats, vendors: Places, learned: State) -> None:
+    def __init__(self, stats: OrderStats, vendors: Locations, learned: State) -> None:
         from sklearn.neighbors import KNeighborsClassifier
 
         self._vendors = vendors
@@ -125,7 +125,7 @@ class Classic:
         self._neighbours.fit(unit(learned["rows"]), learned["ordered"])
 
     @staticmethod
-    def learn(places: Places, ordered: Array, vendors: Places) -> State:
+    def learn(places: Locations, ordered: Array, vendors: Locations) -> State:
         from sklearn.preprocessing import StandardScaler
 
         drawn = np.random.default_rng(0).permutation(len(places))
@@ -138,8 +138,8 @@ class Classic:
         scaling = np.stack([typical, scaler.mean_, scaler.scale_])
         return {"rows": rows, "ordered": y, "scaling": scaling}
 
-    def probabilities(self, places: Places) -> Array:
-        def predict(block: Places) -> Array:
+    def probabilities(self, places: Locations) -> Array:
+        def predict(block: Locations) -> Array:
             rows = _classic_rows(block, self._vendors).fillna(pd.Series(self._typical)).to_numpy()
             return self._neighbours.predict_proba(unit((rows - self._mean) / self._spread))[:, 1]
 
@@ -165,7 +165,7 @@ def smote(rows: Array, labels: Array) -> tuple[Array, Array]:
     return np.vstack([rows, made]), np.append(labels, np.full(missing, rarer_label))
 
 
-def _classic_rows(places: Places, vendors: Places) -> pd.DataFrame:
+def _classic_rows(places: Locations, vendors: Locations) -> pd.DataFrame:
     table = places.table
     own = (table["latitude"], table["longitude"], table["location_type"].map(LOCATION_TYPES))
     theirs = ("latitude", "longitude", "vendor_rating", "delivery_charge")
@@ -177,7 +177,7 @@ def _classic_rows(places: Places, vendors: Places) -> pd.DataFrame:
     return pd.DataFrame(np.stack(columns, axis=-1).reshape(-1, len(columns)))
 
 
-def _predict(predict: Callable[[Places], Array], places: Places, vendors: int) -> Array:
+def _predict(predict: Callable[[Locations], Array], places: Locations, vendors: int) -> Array:
     """Place × vendor probabilities. `predict` gives them for some places, one after the other."""
     probabilities = np.zeros((len(places), vendors))
     for block in _blocks(places, vendors):
@@ -185,7 +185,7 @@ def _predict(predict: Callable[[Places], Array], places: Places, vendors: int) -
     return probabilities
 
 
-def _blocks(places: Places, vendors: int) -> Iterator[Array]:
+def _blocks(places: Locations, vendors: int) -> Iterator[Array]:
     """Positions of places, in groups that fit in memory and never split a customer."""
     customer = places.table["customer_id"].factorize()[0]
     block = customer % (len(places) * vendors // _CELLS + 1)

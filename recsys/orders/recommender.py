@@ -25,7 +25,7 @@ from opinion.arrays import Array
 from recsys import metrics
 from recsys.base import Recommender, as_table, best
 from recsys.geography import Point, are_degrees, distances, in_space, read_point
-from recsys.orders.features import NARROW, WIDE, OrderStats, Places
+from recsys.orders.features import NARROW, WIDE, Locations, OrderStats
 from recsys.orders.models import MODELS, Classic, Ranker
 from recsys.reasons import Reason, reason
 from recsys.stored.addresses import as_stored, hash_notices, respelled
@@ -198,7 +198,7 @@ class Orders(Recommender):
             return probabilities
         return 1 - (1 - probabilities) * (1 - self._repeat_rate) ** np.log2(1 + past)
 
-    def _baselines(self, known: Places, ordered: Array, places: Places) -> dict[str, Array]:
+    def _baselines(self, known: Locations, ordered: Array, places: Locations) -> dict[str, Array]:
         stats = OrderStats(known, ordered, self._vendors)
         gap = pd.DataFrame(distances(places.points, self._vendors.points))
         popularity = -pd.Series(stats.popularity).rank(ascending=False, method="first").to_numpy()
@@ -215,7 +215,7 @@ class Orders(Recommender):
         np.add.at(counts, (found["place"], found["vendor"]), 1)
         return counts
 
-    def _places(self, table: pd.DataFrame) -> Places:
+    def _places(self, table: pd.DataFrame) -> Locations:
         points = table[_POINT].to_numpy(float)
         points = np.where(np.isnan(points).any(axis=1, keepdims=True), np.nan, points)
-        return Places(table, in_space(points) if self.degrees else points)
+        return Locations(table, in_space(points) if self.degrees else points)

@@ -9,9 +9,9 @@ from corpora.messages import Notice
 from opinion.arrays import TINY, Array
 from recsys.base import best
 from recsys.reasons import Reason, reason
-from recsys.venues.signals import COLUMN, Signals, Taste
+from recsys.venues.signals import COLUMN, Taste, VenueSignals
 from recsys.venues.tuning import DEFAULT
-from recsys.venues.wishes import Condition
+from recsys.venues.wishes import MatchedWish
 
 # The weights of wishes, beside a taste's score of about 1 at most.
 MUST = 3.0  # it only filters, except in the classic methods' profile
@@ -23,7 +23,7 @@ SHARED_SHOWN = 3  # the rarest shared features that a reason names
 _LOGITS = 10  # about the blend's range, so that stated wishes outweigh it
 
 
-class Row(NamedTuple):
+class RankedVenue(NamedTuple):
     venue: int
     score: float
     reasons: list[Reason]
@@ -31,13 +31,13 @@ class Row(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Request:
+class VenueRequest:
     """`matrix` is always the taste's venue × signal matrix."""
 
-    signals: Signals
+    signals: VenueSignals
     method: str
     weights: Array  # for a taste that has likes
-    wishes: list[tuple[float, Condition]]
+    wishes: list[tuple[float, MatchedWish]]
     km: Array | None
     allowed: Array  # by venue: whether it passes every filter
     notices: list[Notice]  # how the wishes were understood
@@ -56,7 +56,7 @@ class Request:
             return scores
         return scores - DISTANCE_COST * np.log1p(np.nan_to_num(self.km, nan=FARTHEST_KM))
 
-    def lists(self, tastes: list[Taste], top: int) -> list[list[Row]]:
+    def lists(self, tastes: list[Taste], top: int) -> list[list[RankedVenue]]:
         return [
             self.rows(
                 np.where(self.allowed, self.scores(taste, matrix), -np.inf), taste, matrix, top
@@ -64,7 +64,7 @@ class Request:
             for taste, matrix in zip(tastes, self.signals.of(tastes), strict=True)
         ]
 
-    def rows(self, scores: Array, taste: Taste, matrix: Array, top: int) -> list[Row]:
+    def rows(self, scores: Array, taste: Taste, matrix: Array, top: int) -> list[RankedVenue]:
         scores[[*taste.liked, *taste.disliked]] = -np.inf
         liked = {feature for venue in taste.liked for feature in self.signals.features_of(venue)}
         rows = []
@@ -76,7 +76,7 @@ class Request:
                 reasons.append(reason("fans", people=fans))
             if np.isfinite(rating := self.signals.rating[venue]) and self.method == "default":
                 reasons.append(reason("rated", rating=float(rating)))
-            rows.append(Row(venue, scores[venue], reasons or [reason("nothing")], fallback))
+            rows.append(RankedVenue(venue, scores[venue], reasons or [reason("nothing")], fallback))
         return rows
 
     def _reasons(self, venue: int, liked: set[int], matrix: Array) -> list[Reason]:
@@ -104,7 +104,7 @@ class Request:
         return reasons
 
 
-def cosines(signals: Signals, taste: Taste, wishes: list[tuple[float, Condition]]) -> Array:
+def cosines(signals: VenueSignals, taste: Taste, wishes: list[tuple[float, MatchedWish]]) -> Array:
     """The classic score. The profile is the sum of the liked venues' features and the wishes."""
     profile = signals.features[list(taste.liked)].sum(axis=0).astype(float)
     for level, wish in wishes:

@@ -33,9 +33,9 @@ from recsys.stored.addresses import as_stored
 from recsys.stored.storage import State
 from recsys.venues import tuning
 from recsys.venues.incidence import incidence
-from recsys.venues.ranking import BONUS, MUST, PREFER, Request, Row, cosines
+from recsys.venues.ranking import BONUS, MUST, PREFER, RankedVenue, VenueRequest, cosines
 from recsys.venues.refinement import read_steps, refined
-from recsys.venues.signals import Signals, Taste
+from recsys.venues.signals import Taste, VenueSignals
 from recsys.venues.wishes import FeatureMatcher, meeting
 
 if TYPE_CHECKING:
@@ -72,7 +72,7 @@ class Venues(Recommender):
             learned = self._derived(notify=learned is None)
         self._state = learned
         self.venues = learned["venues"].set_index("venue_id")
-        self.signals = Signals(self.venues, learned)
+        self.signals = VenueSignals(self.venues, learned)
         self.features = FeatureMatcher(self.signals)
 
     def _derived(self, notify: bool) -> State:
@@ -177,7 +177,7 @@ class Venues(Recommender):
         """Hit@10 for one hidden venue per trial. No user's trials help to fit their own weights."""
         return tuning.evaluate(self.signals, lambda taste: cosines(self.signals, taste, []))
 
-    def _request(self, wishes: Wishes) -> Request:
+    def _request(self, wishes: Wishes) -> VenueRequest:
         wanted, notices = {}, []
         for parameter in (*LEVELS, "avoid"):
             wanted[parameter], read = self.features.read(getattr(wishes, parameter), parameter)
@@ -194,10 +194,10 @@ class Venues(Recommender):
             raise InputError("{} needs {}.", Parameter("within"), Parameter("near", "LAT,LON"))
         allowed = meeting(wanted["must"], wanted["avoid"], among)
         weights = self.learned["weights"]
-        return Request(self.signals, self.method, weights, levelled, km, allowed, notices)
+        return VenueRequest(self.signals, self.method, weights, levelled, km, allowed, notices)
 
-    def _frame(self, rows: list[Row]) -> pd.DataFrame:
-        table = pd.DataFrame(rows, columns=Row._fields)
+    def _frame(self, rows: list[RankedVenue]) -> pd.DataFrame:
+        table = pd.DataFrame(rows, columns=RankedVenue._fields)
         at = table["venue"].to_numpy(int)
         details = {
             "name": self.venues["name"].array[at],

@@ -10,8 +10,8 @@ from corpora.messages import Notice, Parameter
 from opinion.arrays import Array
 from recsys.base import best
 from recsys.reasons import reason
-from recsys.venues.ranking import Request, Row
-from recsys.venues.signals import COLUMN, Signals, Taste
+from recsys.venues.ranking import RankedVenue, VenueRequest
+from recsys.venues.signals import COLUMN, Taste, VenueSignals
 from recsys.venues.wishes import FeatureMatcher
 
 WAYS = "cheaper, pricier, popular, hidden, nearer, more FEATURE or less FEATURE"
@@ -22,7 +22,7 @@ _TRIES = 4  # venues tried at each step before the chain is given up
 
 
 @dataclass(frozen=True)
-class Step:
+class Refinement:
     """A venue moves this way if its `value` is higher."""
 
     label: str
@@ -31,16 +31,16 @@ class Step:
 
 
 def read_steps(
-    refine: str | Sequence[str], signals: Signals, features: FeatureMatcher, km: Array | None
-) -> tuple[list[Step], list[Notice]]:
+    refine: str | Sequence[str], signals: VenueSignals, features: FeatureMatcher, km: Array | None
+) -> tuple[list[Refinement], list[Notice]]:
     known = {
-        "cheaper": Step("cheaper", "price", -signals.prices.price),
-        "pricier": Step("pricier", "price", signals.prices.price),
-        "popular": Step("more popular", "visits", signals.visitors),
-        "hidden": Step("less known", "visits", -signals.visitors),
+        "cheaper": Refinement("cheaper", "price", -signals.prices.price),
+        "pricier": Refinement("pricier", "price", signals.prices.price),
+        "popular": Refinement("more popular", "visits", signals.visitors),
+        "hidden": Refinement("less known", "visits", -signals.visitors),
     }
     if km is not None:
-        known["nearer"] = Step("nearer", "distance", -km)
+        known["nearer"] = Refinement("nearer", "distance", -km)
     listed = refine if isinstance(refine, str) else ",".join(refine)
     ways = list(filter(None, map(str.strip, listed.split(","))))
     if len(ways) > MOST_STEPS:
@@ -60,15 +60,15 @@ def read_steps(
             notices += read
             for wish in wishes:
                 value = wish.met * (1.0 if amount == "more" else -1.0)
-                steps.append(Step(f"{amount} {wish.label}", wish.label, value))
+                steps.append(Refinement(f"{amount} {wish.label}", wish.label, value))
         else:
             raise InputError("{} takes {}, not {!r}.", Parameter("refine"), WAYS, way)
     return steps, notices
 
 
 def refined(
-    request: Request, origin: int, taste: Taste, steps: Sequence[Step], top: int
-) -> list[Row]:
+    request: VenueRequest, origin: int, taste: Taste, steps: Sequence[Refinement], top: int
+) -> list[RankedVenue]:
     def similarity(venue: int) -> Array:
         matrix = next(request.signals.of([Taste([venue], taste.disliked)]))
         scores = request.scores(Taste([venue]), matrix)
@@ -83,7 +83,7 @@ def refined(
 
 
 def _walk(
-    start: int, steps: Sequence[Step], allowed: Array, similarity: Callable[[int], Array]
+    start: int, steps: Sequence[Refinement], allowed: Array, similarity: Callable[[int], Array]
 ) -> tuple[int, Array]:
     """The venue that the last step leaves from, and every venue's score (-inf unless it qualifies).
 
@@ -92,7 +92,7 @@ def _walk(
     """
 
     def onward(
-        here: int, ahead: Sequence[Step], taken: list[tuple[Step, float]]
+        here: int, ahead: Sequence[Refinement], taken: list[tuple[Refinement, float]]
     ) -> tuple[int, Array]:
         if not ahead:
             return here, np.where(allowed, similarity(here), -np.inf)

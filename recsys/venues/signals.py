@@ -46,7 +46,7 @@ class Taste:
     user: int = -1
 
 
-class Signals:
+class VenueSignals:
     def __init__(self, venues: pd.DataFrame, incidence: State) -> None:
         size = len(venues)
         self._incidence = incidence

@@ -12,7 +12,7 @@ from recsys import metrics
 from recsys.base import best
 from recsys.baselines import Scorer, fit_baselines, log_missing_baselines
 from recsys.conditional_logit import Choice, fit_weights
-from recsys.venues.signals import COLUMN, SIGNALS, Signals, Taste
+from recsys.venues.signals import COLUMN, SIGNALS, Taste, VenueSignals
 
 DEFAULT, LOWEST = np.array(list(SIGNALS.values())).T
 FOLDS = 5  # of users, in `evaluate`
@@ -22,7 +22,7 @@ MOST_TRIALS = 2_000  # however few
 _CANDIDATES = 150  # a trial's likeliest venues, and as many again drawn from the rest
 
 
-def trials(signals: Signals) -> list[tuple[Taste, int]]:
+def trials(signals: VenueSignals) -> list[tuple[Taste, int]]:
     """Tastes, each with its hidden venue: the user's last or, undated, each in turn."""
     history = signals.history[signals.history.duplicated("user", keep=False)]
     hidden = history[history["time"].isna() | ~history.duplicated("user", keep="last")]
@@ -39,7 +39,7 @@ def trials(signals: Signals) -> list[tuple[Taste, int]]:
     ]
 
 
-def choices(signals: Signals, tried: Sequence[tuple[Taste, int]]) -> list[Choice]:
+def choices(signals: VenueSignals, tried: Sequence[tuple[Taste, int]]) -> list[Choice]:
     """Each trial's likeliest candidates, and a sample that stands for all the others."""
     random = np.random.default_rng(0)
     found = []
@@ -60,7 +60,7 @@ def weights_from(past: Sequence[Choice]) -> Array:
     return fit_weights(past, DEFAULT, LOWEST)
 
 
-def evaluate(signals: Signals, cosines: Callable[[Taste], Array]) -> pd.DataFrame:
+def evaluate(signals: VenueSignals, cosines: Callable[[Taste], Array]) -> pd.DataFrame:
     tried = trials(signals)
     if not tried:
         raise InputError(
@@ -90,7 +90,7 @@ def evaluate(signals: Signals, cosines: Callable[[Taste], Array]) -> pd.DataFram
 
 
 def _baselines_without(
-    signals: Signals, tried: Sequence[tuple[Taste, int]], held: Array
+    signals: VenueSignals, tried: Sequence[tuple[Taste, int]], held: Array
 ) -> dict[str, Scorer]:
     """Fitted on the likes of all users but those of the held trials."""
     users = [taste.user for (taste, _), out in zip(tried, held, strict=True) if out]

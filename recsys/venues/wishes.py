@@ -20,7 +20,7 @@ from opinion.requests.parser import Sign, Wish, parse
 from opinion.requests.units import Unit
 from opinion.text.names import sanitise, stem
 from opinion.words import word_relations
-from recsys.venues.signals import Signals
+from recsys.venues.signals import VenueSignals
 
 _DENIALS = frozenset(map(stem, words("no not none non without")))
 _CHEAP = words("cheap inexpensive affordable budget")
@@ -56,7 +56,7 @@ class WishText:
 
 
 @dataclass(frozen=True)
-class Condition:
+class MatchedWish:
     """A wish, and the venues that meet it."""
 
     label: str
@@ -69,7 +69,7 @@ class Condition:
 class FeatureMatcher:
     """`parameter` is always the one that a wish was given as, such as `must` or `avoid`."""
 
-    def __init__(self, signals: Signals) -> None:
+    def __init__(self, signals: VenueSignals) -> None:
         self._signals = signals
         self._names = signals.names
         self._matcher = Matcher(self._names)
@@ -83,7 +83,7 @@ class FeatureMatcher:
 
     def read(
         self, texts: str | Sequence[str], parameter: str
-    ) -> tuple[list[Condition], list[Notice]]:
+    ) -> tuple[list[MatchedWish], list[Notice]]:
         """The wishes given as that parameter, and how each was understood.
 
         A filter must be understood in full. Of a preference, what isn't is named and left out.
@@ -152,7 +152,7 @@ class FeatureMatcher:
 
     def _condition(
         self, phrase: str, wanted: bool, parameter: str, amounts: Amounts
-    ) -> Condition | None:
+    ) -> MatchedWish | None:
         """A phrase as one wish or else, as with "cheap Italian", as several that all hold."""
         if whole := self._whole(phrase, wanted, parameter, amounts):
             return whole
@@ -172,11 +172,11 @@ class FeatureMatcher:
         label = " and ".join(part.label for _, part in found)
         features = [f for _, part in found if not part.against for f in part.features]
         met = np.logical_and.reduce([part.met for _, part in found]) == wanted
-        return Condition(label if wanted else f"not {label}", features, not wanted, met, left_out)
+        return MatchedWish(label if wanted else f"not {label}", features, not wanted, met, left_out)
 
     def _runs(
         self, said: list[str], parameter: str, amounts: Amounts
-    ) -> Iterator[tuple[str, Condition | None]]:
+    ) -> Iterator[tuple[str, MatchedWish | None]]:
         """From the left, the longest run of words that is a wish, or else one word without any."""
         denied = False
         while said:
@@ -191,12 +191,12 @@ class FeatureMatcher:
 
     def _whole(
         self, phrase: str, wanted: bool, parameter: str, amounts: Amounts
-    ) -> Condition | None:
+    ) -> MatchedWish | None:
         """What meets all of a phrase's words at once."""
         holding = self._holding(phrase, widely=not wanted)
         if not holding and (priced := self._by_price(phrase, amounts)):
             label, met = priced
-            return Condition(label if wanted else f"not {label}", [], not wanted, met == wanted)
+            return MatchedWish(label if wanted else f"not {label}", [], not wanted, met == wanted)
         if not holding and not amounts.keys().isdisjoint(phrase.split()):
             return None
         holding = holding or self._respelled(phrase)
@@ -216,7 +216,7 @@ class FeatureMatcher:
             return self._of_features(having, against=True)
         return self._of_features(denying, against=False)
 
-    def _of_features(self, features: list[int], against: bool) -> Condition | None:
+    def _of_features(self, features: list[int], against: bool) -> MatchedWish | None:
         """To have any of these features or, if `against`, none."""
         if not features:
             return None
@@ -224,7 +224,7 @@ class FeatureMatcher:
         names = " or ".join(self._names[f] for f in features[:NAMES_SHOWN])
         if len(features) > NAMES_SHOWN:
             names += " or the like"
-        return Condition(f"not {names}" if against else names, features, against, has != against)
+        return MatchedWish(f"not {names}" if against else names, features, against, has != against)
 
     def _holding(self, phrase: str, widely: bool) -> list[int]:
         """The features that hold all of a phrase's words. Any praise will do for "good"."""
@@ -264,14 +264,14 @@ def _stand_in(price: Wish) -> str:
     return "amount" + price.text.encode().hex()
 
 
-def _any_of(options: Sequence[Condition]) -> Condition:
+def _any_of(options: Sequence[MatchedWish]) -> MatchedWish:
     label = " or ".join(one.label for one in options)
     against = all(one.against for one in options)
     features = [f for one in options if one.against == against for f in one.features]
-    return Condition(label, features, against, np.logical_or.reduce([one.met for one in options]))
+    return MatchedWish(label, features, against, np.logical_or.reduce([one.met for one in options]))
 
 
-def _as_read(wish: WishText, condition: Condition, parameter: str, amounts: Amounts) -> Notice:
+def _as_read(wish: WishText, condition: MatchedWish, parameter: str, amounts: Amounts) -> Notice:
     typed = _as_typed(wish.text, amounts)
     facts = {"text": typed if wish.wanted else f"no {typed}", "meaning": condition.label}
     return Notice("understood", "{} {text} → {meaning}", Parameter(parameter), **facts)
@@ -304,7 +304,7 @@ def _price_apart(group: list[WishText]) -> list[list[WishText]]:
     return [group]
 
 
-def meeting(musts: list[Condition], avoids: list[Condition], among: Array) -> Array:
+def meeting(musts: list[MatchedWish], avoids: list[MatchedWish], among: Array) -> Array:
     """The venues that pass every filter. If none does, the error says which to drop."""
     filters = {Parameter("must", wish.label): wish.met for wish in musts}
     filters |= {Parameter("avoid", wish.label.removeprefix("not ")): wish.met for wish in avoids}

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from corpora.layouts.codebook import Row, read_codebook
+from corpora.layouts.codebook import CodebookRow, read_codebook
 from corpora.messages import Notify
 from corpora.reading.locations import StrPath
 from corpora.reading.sources import Reading
@@ -36,7 +36,7 @@ def set_codebook(
 
 
 def adopt(
-    rows_for: Callable[[ThemeList], Sequence[Row]],
+    rows_for: Callable[[ThemeList], Sequence[CodebookRow]],
     model: StrPath,
     notify: Notify,
     *,
@@ -59,7 +59,7 @@ def adopt(
 
 
 def adopted(
-    rows: Sequence[Row],
+    rows: Sequence[CodebookRow],
     old: Model,
     draft: Draft,
     pool: Workers,

@@ -7,7 +7,7 @@ reviews that were sent, and a new codebook can only hold short names and descrip
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from corpora.layouts.codebook import NONE, SEPARATOR, Row, one_line
+from corpora.layouts.codebook import NONE, SEPARATOR, CodebookRow, one_line
 from opinion.evidence.tallies import SIDES
 from opinion.pipeline.teaching.chat import Chat, Unanswered
 from opinion.pipeline.teaching.choosing import label_names
@@ -61,7 +61,7 @@ def labels_from(
 
 def codebook_from(
     chat: Chat, listed: ThemeList, quotes: Mapping[int, Sequence[str]], unexplained: Sequence[str]
-) -> list[Row]:
+) -> list[CodebookRow]:
     """The model's codebook, with the themes of `quotes` tidied. The others stay as they are."""
     themes = {listed.all[number].id: number for number in quotes}
     clusters = [
@@ -85,14 +85,14 @@ def codebook_from(
         own = [one for one in given if one in left and listed.by_id(one).side == side]
         if name.casefold() not in written:
             examples = tuple(quote for one in own for quote in quotes[left.pop(one)])
-            written[name.casefold()] = Row(chat.model, name, side, description, examples)
+            written[name.casefold()] = CodebookRow(chat.model, name, side, description, examples)
     if not written:
         raise Unanswered("its reply had no valid entry")
     used = themes.keys() - left.keys()
     gone = used | (themes.keys() & _texts(reply.get("drop")))
     kept = [one for one in listed.entries.values() if one.id not in gone]
     rows = [
-        Row(chat.model, one.name, ids=(one.id,))
+        CodebookRow(chat.model, one.name, ids=(one.id,))
         for one in kept
         if one.is_edited or one.name.casefold() not in written
     ]

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from corpora.errors import InputError
-from corpora.layouts.codebook import NONE, SEPARATOR, Row, one_line, parts_of
+from corpora.layouts.codebook import NONE, SEPARATOR, CodebookRow, one_line, parts_of
 from corpora.limits import ENTRIES, ENTRY_CHARACTERS, NAME_CHARACTERS
 from corpora.messages import Notify
 from corpora.reading.locations import StrPath
@@ -26,7 +26,7 @@ def split(model: StrPath, theme: str, parts: Sequence[tuple[str, str]], notify: 
     if len(parts) < 2:
         raise InputError("Name at least two parts.")
 
-    def rows(whole: Theme) -> list[Row]:
+    def rows(whole: Theme) -> list[CodebookRow]:
         own = (_new_row(name, whole.side, Definition(words)) for name, words in parts)
         return [replace(row, parent=whole.aspect) for row in own]
 
@@ -58,7 +58,7 @@ def checked_name(name: str) -> str:
     return name
 
 
-def _defined(row: Row, definition: Definition) -> Row:
+def _defined(row: CodebookRow, definition: Definition) -> CodebookRow:
     examples = SEPARATOR.join(definition.examples)
     if max(len(definition.description), len(examples)) > ENTRY_CHARACTERS:
         template = "A description has up to {:,} characters, and so have the examples."
@@ -68,11 +68,11 @@ def _defined(row: Row, definition: Definition) -> Row:
 
 
 def _with_rows(
-    model: StrPath, theme: str | None, rows_for: Callable[..., list[Row]], notify: Notify
+    model: StrPath, theme: str | None, rows_for: Callable[..., list[CodebookRow]], notify: Notify
 ) -> Model:
     """`rows_for` is given that theme, and its rows stand in the place of the theme's own."""
 
-    def codebook(listed: ThemeList) -> list[Row]:
+    def codebook(listed: ThemeList) -> list[CodebookRow]:
         number = None if theme is None else listed.number(theme)
         rows = [_row(one) for at, one in listed.entries.items() if at != number]
         for row in rows_for(None if number is None else listed.all[number]):
@@ -88,14 +88,14 @@ def _with_rows(
     return adopt(codebook, model, notify, whole=True)
 
 
-def _are_namesakes(one: Row, other: Row) -> bool:
+def _are_namesakes(one: CodebookRow, other: CodebookRow) -> bool:
     return (one.name.casefold(), one.side) == (other.name.casefold(), other.side)
 
 
-def _row(entry: Theme) -> Row:
+def _row(entry: Theme) -> CodebookRow:
     """One that changes nothing."""
-    return Row(_WHERE, entry.name, entry.side, ids=(entry.id,))
+    return CodebookRow(_WHERE, entry.name, entry.side, ids=(entry.id,))
 
 
-def _new_row(name: str, side: str, definition: Definition) -> Row:
-    return _defined(Row(_WHERE, checked_name(name), side), definition)
+def _new_row(name: str, side: str, definition: Definition) -> CodebookRow:
+    return _defined(CodebookRow(_WHERE, checked_name(name), side), definition)

@@ -11,7 +11,7 @@ import pandas as pd
 from threadpoolctl import threadpool_limits
 
 from corpora.errors import InputError
-from corpora.layouts.codebook import Row
+from corpora.layouts.codebook import CodebookRow
 from corpora.messages import Caution, Notice, Notify, Parameter
 from corpora.reading.locations import StrPath
 from opinion.arrays import Array
@@ -101,7 +101,9 @@ class Edits:
         return cls(described, themes, optional, labelled)
 
 
-def listed_for(model: Model | None, rows: Sequence[Row], aspects: Sequence[str]) -> ThemeList:
+def listed_for(
+    model: Model | None, rows: Sequence[CodebookRow], aspects: Sequence[str]
+) -> ThemeList:
     """The themes of the model that is being replaced, if any, with this run's codebook."""
     adoption = Adoption(ThemeList(), "")
     if model is not None and model.contents.indexed:  # format 1 had no themes to edit
@@ -114,7 +116,7 @@ def listed_for(model: Model | None, rows: Sequence[Row], aspects: Sequence[str])
     return adoption.with_aspects(bare_names(aspects))
 
 
-def with_masked_examples(rows: Sequence[Row]) -> list[Row]:
+def with_masked_examples(rows: Sequence[CodebookRow]) -> list[CodebookRow]:
     """Examples may be pasted from reviews, and are stored as those are."""
 
     def hidden(texts: tuple[str, ...]) -> tuple[str, ...]:

@@ -8,7 +8,7 @@ from typing import Any
 from more_itertools import map_reduce
 
 from corpora.errors import InputError
-from corpora.layouts.codebook import Row
+from corpora.layouts.codebook import CodebookRow
 from opinion.themes.theme import EVERY_FAMILY, NO_SIDE, Definition, Theme, ThemeList
 
 IsQuote = Callable[[Theme, str], bool]  # whether an example is one that the model prints by itself
@@ -22,7 +22,7 @@ class Adoption:
     language: str  # the model's main one
     is_quote: IsQuote = lambda theme, example: False
 
-    def adopt(self, rows: Sequence[Row], whole: bool | None = None) -> ThemeList:
+    def adopt(self, rows: Sequence[CodebookRow], whole: bool | None = None) -> ThemeList:
         """A row without a known id or name is a new entry. Own entries without a row are dropped.
 
         So are discovered themes, if the rows are the `whole` codebook. By default they are if they
@@ -46,7 +46,7 @@ class Adoption:
 
     def with_aspects(self, names: Sequence[str]) -> ThemeList:
         """With an own aspect for each name that is none yet."""
-        for row in (Row("", name, side=NO_SIDE) for name in names):
+        for row in (CodebookRow("", name, side=NO_SIDE) for name in names):
             self._adopted(row, self._by_name(row, set()))
         return self.listed
 
@@ -59,7 +59,7 @@ class Adoption:
                 dropped = whole or replaced or entry.definition is not None
                 self._change(number, hidden=dropped, in_codebook=False)
 
-    def _split(self, rows: Sequence[Row]) -> Iterator[Row]:
+    def _split(self, rows: Sequence[CodebookRow]) -> Iterator[CodebookRow]:
         """A copied row that gets another name is a new entry, without what it only copied."""
         uses = Counter(one.casefold() for row in rows for one in row.ids)
         for row in rows:
@@ -72,7 +72,7 @@ class Adoption:
             else:
                 yield self._as_new(row, rows)
 
-    def _as_new(self, row: Row, rows: Sequence[Row]) -> Row:
+    def _as_new(self, row: CodebookRow, rows: Sequence[CodebookRow]) -> CodebookRow:
         copies = [one for one in rows if one is not row and {*one.ids} & {*row.ids}]
         copied = {text for one in copies for text in (one.description, *(one.examples or ()))}
         return replace(
@@ -83,12 +83,12 @@ class Adoption:
             examples=tuple(one for one in row.examples or () if one not in copied),
         )
 
-    def _by_id(self, row: Row) -> list[int]:
+    def _by_id(self, row: CodebookRow) -> list[int]:
         numbers = [self.listed.position(one) for one in row.ids if self.listed.has(one)]
         numbers = [at for at in numbers if row.side in (None, self.listed.all[at].side)]
         return numbers if any(self._is_about(row, self.listed.all[at]) for at in numbers) else []
 
-    def _is_about(self, row: Row, entry: Theme) -> bool:
+    def _is_about(self, row: CodebookRow, entry: Theme) -> bool:
         """A row that shares nothing with an entry but its id comes from another model."""
         own = entry.definition or Definition()
         return (
@@ -98,7 +98,9 @@ class Adoption:
             or any(one in own.examples or self.is_quote(entry, one) for one in row.examples)
         )
 
-    def _with_those_by_name(self, rows: Sequence[Row], by_id: list[list[int]]) -> list[list[int]]:
+    def _with_those_by_name(
+        self, rows: Sequence[CodebookRow], by_id: list[list[int]]
+    ) -> list[list[int]]:
         claimed = {at for own in by_id for at in own}
         matches = []
         for row, own in zip(rows, by_id, strict=True):
@@ -106,7 +108,7 @@ class Adoption:
             claimed.update(matches[-1])
         return matches
 
-    def _by_name(self, row: Row, claimed: set[int]) -> list[int]:
+    def _by_name(self, row: CodebookRow, claimed: set[int]) -> list[int]:
         """The user's own entry of that name or, failing that, a theme that is listed under it."""
         named = [
             at
@@ -116,7 +118,7 @@ class Adoption:
         ]
         return sorted(named, key=lambda at: self.listed.all[at].hidden)[:1]
 
-    def _adopted(self, row: Row, numbers: list[int]) -> list[int]:
+    def _adopted(self, row: CodebookRow, numbers: list[int]) -> list[int]:
         """The numbers of the entries that the row stands for. The first takes what it says."""
         entry = self._redefined(row, numbers) if numbers else self._new_entry(row)
         numbers = numbers or [len(self.listed.all)]
@@ -127,14 +129,14 @@ class Adoption:
             self._change(number, hidden=False, merged_into=None, in_codebook=True)
         return numbers
 
-    def _new_entry(self, row: Row) -> Theme:
+    def _new_entry(self, row: CodebookRow) -> Theme:
         side = row.side or NO_SIDE
         has_free_id = row.ids and not self.listed.has(row.ids[0])
         theme_id = row.ids[0] if has_free_id else self.listed.free_id(side)
         entry = Theme.unmatched(theme_id, row.name, side, self.language)
         return replace(entry, definition=Definition(row.description or "", row.examples or ()))
 
-    def _redefined(self, row: Row, numbers: list[int]) -> Theme:
+    def _redefined(self, row: CodebookRow, numbers: list[int]) -> Theme:
         """A new name alone changes no count. New words for what belongs do."""
         parts = [self.listed.all[at] for at in numbers]
         entry = parts[0]
@@ -158,7 +160,9 @@ class Adoption:
             translates=None,
         )
 
-    def _merge(self, rows: Sequence[Row], adopted: list[list[int]], before: ThemeList) -> None:
+    def _merge(
+        self, rows: Sequence[CodebookRow], adopted: list[list[int]], before: ThemeList
+    ) -> None:
         """A row with several ids is one entry, and so are rows that were given one name."""
 
         def name(at: int) -> tuple[str, str]:
@@ -173,7 +177,7 @@ class Adoption:
             if len(numbers) > 1:
                 self._join(row, numbers, before)
 
-    def _join(self, row: Row, numbers: list[int], before: ThemeList) -> None:
+    def _join(self, row: CodebookRow, numbers: list[int], before: ThemeList) -> None:
         named = [at for at in numbers if before.all[at].name.casefold() == row.name.casefold()]
         if named == numbers and len(row.ids) < 2:  # two families have had this name all along
             return
@@ -201,7 +205,7 @@ class Adoption:
                     names.setdefault(entry.aspect.casefold(), entry.aspect)
                 self._change(number, aspect=names.get(entry.aspect.casefold(), entry.aspect))
 
-    def _describe_parents(self, rows: Sequence[Row]) -> None:
+    def _describe_parents(self, rows: Sequence[CodebookRow]) -> None:
         """The parent of an aspect is an own aspect too, whether it has a row or not."""
         own = [self.listed.all[at] for at in self.listed.own_aspects.values()]
         self.with_aspects(
@@ -214,7 +218,7 @@ class Adoption:
         self.listed = self.listed.with_theme(number, entry)
 
 
-def _refuse_cycles(parents: dict[str, str | None], rows: Sequence[Row]) -> None:
+def _refuse_cycles(parents: dict[str, str | None], rows: Sequence[CodebookRow]) -> None:
     for name in parents:
         above = [name]
         while (parent := parents.get(above[-1])) is not None:

@@ -31,7 +31,7 @@ class Part:
         return self.match is not None and self.match.how in ("exact", "inflection")
 
 
-class Dictionary:
+class PassionDictionary:
     """The table's own names and aliases, the travel lexicon and WordNet, as one."""
 
     def __init__(self, matcher: Matcher, lexicon: TravelLexicon, links: Links) -> None:

@@ -7,7 +7,7 @@ from math import log1p
 from opinion.requests.matching.matcher import Match
 from opinion.requests.parser import Mood, Wish
 from opinion.words import word_families, word_relations
-from recsys.cities.mapper.dictionary import Dictionary, Part
+from recsys.cities.mapper.dictionary import Part, PassionDictionary
 from recsys.cities.mapper.similarities import PassionScores, Similarities
 
 # The kinds of candidate, each with its own classifier.
@@ -40,9 +40,9 @@ class _Clause:
         return {part.match.name for part in self.parts if part.match and part.known}
 
 
-class Candidates:
+class CandidatePassions:
     def __init__(
-        self, wishes: Sequence[Wish], dictionary: Dictionary, similarities: Similarities
+        self, wishes: Sequence[Wish], dictionary: PassionDictionary, similarities: Similarities
     ) -> None:
         self._wishes = wishes
         self._similarities = similarities

@@ -20,7 +20,7 @@ _POSSESSIVE = re.compile(r" s\b")  # the tokeniser parts it from its word
 
 
 @dataclass(frozen=True, eq=False)
-class Entry:
+class LexiconEntry:
     names: tuple[str, ...]  # what a list of passions may call it
     broader: tuple[str, ...]  # names of the entries that will do in its place, the nearest first
     description: str  # figures of speech have none
@@ -32,7 +32,7 @@ class Entry:
 
 
 class TravelLexicon:
-    def __init__(self, entries: Sequence[Entry]) -> None:
+    def __init__(self, entries: Sequence[LexiconEntry]) -> None:
         self.entries = entries
         # Names go last, so that they outrank another entry's words.
         owned = [(word, entry) for entry in entries for word in entry.words]
@@ -40,7 +40,7 @@ class TravelLexicon:
         self._by_key = {phrase_key(phrase): entry for phrase, entry in owned}
         self._closed_up = {phrase.replace(" ", ""): entry for phrase, entry in owned}
 
-    def entry_of(self, phrase: str) -> Entry | None:
+    def entry_of(self, phrase: str) -> LexiconEntry | None:
         """Whatever the phrase's inflection and spacing."""
         phrase = _POSSESSIVE.sub("s", phrase)
         said = phrase.split()
@@ -63,7 +63,9 @@ def travel_lexicon() -> TravelLexicon:
     text = (files("corpora") / "travel_lexicon.csv").read_text("utf-8")
     return TravelLexicon(
         [
-            Entry(listed(names.lower()), listed(broader.lower()), description, listed(phrases))
+            LexiconEntry(
+                listed(names.lower()), listed(broader.lower()), description, listed(phrases)
+            )
             for names, broader, description, phrases in csv.reader(text.splitlines()[1:])
         ]
     )

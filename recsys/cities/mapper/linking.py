@@ -10,7 +10,7 @@ from opinion.arrays import Array, unit
 from opinion.embeddings.static_vectors import StaticSpace
 from opinion.requests.matching.matcher import NAME_SEPARATOR, Matcher
 from opinion.text.names import inflections, sanitise
-from recsys.cities.mapper.lexicon import Entry, TravelLexicon, phrase_key
+from recsys.cities.mapper.lexicon import LexiconEntry, TravelLexicon, phrase_key
 
 SIMILAR = 0.43  # the similarity from which a passion that no entry names may stand for one
 VERY_SIMILAR = 0.6  # and from which it goes before a broader entry's passion
@@ -33,17 +33,17 @@ class Links:
         self.of = cache(self._link)
 
     @cached_property
-    def own(self) -> list[Entry]:
+    def own(self) -> list[LexiconEntry]:
         """An entry for each passion that has aliases, or that the lexicon doesn't name."""
         unnamed = {name for _, name in self._others}
         phrases = map_reduce(self._matcher.phrases, self._matcher.phrases.get)
         return [
-            Entry(tuple(own[:1]), (), ", ".join(own), tuple(own[1:]))
+            LexiconEntry(tuple(own[:1]), (), ", ".join(own), tuple(own[1:]))
             for name, own in phrases.items()
             if name and (name in unnamed or len(own) > 1)
         ]
 
-    def _link(self, entry: Entry) -> Link | None:
+    def _link(self, entry: LexiconEntry) -> Link | None:
         if entry.names[0] in self._matcher.names:
             return Link(self._matcher.names[entry.names[0]])
         own = self._own(entry)
@@ -55,14 +55,14 @@ class Links:
                 return Link(link.passion, link.similarity, place)
         return own or self._only_kind(entry)
 
-    def _only_kind(self, entry: Entry) -> Link | None:
+    def _only_kind(self, entry: LexiconEntry) -> Link | None:
         """Churches will do for religious sites, unless the table has temples too."""
         kinds = (one for one in self._lexicon.entries if set(one.broader[:1]) & set(entry.names))
         passions = {self._by_name.get(phrase_key(name)) for kind in kinds for name in kind.names}
         named = sorted(filter(None, passions))
         return Link(named[0], LISTED) if len(named) == 1 else None
 
-    def _own(self, entry: Entry) -> Link | None:
+    def _own(self, entry: LexiconEntry) -> Link | None:
         for name in entry.names:
             if passion := self._by_name.get(phrase_key(name)):
                 return Link(passion)
@@ -93,7 +93,7 @@ class Links:
         }
 
     @cached_property
-    def _by_word(self) -> dict[Entry, str]:
+    def _by_word(self) -> dict[LexiconEntry, str]:
         parts = (
             (part, name) for _, name in self._others for part in (*NAME_SEPARATOR.split(name), name)
         )

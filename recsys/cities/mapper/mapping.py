@@ -9,8 +9,8 @@ from pathlib import Path
 
 from opinion.requests.matching.matcher import Match
 from opinion.requests.parser import Sign, Wish
-from recsys.cities.mapper.dictionary import Dictionary
-from recsys.cities.mapper.evidence import CLAUSE, Candidate, Candidates
+from recsys.cities.mapper.dictionary import PassionDictionary
+from recsys.cities.mapper.evidence import CLAUSE, Candidate, CandidatePassions
 from recsys.cities.mapper.similarities import Similarities
 
 WEIGHTS = Path(__file__).with_name("weights.json")  # `benchmarks.passions --fit` writes it
@@ -31,7 +31,7 @@ class Mapped:
 
 
 class Mapper:
-    def __init__(self, dictionary: Dictionary, similarities: Similarities) -> None:
+    def __init__(self, dictionary: PassionDictionary, similarities: Similarities) -> None:
         self._dictionary = dictionary
         self._similarities = similarities
 
@@ -40,8 +40,8 @@ class Mapper:
         """Which are in use, as the weights name them."""
         return "encoder" if self._similarities.has_encoder else "static"
 
-    def candidates(self, wishes: Sequence[Wish]) -> Candidates:
-        return Candidates(wishes, self._dictionary, self._similarities)
+    def candidates(self, wishes: Sequence[Wish]) -> CandidatePassions:
+        return CandidatePassions(wishes, self._dictionary, self._similarities)
 
     def map(self, wishes: Sequence[Wish]) -> list[Mapped]:
         """Each passion that is likely meant, and each run of words that names none."""

@@ -10,7 +10,7 @@ import numpy as np
 from opinion.arrays import Array, unit
 from opinion.embeddings.static_vectors import StaticSpace
 from opinion.requests.matching import senses
-from recsys.cities.mapper.lexicon import Entry, TravelLexicon
+from recsys.cities.mapper.lexicon import LexiconEntry, TravelLexicon
 from recsys.cities.mapper.linking import Links
 
 if TYPE_CHECKING:
@@ -84,7 +84,7 @@ class Similarities:
         return PassionScores(found)
 
     def _by_encoder(
-        self, encoder: "Encoder", clause: str, entry: Entry, phrases: Sequence[str]
+        self, encoder: "Encoder", clause: str, entry: LexiconEntry, phrases: Sequence[str]
     ) -> float:
         texts = (clause, f"{entry.names[0]}: {entry.description}", *phrases)
         asked, whole, *own = (self._encoded(encoder, text) for text in texts)
@@ -98,7 +98,7 @@ class Similarities:
         return encoder.encode([text])[0]
 
     @cached_property
-    def _entries(self) -> list[Entry]:
+    def _entries(self) -> list[LexiconEntry]:
         return [*(entry for entry in self._lexicon.entries if entry.description), *self._links.own]
 
     @cached_property

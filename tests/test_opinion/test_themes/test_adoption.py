@@ -1,7 +1,7 @@
 import pytest
 
 from corpora import InputError
-from corpora.layouts.codebook import Row
+from corpora.layouts.codebook import CodebookRow
 from opinion.themes.teaching.adoption import Adoption
 from opinion.themes.theme import Definition
 
@@ -12,7 +12,7 @@ def adopt(listed):
 
     def adopted(*rows, onto=listed, **options):
         rows = [(row, {}) if isinstance(row, str) else row for row in rows]
-        own = [Row(f"line {at}", name, **more) for at, (name, more) in enumerate(rows, 1)]
+        own = [CodebookRow(f"line {at}", name, **more) for at, (name, more) in enumerate(rows, 1)]
         return Adoption(onto, "English", **options).adopt(own)
 
     return adopted
