@@ -44,7 +44,10 @@ class PhraseFinder:
         own = np.zeros(len(vocabulary), np.int32)
         for word in self._words.keys() & vocabulary.keys():
             own[vocabulary[word]] = self._words[word]
-        first = np.flatnonzero((self._steps[_ROOT, own] != _NO_STATE).take(token))
+        # Many tokens could open a phrase, but few are followed by a word that could be its second.
+        opening = self._steps[_ROOT].take(own) * self._steps.shape[1]
+        paired = self._steps.take(opening.take(token[:-1]) + own.take(token[1:]))
+        first = np.flatnonzero(paired != _NO_STATE)
         state = self._steps[_ROOT, own[token[first]]]
         last, ending = first.copy(), np.zeros(len(first), np.int32)
         walking, length = np.arange(len(first)), 0
