@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import repeat
+from itertools import repeat, starmap
+from typing import Self
 
 import numpy as np
 import pandas as pd
@@ -33,6 +34,15 @@ class Features:
     bounds: Array  # where each review's entries start, and where the last one's end
     feature: Array
     value: Array
+
+    @classmethod
+    def stacked(cls, blocks: Sequence[Self]) -> Self:
+        sizes = np.concatenate([[0], *(np.diff(one.bounds) for one in blocks)])
+        return cls(
+            sizes.cumsum(),
+            np.concatenate([one.feature for one in blocks]),
+            np.concatenate([one.value for one in blocks]),
+        )
 
     @property
     def reviews(self) -> int:
@@ -106,24 +116,52 @@ class Vocabulary:
         read, keys = self._pair_keys(tokens, term)
         pair = self.pairs.get_indexer(pd.Index(keys, copy=False))
         found = np.flatnonzero(pair >= 0)
-        return read[found], read[1:][found], pair.take(found) + self.terms
+        return read.take(found), read[1:].take(found), pair.take(found) + self.terms
 
     def features(self, tokens: Tokens, term: Array, tuning: Tuning) -> Features:
         """Each feature at its most emphatic use, with every review scaled to about length 1."""
         # A token's level is its place in this table of emphasis by degree.
         emphases = [tuning.conceded, tuning.conceded * tuning.opening, 1, tuning.opening]
         degrees = [tuning.softened, 1, tuning.intensified]
-        emphasis = 2 * (~tokens.conceded).view(np.int8) + _in_first_sentence(tokens)
-        level = len(degrees) * emphasis + tokens.degree
-
-        first, _, pair = self.pairs_of(tokens, term)
-        bounds, feature, level = _strongest_uses(tokens, level, term, first, pair, len(self))
-
+        by_level = np.outer(emphases, degrees)
         # Degree is no part of the length, or "very good" would be scaled back to "good".
-        squares = run_sums(np.square(np.repeat(emphases, len(degrees))).take(level), bounds)
-        value = np.outer(emphases, degrees).take(level)
-        value /= np.repeat(np.sqrt(squares + tuning.imagined_length), np.diff(bounds))
-        return Features(bounds, feature, value)
+        squares = np.square(np.repeat(emphases, len(degrees)))
+
+        def of_block(block: Tokens, span: slice) -> Features:
+            emphasis = 2 * (~block.conceded).view(np.int8) + _in_first_sentence(block)
+            level = len(degrees) * emphasis + block.degree
+            bounds, feature, level = self._strongest_uses(block, term[span], level)
+            length = np.sqrt(run_sums(squares.take(level), bounds) + tuning.imagined_length)
+            return Features(bounds, feature, by_level.take(level) / length.repeat(np.diff(bounds)))
+
+        # Keys of 32 bits sort the quickest, and so few reviews also stay in the processor's cache.
+        reviews = 1 << (_KEY_BITS - self._review_shift)
+        return Features.stacked(list(starmap(of_block, tokens.in_blocks(reviews))))
+
+    @property
+    def _review_shift(self) -> int:
+        return len(self).bit_length() + _LEVEL_BITS
+
+    def _strongest_uses(
+        self, tokens: Tokens, term: Array, level: Array
+    ) -> tuple[Array, Array, Array]:
+        """The bounds of each review's distinct features, those features, and their top levels.
+
+        Review, feature and level are packed into one key, from the high bits down, and sorted.
+        """
+        shift = self._review_shift
+        first, _, pair = self.pairs_of(tokens, term)
+        of_token = tokens.review << shift | level
+        term_keys = (of_token | term << _LEVEL_BITS).compress(term >= 0)
+        pair_keys = of_token.take(first) | pair << _LEVEL_BITS
+        keys = np.concatenate([term_keys, pair_keys], dtype=np.int32)
+        keys.sort()
+        is_top = np.ones(len(keys), bool)
+        is_top[:-1] = keys[1:] >> _LEVEL_BITS != keys[:-1] >> _LEVEL_BITS
+        keys = keys.compress(is_top)
+        starts = keys.searchsorted(np.arange(tokens.reviews, dtype=np.int32) << shift)
+        feature, level = _low_bits(keys, shift) >> _LEVEL_BITS, _low_bits(keys, _LEVEL_BITS)
+        return np.append(starts, len(keys)), feature, level
 
     def _numbers(self, tokens: Tokens) -> Array:
         numbers = map(self.number.get, tokens.vocabulary, repeat(NO_WORD))
@@ -137,37 +175,6 @@ class Vocabulary:
         keys += term[1:]
         keys[(term[:-1] < 0) | (term[1:] < 0) | (clause[:-1] != clause[1:])] = _NO_PAIR
         return read, keys
-
-
-def _strongest_uses(
-    tokens: Tokens, level: Array, term: Array, pair_at: Array, pair: Array, features: int
-) -> tuple[Array, Array, Array]:
-    """The bounds of each review's distinct features, those features, and their top levels.
-
-    Review, feature and level are packed into one key, from the high bits down, and the keys are
-    sorted. That is done for as many reviews at a time as fit in 32 bits, which sort the quickest.
-    """
-    review_shift = features.bit_length() + _LEVEL_BITS
-    block = 1 << (_KEY_BITS - review_shift)  # reviews
-    of_token = (tokens.review & (block - 1)) << review_shift | level
-    term_keys = np.where(term >= 0, of_token | term << _LEVEL_BITS, -1).astype(np.int32, copy=False)
-    pair_keys = of_token.take(pair_at) | pair.astype(np.int32) << _LEVEL_BITS
-
-    found, sizes = [np.zeros(0, np.int32)], [np.zeros(1, int)]
-    for first in range(0, tokens.reviews, block):
-        reviews = min(block, tokens.reviews - first)
-        span = tokens.bounds[[first, first + reviews]]
-        keys = np.append(term_keys[slice(*span)], pair_keys[slice(*pair_at.searchsorted(span))])
-        keys.sort()
-        keys = keys[keys.searchsorted(np.int32(0)) :]
-        is_top = np.ones(len(keys), bool)
-        is_top[:-1] = keys[1:] >> _LEVEL_BITS != keys[:-1] >> _LEVEL_BITS
-        found.append(keys := keys.compress(is_top))
-        starts = keys.searchsorted(np.arange(reviews, dtype=np.int32) << review_shift)
-        sizes.append(np.diff(starts, append=len(keys)))
-    keys = np.concatenate(found)
-    feature = _low_bits(keys, review_shift) >> _LEVEL_BITS
-    return np.concatenate(sizes).cumsum(), feature, _low_bits(keys, _LEVEL_BITS)
 
 
 def _low_bits(keys: Array, count: int) -> Array:

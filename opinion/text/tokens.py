@@ -4,7 +4,7 @@ Each *distinct* piece of the batch is cleaned once, and NumPy does the rest, so 
 runs per token.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from itertools import chain, repeat
@@ -62,7 +62,7 @@ class Tokens:
     def passage(self) -> Array:
         return number_passages(self.sentence, self.conceded)
 
-    def where(self, keep: Array) -> Self:
+    def where(self, keep: Array | slice) -> Self:
         per_word = [field.name for field in fields(self)[2:]]
         changes: dict[str, Any] = {name: getattr(self, name)[keep] for name in per_word}
         return replace(self, **changes)
@@ -73,6 +73,14 @@ class Tokens:
             return self
         own, number = self.where(chosen[self.review]), np.cumsum(chosen, dtype=np.int32) - 1
         return replace(own, reviews=int(chosen.sum()), review=number[own.review])
+
+    def in_blocks(self, reviews: int) -> Iterator[tuple[Self, slice]]:
+        """So many reviews at a time, numbered afresh, with their span. There is at least one."""
+        for first in range(0, max(self.reviews, 1), reviews):
+            end = min(first + reviews, self.reviews)
+            span = slice(self.bounds[first], self.bounds[end])
+            own = self.where(span)
+            yield replace(own, reviews=end - first, review=own.review - first), span
 
     def among(self, chosen: Iterable[str]) -> Array:
         """For each token, whether it is one of the chosen words."""
