@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from opinion.arrays import TINY, Array, Z, run_around, stable_order
+from opinion.arrays import Array, Z, run_around, stable_order
 
 FEWEST_REVIEWS = 10  # with a date; fewer show no trend
 LATELY = 0.25  # the newest share of the reviews, which is tested too: a line is slow to show a turn
@@ -14,6 +14,7 @@ MOST_PERIODS = 14  # so that their labels fit along a chart
 FEWEST_PERIODS = 4  # to aim for, however few the reviews; fewer would have no shape
 USUAL_REVIEWS = 8  # for each period, so that its mean is more than noise
 UNEVEN_P_VALUE = 0.001  # of the periods' differences, for "up and down", which noise must not earn
+_ROUNDING = 1e-9  # added to a margin, so that rounding error alone is no clear change
 _MONTHS = (1, 3, 6, 12, 24, 60, 120)  # the lengths of periods, after days and weeks
 
 Direction = Literal["rising", "falling", "up and down", "no clear change"]
@@ -99,7 +100,7 @@ def _slope(along: Array, amounts: Array) -> Slope:
     slope = (x * y).sum() / spread
     squares = (y - slope * x) ** 2 * len(x) / (len(x) - 2)
     variance = max(squares.mean() / spread, (x**2 * squares).sum() / spread**2)
-    return Slope(float(slope), float(Z * np.sqrt(variance) + TINY))
+    return Slope(float(slope), float(Z * np.sqrt(variance) + _ROUNDING))
 
 
 def _periods(days: Array, amounts: Array, share: bool) -> list[TrendPeriod]:
