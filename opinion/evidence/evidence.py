@@ -1,7 +1,6 @@
 """What the stored reviews say: mentions, tallies by aspect, and quotes."""
 
 from collections.abc import Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Protocol
@@ -23,12 +22,12 @@ from opinion.storage.review_store import ReviewStore
 from opinion.storage.tables import (
     ASPECTS,
     NUMBERS_PER_PART,
-    READING_THREADS,
     SHORTLISTS,
     TALLIES,
     USES,
     SortedTable,
     part_name,
+    read_in_threads,
     read_table,
 )
 from opinion.text.names import inflections
@@ -110,8 +109,7 @@ class Evidence:
         """The likeliest quotes for these products' aspects, among all their reviews."""
         wanted = sorted(set(products))
         files = (self._read(part_name(SHORTLISTS, part)) for part in self.reviews.parts_of(wanted))
-        with ThreadPoolExecutor(READING_THREADS) as pool:
-            tables = pool.map(lambda file: SortedTable(file).rows_with(wanted), files)
+        tables = read_in_threads(lambda file: SortedTable(file).rows_with(wanted), files)
         table = pa.concat_tables(tables).to_pandas()
         table["product"] = np.array(wanted, int)[table["product"]]
         # A product that is spread over several parts has a shortlist from each.

@@ -1,7 +1,6 @@
 """The stored reviews, in parts. A review's number is given by its part and its row there."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from functools import cache, cached_property
 from typing import Any
 
@@ -19,9 +18,9 @@ from opinion.storage.model_folder import Content, Read
 from opinion.storage.tables import (
     NUMBERS_PER_PART,
     PLACEMENT,
-    READING_THREADS,
     open_table,
     part_name,
+    read_in_threads,
     read_table,
     to_parquet,
 )
@@ -200,8 +199,7 @@ class ReviewStore:
             file = open_table(self._read(part_name(kind, part)), coded)
             return file.read(columns, use_threads=False)
 
-        with ThreadPoolExecutor(READING_THREADS) as pool:
-            tables = list(pool.map(read, self.parts))
+        tables = read_in_threads(read, self.parts)
         whole = pa.concat_tables(tables, promote_options="permissive")
         return whole.to_pandas(split_blocks=True), np.array(list(map(len, tables)))
 
@@ -224,10 +222,10 @@ class ReviewStore:
         part, row = np.divmod(distinct, NUMBERS_PER_PART)
         parts = np.unique(part).tolist()
         found = [pa.table({name: pa.array([], pa.large_string()) for name in TEXT_COLUMNS})]
-        with ThreadPoolExecutor(READING_THREADS) as pool:
-            found += flatten(pool.map(self._texts_of, parts, (row[part == one] for one in parts)))
+        rows = (row[part == one] for one in parts)
+        found += flatten(read_in_threads(self._texts_of, parts, rows))
         table = pa.concat_tables(found, promote_options="permissive")
-        if not np.array_equal(numbers, distinct):
+        if not np.array_equal(numbers, distinct):  # reordering copies every text
             table = table.take(position)
         return table.to_pandas().fillna({"answers": ""}).set_axis(numbers)
 

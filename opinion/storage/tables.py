@@ -2,8 +2,9 @@
 
 import os
 from bisect import bisect, bisect_left
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -51,6 +52,8 @@ SHORTLISTS = "shortlists"  # the likeliest quotes, by product and aspect
 # Only format 2 has these.
 FORMER_THEME_FILES = ("claims.json", "topic_words.parquet", "centres.npy", "theme_sizes.parquet")
 
+Result = TypeVar("Result")
+
 
 def part_name(kind: str, part: int | np.integer[Any]) -> str:
     return f"{kind}-{part:05}.parquet"
@@ -67,6 +70,12 @@ def to_parquet(
     options.setdefault("use_dictionary", False)
     pq.write_table(arrow, sink, group_rows, compression="zstd", **options)
     return sink.getvalue()
+
+
+def read_in_threads(read: Callable[..., Result], *arguments: Iterable[Any]) -> list[Result]:
+    """As `map`, for several files at once."""
+    with ThreadPoolExecutor(READING_THREADS) as pool:
+        return list(pool.map(read, *arguments))
 
 
 def open_table(content: Content, coded: Sequence[str] = ()) -> pq.ParquetFile:

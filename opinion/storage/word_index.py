@@ -7,7 +7,6 @@ are merged.
 """
 
 from collections.abc import Collection, Iterable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from typing import NamedTuple
 
@@ -20,10 +19,10 @@ from opinion.arrays import Array, stable_order
 from opinion.storage.model_folder import Content, Read
 from opinion.storage.tables import (
     NUMBERS_PER_PART,
-    READING_THREADS,
     SortedTable,
     open_table,
     part_name,
+    read_in_threads,
     to_parquet,
 )
 
@@ -103,8 +102,7 @@ class WordIndex:
         def read(file: _File) -> pa.Table:
             return _numbered(self._open(file.name).rows_with(words, names), file)
 
-        with ThreadPoolExecutor(READING_THREADS) as pool:
-            return pa.concat_tables(pool.map(read, self._files))
+        return pa.concat_tables(read_in_threads(read, self._files))
 
     def whole(self) -> pa.Table:
         """All the mentions as one file holds them."""
